@@ -1,6 +1,6 @@
 #include "planner_core/project/design.h"
 
-#include <cctype>
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -10,6 +10,7 @@
 #include "planner_core/dialects/registry.h"
 #include "planner_core/hardware/dtype.h"
 #include "planner_core/python/interpreter.h"
+#include "planner_core/python/syntax.h"
 
 namespace tileplan {
 
@@ -17,12 +18,8 @@ namespace {
 
 /// Names become variables in exported code, so they keep to what Python and C++ both take.
 bool isIdentifier(std::string_view name) {
-    constexpr std::string_view kKeywords =
-        " False None True and as assert async await break class continue def del elif else except finally for from "
-        "global if import in is lambda nonlocal not or pass raise return try while with yield T ";
-    const auto isPart = [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c) != 0); };
-    return !name.empty() && (name.front() < '0' || name.front() > '9') && std::ranges::all_of(name, isPart) &&
-           kKeywords.find(fmt::format(" {} ", name)) == std::string_view::npos;
+    const auto isAscii = [](unsigned char letter) { return letter < 0x80; };
+    return std::ranges::all_of(name, isAscii) && py::isIdentifier(name) && name != "T";
 }
 
 std::string unquoted(const std::string& text) {

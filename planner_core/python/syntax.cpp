@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
+#include "planner_core/base/error.h"
 #include "planner_core/python/text.h"
 
 namespace tileplan::py {
@@ -44,6 +46,27 @@ const Node* Node::enclosing(NodeKind wanted) const {
         node = node->parent;
     }
     return node;
+}
+
+bool isIdentifier(std::string_view text) {
+    constexpr std::string_view kKeywords =
+        " False None True and as assert async await break class continue def del elif else except finally for from "
+        "global if import in is lambda nonlocal not or pass raise return try while with yield __debug__ ";
+    const auto isAscii = [](unsigned char letter) { return letter < 0x80; };
+    const auto isPart = [](unsigned char letter) { return letter >= 0x80 || letter == '_' || std::isalnum(letter); };
+    if (text.empty() || !std::ranges::all_of(text, isPart)) {
+        return false;
+    }
+    if (std::ranges::all_of(text, isAscii)) {
+        return !std::isdigit(text.front()) && kKeywords.find(" " + std::string(text) + " ") == std::string_view::npos;
+    }
+    try {
+        // Only the parser knows which letters Unicode allows, and which it takes for others.
+        const std::shared_ptr<const Tree> tree = parse(std::string(text));
+        return tree->nodes.back().kind == NodeKind::Name && tree->nodes.back().name.text == text;
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 std::string_view spelling(Op op) {

@@ -168,6 +168,9 @@ inline constexpr std::size_t kMaxTokens = 800'000;
 /// Parses UTF-8 text with "\n" line ends, on any thread. Throws InputError.
 std::shared_ptr<const Tree> parse(std::string text, std::filesystem::path path = {});
 
+/// Whether `text` can name a variable. A keyword cannot.
+bool isIdentifier(std::string_view text);
+
 /// "+", "not in".
 std::string_view spelling(Op op);
 /// "T.copy" for a chain of attributes that starts at a name; else empty.

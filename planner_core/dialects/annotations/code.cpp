@@ -46,7 +46,7 @@ bool consistsOf(std::string_view text, const std::set<Kind>& kinds) {
 
 /// The nearest identifier: `parts_0_1` for `parts[0][1]`.
 std::string identifierFor(std::string_view name) {
-    if (isIdentifier(name)) {
+    if (py::isIdentifier(name)) {
         return std::string(name);
     }
     std::string result;
@@ -58,12 +58,12 @@ std::string identifierFor(std::string_view name) {
     if (result.ends_with('_')) {
         result.pop_back();
     }
-    return isIdentifier(result) ? result : "buffer_" + result;
+    return py::isIdentifier(result) ? result : "buffer_" + result;
 }
 
 bool isKey(std::string_view name) {
-    const bool starts = !name.empty() && isIdentifier(name.substr(0, name.find_first_of(".[")));
-    return isIdentifier(name) ||
+    const bool starts = !name.empty() && py::isIdentifier(name.substr(0, name.find_first_of(".[")));
+    return py::isIdentifier(name) ||
            (starts && consistsOf(name, {Kind::Name, Kind::Attribute, Kind::Subscript, Kind::Constant, Kind::Tuple}));
 }
 
@@ -77,7 +77,7 @@ void giveNames(const Kernel& kernel, std::vector<CodeBuffer>& buffers, bool decl
     }
     for (CodeBuffer& buffer : buffers) {
         const std::string& name = kernel.storages[buffer.storage].name;
-        if ((declared ? isIdentifier(name) : isKey(name)) && taken.insert(name).second) {
+        if ((declared ? py::isIdentifier(name) : isKey(name)) && taken.insert(name).second) {
             buffer.name = name;
         }
     }
@@ -96,7 +96,7 @@ class ShapeWriter {
 public:
     explicit ShapeWriter(const Kernel& kernel) {
         for (const Parameter& parameter : kernel.parameters) {
-            if (parameter.value && isIdentifier(parameter.name) &&
+            if (parameter.value && py::isIdentifier(parameter.name) &&
                 consistsOf(*parameter.value, {Kind::Constant, Kind::UnaryOp, Kind::BinOp, Kind::Tuple, Kind::List})) {
                 values.emplace(parameter.name, *parameter.value);
             }
@@ -215,18 +215,6 @@ std::string versionsValue(const Storage& storage, std::optional<int> count, std:
         return modeText;
     }
     return mode.empty() ? std::to_string(*count) : fmt::format("({}, {})", *count, modeText);
-}
-
-bool isIdentifier(std::string_view text) {
-    if (!std::ranges::all_of(text, isNameLetter)) {
-        const auto beyondAscii = [](unsigned char letter) { return letter >= 0x80 || isNameLetter(letter); };
-        return std::ranges::all_of(text, beyondAscii) && consistsOf(text, {Kind::Name});
-    }
-    constexpr std::string_view kKeywords =
-        " False None True and as assert async await break class continue def del elif else except finally for from "
-        "global if import in is lambda nonlocal not or pass raise return try while with yield ";
-    return !text.empty() && !std::isdigit(text.front()) &&
-           kKeywords.find(fmt::format(" {} ", text)) == std::string_view::npos;
 }
 
 std::string stringLiteral(std::string_view text) {

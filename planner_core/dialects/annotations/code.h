@@ -46,8 +46,6 @@ std::string offsetsCode(std::string_view callee, const Kernel& kernel, std::vect
 /// that a loop could own. Empty if there is nothing to state.
 std::string versionsValue(const Storage& storage, std::optional<int> count, std::string_view mode, char quote = '"');
 
-/// Whether it can name a variable.
-bool isIdentifier(std::string_view text);
 std::string stringLiteral(std::string_view text);
 
 }  // namespace tileplan::annotations

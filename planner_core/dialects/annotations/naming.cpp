@@ -81,7 +81,7 @@ private:
         if (const py::Namespace* attributes = py::attributesOf(value)) {
             visitEach(attributes->entries().size(), [&](std::size_t index) {
                 const auto& [name, part] = attributes->entries()[index];
-                if (part && part->object() && isIdentifier(name.text)) {
+                if (part && part->object() && py::isIdentifier(name.text)) {
                     visit(*part, fmt::format("{}.{}", key, name.text), depth);
                 }
             });
