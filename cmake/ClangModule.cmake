@@ -26,6 +26,9 @@ function(tileplan_clang_module core folder)
     set_source_files_properties(${folder}/front_end.cpp PROPERTIES COMPILE_DEFINITIONS
         "TILEPLAN_BUILT_MODULE=\"../lib/tileplan/${name}\";TILEPLAN_INSTALLED_MODULE=\"${installed}\"")
 
+    set_property(SOURCE ${folder}/front_end.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+        TILEPLAN_BUILT_WITH_MODULE=$<TARGET_EXISTS:tileplan_clang>)
+
     if(NOT TILEPLAN_ASCEND_C)
         return()
     endif()

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/opened.h"
+#include "app/cli/output.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/json_report.h"
 #include "planner_core/formats/text_report.h"
@@ -27,7 +28,7 @@ bool checkFile(const std::filesystem::path& file, const Command& command, std::v
     const auto attempt = [&](const auto& work) {
         try {
             work();
-        } catch (const InputError& error) {
+        } catch (const std::exception& error) {
             printError(error, file);
             readable = false;
         }
@@ -42,7 +43,7 @@ bool checkFile(const std::filesystem::path& file, const Command& command, std::v
         for (const KernelEntry& entry : kernels) {
             attempt([&] {
                 Report report = opened.report(entry.name);
-                addAdvice(report, command);
+                opened.addAdvice(report, command.hints);
                 report.file = command.json ? file.string() : report.file;
                 reports.push_back(std::move(report));
             });
@@ -74,8 +75,9 @@ int runList(const Command& command) {
 }
 
 int runCheck(const Command& command) {
-    Report report = Opened(command.files.front(), command.options).report();
-    addAdvice(report, command);
+    const Opened opened(command.files.front(), command.options);
+    Report report = opened.report();
+    opened.addAdvice(report, command.hints);
     printOut(command.json ? jsonReport(report) : textReport(report));
     return exitCodeOf(report.verdict());
 }

@@ -1,7 +1,7 @@
 #include <exception>
 
 #include "app/cli/commands.h"
-#include "app/cli/opened.h"
+#include "app/cli/output.h"
 
 namespace {
 
@@ -33,11 +33,8 @@ int main(int argc, char** argv) {
     const auto& command = std::get<Command>(parsed);
     try {
         return run(command);
-    } catch (const tileplan::InputError& error) {
-        tileplan::app::printError(error, command.files.front());
     } catch (const std::exception& error) {
-        tileplan::app::printError(tileplan::InputError(std::string("tileplan failed on this file: ") + error.what()),
-                                  command.files.front());
+        tileplan::app::printError(error, command.files.front());
     }
     return tileplan::app::kExitUnreadable;
 }

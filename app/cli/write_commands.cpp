@@ -1,9 +1,10 @@
-#include <cctype>
 
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
 #include "app/cli/opened.h"
+#include "app/cli/output.h"
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/json_report.h"
@@ -53,7 +54,7 @@ void deliver(const Opened& opened, const Report& report, const Command& command)
         opened.project.design ? preparePlanWrite(opened, report) : prepareSourceWrite(opened, report, command);
     const std::string file = write.before.path.string();
     for (const std::string& note : write.notes) {
-        printErr(printable(fmt::format("{}: warning: {}", file, note)) + "\n");
+        printNote(file, "warning: " + note);
     }
     if (!write.obstacles.empty()) {
         throw InputError(
@@ -61,20 +62,18 @@ void deliver(const Opened& opened, const Report& report, const Command& command)
                         join(write.obstacles, " ")),
             {.file = file});
     }
-    if (command.diff) {
+    if (write.before.bytes == write.after.bytes) {
+        printNote(file, "holds this plan already");
+    } else if (command.diff) {
         printOut(unifiedDiff(write.before, write.after));
-    } else if (write.before.bytes == write.after.bytes) {
-        printErr(printable(file) + ": holds this plan already\n");
     } else {
         replaceSource(write.before, write.after);
-        printErr(printable(file) + ": written\n");
+        printNote(file, "written");
     }
 }
 
 PoolId poolNamed(const Kernel& kernel, const std::string& name) {
-    std::string capitals = name;
-    std::ranges::transform(name, capitals.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
-    const PoolId pool = kernel.findPool(capitals);
+    const PoolId pool = kernel.findPool(uppered(name));
     if (pool == kNoPool && !name.empty()) {
         std::vector<std::string> names(kernel.pools.size());
         std::ranges::transform(kernel.pools, names.begin(), &Pool::name);
@@ -99,12 +98,13 @@ int runExport(const Command& command) {
                         report.kernel->dialect, command.format));
     }
     if (report.verdict() != Verdict::Accepted) {
-        report.fixes = findFixes(*report.kernel, report.plan, report.outcome);
+        opened.addAdvice(report, false);
         printErr(textProblems(report));
+    } else if (!isCode) {
+        opened.checkOwnCalls(report);
     }
     if (report.verdict() == Verdict::Rejected && !command.force) {
-        printErr(printable(report.file) +
-                 ": the plan is rejected, so nothing was exported; --force exports it all the same\n");
+        printNote(report.file, "the plan is rejected, so nothing was exported; --force exports it all the same");
     } else if (editsFile) {
         deliver(opened, report, command);
     } else if (isCode) {
@@ -127,7 +127,6 @@ int runFit(const Command& command) {
     report.fit = fit(kernel, report.plan, {.pool = poolNamed(kernel, command.pool), .timeLimit = limit});
     report.plan = applyChanges(kernel, report.plan, report.fit->changes);
     report.outcome = solve(kernel, report.plan);
-    addAdvice(report, command);
 
     const bool found =
         report.fit->status == FitResult::Status::Least || report.fit->status == FitResult::Status::Unproven;
@@ -135,12 +134,13 @@ int runFit(const Command& command) {
         if (found && report.verdict() != Verdict::Rejected) {
             deliver(opened, report, command);
         } else {
-            printErr(printable(report.file) + ": no accepted plan was found, so the source stays as it is\n");
+            printNote(report.file, "no accepted plan was found, so the source stays as it is");
         }
     }
     if (command.diff) {
         printErr(textFit(report));
     } else {
+        opened.addAdvice(report, command.hints);
         printOut(command.json ? jsonReport(report) : textReport(report));
     }
     return exitCodeOf(report.verdict());

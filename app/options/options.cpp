@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/base/text.h"
+#include "planner_core/base/strings.h"
 
 namespace tileplan::app {
 
@@ -10,14 +10,9 @@ namespace {
 
 std::string namesOf(const Kernel& kernel) {
     constexpr std::size_t kListed = 40;
-    std::vector<std::string> names;
-    for (std::size_t id = 0; id < std::min(kernel.storages.size(), kListed); ++id) {
-        names.push_back(kernel.storages[id].name);
-    }
-    if (kernel.storages.size() > kListed) {
-        names.push_back(fmt::format("{} more", kernel.storages.size() - kListed));
-    }
-    return names.empty() ? "none" : listed(names);
+    std::vector<std::string> names(kernel.storages.size());
+    std::ranges::transform(kernel.storages, names.begin(), &Storage::name);
+    return names.empty() ? "none" : listedSome(std::move(names), kListed);
 }
 
 }  // namespace

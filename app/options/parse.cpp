@@ -1,4 +1,5 @@
 #include <charconv>
+#include <cmath>
 #include <iostream>
 #include <map>
 
@@ -17,8 +18,11 @@ namespace {
 
 constexpr const char* kExitCodes = "Exit codes: 0 accepted, 1 rejected, 2 unreadable input, 3 undecided.";
 
-std::pair<std::string, std::string> splitAssignment(const CLI::Option& option, const std::string& text) {
-    const std::size_t equals = text.find('=');
+/// Which side of NAME=VALUE may itself hold a `=`: a parameter's value, or a buffer's name such as `tiles['k=0']`.
+enum class Free { Name, Value };
+
+std::pair<std::string, std::string> splitAssignment(const CLI::Option& option, const std::string& text, Free side) {
+    const std::size_t equals = side == Free::Name ? text.rfind('=') : text.find('=');
     if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
         throw InputError(fmt::format("{} takes {}, not '{}'", option.get_name(), option.get_type_name(), text));
     }
@@ -64,14 +68,15 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, ReadRequest& reques
     app.add_option("--kernel", request.kernel, "The kernel, as `tileplan list` names it")->type_name("NAME");
     repeatables.add(app, "-D", "NAME=VALUE", "The value of a parameter or a constant: a Python literal or a bare word",
                     [&request](const CLI::Option& option, const std::string& text) {
-                        const auto [name, value] = splitAssignment(option, text);
+                        const auto [name, value] = splitAssignment(option, text, Free::Value);
                         request.defines[name] = value;
                     });
     repeatables.add(
         app, "-I", "FOLDER", "A folder to look for Ascend C headers in",
         [&request](const CLI::Option&, const std::string& text) { request.includeFolders.emplace_back(text); });
     app.add_option("--target", request.target, "The chip; by default the dialect's own")
-        ->check(CLI::IsMember({std::string(kDav3510), std::string(kDav2201)}));
+        ->type_name("dav-3510|dav-2201")
+        ->check(CLI::IsMember({std::string(kDav3510), std::string(kDav2201)}).description(""));
 }
 
 void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
@@ -79,7 +84,7 @@ void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     std::vector<BufferFlag>& flags = options.flags;
     repeatables.add(app, "--pin", "NAME=OFFSET", "Pin a buffer at 4096, 0x1000 or 4K, with a count if it has none",
                     [&flags](const CLI::Option& option, const std::string& text) {
-                        const auto [name, value] = splitAssignment(option, text);
+                        const auto [name, value] = splitAssignment(option, text, Free::Name);
                         try {
                             flags.push_back({Change::Kind::Pin, name, parseOffset(value)});
                         } catch (const InputError& error) {
@@ -91,7 +96,7 @@ void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
         [&flags](const CLI::Option&, const std::string& name) { flags.push_back({Change::Kind::Free, name}); });
     repeatables.add(app, "--versions", "NAME=N", "Declare a version count; auto leaves it to the scheduler",
                     [&flags](const CLI::Option& option, const std::string& text) {
-                        const auto [name, value] = splitAssignment(option, text);
+                        const auto [name, value] = splitAssignment(option, text, Free::Name);
                         flags.push_back({Change::Kind::Versions, name, parseCount(name, value)});
                     });
     repeatables.add(
@@ -188,7 +193,7 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         addVerb("sweep", Command::Verb::Sweep, "Check the plan at every combination of some parameters' values");
     repeatables.add(sweeper, "-S", "NAME=V1,V2,...", "A parameter and its values; 64..256:32 is a range",
                     [&command](const CLI::Option& option, const std::string& text) {
-                        const auto [name, values] = splitAssignment(option, text);
+                        const auto [name, values] = splitAssignment(option, text, Free::Value);
                         command.axes.push_back({name, parseSweepValues(values)});
                     });
     sweeper.get_option("-S")->required();
@@ -198,6 +203,9 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         if (files.size() > 1 && !command.all) {
             throw InputError(
                 fmt::format("one file is expected, but there are {}; `check --all` takes several", listed(files)));
+        }
+        if (std::isnan(command.timeLimitSeconds)) {
+            throw InputError("--time-limit takes a number of seconds");
         }
         command.files.assign(files.begin(), files.end());
     });

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
+
 namespace tileplan {
 
 std::string formatGrouped(std::int64_t value) {
@@ -52,17 +54,16 @@ std::string listed(const std::vector<std::string>& parts) {
 
 std::string printable(std::string_view text) {
     std::string shown;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const auto byte = static_cast<unsigned char>(text[i]);
-        const auto next = i + 1 < text.size() ? static_cast<unsigned char>(text[i + 1]) : 0;
-        if (byte < 0x20 || byte == 0x7F) {
-            shown += fmt::format("\\x{:02x}", byte);
-        } else if (byte == 0xC2 && next >= 0x80 && next < 0xA0) {  // the C1 controls, in UTF-8
-            shown += fmt::format("\\x{:02x}", next);
-            ++i;
+    shown.reserve(text.size());
+    while (!text.empty()) {
+        const auto [code, length] = firstCharacter(text);
+        if (length > 0 && !isControlCharacter(code)) {
+            shown += text.substr(0, length);
         } else {
-            shown += text[i];
+            const unsigned number = length > 0 ? code : static_cast<unsigned char>(text.front());
+            shown += number <= 0xFF ? fmt::format("\\x{:02x}", number) : fmt::format("\\u{:04x}", number);
         }
+        text.remove_prefix(std::max<std::size_t>(length, 1));
     }
     return shown;
 }

@@ -37,7 +37,7 @@ struct KernelEntry {
 enum class Spelling { Offsets, Addresses };
 
 struct WriteOptions {
-    /// The user's explicit choice. It applies only where the file has no call of its own to follow.
+    /// The user's explicit choice. Code follows it; a rewrite only where the file has no call of its own to follow.
     std::optional<Spelling> spelling;
     /// The remembered choice, for when neither the file nor an installed TileLang tells.
     Spelling fallbackSpelling = Spelling::Offsets;

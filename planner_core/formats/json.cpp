@@ -1,11 +1,25 @@
 #include "planner_core/formats/json.h"
 
+#include <fmt/core.h>
+
+#include "planner_core/base/strings.h"
+
 namespace tileplan {
 
 namespace {
 
 std::string scalar(const Json& value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    // JSON itself asks this only for the controls below U+0020.
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (static_cast<unsigned char>(text[at]) >= 0x7F) {
+            const auto [code, length] = firstCharacter(std::string_view(text).substr(at));
+            if (length > 0 && isControlCharacter(code)) {
+                text.replace(at, length, fmt::format("\\u{:04x}", static_cast<unsigned>(code)));
+            }
+        }
+    }
+    return text;
 }
 
 void append(std::string& text, const Json& value, int depth, std::size_t indent) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/buffer_rows.h"
 #include "planner_core/formats/report.h"
@@ -22,9 +23,13 @@ std::string escaped(std::string_view raw) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
         const bool withinWord = at > 0 && isWordAt(at - 1) && isWordAt(at + 1);
+        // A bare address would become a link.
+        const bool inAddress =
+            text.compare(at, 3, "://") == 0 || (c == '.' && at >= 3 && lowered(text.substr(at - 3, 3)) == "www");
         if (c == '<' || c == '>' || c == '&') {
             safe += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
-        } else if (std::string_view("\\`*[]|~$@").find(c) != std::string_view::npos || (c == '_' && !withinWord)) {
+        } else if (std::string_view("\\`*[]|~$@").find(c) != std::string_view::npos || (c == '_' && !withinWord) ||
+                   inAddress) {
             safe.append("\\").push_back(c);
         } else {
             safe += c;

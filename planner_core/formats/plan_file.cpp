@@ -58,7 +58,9 @@ void checkReferences(const Kernel& kernel) {
         Reader::expect(isPool(storage.pool), path + "pool", kPool);
         Reader::expect(storage.scaleHandle == kNoStorage || isBuffer(storage.scaleHandle), path + "scale_handle",
                        kBuffer);
-        Reader::expect(storage.scaleTile == kNoStorage || isBuffer(storage.scaleTile), path + "scale_tile", kBuffer);
+        Reader::expect(storage.scaleTile == kNoStorage ||
+                           (isBuffer(storage.scaleTile) && kernel.storages[storage.scaleTile].pool != kNoPool),
+                       path + "scale_tile", "the index of a buffer in a pool");
         Reader::expect(std::ranges::all_of(storage.followers, isBuffer, &Follower::storage), path + "followers",
                        kBuffer);
         Reader::expect(storage.phase == 0 || storage.phase < std::ssize(kernel.phases), path + "phase",
@@ -74,6 +76,20 @@ void checkReferences(const Kernel& kernel) {
         Reader::expect(
             std::ranges::all_of(diagnostic.storages, isBuffer) && (!needsBuffer || !diagnostic.storages.empty()),
             path + "buffers", kBuffer);
+    }
+}
+
+/// These go into exported code as they are.
+void checkWords(const Kernel& kernel) {
+    const auto check = [](const std::string& word, const std::string& path) {
+        Reader::expect(printable(word) == word, "last_read." + path, "free of control characters");
+    };
+    check(kernel.target, "target");
+    for (std::size_t index = 0; const Pool& pool : kernel.pools) {
+        check(pool.name, fmt::format("pools[{}].name", index++));
+    }
+    for (std::size_t index = 0; const Storage& storage : kernel.storages) {
+        check(storage.dtype, fmt::format("buffers[{}].dtype", index++));
     }
 }
 
@@ -93,6 +109,7 @@ std::shared_ptr<const Kernel> kernelOf(plan_fields::LastRead lastRead) {
         kernel.sourcePlan.choices.push_back(buffer.choice);
     }
     checkReferences(kernel);
+    checkWords(kernel);
     return std::make_shared<const Kernel>(std::move(kernel));
 }
 

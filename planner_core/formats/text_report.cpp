@@ -26,6 +26,7 @@ std::string barOf(const Report& report, PoolId id, const std::vector<BufferRow>&
     const Pool& pool = report.kernel->pools[id];
     std::string bar(kBarCells, '.');
     const auto fill = [&](ByteRange range, char mark) {
+        range = {std::min(range.begin, pool.extent()), std::min(range.end, pool.extent())};
         const Bytes first = range.begin * kBarCells / pool.extent();
         const Bytes end = std::max(first + 1, (range.end * kBarCells + pool.extent() / 2) / pool.extent());
         for (Bytes cell = first; cell < std::min(end, kBarCells); ++cell) {
@@ -108,8 +109,8 @@ std::string poolUse(const SweepRun& run, const std::string& name) {
     }
     const Occupancy use = occupancyOf(*run.kernel, run.outcome, pool);
     const Bytes need = use.used() + use.unplaced;
-    return fmt::format("{} {:>3}%", formatSize(need),
-                       (need * 100 + run.kernel->pools[pool].capacity - 1) / run.kernel->pools[pool].capacity);
+    const Bytes capacity = run.kernel->pools[pool].capacity;
+    return fmt::format("{} {:>3}%", formatSize(need), (std::min(need, kMaxBytes) * 100 + capacity - 1) / capacity);
 }
 
 std::vector<std::string> poolsUsed(const std::vector<SweepRun>& runs) {

@@ -37,15 +37,6 @@ std::vector<const Block*> movable(const Situation& now, const std::vector<Storag
     return blocks;
 }
 
-/// Declares the count outright, since an earlier pin of the same batch may change what the storage is drawn with.
-void addPin(const Situation& now, const Block& block, Bytes offset, std::vector<Change>& changes) {
-    const Choice& choice = now.plan.choices[block.storage];
-    if (now.kernel.policy->abilities().versions && !choice.versions && choice.versionsState != EntryState::Unknown) {
-        changes.push_back({Change::Kind::Versions, block.storage, block.versions});
-    }
-    changes.push_back({Change::Kind::Pin, block.storage, offset});
-}
-
 Bytes alignmentOf(const Situation& now, StorageId id) {
     return now.kernel.pools[now.kernel.storages[id].pool].alignment;
 }
@@ -85,6 +76,13 @@ std::vector<ByteRange> zonesAround(const Situation& now, StorageId id, const Sto
 }
 
 }  // namespace
+
+void addPin(const Situation& now, const Block& block, Bytes offset, std::vector<Change>& changes) {
+    if (pinLacksCount(now.kernel, now.plan.choices[block.storage])) {
+        changes.push_back({Change::Kind::Versions, block.storage, block.versions});
+    }
+    changes.push_back({Change::Kind::Pin, block.storage, offset});
+}
 
 std::vector<Change> pinInPlace(const Situation& now, const std::vector<StorageId>& storages) {
     std::vector<Change> changes;

@@ -16,6 +16,10 @@ struct Situation {
     const Outcome& outcome;
 };
 
+/// Adds a pin to a batch. It declares the count outright, since an earlier pin of the batch may change what the
+/// storage is drawn with.
+void addPin(const Situation& now, const Block& block, Bytes offset, std::vector<Change>& changes);
+
 /// Pins each where it is drawn, with the count that it is drawn with.
 std::vector<Change> pinInPlace(const Situation& now, const std::vector<StorageId>& storages);
 std::vector<Change> freeAll(const Situation& now, const std::vector<StorageId>& storages);

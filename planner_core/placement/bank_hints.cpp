@@ -224,10 +224,13 @@ void addBankHints(const Kernel& kernel, Outcome& outcome) {
 
 std::vector<Change> clearBankHint(const Kernel& kernel, const Plan& plan, const Diagnostic& hint) {
     const Outcome before = solve(kernel, plan);
-    const std::size_t conflicts = contestsIn(kernel, before, hint.pool).size();
+    const Contests contests = hint.pool == kNoPool ? Contests() : contestsIn(kernel, before, hint.pool);
+    if (hint.storages.size() != 2 || !contests.contains({hint.storages.front(), hint.storages.back()})) {
+        return {};
+    }
     const auto clears = [&](const Outcome& after) {
         const Contests left = contestsIn(kernel, after, hint.pool);
-        return left.size() < conflicts && !left.contains({hint.storages.front(), hint.storages.back()});
+        return left.size() < contests.size() && !left.contains({hint.storages.front(), hint.storages.back()});
     };
 
     // A move may shift the unpinned buffers, so it is tried alone and then with those pinned where they are.

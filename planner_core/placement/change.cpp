@@ -21,8 +21,7 @@ int drawnVersions(const Kernel& kernel, const Plan& plan, StorageId id) {
 void pin(const Kernel& kernel, Plan& plan, StorageId id, Bytes offset) {
     const Storage& storage = kernel.storages[id];
     Choice& choice = plan.choices[id];
-    const bool needsCount = kernel.policy->abilities().versions && storage.pool != kNoPool;
-    if (needsCount && !choice.versions && choice.versionsState != EntryState::Unknown) {
+    if (storage.pool != kNoPool && pinLacksCount(kernel, choice)) {
         choice.versions = drawnVersions(kernel, plan, id);
         choice.versionsState = EntryState::Sound;
     }

@@ -16,6 +16,7 @@ FreeSpace::FreeSpace(Bytes capacity, Bytes alignment)
     : nodes_{Node{.hole = {0, capacity}, .longest = capacity, .priority = scramble(0)}}, alignment_(alignment) {}
 
 std::optional<Bytes> FreeSpace::lowestFit(Bytes size) const {
+    size = std::max<Bytes>(size, 1);
     if (longest() < size) {
         return std::nullopt;
     }
@@ -106,6 +107,22 @@ void FreeSpace::collect(int node, std::vector<ByteRange>& holes) const {
         holes.push_back(nodes_[node].hole);
     }
     collect(nodes_[node].right, holes);
+}
+
+std::vector<ByteRange> gapsBetween(const std::vector<ByteRange>& taken, Bytes ceiling) {
+    std::vector<ByteRange> gaps;
+    gaps.reserve(taken.size() + 1);
+    Bytes reach = 0;
+    for (const ByteRange range : taken) {
+        if (const ByteRange gap{reach, std::min(range.begin, ceiling)}; !gap.empty()) {
+            gaps.push_back(gap);
+        }
+        reach = std::max(reach, range.end);
+    }
+    if (reach < ceiling) {
+        gaps.push_back({reach, ceiling});
+    }
+    return gaps;
 }
 
 }  // namespace tileplan

@@ -14,7 +14,7 @@ class FreeSpace {
 public:
     FreeSpace(Bytes capacity, Bytes alignment);
 
-    /// The lowest start of a hole of at least `size` bytes, which must be positive.
+    /// The lowest start of a hole of at least `size` bytes, and at least one.
     std::optional<Bytes> lowestFit(Bytes size) const;
     /// The range may lie anywhere, and may be taken already.
     void take(ByteRange range);
@@ -46,5 +46,8 @@ private:
     int root_ = 0;
     Bytes alignment_;
 };
+
+/// What `taken`, which is by rising start, leaves of [0, ceiling).
+std::vector<ByteRange> gapsBetween(const std::vector<ByteRange>& taken, Bytes ceiling);
 
 }  // namespace tileplan

@@ -1,5 +1,7 @@
 #include "planner_core/placement/occupancy.h"
 
+#include "planner_core/placement/free_space.h"
+
 namespace tileplan {
 
 namespace {
@@ -18,21 +20,15 @@ std::vector<const Block*> blocksIn(const Outcome& outcome, PoolId pool, Space sp
     return blocks;
 }
 
-std::vector<ByteRange> gapsBetween(const std::vector<const Block*>& blocks, Bytes limit) {
-    std::vector<ByteRange> gaps;
-    Bytes cursor = 0;
+std::vector<ByteRange> rangesOf(const std::vector<const Block*>& blocks) {
+    std::vector<ByteRange> ranges;
+    ranges.reserve(blocks.size());
     for (const Block* block : blocks) {
         if (const auto range = block->range()) {
-            if (const ByteRange gap{cursor, std::min(range->begin, limit)}; !gap.empty()) {
-                gaps.push_back(gap);
-            }
-            cursor = std::max(cursor, range->end);
+            ranges.push_back(*range);
         }
     }
-    if (cursor < limit) {
-        gaps.push_back({cursor, limit});
-    }
-    return gaps;
+    return ranges;
 }
 
 /// Adds the last `fresh` bytes of a block, the rest being shared with a lower one: data first, then what else it has.
@@ -58,7 +54,7 @@ Occupancy occupancyIn(const Kernel& kernel, const Outcome& outcome, PoolId pool,
             occupancy.unplaced += *block->bytes;
         }
     }
-    for (const ByteRange gap : gapsBetween(blocks, kernel.pools[pool].extent())) {
+    for (const ByteRange gap : gapsBetween(rangesOf(blocks), kernel.pools[pool].extent())) {
         Bytes open = gap.size();
         for (const Region& region : kernel.pools[pool].reserved) {
             const Bytes reserved = std::clamp<Bytes>(gap.intersection(region.range).size(), 0, open);
@@ -73,7 +69,7 @@ Occupancy occupancyIn(const Kernel& kernel, const Outcome& outcome, PoolId pool,
 }  // namespace
 
 std::vector<ByteRange> holesOf(const Kernel& kernel, const Outcome& outcome, PoolId pool, Space space) {
-    return gapsBetween(blocksIn(outcome, pool, space), kernel.pools[pool].capacity);
+    return gapsBetween(rangesOf(blocksIn(outcome, pool, space)), kernel.pools[pool].capacity);
 }
 
 Occupancy occupancyOf(const Kernel& kernel, const Outcome& outcome, PoolId pool) {

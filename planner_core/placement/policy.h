@@ -46,4 +46,9 @@ public:
     virtual std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const = 0;
 };
 
+/// Whether pinning a storage with these entries must also declare its count.
+inline bool pinLacksCount(const Kernel& kernel, const Choice& choice) {
+    return kernel.policy->abilities().versions && !choice.versions && choice.versionsState != EntryState::Unknown;
+}
+
 }  // namespace tileplan

@@ -76,6 +76,22 @@ Diagnostic overCapacityProblem(const Kernel& kernel, const Block& block) {
     return problem;
 }
 
+Diagnostic overlapProblem(const Kernel& kernel, const Span& low, const Span& high, std::string code, Severity severity,
+                          std::string cause) {
+    const Storage& above = kernel.storages[high.storage];
+    const ByteRange shared = low.range.intersection(high.range);
+    return {
+        .code = std::move(code),
+        .severity = severity,
+        .pool = above.pool,
+        .storages = {low.storage, high.storage},
+        .where = pinPosition(above),
+        .message = fmt::format("{} {} overlaps {} {} by {}", above.name, formatRange(high.range),
+                               kernel.storages[low.storage].name, formatRange(low.range), formatSize(shared.size())),
+        .cause = std::move(cause),
+        .range = shared};
+}
+
 Diagnostic unknownValueProblem(const Kernel& kernel, StorageId id, std::string_view what) {
     const Storage& storage = kernel.storages[id];
     std::string message = fmt::format("the {} of {} is not known", what, storage.name);

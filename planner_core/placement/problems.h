@@ -3,6 +3,7 @@
 #include <string>
 
 #include "planner_core/placement/outcome.h"
+#include "planner_core/placement/overlaps.h"
 
 // The problems that every dialect has, so that they read the same in all.
 namespace tileplan {
@@ -19,6 +20,9 @@ std::string describeLostCapacity(const Pool& pool);
 
 Diagnostic misalignedProblem(const Kernel& kernel, const Block& block);
 Diagnostic overCapacityProblem(const Kernel& kernel, const Block& block);
+/// "b [0x800, 0x4800) overlaps a [0x0, 0x1000) by 2 KiB", at the pin of `high`, which starts no lower than `low`.
+Diagnostic overlapProblem(const Kernel& kernel, const Span& low, const Span& high, std::string code, Severity severity,
+                          std::string cause);
 /// `unknown-value` for what of the storage is not known: "size", "owner loop".
 Diagnostic unknownValueProblem(const Kernel& kernel, StorageId id, std::string_view what);
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/hardware/dtype.h"
@@ -20,12 +21,6 @@ namespace {
 bool isIdentifier(std::string_view name) {
     const auto isAscii = [](unsigned char letter) { return letter < 0x80; };
     return std::ranges::all_of(name, isAscii) && py::isIdentifier(name) && name != "T";
-}
-
-std::string unquoted(const std::string& text) {
-    const bool quoted =
-        text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
-    return quoted ? text.substr(1, text.size() - 2) : text;
 }
 
 /// Builds the kernel of one design for one request.

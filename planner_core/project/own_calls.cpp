@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/project/attempt.h"
 
 namespace tileplan {
 
@@ -22,24 +23,11 @@ std::vector<std::string> differingValues(const Kernel& kernel, const Preset& pre
     return flags;
 }
 
-std::optional<Diagnostic> firstErrorWith(const Program& program, const ReadRequest& request,
-                                         const std::stop_token& stop) {
-    try {
-        const std::shared_ptr<const Kernel> kernel = program.read(request, stop);
-        const Outcome outcome = solve(*kernel, kernel->sourcePlan);
-        return outcome.verdict == Verdict::Rejected ? std::optional(outcome.diagnostics.front()) : std::nullopt;
-    } catch (const InputError&) {
-        // Tests call a factory with values that it refuses, on purpose.
-        return std::nullopt;
-    }
-}
-
 }  // namespace
 
 std::shared_ptr<const Kernel> withOwnCallsChecked(const Program& program, ReadRequest request,
                                                   std::shared_ptr<const Kernel> kernel, const std::stop_token& stop) {
-    if (!request.defines.empty() || kernel->presets.empty() || program.source() == nullptr ||
-        solve(*kernel, kernel->sourcePlan).verdict == Verdict::Rejected) {
+    if (!request.defines.empty() || kernel->presets.empty() || program.source() == nullptr || rejectionOf(*kernel)) {
         return kernel;
     }
     request.kernel = kernel->name;
@@ -48,7 +36,9 @@ std::shared_ptr<const Kernel> withOwnCallsChecked(const Program& program, ReadRe
         const Preset& preset = kernel->presets[index];
         const std::vector<std::string> flags = differingValues(*kernel, preset);
         request.defines = preset.defines;
-        if (const auto error = flags.empty() ? std::nullopt : firstErrorWith(program, request, stop)) {
+        // One that cannot be read is passed over: tests call a factory with values that it refuses, on purpose.
+        const Attempt call = flags.empty() ? Attempt{} : tryRead(program, request, stop);
+        if (const auto error = call.kernel ? rejectionOf(*call.kernel) : std::nullopt) {
             auto warned = std::make_shared<Kernel>(*kernel);
             warned->findings.push_back(
                 {{.code = "rejected-call",

@@ -8,17 +8,13 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 
 namespace tileplan {
 
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t");
-    return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
 
 /// Splits at the commas that stand outside brackets and quotes.
 std::vector<std::string_view> splitList(std::string_view text) {

@@ -9,6 +9,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/project/attempt.h"
 
 namespace tileplan {
 namespace {
@@ -79,23 +80,6 @@ Plan withPinsInPlace(const Kernel& kernel, Plan plan, const Plan& written) {
         }
     }
     return plan;
-}
-
-/// Null if it cannot be read; `error` then says why.
-KernelPointer tryRead(const Program& program, const ReadRequest& request, const std::stop_token& stop,
-                      std::string& error) {
-    try {
-        return readKernel(program, request, stop);
-    } catch (const InputError& failure) {
-        error = failure.cause();
-        return nullptr;
-    }
-}
-
-/// Why it is rejected; empty if it is not.
-std::string rejection(const Kernel& kernel) {
-    const Outcome outcome = solve(kernel, kernel.sourcePlan);
-    return outcome.verdict == Verdict::Rejected ? outcome.diagnostics.front().message : "";
 }
 
 class Preparation {
@@ -171,7 +155,8 @@ private:
             old.insert(keyOf(diagnostic));
         }
         int count = 0;
-        for (const Diagnostic& diagnostic : solve(kernel_, plan_).diagnostics) {
+        // The new text may hold more pins than the plan, and so other warnings.
+        for (const Diagnostic& diagnostic : solve(*written_.kernel, written_.kernel->sourcePlan).diagnostics) {
             if (diagnostic.severity == Severity::Warning && !old.contains(keyOf(diagnostic)) && ++count <= kMaxNoted) {
                 write_.notes.push_back(fmt::format("New with this change: {}.", diagnostic.message));
             }
@@ -206,8 +191,7 @@ private:
     Defines neededDefines() const {
         ReadRequest request = request_;
         request.defines.clear();
-        std::string error;
-        const KernelPointer own = request_.defines.empty() ? nullptr : tryRead(program_, request, stop_, error);
+        const KernelPointer own = request_.defines.empty() ? nullptr : tryRead(program_, request, stop_).kernel;
         Defines needed;
         for (const Parameter& parameter : own ? own->parameters : std::vector<Parameter>()) {
             if (parameter.needed && request_.defines.contains(parameter.name)) {
@@ -219,16 +203,14 @@ private:
 
     /// Warns if the new text fails for `request` where the old did not, or fails in another way.
     void compare(const ReadRequest& request, const std::string& subject) {
-        std::string oldError;
-        std::string newError;
-        const KernelPointer after = tryRead(*written_.program, request, stop_, newError);
-        const std::string problem = after ? rejection(*after) : newError;
+        const auto [after, failure] = tryRead(*written_.program, request, stop_);
+        const std::string problem = after ? rejectionOf(*after).value_or(Diagnostic{}).message : failure;
         if (problem.empty() || !reported_.insert(problem).second) {
             return;
         }
-        const KernelPointer before = tryRead(program_, request, stop_, oldError);
+        const KernelPointer before = tryRead(program_, request, stop_).kernel;
         if (after) {
-            const bool already = before && !rejection(*before).empty();
+            const bool already = before && rejectionOf(*before);
             write_.notes.push_back(
                 fmt::format("{}, the kernel {} rejected: {}", subject, already ? "is still" : "will be", problem));
         } else if (before) {
@@ -240,20 +222,23 @@ private:
     void checkOtherKernels() {
         std::vector<KernelEntry> entries = program_.kernels(request_, stop_);
         std::erase_if(entries, [&](const KernelEntry& entry) { return entry.name == kernel_.name; });
-        entries.resize(std::min(entries.size(), kMaxChecks));
+        if (entries.size() > kMaxChecks) {
+            entries.resize(kMaxChecks);
+            write_.notes.push_back(
+                fmt::format("Only the first {} of the file's other kernels were checked.", kMaxChecks));
+        }
         for (const KernelEntry& entry : entries) {
             ReadRequest request = request_;
             request.kernel = entry.name;
-            std::string error;
-            const KernelPointer before = tryRead(program_, request, stop_, error);
-            const KernelPointer after = before ? tryRead(*written_.program, request, stop_, error) : nullptr;
+            const KernelPointer before = tryRead(program_, request, stop_).kernel;
+            const auto [after, failure] = before ? tryRead(*written_.program, request, stop_) : Attempt{};
             if (before && !after) {
-                write_.obstacles.push_back(fmt::format("The edit would break the kernel {}: {}", entry.name, error));
+                write_.obstacles.push_back(fmt::format("The edit would break the kernel {}: {}", entry.name, failure));
             } else if (after && !statesSame(before->sourcePlan, after->sourcePlan)) {
-                const std::string problem = rejection(*after);
+                const std::optional<Diagnostic> problem = rejectionOf(*after);
                 write_.notes.push_back(fmt::format("The kernel {} shares the edited lines, so its plan changes too{}",
                                                    entry.name,
-                                                   problem.empty() ? "." : ", and is rejected: " + problem));
+                                                   problem ? ", and is rejected: " + problem->message : "."));
             }
         }
     }

@@ -52,7 +52,8 @@ struct Trial {
     /// By Severity.
     std::array<int, 4> counts{};
     Harm harm = Harm::None;
-    bool keepsLocks = true;
+    /// It keeps locks and ties.
+    bool isAllowed = true;
 };
 
 class FixFinder {
@@ -98,12 +99,13 @@ private:
     }
 
     Trial attempt(Fix fix) {
-        const Outcome outcome = solve(now_.kernel, applyChanges(now_.kernel, now_.plan, fix.changes));
+        const Plan plan = applyChanges(now_.kernel, now_.plan, fix.changes);
+        const Outcome outcome = solve(now_.kernel, plan);
         budget_ -= std::ssize(now_.kernel.storages) + 10 * std::ssize(outcome.diagnostics);
         if (fix.title.empty()) {
             fix.title = describeChanges(now_, fix.changes);
         }
-        Trial trial{.fix = std::move(fix), .keepsLocks = keepsLocks(now_, outcome)};
+        Trial trial{.fix = std::move(fix), .isAllowed = keepsLocks(now_, outcome) && keepsTies(now_, plan)};
         tally(outcome, trial);
         for (const Diagnostic& problem : outcome.diagnostics) {
             if (problem.severity != Severity::Hint && !before_.problems.contains(identityOf(problem))) {
@@ -124,7 +126,7 @@ private:
         const std::string title =
             describeChanges(now_, {changes.back()}) + (changes.size() > 1 ? ", and pin the others where they are" : "");
         Trial trial = attempt({title, changes});
-        return trial.keepsLocks && trial.harm <= Harm::Warning ? std::vector{std::move(trial.fix)} : std::vector<Fix>{};
+        return trial.isAllowed && trial.harm <= Harm::Warning ? std::vector{std::move(trial.fix)} : std::vector<Fix>{};
     }
 
     /// The problem is gone, there are fewer of its severity, and no more of a graver one.
@@ -135,7 +137,7 @@ private:
                 return false;
             }
         }
-        return trial.keepsLocks && trial.counts.at(severity) < before_.counts.at(severity) &&
+        return trial.isAllowed && trial.counts.at(severity) < before_.counts.at(severity) &&
                !trial.problems.contains(identityOf(problem));
     }
 

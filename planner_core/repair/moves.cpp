@@ -72,6 +72,21 @@ bool keepsLocks(const Situation& now, const Outcome& after) {
     return true;
 }
 
+bool keepsTies(const Situation& now, const Plan& after) {
+    const auto distanceOf = [&](StorageId id) {
+        return after.choices[id].offset.value_or(0) - now.plan.choices[id].offset.value_or(0);
+    };
+    for (StorageId id = 0; std::cmp_less(id, after.choices.size()); ++id) {
+        for (const Follower& follower : now.kernel.storages[id].followers) {
+            if (follower.factor == 1 && distanceOf(id) != 0 && distanceOf(id) != distanceOf(follower.storage) &&
+                std::ranges::count(now.kernel.storages[follower.storage].followers, Follower{id, 1}) > 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 std::vector<StorageId> viewsOf(const Situation& now, StorageId storage) {
     std::vector<StorageId> views;
     const Block* own = now.outcome.blockOf(storage);
@@ -84,7 +99,8 @@ std::vector<StorageId> viewsOf(const Situation& now, StorageId storage) {
     };
     for (const Diagnostic& problem : now.outcome.diagnostics) {
         const std::vector<StorageId>& pair = problem.storages;
-        if (!isGrave(problem) && pair.size() == 2 && (pair[0] == storage || pair[1] == storage) && isOverlap(problem)) {
+        if (!isGrave(problem) && pair.size() == 2 && (pair[0] == storage || pair[1] == storage) && isOverlap(problem) &&
+            namesBlocks(now.outcome, problem)) {
             const Block& other = *now.outcome.blockOf(pair[0] == storage ? pair[1] : pair[0]);
             if (other.pinned && other.offset == own->offset &&
                 (other.bytes == own->bytes || isNeverWritten(pair[0]) || isNeverWritten(pair[1]))) {
@@ -99,7 +115,7 @@ void setPin(Plan& plan, const Situation& now, StorageId storage, Bytes offset) {
     Choice& choice = plan.choices[storage];
     choice.offset = offset;
     choice.offsetState = EntryState::Sound;
-    if (now.kernel.policy->abilities().versions && !choice.versions && choice.versionsState != EntryState::Unknown) {
+    if (pinLacksCount(now.kernel, choice)) {
         choice.versions = now.outcome.blockOf(storage)->versions;
         choice.versionsState = EntryState::Sound;
     }
@@ -125,7 +141,8 @@ Plan settleEntries(const Situation& now, PoolId pool) {
         if (isForbiddenPin(problem) && isWithin(now.kernel, problem.storages.front(), pool)) {
             clearPin(plan, now.kernel, problem.storages.front());
         }
-        if (isMissingCount(problem) && isWithin(now.kernel, problem.storages.front(), pool)) {
+        if (isMissingCount(problem) && namesBlocks(now.outcome, problem) &&
+            isWithin(now.kernel, problem.storages.front(), pool)) {
             Choice& choice = plan.choices[problem.storages.front()];
             if (choice.offset || choice.offsetState == EntryState::Unknown) {
                 choice.versions = now.outcome.blockOf(problem.storages.front())->versions;

@@ -17,6 +17,9 @@ std::vector<Bytes> drawnOffsets(const Outcome& outcome, StorageId storage);
 /// Whether every locked storage is drawn in `after` where it is drawn now.
 bool keepsLocks(const Situation& now, const Outcome& after);
 
+/// Whether storages that follow each other have moved alike. One expression gives their addresses, so no source can
+/// hold a plan that parts them.
+bool keepsTies(const Situation& now, const Plan& after);
 /// The other pins at the storage's address that overlap it with no error although they are live together, and that
 /// have its size, or one of the two is never written. That is how a dialect without views spells one buffer under
 /// several names, so they move as one.

@@ -9,17 +9,12 @@
 #include "planner_core/repair/problem_kinds.h"
 #include "planner_core/repair/reasons.h"
 #include "planner_core/repair/search/nearest.h"
+#include "planner_core/repair/tied_moves.h"
 
 namespace tileplan {
 namespace {
 
 using Status = FitResult::Status;
-
-bool isMisplaced(const Outcome& outcome, PoolId pool) {
-    return std::ranges::any_of(outcome.diagnostics, [&](const Diagnostic& problem) {
-        return problem.pool == pool && isMisplacement(problem);
-    });
-}
 
 /// What the search made of a pool.
 struct Searched {
@@ -43,7 +38,7 @@ public:
 
     PoolFit run() {
         Searched searched{.plan = plan_, .proven = true};
-        if (isMisplaced(outcome_, pool_) || !keepsLocks(original_, outcome_)) {
+        if (firstMisplacement(outcome_, pool_) != nullptr || !keepsLocks(original_, outcome_)) {
             searched = search(search::Scratch::Counted);
         }
         // Under these rules scratch that passes the end of the pool earns only a warning.
@@ -51,6 +46,11 @@ public:
         if (!searched.plan && !searched.outOfTime && hasScratch() &&
             (rule == UnpinnedRule::AfterHighestPin || rule == UnpinnedRule::FromZero)) {
             searched = search(search::Scratch::Ignored);
+        }
+        if (!searched.plan && !searched.outOfTime) {
+            effort_.within(allowance_,
+                           [&] { searched.plan = moveTiedPins({kernel(), plan_, outcome_}, pool_, effort_); });
+            searched.proven = searched.proven && !searched.plan;
         }
         const Status found = searched.proven ? Status::Least : Status::Unproven;
         const Outcome after = searched.plan ? solve(kernel(), *searched.plan) : outcome_;
@@ -66,8 +66,8 @@ public:
         if (mended) {
             return {found, std::move(*searched.plan)};
         }
-        if (searched.plan) {
-            PoolFit result{.plan = std::move(*searched.plan)};
+        if (searched.plan || (!searched.outOfTime && hangsOnUnknown())) {
+            PoolFit result{.plan = std::move(searched.plan).value_or(original_.plan)};
             result.status = explainLeftovers(after, pool_, result.reasons);
             return result;
         }
@@ -81,6 +81,18 @@ private:
     bool hasScratch() const {
         return std::ranges::any_of(kernel().storages,
                                    [&](const Storage& storage) { return storage.hidden && storage.pool == pool_; });
+    }
+
+    /// Nothing in the pool is sure to be wrong, and some buffer is out of place only if an unknown turns out so.
+    bool hangsOnUnknown() const {
+        bool hangs = false;
+        for (const Diagnostic& problem : outcome_.diagnostics) {
+            if (problem.pool == pool_ && problem.severity == Severity::Error) {
+                return false;
+            }
+            hangs = hangs || (problem.pool == pool_ && isOwnFault(problem));
+        }
+        return hangs;
     }
 
     bool isNearer(const Plan& a, const Plan& b) const {
@@ -102,8 +114,10 @@ private:
             return applyChanges(kernel(), plan_, changesBetween(kernel(), plan_, planFor(now, model, pins)));
         };
         const auto judge = [&](const search::Pins& pins) {
-            const Outcome after = solve(kernel(), planOf(pins));
-            return !isMisplaced(after, pool_) && keepsLocks(original_, after);
+            const Plan plan = planOf(pins);
+            const Outcome after = solve(kernel(), plan);
+            return firstMisplacement(after, pool_) == nullptr && !spoilsAPool(now, after) &&
+                   keepsLocks(original_, after) && keepsTies(now, plan);
         };
         std::optional<search::NearestSearch> nearest;
         Searched searched;

@@ -13,6 +13,11 @@ bool isOneOf(const Diagnostic& problem, std::initializer_list<std::string_view> 
 
 }  // namespace
 
+bool namesBlocks(const Outcome& outcome, const Diagnostic& problem) {
+    return problem.pool != kNoPool && !problem.storages.empty() &&
+           std::ranges::all_of(problem.storages, [&](StorageId id) { return outcome.blockOf(id) != nullptr; });
+}
+
 bool isOverlap(const Diagnostic& problem) {
     return isOneOf(problem, {"overlap", "live-overlap", "possible-overlap"});
 }
@@ -23,8 +28,16 @@ bool isMisplacement(const Diagnostic& problem) {
             (isOverlap(problem) || isOneOf(problem, {"no-room", "open-version-count", "may-not-fit"})));
 }
 
+const Diagnostic* firstMisplacement(const Outcome& outcome, PoolId pool) {
+    const auto found = std::ranges::find_if(outcome.diagnostics, [&](const Diagnostic& problem) {
+        return problem.pool == pool && isMisplacement(problem);
+    });
+    return found == outcome.diagnostics.end() ? nullptr : &*found;
+}
+
 bool isOwnFault(const Diagnostic& problem) {
-    return isGrave(problem) && (isOneOf(problem, {"misaligned", "over-capacity"}) || isMissingPin(problem));
+    return isGrave(problem) && !problem.storages.empty() &&
+           (isOneOf(problem, {"misaligned", "over-capacity"}) || isMissingPin(problem));
 }
 
 bool isMissingPin(const Diagnostic& problem) {
@@ -32,11 +45,12 @@ bool isMissingPin(const Diagnostic& problem) {
 }
 
 bool isMissingCount(const Diagnostic& problem) {
-    return isOneOf(problem, {"missing-version-count", "mode-only-version"});
+    return !problem.storages.empty() && isOneOf(problem, {"missing-version-count", "mode-only-version"});
 }
 
 bool isForbiddenPin(const Diagnostic& problem) {
-    return isOneOf(problem, {"unknown-allocation", "unsupported-scope", "unhonored-version-count"});
+    return !problem.storages.empty() &&
+           isOneOf(problem, {"unknown-allocation", "unsupported-scope", "unhonored-version-count"});
 }
 
 }  // namespace tileplan

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "planner_core/placement/policy.h"
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/problem_kinds.h"
 
@@ -21,6 +20,7 @@ public:
 
     std::vector<Proposal> run() {
         const std::string& code = problem_.code;
+        const bool inPool = namesBlocks(now_.outcome, problem_);
         if (code == "empty-map") {
             Plan plan = now_.plan;
             plan.emptyMap = false;
@@ -29,12 +29,12 @@ public:
             addPlan(withoutPins(now_, kNoPool), "Free every pin", true);
         } else if (code == "dynamic-size") {
             freePool();
-        } else if (code == "no-room" || code == "may-not-fit") {
+        } else if (inPool && (code == "no-room" || code == "may-not-fit")) {
             makeRoom();
-        } else if (code == "open-version-count") {
+        } else if (inPool && code == "open-version-count") {
             closeCounts();
         } else if (problem_.storages.size() == 1 || problem_.storages.size() == 2) {
-            if (isMisplacement(problem_) || isOverlap(problem_) || (!isGrave(problem_) && problem_.range)) {
+            if (inPool && (isMisplacement(problem_) || isOverlap(problem_) || (!isGrave(problem_) && problem_.range))) {
                 moveAway();
             } else {
                 mendEntries(problem_.storages.front());
@@ -87,12 +87,7 @@ private:
     std::vector<Change> pinsAt(const std::vector<StorageId>& storages, Bytes offset) const {
         std::vector<Change> changes;
         for (const StorageId id : storages) {
-            const Choice& choice = now_.plan.choices[id];
-            if (now_.kernel.policy->abilities().versions && !choice.versions &&
-                choice.versionsState != EntryState::Unknown) {
-                changes.push_back({Change::Kind::Versions, id, blockOf(id).versions});
-            }
-            changes.push_back({Change::Kind::Pin, id, offset});
+            addPin(now_, blockOf(id), offset, changes);
         }
         return changes;
     }

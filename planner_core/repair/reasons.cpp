@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/placement/problems.h"
 #include "planner_core/repair/problem_kinds.h"
@@ -19,15 +20,6 @@ using search::Units;
 
 /// The most names, sizes or problems in one list.
 constexpr std::size_t kListed = 6;
-
-std::string listSome(std::vector<std::string> parts) {
-    if (parts.size() > kListed) {
-        const std::size_t more = parts.size() - kListed + 1;
-        parts.resize(kListed - 1);
-        parts.push_back(fmt::format("{} more", more));
-    }
-    return listed(parts);
-}
 
 bool isFixed(const Item& item) {
     return item.locked || !item.anchors.empty();
@@ -65,8 +57,9 @@ public:
             scratch += storageOf(index).hidden ? model_.items[index].size : 0;
         }
         const std::string subject = model_.sharing.empty() ? "its buffers"
-                                    : members.size() == 1  ? members.front() + " alone would"
-                                                           : listSome(members) + ", which can share no bytes,";
+                                    : members.size() == 1
+                                        ? members.front() + " alone would"
+                                        : listedSome(members, kListed) + ", which can share no bytes,";
         std::vector reasons{fmt::format(
             "{} is over by {}: {} need {}{}, and it has {}.", placeOf(lane), formatSize(excessOf(model_)), subject,
             sizeOf(demandOf(model_, lane)),
@@ -75,7 +68,10 @@ public:
         if (const std::string lost = describeLostCapacity(pool_); !lost.empty()) {
             reasons.push_back(lost + ".");
         }
-        if (model_.rule == UnpinnedRule::FirstFit) {
+        if (model_.rule == UnpinnedRule::Opaque && now_.outcome.verdict != Verdict::Rejected) {
+            reasons.emplace_back(
+                "The compiler's planner may still fit it, if it finds shorter lifetimes than the source shows.");
+        } else if (model_.rule == UnpinnedRule::FirstFit && now_.kernel.policy->abilities().free) {
             reasons.push_back(
                 fmt::format("With no pin in {} the compiler may still fit it by reusing space, which cannot be told "
                             "from the source.",
@@ -101,7 +97,7 @@ public:
                 for (const StorageId storage : problem.storages) {
                     names.push_back(now_.kernel.storages[storage].name);
                 }
-                reasons.push_back(fmt::format("{} may not move, yet {}.", listSome(names), problem.message));
+                reasons.push_back(fmt::format("{} may not move, yet {}.", listedSome(names, kListed), problem.message));
             }
         }
         return reasons;
@@ -142,8 +138,8 @@ public:
         }
         return fmt::format(
             "{} has bytes enough, but no arrangement{} has room for every buffer{}.", pool_.name,
-            fixed.empty() ? "" : fmt::format(" that leaves {} in place", listSome(fixed)),
-            unpinnable.empty() ? "" : fmt::format(", given that {} cannot be pinned", listSome(unpinnable)));
+            fixed.empty() ? "" : fmt::format(" that leaves {} in place", listedSome(fixed, kListed)),
+            unpinnable.empty() ? "" : fmt::format(", given that {} cannot be pinned", listedSome(unpinnable, kListed)));
     }
 
 private:
@@ -193,9 +189,9 @@ private:
         }
         const bool tooLarge = !others.empty() && (holes.empty() || model_.items[others[0]].size > holes[0].size());
         return fmt::format(
-            "{} may not move, and {} the {} left in {} into {} of {}: {}.", listSome(names),
+            "{} may not move, and {} the {} left in {} into {} of {}: {}.", listedSome(names, kListed),
             names.size() == 1 ? "cuts" : "cut", sizeOf(free), placeOf(lane), holes.size() == 1 ? "a hole" : "holes",
-            listSome(sizes),
+            listedSome(sizes, kListed),
             tooLarge ? fmt::format("none can hold {} ({})", nameOf(others[0]), sizeOf(model_.items[others[0]].size))
                      : fmt::format("the other {} ({} in all) cannot be shared out among them",
                                    counted(std::ssize(others), "buffer"), sizeOf(demand)));

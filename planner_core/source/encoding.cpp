@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/error.h"
+#include "planner_core/base/strings.h"
 #include "planner_core/source/platform.h"
 
 namespace tileplan {
@@ -17,34 +18,10 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kUtf8 = "utf-8";
 
-std::string lowered(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return text;
-}
-
-/// The length of the valid UTF-8 character at the start of `bytes`; 0 if there is none.
-std::size_t characterLength(std::string_view bytes) {
-    const auto lead = static_cast<unsigned char>(bytes.front());
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || bytes.size() < length) {
-        return 0;
-    }
-    char32_t code = lead & (0x7FU >> length);
-    for (const char next : bytes.substr(1, length - 1)) {
-        if ((next & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (next & 0x3F);
-    }
-    constexpr std::array<char32_t, 5> kSmallest{0, 0, 0x80, 0x800, 0x10000};
-    const bool surrogate = code >= 0xD800 && code < 0xE000;
-    return code < kSmallest.at(length) || code > 0x10FFFF || surrogate ? 0 : length;
-}
-
 std::size_t validUtf8Prefix(std::string_view bytes) {
     std::size_t at = 0;
     while (at < bytes.size()) {
-        const std::size_t length = (bytes[at] & 0x80) == 0 ? 1 : characterLength(bytes.substr(at));
+        const std::size_t length = (bytes[at] & 0x80) == 0 ? 1 : firstCharacter(bytes.substr(at)).length;
         if (length == 0) {
             break;
         }
@@ -59,10 +36,12 @@ SourcePos positionOf(const fs::path& path, std::string_view bytes, std::size_t o
     return {.line = static_cast<int>(breaks) + 1, .file = path.string()};
 }
 
-bool isCpp(const fs::path& path) {
+/// C++ and CMake have no way to name a file's encoding.
+bool cannotDeclareEncoding(const fs::path& path) {
     constexpr std::array kExtensions{".asc", ".c",  ".cc",  ".cce", ".cpp", ".cxx", ".c++",
                                      ".h",   ".hh", ".hpp", ".hxx", ".inc", ".inl"};
-    return std::ranges::count(kExtensions, lowered(path.extension().string())) > 0;
+    return path.filename() == "CMakeLists.txt" ||
+           std::ranges::count(kExtensions, lowered(path.extension().string())) > 0;
 }
 
 /// The name after `coding:` or `coding=` in a comment.
@@ -154,8 +133,8 @@ DecodedText decodeText(const fs::path& path, std::string_view bytes) {
     requireText(path, bytes);
     const bool marked = bytes.starts_with(kByteOrderMark);
     bytes.remove_prefix(marked ? kByteOrderMark.size() : 0);
-    const bool cpp = isCpp(path);
-    if (const std::string declared = cpp ? "" : declaredEncoding(bytes); !declared.empty() && declared != kUtf8) {
+    const bool guessed = cannotDeclareEncoding(path);
+    if (const std::string declared = guessed ? "" : declaredEncoding(bytes); !declared.empty() && declared != kUtf8) {
         if (marked) {
             throw InputError(fmt::format("the file starts with a UTF-8 byte order mark but declares '{}'", declared),
                              {.line = 1, .file = path.string()});
@@ -166,7 +145,7 @@ DecodedText decodeText(const fs::path& path, std::string_view bytes) {
     if (valid == bytes.size()) {
         return {std::string(bytes), std::string(kUtf8)};
     }
-    if (!cpp) {
+    if (!guessed) {
         throw InputError(
             "this line is not valid UTF-8; save the file as UTF-8, or name its encoding on line 1, as in "
             "`# coding: gbk`",

@@ -3,6 +3,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstdlib>
 #include <random>
 #include <system_error>
 #include <utility>
@@ -19,6 +20,7 @@
 #endif
 
 #include "planner_core/base/error.h"
+#include "planner_core/base/strings.h"
 
 namespace tileplan::platform {
 namespace {
@@ -302,6 +304,12 @@ std::optional<Converted> convertEncoding(std::string_view bytes, const std::stri
     convert(nullptr);
     ::iconv_close(converter);
     return result;
+}
+
+std::vector<fs::path> pathsIn(const char* variable) {
+    const char* value = std::getenv(variable);
+    const std::vector<std::string> paths = splitAt(value == nullptr ? "" : value, ':');
+    return {paths.begin(), paths.end()};
 }
 
 fs::path programFolder() {

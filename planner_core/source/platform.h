@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Every call that needs POSIX. A port to another system replaces platform.cpp alone.
 namespace tileplan::platform {
@@ -31,6 +32,9 @@ struct Converted {
 
 /// Nothing if the system lacks one of the encodings.
 std::optional<Converted> convertEncoding(std::string_view bytes, const std::string& from, const std::string& to);
+
+/// The paths that an environment variable such as PATH lists.
+std::vector<std::filesystem::path> pathsIn(const char* variable);
 
 /// The folder of the running program; empty if that cannot be told.
 std::filesystem::path programFolder();

@@ -24,7 +24,7 @@ writing=(
 if [[ $service == tileplan-editor ]]; then
     _arguments $common '--screenshot[save the window]:file:_files' '--export-image[save the rulers]:file:_files'
 elif ((CURRENT == 2)); then
-    _values command list check export fit sweep
+    compadd -- list check export fit sweep --help --version
 else
     shift words
     ((CURRENT--))

@@ -1,3 +1,4 @@
+#include <QRegularExpression>
 #include <QTest>
 
 #include <nlohmann/json.hpp>
@@ -73,6 +74,7 @@ private slots:
             {{"check", repositoryPath("tests/cases/python/eager.py").string()}, "forward and backward"},
             {{"export", rule("first_fit"), "--format", "pdf"}, "'pdf'"},
             {{"fit", rule("first_fit"), "--pool", "L9"}, "'L9'"},
+            {{"fit", rule("first_fit"), "--time-limit", "nan"}, "--time-limit"},
             {{"sweep", rule("two_problems"), "-S", "nothing=1,2"}, "nothing"},
             {{"frobnicate"}, "'frobnicate' is not a command"},
         };
@@ -151,6 +153,7 @@ private slots:
         QCOMPARE(run.exitCode, 0);
         QVERIFY2(contains(run.out, "[rejected-call]") && contains(run.out, "-D block_m=64"), run.out.c_str());
         QVERIFY(!contains(runTileplan({"check", file, "-D", "stages=2"}).out, "[rejected-call]"));
+        QVERIFY(contains(runTileplan({"export", file, "--format", "markdown"}).out, "rejected-call"));
     }
 
     void aMixOfDefaultsAndACallIsAWarning() {
@@ -167,6 +170,34 @@ private slots:
         QVERIFY2(contains(run.err, "New with this change: small asks for 2 versions and gets 1"), run.err.c_str());
     }
 
+    void theManualsNameEveryFlag() {
+        std::string manPage = readBytes(repositoryPath("resources/packaging/tileplan.1"));
+        std::erase(manPage, '\\');
+        const std::string zsh = readBytes(repositoryPath("resources/packaging/tileplan.zsh"));
+        const std::string guide = readBytes(repositoryPath("docs/command-line.md"));
+        int flags = 0;
+        for (const char* verb : {"--help", "list", "check", "export", "fit", "sweep"}) {
+            const QString help = QString::fromStdString(runTileplan({verb, "--help"}).out);
+            for (const QRegularExpressionMatch& match :
+                 QRegularExpression(R"(\n  (?:-h,)?(-[-\w]+))").globalMatch(help)) {
+                const std::string flag = match.captured(1).toStdString();
+                QVERIFY2(contains(manPage, flag) && contains(zsh, flag) && contains(guide, flag), flag.c_str());
+                ++flags;
+            }
+        }
+        QVERIFY(flags > 50);
+    }
+
+    void aMissingClangModuleNamesItsPackage() {
+        const ScratchFolder scratch;
+        const auto kernel = scratch.write("bin/k.asc", "__global__ void k() {}\n");
+        std::filesystem::copy_file(programPath("tileplan"), scratch.path() / "bin/tileplan");
+        const Finished run = runProgram(scratch.path() / "bin/tileplan", {"check", kernel.string()});
+        QCOMPARE(run.exitCode, 2);
+        QVERIFY2(contains(run.err, builtWithClang() ? "install the package tileplan-clang" : "build again"),
+                 run.err.c_str());
+    }
+
     void aPlanOutlivesItsSource() {
         const ScratchFolder scratch;
         const auto source = scratch.write("kernel.py", readBytes(rule("two_problems")));
@@ -179,6 +210,8 @@ private slots:
                 .string();
         const json before = json::parse(runTileplan({"check", plan, "--json"}).out);
         QVERIFY(before.at("params").at("block_m") == 32);
+        QVERIFY(contains(runTileplan({"check", plan, "-D", "blok_m=64"}).err, "-D blok_m names nothing"));
+        QCOMPARE(runTileplan({"check", plan, "-D", "block_m=16"}).err, "");
 
         std::filesystem::remove(source);
         const Finished orphan = runTileplan({"check", plan, "--json"});

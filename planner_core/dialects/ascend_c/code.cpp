@@ -8,17 +8,33 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/ascend_c/hardware.h"
+#include "planner_core/python/syntax.h"
 
 namespace tileplan::ascend_c {
 namespace {
 
-/// Names that Python allows, and that C++ or the vendor has taken.
+/// The names that C++ or the vendor has taken, but for those of element types.
 constexpr std::string_view kTakenWords =
-    " alignas alignof asm auto bool case catch char compl concept const constexpr decltype default delete do double "
-    "enum"
-    " explicit export extern false float friend goto half inline int long main mutable namespace new noexcept nullptr"
-    " operator private protected public register requires short signed sizeof static struct switch template this throw"
-    " true typedef typeid typename union unsigned using virtual void volatile xor bitand bitor ";
+    " AscendC alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t char8_t"
+    " class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype"
+    " default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int"
+    " long main mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register"
+    " reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template"
+    " this thread_local throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t"
+    " while xor xor_eq ";
+
+/// `parts[0][1]` is parts_0_1.
+std::string stemOf(const std::string& name, bool onlyAscii) {
+    std::string stem;
+    for (const unsigned char c : name) {
+        if (c >= 0x80 ? !onlyAscii : std::isalnum(c) != 0 || c == '_') {
+            stem += static_cast<char>(c);
+        } else if (c != ']' && c != '\'' && c != '"' && !stem.ends_with('_')) {
+            stem += '_';
+        }
+    }
+    return stem;
+}
 
 std::string upperCase(const std::string& name) {
     std::string result;
@@ -48,21 +64,15 @@ public:
     }
 
 private:
-    /// `parts[0][1]` is parts_0_1. No two are the same, even as constants.
+    /// No two are the same, even as constants.
     std::string identifier(const std::string& name) {
-        std::string stem;
-        for (const unsigned char c : name) {
-            if (std::isalnum(c) != 0 || c == '_' || c >= 0x80) {
-                stem += static_cast<char>(c);
-            } else if (c != ']' && c != '\'' && c != '"' && !stem.ends_with('_')) {
-                stem += '_';
-            }
-        }
-        if (stem.empty() || std::isdigit(static_cast<unsigned char>(stem[0])) != 0) {
+        // Beyond ASCII, C++ takes the letters that Python takes.
+        std::string stem = stemOf(name, !py::isIdentifier("_" + stemOf(name, false)));
+        if (stem.empty() || !py::isIdentifier(stem + "_")) {
             stem.insert(0, "buffer_");
         }
-        if (kTakenWords.find(" " + stem + " ") != std::string_view::npos || stem.ends_with("_ADDR") ||
-            stem.ends_with("_BYTES")) {
+        if (kTakenWords.find(" " + stem + " ") != std::string_view::npos || findElementBySpelling(stem) ||
+            stem.ends_with("_ADDR") || stem.ends_with("_BYTES")) {
             stem += '_';
         }
         std::string unique = stem;

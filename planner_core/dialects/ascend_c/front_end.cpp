@@ -27,6 +27,11 @@ Module load() {
                     "reading Ascend C needs Clang 19, which could not be loaded ({}): install libclang-cpp19", reason)};
         }
     }
+    if constexpr (TILEPLAN_BUILT_WITH_MODULE != 0) {
+        return {.failure =
+                    "reading Ascend C needs tileplan's Clang module, which is not installed: install the package "
+                    "tileplan-clang"};
+    }
     return {.failure =
                 "reading Ascend C needs Clang 19, and this tileplan was built without it: install "
                 "libclang-19-dev, libclang-cpp19-dev and llvm-19-dev, and build again"};
@@ -38,10 +43,6 @@ const Module& loaded() {
 }
 
 }  // namespace
-
-std::string whyNoClang() {
-    return loaded().failure;
-}
 
 Unit runClang(const Job& job, const std::string& path) {
     if (!loaded().compile) {

@@ -10,10 +10,7 @@ namespace tileplan::ascend_c {
 /// The files of prelude/, end to end.
 std::string_view preludeText();
 
-/// Loads the Clang module if it is not loaded yet. Empty if that works; else why not, and what to install.
-std::string whyNoClang();
-
-/// Throws InputError, naming `path`, if there is no Clang or it crashes.
+/// Loads the Clang module on first use. Throws InputError, naming `path`, if there is no Clang or it crashes.
 Unit runClang(const Job& job, const std::string& path);
 
 }  // namespace tileplan::ascend_c

@@ -125,4 +125,8 @@ const ElementType* findElementByDtype(std::string_view dtype) {
     return findIn(kElements, &ElementType::dtype, dtype);
 }
 
+const ElementType* findElementBySpelling(std::string_view spelling) {
+    return findIn(kElements, &ElementType::spelling, spelling);
+}
+
 }  // namespace tileplan::ascend_c

@@ -39,5 +39,6 @@ struct ElementType {
 /// Null if there is none.
 const ElementType* findElement(std::string_view clangName);
 const ElementType* findElementByDtype(std::string_view dtype);
+const ElementType* findElementBySpelling(std::string_view spelling);
 
 }  // namespace tileplan::ascend_c

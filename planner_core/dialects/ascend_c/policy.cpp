@@ -20,7 +20,11 @@ Placement placementOf(const Kernel& kernel, StorageId id) {
     if (const auto* map = dynamic_cast<const AddressMap*>(kernel.sourceMap.get())) {
         return map->placements[id];
     }
-    return {kernel.storages[id].fixedOffset ? Origin::Allocator : Origin::Stated};
+    const bool isUnsure = kernel.hasSetting(kUnsurePlacements);
+    if (!kernel.storages[id].fixedOffset) {
+        return {.isConditional = isUnsure};
+    }
+    return {kernel.sourcePlan.choices[id].versions ? Origin::Pipe : Origin::Allocator, isUnsure, isUnsure};
 }
 
 void fitUnplaced(const Kernel& kernel, const Plan& plan, PoolId id, Outcome& outcome) {
@@ -93,18 +97,10 @@ void checkOverlaps(const Kernel& kernel, PoolId pool, Outcome& outcome) {
     }
     for (auto& [phase, spans] : phases) {
         for (const auto& [lower, higher] : findOverlaps(std::move(spans)).pairs) {
-            const ByteRange shared = lower.range.intersection(higher.range);
-            Diagnostic problem =
-                problemOf(kernel, higher.storage, "possible-overlap", Severity::Warning,
-                          fmt::format("{} {} overlaps {} {} by {}", kernel.storages[higher.storage].name,
-                                      formatRange(higher.range), kernel.storages[lower.storage].name,
-                                      formatRange(lower.range), formatSize(shared.size())),
-                          "Nothing checks this, and it may be meant: two types at one address, or a tensor that is "
-                          "declared longer than it is used.");
-            problem.storages = {lower.storage, higher.storage};
-            problem.where = pinPosition(kernel.storages[higher.storage]);
-            problem.range = shared;
-            outcome.diagnostics.push_back(std::move(problem));
+            outcome.diagnostics.push_back(overlapProblem(
+                kernel, lower, higher, "possible-overlap", Severity::Warning,
+                "Nothing checks this, and it may be meant: two types at one address, or a tensor that is "
+                "declared longer than it is used."));
         }
     }
 }

@@ -52,6 +52,10 @@ struct Placement {
     bool isConditional = false;
 };
 
+/// Among Kernel::settings if any Placement is an estimate or conditional. A plan file keeps no AddressMap, so without
+/// the source every one is then taken to be.
+inline constexpr std::string_view kUnsurePlacements = "unsure-placements";
+
 struct AddressMap : SourceMap {
     /// One for each storage.
     std::vector<Placement> placements;

@@ -67,10 +67,9 @@ std::string whyImmovable(Origin origin) {
 }
 
 void describeSize(const Allocation& allocation, Storage& storage) {
-    const bool isQueue = allocation.origin == Origin::Pipe || allocation.origin == Origin::PipeTop;
     const std::int64_t bits = allocation.count.number.value_or(0) * allocation.element.bits;
     // A queue is sized in bytes, and shown as what it holds.
-    const bool isRetyped = (isQueue || allocation.origin == Origin::Slot) && allocation.usedAs.bits > 0 &&
+    const bool isRetyped = (allocation.isQueue() || allocation.origin == Origin::Slot) && allocation.usedAs.bits > 0 &&
                            bits % allocation.usedAs.bits == 0;
     const Element& element = isRetyped ? allocation.usedAs : allocation.element;
     storage.dtype = element.dtype;
@@ -99,7 +98,7 @@ void describeSize(const Allocation& allocation, Storage& storage) {
         return;
     }
     storage.footprint.dataBits = bits;
-    storage.footprint.slotBits = isQueue ? roundUp(bits, kBlockBytes * 8) : bits;
+    storage.footprint.slotBits = allocation.isQueue() ? roundUp(bits, kBlockBytes * 8) : bits;
     if (storage.footprint.slotBits != bits) {
         storage.footprint.padding = fmt::format("TPipe rounds {} up to a multiple of 32", formatSize(bits / 8));
     }
@@ -176,7 +175,7 @@ void addStorages(const Sources& sources, Recording& recording, Kernel& kernel, A
             storage.immovable = "its address is not known";
             recording.needs.insert(address.names.begin(), address.names.end());
         }
-        if (allocation.origin == Origin::Pipe || allocation.origin == Origin::PipeTop) {
+        if (allocation.isQueue()) {
             choice.versions = std::max(1, static_cast<int>(allocation.slots.number.value_or(1)));
         }
         recording.needs.insert(storage.needs.begin(), storage.needs.end());
@@ -184,6 +183,9 @@ void addStorages(const Sources& sources, Recording& recording, Kernel& kernel, A
         kernel.sourcePlan.choices.push_back(choice);
         map.placements.push_back({allocation.origin, address.isEstimate, allocation.site.condition.has_value()});
         addFindings(allocation, static_cast<StorageId>(kernel.storages.size()) - 1, kernel);
+    }
+    if (std::ranges::any_of(map.placements, [](const Placement& one) { return one.isEstimate || one.isConditional; })) {
+        kernel.settings.emplace_back(kUnsurePlacements);
     }
     for (Storage& storage : kernel.storages) {
         std::erase_if(storage.views, [&](const std::string& view) { return nameCounts.contains(view); });

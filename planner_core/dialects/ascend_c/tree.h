@@ -120,8 +120,6 @@ struct Variable {
     /// Of what it refers to, for a reference.
     int type = 0;
     bool isReference = false;
-    /// Outside any function.
-    bool isGlobal = false;
     /// Its name.
     Span span;
     Node initializer;

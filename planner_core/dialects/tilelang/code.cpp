@@ -8,6 +8,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/annotations/code.h"
 #include "planner_core/dialects/annotations/style.h"
+#include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/spelling.h"
 
 namespace tileplan {
@@ -98,11 +99,20 @@ Spelling spellingFor(const Kernel& kernel, const WriteOptions& options) {
 }  // namespace
 
 std::string tilelangCode(const Kernel& kernel, const Plan& plan, const Outcome& outcome, const CodeOptions& options) {
-    const Buffers buffers = annotations::codeBuffers(kernel, plan, outcome, kDialect, options.withAllocations);
+    Buffers buffers = annotations::codeBuffers(kernel, plan, outcome, kDialect, options.withAllocations);
     const annotations::AnnotationMap* map = options.withAllocations ? nullptr : annotations::annotationMapOf(kernel);
     const std::string prefix = map ? annotations::modulePrefix(*map) : "T.";
     std::string code = options.withAllocations ? declarationsCode(kernel, buffers) : "";
     code += versionsCode(prefix + std::string(tilelang::kVersionsFunction), kernel, buffers);
+    if (kernel.hasSetting(tilelang::kL1OffsetsSetting)) {
+        // Its pins may lack the counts that the later call asks for.
+        const auto inL1 = std::ranges::stable_partition(buffers, [&](const CodeBuffer& buffer) {
+            return kernel.storages[buffer.storage].pool != kernel.findPool("L1");
+        });
+        code += annotations::offsetsCode(prefix + std::string(tilelang::kL1OffsetsSetting), kernel,
+                                         {inL1.begin(), inL1.end()});
+        buffers.erase(inL1.begin(), inL1.end());
+    }
     if (std::ranges::any_of(buffers, [](const CodeBuffer& buffer) { return buffer.offset.has_value(); })) {
         const std::string_view function = tilelang::pinningFunction(spellingFor(kernel, options.write));
         code += annotations::offsetsCode(prefix + std::string(function), kernel, buffers);

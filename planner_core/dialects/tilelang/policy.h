@@ -4,8 +4,8 @@
 
 namespace tileplan::tilelang {
 
-/// The Kernel::settings entry of a kernel that pins with T.annotate_l1_offsets, which wants every L1 storage in its
-/// map and asks for no counts.
+/// The older pinning call, which wants every L1 storage in its map and asks for no counts. A kernel that uses it has
+/// this among its settings.
 inline constexpr std::string_view kL1OffsetsSetting = "annotate_l1_offsets";
 
 /// A pool with a pin is filled by first fit and reuses nothing; one without is left to the compiler, and estimated.

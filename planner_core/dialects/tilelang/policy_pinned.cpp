@@ -10,10 +10,9 @@ namespace tileplan::tilelang {
 
 namespace {
 
-Diagnostic overlapProblem(const PoolWork& work, const Span& low, const Span& high) {
+std::string explainOverlap(const PoolWork& work, const Span& low, const Span& high) {
     const Storage& below = work.kernel.storages[low.storage];
     const Storage& above = work.kernel.storages[high.storage];
-    const ByteRange shared = low.range.intersection(high.range);
     std::string cause = fmt::format("{} Starting at {}, it ends at {}.",
                                     explainSize(below, work.plan.choices[low.storage].versions.value_or(1)),
                                     formatHex(low.range.begin), formatHex(low.range.end));
@@ -23,19 +22,13 @@ Diagnostic overlapProblem(const PoolWork& work, const Span& low, const Span& hig
                              (lowIsOnBoth ? below : above).name, (lowIsOnBoth ? above : below).name,
                              (lowIsOnBoth ? high : low).space == Space::V0 ? "V0" : "V1");
     }
-    return {.code = "overlap",
-            .pool = work.id,
-            .storages = {low.storage, high.storage},
-            .where = pinPosition(above),
-            .message = fmt::format("{} {} overlaps {} {} by {}", above.name, formatRange(high.range), below.name,
-                                   formatRange(low.range), formatSize(shared.size())),
-            .cause = std::move(cause),
-            .range = shared};
+    return cause;
 }
 
 void reportOverlaps(const PoolWork& work, const Overlaps& overlaps) {
     for (const auto& [low, high] : overlaps.pairs) {
-        work.diagnostics.push_back(overlapProblem(work, low, high));
+        work.diagnostics.push_back(
+            overlapProblem(work.kernel, low, high, "overlap", Severity::Error, explainOverlap(work, low, high)));
     }
     if (const std::int64_t rest = overlaps.count - std::ssize(overlaps.pairs); rest > 0) {
         work.diagnostics.push_back(

@@ -1,12 +1,11 @@
 #include "planner_core/dialects/tilelang/spelling.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <sstream>
 #include <vector>
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/dialects/annotations/style.h"
 #include "planner_core/source/platform.h"
 
@@ -24,22 +23,6 @@ std::string textOf(const fs::path& path) {
     } catch (const InputError&) {
         return {};
     }
-}
-
-Paths split(const std::string& text, char separator) {
-    Paths paths;
-    std::istringstream stream(text);
-    for (std::string part; std::getline(stream, part, separator);) {
-        if (!part.empty()) {
-            paths.emplace_back(part);
-        }
-    }
-    return paths;
-}
-
-Paths pathsIn(const char* variable) {
-    const char* value = std::getenv(variable);
-    return split(value ? value : "", ':');
 }
 
 /// What a folder holds with `part` in its name, in order.
@@ -80,7 +63,7 @@ void addPackageFolders(const fs::path& prefix, Paths& folders) {
         for (const fs::path& packages : {python / "site-packages", python / "dist-packages"}) {
             folders.push_back(packages);
             for (const fs::path& link : entriesWith(packages, "tilelang")) {
-                for (const fs::path& line : split(link.extension() == ".pth" ? textOf(link) : "", '\n')) {
+                for (const std::string& line : splitAt(link.extension() == ".pth" ? textOf(link) : "", '\n')) {
                     folders.push_back(packages / line);
                 }
             }
@@ -99,22 +82,22 @@ Paths foldersBeside(const fs::path& file) {
 }
 
 Paths environmentFolders(const Paths& beside) {
-    Paths prefixes = pathsIn("VIRTUAL_ENV");
-    std::ranges::copy(pathsIn("CONDA_PREFIX"), std::back_inserter(prefixes));
+    Paths prefixes = platform::pathsIn("VIRTUAL_ENV");
+    std::ranges::copy(platform::pathsIn("CONDA_PREFIX"), std::back_inserter(prefixes));
     // An editor that is started from the desktop has no active environment; the project's own is the best guess.
     for (const fs::path& folder : beside) {
         prefixes.insert(prefixes.end(), {folder / ".venv", folder / "venv"});
     }
-    for (const fs::path& home : pathsIn("HOME")) {
+    for (const fs::path& home : platform::pathsIn("HOME")) {
         prefixes.push_back(home / ".local");
     }
-    for (const fs::path& programs : pathsIn("PATH")) {
+    for (const fs::path& programs : platform::pathsIn("PATH")) {
         if (std::error_code error; fs::exists(programs / "python3", error)) {
             prefixes.insert(prefixes.end(), {programs / "..", programs / "../local"});
             break;
         }
     }
-    Paths folders = pathsIn("PYTHONPATH");
+    Paths folders = platform::pathsIn("PYTHONPATH");
     for (const fs::path& prefix : prefixes) {
         addPackageFolders(prefix, folders);
     }

@@ -1,6 +1,7 @@
 #include "planner_core/dialects/tilelang/writer.h"
 
 #include "planner_core/dialects/annotations/rewrite.h"
+#include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/spelling.h"
 
 namespace tileplan {
@@ -19,7 +20,7 @@ Rewrite tilelangRewrite(const Kernel& kernel, const Plan& plan, const WriteOptio
     Rewrite rewrite = annotations::rewrite(kernel, plan,
                                            {.offsetsFunction = chooseFunction,
                                             .versionsFunction = std::string(tilelang::kVersionsFunction),
-                                            .onePoolFunction = "annotate_l1_offsets",
+                                            .onePoolFunction = std::string(tilelang::kL1OffsetsSetting),
                                             .onePool = "L1"});
     rewrite.spellingIsOpen = open;
     return rewrite;

@@ -15,6 +15,8 @@ struct Facts {
     std::string_view pool;
     /// The vector cores take half of its first axis each.
     bool halved = false;
+    /// The launch's `threads`, where that is unknown and would decide this.
+    py::Value halvedIf;
     /// What a pipelined loop multiplies it by, an int or an unknown; and that loop, an index into Launch::scopes.
     py::Value stages = py::Value::integer(1);
     int pipeline = -1;

@@ -89,11 +89,13 @@ void inferPools(Draft& draft) {
 void halveForVectorCores(Draft& draft) {
     const py::Value threads = draft.launch.scopes.front().arguments.keyword("threads").value_or(py::Value());
     const auto items = threads.asItems();
-    if ((items && !items->empty() ? items->front() : threads).asInt() != 2) {
+    const py::Value count = items && !items->empty() ? items->front() : threads;
+    if (count.asInt() != 2 && !count.isUnknown()) {
         return;
     }
     for (Facts& facts : draft.facts) {
-        facts.halved = facts.pool == "UB";
+        facts.halved = facts.pool == "UB" && !count.isUnknown();
+        facts.halvedIf = facts.pool == "UB" && count.isUnknown() ? count : py::Value();
     }
     // A buffer keeps its size if it is copied to or from a place that an element of UB picks, as in a gather.
     const py::Node* gather = nullptr;
@@ -104,7 +106,9 @@ void halveForVectorCores(Draft& draft) {
         }
         for (const Operand& operand : operation.operands) {
             if (operation.name == "copy" && operation.node == gather && draft.poolOf(operand) == "UB") {
-                draft.facts[operand.part.buffer->allocation].halved = false;
+                Facts& facts = draft.facts[operand.part.buffer->allocation];
+                facts.halved = false;
+                facts.halvedIf = {};
             }
         }
     }

@@ -1,6 +1,7 @@
 #include "planner_core/dialects/tilelang_ascend/reader.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -78,11 +79,11 @@ Storage storageOf(const Draft& draft, int index, const Kernel& kernel) {
             .owned = true,
             .stages = static_cast<int>(std::min<std::int64_t>(facts.stages.asInt().value_or(1), kMaxVersions)),
             .reason = fmt::format("the loop on line {}", draft.launch.scopes[facts.pipeline].node->line)};
-        for (const std::string& name : pykernel::needsOf({&facts.stages, 1})) {
-            addNeed(storage, name);
-        }
     }
-    if (!allocation.doubts.empty() || facts.stages.isUnknown()) {
+    for (const std::string& name : pykernel::needsOf(std::array{facts.stages, facts.halvedIf})) {
+        addNeed(storage, name);
+    }
+    if (!allocation.doubts.empty() || facts.stages.isUnknown() || facts.halvedIf.isUnknown()) {
         storage.footprint.certainty = Certainty::Unknown;
     }
     return storage;

@@ -19,7 +19,6 @@ Diagnostic pairProblem(const Pair& pair, Severity severity, std::string_view end
     const bool rising = key(pair.victim) < key(pair.writer);
     const Block& lower = rising ? pair.victim : pair.writer;
     const Block& higher = rising ? pair.writer : pair.victim;
-    const ByteRange shared = lower.range()->intersection(*higher.range());
     for (const Block* block : {&lower, &higher}) {
         if (!block->pinned) {
             const Kernel& kernel = pair.kernel;
@@ -29,14 +28,11 @@ Diagnostic pairProblem(const Pair& pair, Severity severity, std::string_view end
                 nameOf(pair, *block), kernel.pools[kernel.storages[block->storage].pool].name);
         }
     }
-    Diagnostic problem = problemOf(pair.kernel, lower.storage,
-                                   severity == Severity::Error ? "live-overlap" : "possible-overlap", severity,
-                                   fmt::format("{} overlaps {} by {}{}", describeBlock(pair.kernel, higher),
-                                               describeBlock(pair.kernel, lower), formatSize(shared.size()), ending),
-                                   std::move(cause));
-    problem.storages.push_back(higher.storage);
-    problem.where = pinPosition(pair.kernel.storages[higher.storage]);
-    problem.range = shared;
+    const auto spanOf = [](const Block& block) { return Span{block.storage, block.space, *block.range()}; };
+    Diagnostic problem =
+        overlapProblem(pair.kernel, spanOf(lower), spanOf(higher),
+                       severity == Severity::Error ? "live-overlap" : "possible-overlap", severity, std::move(cause));
+    problem.message += ending;
     return problem;
 }
 

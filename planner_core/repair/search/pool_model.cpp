@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner_core/placement/free_space.h"
 #include "planner_core/placement/overlaps.h"
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/problem_kinds.h"
@@ -254,18 +255,7 @@ Pins keptPins(const PoolModel& model, const Loose& loose) {
 
 std::vector<Stretch> holesBetween(std::vector<Stretch> taken, Units ceiling) {
     std::ranges::sort(taken, {}, &Stretch::begin);
-    taken.push_back({ceiling, ceiling});
-    std::vector<Stretch> holes;
-    holes.reserve(taken.size());
-    Units reach = 0;
-    for (const Stretch& span : taken) {
-        const Stretch hole{reach, std::min(span.begin, ceiling)};
-        if (!hole.empty()) {
-            holes.push_back(hole);
-        }
-        reach = std::max(reach, span.end);
-    }
-    return holes;
+    return gapsBetween(taken, ceiling);
 }
 
 }  // namespace tileplan::search

@@ -67,7 +67,10 @@ private slots:
         }
     }
 
-    void controlCharactersAreSpelledOut() { QCOMPARE(printable("a\x1b[2J\n\xc2\x9b中"), "a\\x1b[2J\\x0a\\x9b中"); }
+    void controlCharactersAreSpelledOut() {
+        QCOMPARE(printable("a\x1b[2J\n\xc2\x9b中"), "a\\x1b[2J\\x0a\\x9b中");
+        QCOMPARE(printable("\xe2\x80\x8f \x9b \xe4\xb8"), "\\u200f \\x9b \\xe4\\xb8");
+    }
 };
 
 QTEST_APPLESS_MAIN(NumbersTest)

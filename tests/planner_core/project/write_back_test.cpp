@@ -31,6 +31,7 @@ private slots:
     void codeStatesThePlanInTheFilesSpelling();
     void declaredCodeReadsBackAsTheSameLayout();
     void namesCannotInjectCode();
+    void codeKeepsTheCallThatNeedsNoCounts();
 };
 
 namespace {
@@ -75,6 +76,14 @@ std::string codeOf(const Kernel& kernel, const Plan& plan, const CodeOptions& op
 
 void WriteBackTest::init() {
     test::hideInstalledTileLang();
+}
+
+void WriteBackTest::codeKeepsTheCallThatNeedsNoCounts() {
+    const auto source = open(factory("f", {"a = T.alloc_l1((size,), 'uint8')", "u = T.alloc_shared((size,), 'uint8')",
+                                           "T.annotate_l1_offsets({a: 512})", "T.copy(X[0], a)", "T.copy(X[0], u)"}));
+    QCOMPARE(codeOf(*source.kernel, source.pinning("u", 64), {}),
+             "T.annotate_buffer_versions({\n    u: 1,\n})\nT.annotate_l1_offsets({\n    a: 512,\n})\n"
+             "T.annotate_buffer_offsets({\n    u: 64,\n})\n");
 }
 
 void WriteBackTest::warnsOfTheFilesOwnValues() {

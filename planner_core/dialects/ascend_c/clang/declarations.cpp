@@ -209,7 +209,6 @@ int Lowering::variable(const clang::VarDecl& declaration) {
         unit_.variables.push_back({.name = declaration.getNameAsString(),
                                    .type = type(declaration.getType()),
                                    .isReference = declaration.getType()->isReferenceType(),
-                                   .isGlobal = !declaration.isLocalVarDeclOrParm(),
                                    .span = span(declaration.getLocation())});
         if (!isa<clang::ParmVarDecl>(declaration)) {
             Node initializer = expression(declaration.getAnyInitializer());

@@ -20,10 +20,6 @@ Value roundedUp(const Value& bytes) {
     return bytes.number ? numberValue(roundUp(std::clamp<Bytes>(*bytes.number, 0, kMaxBytes), kBlockBytes)) : bytes;
 }
 
-bool isQueue(const Allocation& allocation) {
-    return allocation.origin == Origin::Pipe || allocation.origin == Origin::PipeTop;
-}
-
 }  // namespace
 
 Value bytesOf(const Allocation& allocation) {
@@ -32,7 +28,7 @@ Value bytesOf(const Allocation& allocation) {
     }
     // The vendor's counts have 32 bits, and its slots 8.
     const Value one = numberValue(*allocation.count.number * allocation.element.bits / 8);
-    return numberValue(*(isQueue(allocation) ? roundedUp(one) : one).number * *allocation.slots.number);
+    return numberValue(*(allocation.isQueue() ? roundedUp(one) : one).number * *allocation.slots.number);
 }
 
 Allocators::Allocators(Memory& memory, Recording& recording, const Sources& sources, std::string target,
@@ -247,7 +243,7 @@ void Allocators::resetPool(const Site& site, Cell& pool, bool keepsStart) {
 }
 
 void Allocators::resetPipe(const Site& site) {
-    const auto isEarlier = [&](const Allocation& other) { return isQueue(other) || other.origin == Origin::Slot; };
+    const auto isEarlier = [&](const Allocation& other) { return other.isQueue() || other.origin == Origin::Slot; };
     if (std::any_of(recording_.allocations.begin() + firstAllocation_, recording_.allocations.end(), isEarlier)) {
         phase_ = addPhase("TPipe", site.place);
     }

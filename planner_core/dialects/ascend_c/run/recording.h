@@ -63,6 +63,8 @@ struct Allocation {
     int phase = 0;
     /// Without pool and storages.
     std::vector<Diagnostic> problems;
+
+    bool isQueue() const { return origin == Origin::Pipe || origin == Origin::PipeTop; }
 };
 
 /// A constant or a variable that is given a plain number.

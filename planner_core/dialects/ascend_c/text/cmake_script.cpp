@@ -1,9 +1,10 @@
 #include "planner_core/dialects/ascend_c/text/cmake_script.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <regex>
+
+#include "planner_core/base/strings.h"
 
 namespace tileplan::ascend_c::cmake {
 namespace {
@@ -13,11 +14,6 @@ constexpr std::size_t kLongestMatched = 200;
 /// A list that is appended to itself doubles each time.
 constexpr std::size_t kLongestValue = 100'000;
 constexpr int kDeepestCondition = 100;
-
-std::string lowered(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return text;
-}
 
 /// Reads one word, quoted string or bracket from the front of `rest`.
 Argument take(std::string_view& rest) {
@@ -33,18 +29,6 @@ Argument take(std::string_view& rest) {
     }
     rest.remove_prefix(std::min(rest.size(), argument.isQuoted ? at + 1 : at));
     return argument;
-}
-
-std::vector<std::string> splitList(const std::string& list) {
-    std::vector<std::string> items;
-    for (std::size_t at = 0; at < list.size();) {
-        const std::size_t end = std::min(list.find(';', at), list.size());
-        if (end > at) {
-            items.push_back(list.substr(at, end - at));
-        }
-        at = end + 1;
-    }
-    return items;
 }
 
 std::optional<std::regex> compiled(const std::string& pattern, const std::string& text) {
@@ -113,7 +97,7 @@ private:
             return firstMatch(word().text, left).has_value();
         }
         if (accept("IN_LIST")) {
-            return std::ranges::count(splitList(value(word())), left) > 0;
+            return std::ranges::count(splitAt(value(word()), ';'), left) > 0;
         }
         for (const std::string_view test : {"EQUAL", "LESS", "GREATER", "LESS_EQUAL", "GREATER_EQUAL"}) {
             if (accept(test)) {
@@ -178,7 +162,7 @@ std::vector<Argument> expand(const std::vector<Argument>& arguments, const Looku
             at = at == 0 ? std::string::npos : text.rfind("${", at - 1);
         }
         text.resize(std::min(text.size(), kLongestValue));
-        for (std::string& item : argument.isQuoted ? std::vector{text} : splitList(text)) {
+        for (std::string& item : argument.isQuoted ? std::vector{text} : splitAt(text, ';')) {
             expanded.push_back({std::move(item), argument.isQuoted});
         }
     }

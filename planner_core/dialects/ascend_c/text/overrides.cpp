@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/ascend_c/hardware.h"
 
@@ -39,8 +40,7 @@ bool declaresConstant(const Text& text, TokenId name) {
 }  // namespace
 
 std::string valueInCpp(const std::string& name, const std::string& value) {
-    const bool isQuoted = value.size() >= 2 && (value[0] == '\'' || value[0] == '"') && value.back() == value[0];
-    std::string plain = isQuoted ? value.substr(1, value.size() - 2) : value;
+    std::string plain = unquoted(value);
     if (plain.find_first_of("\n\r;{}#\\\"'") != std::string::npos) {
         throw InputError(fmt::format("-D {}={} is not a C++ value or type", printable(name), printable(value)));
     }

@@ -25,7 +25,7 @@ Number divide(std::int64_t a, std::int64_t b, bool remainder) {
     if (b <= 0) {
         return std::nullopt;
     }
-    const std::int64_t rest = (a % b + b) % b;
+    const std::int64_t rest = a % b + (a % b < 0 ? b : 0);
     return remainder ? rest : a / b - (a % b < 0 ? 1 : 0);
 }
 

@@ -15,6 +15,10 @@ namespace tileplan::tilelang {
 enum PoolIndex : PoolId { kUb, kL1, kL0A, kL0B, kL0C, kSs };
 
 PoolId poolOf(const pykernel::Buffer& buffer);
+/// As measure(), with the error placed at `where`.
+Measured measureAt(const LaidOut& buffer, const SourcePos& where);
+/// For an annotation that has a `rest`: adds an `unknown-value` finding that starts with `what`.
+void reportUnknownMap(Kernel& kernel, const pykernel::Annotation& annotation, std::string_view what);
 
 /// What is worked out for one of Launch::allocations.
 struct Facts {
@@ -57,8 +61,6 @@ struct Draft {
 
 /// layouts.cpp: sets each allocation's layout and footprint.
 void chooseLayouts(Draft& draft);
-/// As measure(), with the error placed at `where`.
-Measured measureAt(const LaidOut& buffer, const SourcePos& where);
 
 /// hidden_memory.cpp: needs the layouts.
 std::vector<Scratch> findScratch(const Draft& draft);

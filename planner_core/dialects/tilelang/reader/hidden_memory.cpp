@@ -38,6 +38,12 @@ Scratch makeScratch(const Draft& draft, const Operation& operation, std::string 
     storage.footprint =
         measureAt({.shape = storage.shape, .elementBits = type.bits, .inUb = true}, storage.where).footprint;
     std::vector<Value> inputs = draft.launch.doubtsAround(operation.scope);
+    // Each pass of an unrolled loop has scratch of its own.
+    for (int scope = operation.scope; scope >= 0; scope = draft.launch.scopes[scope].parent) {
+        if (const Scope& loop = draft.launch.scopes[scope]; !loop.passes && isUnrolled(draft.launch, scope)) {
+            inputs.insert(inputs.end(), loop.arguments.positional.begin(), loop.arguments.positional.end());
+        }
+    }
     if (!inputs.empty()) {
         storage.footprint.certainty = Certainty::Unknown;
     }

@@ -89,13 +89,7 @@ private:
 
     void addAnnotated(const Annotation& annotation) {
         if (annotation.rest) {
-            addFinding(draft_.kernel,
-                       {"unknown-value",
-                        Severity::Doubt,
-                        kNoPool,
-                        {},
-                        annotation.call->position(),
-                        "the map of T.annotate_layout is not known: " + explainUnknown({&*annotation.rest, 1})});
+            reportUnknownMap(draft_.kernel, annotation, "the map of T.annotate_layout is not known");
         }
         for (const Entry& entry : annotation.entries) {
             const auto* made = entry.value.as<LayoutValue>();
@@ -238,14 +232,6 @@ private:
 
 void chooseLayouts(Draft& draft) {
     LayoutChooser(draft).run();
-}
-
-Measured measureAt(const LaidOut& buffer, const SourcePos& where) {
-    try {
-        return measure(buffer);
-    } catch (const InputError& error) {
-        throw InputError(error.cause(), where);
-    }
 }
 
 }  // namespace tileplan::tilelang

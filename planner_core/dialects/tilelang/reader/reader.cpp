@@ -8,6 +8,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/annotations/recorder.h"
 #include "planner_core/dialects/tilelang/dialect.h"
+#include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
 #include "planner_core/dialects/tilelang/reader/words.h"
 #include "planner_core/dialects/tilelang/writer.h"
@@ -105,13 +106,7 @@ private:
         for (const Annotation& annotation : launch_.annotations) {
             const bool manual = annotation.word == "annotate_manual_multi_buffer";
             if (manual && annotation.rest) {
-                addFinding(kernel_, {"unknown-value",
-                                     Severity::Doubt,
-                                     kNoPool,
-                                     {},
-                                     annotation.call->position(),
-                                     "it is not known what is multi-buffered by hand: " +
-                                         explainUnknown({&*annotation.rest, 1})});
+                reportUnknownMap(kernel_, annotation, "it is not known what is multi-buffered by hand");
             }
             for (const Entry& entry : annotation.entries) {
                 if (entry.key->isGlobal()) {
@@ -171,7 +166,7 @@ private:
 
     void checkOffsetCalls() {
         for (const Annotation& annotation : launch_.annotations) {
-            if (annotation.word == "annotate_l1_offsets" && !kernel_.hasSetting(annotation.word)) {
+            if (annotation.word == kL1OffsetsSetting && !kernel_.hasSetting(annotation.word)) {
                 kernel_.settings.emplace_back(annotation.word);
             }
             if (isOffsetWord(annotation.word) && annotation.entries.empty() && !annotation.rest &&
@@ -326,15 +321,6 @@ private:
 };
 
 }  // namespace
-
-PoolId poolOf(const Buffer& buffer) {
-    constexpr std::array<std::string_view, 6> kScopes{"shared.dyn", "shared.l1",  "shared.l0a",
-                                                      "shared.l0b", "shared.l0c", "shared.ss"};
-    std::string_view scope = buffer.scope;
-    scope.remove_suffix(scope.starts_with("shared.l") && scope.ends_with(".dyn") ? 4 : 0);
-    const auto* found = std::ranges::find(kScopes, scope);
-    return found == kScopes.end() || buffer.isGlobal() ? kNoPool : static_cast<PoolId>(found - kScopes.begin());
-}
 
 const PythonDialect& reader() {
     static const Reader kReader;

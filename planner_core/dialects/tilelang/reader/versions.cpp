@@ -101,13 +101,7 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
 
 /// A map that is not known may give a count to any storage that has none.
 void doubtEveryCount(Draft& draft, const Annotation& annotation) {
-    addFinding(draft.kernel,
-               {"unknown-value",
-                Severity::Doubt,
-                kNoPool,
-                {},
-                annotation.call->position(),
-                "the map of T.annotate_buffer_versions is not known: " + explainUnknown({&*annotation.rest, 1})});
+    reportUnknownMap(draft.kernel, annotation, "the map of T.annotate_buffer_versions is not known");
     for (StorageId id = 0; id < std::ssize(draft.kernel.storages); ++id) {
         Choice& choice = draft.kernel.sourcePlan.choices[id];
         if (!choice.versions && choice.versionsState == EntryState::Sound && !draft.kernel.storages[id].hidden) {

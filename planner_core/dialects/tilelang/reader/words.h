@@ -4,12 +4,13 @@
 #include <string_view>
 
 #include "planner_core/dialects/python_kernel/vocabulary.h"
+#include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/kernel/layout.h"
 
 namespace tileplan::tilelang {
 
 inline constexpr std::array<std::string_view, 3> kOffsetWords{"annotate_buffer_offsets", "annotate_buffer_addresses",
-                                                              "annotate_l1_offsets"};
+                                                              kL1OffsetsSetting};
 
 /// What `make_ascend_…_layout` gives.
 struct LayoutValue final : py::Native {

@@ -304,6 +304,7 @@ void AscendCReadingTest::followsTheBuild() {
     source.folder.write(
         "CMakeLists.txt",
         "set(CMAKE_ASC_ARCHITECTURES \"dav-3510\" CACHE STRING \"\") # not dav-2201\n"
+        "# in GBK: \xd6\xd0\n"
         "if(NOT DEFINED MODE)\n message(FATAL_ERROR \"give -DMODE=1 or -DMODE=2\")\nendif()\n"
         "if(MODE EQUAL 1)\n set(ROWS 16)\nelseif(MODE MATCHES \"^[2-3]$\")\n set(ROWS 32)\nendif()\n"
         "add_executable(demo kernel.asc)\nadd_executable(other other.asc)\n"

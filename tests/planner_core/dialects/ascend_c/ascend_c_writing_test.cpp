@@ -10,6 +10,7 @@
 #include "tests/planner_core/dialects/ascend_c/scratch_kernel.h"
 #include "tests/support/command.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/snippets.h"
 
 using namespace tileplan;
 using namespace tileplan::test;
@@ -204,6 +205,12 @@ void AscendCWritingTest::exportsCodeThatReadsBack() {
     ScratchKernel overflowing(applyTextEdits(source.file, source.program->rewrite(kernel, beyond, {}).edits).text);
     const Kernel& broken = overflowing.read();
     QCOMPARE(codesOf(solve(broken, broken.sourcePlan), Severity::Warning), "static-assert");
+
+    builder.add("uint32_t", "UB", 32).add("while", "UB", 32).add("块['×']", "UB", 32).add("块", "UB", 32);
+    ScratchKernel awkward(exported(builder.kernel()));
+    const Kernel& renamed = awkward.read();
+    QVERIFY(solve(renamed, renamed.sourcePlan).diagnostics.empty());
+    QCOMPARE(namesOf(renamed), "parts_0_1 int_ uint32_t_ while_ _ 块 q[0] q[1] Q_2");
 
     builder.add("scalars", "SS", 32);
     QVERIFY(contains(exported(builder.kernel()), "// scalars takes [0x0, 0x20) of SS"));

@@ -107,6 +107,7 @@ void TilelangReaderTest::addsScratch_data() {
     row("each copy", "T.copy(ub, l1)\nT.copy(ub[:16, :], l1[16:32, :])", "16640 4352");
     row("a run-time slice", "for k in T.serial(4):\n T.copy(ub[k * 16:(k + 1) * 16, :], l1[k * 16, 0])", "4352");
     row("each unrolled pass", "for k in T.unroll(3, explicit=True):\n if k != 1:\n  T.copy(ub, l1)", "16640 16640");
+    row("passes that are not known", "for k in T.unroll(vendor.n, explicit=True):\n T.copy(ub, l1)", "?");
     row("a dual copy", "T.dual_copy(ub[:32, :], l1)", "8448");
     row("in the target's dtype", "T.copy(T.alloc_shared((64, 128), 'float32'), l1)", "16640");
     row("rows of one block", "T.copy(T.alloc_shared((64, 16), 'bfloat16'), l1[:, :16])", "");

@@ -78,6 +78,12 @@ private slots:
                  "a UB 0+512, b UB 512+256, c UB 768+192, d UB 960+32, e L1 0+128; accepted");
     }
 
+    void unknownThreadsLeaveUbSizesOpen() {
+        std::string source = "import vendor\n" + test::npuSource("a = ub(200, 256)" + fills("a"), {.divided = true});
+        source.replace(source.find("threads=2"), 9, "threads=vendor.n");
+        QCOMPARE(layoutOf(*test::readNpuSource(source)), "a UB 0+?; undecided unknown-value");
+    }
+
     void placesUnpinnedBuffersByFirstUse() {
         QCOMPARE(layoutOf("a = ub(8)\nb = ub(8)\nc = ub(8)\nT.annotate_address({c: 4096})" + fills("bca")),
                  "b UB 4128+32, c UB 4096+32, a UB 4160+32; accepted");

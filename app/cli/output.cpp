@@ -1,0 +1,43 @@
+#include "app/cli/output.h"
+
+#include <cstdio>
+
+#include <fmt/core.h>
+
+#include "app/options/options.h"
+#include "planner_core/base/text.h"
+
+namespace tileplan::app {
+
+int exitCodeOf(Verdict verdict) {
+    return verdict == Verdict::Accepted ? kExitAccepted : verdict == Verdict::Rejected ? kExitRejected : kExitUndecided;
+}
+
+Verdict graver(Verdict a, Verdict b) {
+    return a == Verdict::Rejected || b == Verdict::Accepted ? a : b;
+}
+
+void printOut(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        throw InputError("the output could not be written", {.file = "tileplan"});
+    }
+}
+
+void printErr(std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void printNote(const std::filesystem::path& file, std::string_view message) {
+    printErr(printable(fmt::format("{}: {}", file.string(), message)) + "\n");
+}
+
+void printError(const std::exception& error, const std::filesystem::path& file) {
+    const auto* input = dynamic_cast<const InputError*>(&error);
+    SourcePos where = input != nullptr ? input->where() : SourcePos{};
+    where.file = where.file.empty() ? file.string() : where.file;
+    const std::string cause =
+        input != nullptr ? input->cause() : fmt::format("tileplan failed on this file: {}", error.what());
+    printErr(printable(InputError(cause, where).what()) + "\n");
+}
+
+}  // namespace tileplan::app

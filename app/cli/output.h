@@ -1,0 +1,24 @@
+#pragma once
+
+#include <exception>
+#include <filesystem>
+#include <string_view>
+
+#include "planner_core/placement/outcome.h"
+
+// What the program hands back: its two streams and its exit code.
+namespace tileplan::app {
+
+int exitCodeOf(Verdict verdict);
+/// Rejected outweighs undecided, which outweighs accepted.
+Verdict graver(Verdict a, Verdict b);
+
+/// Both print the text as it is. The first throws InputError if it cannot.
+void printOut(std::string_view text);
+void printErr(std::string_view text);
+/// "file: message" on the standard error, made printable.
+void printNote(const std::filesystem::path& file, std::string_view message);
+/// Names `file` where the error names none.
+void printError(const std::exception& error, const std::filesystem::path& file);
+
+}  // namespace tileplan::app

@@ -1,0 +1,82 @@
+#include "planner_core/base/strings.h"
+
+#include <algorithm>
+#include <array>
+
+#include "planner_core/base/text.h"
+
+namespace tileplan {
+
+std::string lowered(std::string text) {
+    for (char& letter : text) {
+        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+    return text;
+}
+
+std::string uppered(std::string text) {
+    for (char& letter : text) {
+        letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+    }
+    return text;
+}
+
+std::string_view trimmed(std::string_view text) {
+    const std::size_t first = text.find_first_not_of(" \t");
+    return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
+}
+
+std::string unquoted(const std::string& text) {
+    const bool quoted =
+        text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
+    return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+std::vector<std::string> splitAt(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t end = std::min(text.find(separator, at), text.size());
+        if (end > at) {
+            parts.emplace_back(text.substr(at, end - at));
+        }
+        at = end + 1;
+    }
+    return parts;
+}
+
+std::string listedSome(std::vector<std::string> parts, std::size_t most) {
+    if (parts.size() > most) {
+        parts[most - 1] = std::to_string(parts.size() - most + 1) + " more";
+        parts.resize(most);
+    }
+    return listed(parts);
+}
+
+Utf8Character firstCharacter(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    if (lead < 0x80) {
+        return {lead, 1};
+    }
+    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    if (lead < 0xC2 || lead > 0xF4 || text.size() < length) {
+        return {};
+    }
+    char32_t code = lead & (0x7FU >> length);
+    for (const char next : text.substr(1, length - 1)) {
+        if ((next & 0xC0) != 0x80) {
+            return {};
+        }
+        code = code << 6 | (next & 0x3F);
+    }
+    constexpr std::array<char32_t, 5> kSmallest{0, 0, 0x80, 0x800, 0x10000};
+    const bool surrogate = code >= 0xD800 && code < 0xE000;
+    return code < kSmallest.at(length) || code > 0x10FFFF || surrogate ? Utf8Character{} : Utf8Character{code, length};
+}
+
+bool isControlCharacter(char32_t code) {
+    const auto within = [code](char32_t first, char32_t last) { return code >= first && code <= last; };
+    return code < 0x20 || within(0x7F, 0x9F) || code == 0x61C || within(0x200E, 0x200F) || within(0x2028, 0x202E) ||
+           within(0x2066, 0x2069);
+}
+
+}  // namespace tileplan

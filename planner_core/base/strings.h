@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Taking text apart. Case is that of ASCII alone.
+namespace tileplan {
+
+std::string lowered(std::string text);
+std::string uppered(std::string text);
+/// Without blanks and tabs at its ends.
+std::string_view trimmed(std::string_view text);
+/// Without the pair of quotes around it, if it has one.
+std::string unquoted(const std::string& text);
+/// The parts that are not empty.
+std::vector<std::string> splitAt(std::string_view text, char separator);
+/// As listed(), in at most `most` parts: "a, b and 5 more".
+std::string listedSome(std::vector<std::string> parts, std::size_t most);
+
+struct Utf8Character {
+    char32_t code = 0;
+    /// In bytes; 0 if they are not valid UTF-8.
+    std::size_t length = 0;
+};
+
+/// For text that is not empty.
+Utf8Character firstCharacter(std::string_view text);
+/// Whether a terminal or an editor obeys it instead of showing it: the C0 and C1 controls, the line and paragraph
+/// separators, and the marks that reorder text.
+bool isControlCharacter(char32_t code);
+
+}  // namespace tileplan

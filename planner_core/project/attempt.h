@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "planner_core/dialects/dialect.h"
+
+// Trying a source with other values or in another text, where a failure is an answer and no error.
+namespace tileplan {
+
+struct Attempt {
+    /// Null if it cannot be read; `failure` then says why.
+    std::shared_ptr<const Kernel> kernel;
+    std::string failure;
+};
+
+/// Throws Cancelled.
+Attempt tryRead(const Program& program, const ReadRequest& request, const std::stop_token& stop);
+/// The first error under the source's own plan; nothing if that is not rejected.
+std::optional<Diagnostic> rejectionOf(const Kernel& kernel);
+
+}  // namespace tileplan
