@@ -59,13 +59,25 @@ std::string firstDifference(const Kernel& kernel, const Plan& plan, const Kernel
     const auto same = [](const Storage& a, const Storage& b) {
         return a.name == b.name && a.pool == b.pool && a.footprint.slotBits == b.footprint.slotBits && a.used == b.used;
     };
-    if (!std::ranges::equal(kernel.storages, readBack.storages, same)) {
+    std::vector<std::size_t> kept;
+    for (std::size_t id = 0; id < kernel.storages.size(); ++id) {
+        // Storage outside the pools is listed only for as long as an annotation names it.
+        const Storage& storage = kernel.storages[id];
+        const bool mayGo =
+            storage.pool == kNoPool && storage.scaleTile == kNoStorage && statesSame(plan.choices[id], Choice{});
+        if (!mayGo || readBack.findStorage(storage.name) != kNoStorage) {
+            kept.push_back(id);
+        }
+    }
+    const auto storageAt = [&](std::size_t id) -> const Storage& { return kernel.storages[id]; };
+    if (!std::ranges::equal(kept, readBack.storages, same, storageAt)) {
         return "its buffers would no longer be the same";
     }
-    for (std::size_t id = 0; id < plan.choices.size(); ++id) {
-        const Choice& read = readBack.sourcePlan.choices[id];
-        if (!statesSame(plan.choices[id], read)) {
-            return describe(readBack, readBack.storages[id].name, plan.choices[id], read);
+    for (std::size_t index = 0; index < kept.size(); ++index) {
+        const Choice& planned = plan.choices[kept[index]];
+        const Choice& read = readBack.sourcePlan.choices[index];
+        if (!statesSame(planned, read)) {
+            return describe(readBack, readBack.storages[index].name, planned, read);
         }
     }
     return plan.emptyMap == readBack.sourcePlan.emptyMap ? "" : "a call would be left with an empty map";
@@ -147,17 +159,22 @@ private:
     /// them, may be the only sign of a broken kernel.
     void noteNewWarnings() {
         constexpr int kMaxNoted = 5;
-        const auto keyOf = [](const Diagnostic& diagnostic) {
-            return std::pair(diagnostic.code, std::set(diagnostic.storages.begin(), diagnostic.storages.end()));
+        const auto keyOf = [](const Kernel& kernel, const Diagnostic& diagnostic) {
+            std::pair key(diagnostic.code, std::set<std::string>());
+            for (const StorageId id : diagnostic.storages) {
+                key.second.insert(kernel.storages[id].name);
+            }
+            return key;
         };
-        std::set<std::pair<std::string, std::set<StorageId>>> old;
+        std::set<std::pair<std::string, std::set<std::string>>> old;
         for (const Diagnostic& diagnostic : solve(kernel_, kernel_.sourcePlan).diagnostics) {
-            old.insert(keyOf(diagnostic));
+            old.insert(keyOf(kernel_, diagnostic));
         }
         int count = 0;
         // The new text may hold more pins than the plan, and so other warnings.
         for (const Diagnostic& diagnostic : solve(*written_.kernel, written_.kernel->sourcePlan).diagnostics) {
-            if (diagnostic.severity == Severity::Warning && !old.contains(keyOf(diagnostic)) && ++count <= kMaxNoted) {
+            if (diagnostic.severity == Severity::Warning && !old.contains(keyOf(*written_.kernel, diagnostic)) &&
+                ++count <= kMaxNoted) {
                 write_.notes.push_back(fmt::format("New with this change: {}.", diagnostic.message));
             }
         }

@@ -85,6 +85,15 @@ private slots:
         QCOMPARE(fit(*kernel, kernel->sourcePlan).status, Status::Impossible);
     }
 
+    void aPinOutsideThePoolsCanBeWrittenAway() {
+        const Fitted fitted("kernel.py",
+                            "import tilelang.ascend.language as T\n@T.prim_func\ndef main():\n with T.Kernel(1):\n"
+                            "  f = T.alloc_fragment(8, 'float32')\n  a = T.alloc_shared(8, 'float32')\n"
+                            "  T.annotate_buffer_versions({a: 1})\n  T.annotate_buffer_offsets({f: 0, a: 64})\n"
+                            "  T.copy(f, a)\n");
+        QCOMPARE(fitted.written(), "accepted: a UB 64+32");
+    }
+
     void planningSharesBytesAndPinsTheRest() {
         const Fitted fitted("kernel.py", planned(100, 100, 60));
         QCOMPARE(fitted.result.status, Status::Least);
