@@ -46,13 +46,6 @@ public:
     /// Code after a conditional `return`, `break` or `continue` shows only in Interpreter::guards().
     virtual void enterBranch(Interpreter& /*in*/, const Guard& /*guard*/) {}
     virtual void leaveBranch(Interpreter& /*in*/, const Guard& /*guard*/) {}
-    /// The value of a variable or an expression that is `whenTrue` or `whenFalse`, which differ. By default an opaque
-    /// with both as its candidates.
-    virtual std::optional<Value> merge(Interpreter& /*in*/, Value /*condition*/, Value /*whenTrue*/,
-                                       Value /*whenFalse*/) {
-        return std::nullopt;
-    }
-
     /// Before any statement binds `target`: a Name, an Attribute or a Subscript, alone or within a tuple. `previous`
     /// is what a Name holds now, in its own scope. Returns what is bound: `*previous` turns the assignment into a
     /// store.
@@ -63,10 +56,13 @@ public:
     virtual void annotate(Interpreter& /*in*/, const Node& /*statement*/) {}
     /// After a `def` and its decorators; `decorated` is what its name is bound to.
     virtual void defined(Interpreter& /*in*/, Function& /*function*/, Value /*decorated*/) {}
-    /// After an expression statement, with the value that it drops.
-    virtual void discard(Interpreter& /*in*/, const Node& /*statement*/, Value /*value*/) {}
     /// After each statement, compound ones too, unless it raised.
     virtual void executed(Interpreter& /*in*/, const Node& /*statement*/) {}
+
+    /// An attribute that Python's numbers lack.
+    virtual std::optional<Value> numberAttribute(Interpreter& /*in*/, Value /*number*/, std::string_view /*name*/) {
+        return std::nullopt;
+    }
 
     /// Before each call of a Python function. A value that is returned stands for the call.
     virtual std::optional<Value> intercept(Interpreter& /*in*/, Function& /*function*/, const Arguments& /*args*/) {

@@ -102,6 +102,10 @@ Value Interpreter::literal(std::string_view text) {
 std::span<Frame* const> Interpreter::frames() const {
     return std::span(state_->frames).subspan(1);
 }
+const Frame& Interpreter::frame() const {
+    return state_->frame();
+}
+
 const Node* Interpreter::currentCall() const {
     return state_->frame().call;
 }

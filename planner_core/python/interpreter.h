@@ -74,8 +74,7 @@ struct Overridable {
     std::string name;
     /// What it is bound to: the user's value if `overridden`.
     Value value;
-    /// What the source gave it.
-    Value original;
+
     const Node* where = nullptr;
     bool overridden = false;
 };
@@ -113,9 +112,9 @@ public:
 
     // Running code.
 
-    /// Runs a file as an import would, or with `asMain` as a script.
-    Module& run(std::shared_ptr<const Tree> tree, Errors errors = Errors::Tolerate, bool asMain = false);
-    /// Then runs just the `if __name__ == "__main__":` blocks of a module that was run without `asMain`.
+    /// Runs a file as an import would.
+    Module& run(std::shared_ptr<const Tree> tree, Errors errors = Errors::Tolerate);
+    /// Then runs just the `if __name__ == "__main__":` blocks of that module.
     void runMainBlocks(Module& module);
     /// For code that is walked only to find calls. While on, errors are tolerated in every function, a loop that
     /// takes more than a few thousand steps is left with its variables unknown, and sys.exit() does nothing.
@@ -141,6 +140,8 @@ public:
 
     /// The outermost first.
     std::span<Frame* const> frames() const;
+    /// The innermost one. With no code under way, an empty one.
+    const Frame& frame() const;
     /// The innermost frame's `call`.
     const Node* currentCall() const;
     /// The call, subscript, operator or statement that is being carried out.

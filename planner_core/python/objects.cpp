@@ -97,6 +97,26 @@ const Namespace* attributesOf(Value value) {
     return value.is(Type::Instance) ? &value.as<Instance>()->attributes : nullptr;
 }
 
+std::vector<Value> contentsOf(Value value) {
+    if (const auto* opaque = value.as<Opaque>()) {
+        return {opaque->candidates};
+    }
+    if (const auto items = value.asItems()) {
+        return {items->begin(), items->end()};
+    }
+    std::vector<Value> contents;
+    if (const auto* dict = value.as<Dict>()) {
+        for (const Dict::Entry& entry : dict->entries) {
+            contents.insert(contents.end(), {entry.key, entry.value});
+        }
+    } else if (const Namespace* attributes = attributesOf(value)) {
+        for (const Namespace::Entry& attribute : attributes->entries()) {
+            contents.push_back(attribute.value.value_or(Value()));
+        }
+    }
+    return contents;
+}
+
 std::optional<Value> Scope::lookUp(const Name& name) const {
     for (const Scope* scope = this; scope != nullptr; scope = scope->parent) {
         if (auto value = scope->variables.find(name)) {
@@ -117,6 +137,17 @@ std::optional<Value> Arguments::keyword(std::string_view name) const {
         }
     }
     return std::nullopt;
+}
+
+std::vector<Value> Arguments::values() const {
+    std::vector<Value> all = positional;
+    for (const auto& given : keywords) {
+        all.push_back(given.second);
+    }
+    if (rest != nullptr) {
+        all.emplace_back(rest);
+    }
+    return all;
 }
 
 }  // namespace tileplan::py

@@ -126,6 +126,8 @@ private:
 
 /// The own attributes of an instance of a Python class; null for any other value.
 const Namespace* attributesOf(Value value);
+/// What a container or an instance holds, keys included, or the candidates of an opaque.
+std::vector<Value> contentsOf(Value value);
 
 struct Module;
 
@@ -156,6 +158,8 @@ struct Arguments {
     /// The argument at `index`, or else the one called `name`.
     std::optional<Value> get(std::size_t index, std::string_view name = {}) const;
     std::optional<Value> keyword(std::string_view name) const;
+    /// Every one, the positional ones first and `rest` last.
+    std::vector<Value> values() const;
 };
 
 struct Class;

@@ -48,6 +48,10 @@ const Node* Node::enclosing(NodeKind wanted) const {
     return node;
 }
 
+bool Node::any(const std::function<bool(const Node&)>& holds) const {
+    return holds(*this) || std::ranges::any_of(children(), [&](const Node* child) { return child->any(holds); });
+}
+
 bool isIdentifier(std::string_view text) {
     constexpr std::string_view kKeywords =
         " False None True and as assert async await break class continue def del elif else except finally for from "
@@ -61,9 +65,8 @@ bool isIdentifier(std::string_view text) {
         return !std::isdigit(text.front()) && kKeywords.find(" " + std::string(text) + " ") == std::string_view::npos;
     }
     try {
-        // Only the parser knows which letters Unicode allows, and which it takes for others.
-        const std::shared_ptr<const Tree> tree = parse(std::string(text));
-        return tree->nodes.back().kind == NodeKind::Name && tree->nodes.back().name.text == text;
+        // Only the parser knows which letters Unicode allows.
+        return parse(std::string(text))->nodes.back().name.text == text;
     } catch (const InputError&) {
         return false;
     }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -135,6 +136,9 @@ struct Node {
     Nodes extra;
 
     bool isStatement() const { return kind >= NodeKind::FunctionDef && kind <= NodeKind::Continue; }
+    bool isComprehension() const { return kind >= NodeKind::ListComp && kind <= NodeKind::DictComp; }
+    /// A parameter with `*` or `**`.
+    bool collects() const { return passing == Passing::Star || passing == Passing::DoubleStar; }
     /// As it is written.
     std::string_view source() const;
     /// With the path of its file.
@@ -145,6 +149,14 @@ struct Node {
     const Node* statement() const;
     /// The innermost node of this kind above it, or null.
     const Node* enclosing(NodeKind wanted) const;
+    /// Whether the text of `inner` lies within this node's.
+    bool contains(const Node& inner) const { return tree == inner.tree && begin <= inner.begin && inner.end <= end; }
+    /// Whether `holds` is true of this node or of any below it.
+    bool any(const std::function<bool(const Node&)>& holds) const;
+    /// The name of a Name or an Attribute; else empty.
+    std::string_view lastName() const { return kind == NodeKind::Name || kind == NodeKind::Attribute ? name.text : ""; }
+    /// The last part of what a Call calls: "copy" for `T.copy(…)`. Empty for any other node.
+    std::string_view calleeName() const { return kind == NodeKind::Call ? value->lastName() : ""; }
 };
 
 /// One parsed file. Immutable, so any number of threads may share it.

@@ -239,11 +239,8 @@ private:
 
     /// An entry for the same name in a call that did not run would meet the new one at other parameter values.
     void noteOtherBranches(const std::vector<NewEntry>& entries) {
-        const bool offsets = task_.subject == Subject::Offsets;
         for (const Node& node : job_.map.tree->nodes) {
-            const std::string_view name = calleeName(node);
-            const bool pins = name.ends_with("_offsets") || name.find("_address") != std::string_view::npos;
-            if (!name.starts_with("annotate_") || !(offsets ? pins : name == job_.vocabulary.versionsFunction) ||
+            if (subjectOf(node.calleeName()) != task_.subject ||
                 std::ranges::count(job_.map.calls, &node, &MapCall::node) > 0) {
                 continue;
             }

@@ -151,7 +151,7 @@ private:
     static std::vector<const Node*> splatsFor(const Node& dict, const MapEntry& entry) {
         std::vector<const Node*> splats;
         for (std::size_t item = 0; item < dict.items.size(); ++item) {
-            if (!dict.keys[item] && entry.site && contains(*dict.items[item], *entry.site)) {
+            if (!dict.keys[item] && entry.site && dict.items[item]->contains(*entry.site)) {
                 return {dict.items[item]};
             }
             if (!dict.keys[item] && !isDisplayed(*dict.items[item])) {

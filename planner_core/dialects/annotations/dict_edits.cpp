@@ -7,6 +7,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/annotations/lines.h"
 #include "planner_core/dialects/annotations/style.h"
+#include "planner_core/python/text.h"
 
 namespace tileplan::annotations {
 namespace {
@@ -104,8 +105,8 @@ private:
         const std::size_t begin = items_[index].begin;
         std::string blanks(indentAt(text_, begin));
         const std::size_t from = lineStart(text_, begin) + blanks.size();
-        const auto startsCharacter = [](char byte) { return (byte & 0xC0) != 0x80; };
-        return blanks.append(std::ranges::count_if(text_.substr(from, begin - from), startsCharacter), ' ');
+
+        return blanks.append(std::ranges::count_if(text_.substr(from, begin - from), py::startsCharacter), ' ');
     }
 
     /// Comments in the range stay, on lines of their own.

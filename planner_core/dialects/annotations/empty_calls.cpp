@@ -85,7 +85,7 @@ private:
         const Node* argument = mapArgument(*call_.node);
         return std::ranges::all_of(call_.entries, isGone) && std::ranges::any_of(call_.entries, [&](int index) {
                    const Node* site = job_.map.entries[index].site;
-                   return !site || contains(map, *site) || !contains(*argument, *site);
+                   return !site || map.contains(*site) || !argument->contains(*site);
                });
     }
 
@@ -93,7 +93,7 @@ private:
         const Node* definition = definitionOf(job_, splat);
         return std::ranges::any_of(call_.entries, [&](int index) {
             const Node* site = job_.map.entries[index].site;
-            return task_.gone.contains(index) && site && contains(definition ? *definition : splat, *site);
+            return task_.gone.contains(index) && site && (definition ? *definition : splat).contains(*site);
         });
     }
 

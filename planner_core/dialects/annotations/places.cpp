@@ -54,7 +54,7 @@ bool alwaysBinds(const Node& statement, std::string_view variable) {
 /// Whether it belongs with the allocations at the head of a kernel.
 bool declares(const Node& statement) {
     const bool simple = statement.kind == Kind::Assign || statement.kind == Kind::Expr;
-    const std::string_view callee = simple ? calleeName(*statement.value) : "";
+    const std::string_view callee = simple ? statement.value->calleeName() : "";
     return callee.starts_with("alloc_") || callee.starts_with("annotate_") || callee == "view" || callee == "reshape";
 }
 
@@ -105,7 +105,7 @@ bool Places::fits(const Binding& binding, const Node& statement) {
     // TileLang lets no name outlive the `with` that it was bound in.
     const Node* scope = binding.statement->enclosing(Kind::With);
     const bool inScope =
-        scope == statement.enclosing(Kind::With) || (oneCall_ && (!scope || contains(*scope, statement)));
+        scope == statement.enclosing(Kind::With) || (oneCall_ && (!scope || scope->contains(statement)));
     const Node* rebound = rebinding(binding);
     return inScope && controls == controlsOf(statement) && (!rebound || rebound->begin >= statement.begin);
 }

@@ -40,7 +40,7 @@ const Node* argumentFor(const Node& name, const py::Function& function, const No
     const py::Nodes parameters = function.node->items;
     const auto parameter = std::ranges::find(parameters, name.name, &Node::name);
     if (name.kind != Kind::Name || parameter == parameters.end() || (*parameter)->passing == py::Passing::Star ||
-        calleeName(call) != function.node->name.text || usesOf(*function.node, name.name.text).size() != 1) {
+        call.calleeName() != function.node->name.text || usesOf(*function.node, name.name.text).size() != 1) {
         return nullptr;
     }
     if (const auto keyword = std::ranges::find(call.keys, name.name, &Node::name); keyword != call.keys.end()) {
@@ -88,7 +88,7 @@ public:
         objects_.try_emplace(number, buffer);
         if (const Node* call = own(in.currentCall()); call && map_->module.empty() && call->kind == Kind::Call &&
                                                       call->value->kind == Kind::Attribute &&
-                                                      calleeName(*call).starts_with("alloc_")) {
+                                                      call->calleeName().starts_with("alloc_")) {
             map_->module = py::dottedName(*call->value->value);
         }
         for (const py::Frame* frame : in.frames()) {
@@ -212,14 +212,14 @@ private:
         const py::Function* helper = frames.size() < 2 ? nullptr : frames.back()->function;
         const Node* caller = helper ? own(frames[frames.size() - 2]->call) : nullptr;
         if (!caller || caller->kind != Kind::Call || source.site->kind != Kind::Dict ||
-            source.site->tree != helper->node->tree || !contains(*helper->node, *source.site)) {
+            source.site->tree != helper->node->tree || !helper->node->contains(*source.site)) {
             return;
         }
         if (const Node* argument = argumentFor(*source.value, *helper, *caller)) {
             entry.value = argument;
         }
         if (source.site->items.size() == 1 && caller->parent->kind == Kind::Expr && !caller->items.empty() &&
-            calleeName(*caller) == helper->node->name.text && onlyForwards(*helper->node, *in.currentCall())) {
+            caller->calleeName() == helper->node->name.text && onlyForwards(*helper->node, *in.currentCall())) {
             entry.handle = caller->parent;
         }
     }

@@ -28,8 +28,9 @@ bool servesOnly(const Node& parent, py::Nodes block) {
         return !holdsKind(*parent.test, Kind::NamedExpr);
     }
     // A loop over `T.serial(…)` and its like is a part of the kernel.
-    return parent.kind == Kind::For && (parent.value->kind != Kind::Call || parent.value->value->kind == Kind::Name ||
-                                        calleeName(*parent.value) == "items" || calleeName(*parent.value) == "values");
+    return parent.kind == Kind::For &&
+           (parent.value->kind != Kind::Call || parent.value->value->kind == Kind::Name ||
+            parent.value->calleeName() == "items" || parent.value->calleeName() == "values");
 }
 
 std::string underCondition(const std::string& condition, const std::string& text, const Node& neighbour) {

@@ -15,6 +15,15 @@ namespace tileplan::annotations {
 /// What an annotation call maps buffers to.
 enum class Subject { Offsets, Versions };
 
+/// What a function of this name annotates, in any Python dialect; nothing if it states neither.
+inline std::optional<Subject> subjectOf(std::string_view function) {
+    if (function == "annotate_buffer_versions") {
+        return Subject::Versions;
+    }
+    const bool pins = function.ends_with("_offsets") || function.find("_address") != std::string_view::npos;
+    return function.starts_with("annotate_") && pins ? std::optional(Subject::Offsets) : std::nullopt;
+}
+
 /// A name that holds a buffer once a statement is done.
 struct Binding {
     const py::Node* statement = nullptr;

@@ -29,10 +29,6 @@ void visitTarget(const Node* target, const Node& statement, const BindingVisitor
 
 }  // namespace
 
-bool contains(const Node& outer, const Node& inner) {
-    return outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
 bool isLoop(const Node& node) {
     return node.kind == Kind::For || node.kind == Kind::While;
 }
@@ -66,9 +62,7 @@ void visitAll(const Node& root, const std::function<void(const Node&)>& visit) {
 }
 
 bool holdsKind(const Node& root, Kind kind) {
-    bool found = false;
-    visitAll(root, [&](const Node& node) { found = found || node.kind == kind; });
-    return found;
+    return root.any([kind](const Node& node) { return node.kind == kind; });
 }
 
 std::vector<const Node*> usesOf(const Node& root, std::string_view name) {
@@ -111,10 +105,6 @@ std::vector<const Node*> assignmentsOf(const Node& root, std::string_view name) 
         }
     });
     return statements;
-}
-
-std::string_view calleeName(const Node& call) {
-    return call.kind == Kind::Call ? call.value->name.text : std::string_view();
 }
 
 const Node* mapArgument(const Node& call) {

@@ -11,7 +11,6 @@
 // Questions about the shape of Python source.
 namespace tileplan::annotations {
 
-bool contains(const py::Node& outer, const py::Node& inner);
 bool isLoop(const py::Node& node);
 /// The `def` or the module whose variables `node` sees first.
 const py::Node& functionOf(const py::Node& node);
@@ -33,8 +32,6 @@ void visitAssigned(const py::Node& root, const BindingVisitor& visit);
 /// The statements below `root` that assign `name`.
 std::vector<const py::Node*> assignmentsOf(const py::Node& root, std::string_view name);
 
-/// The last part of what a Call calls: "copy" for `T.copy(…)`. Empty for any other node.
-std::string_view calleeName(const py::Node& call);
 /// The one argument of an annotation call; null if it comes from `*` or `**`.
 const py::Node* mapArgument(const py::Node& call);
 /// The expression's source, in brackets unless it binds at least as tightly as `|`.

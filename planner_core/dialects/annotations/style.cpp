@@ -67,7 +67,7 @@ std::optional<NumberStyle> productStyle(const Node& product, std::optional<std::
 /// A map of the file's that is spread over lines; null if there is none.
 const Node* spreadMapIn(const py::Tree& tree) {
     for (const Node& node : tree.nodes) {
-        const Node* map = calleeName(node).starts_with("annotate_") ? mapArgument(node) : nullptr;
+        const Node* map = node.calleeName().starts_with("annotate_") ? mapArgument(node) : nullptr;
         if (map && map->kind == Kind::Dict && map->line != map->endLine) {
             return map;
         }
@@ -151,7 +151,7 @@ std::size_t widthOf(const py::Tree& tree) {
 
 std::string modulePrefix(const AnnotationMap& map) {
     for (const MapCall& call : map.calls) {
-        if (call.node && call.node->value->kind == Kind::Attribute && calleeName(*call.node) == call.function) {
+        if (call.node && call.node->value->kind == Kind::Attribute && call.node->calleeName() == call.function) {
             return py::dottedName(*call.node->value->value) + ".";
         }
     }
@@ -189,7 +189,7 @@ const Node* importLacking(const py::Tree& tree, std::string_view function) {
 
 std::string_view calledIn(const py::Tree& tree, const std::vector<std::string_view>& functions) {
     for (const Node& node : tree.nodes) {
-        if (const auto found = std::ranges::find(functions, calleeName(node)); found != functions.end()) {
+        if (const auto found = std::ranges::find(functions, node.calleeName()); found != functions.end()) {
             return *found;
         }
     }

@@ -14,10 +14,7 @@ using py::Value;
 
 /// The arguments, positional ones first, as numbers. Raises if there are too few.
 std::vector<Value> numbers(const Call& call, std::size_t least) {
-    std::vector<Value> values = call.args.positional;
-    for (const auto& keyword : call.args.keywords) {
-        values.push_back(keyword.second);
-    }
+    std::vector<Value> values = call.args.values();
     if (values.size() < least && call.args.rest == nullptr) {
         call.in.raise("TypeError", fmt::format("{}() takes {} arguments", call.word, least));
     }

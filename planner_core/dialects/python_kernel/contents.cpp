@@ -86,7 +86,7 @@ private:
 std::vector<Contents> contentsOf(const Outline& outline) {
     std::map<std::uint32_t, Contents> byPlace;
     for (const Node& node : outline.tree->nodes) {
-        const bool named = !lastName(node).empty();
+        const bool named = !node.lastName().empty();
         if (!named && node.kind != NodeKind::Call && node.kind != NodeKind::FunctionDef) {
             continue;
         }
@@ -104,7 +104,7 @@ std::vector<Contents> contentsOf(const Outline& outline) {
             }
         } else if (outline.dialect->isLaunch(node)) {
             contents.launches.push_back(&node);
-        } else if (calleeName(node) == "const") {
+        } else if (node.calleeName() == "const") {
             contents.constants.push_back(&node);
         }
     }
@@ -114,10 +114,6 @@ std::vector<Contents> contentsOf(const Outline& outline) {
         all.push_back(std::move(entry.second));
     }
     return all;
-}
-
-std::string_view lastName(const Node& expression) {
-    return expression.kind == NodeKind::Name || expression.kind == NodeKind::Attribute ? expression.name.text : "";
 }
 
 bool runsOnce(const Node& node, const Contents& contents, int hops) {

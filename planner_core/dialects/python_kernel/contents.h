@@ -26,8 +26,6 @@ struct Contents {
 /// One for each outermost function, in file order.
 std::vector<Contents> contentsOf(const Outline& outline);
 
-/// The name of a Name or an Attribute; else empty.
-std::string_view lastName(const py::Node& expression);
 /// Whether `node` runs at most once in a call of the function.
 bool runsOnce(const py::Node& node, const Contents& contents, int hops = 0);
 /// The variables that the function reads and does not bind.

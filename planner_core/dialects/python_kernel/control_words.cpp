@@ -165,17 +165,13 @@ bool isPythonContainer(py::Interpreter& in, const py::Node& expression) {
     return value.as<py::Sequence>() != nullptr || value.is(py::Type::Dict);
 }
 
-bool mentions(const py::Node& node, const py::Name& name) {
-    return (node.kind == NodeKind::Name && node.name == name) ||
-           std::ranges::any_of(node.children(), [&](const py::Node* child) { return mentions(*child, name); });
-}
-
 /// Whether code fills a Python container or picks from one by `index`, which only a loop that Python runs can do.
 bool needsPython(py::Interpreter& in, const py::Node& node, const py::Name& index) {
     static const auto kFillers = splitWords("append extend insert update setdefault");
+    const auto isIndex = [&](const py::Node& part) { return part.kind == NodeKind::Name && part.name == index; };
     in.spend(1);
     if (node.kind == NodeKind::Subscript && isPythonContainer(in, *node.value) &&
-        (mentions(*node.other, index) || (node.parent->kind == NodeKind::Assign && node.parent->value != &node))) {
+        (node.other->any(isIndex) || (node.parent->kind == NodeKind::Assign && node.parent->value != &node))) {
         return true;
     }
     if (node.kind == NodeKind::Attribute && std::ranges::find(kFillers, node.name.text) != kFillers.end() &&

@@ -102,7 +102,7 @@ std::vector<Preset> listPresets(const Outline& outline, const EntryPoint& entry,
     std::vector<const py::Node*> builders;
     std::ranges::copy_if(outline.builders, std::back_inserter(builders), [&](const py::Node* builder) {
         const py::Node* root = entry.definitions.back();
-        return survey.calls.contains(builder) && (isWithin(*builder, *root) || builder == constructorOf(*root));
+        return survey.calls.contains(builder) && (root->contains(*builder) || builder == constructorOf(*root));
     });
     std::ranges::sort(builders, {}, &py::Node::begin);
     std::vector<Preset> presets;

@@ -1,11 +1,9 @@
 // The objects that stand in for the `tilelang` and `tvm` packages.
 
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/core.h>
 
-#include "planner_core/dialects/python_kernel/common_words.h"
 #include "planner_core/dialects/python_kernel/script.h"
 
 namespace tileplan::pykernel {
@@ -13,26 +11,6 @@ namespace {
 
 using py::Value;
 using Made = std::map<std::string, Value, std::less<>>;
-
-/// A constant of the compiler's own, as `T.ceildiv(9, 2)` gives one.
-struct Immediate final : py::Native {
-    explicit Immediate(Value number) { payload = number; }
-
-    std::string describe() const override {
-        return payload->isIntegral() ? fmt::format("{}", payload->wide()) : fmt::format("{}", payload->toDouble());
-    }
-    std::optional<Value> attribute(py::Interpreter& in, std::string_view name) override {
-        return name == "value" ? *payload : in.runTime(kOnDevice);
-    }
-};
-
-/// Whether the code goes on to take an attribute of a call's result. Otherwise a plain number serves for an Immediate.
-bool isInspected(const Outline& outline, const py::Node* call) {
-    const py::Node* user = call != nullptr ? call->parent : nullptr;
-    return user != nullptr &&
-           (user->kind == py::NodeKind::Attribute ||
-            (user->kind == py::NodeKind::Assign && outline.unwrapped.contains(user->items.front()->name.text)));
-}
 
 /// A function, a class or a namespace of the library.
 struct LibraryObject final : py::Native {
@@ -56,9 +34,7 @@ struct LibraryObject final : py::Native {
 
     std::optional<Value> call(py::Interpreter& in, const py::Arguments& args) override {
         const Call call{script.walk(), in, name, args};
-        const Value result = word != nullptr ? (*word)(call) : callOther(call);
-        return result.isNumber() && isInspected(script.outline(), in.currentCall()) ? in.make<Immediate>(result)
-                                                                                    : result;
+        return word != nullptr ? (*word)(call) : callOther(call);
     }
 
     /// `T.Tensor[(m, n), dtype]`
@@ -124,75 +100,6 @@ struct LibraryObject final : py::Native {
     const Word* word = nullptr;
 };
 
-/// "TL_ENABLE_AUTO_SCHEDULE" for that member of PassConfigKey, and for "tl.enable_auto_schedule".
-std::string passConfigName(Value key) {
-    if (const auto* member = key.as<LibraryObject>()) {
-        std::string_view path = member->path;
-        path.remove_suffix(path.ends_with(".value") ? 6 : 0);
-        return std::string(path.substr(path.rfind('.') + 1));
-    }
-    std::string name(key.asString().value_or("*"));
-    std::ranges::transform(name, name.begin(), [](unsigned char c) { return c == '.' ? '_' : std::toupper(c); });
-    return name;
-}
-
-/// A word that decorates a function, and that may first be called with options.
-Word decoratorWord(Value (*apply)(Script&, Value, const py::Arguments&)) {
-    return [apply](const Call& call) {
-        Script& script = call.walk.script();
-        const Value first = call.args.get(0, "func").value_or(Value());
-        if (call.word != "autotune" &&
-            (first.is(py::Type::Function) || first.as<PrimFunc>() != nullptr || first.isUnknown())) {
-            return apply(script, first, {.keywords = call.args.keywords, .rest = call.args.rest});
-        }
-        return call.in.function(call.word,
-                                [&script, apply, options = call.args](py::Interpreter&, const py::Arguments& args) {
-                                    return apply(script, args.get(0, "func").value_or(Value()), options);
-                                });
-    };
-}
-
-Value applyJit(Script& script, Value target, const py::Arguments& options) {
-    if (auto* kernel = target.as<PrimFunc>()) {
-        script.compile(*kernel, options);
-    } else if (auto* function = target.as<py::Function>()) {
-        script.decorations(*function).jit = options;
-        for (const char* method : {"compile", "get_tir", "get_kernel_source", "func"}) {
-            function->attributes.set(method, target);
-        }
-    }
-    return target;
-}
-
-Value applyPrimFunc(Script& script, Value target, const py::Arguments& /*options*/) {
-    auto* function = target.as<py::Function>();
-    return function != nullptr ? script.primFunc(*function) : target;
-}
-
-Value applyMacro(Script& script, Value target, const py::Arguments& /*options*/) {
-    if (const auto* function = target.as<py::Function>()) {
-        script.markDeviceCode(*function);
-    }
-    return target;
-}
-
-Value applyAutotune(Script& script, Value target, const py::Arguments& options) {
-    if (const auto* function = target.as<py::Function>()) {
-        script.decorations(*function).configs = options.get(0, "configs").value_or(Value());
-    }
-    return target;
-}
-
-Value compileKernel(const Call& call) {
-    const Value target = call.required(0, "func");
-    py::Arguments options = call.args;
-    if (!options.positional.empty()) {
-        options.positional.erase(options.positional.begin());
-    }
-    return target.as<PrimFunc>() != nullptr ? applyJit(call.walk.script(), target, options)
-                                            : call.in.unknown("a compiled kernel");
-}
-
 }  // namespace
 
 Value libraryObject(Script& script, Made& made, const std::string& path) {
@@ -203,29 +110,6 @@ Value libraryObject(Script& script, Made& made, const std::string& path) {
             type ? makeDtype(script.in(), *type) : script.in().make<LibraryObject>(script, made, found->first);
     }
     return found->second;
-}
-
-PassConfigs passConfigsOf(py::Interpreter& in, const py::Arguments& args) {
-    const Value given = args.keyword("pass_configs").value_or(Value());
-    const auto* dict = given.as<py::Dict>();
-    if (given.isOpaque() || (dict != nullptr && dict->doubt != nullptr)) {
-        return {{"*", std::nullopt}};
-    }
-    PassConfigs configs;
-    for (const py::Dict::Entry& entry :
-         dict != nullptr ? std::span(dict->entries) : std::span<const py::Dict::Entry>()) {
-        const auto truth = in.truth(entry.value).asInt();
-        configs[passConfigName(entry.key)] = truth ? std::optional(*truth == 1) : std::nullopt;
-    }
-    return configs;
-}
-
-void defineDecorators(Vocabulary& vocabulary) {
-    vocabulary.define("prim_func", decoratorWord(applyPrimFunc));
-    vocabulary.define("macro inline", decoratorWord(applyMacro));
-    vocabulary.define("jit lazy_jit", decoratorWord(applyJit));
-    vocabulary.define("autotune", decoratorWord(applyAutotune));
-    vocabulary.define("compile JITKernel lower", compileKernel);
 }
 
 }  // namespace tileplan::pykernel

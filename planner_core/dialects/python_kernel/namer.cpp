@@ -17,13 +17,13 @@ bool isContainer(py::Value value) {
 }  // namespace
 
 Namer::Namer(py::Interpreter& in) : in_(in) {
-    scopes_.emplace_back(&in.retain(*in.frames().back()->scope), in.frames().size());
+    scopes_.emplace_back(&in.retain(*in.frame().scope), in.frames().size());
 }
 
 void Namer::created(Buffer& buffer) {
     claims_.emplace(&buffer, Claim{});
     searched_ = kNowhere;
-    py::Scope& scope = *in_.frames().back()->scope;
+    py::Scope& scope = *in_.frame().scope;
     if (scopes_.back().first != &scope && scopes_.front().first != &scope) {
         scopes_.emplace_back(&in_.retain(scope), in_.frames().size());
     }

@@ -152,7 +152,7 @@ bool Mentions::hasImport(std::string_view module) const {
 }
 
 bool PythonDialect::isLaunch(const Node& call) const {
-    const std::string_view name = calleeName(call);
+    const std::string_view name = call.calleeName();
     return call.parent->kind == NodeKind::WithItem && (name == "Kernel" || name == "MixedKernel");
 }
 
@@ -160,11 +160,6 @@ Outline makeOutline(std::shared_ptr<const py::Tree> tree) {
     Outline outline{.tree = std::move(tree)};
     const Mentions mentions = mentionsOf(*outline.tree);
     outline.hasStarImport = mentions.names.contains("*");
-    for (const Node& node : outline.tree->nodes) {
-        if (node.kind == NodeKind::Attribute && node.name.text == "value" && node.value->kind == NodeKind::Name) {
-            outline.unwrapped.insert(node.value->name.text);
-        }
-    }
     outline.dialect =
         *std::ranges::max_element(pythonDialects(), {}, [&](const auto* one) { return one->signs(mentions); });
     const bool showsNoSign = outline.dialect->signs(mentions) <= 0;
@@ -189,13 +184,10 @@ Outline makeOutline(std::shared_ptr<const py::Tree> tree) {
 
 bool hasDecorator(const Node& function, std::string_view words) {
     return std::ranges::any_of(function.extra, [&](const Node* decorator) {
-        const std::string_view name = decorator->kind == NodeKind::Call ? calleeName(*decorator) : lastName(*decorator);
+        const std::string_view name =
+            decorator->kind == NodeKind::Call ? decorator->calleeName() : decorator->lastName();
         return std::ranges::count(splitWords(words), name) > 0;
     });
-}
-
-std::string_view calleeName(const Node& call) {
-    return lastName(*call.value);
 }
 
 const Node* outermostFunction(const Node& node) {
@@ -204,10 +196,6 @@ const Node* outermostFunction(const Node& node) {
         found = outer->kind == NodeKind::FunctionDef ? outer : found;
     }
     return found;
-}
-
-bool isWithin(const Node& node, const Node& outer) {
-    return node.tree == outer.tree && node.begin >= outer.begin && node.end <= outer.end;
 }
 
 bool isEager(const Node& function) {

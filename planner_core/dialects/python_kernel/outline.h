@@ -39,20 +39,14 @@ struct Outline {
     /// It has kernels, but they are for GPUs.
     bool onlyGpuKernels = false;
     bool hasStarImport = false;
-    /// Each variable of which the file takes `.value`.
-    std::unordered_set<std::string_view> unwrapped;
 };
 
 Outline makeOutline(std::shared_ptr<const py::Tree> tree);
 
 /// Whether a FunctionDef has a decorator whose name ends in one of `words`, which are separated by spaces.
 bool hasDecorator(const py::Node& function, std::string_view words);
-/// The last part of a Call's callee: "copy" for `T.copy(...)`.
-std::string_view calleeName(const py::Node& call);
 /// The FunctionDef that holds `node` and is within no other; `node` itself if that is one; else null.
 const py::Node* outermostFunction(const py::Node& node);
-/// Whether `node` is, or lies within, `outer`.
-bool isWithin(const py::Node& node, const py::Node& outer);
 /// Whether a `jit` function is a kernel itself, as opposed to a factory that returns a prim_func.
 bool isEager(const py::Node& function);
 /// The `__init__` of the class that a method is defined in; null if there is none.

@@ -51,7 +51,7 @@ void Reading::run(std::function<void()> use) {
     const Node& definition = *entry_.definitions.back();
     for (const py::PythonError& error : in().tolerated()) {
         const Node* statement = error.node != nullptr ? error.node->statement() : nullptr;
-        if (statement != nullptr && isWithin(definition, *statement)) {
+        if (statement != nullptr && statement->contains(definition)) {
             throw InputError(error.cause(), error.where());
         }
     }
@@ -88,7 +88,7 @@ std::optional<Value> Reading::intercept(py::Interpreter& in, py::Function& funct
 }
 
 void Reading::annotate(py::Interpreter& in, const Node& statement) {
-    const py::Function* function = in.frames().back()->function;
+    const py::Function* function = in.frame().function;
     if (!active_ || statement.value != nullptr || statement.target->kind != NodeKind::Name || function == nullptr ||
         !hasDecorator(*function->node, "jit lazy_jit") ||
         in.variable(statement.target->name).value_or(Value()).isNone()) {

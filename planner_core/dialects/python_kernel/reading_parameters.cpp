@@ -20,10 +20,6 @@ bool isSelf(const Node& function, std::size_t index) {
     return index == 0 && function.parent->kind == NodeKind::ClassDef && !hasDecorator(function, "staticmethod");
 }
 
-bool collects(const Node& parameter) {
-    return parameter.passing == py::Passing::Star || parameter.passing == py::Passing::DoubleStar;
-}
-
 std::optional<Value> annotationOrNothing(py::Interpreter& in, const py::Function& function, std::size_t index) {
     try {
         return in.annotation(function, index);
@@ -36,7 +32,7 @@ std::optional<Value> annotationOrNothing(py::Interpreter& in, const py::Function
 
 Value Reading::constant(std::string_view name) {
     const std::string key(name);
-    const py::Function* function = in().frames().back()->function;
+    const py::Function* function = in().frame().function;
     if (const auto given = defines_.find(key); given != defines_.end()) {
         return declare(name, in().literal(given->second), "given");
     }
@@ -77,7 +73,7 @@ std::vector<Value> Reading::resolve(py::Function& function, const Passed& passed
     for (std::size_t i = 0; i < definition.items.size(); ++i) {
         const Node& parameter = *definition.items[i];
         const std::optional<Value> argument = i < passed.size() ? passed[i] : std::nullopt;
-        if (collects(parameter)) {
+        if (parameter.collects()) {
             const Argument* found = fromCall(&definition, parameter.name.text);
             const auto value = argument || found == nullptr ? argument : found->restore(in());
             values.push_back(value ? *value : missingArgument(parameter));
@@ -158,7 +154,7 @@ Value Reading::makeSelf(py::Function& method, std::optional<Value> passed) {
     py::Arguments args;
     for (std::size_t i = 1; constructor != nullptr && i < constructor->node->items.size(); ++i) {
         const Node& parameter = *constructor->node->items[i];
-        if (!collects(parameter)) {
+        if (!parameter.collects()) {
             args.keywords.emplace_back(parameter.name.text, resolveOne(*constructor, i, std::nullopt, false));
         }
     }

@@ -133,7 +133,7 @@ Value Script::assign(py::Interpreter& in, const Node& target, std::optional<Valu
         const std::optional<Part> held = partOf(previous.value_or(Value()));
         const bool isLoopTarget = target.statement()->kind == NodeKind::For;
         if (held && !isLoopTarget && !walk_.isStale(*held->buffer) &&
-            (held->buffer->isVariable() || isReference(in.frames().back()->function, target))) {
+            (held->buffer->isVariable() || isReference(in.frame().function, target))) {
             walk_.store(*held, value);
             return *previous;
         }
@@ -153,6 +153,17 @@ void Script::executed(py::Interpreter& in, const Node& statement) {
 
 void Script::defined(py::Interpreter& /*in*/, py::Function& function, Value /*decorated*/) {
     functions_[function.node] = &function;
+}
+
+/// A plain number stands in for a constant of the compiler's, such as `T.ceildiv(9, 2)` or a tensor's extent.
+std::optional<Value> Script::numberAttribute(py::Interpreter& in, Value number, std::string_view name) {
+    static const auto kOfExpressions = splitWords("astype dtype equal same_as");
+    if (name == "value") {
+        return number;
+    }
+    // Not for `hasattr(x, "dtype")`, by which a helper tells a number from a tensor.
+    const bool isWritten = in.currentNode() != nullptr && in.currentNode()->kind == NodeKind::Attribute;
+    return isWritten && std::ranges::count(kOfExpressions, name) > 0 ? std::optional(walk_.runTime()) : std::nullopt;
 }
 
 std::optional<Value> Script::callUnknown(py::Interpreter& in, const py::Opaque& callee, const py::Arguments& args) {
@@ -204,7 +215,7 @@ Value Script::missingArgument(const Node& parameter) {
 }
 
 bool Script::inDeviceCode() const {
-    const py::Function* function = walk_.launch() == nullptr ? nullptr : in_.frames().back()->function;
+    const py::Function* function = walk_.launch() == nullptr ? nullptr : in_.frame().function;
     for (const Node* node = function != nullptr ? function->node : nullptr; node != nullptr;
          node = node->enclosing(NodeKind::FunctionDef)) {
         if (deviceCode_.contains(node)) {

@@ -64,6 +64,7 @@ public:
                      py::Value value) override;
     void executed(py::Interpreter& in, const py::Node& statement) override;
     void defined(py::Interpreter& in, py::Function& function, py::Value decorated) override;
+    std::optional<py::Value> numberAttribute(py::Interpreter& in, py::Value number, std::string_view name) override;
     std::optional<py::Value> callUnknown(py::Interpreter& in, const py::Opaque& callee,
                                          const py::Arguments& args) override;
 

@@ -8,7 +8,7 @@ namespace tileplan::pykernel {
 namespace {
 
 using py::Node;
-using py::NodeKind;
+
 using py::Value;
 
 constexpr std::size_t kMostCases = 16;
@@ -38,11 +38,6 @@ std::vector<py::Arguments> expand(py::Interpreter& in, const std::vector<py::Arg
     return expanded;
 }
 
-bool namesFunction(const Node& node, std::string_view name) {
-    return ((node.kind == NodeKind::Name || node.kind == NodeKind::Attribute) && node.name.text == name) ||
-           std::ranges::any_of(node.children(), [&](const Node* child) { return namesFunction(*child, name); });
-}
-
 }  // namespace
 
 void Script::exercise(py::Module& module, const std::function<bool(const EntryPoint&)>& isWanted) {
@@ -67,7 +62,8 @@ void Script::exercise(py::Module& module, const std::function<bool(const EntryPo
     });
     for (py::Function* function : functions) {
         const auto isCalled = [&](const EntryPoint& entry) {
-            return isWanted(entry) && namesFunction(*function->node, entry.definitions.front()->name.text);
+            const std::string_view name = entry.definitions.front()->name.text;
+            return isWanted(entry) && function->node->any([&](const Node& node) { return node.lastName() == name; });
         };
         const bool isMain = function->node->name.text == "main" && std::ranges::any_of(outline_.entries, isWanted);
         if (!outline_.builders.contains(function->node) &&
@@ -95,8 +91,7 @@ void Script::tryCall(py::Function& function, const py::Arguments& args) {
     py::Arguments complete = args;
     for (std::size_t i = 0; i < function.node->items.size(); ++i) {
         const Node& parameter = *function.node->items[i];
-        const bool collects = parameter.passing == py::Passing::Star || parameter.passing == py::Passing::DoubleStar;
-        if (!collects && !function.defaults[i] && !args.keyword(parameter.name.text)) {
+        if (!parameter.collects() && !function.defaults[i] && !args.keyword(parameter.name.text)) {
             complete.keywords.emplace_back(parameter.name.text, missingArgument(parameter));
         }
     }

@@ -7,37 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "planner_core/dialects/python_kernel/argument.h"
 #include "planner_core/dialects/python_kernel/outline.h"
 #include "planner_core/python/interpreter.h"
 
 namespace tileplan::pykernel {
-
-/// An argument of one of the file's own calls, kept apart from the Interpreter that found it.
-struct Argument {
-    enum class Kind {
-        Literal,
-        /// `text` is its name.
-        Dtype,
-        TorchDtype,
-        /// `text` is the name of its dtype; empty if that is unknown.
-        Tensor,
-        /// Only evaluating the call again can make it.
-        Other,
-    };
-
-    Kind kind = Kind::Literal;
-    std::string text;
-    std::vector<std::optional<std::int64_t>> shape;
-    /// "the call on line 80"
-    std::string origin;
-
-    /// Nothing for an unknown.
-    static std::optional<Argument> of(py::Interpreter& in, py::Value value, std::string origin = {});
-    /// Nothing for Kind::Other.
-    std::optional<py::Value> restore(py::Interpreter& in) const;
-    /// As -D takes it; nothing if -D cannot give it.
-    std::optional<std::string> asDefine() const;
-};
 
 struct FoundCall {
     int line = 0;

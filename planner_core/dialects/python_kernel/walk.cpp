@@ -42,14 +42,6 @@ void setShape(Walk& walk, Buffer& buffer, Value shape) {
     }
 }
 
-std::optional<annotations::Subject> subjectOf(std::string_view word) {
-    if (word == "annotate_buffer_versions") {
-        return annotations::Subject::Versions;
-    }
-    const bool offsets = word.ends_with("_offsets") || word.find("_address") != std::string_view::npos;
-    return offsets ? std::optional(annotations::Subject::Offsets) : std::nullopt;
-}
-
 }  // namespace
 
 Walk::Walk(py::Interpreter& in, Script& script) : in_(in), script_(script) {}
@@ -73,7 +65,7 @@ void Walk::beginLaunch(std::string_view word, const py::Node* call, const py::Ar
         const Buffer* buffer = value.is(py::Type::Native) ? value.as<Buffer>() : nullptr;
         return buffer == nullptr || isStale(*buffer) ? -1 : buffer->allocation;
     });
-    if (const py::Function* function = in_.frames().back()->function) {
+    if (const py::Function* function = in_.frame().function) {
         script_.markDeviceCode(*function);
     }
 }
@@ -210,7 +202,7 @@ void Walk::annotate(const Call& call, Value map) {
     }
     in_.spend(kRecordCost);
     current_->annotations.push_back(std::move(annotation));
-    if (const auto subject = subjectOf(call.word)) {
+    if (const auto subject = annotations::subjectOf(call.word)) {
         current_->recorder->annotated(in_, *subject, call.word, map);
     }
 }

@@ -36,26 +36,10 @@ bool isStatement(const py::Node* call) {
 void collectParts(py::Interpreter& in, Value value, std::vector<Part>& parts, int levels = kContainerLevels) {
     if (auto part = partOf(value)) {
         parts.push_back(std::move(*part));
-        return;
-    }
-    const auto descend = [&](Value inner) {
-        if (levels > 0) {
+    } else if (levels > 0) {
+        for (const Value inner : py::contentsOf(value)) {
             in.spend(1);
             collectParts(in, inner, parts, levels - 1);
-        }
-    };
-    if (const auto* opaque = value.as<py::Opaque>()) {
-        descend(opaque->candidates);
-    } else if (const auto items = value.asItems()) {
-        std::ranges::for_each(*items, descend);
-    } else if (const auto* dict = value.as<py::Dict>()) {
-        for (const py::Dict::Entry& entry : dict->entries) {
-            descend(entry.key);
-            descend(entry.value);
-        }
-    } else if (const py::Namespace* attributes = py::attributesOf(value)) {
-        for (const auto& attribute : attributes->entries()) {
-            descend(attribute.value.value_or(Value()));
         }
     }
 }
@@ -189,11 +173,8 @@ std::optional<Value> Walk::callUnknown(std::string_view path, const py::Argument
     }
     const py::Node* call = in_.currentCall();
     std::vector<Part> parts;
-    for (const Value value : args.positional) {
+    for (const Value value : args.values()) {
         collectParts(in_, value, parts);
-    }
-    for (const auto& keyword : args.keywords) {
-        collectParts(in_, keyword.second, parts);
     }
     const Value result = in_.unknown(calleeText(call));
 

@@ -263,16 +263,8 @@ std::optional<Value> attributeOf(Walk& walk, std::string_view name) {
 
 bool holdsBuilder(py::Interpreter& in, Value value, int levels) {
     in.spend(1);
-    const auto inside = [&](Value part) { return levels > 0 && holdsBuilder(in, part, levels - 1); };
-    if (const py::Namespace* attributes = py::attributesOf(value)) {
-        return std::ranges::any_of(attributes->entries(),
-                                   [&](const auto& entry) { return inside(entry.value.value_or(Value())); });
-    }
-    if (const auto* dict = value.as<py::Dict>()) {
-        return std::ranges::any_of(dict->entries, inside, &py::Dict::Entry::value);
-    }
-    return value.as<Builder>() != nullptr ||
-           std::ranges::any_of(value.asItems().value_or(std::span<const Value>()), inside);
+    const auto inside = [&](Value part) { return holdsBuilder(in, part, levels - 1); };
+    return value.as<Builder>() != nullptr || (levels > 0 && std::ranges::any_of(py::contentsOf(value), inside));
 }
 
 }  // namespace
@@ -294,9 +286,7 @@ Value callUnknown(Walk& walk, const py::Opaque& callee, const Arguments& args) {
     const auto isHanded = [&](Value value) { return holdsBuilder(in, value, kLevelsSearched); };
     // The library's own kernel_*_fuc helpers only emit instructions.
     const bool onlyEmits = callee.path.find("irbuilder_api.kernel_") != std::string::npos;
-    if (!onlyEmits &&
-        (std::ranges::any_of(args.positional, isHanded) ||
-         std::ranges::any_of(args.keywords, [&](const auto& keyword) { return isHanded(keyword.second); }))) {
+    if (!onlyEmits && std::ranges::any_of(args.values(), isHanded)) {
         walk.addGap({in.currentCall(), fmt::format("{} cannot be read, and is handed the builder, so it may allocate",
                                                    callee.path.empty() ? callee.origins.front()->what : callee.path)});
     }

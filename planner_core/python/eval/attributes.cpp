@@ -90,9 +90,8 @@ std::optional<Value> builtinAttribute(In in, Value object, const Name& name) {
     if (method) {
         return bindAttribute(in, *method, object, cls);
     }
-    // Compilers hand a kernel their constant integers boxed, and the hosts hand it plain ones.
-    if (object.is(Type::Int) && name == "value") {
-        return object;
+    if (const auto own = object.isNumber() ? in.state().host.numberAttribute(in, object, name.text) : std::nullopt) {
+        return own;
     }
     static constexpr std::string_view kNotEvaluated[] = {
         "real",    "imag", "numerator", "denominator", "to_bytes", "as_integer_ratio", "hex",         "move_to_end",

@@ -11,18 +11,6 @@ std::string_view nameOf(const Function& function) {
     return function.node->kind == NodeKind::Lambda ? "<lambda>" : function.node->name.text;
 }
 
-/// Every value that a call is given.
-std::vector<Value> inputsOf(Args args) {
-    std::vector<Value> inputs = args.positional;
-    for (const auto& keyword : args.keywords) {
-        inputs.push_back(keyword.second);
-    }
-    if (args.rest != nullptr) {
-        inputs.emplace_back(args.rest);
-    }
-    return inputs;
-}
-
 /// A recursion that an unknown condition ends would never end here. Gives that condition.
 std::optional<Value> endlessRecursion(In in, const Function& function) {
     constexpr int kRoundsFollowed = 4;
@@ -68,7 +56,7 @@ Value callBuiltin(In in, const Builtin& builtin, Args args) {
     try {
         return builtin.call(in, args);
     } catch (const Stuck& stop) {
-        std::vector<Value> inputs = inputsOf(args);
+        std::vector<Value> inputs = args.values();
         inputs.insert(inputs.begin(), stop.cause);
         return *in.derive(inputs);
     }
@@ -86,7 +74,7 @@ void doubtChangedArguments(In in, Args args, Value result) {
     const std::string_view name = call->value->name.text;
     if (std::ranges::none_of(kReporting,
                              [&](std::string_view word) { return name.find(word) != std::string_view::npos; })) {
-        for (const Value argument : inputsOf(args)) {
+        for (const Value argument : args.values()) {
             doubt(in, argument, result);
         }
     }
@@ -94,12 +82,12 @@ void doubtChangedArguments(In in, Args args, Value result) {
 
 Value callOpaque(In in, Opaque& callee, Args args) {
     if (callee.type == Type::RunTime) {
-        return reach(in, callee, "()", inputsOf(args));
+        return reach(in, callee, "()", args.values());
     }
     if (const auto result = in.state().host.callUnknown(in, callee, args)) {
         return *result;
     }
-    const Value result = reach(in, callee, "()", inputsOf(args));
+    const Value result = reach(in, callee, "()", args.values());
     if (result.isUnknown()) {
         notePossibleError(in, result, nullptr);
         doubtChangedArguments(in, args, result);
@@ -287,8 +275,7 @@ std::vector<std::optional<Value>> Interpreter::match(const Function& function, c
         }
     }
     for (std::size_t index = 0; args.rest != nullptr && index < parameters.size(); ++index) {
-        const Passing passing = parameters[index]->passing;
-        if (!values[index] || passing == Passing::Star || passing == Passing::DoubleStar) {
+        if (!values[index] || parameters[index]->collects()) {
             values[index] = args.rest->type == Type::Unknown ? unknown(args.rest->origins.front()->what)
                                                              : Value(blend(*this, {args.rest}));
         }

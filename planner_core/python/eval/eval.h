@@ -145,7 +145,16 @@ void execRaise(In in, const Node& node);
 [[noreturn]] void throwException(In in, Value exception);
 bool isError(In in, const PythonError& error, std::string_view className);
 void execImport(In in, const Node& node);
+
+// modules.cpp
+
 Value importModule(In in, std::string_view name);
+/// The module of a `from . import`.
+Value importRelative(In in, const Node& node);
+/// Runs its `__init__.py`, if it has one that has not run.
+void initialisePackage(In in, Module& module);
+/// What the module's `import *` statements give for a name that they could not list.
+std::optional<Value> starImported(In in, const Module& module, const Name& name);
 std::optional<Value> moduleAttribute(In in, Module& module, const Name& name);
 
 // calls.cpp

@@ -205,9 +205,7 @@ Value mergeValues(In in, Value condition, Value whenTrue, Value whenFalse) {
     if (whenTrue.identical(whenFalse) || (whenTrue.is(Type::Str) && whenTrue.asString() == whenFalse.asString())) {
         return whenTrue;
     }
-    if (const auto merged = in.state().host.merge(in, condition, whenTrue, whenFalse)) {
-        return *merged;
-    }
+
     if (whenTrue.is(Type::Tuple) && whenFalse.is(Type::Tuple) &&
         whenTrue.asItems()->size() == whenFalse.asItems()->size()) {
         std::vector<Value> items = whenTrue.as<Sequence>()->items;

@@ -88,7 +88,7 @@ Overridable& record(In in, std::string_view name, const Node* where) {
     return state.overridables[entry->second];
 }
 
-std::optional<Value> overrideOf(In in, std::string_view name, Value original, const Node* where) {
+std::optional<Value> overrideOf(In in, std::string_view name, const Node* where) {
     const auto& overrides = in.state().options.overrides;
     const auto found = overrides.find(name);
     if (found == overrides.end()) {
@@ -97,7 +97,7 @@ std::optional<Value> overrideOf(In in, std::string_view name, Value original, co
     const Value value = in.literal(found->second);
     Overridable& entry = record(in, name, where);
     entry.value = value;
-    entry.original = original;
+
     entry.overridden = true;
     return value;
 }
@@ -203,7 +203,7 @@ Value Interpreter::runTime(Taint taint) {
 Value Interpreter::unknown(std::string what, std::string name) {
     const Origin origin{std::move(name), std::move(what), currentNode()};
     const Value value = newUnknown(*this, origin);
-    return overrideOf(*this, origin.name, value, currentNode()).value_or(value);
+    return overrideOf(*this, origin.name, currentNode()).value_or(value);
 }
 
 Opaque* blend(In in, std::initializer_list<Value> inputs) {
@@ -241,7 +241,7 @@ Value reach(In in, Opaque& from, std::string_view suffix, std::span<const Value>
     Opaque* result = newUnknown(in, {name, text, node, true});
     result->path = path;
     result->taint = inputs.empty() ? from.taint : in.derive(all)->as<Opaque>()->taint;
-    return name == text ? overrideOf(in, name, result, node).value_or(result) : result;
+    return name == text ? overrideOf(in, name, node).value_or(result) : result;
 }
 
 Value importedUnknown(In in, std::string path, std::string what) {
@@ -274,7 +274,7 @@ Value nameValue(In in, std::string_view name, Value value, bool provisional) {
     if (!value.isUnknown()) {
         return value;
     }
-    if (const auto given = overrideOf(in, name, value, in.currentNode())) {
+    if (const auto given = overrideOf(in, name, in.currentNode())) {
         return *given;
     }
     const auto needsName = [&](const Origin* origin) {
@@ -303,12 +303,11 @@ Value nameConstant(In in, const Node& target, Value value) {
     if (value.is(Type::Function) || value.is(Type::Class) || value.is(Type::Module)) {
         return value;
     }
-    if (const auto given = overrideOf(in, name.text, value, &target)) {
+    if (const auto given = overrideOf(in, name.text, &target)) {
         return *given;
     }
     if (isConstant(value) && target.statement()->kind != NodeKind::For) {
-        Overridable& entry = record(in, name.text, &target);
-        entry.value = entry.original = value;
+        record(in, name.text, &target).value = value;
     }
     return value;
 }

@@ -54,9 +54,7 @@ Flow execAssign(In in, const Node& node) {
         value = eval(in, *node.value);
     }
     in.state().node = &node;
-    if (node.kind == NodeKind::Expr) {
-        in.state().host.discard(in, node, value);
-    }
+
     for (const Node* target : node.items) {
         assign(in, *target, value);
     }

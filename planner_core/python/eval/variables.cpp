@@ -27,7 +27,7 @@ Scope& homeOf(Scope& start, const Name& name) {
 }
 
 bool isComprehension(const Scope& scope) {
-    return scope.node != nullptr && scope.node->kind >= NodeKind::ListComp && scope.node->kind <= NodeKind::DictComp;
+    return scope.node != nullptr && scope.node->isComprehension();
 }
 
 void assignName(In in, const Node& target, Value value) {
@@ -156,13 +156,7 @@ Value loadName(In in, const Node& node) {
         return *value;
     }
     state.node = &node;
-    std::optional<Value> fromStar;
-    for (auto [entry, end] = state.starImports.equal_range(scope.module); entry != end; ++entry) {
-        const auto value = in.findAttribute(entry->second, node.name);
-        if (value && (!fromStar || !value->isUnknown())) {
-            fromStar = value;
-        }
-    }
+    const std::optional<Value> fromStar = starImported(in, *scope.module, node.name);
     if (!fromStar) {
         in.raise("NameError", fmt::format("name '{}' is not defined", node.name.text));
     }

@@ -68,13 +68,6 @@ std::optional<Value> torchAutogradAttribute(In in, std::string_view name);
 std::optional<Value> copyAttribute(In in, std::string_view name);
 std::optional<Value> contextlibAttribute(In in, std::string_view name);
 std::optional<Value> numberMethod(In in, std::string_view type, std::string_view name);
-/// The dtype of that name or alias; null if torch has none.
-TorchDtype* torchDtype(In in, std::string_view name);
-/// torch.NAME(tensor, ...), which is also the method tensor.NAME(...).
-std::optional<Value> tensorFunction(In in, std::string_view name);
-Tensor* makeTensor(In in, std::vector<Value> shape, Value dtype);
-/// The sizes that are given from argument `first` on, one by one or as one sequence.
-std::vector<Value> shapeArguments(In in, Args args, std::size_t first);
 /// typing.NamedTuple.
 Class* namedTupleBase(In in);
 

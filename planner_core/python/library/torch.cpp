@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "planner_core/python/library/library.h"
+#include "planner_core/python/library/tensor.h"
 
 // The torch module: dtypes, and the functions that make tensors.
 namespace tileplan::py {
