@@ -41,8 +41,12 @@ public:
     }
     virtual void leaveLoop(Interpreter& /*in*/, const Node& /*loop*/) {}
 
+    /// A count of what the host has recorded. A loop of unknown length that changes more than its own variables is
+    /// walked again to see what follows from that, but not if its first walk raised this count.
+    virtual std::size_t recorded() const { return 0; }
+
     /// Around each side of an opaque condition, properly nested with loops and `with`. The body of a `while` on an
-    /// opaque condition, or of a `for` over an opaque iterable, is one such side, walked once.
+    /// opaque condition, or of a `for` over an opaque iterable, is one such side.
     /// Code after a conditional `return`, `break` or `continue` shows only in Interpreter::guards().
     virtual void enterBranch(Interpreter& /*in*/, const Guard& /*guard*/) {}
     virtual void leaveBranch(Interpreter& /*in*/, const Guard& /*guard*/) {}

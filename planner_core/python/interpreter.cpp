@@ -44,8 +44,8 @@ Interpreter::Interpreter(Host& host, Options options) : state_(std::make_unique<
 
 Interpreter::~Interpreter() = default;
 
-void Interpreter::setSkimming(bool on) {
-    state_->skimming = on;
+void Interpreter::setPace(Pace pace) {
+    state_->pace = pace;
 }
 
 Value Interpreter::evaluate(const Node& expression) {

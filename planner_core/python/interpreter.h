@@ -98,6 +98,17 @@ enum class Errors : std::uint8_t {
     Tolerate,
 };
 
+/// How closely code is followed.
+enum class Pace : std::uint8_t {
+    Exact,
+    /// Errors are tolerated in every function, a loop that takes more than a few thousand steps is left with what it
+    /// changes unknown, and sys.exit() does nothing. What stays known is still right.
+    Quick,
+    /// For code that is walked only to find calls: as Quick, and unknown code is taken neither to raise nor to change
+    /// anything.
+    Skim,
+};
+
 struct State;
 
 /// Evaluates Python without running it: nothing is imported but the user's own source, and nothing outside is touched.
@@ -116,9 +127,8 @@ public:
     Module& run(std::shared_ptr<const Tree> tree, Errors errors = Errors::Tolerate);
     /// Then runs just the `if __name__ == "__main__":` blocks of that module.
     void runMainBlocks(Module& module);
-    /// For code that is walked only to find calls. While on, errors are tolerated in every function, a loop that
-    /// takes more than a few thousand steps is left with its variables unknown, and sys.exit() does nothing.
-    void setSkimming(bool on);
+    void setPace(Pace pace);
+
     Value call(Value callee, const Arguments& args = {});
     /// As call(), but the host's intercept() is not asked.
     Value invoke(Function& function, const Arguments& args);
@@ -159,7 +169,7 @@ public:
     /// The first module's constants (numbers, strings, and tuples and lists of them, assigned at its top level), and
     /// the names at which -D replaced an unknown. One for each name, in order of first assignment.
     const std::vector<Overridable>& overridables() const;
-    /// The errors that were tolerated outside skimming.
+    /// The errors that were tolerated at Pace::Exact.
     const std::vector<PythonError>& tolerated() const;
 
     // Making values.
@@ -187,6 +197,10 @@ public:
     /// The result of some function of `inputs`, looking into containers: unknown with their origins if any is
     /// unknown, else run-time with their taints if any is run-time, else nothing.
     std::optional<Value> derive(std::span<const Value> inputs);
+
+    /// For a host that answers callUnknown() with the unknown `result`: puts the containers that the call may have
+    /// changed in doubt, as happens by default.
+    void doubtArguments(const Arguments& args, Value result);
 
     // Python's operations.
 

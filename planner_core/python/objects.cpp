@@ -127,7 +127,10 @@ std::optional<Value> Scope::lookUp(const Name& name) const {
 }
 
 std::optional<Value> Arguments::get(std::size_t index, std::string_view name) const {
-    return index < positional.size() ? positional[index] : keyword(name);
+    if (index < positional.size()) {
+        return positional[index];
+    }
+    return name.empty() ? std::nullopt : keyword(name);
 }
 
 std::optional<Value> Arguments::keyword(std::string_view name) const {

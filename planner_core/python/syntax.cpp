@@ -9,6 +9,27 @@
 
 namespace tileplan::py {
 
+bool Node::isTarget() const {
+    const Node* whole = this;
+    while (whole->parent != nullptr &&
+           (whole->parent->kind == NodeKind::Tuple || whole->parent->kind == NodeKind::List ||
+            whole->parent->kind == NodeKind::Starred)) {
+        whole = whole->parent;
+    }
+    switch (whole->parent != nullptr ? whole->parent->kind : NodeKind::Module) {
+        case NodeKind::Assign:
+            return whole->parent->value != whole;
+        case NodeKind::For:
+        case NodeKind::WithItem:
+        case NodeKind::AugAssign:
+        case NodeKind::AnnAssign:
+        case NodeKind::Comprehension:
+            return whole->parent->target == whole;
+        default:
+            return false;
+    }
+}
+
 std::string_view Node::source() const {
     return std::string_view(tree->text).substr(begin, end - begin);
 }

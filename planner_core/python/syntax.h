@@ -139,6 +139,8 @@ struct Node {
     bool isComprehension() const { return kind >= NodeKind::ListComp && kind <= NodeKind::DictComp; }
     /// A parameter with `*` or `**`.
     bool collects() const { return passing == Passing::Star || passing == Passing::DoubleStar; }
+    /// Whether a statement or a comprehension assigns to it, alone or within a tuple.
+    bool isTarget() const;
     /// As it is written.
     std::string_view source() const;
     /// With the path of its file.

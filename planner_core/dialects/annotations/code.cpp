@@ -44,9 +44,14 @@ bool consistsOf(std::string_view text, const std::set<Kind>& kinds) {
            });
 }
 
+/// Whether the code may assign to it: it hides nothing that the code itself calls.
+bool isFreeName(std::string_view name) {
+    return py::isIdentifier(name) && name != "T" && !name.starts_with("make_ascend_");
+}
+
 /// The nearest identifier: `parts_0_1` for `parts[0][1]`.
 std::string identifierFor(std::string_view name) {
-    if (py::isIdentifier(name)) {
+    if (isFreeName(name)) {
         return std::string(name);
     }
     std::string result;
@@ -58,26 +63,26 @@ std::string identifierFor(std::string_view name) {
     if (result.ends_with('_')) {
         result.pop_back();
     }
-    return py::isIdentifier(result) ? result : "buffer_" + result;
+    return isFreeName(result) ? result : "buffer_" + result;
 }
 
 bool isKey(std::string_view name) {
     const bool starts = !name.empty() && py::isIdentifier(name.substr(0, name.find_first_of(".[")));
     return py::isIdentifier(name) ||
-           (starts && consistsOf(name, {Kind::Name, Kind::Attribute, Kind::Subscript, Kind::Constant, Kind::Tuple}));
+           (starts && consistsOf(name, {Kind::Name, Kind::Attribute, Kind::Subscript, Kind::Constant, Kind::Tuple}) &&
+            parseExpression(name)->kind != Kind::Tuple);
 }
 
 void giveNames(const Kernel& kernel, std::vector<CodeBuffer>& buffers, bool declared) {
     std::set<std::string> taken;
     if (declared) {
-        taken.insert("T");
         for (const Parameter& parameter : kernel.parameters) {
             taken.insert(parameter.name);
         }
     }
     for (CodeBuffer& buffer : buffers) {
         const std::string& name = kernel.storages[buffer.storage].name;
-        if ((declared ? py::isIdentifier(name) : isKey(name)) && taken.insert(name).second) {
+        if ((declared ? isFreeName(name) : isKey(name)) && taken.insert(name).second) {
             buffer.name = name;
         }
     }
@@ -96,7 +101,7 @@ class ShapeWriter {
 public:
     explicit ShapeWriter(const Kernel& kernel) {
         for (const Parameter& parameter : kernel.parameters) {
-            if (parameter.value && py::isIdentifier(parameter.name) &&
+            if (parameter.value && isFreeName(parameter.name) &&
                 consistsOf(*parameter.value, {Kind::Constant, Kind::UnaryOp, Kind::BinOp, Kind::Tuple, Kind::List})) {
                 values.emplace(parameter.name, *parameter.value);
             }

@@ -28,7 +28,8 @@ std::string keyLiteral(Value key) {
         return key.wide() ? "True" : "False";
     }
     if (const auto* text = key.as<py::Str>()) {
-        return stringLiteral(text->text);
+        // The replacement character may stand for a "\N{...}", whose real one we do not know.
+        return text->text.find("\uFFFD") == std::string::npos ? stringLiteral(text->text) : "";
     }
     if (!key.is(py::Type::Tuple) || key.asItems()->size() < 2) {
         return {};

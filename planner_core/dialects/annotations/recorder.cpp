@@ -52,10 +52,10 @@ const Node* argumentFor(const Node& name, const py::Function& function, const No
 }
 
 /// Whether `function` does nothing but make `call`.
-bool onlyForwards(const Node& function, const Node& call) {
+bool onlyForwards(const Node& function, const Node* call) {
     return function.kind == Kind::FunctionDef && std::ranges::all_of(function.body, [&](const Node* statement) {
                return statement->kind == Kind::Expr &&
-                      (statement->value == &call || statement->value->kind == Kind::Constant);
+                      (statement->value == call || statement->value->kind == Kind::Constant);
            });
 }
 
@@ -219,7 +219,7 @@ private:
             entry.value = argument;
         }
         if (source.site->items.size() == 1 && caller->parent->kind == Kind::Expr && !caller->items.empty() &&
-            caller->calleeName() == helper->node->name.text && onlyForwards(*helper->node, *in.currentCall())) {
+            caller->calleeName() == helper->node->name.text && onlyForwards(*helper->node, in.currentCall())) {
             entry.handle = caller->parent;
         }
     }

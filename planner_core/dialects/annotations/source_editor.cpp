@@ -19,6 +19,33 @@ bool hasOwnLines(const Node& statement) {
     return startsLine(statement.tree->text, statement.begin) && endsLine(statement.tree->text, statement.end);
 }
 
+bool isBoundByComprehension(const Node& use) {
+    const auto binds = [&](const Node* clause) { return !usesOf(*clause->target, use.name.text).empty(); };
+    for (const Node* outer = use.parent; !outer->isStatement(); outer = outer->parent) {
+        if (outer->isComprehension() && std::ranges::any_of(outer->items, binds)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Whether code after a `for` may read what it leaves in its variables.
+bool leavesVariables(const Node& loop) {
+    return loop.target->any([&](const Node& variable) {
+        if (variable.kind != Kind::Name) {
+            return variable.kind == Kind::Attribute || variable.kind == Kind::Subscript;
+        }
+        for (const Node* use : usesOf(functionOf(loop), variable.name.text)) {
+            if (use->begin >= loop.end && !isBoundByComprehension(*use)) {
+                const Node& statement = *use->statement();
+                return !use->isTarget() || statement.kind == Kind::AugAssign ||
+                       (statement.value && !usesOf(*statement.value, variable.name.text).empty());
+            }
+        }
+        return false;
+    });
+}
+
 /// Whether the `if` or `for` around `block` can go once the block is empty.
 bool servesOnly(const Node& parent, py::Nodes block) {
     if (block.data() != parent.body.data() || !parent.orElse.empty() || parent.source().starts_with("elif")) {
@@ -28,7 +55,7 @@ bool servesOnly(const Node& parent, py::Nodes block) {
         return !holdsKind(*parent.test, Kind::NamedExpr);
     }
     // A loop over `T.serial(…)` and its like is a part of the kernel.
-    return parent.kind == Kind::For &&
+    return parent.kind == Kind::For && !leavesVariables(parent) &&
            (parent.value->kind != Kind::Call || parent.value->value->kind == Kind::Name ||
             parent.value->calleeName() == "items" || parent.value->calleeName() == "values");
 }

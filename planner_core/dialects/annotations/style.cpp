@@ -151,7 +151,8 @@ std::size_t widthOf(const py::Tree& tree) {
 
 std::string modulePrefix(const AnnotationMap& map) {
     for (const MapCall& call : map.calls) {
-        if (call.node && call.node->value->kind == Kind::Attribute && call.node->calleeName() == call.function) {
+        if (call.node && call.node->value->kind == Kind::Attribute && call.node->calleeName() == call.function &&
+            !py::dottedName(*call.node->value).empty()) {
             return py::dottedName(*call.node->value->value) + ".";
         }
     }
@@ -160,7 +161,8 @@ std::string modulePrefix(const AnnotationMap& map) {
     }
     std::string imported;
     for (const Node& node : map.tree->nodes) {
-        if (node.kind == Kind::Attribute && (node.name.text == "Kernel" || node.name.text == "MixedKernel")) {
+        if (node.kind == Kind::Attribute && (node.name.text == "Kernel" || node.name.text == "MixedKernel") &&
+            !py::dottedName(node).empty()) {
             return py::dottedName(*node.value) + ".";
         }
         if (node.kind == Kind::Alias && importsLanguage(*node.parent, node)) {

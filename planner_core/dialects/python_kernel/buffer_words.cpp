@@ -62,10 +62,12 @@ Value accessPointer(const Call& call) {
     static const Signature kRead("base:r access_type");
     static const Signature kWrite("base:w access_type");
     static const Signature kBoth("base:rw access_type");
-    const std::string_view mask = call.args.get(1, "access_type").value_or(Value()).asString().value_or("r");
-    Operation operation = call.walk.describe(call, mask == "r" ? kRead : mask == "w" ? kWrite : kBoth);
+    const auto given = call.args.get(1, "access_type");
+    const auto mask = given ? given->asString() : "r";
+    Operation operation = call.walk.describe(call, mask.value_or("r") == "r" ? kRead : mask == "w" ? kWrite : kBoth);
     for (Operand& operand : operation.operands) {
         operand.extentUnknown = operand.part.isElement();
+        operand.kind = mask ? operand.kind : Access::Kind::Unknown;
     }
     return call.walk.record(std::move(operation));
 }
@@ -73,8 +75,12 @@ Value accessPointer(const Call& call) {
 Value recordReduction(const Call& call) {
     static const Signature kClearing("buffer:r out:w");
     static const Signature kAdding("buffer:r out:rw");
-    const bool adds = call.args.keyword("clear").value_or(Value()).asInt() == 0;
-    return call.walk.record(call.walk.describe(call, adds ? kAdding : kClearing));
+    static const Signature kEither("buffer:r out");
+    const auto given = call.args.get(call.word == "reduce" ? 4 : 3, "clear");
+    const Value clears = given ? call.in.truth(*given) : Value::boolean(true);
+    return call.walk.record(call.walk.describe(call, clears.isOpaque()     ? kEither
+                                                     : clears.asInt() == 0 ? kAdding
+                                                                           : kClearing));
 }
 
 /// Gives the part that starts at an element the extents of the other side, last axis to last axis.

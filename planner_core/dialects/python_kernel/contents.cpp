@@ -8,19 +8,6 @@ namespace {
 using py::Node;
 using py::NodeKind;
 
-/// Whether a statement binds this Name, alone or within a tuple.
-bool isTarget(const Node& name) {
-    const Node* target = &name;
-    while (target->parent->kind == NodeKind::Tuple || target->parent->kind == NodeKind::List) {
-        target = target->parent;
-    }
-    const Node& parent = *target->parent;
-    const bool binds = parent.kind == NodeKind::For || parent.kind == NodeKind::WithItem ||
-                       parent.kind == NodeKind::AugAssign || parent.kind == NodeKind::AnnAssign ||
-                       parent.kind == NodeKind::Comprehension;
-    return (parent.kind == NodeKind::Assign && parent.value != target) || (binds && parent.target == target);
-}
-
 bool isParameter(const Node& name) {
     for (const Node* function = name.enclosing(NodeKind::FunctionDef); function != nullptr;
          function = function->enclosing(NodeKind::FunctionDef)) {
@@ -61,7 +48,7 @@ public:
             const std::string_view variable = waiting_.back();
             waiting_.pop_back();
             for (auto [use, end] = contents.uses.equal_range(variable); use != end; ++use) {
-                const Node* source = isTarget(*use->second) ? use->second->statement()->value : nullptr;
+                const Node* source = use->second->isTarget() ? use->second->statement()->value : nullptr;
                 if (source != nullptr) {
                     addWithConditions(*source);
                 }
@@ -119,10 +106,17 @@ std::vector<Contents> contentsOf(const Outline& outline) {
 bool runsOnce(const Node& node, const Contents& contents, int hops) {
     for (const Node* outer = node.parent; outer != nullptr && outer != contents.function; outer = outer->parent) {
         if (outer->kind == NodeKind::FunctionDef && !hasDecorator(*outer, "prim_func jit lazy_jit")) {
-            return hops < 8 && contents.uses.count(outer->name.text) == 1 &&
-                   runsOnce(*contents.uses.find(outer->name.text)->second, contents, hops + 1);
+            if (hops >= 8 || contents.uses.count(outer->name.text) != 1) {
+                return false;
+            }
+            // A function that is handed on, as to `map`, may be called any number of times.
+            const Node& use = *contents.uses.find(outer->name.text)->second;
+            const bool isCalledOrReturned = use.parent->value == &use && (use.parent->kind == NodeKind::Call ||
+                                                                          use.parent->kind == NodeKind::Return);
+            return isCalledOrReturned && runsOnce(use, contents, hops + 1);
         }
-        if (outer->kind == NodeKind::For || outer->kind == NodeKind::While || outer->kind == NodeKind::ListComp) {
+        if (outer->kind == NodeKind::For || outer->kind == NodeKind::While || outer->kind == NodeKind::Lambda ||
+            outer->isComprehension()) {
             return false;
         }
     }
@@ -134,7 +128,7 @@ std::unordered_set<std::string_view> globalsOf(const Contents& contents) {
     std::unordered_set<std::string_view> locals;
     for (const auto& [variable, node] : contents.uses) {
         if (node->kind == NodeKind::Name) {
-            (isTarget(*node) || isParameter(*node) ? locals : globals).insert(variable);
+            (node->isTarget() || isParameter(*node) ? locals : globals).insert(variable);
         }
     }
     std::erase_if(globals, [&](std::string_view variable) { return locals.contains(variable); });

@@ -82,7 +82,7 @@ Value compileKernel(const Call& call) {
 }  // namespace
 
 PassConfigs passConfigsOf(py::Interpreter& in, const py::Arguments& args) {
-    const Value given = args.keyword("pass_configs").value_or(Value());
+    const Value given = args.keyword("pass_configs").value_or(args.rest != nullptr ? Value(args.rest) : Value());
     const auto* dict = given.as<py::Dict>();
     if (given.isOpaque() || (dict != nullptr && dict->doubt != nullptr)) {
         return {{"*", std::nullopt}};

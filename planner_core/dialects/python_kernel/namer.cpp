@@ -84,17 +84,19 @@ void Namer::offer(py::Value value, const std::string& name, Claim claim, int lev
             offer(inner, name + suffix(), claim, levels - 1);
         }
     };
+    // Containers are copied, since the `__repr__` of a key may change them.
     if (const py::Namespace* attributes = py::attributesOf(value)) {
-        for (const auto& attribute : attributes->entries()) {
+        for (const auto& attribute : std::vector(attributes->entries())) {
             descend(attribute.value.value_or(py::Value()), [&] { return fmt::format(".{}", attribute.name.text); });
         }
     }
-    if (const auto items = value.asItems()) {
-        for (std::size_t i = 0; i < items->size() && budget_ > 0; ++i) {
-            descend((*items)[i], [&] { return fmt::format("[{}]", i); });
+    if (value.asItems()) {
+        const std::vector<py::Value> items = budget_ > 0 ? py::contentsOf(value) : std::vector<py::Value>();
+        for (std::size_t i = 0; i < items.size(); ++i) {
+            descend(items[i], [&] { return fmt::format("[{}]", i); });
         }
     } else if (value.is(py::Type::Dict)) {
-        for (const auto& entry : value.as<py::Dict>()->entries) {
+        for (const auto& entry : std::vector(value.as<py::Dict>()->entries)) {
             if (!entry.key.is(py::Type::Native)) {
                 descend(entry.value, [&] { return fmt::format("[{}]", in_.repr(entry.key)); });
             }

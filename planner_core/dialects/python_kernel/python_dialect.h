@@ -34,6 +34,8 @@ public:
     virtual const Vocabulary& vocabulary() const = 0;
     /// Whether a Call starts a launch, by its form. By default `with ….Kernel(…)` and `with ….MixedKernel(…)`.
     virtual bool isLaunch(const py::Node& call) const;
+    /// The launch as a message shows it.
+    virtual std::string_view launchText() const { return "with T.Kernel(...)"; }
     /// Whether a function with a launch is a kernel even if another function that has one calls it.
     virtual bool listsEveryLaunch() const { return false; }
     /// The value of a call of an unknown, if the dialect knows better.

@@ -106,7 +106,7 @@ void Reading::defined(py::Interpreter& in, py::Function& function, Value decorat
     Script::defined(in, function, decorated);
     // What follows a kernel at the top level is mostly its test, whose loops need not be followed to their ends.
     if (!active_ && isEntry(function.node)) {
-        in.setSkimming(true);
+        in.setPace(py::Pace::Quick);
     }
 }
 
@@ -142,7 +142,7 @@ void Reading::evaluate(py::Function& function, const Passed& passed) {
         }
     }
     active_ = true;
-    in().setSkimming(false);
+    in().setPace(py::Pace::Exact);
     Value result;
     try {
         result = outline().builders.contains(function.node) ? descend(function, passed) : walkPrimFunc(function);
@@ -155,10 +155,11 @@ void Reading::evaluate(py::Function& function, const Passed& passed) {
     walk().endLaunch();
     chooseLaunches(result);
     if (launches_.empty()) {
-        throw InputError(fmt::format("{} reaches no launch with these values: its `with T.Kernel(...)` is skipped, or "
-                                     "lies in code that cannot be read",
-                                     entry_.name),
-                         function.node->position());
+        throw InputError(
+            fmt::format(
+                "{} reaches no launch with these values: its `{}` is skipped, or lies in code that cannot be read",
+                entry_.name, outline().dialect->launchText()),
+            function.node->position());
     }
     if (const auto found = survey_.passConfigs.find(function.node); found != survey_.passConfigs.end()) {
         passConfigs_.insert(found->second.begin(), found->second.end());

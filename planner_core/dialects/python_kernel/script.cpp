@@ -71,7 +71,9 @@ Value Script::constant(std::string_view name) {
 
 void Script::compile(PrimFunc& kernel, const py::Arguments& args) {
     kernel.outputs = args.get(0, "out_idx").value_or(kernel.outputs);
-    configured(*outermostFunction(*kernel.function->node), passConfigsOf(in_, args));
+    if (const Node* root = outermostFunction(*kernel.function->node)) {
+        configured(*root, passConfigsOf(in_, args));
+    }
 }
 
 std::optional<Value> Script::importModule(py::Interpreter& in, std::string_view name) {

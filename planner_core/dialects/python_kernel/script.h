@@ -58,6 +58,7 @@ public:
     std::optional<py::Value> importModule(py::Interpreter& in, std::string_view name) override;
     std::optional<py::Value> enterLoop(py::Interpreter& in, const py::Node& loop, py::Value iterable) override;
     void leaveLoop(py::Interpreter& in, const py::Node& loop) override;
+    std::size_t recorded() const override { return walk_.recorded(); }
     void enterBranch(py::Interpreter& in, const py::Guard& guard) override;
     void leaveBranch(py::Interpreter& in, const py::Guard& guard) override;
     py::Value assign(py::Interpreter& in, const py::Node& target, std::optional<py::Value> previous,

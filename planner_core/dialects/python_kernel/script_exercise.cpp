@@ -41,7 +41,7 @@ std::vector<py::Arguments> expand(py::Interpreter& in, const std::vector<py::Arg
 }  // namespace
 
 void Script::exercise(py::Module& module, const std::function<bool(const EntryPoint&)>& isWanted) {
-    in_.setSkimming(true);
+    in_.setPace(py::Pace::Skim);
     in_.runMainBlocks(module);
 
     std::vector<py::Function*> functions;

@@ -45,7 +45,7 @@ public:
 
     Survey run() {
         try {
-            in().setSkimming(true);
+            in().setPace(py::Pace::Skim);
             py::Module& module = in().run(outline().tree);
             exercise(module, [&](const EntryPoint& entry) { return wantsCalls(entry); });
             for (const auto& variable : module.scope.variables.entries()) {

@@ -67,10 +67,11 @@ Part select(Buffer& buffer, Value index) {
 /// `buf.access_ptr("w")`
 Value pointerMethod(py::Interpreter& in, Buffer& buffer) {
     return in.function("access_ptr", [&buffer](py::Interpreter& inner, const py::Arguments& args) {
-        const auto mask = args.get(0, "access_mask").value_or(Value()).asString().value_or("rw");
+        const auto given = args.get(0, "access_mask");
+        const auto mask = given ? given->asString() : "rw";
         Operation operation{.name = "access_ptr", .node = inner.currentCall()};
-        for (const char letter : mask) {
-            const auto kind = letter == 'w' ? Access::Kind::Write : Access::Kind::Read;
+        for (const char letter : mask.value_or("?")) {
+            const auto kind = !mask ? Access::Kind::Unknown : letter == 'w' ? Access::Kind::Write : Access::Kind::Read;
             operation.operands.push_back({"base", kind, wholeOf(buffer), true});
         }
         return buffer.walk->record(std::move(operation));

@@ -55,6 +55,7 @@ void Walk::beginLaunch(std::string_view word, const py::Node* call, const py::Ar
     if (launches_.size() >= kMaxLaunches) {
         throw py::LimitError(fmt::format("the kernel has more than {} launches", kMaxLaunches), call->position());
     }
+    ++recorded_;
     pending_ = std::make_unique<Pending>(in_);
     current_ = &launches_.emplace_back();
     current_->tree = script_.outline().tree.get();
@@ -73,6 +74,9 @@ void Walk::beginLaunch(std::string_view word, const py::Node* call, const py::Ar
 void Walk::endLaunch() {
     if (current_ == nullptr) {
         return;
+    }
+    while (pending_->scope != 0) {
+        closeScope();
     }
     pending_->namer.finish();
     current_->scopes.front().endOperation = static_cast<int>(current_->operations.size());
@@ -126,7 +130,7 @@ Buffer* Walk::allocate(const Call& call, Value shape, Value dtype, std::string s
     auto* buffer = in_.make<Buffer>(*this);
     buffer->scope = std::move(scope);
     buffer->dtype = dtype;
-    buffer->call = in_.currentCall() != nullptr ? in_.currentCall() : in_.currentNode();
+    buffer->call = site();
     if (current_ != nullptr) {
         buffer->allocation = static_cast<int>(current_->allocations.size());
     }
@@ -138,6 +142,7 @@ Buffer* Walk::allocate(const Call& call, Value shape, Value dtype, std::string s
         throw py::LimitError(fmt::format("the kernel allocates more than {} buffers", kMaxStorages),
                              buffer->call->position());
     }
+    ++recorded_;
     current_->allocations.push_back(
         {.buffer = buffer, .word = call.word, .arguments = call.args, .scope = pending_->scope, .doubts = doubts()});
     pending_->namer.created(*buffer);
@@ -178,7 +183,7 @@ void Walk::annotate(const Call& call, Value map) {
     if (current_ == nullptr) {
         return;
     }
-    Annotation annotation{.word = call.word, .call = in_.currentCall(), .doubts = doubts()};
+    Annotation annotation{.word = call.word, .call = site(), .doubts = doubts()};
     const auto* dict = map.plain().as<py::Dict>();
     if (map.isOpaque()) {
         annotation.rest = map;
@@ -201,6 +206,7 @@ void Walk::annotate(const Call& call, Value map) {
         }
     }
     in_.spend(kRecordCost);
+    ++recorded_;
     current_->annotations.push_back(std::move(annotation));
     if (const auto subject = annotations::subjectOf(call.word)) {
         current_->recorder->annotated(in_, *subject, call.word, map);

@@ -26,6 +26,11 @@ public:
     Launch* launch() const { return current_; }
     std::deque<Launch>& launches() { return launches_; }
 
+    /// Rises with each launch, allocation, operation and annotation.
+    std::size_t recorded() const { return recorded_; }
+    /// The call under way, or else the node that stands for one, such as a subscript or a `for`.
+    const py::Node* site() const { return in_.currentCall() != nullptr ? in_.currentCall() : in_.currentNode(); }
+
     void beginLaunch(std::string_view word, const py::Node* call, const py::Arguments& args);
     void endLaunch();
     /// The index of the vector core, from 0 to `count`: the same value throughout a launch.
@@ -79,6 +84,7 @@ private:
     Script& script_;
     std::deque<Launch> launches_;
     Launch* current_ = nullptr;
+    std::size_t recorded_ = 0;
     std::unique_ptr<Pending> pending_;
 };
 

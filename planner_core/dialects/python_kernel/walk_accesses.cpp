@@ -163,6 +163,7 @@ Value Walk::record(Operation operation) {
     operation.scope = pending_->scope;
     operation.node = operation.node != nullptr ? operation.node : in_.currentNode();
     in_.spend(kRecordCost + static_cast<std::int64_t>(operation.operands.size()));
+    ++recorded_;
     current_->operations.push_back(std::move(operation));
     return runTime({}, taint);
 }

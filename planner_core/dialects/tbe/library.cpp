@@ -129,12 +129,12 @@ Value create(Walk& walk, const Arguments& args) {
         const auto isOwner = [&](const py::Frame* frame) {
             return frame->function != nullptr && frame->function->node == owner;
         };
-        if (std::ranges::none_of(in.frames().first(in.frames().size() - 1), isOwner)) {
+        if (in.frames().empty() || std::ranges::none_of(in.frames().first(in.frames().size() - 1), isOwner)) {
             walk.endLaunch();
         }
     }
     if (walk.launch() == nullptr) {
-        walk.beginLaunch("ir_builder", in.currentCall(), args);
+        walk.beginLaunch("ir_builder", walk.site(), args);
     }
     return in.make<Builder>(walk);
 }
@@ -151,26 +151,72 @@ Value declareBuffer(Walk& walk, const Arguments& args) {
     return data != nullptr ? data : globalTensor(walk, args);
 }
 
+/// The outputs of a `tvm.extern`, where it is not known how many there are. They are all alike.
+struct Outputs final : py::Native {
+    explicit Outputs(Value output) : each(output) {}
+
+    std::string describe() const override { return "the outputs of tvm.extern"; }
+    std::optional<Value> item(py::Interpreter& /*in*/, Value index) override {
+        return index.is(py::Type::Slice) ? Value(this) : each;
+    }
+    std::optional<Value> attribute(py::Interpreter& in, std::string_view name) override {
+        return in.attribute(each, name);
+    }
+
+    Value each;
+};
+
+/// `in_buffers` or `out_buffers` as a list; nothing if the call leaves them out.
+std::optional<Value> declaredBuffers(py::Interpreter& in, const Arguments& args, std::size_t index,
+                                     std::string_view name) {
+    const Value given = args.get(index, name).value_or(Value());
+    if (given.isNone()) {
+        return std::nullopt;
+    }
+    return given.is(py::Type::Native) ? in.list({given}) : given;
+}
+
+/// The tensors that `shape`, which is one shape or a list of them, and `dtype` describe.
+Value outputsOf(Walk& walk, Value shape, Value dtype) {
+    py::Interpreter& in = walk.in();
+    const std::vector<Value> items = shape.asItems() ? py::contentsOf(shape) : std::vector<Value>();
+    // An unknown may be a whole shape, unless it came from arithmetic.
+    const auto mayBeShape = [](Value item) {
+        return item.asItems() || (item.isUnknown() && item.as<py::Opaque>()->op == py::Op::None);
+    };
+    const bool mayBeSeveral = shape.isUnknown() || (!items.empty() && std::ranges::all_of(items, mayBeShape));
+    std::vector<Value> shapes{shape};
+    if (mayBeSeveral && dtype.asItems() && dtype.asItems()->size() > 1) {
+        shapes = items;
+        shapes.resize(dtype.asItems()->size(), shape);
+    } else if (mayBeSeveral && (items.size() == 1 || !std::ranges::all_of(items, &Value::isUnknown))) {
+        shapes = items;
+    } else if (mayBeSeveral && !dtype.asItems()) {
+        return in.make<Outputs>(walk.view(nullptr, items.empty() ? shape : *in.derive(items), dtype));
+    }
+    std::vector<Value> outputs;
+    outputs.reserve(shapes.size());
+    for (const Value one : shapes) {
+        outputs.emplace_back(
+            walk.view(nullptr, one, dtype.asItems() ? in.item(dtype, Value::integer(outputs.size())) : dtype));
+    }
+    return in.list(std::move(outputs));
+}
+
 /// `tvm.extern(shapes, inputs, fcompute)` calls `fcompute(inputs, outputs)`, which builds the IR.
 Value external(Walk& walk, const Arguments& args) {
     py::Interpreter& in = walk.in();
-    const Value given = required(in, args, 0, "shape");
-    const Value inputs = required(in, args, 1, "inputs");
-    const auto items = given.asItems();
-    const bool several =
-        items && !items->empty() && (items->front().asItems() || (items->size() == 1 && items->front().isUnknown()));
-    Value dtype = args.get(4, "dtype").value_or(Value());
-    if (dtype.isNone()) {
-        dtype = in.attribute(in.item(inputs, Value::integer(0)), "dtype");
+    const Value inputs = declaredBuffers(in, args, 5, "in_buffers").value_or(required(in, args, 1, "inputs"));
+    std::optional<Value> outputs = declaredBuffers(in, args, 6, "out_buffers");
+    if (!outputs) {
+        const Value dtype = args.get(4, "dtype").value_or(Value());
+        outputs = outputsOf(walk, required(in, args, 0, "shape"),
+                            dtype.isNone() ? in.attribute(in.item(inputs, Value::integer(0)), "dtype") : dtype);
     }
-    std::vector<Value> outputs;
-    for (const Value shape : several ? *in.elements(given) : std::vector{given}) {
-        outputs.emplace_back(
-            walk.view(nullptr, shape, dtype.asItems() ? in.item(dtype, Value::integer(outputs.size())) : dtype));
-    }
-    in.call(required(in, args, 2, "fcompute"), {{inputs, in.list(outputs)}});
+    in.call(required(in, args, 2, "fcompute"), {{inputs, *outputs}});
     walk.endLaunch();
-    return outputs.size() == 1 ? outputs.front() : in.list(outputs);
+    const auto items = outputs->asItems();
+    return items && items->size() == 1 ? items->front() : *outputs;
 }
 
 /// Only the pools' sizes are known; the number of cores, for one, differs among chips of one target.
@@ -290,7 +336,11 @@ Value callUnknown(Walk& walk, const py::Opaque& callee, const Arguments& args) {
         walk.addGap({in.currentCall(), fmt::format("{} cannot be read, and is handed the builder, so it may allocate",
                                                    callee.path.empty() ? callee.origins.front()->what : callee.path)});
     }
-    return unknownCall(in);
+    const Value result = unknownCall(in);
+    if (!onlyEmits) {
+        in.doubtArguments(args, result);
+    }
+    return result;
 }
 
 std::string_view poolOfScope(std::string_view scope) {

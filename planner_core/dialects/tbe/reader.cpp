@@ -43,6 +43,7 @@ public:
         const std::string callee = py::dottedName(*call.value);
         return callee.ends_with("ir_builder.create") || callee.ends_with("tvm.extern") || callee == "te.extern";
     }
+    std::string_view launchText() const override { return "tvm.ir_builder.create()"; }
     bool listsEveryLaunch() const override { return true; }
 
     std::optional<py::Value> importModule(pykernel::Walk& walk, std::string_view name) const override {

@@ -124,8 +124,9 @@ std::optional<Value> lookUpAttribute(In in, Value object, const Name& name) {
             return found ? found : unknownAttribute(in, builtin.name, name);
         }
         case Type::Method:
-            return name == "__self__" ? object.as<Method>()->self
-                                      : lookUpAttribute(in, object.as<Method>()->function, name);
+            return name == "__self__"
+                       ? object.as<Method>()->self
+                       : descend(in, [&] { return lookUpAttribute(in, object.as<Method>()->function, name); });
         case Type::Native: {
             Native& native = *object.as<Native>();
             auto found = native.attribute(in, name.text);

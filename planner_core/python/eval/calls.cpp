@@ -62,39 +62,6 @@ Value callBuiltin(In in, const Builtin& builtin, Args args) {
     }
 }
 
-/// `vendor.fill(sizes)`, whose result is dropped, is there to change something, unless its name says that it reports.
-void doubtChangedArguments(In in, Args args, Value result) {
-    static constexpr std::string_view kReporting[] = {"print", "log",   "info",  "debug", "warn",   "error", "dump",
-                                                      "save",  "write", "check", "valid", "assert", "test",  "run"};
-    const Node* call = in.currentCall();
-    if (call == nullptr || call->kind != NodeKind::Call || call->parent->kind != NodeKind::Expr ||
-        in.state().skimming) {
-        return;
-    }
-    const std::string_view name = call->value->name.text;
-    if (std::ranges::none_of(kReporting,
-                             [&](std::string_view word) { return name.find(word) != std::string_view::npos; })) {
-        for (const Value argument : args.values()) {
-            doubt(in, argument, result);
-        }
-    }
-}
-
-Value callOpaque(In in, Opaque& callee, Args args) {
-    if (callee.type == Type::RunTime) {
-        return reach(in, callee, "()", args.values());
-    }
-    if (const auto result = in.state().host.callUnknown(in, callee, args)) {
-        return *result;
-    }
-    const Value result = reach(in, callee, "()", args.values());
-    if (result.isUnknown()) {
-        notePossibleError(in, result, nullptr);
-        doubtChangedArguments(in, args, result);
-    }
-    return result;
-}
-
 Value dispatchCall(In in, Value callee, Args args) {
     switch (callee.type()) {
         case Type::Function: {

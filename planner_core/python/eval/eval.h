@@ -83,6 +83,14 @@ using Lazy = std::function<Value()>;
 void store(In in, Namespace& space, std::uint32_t ownerSerial, const Name& name, std::optional<Value> value);
 /// The unknown condition under which an object would now be changed, if it was made outside it.
 std::optional<Value> unknownGuardOver(In in, const Object& object);
+/// Something known in the object or the scope with this serial has become unknown.
+inline void noteLoss(In in, std::uint32_t serial) {
+    in.state().oldestLoss = std::min(in.state().oldestLoss, serial);
+}
+/// Whether a loop of unknown length that assigns to a variable makes this value of it unknown in its first round.
+inline bool isForgettable(Value value) {
+    return !value.is(Type::Native) && !value.is(Type::Function);
+}
 /// Before a container changes.
 void touch(In in, Value container);
 Value mergeValues(In in, Value condition, Value whenTrue, Value whenFalse);
@@ -179,6 +187,10 @@ Value evalCall(In in, const Node& node);
 Value callWith(In in, Value callee, std::initializer_list<Value> positional);
 Arguments withSelf(Value self, Args args);
 
+// unknown_calls.cpp
+
+Value callOpaque(In in, Opaque& callee, Args args);
+
 // classes.cpp, attributes.cpp
 
 Class* makeClass(In in, std::string_view name, const std::vector<Class*>& bases);
@@ -249,6 +261,8 @@ struct Stride {
 };
 Stride rangeStride(In in, const Bounds& range);
 Stride sliceStride(In in, const Bounds& slice, Integer length);
+/// An index or a slice with each `__index__` called already, since that code may change the list that is indexed.
+Value resolveIndex(In in, Value index);
 /// A position from 0 for an index that may count from the end.
 std::size_t checkIndex(In in, Value index, std::size_t size);
 Integer lengthOf(In in, Value value);

@@ -22,8 +22,7 @@ Value evalBoolOp(In in, const Node& node, std::size_t first) {
         const Value left = eval(in, *node.items[index]);
         const Value condition = in.truth(left);
         if (condition.isOpaque()) {
-            return undecidedBoolOp(in, node, left, condition,
-                                   [&] { return descend(in, [&] { return evalBoolOp(in, node, index + 1); }); });
+            return undecidedBoolOp(in, node, left, condition, [&] { return evalBoolOp(in, node, index + 1); });
         }
         if ((condition.wide() != 0) != (node.op == Op::And)) {
             return left;

@@ -77,6 +77,10 @@ void mergeChanges(In in, Value condition, const std::vector<Change>& whenTrue, c
         if (change.value && other) {
             merged = nameValue(in, change.name.text, mergeValues(in, condition, *change.value, *other), false);
         }
+        if (const auto before = change.space->find(change.name);
+            before && merged && isForgettable(*before) && !before->isOpaque() && !before->identical(*merged)) {
+            noteLoss(in, change.serial);
+        }
         store(in, *change.space, change.serial, change.name, merged);
     }
 }
@@ -147,7 +151,7 @@ Side walk(In in, const Guard& guard, const Block& body) {
     const AtExit abandon([&] { state.forks.resize(depth); });
     state.host.enterBranch(in, guard);
     try {
-        side.flow = shielded(in, depth + 1, body);
+        side.flow = shielded(in, depth + 1, [&] { return descend(in, body); });
     } catch (const PythonError& error) {
         side.error = error;
     } catch (const Stuck&) {
@@ -223,7 +227,7 @@ Value mergeValues(In in, Value condition, Value whenTrue, Value whenFalse) {
 
 void notePossibleError(In in, Value condition, Class* cls) {
     State& state = in.state();
-    if (state.tryDepth > 0 && !state.skimming) {
+    if (state.tryDepth > 0 && state.pace != Pace::Skim) {
         reserve(in, sizeof(PossibleError));
         state.possibleErrors.push_back({condition, cls});
     }

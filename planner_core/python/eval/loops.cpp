@@ -104,7 +104,7 @@ private:
             return state_.forks.back().guard.condition;
         }
         const bool scriptData = state_.modulesRunning > 0 && state_.foreignWork - foreignBefore_ > kScriptWork;
-        if (scriptData || (state_.skimming && state_.steps - stepsBefore_ > kSkimmedSteps)) {
+        if (scriptData || (state_.pace != Pace::Exact && state_.steps - stepsBefore_ > kSkimmedSteps)) {
             state_.node = &node_;
             return in_.unknown("a long loop that was not followed to its end");
         }
@@ -146,7 +146,7 @@ private:
         return suspendAt(in_, flow, {InDeviceRound});
     }
 
-    /// Walks the body once, for any number of rounds.
+    /// Walks the body for any number of rounds.
     Flow runUndecided(Value condition) {
         if (condition.isUnknown()) {
             forgetCarriedValues(condition);
@@ -157,15 +157,32 @@ private:
                 assign(in_, *node_.target, blend(in_, {condition}));
             }
             const Flow flow = runBody();
+            if (node_.test != nullptr && flow == Flow::Normal && condition.isUnknown()) {
+                eval(in_, *node_.test);  // It may change something too.
+            }
             landForks(in_, depth, Flow::Break, flow);
             return flow == Flow::Break ? Flow::Normal : flow;
         };
-        branch(in_, node_, condition, round, {});
+        walkUntilSettled(condition, round);
         if (node_.orElse.empty()) {
             return Flow::Normal;
         }
         inElse_ = true;
         return branch(in_, node_, blend(in_, {condition}), [&] { return execBlock(in_, node_.orElse); }, {});
+    }
+
+    /// A round that makes an attribute, an element or a global unknown saw its first value, so another must follow.
+    void walkUntilSettled(Value condition, const Block& round) {
+        constexpr int kMostWalks = 4;
+        const std::uint32_t newest = state_.serial;
+        const std::size_t recorded = state_.host.recorded();
+        for (int walks = 0; walks < kMostWalks; ++walks) {
+            const AtExit keep([this, before = std::exchange(state_.oldestLoss, newest + 1)] { noteLoss(in_, before); });
+            branch(in_, node_, condition, round, {});
+            if (!condition.isUnknown() || state_.oldestLoss > newest || state_.host.recorded() != recorded) {
+                break;
+            }
+        }
     }
 
     /// What one round leaves for the next is not known, not even in the first.
@@ -174,7 +191,7 @@ private:
         for (const Node* binder : boundNames(node_)) {
             const Name name = boundName(*binder);
             const auto old = state_.scope().variables.find(name);
-            if (old && !old->is(Type::Native) && !old->is(Type::Function)) {
+            if (old && isForgettable(*old)) {
                 bindName(in_, name, nameValue(in_, name.text, blend(in_, {condition, *old}), false));
             }
         }

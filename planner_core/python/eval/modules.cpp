@@ -48,7 +48,7 @@ void execute(In in, Module& module, std::shared_ptr<const Tree> tree, Errors err
     runIn(in, module, module.tree->root->body, errors);
 }
 
-/// A module is run once, whoever imports it: so not under the importer's conditions, and not skimmed.
+/// A module is run once, whoever imports it: so not under the importer's conditions, and exactly.
 void load(In in, Module& module, const fs::path& file) {
     State& state = in.state();
     std::shared_ptr<const Tree> tree;
@@ -64,7 +64,7 @@ void load(In in, Module& module, const fs::path& file) {
     spend(in, static_cast<std::int64_t>(tree->nodes.size()) * kStepsPerNode);
     reserve(in, tree->nodes.size() * sizeof(Node));
     const Setting unguarded(state.forks, {});
-    const Setting exact(state.skimming, false);
+    const Setting exact(state.pace, Pace::Exact);
     const Setting untried(state.tryDepth, 0);
     execute(in, module, std::move(tree), Errors::Tolerate);
 }
@@ -191,8 +191,15 @@ void initialisePackage(In in, Module& module) {
 }
 
 std::optional<Value> starImported(In in, const Module& module, const Name& name) {
+    State& state = in.state();
+    if (std::ranges::count(state.searching, &module) > 0) {
+        return std::nullopt;
+    }
+    spend(in, 1);
+    state.searching.push_back(&module);
+    const AtExit done([&] { state.searching.pop_back(); });
     std::optional<Value> value;
-    for (auto [entry, end] = in.state().starImports.equal_range(&module); entry != end; ++entry) {
+    for (auto [entry, end] = state.starImports.equal_range(&module); entry != end; ++entry) {
         const auto found = descend(in, [&, from = entry->second] { return in.findAttribute(from, name); });
         value = found && (!value || !found->isUnknown()) ? found : value;
     }

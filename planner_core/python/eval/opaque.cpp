@@ -11,7 +11,8 @@ public:
     void add(Value value, int depth = 0) {
         constexpr int kDeepest = 6;
         constexpr int kMostVisits = 20'000;
-        if (depth > kDeepest || ++visits_ > kMostVisits) {
+        // An input that is opaque itself always counts, however large those before it were.
+        if (depth > kDeepest || (++visits_ > kMostVisits && depth > 0)) {
             return;
         }
         value = settle(value.plain());
@@ -159,8 +160,10 @@ std::size_t Operation::Hash::operator()(const Operation& operation) const {
     auto hash = static_cast<std::size_t>(operation.op);
     for (const Value operand : {operation.left, operation.right}) {
         const std::size_t part = operand.is(Type::Str) ? std::hash<std::string_view>()(*operand.asString())
-                                 : operand.isNumber()  ? std::hash<double>()(operand.toDouble())
-                                                       : std::hash<Object*>()(operand.object());
+                                 : operand.isIntegral()
+                                     ? static_cast<std::size_t>(operand.wide() ^ (operand.wide() >> 64))
+                                 : operand.isNumber() ? std::hash<double>()(operand.toDouble())
+                                                      : std::hash<Object*>()(operand.object());
         hash = hash * 1000003 + part;
     }
     return hash;
@@ -211,6 +214,9 @@ Opaque* blend(In in, std::initializer_list<Value> inputs) {
 }
 
 Value opaqueOperation(In in, Op op, Value left, Value right) {
+    constexpr std::size_t kHashedPerStep = 64;
+    spend(in, static_cast<std::int64_t>((left.asString().value_or("").size() + right.asString().value_or("").size()) /
+                                        kHashedPerStep));
     auto& operations = in.state().operations;
     if (const auto found = operations.find({op, left, right}); found != operations.end()) {
         return found->second;
@@ -266,6 +272,9 @@ void doubt(In in, Value container, Value cause) {
         return;
     }
     Opaque*& slot = container.is(Type::List) ? container.as<Sequence>()->doubt : container.as<Dict>()->doubt;
+    if (slot == nullptr) {
+        noteLoss(in, container.object()->serial);
+    }
     slot = blend(in, {slot != nullptr ? Value(slot) : Value(), cause});
     slot->candidates = container;
 }

@@ -126,7 +126,7 @@ Flow runCases(In in, const Node& node, std::size_t first, Value subject) {
         if (applies.isOpaque()) {
             return branch(
                 in, option, applies, [&] { return execBlock(in, option.body); },
-                [&] { return descend(in, [&] { return runCases(in, node, index + 1, subject); }); });
+                [&] { return runCases(in, node, index + 1, subject); });
         }
         if (applies.wide() != 0) {
             return suspendAt(in, execBlock(in, option.body), {index});

@@ -191,7 +191,9 @@ struct State {
     std::vector<PythonError> handling;
     int tryDepth = 0;
     int modulesRunning = 0;
-    bool skimming = false;
+    Pace pace = Pace::Exact;
+    /// The least serial of an object or a scope of which something known has become unknown. See noteLoss().
+    std::uint32_t oldestLoss = 0;
 
     // Modules.
     Module* mainModule = nullptr;
@@ -200,6 +202,8 @@ struct State {
     std::map<const Module*, std::filesystem::path> packageFolders;
     /// What each module took `*` from, where that cannot be listed.
     std::multimap<const Module*, Value> starImports;
+    /// The modules whose `starImports` are being searched; they may form a cycle.
+    std::vector<const Module*> searching;
     /// Built-in names, methods and the library's own variables, each made on first use.
     Namespace builtins;
     std::unordered_map<const void*, Value> tableFunctions;

@@ -181,7 +181,7 @@ Flow dispatch(In in, const Node& node) {
 bool tolerates(In in, const PythonError& error) {
     State& state = in.state();
     const Activation& frame = state.frame();
-    if (frame.tryDepth > 0 || (frame.errors == Errors::Throw && !state.skimming)) {
+    if (frame.tryDepth > 0 || (frame.errors == Errors::Throw && state.pace == Pace::Exact)) {
         return false;
     }
     // A `raise` that something waits for is the program's own control flow.
@@ -192,7 +192,7 @@ bool tolerates(In in, const PythonError& error) {
 void tolerate(In in, const Node& node, const PythonError& error) {
     constexpr std::size_t kMostKept = 100;
     State& state = in.state();
-    if (!state.skimming && state.tolerated.size() < kMostKept) {
+    if (state.pace == Pace::Exact && state.tolerated.size() < kMostKept) {
         state.tolerated.push_back(error);
     }
     state.node = error.node != nullptr ? error.node : &node;
@@ -221,7 +221,7 @@ Flow exec(In in, const Node& node) {
         state.host.executed(in, node);
         return flow;
     };
-    if (state.frame().errors == Errors::Throw && !state.skimming) {
+    if (state.frame().errors == Errors::Throw && state.pace == Pace::Exact) {
         return run();
     }
     try {

@@ -129,6 +129,9 @@ void putSlice(In in, std::vector<Value>& items, const Bounds& slice, std::option
 /// Under an unknown condition, an element that is overwritten holds either value.
 Value overwritten(In in, const Object& container, Value old, Value value) {
     const auto condition = unknownGuardOver(in, container);
+    if (condition && !old.isOpaque() && !old.identical(value)) {
+        noteLoss(in, container.serial);
+    }
     return condition ? mergeValues(in, *condition, value, old) : value;
 }
 
@@ -187,6 +190,16 @@ Stride sliceStride(In in, const Bounds& slice, Integer length) {
     return strideBetween(start, bound(slice.stop, step > 0 ? highest : lowest), step);
 }
 
+Value resolveIndex(In in, Value index) {
+    const auto isInstance = [](Value part) { return part.is(Type::Instance); };
+    const auto resolve = [&](Value part) { return isInstance(part) ? Value::integer(needInteger(in, part)) : part; };
+    const Bounds* slice = index.is(Type::Slice) ? index.as<Bounds>() : nullptr;
+    if (slice == nullptr || !(isInstance(slice->start) || isInstance(slice->stop) || isInstance(slice->step))) {
+        return resolve(index);
+    }
+    return in.make<Bounds>(Type::Slice, resolve(slice->start), resolve(slice->stop), resolve(slice->step));
+}
+
 std::size_t checkIndex(In in, Value index, std::size_t size) {
     Integer at = needInteger(in, index);
     at += at < 0 ? size : 0;
@@ -237,7 +250,7 @@ Value getItem(In in, Value container, Value index) {
         return reach(in, *opaque, "[]", {&index, 1});
     }
     if (const auto* sequence = container.as<Sequence>()) {
-        index = operandOf(in, index);
+        index = resolveIndex(in, operandOf(in, index));
         if (index.isOpaque()) {
             return anyElement(in, container, index);
         }
@@ -284,7 +297,7 @@ void putItem(In in, Value container, Value index, std::optional<Value> value, st
     container = container.plain();
     try {
         if (container.is(Type::List)) {
-            putListItem(in, *container.as<Sequence>(), index, value);
+            putListItem(in, *container.as<Sequence>(), resolveIndex(in, index), value);
         } else if (container.is(Type::Dict)) {
             putDictItem(in, *container.as<Dict>(), index, value, source);
         } else {

@@ -122,6 +122,7 @@ Value next(In in, Args args) {
     const Next value = advance(in, *iterator);
     if (const auto condition = unknownGuardOver(in, *iterator)) {
         iterator->doubt = condition->as<Opaque>();
+        noteLoss(in, iterator->serial);
     }
     if (!value && !args.get(1)) {
         in.raise("StopIteration", "");

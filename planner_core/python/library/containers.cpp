@@ -37,6 +37,7 @@ Value indexOf(In in, Args args) {
 }
 
 Value removeAt(In in, std::vector<Value>& items, Value index) {
+    index = resolveIndex(in, index);
     const std::size_t at = checkIndex(in, index, items.size());
     spend(in, static_cast<std::int64_t>((items.size() - at) / 32));
     const Value removed = items[at];

@@ -62,7 +62,7 @@ std::vector<Value> repeated(In in, const std::vector<Value>& iterables, std::opt
     for (const Value iterable : iterables) {
         pools.push_back(in.tuple(collect(in, iterable)));
     }
-    const Value times = count ? *count : Value::integer(pools.front().asItems()->size());
+    const Value times = Value::integer(count ? needInteger(in, *count) : std::ssize(*pools.front().asItems()));
     return collect(in, in.binary(Op::Mult, in.list(pools), times));
 }
 

@@ -107,7 +107,7 @@ constexpr TableEntry kPathlib[] = {
 constexpr TableEntry kSys[] = {
     {"exit",
      [](In in, Args args) {
-         if (!in.state().skimming) {
+         if (in.state().pace == Pace::Exact) {
              in.raise("SystemExit", args.get(0) ? in.str(*args.get(0)) : "");
          }
          return Value();

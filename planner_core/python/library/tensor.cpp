@@ -54,7 +54,8 @@ Tensor* makeTensor(In in, std::vector<Value> shape, Value dtype) {
     ++in.state().foreignWork;
     auto* tensor = in.make<Tensor>();
     tensor->shape = std::move(shape);
-    tensor->dtype = dtype;
+    tensor->dtype =
+        dtype.isOpaque() || dtype.as<TorchDtype>() != nullptr ? dtype : in.unknown("a dtype that is not torch's");
     return tensor;
 }
 

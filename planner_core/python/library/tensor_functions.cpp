@@ -232,6 +232,15 @@ constexpr std::string_view kElementwise[] = {
     "dropout",     "layer_norm", "rms_norm"};
 constexpr std::string_view kReshapingInPlace[] = {"squeeze_", "unsqueeze_", "transpose_", "t_", "resize_"};
 
+Value reshapeInPlace(In in, std::string_view name) {
+    const Value pure = *fromTable(in, kTensorMethods, name == "resize_" ? "view" : name.substr(0, name.size() - 1));
+    return in.function(name, [pure](In inner, Args args) -> Value {
+        Tensor& self = tensorOf(inner, args);
+        self.shape = needTensor(inner, inner.call(pure, args)).shape;
+        return &self;
+    });
+}
+
 }  // namespace
 
 std::vector<Value> shapeArguments(In in, Args args, std::size_t first) {
@@ -251,8 +260,10 @@ std::vector<Value> shapeArguments(In in, Args args, std::size_t first) {
 }
 
 std::optional<Value> tensorFunction(In in, std::string_view name) {
-    const bool inPlace = name.ends_with('_') && !name.starts_with('_') &&
-                         std::ranges::find(kReshapingInPlace, name) == std::end(kReshapingInPlace);
+    if (std::ranges::count(kReshapingInPlace, name) > 0) {
+        return reshapeInPlace(in, name);
+    }
+    const bool inPlace = name.ends_with('_') && !name.starts_with('_');
     if (inPlace || std::ranges::find(kElementwise, name) != std::end(kElementwise)) {
         return in.function(
             name, [](In inner, Args args) { return convert(inner, {{&tensorOf(inner, args)}, args.keywords}); });

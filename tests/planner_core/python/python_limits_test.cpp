@@ -71,6 +71,9 @@ void PythonLimitsTest::stopsWithAMessage_data() {
     row("memory", "x = [[0] * 500000 for _ in range(1000)]", "50 MiB");
     row("shared structure", "x = [0]\nfor _ in range(99):\n x = [x, x]\nrepr(x)", "evaluation stopped");
     row("cycle", "a = []\na.append(a)\nb = []\nb.append(b)\na == b", "nested too deeply");
+    row("methods of methods",
+        "def f(): pass\nclass A: pass\nfor _ in range(25000):\n A.f = classmethod(f)\n f = A.f\nf.x",
+        "nested too deeply");
     row("brackets", QString(5000, '(') + QString(5000, ')'), "too many nested parentheses");
     row("chain", "x = 1" + QString("+1").repeated(1500), "nested too deeply");
     row("long chain", "x = 1" + QString("+1").repeated(100'000), "nested too deeply");

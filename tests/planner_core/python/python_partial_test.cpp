@@ -21,6 +21,7 @@ private slots:
     void toleratedErrorsLeaveUnknowns();
     void skimmingFindsCallsPastHeavyCode();
     void importsTheUsersModules();
+    void followsStarImportsInACycle();
 };
 
 namespace {
@@ -69,6 +70,31 @@ void PythonPartialTest::values_data() {
     row("continue", "x = 0\nfor i in (1, 2):\n if u:\n  continue\n x += i", "?u");
     row("loop variable after continue", "for x in (1, 2):\n if u:\n  continue", "2");
     row("unknown count", "a = x = 1\nfor i in range(u):\n x = a\n a = 2", "?u");
+    row("carried by an attribute",
+        "class S: i = n = 0\nfor _ in range(u):\n S.i += 1\n if S.i == 3:\n  S.n = 9\nx = S.n", "?u");
+    row("carried by an element",
+        "x, d = 0, [0]\ndef f():\n global x\n if d[0] == 3:\n  x = 9\n d[0] += 1\nfor _ in range(u):\n f()", "?u");
+    row("carried by a length", "l = []\nfor _ in range(u):\n x = len(l)\n l.append(1)", "?u");
+    row("carried by the test", "x = 0\ndef more():\n global x\n x += 1\n return u\nwhile more():\n pass", "?u");
+    row("not carried", "class S: i = n = 0\nfor _ in range(u):\n S.i += 1\nx = S.n", "0");
+    row("beside a large value", "x = [0] * 30000 == u", "?u");
+    row("called with a large value", "x = vendor.f([0] * 30000)", "?x");
+    row("filled by a callback", "x = []\ndone = vendor.visit(lambda n: x.append(n))",
+        "?vendor.visit(lambda n: x.append(n))");
+    row("set by a callback", "x = 1\ndef f():\n global x\n x = 2\nvendor.visit(f)", "?x");
+    row("an attribute set by a callback", "class C: n = 1\nc = C()\ndef f():\n c.n = 2\nvendor.visit(f)\nx = c.n",
+        "?x");
+    row("only read by a callback", "x = 1\ndef f():\n global x\n return x\nvendor.visit(f)", "1");
+    row("a callback's own list", "x = [1]\ndef f():\n x = []\n x.append(2)\nvendor.visit(f)", "[1]");
+    row("an index that empties its list",
+        "l = [1, 2]\nclass I:\n def __index__(s):\n  l.clear()\n  return 1\ntry:\n x = l[I()]\nexcept IndexError:\n x "
+        "= 0",
+        "0");
+    row("a keyword with no name", "try:\n x = str.upper(**{'': 'a'})\nexcept TypeError:\n x = 0", "0");
+    row("a count that is no number",
+        "import itertools\nclass R:\n def __rmul__(s, o): return [1]\ntry:\n x = list(itertools.product([1], "
+        "repeat=R()))\nexcept TypeError:\n x = 0",
+        "0");
     row("unknown while", "x = 64\nwhile x > u:\n x //= 2", "?u");
     row("endless until unknown", "x = 1\nwhile True:\n if x > u:\n  break\n x *= 2", "?u");
     row("recursion", "def f(n):\n return 1 if n < 2 else n * f(n - 1)\nx = f(u)", "?u");
@@ -101,6 +127,8 @@ void PythonPartialTest::values_data() {
     row("autograd",
         "class A(torch.autograd.Function):\n @staticmethod\n def forward(ctx, n):\n  return n\nx = A.apply(3)", "3");
     row("tensor with an unknown size", "x = torch.empty(u, 8).transpose(0, 1).shape[0]", "8");
+    row("tensor reshaped in place", "x = torch.ones(2, 3)\nx.unsqueeze_(0)", "tensor([1, 2, 3], float32)");
+    row("a dtype that is not torch's", "x = torch.ones(2, dtype='int8').dtype", "?x");
     row("tensor contents", "x = int(torch.ones(1))", "?x");
     row("torch module", "class M(torch.nn.Module):\n def forward(s, t):\n  return t.size(-1)\nx = M()(torch.ones(7))",
         "7");
@@ -198,7 +226,7 @@ void PythonPartialTest::skimmingFindsCallsPastHeavyCode() {
         withPrelude("def main():\n total = 0\n for i in range(10 ** 9):\n  total += i\n missing()\n"
                     " mark(total)\nif __name__ == '__main__':\n main()"));
     QCOMPARE(script.log.c_str(), "");
-    script.in.setSkimming(true);
+    script.in.setPace(py::Pace::Skim);
     script.in.runMainBlocks(*script.module);
     QCOMPARE(script.log.c_str(), "<unknown> ");
 }
@@ -220,6 +248,14 @@ void PythonPartialTest::importsTheUsersModules() {
     QVERIFY_THROWS_EXCEPTION(py::PythonError, script.value("_hidden"));
     QVERIFY(script.value("B").as<py::Opaque>()->origins.front()->what.find("syntax error") != std::string::npos);
     QCOMPARE(modules->files().size(), 6U);
+}
+
+void PythonPartialTest::followsStarImportsInACycle() {
+    const test::ScratchFolder folder;
+    folder.write("first.py", "from math import *\nfrom second import *");
+    folder.write("second.py", "from first import *");
+    PythonScript script("from first import *", {}, py::Errors::Throw, folder.write("kernel.py", ""));
+    QCOMPARE(script.show("gcd(4, 6)").c_str(), "2");
 }
 
 QTEST_APPLESS_MAIN(PythonPartialTest)

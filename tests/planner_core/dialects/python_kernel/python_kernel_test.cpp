@@ -34,6 +34,10 @@ private slots:
     void computesSizes();
     void recordsTheTrace();
     void readsMacrosOfOtherFiles();
+    void doubtsWhatItCannotSee_data();
+    void doubtsWhatItCannotSee();
+    void takesAnnotationsThatNoCallMakes();
+    void doubtsOptionsThatMayHoldPassConfigs();
 };
 
 namespace {
@@ -93,6 +97,9 @@ void PythonKernelTest::findsKernels_data() {
     row("a macro called twice",
         "def make():\n @T.macro\n def body(n):\n  LAUNCH n\n @T.prim_func\n def main():\n  body(1)\n  body(2)",
         "make make#2");
+    row("built by a generator", "def make():\n def one(n):\n  KERNEL n\n return tuple(one(n) for n in (1, 2))",
+        "make make#2");
+    row("built by map", "def make():\n def one(n):\n  KERNEL n\n return list(map(one, (1, 2)))", "make make#2");
     row("one of two", "def make(wide=True):\n if wide:\n  KERNEL 8\n else:\n  KERNEL 4\n return main", "make");
     row("the one returned", "def make():\n KERNEL 8\n spare = main\n KERNEL 4\n return main", "make");
     row("the one returned, with an attribute", "def make():\n KERNEL 8\n KERNEL 4\n return main.with_attr('name', 'k')",
@@ -191,6 +198,17 @@ void PythonKernelTest::findsParameters_data() {
         "3");
     row("the value of a folded constant",
         "def make():\n n = T.ceildiv(9, 2)\n KERNEL (n.value, n, len(range(n)) + T.min(1, 2).value)", "5 × 5 × 6");
+    row("a number is no tensor",
+        "def make(n=3):\n T.ceildiv(n, 2).astype('int8')\n KERNEL 1 if hasattr(n, 'dtype') else n", "3");
+    row("a tensor of a dtype that is not torch's",
+        "import torch\ndef make(x):\n KERNEL x.shape[0]\nmake(torch.zeros(3, dtype=T.int8))", "3");
+    row("an endless loop after it", "N = 4\ndef make():\n KERNEL N\nwhile True:\n pass", "4");
+    row("a long loop after it that changes a constant",
+        "N = 4\ndef make():\n KERNEL N\ndef grow():\n global N\n N += 1\n return N < 99999\nwhile grow():\n pass", "N");
+    row("an optional import after it",
+        "N = 4\ndef make():\n KERNEL N\ntry:\n import extra\nexcept ImportError:\n N = 8", "N");
+    row("a list that unknown code fills after it", "import vendor\nL = [4]\ndef make():\n KERNEL L[0]\nvendor.fill(L)",
+        "L[0]");
     row("autotune with no call", "@tilelang.autotune(configs=[{'m': 5}])\n@tilelang.jit\ndef make(m=None):\n KERNEL m",
         "5: m=5 (autotune config 1)");
     row("a kernel's result",
@@ -414,6 +432,43 @@ void PythonKernelTest::readsMacrosOfOtherFiles() {
     QCOMPARE(shapeOf(*kernel), "5");
     QCOMPARE(kernel->storages.front().where.file, library.string());
     QVERIFY(kernel->dependencies == std::vector{library.string()});
+}
+
+void PythonKernelTest::doubtsWhatItCannotSee_data() {
+    addColumns();
+    row("a reduction that clears", "T.reduce_sum(X, a, 0, True)", "writes");
+    row("one that adds", "T.reduce_sum(X, a, 0, False)", "reads");
+    row("one that may add", "T.reduce_sum(X, a, clear=vendor.flag)", "unknown");
+    row("a pointer with no mask", "p = T.access_ptr(a)", "reads");
+    row("an unknown mask", "p = T.access_ptr(a, vendor.mask)", "unknown");
+    row("an unknown mask of the method", "p = a.access_ptr(vendor.mask)", "unknown");
+}
+
+void PythonKernelTest::doubtsWhatItCannotSee() {
+    QFETCH(QString, text);
+    QFETCH(QString, expected);
+    const auto kernel = test::readLaunch("a = T.alloc_shared(8, 'float32')\n" + text.toStdString());
+    const Access::Kind kind = kernel->trace->steps.at(0).accesses.at(0).kind;
+    QCOMPARE(kind == Access::Kind::Unknown ? "unknown" : kind == Access::Kind::Read ? "reads" : "writes", expected);
+}
+
+void PythonKernelTest::takesAnnotationsThatNoCallMakes() {
+    const auto kernel = test::readLaunch(
+        "a = T.alloc_shared(8, 'int8')\nfor _ in map(T.annotate_buffer_offsets, [dict.fromkeys([a], 64)]): pass");
+    QCOMPARE(kernel->sourcePlan.choices.at(0).offset, 64);
+    QCOMPARE(kernel->storages.at(0).offsetWhere.line, 11);
+}
+
+void PythonKernelTest::doubtsOptionsThatMayHoldPassConfigs() {
+    const auto verdictWith = [](const char* options) {
+        const auto kernel = test::readSnippet(fmt::format(
+            "import vendor\n@tilelang.jit({})\ndef make():\n with T.Kernel(1):\n  a = T.alloc_shared(8, 'int8')\n"
+            "  T.annotate_buffer_versions({{a: 1}})\n  T.annotate_buffer_offsets({{a: 0}})\n  a[0] = 1",
+            options));
+        return solve(*kernel, kernel->sourcePlan).verdict;
+    };
+    QCOMPARE(verdictWith("**{}"), Verdict::Accepted);
+    QCOMPARE(verdictWith("**vendor.OPTIONS"), Verdict::Undecided);
 }
 
 QTEST_APPLESS_MAIN(PythonKernelTest)

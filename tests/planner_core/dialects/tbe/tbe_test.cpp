@@ -11,6 +11,9 @@ private slots:
     void reads();
     void followsAnOperatorToItsIr();
     void exportsInAnotherDialect();
+    void findsTheOutputs_data();
+    void findsTheOutputs();
+    void saysWhatIsNotReached();
 };
 
 namespace {
@@ -81,6 +84,11 @@ void TbeTest::reads_data() {
     row("unknown condition", " if vendor.flag():\n  a = take(ib, 16)", "a:UB? undecided unknown-value");
     row("unknown scope", " a = take(ib, 16, scope=vendor.scope)", "undecided unknown-value");
     row("handed the builder", " a = take(ib, 16)\n b = vendor.more({'ib': ib})", "a:UB@0+32 undecided unknown-value");
+    row("a list that unknown code fills", " n = [16]\n vendor.fill(n)\n a = take(ib, n[0])",
+        "a:UB? undecided unknown-value");
+    row("a list that a visitor fills",
+        " n = []\n tvm.ir_pass.IRTransform(None, lambda s: n.append(s))\n a = take(ib, n[1])",
+        "a:UB? undecided unknown-value");
     row("handed a buffer", " a = take(ib, 16)\n vendor.use(a)", "a:UB@0+32 accepted");
 }
 
@@ -113,6 +121,40 @@ void TbeTest::exportsInAnotherDialect() {
     const std::string code = dialectNamed("tilelang-ascend").code(*kernel, kernel->sourcePlan, outcome, {});
     QVERIFY2(code.find("b: 128") != std::string::npos || code.find("b: 0x80") != std::string::npos, code.c_str());
     QVERIFY_THROWS_EXCEPTION(InputError, dialectNamed("tbe").code(*kernel, kernel->sourcePlan, outcome, {}));
+}
+
+void TbeTest::findsTheOutputs_data() {
+    QTest::addColumn<QString>("arguments");
+    QTest::addColumn<QString>("expected");
+    const auto row = [](const char* name, const char* arguments, const char* expected) {
+        QTest::newRow(name) << arguments << expected;
+    };
+    row("two shapes", "shape=[[4], [8]], dtype='int32'", "b:UB@0+64 accepted");
+    row("one of them unknown", "shape=[u, [8]], dtype=['int8', 'int32']", "b:UB@0+64 accepted");
+    row("both unknown", "shape=[u, u], dtype='int32'", "b:UB@0+64 accepted");
+    row("the list unknown", "shape=u, dtype=['int8', 'int16']", "b:UB@0+32 accepted");
+    row("declared buffers", "shape=[u, u], dtype='int8', out_buffers=[x, tvm.decl_buffer(u, 'int64')]",
+        "b:UB@0+128 accepted");
+}
+
+void TbeTest::findsTheOutputs() {
+    QFETCH(QString, arguments);
+    QFETCH(QString, expected);
+    const auto program = open(
+        "def _ir(ins, outs):\n ib = tvm.ir_builder.create()\n b = take(ib, 16, outs[1].dtype)\n"
+        "def op(u):\n x = tvm.placeholder((4,))\n tvm.extern(inputs=[x], fcompute=_ir, " +
+        arguments.toStdString() + ")");
+    QCOMPARE(summary(*readKernel(*program, {"op"}, {})), expected);
+}
+
+void TbeTest::saysWhatIsNotReached() {
+    QString message;
+    try {
+        readKernel(*open("def op():\n tvm.extern([4], [], vendor.build, dtype='int8')\n tvm.ir_builder"), {}, {});
+    } catch (const InputError& error) {
+        message = error.what();
+    }
+    QVERIFY2(message.contains("its `tvm.ir_builder.create()` is skipped"), qPrintable(message));
 }
 
 QTEST_APPLESS_MAIN(TbeTest)
