@@ -5,9 +5,9 @@
 #include <QScrollBar>
 #include <QToolTip>
 #include <algorithm>
-#include <cmath>
 
 #include "ui/document/strings.h"
+#include "ui/ruler/input/drop_place.h"
 #include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/ruler_view.h"
 #include "ui/ruler/wording.h"
@@ -19,10 +19,6 @@ namespace {
 constexpr double kDragThreshold = 4;
 constexpr double kEdgeWidth = 24;
 constexpr int kEdgeMilliseconds = 16;
-constexpr int kWheelRunMilliseconds = 350;
-/// For one notch of a wheel, which Qt counts as 120.
-constexpr double kNotchZoom = 1.4;
-constexpr double kNotch = 120;
 
 bool extendsSelection(Qt::KeyboardModifiers modifiers) {
     return modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
@@ -30,7 +26,7 @@ bool extendsSelection(Qt::KeyboardModifiers modifiers) {
 
 }  // namespace
 
-RulerPointer::RulerPointer(RulerView& view, RulerScene& scene) : view_(view), scene_(scene) {
+RulerPointer::RulerPointer(RulerView& view, RulerScene& scene) : view_(view), scene_(scene), wheel_(scene) {
     edgeTimer_.setInterval(kEdgeMilliseconds);
     edgeTimer_.setSingleShot(true);
     QObject::connect(&edgeTimer_, &QTimer::timeout, &edgeTimer_, [this] { scrollAtEdge(); });
@@ -380,29 +376,8 @@ void RulerPointer::abort() {
 
 bool RulerPointer::wheel(const QWheelEvent& event) {
     at_ = event.position();
-    const Hit hit = scene_.hitAt(*position());
-    const RulerScene::Ruler* ruler = scene_.rulerFor(hit.pool);
-    const QPoint turn = event.angleDelta();
-    const bool sideways = std::abs(turn.x()) > std::abs(turn.y());
-    if (drag_) {
-        wheelPool_ = drag_->pool();
-    } else if (!sinceWheel_.isValid() || sinceWheel_.elapsed() > kWheelRunMilliseconds ||
-               event.modifiers() != Qt::NoModifier || view_.verticalScrollBar()->maximum() == 0) {
-        // Where there is something to scroll, the wheel alone zooms only on a bar, and only if the bar can zoom that
-        // way.
-        const bool onBar = ruler != nullptr && (ruler->layout.scale | ruler->layout.bar).contains(*position()) &&
-                           (turn.y() > 0 || ruler->layout.axis.window.span < ruler->model.reach);
-        const bool scrolls = view_.verticalScrollBar()->maximum() > 0 && event.modifiers() == Qt::NoModifier;
-        wheelPool_ = onBar || sideways || !scrolls ? hit.pool : kNoPool;
-    }
-    sinceWheel_.start();
-    if (wheelPool_ == kNoPool) {
+    if (!wheel_.turn(event, *position(), view_.verticalScrollBar()->maximum() > 0, drag_ ? drag_->pool() : kNoPool)) {
         return false;
-    }
-    if (sideways || event.modifiers().testFlag(Qt::ShiftModifier)) {
-        scene_.pan(wheelPool_, -(sideways ? turn.x() : turn.y()) / 2.0);
-    } else {
-        scene_.zoom(wheelPool_, at_->x(), std::pow(kNotchZoom, turn.y() / kNotch));
     }
     if (drag_) {
         aim();
@@ -413,23 +388,12 @@ bool RulerPointer::wheel(const QWheelEvent& event) {
 
 void RulerPointer::dropMove(QDropEvent& event) {
     const bool ours = event.mimeData()->hasFormat(QLatin1String(kNewBufferMimeType));
-    const RulerScene::Ruler* ruler = ours ? scene_.rulerFor(scene_.hitAt(inScene(event.position())).pool) : nullptr;
-    drop_ = {};
-    if (ruler != nullptr) {
-        const Axis& axis = ruler->layout.axis;
-        const double x = std::clamp(event.position().x(), axis.left, axis.right() - 1);
-        const Bytes alignment = scene_.state().kernel->pools[ruler->model.pool].alignment;
-        Bytes offset = roundDown(std::llround(axis.address(x)), roundUp(axis.step(2 * kDragThreshold), alignment));
-        for (const Hole& hole : ruler->model.holes) {
-            offset =
-                std::abs(axis.x(hole.range.begin) - x) <= kEdgeWidth ? roundUp(hole.range.begin, alignment) : offset;
-        }
-        drop_ = {Hit::Kind::Hole, ruler->model.pool, -1, {offset, offset}};
-    }
+    drop_ = ours ? dropPlace(scene_, inScene(event.position())) : Hit{};
+    const bool onPool = drop_.pool != kNoPool;
     // A drag that is refused as it enters sends no moves.
-    event.setAccepted(ruler != nullptr || (ours && event.type() == QEvent::DragEnter));
+    event.setAccepted(onPool || (ours && event.type() == QEvent::DragEnter));
     view_.viewport()->update();
-    if (event.type() == QEvent::Drop && ruler != nullptr) {
+    if (event.type() == QEvent::Drop && onPool) {
         const Hit place = std::exchange(drop_, {});
         event.acceptProposedAction();
         emit view_.bufferDropped(event.mimeData()->data(QLatin1String(kNewBufferMimeType)), place.pool,

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <QElapsedTimer>
 #include <QTimer>
 #include <optional>
 #include <utility>
 
 #include "ui/ruler/input/block_drag.h"
+#include "ui/ruler/input/ruler_wheel.h"
 
 class QDropEvent;
 class QMouseEvent;
@@ -68,6 +68,7 @@ private:
 
     RulerView& view_;
     RulerScene& scene_;
+    RulerWheel wheel_;
 
     /// In the viewport.
     std::optional<QPointF> at_;
@@ -83,10 +84,6 @@ private:
     std::optional<BlockDrag> drag_;
     QTimer edgeTimer_;
     bool swallowMenu_ = false;
-
-    /// A run of wheel steps keeps to its first purpose, whatever comes under the pointer: kNoPool for scrolling.
-    QElapsedTimer sinceWheel_;
-    PoolId wheelPool_ = kNoPool;
 };
 
 }  // namespace tileplan::ui
