@@ -43,7 +43,7 @@ auto findNamed(Named& all, const std::string& name) {
 QString typeOffset(const Session& session, StorageId storage, const QString& text) {
     const QString name = qs(session.storage(storage).name);
     if (session.choice(storage).locked) {
-        return name + " is locked. Unlock it to move it.";
+        return whyImmovable(session.document.situation(), storage);
     }
     if (text.trimmed().isEmpty()) {
         return applyOne(session, {Change::Kind::Free, storage}, "Free " + name);

@@ -34,14 +34,6 @@ QUndoStack& Document::undoStack() {
     return history_->stack();
 }
 
-const std::shared_ptr<const Reading>& Document::reading() const {
-    return revision_->reading;
-}
-
-const Edits& Document::edits() const {
-    return revision_->edits;
-}
-
 Project Document::project() const {
     return {.source = source_,
             .design = reading()->design,
@@ -64,9 +56,9 @@ bool Document::apply(const std::vector<Change>& changes, const QString& title) {
     }
 }
 
-void Document::setEdits(Edits edits, const QString& title) {
-    if (edits != this->edits()) {
-        push(reading(), std::move(edits), title);
+void Document::setEdits(const Edits& edits, const QString& title) {
+    if (edits != edits_) {
+        push(reading(), edits, title);
     }
 }
 
@@ -101,9 +93,7 @@ QString Document::reviseDesign(const Project& project, const QString& title) {
         return {};
     }
     try {
-        Reading read = readProject(project, openProjectProgram(project), KernelChoice::NamedOrAny, {});
-        read.generation = generation_;
-        push(std::make_shared<Reading>(std::move(read)), project.edits, title);
+        push(readNow({project.request, project.design}), project.edits, title);
         return {};
     } catch (const InputError& error) {
         return qs(error.cause());
@@ -142,36 +132,57 @@ void Document::abortDrag() {
     }
 }
 
-void Document::push(std::shared_ptr<const Reading> reading, Edits edits, const QString& title) {
-    history_->push(revision_, std::make_shared<Revision>(Revision{std::move(reading), std::move(edits)}), title);
+void Document::push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title) {
+    recent_.keep(reading);
+    const Revision after{
+        *reading == *revision_->subject ? revision_->subject : std::make_shared<const Subject>(*reading),
+        {edits, revision_->edits}};
+    history_->push(revision_, std::make_shared<Revision>(after), title);
 }
 
 void Document::restore(const std::shared_ptr<Revision>& revision) {
-    const Reading& wanted = *revision->reading;
-    if (wanted.request == reading()->request && wanted.design == reading()->design) {
-        // The reading in use may be of a newer source than the revision's.
-        show(revision, reading());
+    if (*revision->subject == *reading_) {
+        show(revision, reading_);
         return;
     }
     reader_->cancel();
-    show(revision, revision->reading);
-    if (reading()->generation != generation_) {
+    std::shared_ptr<const Reading> wanted = recent_.find(*revision->subject);
+    try {
+        wanted = wanted ? wanted : readNow(*revision->subject);
+    } catch (const InputError& error) {
+        // The source has changed since that step, and no longer takes its values.
+        show(revision, reading_);
+        emit requestFailed(qs(error.what()));
+        return;
+    }
+    show(revision, wanted);
+    if (reading_->generation != generation_) {
         reload();
     }
 }
 
+std::shared_ptr<const Reading> Document::readNow(const Subject& subject) const {
+    const Project project{.design = subject.design, .request = subject.request};
+    Reading read = readProject(project, subject.design ? openProjectProgram(project) : reading_->opened,
+                               KernelChoice::NamedOrAny, {});
+    read.generation = reading_->generation;
+    return std::make_shared<const Reading>(std::move(read));
+}
+
 void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Reading> reading) {
-    const bool anotherKernel = !isOpen() || reading != this->reading();
+    const bool anotherKernel = reading != reading_;
     dragStart_.reset();
     if (anotherKernel) {
         emit kernelAboutToChange();
+        recent_.keep(reading);
     }
     revision_ = std::move(revision);
-    revision_->reading = std::move(reading);
+    reading_ = std::move(reading);
+    edits_ = revision_->edits.whole();
     plan_ = planWith(kernel(), edits());
     outcome_ = outcomeOf(kernel(), plan_);
     if (anotherKernel) {
-        watchSources();
+        watcher_->watch(sourceFiles());
         emit kernelChanged();
     }
     emit planChanged();

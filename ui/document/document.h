@@ -61,26 +61,30 @@ public:
     bool differsFromSource() const;
     bool hasUnsavedWork() const;
     const std::filesystem::path& sourcePath() const { return source_; }
+    /// Whether the file is the source, or one that it imports or includes.
+    bool isSource(const QString& path) const;
     const std::filesystem::path& planFile() const { return planFile_; }
+    /// The plan file, or else the source. Empty for a design that was never saved.
+    const std::filesystem::path& file() const { return planFile_.empty() ? source_ : planFile_; }
     /// Why the source as it now is on disk cannot be read; empty if it can.
     const QString& reloadError() const { return reloadError_; }
     QUndoStack& undoStack();
 
     // All below is for an open document.
 
-    const std::shared_ptr<const Reading>& reading() const;
+    const std::shared_ptr<const Reading>& reading() const { return reading_; }
     const Kernel& kernel() const { return *reading()->kernel; }
     const Plan& plan() const { return plan_; }
     const Outcome& outcome() const { return *outcome_; }
     /// For background work to hold on to.
     std::shared_ptr<const Outcome> sharedOutcome() const { return outcome_; }
     Situation situation() const { return {kernel(), plan_, *outcome_}; }
-    const Edits& edits() const;
+    const Edits& edits() const { return edits_; }
     Project project() const;
 
     /// One undo step. False, after refused(), if a change cannot be made.
     bool apply(const std::vector<Change>& changes, const QString& title);
-    void setEdits(Edits edits, const QString& title);
+    void setEdits(const Edits& edits, const QString& title);
 
     /// The request being read, or else the one that was.
     const ReadRequest& request() const;
@@ -110,19 +114,25 @@ signals:
     void statusChanged();
 
 private:
-    void adopt(const Opening& opening, Project project, Reading reading);
-    void push(std::shared_ptr<const Reading> reading, Edits edits, const QString& title);
+    void adopt(const Opening& opening, const Project& project, Reading reading);
+    void push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title);
     void restore(const std::shared_ptr<Revision>& revision);
+    /// Throws InputError.
+    std::shared_ptr<const Reading> readNow(const Subject& subject) const;
     void show(std::shared_ptr<Revision> revision, std::shared_ptr<const Reading> reading);
     void finishReload(Reading reading);
     void setPlan(Plan plan);
-    void watchSources();
+    QStringList sourceFiles() const;
 
     std::filesystem::path source_;
     std::filesystem::path planFile_;
     std::shared_ptr<Revision> revision_;
     /// The revision that is on disk, if any is.
     std::shared_ptr<Revision> saved_;
+    std::shared_ptr<const Reading> reading_;
+    RecentReadings recent_;
+    /// The revision's, in one piece.
+    Edits edits_;
     Plan plan_;
     std::shared_ptr<const Outcome> outcome_;
     std::optional<Plan> dragStart_;

@@ -48,15 +48,15 @@ void Document::newDesign() {
     open({.project = [] { return Project{.design = Design{}}; }});
 }
 
-void Document::adopt(const Opening& opening, Project project, Reading reading) {
+void Document::adopt(const Opening& opening, const Project& project, Reading reading) {
     reader_->cancel();
     reloader_->cancel();
     reloadError_.clear();
-    source_ = std::move(project.source);
+    source_ = project.source;
     planFile_ = opening.planFile;
-    reading.generation = generation_;
+    reading.generation = ++generation_;
     const auto read = std::make_shared<const Reading>(std::move(reading));
-    auto revision = std::make_shared<Revision>(Revision{read, std::move(project.edits)});
+    auto revision = std::make_shared<Revision>(Revision{std::make_shared<const Subject>(*read), {project.edits, {}}});
     saved_ = opening.unsaved || (planFile_.empty() && !read->design) ? nullptr : revision;
     undoStack().clear();
     show(std::move(revision), read);
@@ -85,7 +85,10 @@ void Document::finishReload(Reading reading) {
     if (planFile_.empty()) {
         saved_.reset();
     }
-    revision_->edits = withoutEchoes(*reading.kernel, edits());
+    revision_->edits = {withoutEchoes(*reading.kernel, edits()), revision_->edits};
+    if (reading.request.kernel != revision_->subject->request.kernel) {
+        revision_->subject = std::make_shared<const Subject>(reading);
+    }
     show(revision_, std::make_shared<const Reading>(std::move(reading)));
 }
 
@@ -98,19 +101,26 @@ void Document::savePlan(const std::filesystem::path& path) {
 
 void Document::writeSource(const PreparedWrite& write) {
     replaceSource(write.before, write.after);
-    history_->rebase(kernel(), edits());
+    history_->rebase(*reading_, edits());
     if (planFile_.empty()) {
         saved_ = revision_;
     }
     reload();
 }
 
-void Document::watchSources() {
+QStringList Document::sourceFiles() const {
     QStringList files = toStringList(kernel().dependencies);
     if (!source_.empty()) {
         files.append(pathText(source_));
     }
-    watcher_->watch(files);
+    return files;
+}
+
+bool Document::isSource(const QString& path) const {
+    return isOpen() && std::ranges::any_of(sourceFiles(), [&](const QString& file) {
+               std::error_code missing;
+               return std::filesystem::equivalent(toPath(file), toPath(path), missing);
+           });
 }
 
 bool Document::isReading() const {
@@ -141,8 +151,7 @@ bool Document::hasUnsavedWork() const {
     if (planFile_.empty() && !isDesign()) {
         return differsFromSource() || !staleEdits(kernel(), edits()).empty();
     }
-    return !saved_ || saved_->edits != edits() || saved_->reading->request != reading()->request ||
-           saved_->reading->design != reading()->design;
+    return !saved_ || saved_->edits != revision_->edits || *saved_->subject != *reading_;
 }
 
 }  // namespace tileplan::ui

@@ -55,15 +55,23 @@ void History::push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> a
     stack_.push(step);
 }
 
-void History::rebase(const Kernel& kernel, const Edits& written) {
-    const Edits reversal = reversalOf(kernel, written);
+void History::rebase(const Reading& reading, const Edits& written) {
+    const Edits reversal = reversalOf(*reading.kernel, written);
+    SharedEdits previous;
+    const auto revise = [&](Revision& revision) {
+        if (revision.subject->request.kernel == reading.request.kernel) {
+            Edits edits = revision.edits.whole();
+            addBeneath(edits, reversal);
+            previous = revision.edits = SharedEdits(edits, previous);
+        }
+    };
     for (int index = 0; index < stack_.count(); ++index) {
         const auto* step = static_cast<const UndoStep*>(stack_.command(index));
-        for (Revision* revision : {step->before.get(), step->after.get()}) {
-            if (revision->reading->kernel->name == kernel.name) {
-                addBeneath(revision->edits, reversal);
-            }
+        // Each later step starts from the revision that the one before it made.
+        if (index == 0) {
+            revise(*step->before);
         }
+        revise(*step->after);
     }
 }
 

@@ -5,13 +5,14 @@
 #include <memory>
 
 #include "ui/document/reading.h"
+#include "ui/document/shared_edits.h"
 
 namespace tileplan::ui {
 
-/// All that undo brings back.
+/// All that undo brings back. It holds no kernel and no syntax tree, which a day of reloads would pile up.
 struct Revision {
-    std::shared_ptr<const Reading> reading;
-    Edits edits;
+    std::shared_ptr<const Subject> subject;
+    SharedEdits edits;
 };
 
 /// The undo stack. Each step holds the revision before it and the one after.
@@ -27,9 +28,9 @@ public:
 
     QUndoStack& stack() { return stack_; }
     void push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> after, const QString& title);
-    /// `written` are now the source's own entries, in place of those that `kernel` has. Earlier revisions that relied
-    /// on the old entries get them as edits, so that undo leads back past the write.
-    void rebase(const Kernel& kernel, const Edits& written);
+    /// `written` are now the source's own entries, in place of those that `reading` has. Earlier revisions that
+    /// relied on the old entries get them as edits, so that undo leads back past the write.
+    void rebase(const Reading& reading, const Edits& written);
 
 private:
     Restore restore_;

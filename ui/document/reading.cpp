@@ -28,7 +28,7 @@ void readFirstReadable(Reading& reading, const std::stop_token& stop) {
 }  // namespace
 
 Reading readProject(const Project& project, ProjectProgram opened, KernelChoice choice, const std::stop_token& stop) {
-    Reading reading{.opened = std::move(opened), .request = project.request, .design = project.design};
+    Reading reading{{project.request, project.design}, std::move(opened)};
     const Program& program = *reading.opened.program;
     reading.kernels = program.kernels(reading.request, stop);
     if (std::ranges::find(reading.kernels, reading.request.kernel, &KernelEntry::name) != reading.kernels.end()) {
@@ -43,6 +43,20 @@ Reading readProject(const Project& project, ProjectProgram opened, KernelChoice 
     // A later change of the source, or of another value, may leave a given value with nothing to apply to.
     reading.request.ignoreUnusedDefines = true;
     return reading;
+}
+
+std::shared_ptr<const Reading> RecentReadings::find(const Subject& subject) const {
+    const auto found = std::ranges::find_if(readings_, [&](const auto& kept) { return *kept == subject; });
+    return found == readings_.end() ? nullptr : *found;
+}
+
+void RecentReadings::keep(const std::shared_ptr<const Reading>& reading) {
+    std::erase_if(readings_,
+                  [&](const auto& kept) { return kept->generation < reading->generation || *kept == *reading; });
+    if (readings_.size() == kMost) {
+        readings_.erase(readings_.begin());
+    }
+    readings_.push_back(reading);
 }
 
 }  // namespace tileplan::ui

@@ -8,13 +8,18 @@
 
 namespace tileplan::ui {
 
-/// What came of reading a project once.
-struct Reading {
-    ProjectProgram opened;
-    std::vector<KernelEntry> kernels;
-    /// As it was asked for, but with the name of the kernel that was read.
+/// What decides, with the source's text, which kernel a reading gives.
+struct Subject {
     ReadRequest request;
     std::optional<Design> design;
+
+    bool operator==(const Subject&) const = default;
+};
+
+/// What came of reading a project once. The request is as it was made, but names the kernel that was read.
+struct Reading : Subject {
+    ProjectProgram opened;
+    std::vector<KernelEntry> kernels;
     std::shared_ptr<const Kernel> kernel;
     /// How many times the source had changed on disk when it was read.
     int generation = 0;
@@ -29,5 +34,20 @@ enum class KernelChoice {
 
 /// A project that names no kernel gets the first that can be read. Throws InputError or Cancelled.
 Reading readProject(const Project& project, ProjectProgram opened, KernelChoice choice, const std::stop_token& stop);
+
+/// The last few readings, so that undoing a change of values need not read again.
+class RecentReadings {
+public:
+    static constexpr std::size_t kMost = 8;
+
+    /// Null if none is of this subject.
+    std::shared_ptr<const Reading> find(const Subject& subject) const;
+    /// Those of an older source go.
+    void keep(const std::shared_ptr<const Reading>& reading);
+
+private:
+    /// The newest last.
+    std::vector<std::shared_ptr<const Reading>> readings_;
+};
 
 }  // namespace tileplan::ui

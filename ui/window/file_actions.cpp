@@ -192,7 +192,7 @@ void FileActions::askWhereToSave(const QString& title, const QString& name, cons
 void FileActions::exportTo(const QString& title, const QString& name, const QStringList& filters,
                            const std::function<void(const QString&)>& write) {
     askWhereToSave(title, name, filters, [this, write](const QString& path) {
-        if (QFileInfo(path).exists() && QFileInfo(path) == QFileInfo(pathText(session_.document.sourcePath()))) {
+        if (session_.document.isSource(path)) {
             complain("Not exported: that would replace the kernel's source. “Write to source” changes only its pins.");
         } else if (attempt([&] { write(path); })) {
             emit said("Exported " + path);
@@ -201,15 +201,13 @@ void FileActions::exportTo(const QString& title, const QString& name, const QStr
 }
 
 QString FileActions::folder() const {
-    const Document& document = session_.document;
-    const QString file = pathText(document.planFile().empty() ? document.sourcePath() : document.planFile());
+    const QString file = pathText(session_.document.file());
     return file.isEmpty() || isExampleCopy(file) ? QDir::currentPath() : QFileInfo(file).absolutePath();
 }
 
 QString FileActions::stem() const {
     const Document& document = session_.document;
-    const std::filesystem::path& file = document.planFile().empty() ? document.sourcePath() : document.planFile();
-    return file.empty() ? qs(document.kernel().name) : pathText(file.stem());
+    return document.file().empty() ? qs(document.kernel().name) : pathText(document.file().stem());
 }
 
 }  // namespace tileplan::ui

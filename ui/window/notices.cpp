@@ -108,7 +108,7 @@ void Notices::forgetStaleEdits() {
     for (const std::string& name : staleEdits(session_.document.kernel(), edits)) {
         edits.erase(name);
     }
-    session_.document.setEdits(std::move(edits), "Forget changes that no longer apply");
+    session_.document.setEdits(edits, "Forget changes that no longer apply");
 }
 
 }  // namespace tileplan::ui

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QImage>
 #include <QMimeData>
 #include <QTest>
@@ -260,6 +261,22 @@ private slots:
         e.choose("copyMarkdown");
         QVERIFY(QApplication::clipboard()->text().contains("| "));
         QCOMPARE(textOf(e.folder.path() / "layout.md"), QApplication::clipboard()->text());
+    }
+
+    void anExportNeverReplacesSource() {
+        Editor e;
+        const fs::path module = e.folder.write("sizes.py", "ROWS = 8\n");
+        const fs::path source =
+            e.openText("plain.py", "from sizes import ROWS\n" + replaced(kPlainKernel, "rows=64", "rows=ROWS"));
+        for (const fs::path& path : {source, module}) {
+            const QString before = textOf(path);
+            e.press("Ctrl+E");
+            e.window.findChild<QFileDialog*>()->setOption(QFileDialog::DontConfirmOverwrite);
+            e.pickFile(path);
+            QVERIFY(e.textOf("failure").contains("Not exported"));
+            QCOMPARE(textOf(path), before);
+            e.press("Esc");
+        }
     }
 
     void includeFoldersAreGiven() {

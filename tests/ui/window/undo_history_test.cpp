@@ -1,0 +1,105 @@
+#include <QTest>
+#include <QUndoStack>
+#include <random>
+
+#include "tests/ui/support/editor.h"
+#include "tests/ui/support/sample_kernels.h"
+#include "ui/document/shared_edits.h"
+
+using namespace tileplan;
+using test::Editor;
+using test::kPlainKernel;
+
+namespace {
+
+constexpr int kManyValues = 3 * ui::RecentReadings::kMost;
+
+void setRows(Editor& e, int rows) {
+    ReadRequest request = e.document.request();
+    request.defines["rows"] = std::to_string(rows);
+    e.document.setRequest(std::move(request), "Set rows");
+    e.settle();
+}
+
+void changeSource(Editor& e, const std::string& text) {
+    test::writeBytes(e.document.sourcePath(), text);
+    e.press("F5");
+}
+
+}  // namespace
+
+/// What the undo stack keeps, and what it lets go of.
+class UndoHistoryTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void sharedEditsGiveBackWhatTheyTook() {
+        std::mt19937 random(kManyValues);
+        std::vector<std::pair<Edits, ui::SharedEdits>> steps(1);
+        for (int step = 0; step < 300; ++step) {
+            Edits edits = steps.back().first;
+            const std::string name = "b" + std::to_string(random() % 150);
+            if (random() % 3 == 0) {
+                edits.erase(name);
+            } else {
+                edits[name] = {.setsOffset = true, .offset = random() % 2 * 32};
+            }
+            const ui::SharedEdits shared(edits, steps.back().second);
+            QCOMPARE(shared == steps.back().second, edits == steps.back().first);
+            QVERIFY(shared == ui::SharedEdits(edits, {}));
+            steps.emplace_back(edits, shared);
+        }
+        for (const auto& [edits, shared] : steps) {
+            QVERIFY(shared.whole() == edits);
+        }
+    }
+
+    void oldSourcesAreLetGo() {
+        Editor e;
+        e.openText("plain.py", kPlainKernel);
+        const std::weak_ptr<const Program> first = e.document.reading()->opened.program;
+        e.drag("c", 128 * kKiB);
+        setRows(e, 16);
+        changeSource(e, test::replaced(kPlainKernel, "(rows, 128)", "(rows, 32)"));
+        QVERIFY(first.expired());
+
+        e.press("Ctrl+Z");
+        QCOMPARE(*e.block("a").bytes, 64 * 32 * 4);
+        QCOMPARE(e.offsetOf("c"), 128 * kKiB);
+        e.press("Ctrl+Z");
+        QVERIFY(!e.block("c").pinned);
+    }
+
+    void undoLeadsThroughMoreValuesThanAreKept() {
+        Editor e;
+        e.openText("plain.py", kPlainKernel);
+        const std::weak_ptr<const Kernel> first = e.document.reading()->kernel;
+        for (int rows = 1; rows <= kManyValues; ++rows) {
+            setRows(e, rows);
+        }
+        QVERIFY(first.expired());
+        for (int rows = kManyValues; rows >= 1; --rows) {
+            QCOMPARE(*e.block("a").bytes, rows * 512);
+            e.press("Ctrl+Z");
+        }
+        QCOMPARE(*e.block("a").bytes, 64 * 512);
+        QVERIFY(!e.document.undoStack().canUndo());
+    }
+
+    void valuesThatTheSourceNowRefusesAreNamed() {
+        Editor e;
+        e.openText("plain.py", kPlainKernel);
+        setRows(e, 200);
+        setRows(e, 16);
+        changeSource(e, test::replaced(kPlainKernel, "<= 1024", "<= 100"));
+        e.press("Ctrl+Z");
+        QVERIFY(e.textOf("parameterError").contains("too many rows"));
+        QCOMPARE(*e.block("a").bytes, 16 * 512);
+        e.press("Ctrl+Z");
+        QCOMPARE(*e.block("a").bytes, 64 * 512);
+        QVERIFY(e.textOf("parameterError").isEmpty());
+    }
+};
+
+QTEST_MAIN(UndoHistoryTest)
+#include "undo_history_test.moc"
