@@ -12,7 +12,9 @@
 #include "ui/document/data_folder.h"
 #include "ui/document/strings.h"
 #include "ui/ruler/ruler_export.h"
+#include "ui/theme/fonts.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/controls.h"
 #include "ui/window/main_window.h"
 #include "ui/window/ruler_binding.h"
 
@@ -48,18 +50,17 @@ ui::Document::Opening openingFor(const EditorCommand& command) {
 void waitWhile(const std::function<bool()>& busy) {
     QTimer pulse;
     pulse.start(5);
-    do {
+    while (busy()) {
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    } while (busy());
+    }
 }
 
 void saveScreenshot(ui::MainWindow& window, const std::filesystem::path& path) {
+    // grab() paints it, and once is enough.
+    window.setAttribute(Qt::WA_DontShowOnScreen);
     window.show();
     waitWhile([&] { return window.isBusy(); });
-    // Each pass settles one level of nested layouts.
-    for (int depth = 0; depth < 10; ++depth) {
-        QApplication::sendPostedEvents();
-    }
+    ui::settleLayouts();
     QBuffer bytes;
     const QByteArray format = QFileInfo(ui::pathText(path)).suffix().toLatin1();
     if (!window.grab().save(&bytes, format.isEmpty() ? "png" : format.constData())) {
@@ -106,6 +107,7 @@ int run(const EditorCommand& command, char** argv) {
     }
     // The arguments are ours alone.
     int argc = 1;
+    std::jthread fonts = ui::preloadFonts();
     const QApplication application(argc, argv);
     QApplication::setApplicationName("tileplan");
     QApplication::setApplicationVersion(TILEPLAN_VERSION);
@@ -116,6 +118,7 @@ int run(const EditorCommand& command, char** argv) {
     document.open(openingFor(command));
     ui::Selection selection(document, nullptr);
     ui::Preferences preferences(pictures ? ui::Preferences::Keeping::Transient : ui::Preferences::Keeping::Stored);
+    fonts.join();
     ui::Appearance appearance(preferences.theme());
     QObject::connect(&preferences, &ui::Preferences::themeChanged, &appearance, &ui::Appearance::setChoice);
     const ui::Session session{document, selection, preferences};
@@ -123,7 +126,7 @@ int run(const EditorCommand& command, char** argv) {
         return takePictures(session, command);
     }
     ui::MainWindow window(session);
-    window.show();
+    window.showRulersFirst();
     return QApplication::exec();
 }
 

@@ -2,6 +2,7 @@
 
 #include <QFontDatabase>
 #include <QGuiApplication>
+#include <QLibrary>
 #include <algorithm>
 
 namespace tileplan::ui {
@@ -12,21 +13,34 @@ constexpr double kLeastPoints = 9.5;
 constexpr double kMostPoints = 10;
 constexpr double kDeliberatePoints = 12.5;
 
-/// A font that lists a missing family falls back to any font at all, and not to the system's.
-void preferInstalled(QFont& font, std::initializer_list<const char*> families) {
-    for (const char* family : families) {
-        if (QFontDatabase::hasFamily(QLatin1String(family))) {
-            font.setFamilies({QLatin1String(family)});
-            return;
+/// The first of `wanted` that is installed, or else the family of the system's font. A font that lists a missing
+/// family falls back to any font at all, and not to the system's.
+QString familyOf(std::initializer_list<const char*> wanted, QFontDatabase::SystemFont fallback) {
+    // hasFamily() would take a millisecond for each name.
+    static const QStringList installed = QFontDatabase::families();
+    for (const char* family : wanted) {
+        if (installed.contains(QLatin1String(family))) {
+            return QLatin1String(family);
         }
     }
+    return QFontDatabase::systemFont(fallback).family();
 }
 
 }  // namespace
 
+std::jthread preloadFonts() {
+    // By name, so as to get the copy that Qt has loaded.
+    const auto init = reinterpret_cast<int (*)()>(QLibrary::resolve(QStringLiteral("fontconfig"), 1, "FcInit"));
+    return std::jthread([init] {
+        if (init != nullptr) {
+            init();
+        }
+    });
+}
+
 QFont interfaceFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::GeneralFont);
-    preferInstalled(font, {"Inter", "Inter Variable"});
+    font.setFamilies({familyOf({"Inter", "Inter Variable"}, QFontDatabase::GeneralFont)});
     if (font.pointSizeF() > 0 && font.pointSizeF() < kDeliberatePoints) {
         font.setPointSizeF(std::clamp(font.pointSizeF(), kLeastPoints, kMostPoints));
     }
@@ -41,8 +55,8 @@ QFont interfaceFont() {
 
 QFont codeFont() {
     QFont font = scaledFont(QGuiApplication::font(), 0.95);
-    font.setFamilies({QFontDatabase::systemFont(QFontDatabase::FixedFont).family()});
-    preferInstalled(font, {"JetBrains Mono", "DejaVu Sans Mono"});
+    static const QString family = familyOf({"JetBrains Mono", "DejaVu Sans Mono"}, QFontDatabase::FixedFont);
+    font.setFamilies({family});
     font.setStyleHint(QFont::Monospace, font.styleStrategy());
     return font;
 }

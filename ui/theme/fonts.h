@@ -1,8 +1,13 @@
 #pragma once
 
 #include <QFont>
+#include <thread>
 
 namespace tileplan::ui {
+
+/// Has fontconfig read its settings and its list of fonts on another thread, while the QApplication is made and waits
+/// for the display. Join it before the first use of a font.
+std::jthread preloadFonts();
 
 /// Inter where it is installed, else the system's font.
 QFont interfaceFont();

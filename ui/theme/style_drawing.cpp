@@ -142,6 +142,23 @@ Option withTextColour(Option option, const QColor& colour) {
 
 }  // namespace
 
+QIcon Style::standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const {
+    if (icon != SP_ToolBarHorizontalExtensionButton) {
+        return QProxyStyle::standardIcon(icon, option, widget);
+    }
+    // Each bar asks for this one as it is made, and a search of the desktop's icon themes would delay the start.
+    QPixmap picture(32, 32);
+    picture.setDevicePixelRatio(2);
+    picture.fill(Qt::transparent);
+    QStyleOption plain;
+    plain.state = State_Enabled;
+    {
+        QPainter painter(&picture);
+        Control(&plain, &painter, widget).chevron(QRectF(0, 0, 16, 16), {1, 0});
+    }
+    return picture;
+}
+
 void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                           const QWidget* widget) const {
     const Control control(option, painter, widget);

@@ -96,6 +96,14 @@ QBoxLayout* makeRow(QWidget* parent, int margin, int spacing) {
     return spaced(new QHBoxLayout(parent), margin, spacing);
 }
 
+void settleLayouts() {
+    // Each pass settles one level of nesting.
+    constexpr int kDeepest = 10;
+    for (int depth = 0; depth < kDeepest; ++depth) {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
+}
+
 void setOptionalText(QLabel* label, const QString& text) {
     label->setText(text);
     label->setVisible(!text.isEmpty());

@@ -36,6 +36,8 @@ QWidget* makeDivider();
 /// Layouts for `parent`, if there is one, with `margin` all round.
 QBoxLayout* makeColumn(QWidget* parent, int margin, int spacing);
 QBoxLayout* makeRow(QWidget* parent, int margin, int spacing);
+/// Lays out now what would be laid out over the next turns of the event loop, with a repaint after each.
+void settleLayouts();
 /// Hides the label while it has nothing to say.
 void setOptionalText(QLabel* label, const QString& text);
 void copyToClipboard(const QString& text);

@@ -2,11 +2,13 @@
 
 #include <QBoxLayout>
 #include <QCloseEvent>
+#include <QEventLoop>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
 #include <QStatusBar>
+#include <QTimer>
 #include <QUrl>
 #include <algorithm>
 
@@ -15,6 +17,7 @@
 #include "ui/document/strings.h"
 #include "ui/panels/fit_bar.h"
 #include "ui/panels/panel.h"
+#include "ui/widgets/controls.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/menus.h"
 #include "ui/window/notices.h"
@@ -82,6 +85,31 @@ MainWindow::~MainWindow() {
     hide();
 }
 
+void MainWindow::showRulersFirst() {
+    constexpr int kPatienceMilliseconds = 150;
+    firstFrameDue_ = true;
+    workspace_->setPanelsHeld(true);
+    if (session_.document.isReading()) {
+        QEventLoop wait;
+        connect(&session_.document, &Document::opened, &wait, &QEventLoop::quit);
+        connect(&session_.document, &Document::openFailed, &wait, &QEventLoop::quit);
+        QTimer::singleShot(kPatienceMilliseconds, &wait, &QEventLoop::quit);
+        wait.exec();
+    }
+    show();
+    settleLayouts();
+}
+
+void MainWindow::paintEvent(QPaintEvent*) {
+    if (std::exchange(firstFrameDue_, false)) {
+        QTimer::singleShot(0, this, [this] {
+            workspace_->setPanelsHeld(false);
+            settleLayouts();
+            rememberFile();
+        });
+    }
+}
+
 void MainWindow::connectParts() {
     Document* document = &session_.document;
     connect(workspace_, &Workspace::said, this, &MainWindow::say);
@@ -107,24 +135,27 @@ void MainWindow::say(const QString& message) {
 
 void MainWindow::showTitle() {
     const Document& document = session_.document;
-    const std::filesystem::path& file = document.planFile().empty() ? document.sourcePath() : document.planFile();
+    const std::filesystem::path& file = document.file();
     const QString name = file.empty() ? "New design" : pathText(file.filename()).replace("[*]", "[*][*]");
     setWindowTitle(document.isOpen() ? name + "[*] — tileplan" : "tileplan[*]");
     setWindowModified(document.hasUnsavedWork());
 }
 
 void MainWindow::showOpened() {
-    const Document& document = session_.document;
     pages_->setCurrentWidget(workspace_);
     workspace_->setFocus();
-    const QString file = pathText(document.planFile().empty() ? document.sourcePath() : document.planFile());
-    if (isExampleCopy(file)) {
-        say("This is your own copy of an example: drag a buffer, and write to it freely.");
-    } else {
-        statusBar()->clearMessage();
-        if (!file.isEmpty()) {
-            session_.preferences.addRecentFile(file);
-        }
+    say(isExampleCopy(pathText(session_.document.file()))
+            ? "This is your own copy of an example: drag a buffer, and write to it freely."
+            : "");
+    // Writing the settings waits for the disk.
+    if (!firstFrameDue_) {
+        rememberFile();
+    }
+}
+
+void MainWindow::rememberFile() {
+    if (const QString file = pathText(session_.document.file()); !file.isEmpty() && !isExampleCopy(file)) {
+        session_.preferences.addRecentFile(file);
     }
 }
 

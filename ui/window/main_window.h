@@ -24,11 +24,16 @@ public:
     explicit MainWindow(const Session& session);
     ~MainWindow() override;
 
+    /// Shows the window with the least delay to the rulers: it gives the document a moment to open, so that they are
+    /// in the first frame, and leaves the panels for the second.
+    void showRulersFirst();
+
     Workspace& workspace() const { return *workspace_; }
     /// Whether anything is still being read, searched or refreshed.
     bool isBusy() const;
 
 protected:
+    void paintEvent(QPaintEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -39,6 +44,7 @@ private:
     void say(const QString& message);
     void showTitle();
     void showOpened();
+    void rememberFile();
     void showWelcome();
 
     Session session_;
@@ -49,6 +55,7 @@ private:
     std::unique_ptr<WindowParts> parts_;
     /// The user has answered for their unsaved work.
     bool mayClose_ = false;
+    bool firstFrameDue_ = false;
 };
 
 }  // namespace tileplan::ui

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QSplitter>
 #include <algorithm>
+#include <array>
 
 #include "planner_core/base/text.h"
 #include "ui/charts/occupancy_panel.h"
@@ -27,6 +28,8 @@ namespace {
 
 using Place = Workspace::Place;
 
+constexpr std::array kSides{Workspace::Side::Left, Workspace::Side::Bottom, Workspace::Side::Right};
+
 /// Room under the rulers for the labels and lanes that a drag adds.
 constexpr int kSlack = 12;
 
@@ -44,6 +47,13 @@ QSplitter* makeSplitter(const char* name, Qt::Orientation orientation) {
 
 QString keyOf(const QObject* part) {
     return "layout/" + part->objectName();
+}
+
+/// Keeps the place of `panels` in a splitter while they are not yet shown.
+QWidget* placeFor(QWidget* panels) {
+    auto* place = new QWidget;
+    makeColumn(place, 0, 0)->addWidget(panels);
+    return place;
 }
 
 }  // namespace
@@ -64,12 +74,12 @@ Workspace::Workspace(const Session& session)
     column->addWidget(rulers_, 1);
     column->addWidget(fitBar_);
     centre_->addWidget(stage);
-    centre_->addWidget(bottomTabs_);
+    centre_->addWidget(placeFor(bottomTabs_));
     centre_->setStretchFactor(0, 1);
     right_->addWidget(rightTabs_);
-    for (QSplitter* part : {left_, centre_, right_}) {
-        across_->addWidget(part);
-    }
+    across_->addWidget(placeFor(left_));
+    across_->addWidget(centre_);
+    across_->addWidget(placeFor(right_));
     across_->setStretchFactor(1, 1);
     makeColumn(this, 0, 0)->addWidget(across_);
     rulers_->setObjectName("rulers");
@@ -277,14 +287,20 @@ QWidget* Workspace::widgetAt(Side side) const {
 }
 
 bool Workspace::isShown(Side side) const {
-    return widgetAt(side)->isVisibleTo(this);
+    return widgetAt(side)->parentWidget()->isVisibleTo(this);
 }
 
 void Workspace::setShown(Side side, bool shown) {
     if (!shown && widgetAt(side)->isAncestorOf(window()->focusWidget())) {
         rulers_->setFocus();
     }
-    widgetAt(side)->setVisible(shown);
+    widgetAt(side)->parentWidget()->setVisible(shown);
+}
+
+void Workspace::setPanelsHeld(bool held) {
+    for (const Side side : kSides) {
+        widgetAt(side)->setVisible(!held);
+    }
 }
 
 void Workspace::resetLayout() {
@@ -292,7 +308,7 @@ void Workspace::resetLayout() {
     const int left = std::clamp(whole.width() * 22 / 100, 300, 340);
     const int right = std::clamp(whole.width() * 26 / 100, 320, 560);
     const int inspector = std::clamp(whole.height() * 38 / 100, 250, 360);
-    for (const Side side : {Side::Left, Side::Bottom, Side::Right}) {
+    for (const Side side : kSides) {
         setShown(side, true);
     }
     // What is left over goes to the parts that stretch.
@@ -308,7 +324,7 @@ void Workspace::restoreLayout() {
     for (QSplitter* splitter : {across_, centre_, right_}) {
         splitter->restoreState(preferences.value(keyOf(splitter)).toByteArray());
     }
-    for (const Side side : {Side::Left, Side::Bottom, Side::Right}) {
+    for (const Side side : kSides) {
         setShown(side, preferences.value(keyOf(widgetAt(side)) + "Shown", true).toBool());
     }
     balancing_ = preferences.value("layout/balancing", true).toBool();
@@ -320,7 +336,7 @@ void Workspace::saveLayout() const {
     for (const QSplitter* splitter : {across_, centre_, right_}) {
         preferences.setValue(keyOf(splitter), splitter->saveState());
     }
-    for (const Side side : {Side::Left, Side::Bottom, Side::Right}) {
+    for (const Side side : kSides) {
         preferences.setValue(keyOf(widgetAt(side)) + "Shown", isShown(side));
     }
     preferences.setValue("layout/balancing", balancing_);

@@ -49,6 +49,8 @@ public:
 
     bool isShown(Side side) const;
     void setShown(Side side, bool shown);
+    /// While they are held, the panels leave their places blank.
+    void setPanelsHeld(bool held);
     void resetLayout();
     void saveLayout() const;
 

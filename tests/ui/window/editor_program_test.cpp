@@ -52,6 +52,21 @@ private slots:
         QCOMPARE(keptPlans(), 0);
     }
 
+    void thePanelsFollowTheRulers() {
+        const test::PrivateSettings settings;
+        const test::ScratchFolder folder;
+        ui::Document document;
+        document.open(folder.write("plain.py", test::kPlainKernel));
+        ui::Selection selection(document, nullptr);
+        ui::Preferences preferences(Keeping::Stored);
+        ui::MainWindow window({document, selection, preferences});
+        window.showRulersFirst();
+        const QWidget* table = window.findChild<QWidget*>("buffers");
+        QVERIFY(!table->isVisible());
+        QTRY_VERIFY_WITH_TIMEOUT(table->isVisible(), 120'000);
+        QCOMPARE(preferences.recentFiles(), QStringList{ui::pathText(document.sourcePath())});
+    }
+
     void badInputIsNamed() {
         const test::ScratchFolder folder;
         folder.write("plain.py", test::kPlainKernel);
