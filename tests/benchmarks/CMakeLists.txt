@@ -16,8 +16,9 @@ if(TARGET tileplan-editor)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
     add_executable(empty_window empty_window.cpp)
     target_link_libraries(empty_window PRIVATE Qt6::Widgets)
+    tileplan_warnings(empty_window)
     tileplan_benchmark(speed ui_test_support)
     add_dependencies(speed_benchmark tileplan tileplan-editor empty_window)
-    set_source_files_properties(speed/program_speed.cpp PROPERTIES COMPILE_DEFINITIONS
-        "TILEPLAN_PYTHON=\"${Python3_EXECUTABLE}\";TILEPLAN_EMPTY_WINDOW=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/empty_window\"")
+    target_compile_definitions(speed_benchmark PRIVATE
+        TILEPLAN_PYTHON="${Python3_EXECUTABLE}" TILEPLAN_EMPTY_WINDOW="$<TARGET_FILE:empty_window>")
 endif()

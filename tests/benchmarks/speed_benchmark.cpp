@@ -1,6 +1,7 @@
 // Measures tileplan against its speed goals, each beside its yardstick in the same run: docs/speed.md.
-// An argument of `editor`, `core` or `programs` runs that part alone.
+// An argument names the one part to run.
 #include <QApplication>
+#include <QLoggingCategory>
 #include <string_view>
 
 #include <fmt/core.h>
@@ -11,17 +12,21 @@ int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
+    // It warns of every window feature that it lacks.
+    QLoggingCategory::setFilterRules("*.warning=false");
     const QApplication application(argc, argv);
-    const auto wanted = [&](std::string_view part) { return argc < 2 || part == argv[1]; };
     fmt::print("{:<44} {:<44} {:>8}  {}\n", "what", "measured", "ratio", "goal");
-    if (wanted("editor")) {
-        tileplan::bench::measureEditor();
-    }
-    if (wanted("core")) {
-        tileplan::bench::measureCore();
-    }
-    if (wanted("programs")) {
-        tileplan::bench::measurePrograms();
+    using namespace tileplan::bench;
+    // The long day comes first, so that memory freed by the others cannot hide its growth.
+    const std::initializer_list<std::pair<std::string_view, void (*)()>> parts{{"day", measureLongDay},
+                                                                               {"drag", measureDrags},
+                                                                               {"core", measureCore},
+                                                                               {"programs", measurePrograms},
+                                                                               {"start", measureStart}};
+    for (const auto& [name, measure] : parts) {
+        if (argc < 2 || name == argv[1]) {
+            measure();
+        }
     }
     return 0;
 }

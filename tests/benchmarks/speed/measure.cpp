@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "tests/support/command.h"
+#include "tests/support/files.h"
 
 namespace tileplan::bench {
 
@@ -44,6 +45,10 @@ void report(const std::string& what, const std::string& figures, double ratio, c
     std::fflush(stdout);
 }
 
+std::string usualKernel() {
+    return test::repositoryPath("resources/examples/attention.py").string();
+}
+
 std::string kernelOf(int buffers, Pins pins) {
     const int blocksEach = std::max(1, 5000 / buffers);
     std::string allocations;
@@ -59,7 +64,8 @@ std::string kernelOf(int buffers, Pins pins) {
         }
     }
     return fmt::format(
-        "import tilelang.ascend.language as T\n\n\n@T.prim_func\ndef main(X: T.Tensor((65536,), \"float32\")):\n"
+        "import tilelang.ascend.language as T\n\nsize = 65536\n\n\n@T.prim_func\n"
+        "def main(X: T.Tensor((size,), \"float32\")):\n"
         "    with T.Kernel(1) as bx:\n{}        T.annotate_buffer_versions({{{}}})\n"
         "        T.annotate_buffer_offsets({{{}}})\n{}",
         allocations, counts, offsets, uses);

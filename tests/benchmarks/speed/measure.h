@@ -21,6 +21,9 @@ void run(const std::filesystem::path& program, const std::vector<std::string>& a
 /// One line of the result table.
 void report(const std::string& what, const std::string& figures, double ratio, const std::string& goal, bool met);
 
+/// The path of a kernel of the size that authors write.
+std::string usualKernel();
+
 enum class Pins { Few, AllOnOneAddress };
 
 /// A TileLang kernel whose UB buffers b0, b1, … fill two thirds of the pool, each allocated on a line of its own.
@@ -28,6 +31,8 @@ std::string kernelOf(int buffers, Pins pins);
 
 void measureCore();
 void measurePrograms();
-void measureEditor();
+void measureStart();
+void measureDrags();
+void measureLongDay();
 
 }  // namespace tileplan::bench

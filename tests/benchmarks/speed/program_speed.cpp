@@ -10,10 +10,6 @@ namespace {
 
 using test::programPath;
 
-std::string usualKernel() {
-    return test::repositoryPath("resources/examples/attention.py").string();
-}
-
 void check(const std::string& file) {
     run(programPath("tileplan"), {"check", file});
 }
@@ -46,15 +42,6 @@ void measureGrowth(const test::ScratchFolder& folder) {
            "at most 13", more <= 13 * less);
 }
 
-void measureStart(const test::ScratchFolder& folder) {
-    const std::string picture = (folder.path() / "picture.bmp").string();
-    const auto [ours, empty] = sideBySide(
-        21, [&] { run(programPath("tileplan-editor"), {usualKernel(), "--screenshot", picture}); },
-        [&] { run(TILEPLAN_EMPTY_WINDOW, {picture}); });
-    report("start to the first picture", fmt::format("{:.0f} ms; an empty QMainWindow {:.0f} ms", ours, empty),
-           ours / empty, "at most 2", ours <= 2 * empty);
-}
-
 void measureSweep() {
     const std::string file = test::repositoryPath("tests/cases/rules/two_problems.py").string();
     const double checks = timeOf([&] {
@@ -80,7 +67,6 @@ void measurePrograms() {
     const test::ScratchFolder folder;
     measureCheck();
     measureGrowth(folder);
-    measureStart(folder);
     measureSweep();
 }
 

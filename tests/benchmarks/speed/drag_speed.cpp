@@ -6,7 +6,6 @@
 
 #include "tests/benchmarks/speed/measure.h"
 #include "tests/ui/support/editor.h"
-#include "ui/theme/appearance.h"
 
 namespace tileplan::bench {
 
@@ -44,8 +43,7 @@ void measureDrag(const std::string& what, int buffers, Pins pins, double frames)
 
 }  // namespace
 
-void measureEditor() {
-    const ui::Appearance appearance(ui::ThemeChoice::Light);
+void measureDrags() {
     measureDrag("drag step, 60 buffers", 60, Pins::Few, 0.25);
     measureDrag("drag step, 5,000 buffers", 5000, Pins::Few, 1);
     measureDrag("drag step, 5,000 pins on one address", 5000, Pins::AllOnOneAddress, 1);

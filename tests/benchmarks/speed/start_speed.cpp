@@ -1,0 +1,151 @@
+#include <QDeadlineTimer>
+#include <QElapsedTimer>
+#include <QFile>
+#include <QProcess>
+#include <QThread>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "tests/benchmarks/speed/measure.h"
+#include "tests/ui/support/editor.h"
+#include "tests/ui/support/private_settings.h"
+#include "ui/document/strings.h"
+
+namespace tileplan::bench {
+
+namespace {
+
+constexpr QSize kScreenSize{1600, 1000};
+
+struct Times {
+    double area = 0;
+    double whole = 0;
+};
+
+/// With no window manager, this is also where they are on the screen.
+QRect rulersInWindow() {
+    test::Editor editor;
+    editor.open(usualKernel());
+    // Less a margin, since another screen's fonts may move the edges.
+    return QRect(editor.rulers().mapTo(&editor.window, QPoint()), editor.rulers().size()) - QMargins(8, 8, 8, 8);
+}
+
+/// An X server of our own, whose pixels are a file.
+class Screen {
+public:
+    Screen() : file_(ui::pathText(folder_.path() / "Xvfb_screen0")) {
+        server_.start("Xvfb", {"-displayfd", "1", "-screen", "0",
+                               QString("%1x%2x24").arg(kScreenSize.width()).arg(kScreenSize.height()), "-fbdir",
+                               ui::pathText(folder_.path()), "-noreset", "-nocursor", "-nolisten", "tcp"});
+        if (!server_.waitForReadyRead() || !file_.open(QIODevice::ReadOnly)) {
+            throw std::runtime_error("Xvfb did not start");
+        }
+        environment_.insert("DISPLAY", ':' + server_.readAll().trimmed());
+        environment_.insert("QT_QPA_PLATFORM", "xcb");
+        pixels_ = {reinterpret_cast<const char*>(file_.map(0, file_.size())), static_cast<std::size_t>(file_.size())};
+        blank_ = pixels_;
+    }
+
+    ~Screen() {
+        server_.terminate();
+        server_.waitForFinished();
+    }
+
+    Screen(const Screen&) = delete;
+    Screen& operator=(const Screen&) = delete;
+
+    /// What a program shows once it has long since come to rest.
+    std::string pictureOf(const QStringList& command) {
+        std::string picture;
+        run(command, [&](const QElapsedTimer&) {
+            waitFor([&] { return pixels_ != blank_; });
+            QThread::sleep(2);
+            picture = pixels_;
+        });
+        return picture;
+    }
+
+    /// From launch until every pixel in `area`, and then every pixel of the screen, is that of `picture`.
+    Times timesTo(const std::string& picture, const QRect& area, const QStringList& command) {
+        Times times;
+        run(command, [&](const QElapsedTimer& sinceLaunch) {
+            waitFor([&] { return shows(picture, area); });
+            times.area = static_cast<double>(sinceLaunch.nsecsElapsed()) / 1e6;
+            waitFor([&] { return pixels_ == picture; });
+            times.whole = static_cast<double>(sinceLaunch.nsecsElapsed()) / 1e6;
+        });
+        return times;
+    }
+
+private:
+    static void waitFor(const std::function<bool()>& holds) {
+        for (const QDeadlineTimer deadline(20'000); !holds(); QThread::usleep(500)) {
+            if (deadline.hasExpired()) {
+                throw std::runtime_error("the screen did not come to show what it should");
+            }
+        }
+    }
+
+    bool shows(std::string_view picture, const QRect& area) const {
+        constexpr std::size_t kPixel = 4;
+        constexpr std::size_t kRow = kPixel * kScreenSize.width();
+        // The file's header comes first.
+        const std::size_t first = picture.size() - kRow * kScreenSize.height() + kPixel * area.left();
+        for (int row = area.top(); row <= area.bottom(); ++row) {
+            const std::size_t at = first + kRow * row;
+            if (pixels_.substr(at, kPixel * area.width()) != picture.substr(at, kPixel * area.width())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void run(const QStringList& command, const std::function<void(const QElapsedTimer&)>& meanwhile) {
+        QProcess program;
+        program.setProcessEnvironment(environment_);
+        QElapsedTimer sinceLaunch;
+        sinceLaunch.start();
+        program.start(command.front(), command.mid(1));
+        meanwhile(sinceLaunch);
+        program.kill();
+        program.waitForFinished();
+        waitFor([&] { return pixels_ == blank_; });
+    }
+
+    test::ScratchFolder folder_;
+    test::PrivateSettings settings_;
+    QProcessEnvironment environment_ = QProcessEnvironment::systemEnvironment();
+    QProcess server_;
+    QFile file_;
+    std::string_view pixels_;
+    std::string blank_;
+};
+
+}  // namespace
+
+void measureStart() {
+    const QStringList editor{ui::pathText(test::programPath("tileplan-editor")), ui::qs(usualKernel())};
+    const QStringList empty{TILEPLAN_EMPTY_WINDOW};
+    Screen screen;
+    const std::string editorPicture = screen.pictureOf(editor);
+    const std::string emptyPicture = screen.pictureOf(empty);
+    const QRect rulers = rulersInWindow();
+    std::vector<double> firsts;
+    std::vector<double> wholes;
+    std::vector<double> empties;
+    for (int round = 0; round < 41; ++round) {
+        const Times times = screen.timesTo(editorPicture, rulers, editor);
+        firsts.push_back(times.area);
+        wholes.push_back(times.whole);
+        empties.push_back(screen.timesTo(emptyPicture, rulers, empty).area);
+    }
+    const double first = percentile(firsts, 0.5);
+    const double yardstick = percentile(empties, 0.5);
+    report(
+        "start to the first picture",
+        fmt::format("{:.0f} ms (panels {:.0f}); an empty window {:.0f} ms", first, percentile(wholes, 0.5), yardstick),
+        first / yardstick, "at most 2", first <= 2 * yardstick);
+}
+
+}  // namespace tileplan::bench
