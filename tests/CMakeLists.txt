@@ -1,8 +1,9 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(nlohmann_json 3.11 REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-set(test_environment
-    QT_QPA_PLATFORM=offscreen "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0")
+set(test_environment QT_QPA_PLATFORM=offscreen
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0"
+    "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp:halt_on_error=1")
 
 tileplan_sources(support_sources ${CMAKE_CURRENT_SOURCE_DIR}/support)
 add_library(test_support STATIC ${support_sources})

@@ -72,18 +72,24 @@ void Job::serve(const std::stop_token& shutdown) {
 }
 
 void Job::deliver(std::uint64_t id, Callback callback, bool last) {
-    QMetaObject::invokeMethod(
-        this,
-        [this, id, last, callback = std::move(callback)] {
-            if (id != latestId_) {
-                return;
-            }
-            running_ = !last;
-            if (callback) {
-                callback();
-            }
-        },
-        Qt::QueuedConnection);
+    {
+        const std::scoped_lock lock(mutex_);
+        delivered_.push_back({id, std::move(callback), last});
+    }
+    QMetaObject::invokeMethod(this, "takeDelivery", Qt::QueuedConnection);
+}
+
+void Job::takeDelivery() {
+    std::unique_lock lock(mutex_);
+    const Delivery delivery = std::move(delivered_.front());
+    delivered_.pop_front();
+    lock.unlock();
+    if (delivery.id == latestId_) {
+        running_ = !delivery.last;
+        if (delivery.callback) {
+            delivery.callback();
+        }
+    }
 }
 
 }  // namespace tileplan::ui

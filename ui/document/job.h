@@ -5,6 +5,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <mutex>
 #include <stop_token>
@@ -46,8 +47,15 @@ private:
         std::stop_token stop;
     };
 
+    struct Delivery {
+        std::uint64_t id = 0;
+        Callback callback;
+        bool last = false;
+    };
+
     void serve(const std::stop_token& shutdown);
     void deliver(std::uint64_t id, Callback callback, bool last);
+    Q_INVOKABLE void takeDelivery();
 
     std::uint64_t latestId_ = 0;
     bool running_ = false;
@@ -59,6 +67,8 @@ private:
     std::mutex mutex_;
     std::condition_variable_any wake_;
     Request waiting_;
+    /// These pass under our lock and not in Qt's events, whose locks ThreadSanitizer cannot see.
+    std::deque<Delivery> delivered_;
     /// Last, so that it is joined before the rest goes.
     std::jthread worker_;
 };
