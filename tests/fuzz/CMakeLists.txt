@@ -1,6 +1,6 @@
 # With TILEPLAN_SANITIZE=fuzzer-no-link,... under Clang these are libFuzzer programs. Either way a test runs each
 # harness once over the cases.
-add_library(fuzz_entry OBJECT entry.cpp)
+add_library(fuzz_entry OBJECT entry.cpp exercise.cpp)
 target_link_libraries(fuzz_entry PUBLIC test_support)
 tileplan_warnings(fuzz_entry)
 add_library(fuzz_mutator OBJECT text_mutator.cpp)

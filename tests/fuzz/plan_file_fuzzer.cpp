@@ -1,7 +1,6 @@
 #include "planner_core/dialects/registry.h"
-#include "planner_core/formats/json_report.h"
 #include "planner_core/formats/plan_file.h"
-#include "planner_core/formats/text_report.h"
+#include "tests/fuzz/exercise.h"
 #include "tests/fuzz/fuzzer.h"
 
 using namespace tileplan;
@@ -19,8 +18,6 @@ void fuzz(std::string_view input) {
         require(false, "what is saved can be read");
     }
 
-    Report report{.kernel = readKernel(*openProjectProgram(project).program, project.request)};
-    report.plan = planWith(*report.kernel, project.edits);
-    report.outcome = solve(*report.kernel, report.plan);
-    require(!textReport(report).empty() && !jsonReport(report).empty(), "there is a report");
+    const auto kernel = readKernel(*openProjectProgram(project).program, project.request);
+    exercise(kernel, planWith(*kernel, project.edits));
 }
