@@ -185,9 +185,20 @@ void BufferModel::update() {
     if (sortColumn_ > Name && !session_.document.isDragging()) {
         rearrange();
     }
+    // Most steps of a drag change offsets alone, and painting every cell would take longer than the rulers do.
+    const std::vector<Measure> before = std::exchange(measures_, measures());
+    const bool offsetsAlone = session_.document.isDragging() && before == measures_;
     if (!rows_.empty()) {
-        emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+        emit dataChanged(index(0, offsetsAlone ? Offset : Name), index(rowCount() - 1, Offset));
     }
+}
+
+std::vector<BufferModel::Measure> BufferModel::measures() const {
+    std::vector<Measure> all;
+    for (const Block& block : session_.document.outcome().blocks) {
+        all.push_back({block.bytes, block.versions, block.openCount, session_.choice(block.storage).versions.has_value()});
+    }
+    return all;
 }
 
 StorageId BufferModel::storageAt(int row) const {

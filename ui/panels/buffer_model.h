@@ -46,6 +46,17 @@ private:
         bool operator==(const Row&) const = default;
     };
 
+    /// What the columns between the name and the offset show of a block.
+    struct Measure {
+        std::optional<Bytes> bytes;
+        int versions = 1;
+        bool open = false;
+        bool declared = false;
+
+        bool operator==(const Measure&) const = default;
+    };
+
+    std::vector<Measure> measures() const;
     std::vector<Row> arrange() const;
     bool matches(const Storage& storage) const;
     void sortStorages(std::vector<StorageId>& storages) const;
@@ -59,6 +70,7 @@ private:
     BufferColours colours_;
     std::vector<Row> rows_;
     std::vector<int> rowByStorage_;
+    std::vector<Measure> measures_;
     QString filter_;
     int sortColumn_ = -1;
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
