@@ -20,14 +20,8 @@ function(tileplan_clang_module core folder)
         VERBATIM)
     target_sources(${core} PRIVATE ${embedded})
 
-    # Paths from a program's folder: in the build tree, and when installed.
-    set(name tileplan-clang${CMAKE_SHARED_MODULE_SUFFIX})
-    file(RELATIVE_PATH installed ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/tileplan/${name})
     set_source_files_properties(${folder}/front_end.cpp PROPERTIES COMPILE_DEFINITIONS
-        "TILEPLAN_BUILT_MODULE=\"../lib/tileplan/${name}\";TILEPLAN_INSTALLED_MODULE=\"${installed}\"")
-
-    set_property(SOURCE ${folder}/front_end.cpp APPEND PROPERTY COMPILE_DEFINITIONS
-        TILEPLAN_BUILT_WITH_MODULE=$<TARGET_EXISTS:tileplan_clang>)
+        "TILEPLAN_CLANG_MODULE=\"tileplan-clang${CMAKE_SHARED_MODULE_SUFFIX}\";TILEPLAN_BUILT_WITH_MODULE=$<TARGET_EXISTS:tileplan_clang>")
 
     if(NOT TILEPLAN_ASCEND_C)
         return()
@@ -36,18 +30,9 @@ function(tileplan_clang_module core folder)
         message(STATUS "Clang ${TILEPLAN_CLANG_VERSION} was not found: this build will not read Ascend C")
         return()
     endif()
-    tileplan_sources(sources ${folder}/clang)
-    add_library(tileplan_clang MODULE ${sources})
-    set_target_properties(tileplan_clang PROPERTIES
-        PREFIX ""
-        OUTPUT_NAME tileplan-clang
-        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tileplan
-        CXX_VISIBILITY_PRESET hidden
-        INSTALL_RPATH_USE_LINK_PATH ON)
-    target_include_directories(tileplan_clang PRIVATE ${PROJECT_SOURCE_DIR})
+    tileplan_module(tileplan_clang ${folder}/clang)
     target_include_directories(tileplan_clang SYSTEM PRIVATE ${TILEPLAN_CLANG_INCLUDE} ${TILEPLAN_LLVM_INCLUDE})
     target_link_libraries(tileplan_clang PRIVATE ${TILEPLAN_CLANG_LIBRARY} ${TILEPLAN_LLVM_LIBRARY})
-    tileplan_warnings(tileplan_clang)
     # GCC reports this falsely inside Clang's own headers when it optimises.
     target_compile_options(tileplan_clang PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
     add_dependencies(${core} tileplan_clang)

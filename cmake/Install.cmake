@@ -13,6 +13,7 @@ install(FILES ${packaging}/tileplan.zsh DESTINATION ${data}/zsh/vendor-completio
 
 if(TARGET tileplan-editor)
     install(TARGETS tileplan-editor COMPONENT editor)
+    install(TARGETS tileplan_charts LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/tileplan COMPONENT editor)
     install(FILES ${packaging}/tileplan-editor.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT editor)
     install(FILES ${packaging}/tileplan.bash DESTINATION ${data}/bash-completion/completions RENAME tileplan-editor
             COMPONENT editor)

@@ -31,3 +31,19 @@ function(tileplan_sources variable folder)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
+
+# A library that the programs load when they first need it, made of the sources below `folder`. tileplan_x is the file
+# tileplan-x, in lib/tileplan.
+function(tileplan_module target folder)
+    tileplan_sources(sources ${folder})
+    add_library(${target} MODULE ${sources})
+    string(REPLACE "_" "-" name ${target})
+    set_target_properties(${target} PROPERTIES
+        PREFIX ""
+        OUTPUT_NAME ${name}
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tileplan
+        CXX_VISIBILITY_PRESET hidden
+        INSTALL_RPATH_USE_LINK_PATH ON)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    tileplan_warnings(${target})
+endfunction()

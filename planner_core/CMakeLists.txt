@@ -16,6 +16,9 @@ target_link_libraries(planner_core
     PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Python3::Python ${CMAKE_DL_LIBS})
 tileplan_warnings(planner_core)
 
+file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/tileplan)
+set_source_files_properties(source/platform.cpp PROPERTIES COMPILE_DEFINITIONS TILEPLAN_INSTALLED_MODULES="${modules}")
+
 include(${PROJECT_SOURCE_DIR}/cmake/ClangModule.cmake)
 tileplan_clang_module(planner_core ${CMAKE_CURRENT_SOURCE_DIR}/dialects/ascend_c)
 tileplan_unity(planner_core)

@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg DBus)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus)
 
 add_executable(tileplan-editor main.cpp)
 target_link_libraries(tileplan-editor PRIVATE tileplan_options tileplan_ui)

@@ -312,9 +312,15 @@ std::vector<fs::path> pathsIn(const char* variable) {
     return {paths.begin(), paths.end()};
 }
 
-fs::path programFolder() {
+fs::path findModule(std::string_view name) {
     std::error_code ignored;
-    return fs::read_symlink("/proc/self/exe", ignored).parent_path();
+    const fs::path programs = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+    for (const char* folder : {TILEPLAN_INSTALLED_MODULES, "../lib/tileplan"}) {
+        if (fs::path path = programs / folder / name; fs::exists(path, ignored)) {
+            return path;
+        }
+    }
+    return {};
 }
 
 void* loadSymbol(const fs::path& library, const char* symbol, std::string& error) {

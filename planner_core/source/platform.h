@@ -36,8 +36,9 @@ std::optional<Converted> convertEncoding(std::string_view bytes, const std::stri
 /// The paths that an environment variable such as PATH lists.
 std::vector<std::filesystem::path> pathsIn(const char* variable);
 
-/// The folder of the running program; empty if that cannot be told.
-std::filesystem::path programFolder();
+/// Where one of the project's modules lies, whether the running program is installed or in its build folder; empty if
+/// it is in neither place.
+std::filesystem::path findModule(std::string_view name);
 
 /// Loads a shared library for good, and finds a symbol in it. Null, with the system's reason in `error`, if it cannot.
 void* loadSymbol(const std::filesystem::path& library, const char* symbol, std::string& error);

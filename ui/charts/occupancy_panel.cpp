@@ -1,16 +1,11 @@
 #include "ui/charts/occupancy_panel.h"
 
-#include <QBarCategoryAxis>
-#include <QBarSet>
 #include <QBoxLayout>
-#include <QHorizontalStackedBarSeries>
-#include <QLegendMarker>
-#include <QValueAxis>
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "ui/charts/chart_view.h"
+#include "ui/charts/chart.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -37,28 +32,11 @@ const std::array<Part, 7> kParts{{
 }  // namespace
 
 OccupancyPanel::OccupancyPanel(const Session& session)
-    : Panel(session, "occupancy"),
-      view_(new ChartView("occupancyChart", "Occupancy of each pool")),
-      series_(new QHorizontalStackedBarSeries),
-      pools_(new QBarCategoryAxis),
-      shares_(new QValueAxis) {
-    for (const Part& part : kParts) {
-        series_->append(new QBarSet(part.name));
-    }
-    series_->setBarWidth(0.68);
-    view_->chart()->addSeries(series_);
-    view_->chart()->addAxis(pools_, Qt::AlignLeft);
-    view_->chart()->addAxis(shares_, Qt::AlignBottom);
-    series_->attachAxis(pools_);
-    series_->attachAxis(shares_);
-    pools_->setGridLineVisible(false);
-    pools_->setLineVisible(false);
-    shares_->setLabelFormat("%.0f%%");
-    shares_->setTickCount(5);
-    makeColumn(this, 0, 0)->addWidget(view_);
-
-    view_->describe = [this](QPointF value) { return barAt(value) != nullptr ? describe(*barAt(value)) : QString(); };
-    view_->clicked = [this](QPointF value) {
+    : Panel(session, "occupancy"), chart_(makeChart("occupancyChart", "Occupancy of each pool", [this](QPointF value) {
+          return barAt(value) != nullptr ? describe(*barAt(value)) : QString();
+      })) {
+    makeColumn(this, 0, 0)->addWidget(chart_->widget());
+    chart_->clicked = [this](QPointF value) {
         refreshIfStale();
         if (const Bar* bar = barAt(value)) {
             selectPool(bar->pool);
@@ -71,40 +49,26 @@ OccupancyPanel::OccupancyPanel(const Session& session)
 void OccupancyPanel::refresh() {
     const Kernel& kernel = document().kernel();
     bars_.clear();
-    QStringList labels;
+    BarChart chart;
     for (auto pool = static_cast<PoolId>(kernel.pools.size()); pool-- > 0;) {
         if (document().isDesign() || !document().outcome().pools[static_cast<std::size_t>(pool)].blocks.empty()) {
             const Bar& bar = bars_.emplace_back(Bar{pool, occupancyOf(kernel, document().outcome(), pool)});
-            const bool selected = selection().current() != kNoStorage && selection().pool() == pool;
-            // Qt Charts takes its labels as HTML.
-            labels.append(QString(selected ? "<b>▸ %1 · %2</b>" : "%1 · %2")
-                              .arg(qs(session().pool(pool).name).toHtmlEscaped(),
-                                   sizeText(bar.bytes.used(), session().format())));
+            if (selection().current() != kNoStorage && selection().pool() == pool) {
+                chart.current = chart.labels.size();
+            }
+            chart.labels.append(qs(session().pool(pool).name) + " · " + sizeText(bar.bytes.used(), session().format()));
         }
     }
-    std::vector<double> totals(bars_.size());
     const Theme& theme = themeOf(palette());
-    for (std::size_t index = 0; index < kParts.size(); ++index) {
-        QList<qreal> shares;
+    for (const Part& part : kParts) {
+        chart.parts.push_back({part.name, part.brush(theme)});
         for (const Bar& bar : bars_) {
-            const double share = 100.0 * static_cast<double>(bar.bytes.*kParts[index].bytes) /
-                                 static_cast<double>(std::max<Bytes>(1, session().pool(bar.pool).extent()));
-            totals[static_cast<std::size_t>(shares.size())] += share;
-            shares.append(share);
+            chart.parts.back().shares.append(
+                100.0 * static_cast<double>(bar.bytes.*part.bytes) /
+                static_cast<double>(std::max<Bytes>(1, session().pool(bar.pool).extent())));
         }
-        QBarSet* set = series_->barSets().at(static_cast<qsizetype>(index));
-        set->remove(0, set->count());
-        set->append(shares);
-        set->setBrush(kParts[index].brush(theme));
-        set->setPen(Qt::NoPen);
-        view_->chart()->legend()->markers(series_).at(static_cast<qsizetype>(index))->setVisible(set->sum() > 0);
     }
-    if (pools_->categories() != labels) {
-        pools_->setCategories(labels);
-    }
-    const double widest = totals.empty() ? 0 : std::ranges::max(totals);
-    shares_->setRange(0, std::max(100.0, 20 * std::ceil((widest - 0.01) / 20)));
-    view_->applyTheme();
+    chart_->draw(chart, theme);
 }
 
 const OccupancyPanel::Bar* OccupancyPanel::barAt(QPointF value) const {

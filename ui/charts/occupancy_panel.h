@@ -3,13 +3,9 @@
 #include "planner_core/placement/occupancy.h"
 #include "ui/panels/panel.h"
 
-class QAbstractBarSeries;
-class QBarCategoryAxis;
-class QValueAxis;
-
 namespace tileplan::ui {
 
-class ChartView;
+class Chart;
 
 /// What each pool's bytes go to, as a bar. A click selects the pool's buffers.
 class OccupancyPanel : public Panel {
@@ -27,10 +23,7 @@ private:
     QString describe(const Bar& bar) const;
     void selectPool(PoolId pool);
 
-    ChartView* view_;
-    QAbstractBarSeries* series_;
-    QBarCategoryAxis* pools_;
-    QValueAxis* shares_;
+    Chart* chart_;
     /// From the bottom up.
     std::vector<Bar> bars_;
 };

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "ui/charts/chart.h"
+
 namespace tileplan::ui {
 
-class ChartView;
 class SweepGrid;
 
-/// Each pool's use against its capacity, down one column of the grid. The x of a point is its row.
-void drawSweep(ChartView& view, const SweepGrid& grid, int column);
+/// Each pool's use against its capacity, down one column of the grid, and a mark for each verdict.
+LineChart sweepChart(const SweepGrid& grid, int column, const Theme& theme);
 
 }  // namespace tileplan::ui

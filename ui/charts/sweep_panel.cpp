@@ -10,7 +10,6 @@
 #include <cmath>
 
 #include "planner_core/base/text.h"
-#include "ui/charts/chart_view.h"
 #include "ui/charts/sweep_chart.h"
 #include "ui/charts/sweep_results.h"
 #include "ui/document/job.h"
@@ -71,7 +70,9 @@ SweepPanel::SweepPanel(const Session& session)
       status_(new ElidedLabel(Emphasis::Muted)),
       grid_(new SweepGrid(this)),
       table_(new QTableView),
-      chart_(new ChartView("sweepChart", "Each pool's use against its capacity")) {
+      chart_(makeChart("sweepChart", "Each pool's use against its capacity", [this](QPointF at) {
+          return describePoint(grid_->point(rowAt(at), column_), this->session().format());
+      })) {
     status_->setObjectName("sweepStatus");
     progress_->setRange(0, kProgressSteps);
     progress_->setTextVisible(false);
@@ -81,7 +82,7 @@ SweepPanel::SweepPanel(const Session& session)
     line->addWidget(progress_);
     QBoxLayout* results = makeRow(nullptr, 0, 4);
     results->addWidget(table_, 3);
-    results->addWidget(chart_, 2);
+    results->addWidget(chart_->widget(), 2);
     QBoxLayout* column = makeColumn(this, 0, 5);
     column->setContentsMargins(14, 8, 10, 4);
     column->addLayout(makeControls());
@@ -145,9 +146,6 @@ void SweepPanel::setUpResults() {
         column_ = std::max(0, at.column());
         drawColumn();
     });
-    chart_->describe = [this](QPointF at) {
-        return describePoint(grid_->point(rowAt(at), column_), session().format());
-    };
     chart_->clicked = [this](QPointF at) { openPoint(rowAt(at), column_); };
 }
 
@@ -282,7 +280,8 @@ void SweepPanel::showStatus(const QString& text, bool error) {
 }
 
 void SweepPanel::drawColumn() {
-    drawSweep(*chart_, *grid_, column_);
+    const Theme& theme = themeOf(palette());
+    chart_->draw(sweepChart(*grid_, column_, theme), theme);
 }
 
 int SweepPanel::rowAt(QPointF value) const {

@@ -14,7 +14,7 @@ class QTableView;
 
 namespace tileplan::ui {
 
-class ChartView;
+class Chart;
 class Job;
 class SweepGrid;
 struct SweepPoint;
@@ -61,7 +61,7 @@ private:
     QLabel* status_;
     SweepGrid* grid_;
     QTableView* table_;
-    ChartView* chart_;
+    Chart* chart_;
     int column_ = 0;
     Basis basis_;
 };

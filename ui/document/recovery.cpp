@@ -50,9 +50,9 @@ Recovery::~Recovery() = default;
 
 std::vector<Recovery::Orphan> Recovery::orphans() {
     std::vector<Orphan> found;
-    for (const QFileInfo& file : QDir(dataFolder("recovery")).entryInfoList({"*.tileplan"}, QDir::Files, QDir::Time)) {
+    for (const QFileInfo& file : QDir(dataFolder("recovery")).entryInfoList(QDir::Files, QDir::Time)) {
         const QString stem = file.path() + '/' + file.completeBaseName();
-        if (!tryLock(stem)) {
+        if (!isPlanFile(toPath(file.fileName())) || !tryLock(stem)) {
             continue;
         }
         QFile note(stem + ".json");

@@ -14,18 +14,13 @@ struct Module {
 };
 
 Module load() {
-    for (const char* relative : {TILEPLAN_INSTALLED_MODULE, TILEPLAN_BUILT_MODULE}) {
-        const std::filesystem::path path = platform::programFolder() / relative;
-        std::error_code ignored;
-        if (std::filesystem::exists(path, ignored)) {
-            std::string reason;
-            if (void* symbol = platform::loadSymbol(path, kCompileSymbol, reason)) {
-                return {reinterpret_cast<CompileFunction>(symbol)};
-            }
-            return {
-                .failure = fmt::format(
-                    "reading Ascend C needs Clang 19, which could not be loaded ({}): install libclang-cpp19", reason)};
+    if (const std::filesystem::path path = platform::findModule(TILEPLAN_CLANG_MODULE); !path.empty()) {
+        std::string reason;
+        if (void* symbol = platform::loadSymbol(path, kCompileSymbol, reason)) {
+            return {reinterpret_cast<CompileFunction>(symbol)};
         }
+        return {.failure = fmt::format(
+                    "reading Ascend C needs Clang 19, which could not be loaded ({}): install libclang-cpp19", reason)};
     }
     if constexpr (TILEPLAN_BUILT_WITH_MODULE != 0) {
         return {.failure =
