@@ -88,7 +88,7 @@ MainWindow::~MainWindow() {
 void MainWindow::showRulersFirst() {
     constexpr int kPatienceMilliseconds = 150;
     firstFrameDue_ = true;
-    workspace_->setPanelsHeld(true);
+    workspace_->holdPanels();
     if (session_.document.isReading()) {
         QEventLoop wait;
         connect(&session_.document, &Document::opened, &wait, &QEventLoop::quit);
@@ -103,7 +103,7 @@ void MainWindow::showRulersFirst() {
 void MainWindow::paintEvent(QPaintEvent*) {
     if (std::exchange(firstFrameDue_, false)) {
         QTimer::singleShot(0, this, [this] {
-            workspace_->setPanelsHeld(false);
+            workspace_->releasePanels();
             settleLayouts();
             rememberFile();
         });

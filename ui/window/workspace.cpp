@@ -76,7 +76,11 @@ Workspace::Workspace(const Session& session)
     centre_->addWidget(stage);
     centre_->addWidget(placeFor(bottomTabs_));
     centre_->setStretchFactor(0, 1);
+    auto* inspectorPlace = new QWidget;
+    inspectorColumn_ = makeColumn(inspectorPlace, 0, 0);
     right_->addWidget(rightTabs_);
+    right_->addWidget(inspectorPlace);
+    right_->setStretchFactor(0, 1);
     across_->addWidget(placeFor(left_));
     across_->addWidget(centre_);
     across_->addWidget(placeFor(right_));
@@ -94,13 +98,8 @@ Made* Workspace::heard(Made* panel) {
 }
 
 void Workspace::populate(const Commands& commands) {
-    populateLeft(commands);
+    commands_ = &commands;
     populateTabs();
-    inspector_ = heard(new Inspector(session_, {commands["pin"], commands["free"], commands["lock"], commands["swap"],
-                                                commands["editBuffer"], commands["remove"]}));
-    connect(inspector_, &Inspector::entered, this, [this] { rulers_->setFocus(); });
-    right_->addWidget(inspector_);
-    right_->setStretchFactor(0, 1);
     restoreLayout();
 
     connect(centre_, &QSplitter::splitterMoved, this, [this] { balancing_ = false; });
@@ -118,6 +117,35 @@ void Workspace::populate(const Commands& commands) {
     connect(&session_.preferences, &Preferences::changed, this, &Workspace::countProblems);
     connect(&session_.selection, &Selection::lineRequested, this,
             [this](const SourcePos& where) { static_cast<SourcePanel*>(reveal(Place::Source))->showLine(where); });
+}
+
+void Workspace::holdPanels() {
+    held_ = true;
+    for (const Side side : kSides) {
+        widgetAt(side)->hide();
+    }
+}
+
+void Workspace::releasePanels() {
+    if (table_ == nullptr) {
+        populateLeft(*commands_);
+        populateRight(*commands_);
+    }
+    if (std::exchange(held_, false)) {
+        if (session_.document.isOpen()) {
+            followDocument();
+        }
+        for (const Side side : kSides) {
+            widgetAt(side)->show();
+        }
+    }
+}
+
+void Workspace::populateRight(const Commands& commands) {
+    inspector_ = heard(new Inspector(session_, {commands["pin"], commands["free"], commands["lock"], commands["swap"],
+                                                commands["editBuffer"], commands["remove"]}));
+    connect(inspector_, &Inspector::entered, this, [this] { rulers_->setFocus(); });
+    inspectorColumn_->addWidget(inspector_);
 }
 
 void Workspace::populateLeft(const Commands& commands) {
@@ -175,6 +203,10 @@ void Workspace::connectRulers() {
 }
 
 void Workspace::followDocument() {
+    if (held_) {
+        return;
+    }
+    releasePanels();
     const bool design = session_.document.isDesign();
     if (design && palette_ == nullptr) {
         palette_ = heard(new PalettePanel(session_));
@@ -246,12 +278,19 @@ void Workspace::find() {
     table_->startFinding();
 }
 
+BufferTable& Workspace::table() {
+    releasePanels();
+    return *table_;
+}
+
 void Workspace::editOffset() {
+    releasePanels();
     setShown(Side::Right, true);
     inspector_->editOffset();
 }
 
 void Workspace::editVersions() {
+    releasePanels();
     setShown(Side::Right, true);
     inspector_->editVersions();
 }
@@ -271,6 +310,7 @@ QWidget* Workspace::reveal(Place place) {
     if (place == Place::Rulers) {
         return rulers_;
     }
+    releasePanels();
     if (place < Place::Problems) {
         setShown(Side::Left, true);
         return place == Place::Parameters ? static_cast<QWidget*>(parameters_)
@@ -295,12 +335,6 @@ void Workspace::setShown(Side side, bool shown) {
         rulers_->setFocus();
     }
     widgetAt(side)->parentWidget()->setVisible(shown);
-}
-
-void Workspace::setPanelsHeld(bool held) {
-    for (const Side side : kSides) {
-        widgetAt(side)->setVisible(!held);
-    }
 }
 
 void Workspace::resetLayout() {

@@ -30,12 +30,15 @@ public:
 
     explicit Workspace(const Session& session);
 
-    /// Makes the panels, some of which have buttons for commands.
+    /// Sets the panels up, some of which have buttons for commands. Each is made when it is first needed.
     void populate(const Commands& commands);
+    /// While they are held, the panels' places are blank. Whatever needs a panel releases them.
+    void holdPanels();
+    void releasePanels();
 
     RulerView& rulers() const { return *rulers_; }
     FitBar& fitBar() const { return *fitBar_; }
-    BufferTable& table() const { return *table_; }
+    BufferTable& table();
     /// These bring their panel into sight.
     ProblemsPanel& problems();
     CodePanel& code();
@@ -49,8 +52,6 @@ public:
 
     bool isShown(Side side) const;
     void setShown(Side side, bool shown);
-    /// While they are held, the panels leave their places blank.
-    void setPanelsHeld(bool held);
     void resetLayout();
     void saveLayout() const;
 
@@ -67,6 +68,7 @@ private:
     template <typename Made>
     Made* heard(Made* panel);
     void populateLeft(const Commands& commands);
+    void populateRight(const Commands& commands);
     void populateTabs();
     void connectRulers();
     void restoreLayout();
@@ -85,6 +87,9 @@ private:
     QSplitter* right_;
     Tabs* bottomTabs_;
     Tabs* rightTabs_;
+    const Commands* commands_ = nullptr;
+    bool held_ = false;
+    QBoxLayout* inspectorColumn_ = nullptr;
     QBoxLayout* bufferColumn_ = nullptr;
     ParameterPanel* parameters_ = nullptr;
     /// Made for the first design.

@@ -1,3 +1,4 @@
+#include <QAction>
 #include <QImage>
 #include <QProcess>
 #include <QTest>
@@ -9,6 +10,7 @@
 #include "ui/document/data_folder.h"
 #include "ui/document/recovery.h"
 #include "ui/document/strings.h"
+#include "ui/window/workspace.h"
 
 using namespace tileplan;
 using test::Editor;
@@ -61,10 +63,27 @@ private slots:
         ui::Preferences preferences(Keeping::Stored);
         ui::MainWindow window({document, selection, preferences});
         window.showRulersFirst();
-        const QWidget* table = window.findChild<QWidget*>("buffers");
-        QVERIFY(!table->isVisible());
-        QTRY_VERIFY_WITH_TIMEOUT(table->isVisible(), 120'000);
+        QVERIFY(window.findChild<QWidget*>("buffers") == nullptr);
+        QTRY_VERIFY_WITH_TIMEOUT(!preferences.recentFiles().isEmpty(), 120'000);
+        QVERIFY(window.findChild<QWidget*>("buffers")->isVisible());
         QCOMPARE(preferences.recentFiles(), QStringList{ui::pathText(document.sourcePath())});
+    }
+
+    void aCommandNeedNotWaitForThePanels() {
+        for (const char* command : {"find", "offset", "versions", "parameters", "sortName", "goCode"}) {
+            const test::ScratchFolder folder;
+            ui::Document document;
+            ui::Selection selection(document, nullptr);
+            ui::Preferences preferences(Keeping::Transient);
+            ui::MainWindow window({document, selection, preferences});
+            window.workspace().holdPanels();
+            document.open(folder.write("plain.py", test::kPlainKernel));
+            QTRY_VERIFY_WITH_TIMEOUT(document.isOpen(), 120'000);
+            window.show();
+            selection.select({0});
+            window.findChild<QAction*>(command)->trigger();
+            QTRY_VERIFY2(window.findChild<QWidget*>("buffers")->isVisible(), command);
+        }
     }
 
     void badInputIsNamed() {
