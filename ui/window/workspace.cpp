@@ -3,7 +3,6 @@
 #include <QBoxLayout>
 #include <QSplitter>
 #include <algorithm>
-#include <array>
 
 #include "planner_core/base/text.h"
 #include "ui/charts/occupancy_panel.h"
@@ -17,7 +16,6 @@
 #include "ui/panels/problems_panel.h"
 #include "ui/panels/source_panel.h"
 #include "ui/panels/text_panels.h"
-#include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/ruler_view.h"
 #include "ui/widgets/tabs.h"
 #include "ui/window/commands.h"
@@ -26,27 +24,11 @@
 namespace tileplan::ui {
 namespace {
 
-using Place = Workspace::Place;
-
-constexpr std::array kSides{Workspace::Side::Left, Workspace::Side::Bottom, Workspace::Side::Right};
-
-/// Room under the rulers for the labels and lanes that a drag adds.
-constexpr int kSlack = 12;
-
-/// The tabs are in the order of Place.
-int tabOf(Place place) {
-    return static_cast<int>(place) - static_cast<int>(place >= Place::Source ? Place::Source : Place::Problems);
-}
-
 QSplitter* makeSplitter(const char* name, Qt::Orientation orientation) {
     auto* splitter = new QSplitter(orientation);
     splitter->setObjectName(name);
     splitter->setChildrenCollapsible(false);
     return splitter;
-}
-
-QString keyOf(const QObject* part) {
-    return "layout/" + part->objectName();
 }
 
 /// Keeps the place of `panels` in a splitter while they are not yet shown.
@@ -117,28 +99,6 @@ void Workspace::populate(const Commands& commands) {
     connect(&session_.preferences, &Preferences::changed, this, &Workspace::countProblems);
     connect(&session_.selection, &Selection::lineRequested, this,
             [this](const SourcePos& where) { static_cast<SourcePanel*>(reveal(Place::Source))->showLine(where); });
-}
-
-void Workspace::holdPanels() {
-    held_ = true;
-    for (const Side side : kSides) {
-        widgetAt(side)->hide();
-    }
-}
-
-void Workspace::releasePanels() {
-    if (table_ == nullptr) {
-        populateLeft(*commands_);
-        populateRight(*commands_);
-    }
-    if (std::exchange(held_, false)) {
-        if (session_.document.isOpen()) {
-            followDocument();
-        }
-        for (const Side side : kSides) {
-            widgetAt(side)->show();
-        }
-    }
 }
 
 void Workspace::populateRight(const Commands& commands) {
@@ -228,29 +188,6 @@ void Workspace::followDocument() {
     balance();
 }
 
-void Workspace::resizeEvent(QResizeEvent*) {
-    balance();
-}
-
-void Workspace::showEvent(QShowEvent*) {
-    balance();
-}
-
-void Workspace::balance() {
-    if (!balancing_ || !session_.document.isOpen()) {
-        return;
-    }
-    const int total = height();
-    const int tab = bottomTabs_->currentIndex();
-    const int problems = session_.shownProblems();
-    const int least = tab == tabOf(Place::Sweep) || problems > 2       ? 280
-                      : tab == tabOf(Place::Occupancy) || problems > 0 ? 220
-                                                                       : 130;
-    const int bottom =
-        std::min(std::max(total - static_cast<int>(rulers_->scene().height()) - kSlack, least), total * 42 / 100);
-    centre_->setSizes({total - bottom, bottom});
-}
-
 void Workspace::countProblems() {
     const int count = session_.document.isOpen() ? session_.shownProblems() : 0;
     const QString title = count > 0 ? qs("Problems (" + formatGrouped(count) + ")") : "Problems";
@@ -320,63 +257,6 @@ QWidget* Workspace::reveal(Place place) {
     const bool bottom = place < Place::Source;
     setShown(bottom ? Side::Bottom : Side::Right, true);
     return (bottom ? bottomTabs_ : rightTabs_)->raisePage(tabOf(place));
-}
-
-QWidget* Workspace::widgetAt(Side side) const {
-    return side == Side::Bottom ? static_cast<QWidget*>(bottomTabs_) : side == Side::Left ? left_ : right_;
-}
-
-bool Workspace::isShown(Side side) const {
-    return widgetAt(side)->parentWidget()->isVisibleTo(this);
-}
-
-void Workspace::setShown(Side side, bool shown) {
-    if (!shown && widgetAt(side)->isAncestorOf(window()->focusWidget())) {
-        rulers_->setFocus();
-    }
-    widgetAt(side)->parentWidget()->setVisible(shown);
-}
-
-void Workspace::resetLayout() {
-    const QSize whole = window()->size();
-    const int left = std::clamp(whole.width() * 22 / 100, 300, 340);
-    const int right = std::clamp(whole.width() * 26 / 100, 320, 560);
-    const int inspector = std::clamp(whole.height() * 38 / 100, 250, 360);
-    for (const Side side : kSides) {
-        setShown(side, true);
-    }
-    // What is left over goes to the parts that stretch.
-    across_->setSizes({left, 1, right});
-    right_->setSizes({1, inspector});
-    balancing_ = true;
-    balance();
-}
-
-void Workspace::restoreLayout() {
-    resetLayout();
-    const Preferences& preferences = session_.preferences;
-    for (QSplitter* splitter : {across_, centre_, right_}) {
-        splitter->restoreState(preferences.value(keyOf(splitter)).toByteArray());
-    }
-    for (const Side side : kSides) {
-        setShown(side, preferences.value(keyOf(widgetAt(side)) + "Shown", true).toBool());
-    }
-    balancing_ = preferences.value("layout/balancing", true).toBool();
-    rightTabs_->setCurrentIndex(preferences.value(keyOf(rightTabs_)).toInt());
-}
-
-void Workspace::saveLayout() const {
-    Preferences& preferences = session_.preferences;
-    for (const QSplitter* splitter : {across_, centre_, right_}) {
-        preferences.setValue(keyOf(splitter), splitter->saveState());
-    }
-    for (const Side side : kSides) {
-        preferences.setValue(keyOf(widgetAt(side)) + "Shown", isShown(side));
-    }
-    preferences.setValue("layout/balancing", balancing_);
-    if (!session_.document.isDesign()) {
-        preferences.setValue(keyOf(rightTabs_), rightTabs_->currentIndex());
-    }
 }
 
 }  // namespace tileplan::ui

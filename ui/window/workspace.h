@@ -65,6 +65,11 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    /// The tabs are in the order of Place.
+    static int tabOf(Place place) {
+        return static_cast<int>(place) - static_cast<int>(place >= Place::Source ? Place::Source : Place::Problems);
+    }
+
     template <typename Made>
     Made* heard(Made* panel);
     void populateLeft(const Commands& commands);

@@ -43,6 +43,8 @@ public:
         }
         environment_.insert("DISPLAY", ':' + server_.readAll().trimmed());
         environment_.insert("QT_QPA_PLATFORM", "xcb");
+        // Neither program is to use the desktop's bus, or start one.
+        environment_.insert("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         pixels_ = {reinterpret_cast<const char*>(file_.map(0, file_.size())), static_cast<std::size_t>(file_.size())};
         blank_ = pixels_;
     }
