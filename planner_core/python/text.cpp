@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/text.h"
+
 namespace tileplan::py {
 
 std::string_view characterAt(std::string_view text, std::size_t offset) {
@@ -68,18 +70,15 @@ std::string stringRepr(std::string_view text) {
     const char quote = preferDouble ? '"' : '\'';
     std::string result(1, quote);
     for (const char byte : text) {
-        const auto code = static_cast<unsigned char>(byte);
         if (byte == quote || byte == '\\') {
             result += {'\\', byte};
         } else if (const std::size_t at = std::string_view("\n\r\t").find(byte); at != std::string_view::npos) {
             result += {'\\', "nrt"[at]};
-        } else if (code < 0x20 || code == 0x7F) {
-            result += fmt::format("\\x{:02x}", code);
         } else {
             result += byte;
         }
     }
-    return result + quote;
+    return printable(result) + quote;
 }
 
 std::string abridged(std::string_view text) {

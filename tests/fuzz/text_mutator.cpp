@@ -17,7 +17,7 @@ using Pieces = std::vector<std::string>;
 
 constexpr auto kExtremes = std::to_array<const char*>(
     {"0", "-1", "1", "33", "2147483648", "4611686018427387904", "9223372036854775807", "-9223372036854775808", "1e308",
-     "0.5", "None", "null", "True", "\"\"", "[]", "{}", "()", "unknown", "\"\\u001b[2J\""});
+     "0.5", "None", "null", "True", "\"\"", "[]", "{}", "()", "unknown", R"("\u001b[2J")"});
 
 bool isWordPart(char character) {
     return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';

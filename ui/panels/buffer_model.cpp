@@ -10,6 +10,7 @@
 #include "ui/document/buffer_edits.h"
 #include "ui/document/strings.h"
 #include "ui/panels/buffer_facts.h"
+#include "ui/ruler/wording.h"
 #include "ui/theme/fonts.h"
 #include "ui/theme/theme.h"
 
@@ -94,7 +95,7 @@ QVariant BufferModel::text(const Block& block, int column) const {
     const Storage& storage = session_.storage(block.storage);
     switch (column) {
         case Name:
-            return qs(storage.name);
+            return oneLine(storage.name);
         case Versions:
             return countText(block);
         case Size:
@@ -196,7 +197,8 @@ void BufferModel::update() {
 std::vector<BufferModel::Measure> BufferModel::measures() const {
     std::vector<Measure> all;
     for (const Block& block : session_.document.outcome().blocks) {
-        all.push_back({block.bytes, block.versions, block.openCount, session_.choice(block.storage).versions.has_value()});
+        all.push_back(
+            {block.bytes, block.versions, block.openCount, session_.choice(block.storage).versions.has_value()});
     }
     return all;
 }

@@ -41,8 +41,9 @@ void doubtWhatItChanges(In in, const Function& function, Value cause) {
         }
         const bool isAttribute = node.kind == NodeKind::Attribute;
         const bool stores = (isAttribute || node.kind == NodeKind::Subscript) && node.isTarget();
-        if (!(stores || (isAttribute && std::ranges::count(kChanging, node.name.text) > 0)) ||
-            node.value->kind != NodeKind::Name || std::ranges::count(locals, node.value->name, &Node::name) > 0) {
+        const bool changes = stores || (isAttribute && std::ranges::count(kChanging, node.name.text) > 0);
+        if (!changes || node.value->kind != NodeKind::Name ||
+            std::ranges::count(locals, node.value->name, &Node::name) > 0) {
             return false;
         }
         const Value object = function.closure->lookUp(node.value->name).value_or(Value());

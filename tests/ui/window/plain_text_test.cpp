@@ -9,6 +9,7 @@
 #include <QXmlStreamReader>
 
 #include "tests/ui/support/editor.h"
+#include "tests/ui/support/sample_kernels.h"
 #include "ui/ruler/ruler_export.h"
 #include "ui/theme/theme.h"
 #include "ui/window/ruler_binding.h"
@@ -95,6 +96,12 @@ private slots:
             const QString texts = textsOf(e.window).filter("left").join('\n');
             QVERIFY2(wholeMarkupIn(texts) > 5, qPrintable(texts));
         }
+    }
+
+    void aNameCannotTurnItsLineAround() {
+        Editor e;
+        e.openText("kernel.py", test::replaced(kKernel, "\\x01", "\\u202e"));
+        QCOMPARE(e.document.kernel().storages.back().name, "t['left<b>&amp;2\\u202e]]>']");
     }
 
     void inSvg() {
