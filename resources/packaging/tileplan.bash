@@ -2,13 +2,19 @@
 # Completion for tileplan and tileplan-editor. The options come from --help, so they cannot fall behind.
 
 _tileplan() {
-    local program=$1 current=$2 previous=$3 verb=() words
+    local program=${1/#\~/$HOME} current=$2 previous=$3 verb=() words
     [[ $program == *tileplan-editor ]] || verb=("${COMP_WORDS[1]}")
+    # Bash makes three words of --target=dav.
+    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
     case $previous in
     --target) words="dav-3510 dav-2201" ;;
     --format) words="tilelang tilelang-ascend ascend-c plan markdown" ;;
     --spelling) words="offsets addresses" ;;
     --pool) words="UB L1 L0A L0B L0C SS BT FB" ;;
+    --kernel | -D | -S | --pin | --free | --versions | --keep | --time-limit)
+        compopt +o default
+        return
+        ;;
     *)
         if [[ ${#verb[@]} -gt 0 && $COMP_CWORD -eq 1 ]]; then
             words="list check export fit sweep --help --version"

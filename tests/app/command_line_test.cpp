@@ -188,6 +188,21 @@ private slots:
         QVERIFY(flags > 50);
     }
 
+    void bashCompletes() {
+        const auto completion = [](const std::string& words) {
+            const std::string script = "source \"$0\"; HOME=$1; COMP_WORDS=('~/tileplan' " + words +
+                                       "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); "
+                                       "_tileplan \"$COMP_WORDS\" \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; "
+                                       "echo \"${COMPREPLY[@]}\"";
+            return runProgram("bash", {"-c", script, repositoryPath("resources/packaging/tileplan.bash").string(),
+                                       programPath("tileplan").parent_path().string()})
+                .out;
+        };
+        QCOMPARE(completion("sw"), "sweep\n");
+        QCOMPARE(completion("check --js"), "--json\n");
+        QCOMPARE(completion("check --target = dav-2"), "dav-2201\n");
+    }
+
     void aMissingClangModuleNamesItsPackage() {
         const ScratchFolder scratch;
         const auto kernel = scratch.write("bin/k.asc", "__global__ void k() {}\n");
