@@ -7,6 +7,7 @@
 
 #include "ui/charts/chart.h"
 #include "ui/document/strings.h"
+#include "ui/ruler/wording.h"
 #include "ui/widgets/controls.h"
 
 namespace tileplan::ui {
@@ -28,6 +29,18 @@ const std::array<Part, 7> kParts{{
     {"reserved", &Occupancy::reserved, [](const Theme& t) { return QBrush(t.muted, Qt::BDiagPattern); }},
     {"no room", &Occupancy::unplaced, [](const Theme& t) { return QBrush(t.error.ink); }},
 }};
+
+/// Takes what lies past the pool's end out of the parts that hold it, the last first, and returns its size.
+Bytes cutAt(Bytes end, Occupancy& bytes) {
+    const Bytes excess = std::max<Bytes>(0, bytes.used() + bytes.holes + bytes.free + bytes.reserved - end);
+    Bytes left = excess;
+    for (Bytes* part : {&bytes.holes, &bytes.padding, &bytes.extraVersions, &bytes.data}) {
+        const Bytes taken = std::min(left, *part);
+        *part -= taken;
+        left -= taken;
+    }
+    return excess - left;
+}
 
 }  // namespace
 
@@ -56,16 +69,22 @@ void OccupancyPanel::refresh() {
             if (selection().current() != kNoStorage && selection().pool() == pool) {
                 chart.current = chart.labels.size();
             }
-            chart.labels.append(qs(session().pool(pool).name) + " · " + sizeText(bar.bytes.used(), session().format()));
+            chart.labels.append(qs(session().pool(pool).name) + " · " + estimateMark(document().outcome(), pool) +
+                                sizeText(bar.bytes.used(), session().format()));
         }
     }
     const Theme& theme = themeOf(palette());
     for (const Part& part : kParts) {
         chart.parts.push_back({part.name, part.brush(theme)});
-        for (const Bar& bar : bars_) {
-            chart.parts.back().shares.append(
-                100.0 * static_cast<double>(bar.bytes.*part.bytes) /
-                static_cast<double>(std::max<Bytes>(1, session().pool(bar.pool).extent())));
+    }
+    chart.parts.push_back({"past the end", QBrush(theme.error.ink, Qt::BDiagPattern)});
+    for (const Bar& bar : bars_) {
+        const Bytes extent = std::max<Bytes>(1, session().pool(bar.pool).extent());
+        Occupancy inside = bar.bytes;
+        const Bytes excess = cutAt(extent, inside);
+        for (std::size_t part = 0; part < chart.parts.size(); ++part) {
+            const Bytes bytes = part < kParts.size() ? inside.*kParts[part].bytes : excess;
+            chart.parts[part].shares.append(100.0 * static_cast<double>(bytes) / static_cast<double>(extent));
         }
     }
     chart_->draw(chart, theme);

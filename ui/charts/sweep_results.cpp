@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "ui/document/strings.h"
+#include "ui/ruler/wording.h"
 #include "ui/widgets/controls.h"
 
 namespace tileplan::ui {
@@ -24,7 +25,8 @@ SweepPoint summarise(const SweepRun& run) {
     for (std::size_t id = 0; id < run.kernel->pools.size(); ++id) {
         if (const Pool& pool = run.kernel->pools[id]; !run.outcome.pools[id].blocks.empty() && pool.capacity > 0) {
             const Occupancy bytes = occupancyOf(*run.kernel, run.outcome, static_cast<PoolId>(id));
-            point.pools.push_back({pool.name, bytes.used() + bytes.unplaced, bytes.padding, pool.capacity});
+            point.pools.push_back({pool.name, bytes.used() + bytes.unplaced, bytes.padding, pool.capacity,
+                                   bytes.unplaced, estimateMark(run.outcome, static_cast<PoolId>(id))});
         }
     }
     return point;
@@ -40,8 +42,10 @@ QString describePoint(const SweepPoint& point, NumberFormat format) {
         lines.append(qs(point.problem));
     }
     for (const PoolUse& use : point.pools) {
-        lines.append(qs(use.pool) + ": " + sizeText(use.used, format) + " of " + sizeText(use.capacity, format) +
-                     (use.padding > 0 ? ", of which padding takes " + sizeText(use.padding, format) : ""));
+        lines.append(qs(use.pool) + ": " + use.mark + sizeText(use.used - use.unplaced, format) + " of " +
+                     sizeText(use.capacity, format) +
+                     (use.padding > 0 ? ", of which padding takes " + sizeText(use.padding, format) : "") +
+                     (use.unplaced > 0 ? "; no room for another " + sizeText(use.unplaced, format) : ""));
     }
     return lines.join('\n');
 }
@@ -105,7 +109,7 @@ QString SweepGrid::cellText(const SweepPoint& point) const {
         text += qs(" " + point.fault);
     } else if (const auto fullest = std::ranges::max_element(point.pools, {}, &PoolUse::percent);
                fullest != point.pools.end()) {
-        text += QString(" %1 %2%").arg(qs(fullest->pool)).arg(fullest->percent(), 0, 'f', 0);
+        text += QString(" %1 %2%3%").arg(qs(fullest->pool), fullest->mark.trimmed()).arg(fullest->percent(), 0, 'f', 0);
     }
     Bytes padding = 0;
     for (const PoolUse& use : point.pools) {

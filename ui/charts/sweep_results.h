@@ -13,6 +13,9 @@ struct PoolUse {
     Bytes used = 0;
     Bytes padding = 0;
     Bytes capacity = 0;
+    Bytes unplaced = 0;
+    /// "≈ " if `used` is an estimate.
+    QString mark;
 
     double percent() const { return 100.0 * static_cast<double>(used) / static_cast<double>(capacity); }
 };

@@ -5,6 +5,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/placement/occupancy.h"
 #include "ui/document/strings.h"
+#include "ui/ruler/wording.h"
 
 namespace tileplan::ui {
 namespace {
@@ -194,7 +195,8 @@ std::vector<Fact> kernelFacts(const Session& session) {
             facts.push_back({qs(session.pool(id).name),
                              QString("%1, %2 of %3")
                                  .arg(qs(counted(std::ssize(pool.blocks), "block")),
-                                      sizeText(occupancyOf(kernel, outcome, id).used(), session.format()),
+                                      estimateMark(outcome, id) +
+                                          sizeText(occupancyOf(kernel, outcome, id).used(), session.format()),
                                       sizeText(session.pool(id).capacity, session.format()))});
         }
     }

@@ -70,6 +70,15 @@ QString subjectOf(const Kernel& kernel, const std::vector<StorageId>& storages) 
     return storages.size() == 1 ? nameOf(kernel, storages[0]) : QStringLiteral("%1 buffers").arg(storages.size());
 }
 
+QString estimateMark(const Outcome& outcome, PoolId pool) {
+    const PoolOutcome& result = outcome.pools[pool];
+    const bool exact = std::ranges::all_of(result.blocks, [&](int index) {
+        const Block& block = outcome.blocks[index];
+        return result.placed && (block.dropped || (block.bytes && (block.offset || block.broken)));
+    });
+    return exact ? QString() : QStringLiteral("≈ ");
+}
+
 QString sizeLine(const Situation& shown, const Block& block, NumberFormat format) {
     const Storage& storage = shown.kernel.storages[block.storage];
     if (block.dropped) {

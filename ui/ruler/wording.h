@@ -13,6 +13,8 @@ QString oneLine(std::string_view text);
 QString nameOf(const Kernel& kernel, StorageId storage);
 /// "a" for one storage, else "3 buffers".
 QString subjectOf(const Kernel& kernel, const std::vector<StorageId>& storages);
+/// "≈ " where what a pool is said to use is an estimate; otherwise nothing.
+QString estimateMark(const Outcome& outcome, PoolId pool);
 
 /// What stands under a block's name: "2×32K", "1–3×16K" for a count that the scheduler picks, "size unknown".
 QString sizeLine(const Situation& shown, const Block& block, NumberFormat format);

@@ -1,4 +1,5 @@
 #include <QAbstractItemModelTester>
+#include <QBarCategoryAxis>
 #include <QBarSet>
 #include <QChartView>
 #include <QHorizontalStackedBarSeries>
@@ -135,6 +136,16 @@ private slots:
         QCOMPARE(series->barSets().at(3)->at(0), 50.0);
         clickChart(e, "occupancyChart", {10, 1});
         QCOMPARE(e.selected(), QStringList({"a", "b", "c"}));
+    }
+
+    void occupancyShowsWhatLiesPastTheEnd() {
+        Editor e;
+        e.openText("plain.py", test::replaced(test::kPlainKernel, "(128, 128)", "(1536, 128)"));
+        e.press("Ctrl+4");
+        const QChart* chart = e.find<QChartView>("occupancyChart")->chart();
+        // Two versions of 384 KiB in an L1 of 512.
+        QCOMPARE(dynamic_cast<QAbstractBarSeries*>(chart->series().at(0))->barSets().back()->at(0), 50.0);
+        QCOMPARE(dynamic_cast<QBarCategoryAxis*>(chart->axes(Qt::Vertical).at(0))->at(0), "L1 · ≈ 768 KiB");
     }
 
     void aSweepGivesVerdictsAndAPointOpens() {

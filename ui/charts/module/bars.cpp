@@ -23,7 +23,7 @@ void addBarSeries(QChart& chart, const BarChart& bars) {
     labels->setLineVisible(false);
     auto* shares = new QValueAxis;
     shares->setLabelFormat("%.0f%%");
-    shares->setTickCount(5);
+    shares->setTickType(QValueAxis::TicksDynamic);
     chart.addSeries(series);
     chart.addAxis(labels, Qt::AlignLeft);
     chart.addAxis(shares, Qt::AlignBottom);
@@ -61,7 +61,13 @@ void drawBars(QChart& chart, const BarChart& bars) {
     if (auto* axis = static_cast<QBarCategoryAxis*>(chart.axes(Qt::Vertical).front()); axis->categories() != labels) {
         axis->setCategories(labels);
     }
-    chart.axes(Qt::Horizontal).front()->setRange(0, std::max(100.0, 20 * std::ceil((widest - 0.01) / 20)));
+    // 100% has a line of the grid for as long as the labels leave room.
+    const double step = widest <= 150 ? 25 : widest <= 300 ? 50 : 100 * std::ceil(widest / 800);
+    auto* shares = static_cast<QValueAxis*>(chart.axes(Qt::Horizontal).front());
+    // A step that is small for the range would have Qt Charts make a label for each.
+    shares->setRange(0, 100);
+    shares->setTickInterval(step);
+    shares->setRange(0, std::max(100.0, step * std::ceil((widest - 0.01) / step)));
 }
 
 }  // namespace tileplan::ui
