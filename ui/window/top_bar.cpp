@@ -97,14 +97,14 @@ TopBar::TopBar(const Session& session, FileActions& files)
 }
 
 void TopBar::populate(const Commands& commands) {
-    addButton(commands["open"]);
+    QAction* open = addButton(commands["open"]);
     addWidget(kernels_);
     addWidget(targets_);
+    QAction* divider = addSeparator();
+    QAction* undo = addButton(commands["undo"]);
+    QAction* redo = addButton(commands["redo"]);
     addSeparator();
-    addButton(commands["undo"]);
-    addButton(commands["redo"]);
-    addSeparator();
-    addButton(commands["fit"]);
+    spare_ = {open, redo, undo, divider, addButton(commands["fit"])};
     write_ = addButton(commands["write"], true);
     commands["exportCode"]->setIconText("Export code…");
     export_ = addButton(commands["exportCode"], true);
@@ -112,6 +112,27 @@ void TopBar::populate(const Commands& commands) {
     addWidget(verdict_);
     connect(verdict_, &QAbstractButton::clicked, commands["nextProblem"], &QAction::trigger);
     showStatus();
+}
+
+void TopBar::resizeEvent(QResizeEvent* event) {
+    QToolBar::resizeEvent(event);
+    makeRoom();
+}
+
+void TopBar::makeRoom() {
+    const int spacing = style()->pixelMetric(QStyle::PM_ToolBarItemSpacing);
+    const auto widthOf = [&](QAction* action) {
+        const QWidget* widget = widgetForAction(action);
+        return std::clamp(widget->sizeHint().width(), widget->minimumWidth(), widget->maximumWidth()) + spacing;
+    };
+    int excess = 2 * spacing - width();
+    for (QAction* action : actions()) {
+        excess += action->isVisible() || spare_.contains(action) ? widthOf(action) : 0;
+    }
+    for (QAction* action : std::as_const(spare_)) {
+        action->setVisible(excess <= 0);
+        excess -= widthOf(action);
+    }
 }
 
 void TopBar::pickKernel() {
@@ -159,6 +180,7 @@ void TopBar::listChoices() {
     targets_->setCurrentText(qs(kernel.target));
     kernels_->setEnabled(true);
     targets_->setEnabled(true);
+    makeRoom();
 }
 
 void TopBar::showStatus() {

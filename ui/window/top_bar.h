@@ -22,7 +22,11 @@ public:
     void pickKernel();
     void pickTarget();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void makeRoom();
     QAction* addButton(QAction* action, bool primary = false);
     void listChoices();
     void showStatus();
@@ -38,6 +42,8 @@ private:
     /// The main button is one or the other.
     QAction* write_ = nullptr;
     QAction* export_ = nullptr;
+    /// What gives way to the verdict in a narrow window, in that order. The menus have it all.
+    QList<QAction*> spare_;
 };
 
 }  // namespace tileplan::ui

@@ -94,6 +94,9 @@ private:
     Tabs* rightTabs_;
     const Commands* commands_ = nullptr;
     bool held_ = false;
+    bool narrow_ = false;
+    /// The right side was hidden for want of room, and not by the user.
+    bool rightFolded_ = false;
     QBoxLayout* inspectorColumn_ = nullptr;
     QBoxLayout* bufferColumn_ = nullptr;
     ParameterPanel* parameters_ = nullptr;

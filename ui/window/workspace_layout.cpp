@@ -45,6 +45,14 @@ void Workspace::releasePanels() {
 }
 
 void Workspace::resizeEvent(QResizeEvent*) {
+    // Half of a 1920-pixel screen, beside the author's own editor, has no room for both sides.
+    constexpr int kLeastForBothSides = 1080;
+    if (const bool narrow = window()->width() < kLeastForBothSides; std::exchange(narrow_, narrow) != narrow) {
+        if (narrow ? isShown(Side::Left) && isShown(Side::Right) : rightFolded_) {
+            setShown(Side::Right, !narrow);
+            rightFolded_ = narrow;
+        }
+    }
     balance();
 }
 
@@ -80,6 +88,7 @@ void Workspace::setShown(Side side, bool shown) {
         rulers_->setFocus();
     }
     widgetAt(side)->parentWidget()->setVisible(shown);
+    rightFolded_ = rightFolded_ && side != Side::Right;
 }
 
 void Workspace::resetLayout() {
@@ -116,7 +125,7 @@ void Workspace::saveLayout() const {
         preferences.setValue(keyOf(splitter), splitter->saveState());
     }
     for (const Side side : kSides) {
-        preferences.setValue(keyOf(widgetAt(side)) + "Shown", isShown(side));
+        preferences.setValue(keyOf(widgetAt(side)) + "Shown", isShown(side) || (side == Side::Right && rightFolded_));
     }
     preferences.setValue("layout/balancing", balancing_);
     if (!session_.document.isDesign()) {

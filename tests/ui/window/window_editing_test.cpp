@@ -356,6 +356,17 @@ private slots:
         QVERIFY(e.lookFor("verdict") != nullptr);
     }
 
+    void aNarrowWindowKeepsTheRulersAndTheVerdict() {
+        Editor& e = *editor_;
+        e.window.resize(800, 700);
+        e.settle();
+        QVERIFY(e.rulers().width() >= 480);
+        QVERIFY(e.lookFor("verdict") != nullptr && e.lookFor("writeButton") != nullptr);
+        e.window.resize(1400, 700);
+        e.settle();
+        QVERIFY(e.lookFor("inspector") != nullptr && e.lookFor("openButton") != nullptr);
+    }
+
 private:
     QTableView* table() const { return editor_->find<QTableView>("bufferTable"); }
 
