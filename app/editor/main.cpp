@@ -43,6 +43,7 @@ ui::Document::Opening openingFor(const EditorCommand& command) {
                     return editsFor(kernel, edits, plan);
                 },
             .planFile = isPlanFile(command.file) ? command.file : "",
+            .file = command.file,
             .unsaved = !command.options.flags.empty()};
 }
 
@@ -79,6 +80,9 @@ int takePictures(const ui::Session& session, const EditorCommand& command) {
     waitWhile([&] { return session.document.isReading(); });
     if (!session.document.isOpen()) {
         return kExitUnreadable;
+    }
+    if (const std::string& passedOver = session.document.reading()->passedOver; !passedOver.empty()) {
+        complain("warning: showing " + session.document.reading()->request.kernel + ", because of " + passedOver);
     }
     try {
         if (!command.exportImage.empty()) {

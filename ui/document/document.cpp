@@ -175,8 +175,10 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
     if (anotherKernel) {
         emit kernelAboutToChange();
         recent_.keep(reading);
+        sourceEntries_ = {entriesOf(*reading->kernel), sourceEntries_};
     }
     revision_ = std::move(revision);
+    revision_->sourceEntries = sourceEntries_;
     reading_ = std::move(reading);
     edits_ = revision_->edits.whole();
     plan_ = planWith(kernel(), edits());

@@ -8,6 +8,7 @@
 
 #include "planner_core/placement/arrange.h"
 #include "ui/document/reading.h"
+#include "ui/document/shared_edits.h"
 
 class QUndoStack;
 
@@ -35,6 +36,8 @@ public:
         std::function<Edits(const Kernel&, Edits)> edit;
         /// Where the plan is saved; empty if nowhere yet.
         std::filesystem::path planFile;
+        /// What the user asked for. If it fails while nothing is open, it is tried again when this file changes.
+        std::filesystem::path file;
         /// The project is not what any file holds.
         bool unsaved = false;
     };
@@ -44,7 +47,7 @@ public:
 
     /// Source or a plan file. Ends in opened() or openFailed().
     void open(const std::filesystem::path& path);
-    void open(Opening opening);
+    void open(const Opening& opening);
     void newDesign();
     /// Reads the source again and keeps the edits. This happens by itself when the source changes on disk.
     void reload();
@@ -54,6 +57,7 @@ public:
 
     bool isOpen() const { return revision_ != nullptr; }
     bool isReading() const;
+    bool canReload() const { return isOpen() ? !isDesign() : failed_.has_value(); }
     bool isDesign() const;
     /// Whether there is a source to write to.
     bool hasSource() const;
@@ -131,12 +135,15 @@ private:
     std::shared_ptr<Revision> saved_;
     std::shared_ptr<const Reading> reading_;
     RecentReadings recent_;
+    SharedEdits sourceEntries_;
     /// The revision's, in one piece.
     Edits edits_;
     Plan plan_;
     std::shared_ptr<const Outcome> outcome_;
     std::optional<Plan> dragStart_;
 
+    /// While nothing is open: what could not be opened.
+    std::optional<Opening> failed_;
     ReadRequest pendingRequest_;
     int generation_ = 0;
     QString reloadError_;

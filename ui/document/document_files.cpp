@@ -24,12 +24,12 @@ Edits withoutEchoes(const Kernel& kernel, const Edits& edits) {
 }  // namespace
 
 void Document::open(const std::filesystem::path& path) {
-    open({.project = [path] { return openProject(path); }, .planFile = isPlanFile(path) ? path : ""});
+    open({.project = [path] { return openProject(path); }, .planFile = isPlanFile(path) ? path : "", .file = path});
 }
 
-void Document::open(Opening opening) {
+void Document::open(const Opening& opening) {
     opener_->start(
-        [this, opening = std::move(opening)](const std::stop_token& stop) -> Job::Callback {
+        [this, opening](const std::stop_token& stop) -> Job::Callback {
             Project project = opening.project();
             Reading read = readProject(project, openProjectProgram(project, stop), KernelChoice::Named, stop);
             if (opening.edit) {
@@ -37,7 +37,11 @@ void Document::open(Opening opening) {
             }
             return [this, opening, project, read] { adopt(opening, project, read); };
         },
-        [this](const QString& message) {
+        [this, opening](const QString& message) {
+            if (!isOpen() && !opening.file.empty()) {
+                failed_ = opening;
+                watcher_->watch({pathText(opening.file)});
+            }
             emit openFailed(message);
             emit statusChanged();
         });
@@ -64,7 +68,11 @@ void Document::adopt(const Opening& opening, const Project& project, Reading rea
 }
 
 void Document::reload() {
-    if (!isOpen() || isDesign()) {
+    if (!canReload()) {
+        return;
+    }
+    if (!isOpen()) {
+        open(*failed_);
         return;
     }
     reloader_->start(

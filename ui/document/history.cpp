@@ -12,16 +12,12 @@ struct UndoStep : QUndoCommand {
     std::shared_ptr<Revision> after;
 };
 
-/// Edits that bring back the kernel's own entries wherever `written` replaces them.
-Edits reversalOf(const Kernel& kernel, const Edits& written) {
+/// Those parts of the source's `entries` that `written` replaces.
+Edits reversalOf(const Edits& entries, const Edits& written) {
     Edits reversal;
-    for (std::size_t id = 0; id < kernel.storages.size(); ++id) {
-        if (const auto edit = written.find(kernel.storages[id].name); edit != written.end()) {
-            const Choice& own = kernel.sourcePlan.choices[id];
-            reversal[edit->first] = {.setsOffset = edit->second.setsOffset,
-                                     .offset = own.offset,
-                                     .setsVersions = edit->second.setsVersions,
-                                     .versions = own.versions};
+    for (const auto& [name, edit] : written) {
+        if (const auto own = entries.find(name); own != entries.end()) {
+            reversal[name] = {edit.setsOffset, own->second.offset, edit.setsVersions, own->second.versions};
         }
     }
     return reversal;
@@ -42,6 +38,15 @@ void addBeneath(Edits& edits, const Edits& beneath) {
 
 }  // namespace
 
+Edits entriesOf(const Kernel& kernel) {
+    Edits entries;
+    for (std::size_t id = 0; id < kernel.storages.size(); ++id) {
+        const Choice& own = kernel.sourcePlan.choices[id];
+        entries[kernel.storages[id].name] = {true, own.offset, true, own.versions};
+    }
+    return entries;
+}
+
 History::History(Restore restore) : restore_(std::move(restore)) {
     stack_.setUndoLimit(kMaxSteps);
 }
@@ -56,12 +61,14 @@ void History::push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> a
 }
 
 void History::rebase(const Reading& reading, const Edits& written) {
-    const Edits reversal = reversalOf(*reading.kernel, written);
+    const Edits reversal = reversalOf(entriesOf(*reading.kernel), written);
     SharedEdits previous;
     const auto revise = [&](Revision& revision) {
         if (revision.subject->request.kernel == reading.request.kernel) {
             Edits edits = revision.edits.whole();
-            addBeneath(edits, reversal);
+            // A computed entry had another value under other parameters.
+            addBeneath(edits,
+                       *revision.subject == reading ? reversal : reversalOf(revision.sourceEntries.whole(), written));
             previous = revision.edits = SharedEdits(edits, previous);
         }
     };

@@ -13,7 +13,12 @@ namespace tileplan::ui {
 struct Revision {
     std::shared_ptr<const Subject> subject;
     SharedEdits edits;
+    /// The entries of the source itself, with these values, when the revision was last shown.
+    SharedEdits sourceEntries;
 };
+
+/// Edits that set every buffer of the kernel to what its source says.
+Edits entriesOf(const Kernel& kernel);
 
 /// The undo stack. Each step holds the revision before it and the one after.
 class History {

@@ -16,9 +16,10 @@ void readFirstReadable(Reading& reading, const std::stop_token& stop) {
         try {
             reading.kernel = reading.opened.program->read(reading.request, stop);
             return;
-        } catch (const InputError&) {
+        } catch (const InputError& error) {
             if (!firstError) {
                 firstError = std::current_exception();
+                reading.passedOver = error.what();
             }
         }
     }

@@ -21,6 +21,8 @@ struct Reading : Subject {
     ProjectProgram opened;
     std::vector<KernelEntry> kernels;
     std::shared_ptr<const Kernel> kernel;
+    /// The error of the file's first kernel, if that is why this one was read in its place.
+    std::string passedOver;
     /// How many times the source had changed on disk when it was read.
     int generation = 0;
 };

@@ -80,7 +80,7 @@ ParameterPanel::ParameterPanel(const Session& session, QAction* add)
             [this] { presets_->setVisible(offersOtherValues(document().kernel())); });
     connect(presets_, &QComboBox::activated, this, &ParameterPanel::applyPreset);
     connect(&document(), &Document::requestFailed, this, &ParameterPanel::showError);
-    connect(&document(), &Document::kernelChanged, this, [this] { showError({}); });
+    connect(&document(), &Document::planChanged, this, [this] { showError({}); });
 }
 
 void ParameterPanel::focusParameter() {

@@ -49,7 +49,7 @@ void addOpening(QMenu* menu, const WindowParts& parts) {
                               "Re&load",
                               {{"F5"}},
                               [&document] { document.reload(); },
-                              [&document] { return document.isOpen() && !document.isDesign(); }});
+                              [&document] { return document.canReload(); }});
 }
 
 void addExporting(QMenu* menu, const WindowParts& parts) {

@@ -30,7 +30,12 @@ Notices::Notices(const Session& session, FileActions& files, const Commands& com
     stale_->addButton("For&get them", "forgetStale", [this] { forgetStaleEdits(); });
     needed_->addButton("Give values", "giveValues", [action = commands["parameters"]] { action->trigger(); });
     connect(&session.document, &Document::statusChanged, this, &Notices::refresh);
-    connect(&session.document, &Document::opened, this, &Notices::dismiss);
+    connect(&session.document, &Document::opened, this, [this] {
+        const Reading& reading = *session_.document.reading();
+        showFailure(reading.passedOver.empty() ? QString()
+                                               : qs(reading.passedOver + "\nThis is " + reading.request.kernel +
+                                                    ", the first kernel that can be read."));
+    });
     connect(&session.document, &Document::openFailed, this, &Notices::showFailure);
     connect(&files, &FileActions::failed, this, &Notices::showFailure);
 }

@@ -86,6 +86,20 @@ private slots:
         QVERIFY(!e.document.undoStack().canUndo());
     }
 
+    void aComputedPinComesBackWithEachStepsOwnValue() {
+        Editor e;
+        e.openText("plain.py", test::replaced(kPlainKernel, "{w: stages})",
+                                              "{w: stages})\n            T.annotate_buffer_offsets({w: rows * 1024})"));
+        setRows(e, 16);
+        e.drag("w", 256 * kKiB);
+        e.press("Ctrl+S Return");
+        QVERIFY(!e.window.isWindowModified());
+        e.press("Ctrl+Z");
+        QCOMPARE(e.offsetOf("w"), 16 * kKiB);
+        e.press("Ctrl+Z");
+        QCOMPARE(e.offsetOf("w"), 64 * kKiB);
+    }
+
     void valuesThatTheSourceNowRefusesAreNamed() {
         Editor e;
         e.openText("plain.py", kPlainKernel);
@@ -95,7 +109,9 @@ private slots:
         e.press("Ctrl+Z");
         QVERIFY(e.textOf("parameterError").contains("too many rows"));
         QCOMPARE(*e.block("a").bytes, 16 * 512);
-        e.press("Ctrl+Z");
+        e.press("Ctrl+Y");
+        QVERIFY(e.textOf("parameterError").isEmpty());
+        e.press("Ctrl+Z Ctrl+Z");
         QCOMPARE(*e.block("a").bytes, 64 * 512);
         QVERIFY(e.textOf("parameterError").isEmpty());
     }

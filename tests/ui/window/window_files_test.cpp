@@ -151,6 +151,24 @@ private slots:
         QVERIFY(!e.window.isWindowModified());
     }
 
+    void aFileThatFailedAtTheStartOpensOnceItIsMended() {
+        Editor e;
+        const fs::path path = e.folder.write("plain.py", "def broken(:\n");
+        e.open(path);
+        QVERIFY(e.textOf("failure").contains("plain.py:1"));
+        saveByRenaming(path, kPlainKernel);
+        e.waitUntil([&] { return e.document.isOpen(); });
+        QVERIFY(e.textOf("failure").isEmpty());
+    }
+
+    void aKernelThatIsPassedOverIsNamed() {
+        Editor e;
+        e.openText("two.py",
+                   replaced(kPlainKernel, "rows=64", "rows=2048") + replaced(kPlainKernel, "staged", "other"));
+        QCOMPARE(e.document.kernel().name, "other");
+        QVERIFY(e.textOf("failure").contains("too many rows"));
+    }
+
     void aChangedModuleIsReloaded() {
         Editor e;
         const fs::path module = e.folder.write("sizes.py", "ROWS = 8\n");
