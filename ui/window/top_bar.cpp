@@ -149,7 +149,11 @@ QAction* TopBar::addButton(QAction* action, bool primary) {
     button->setDefaultAction(action);
     button->setFocusPolicy(Qt::NoFocus);
     setEmphasis(button, primary ? Emphasis::Primary : Emphasis::Outlined);
-    return addWidget(button);
+    // Each time that the bar's own action is shown, it makes the button as enabled as it is itself.
+    QAction* place = addWidget(button);
+    place->setEnabled(action->isEnabled());
+    connect(action, &QAction::enabledChanged, place, &QAction::setEnabled);
+    return place;
 }
 
 void TopBar::listChoices() {

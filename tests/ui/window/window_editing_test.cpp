@@ -365,6 +365,9 @@ private slots:
         e.window.resize(1400, 700);
         e.settle();
         QVERIFY(e.lookFor("inspector") != nullptr && e.lookFor("openButton") != nullptr);
+        QVERIFY(!e.find("undoButton")->isEnabled());
+        e.drag("w", 256 * kKiB);
+        QVERIFY(e.find("undoButton")->isEnabled());
     }
 
 private:
