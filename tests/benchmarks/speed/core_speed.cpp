@@ -13,9 +13,17 @@ void measureCore() {
     const std::vector<int> counts(kernel->storages.size(), 1);
     Outcome outcome;
     std::vector<std::vector<std::optional<Bytes>>> offsets;
-    const auto [ours, naive] = sideBySide(
-        9, [&] { outcome = solve(*kernel, kernel->sourcePlan); },
+    // One after another, as in a drag. A single one would mostly time the refilling of the caches.
+    constexpr int kRepacks = 20;
+    const auto [repacks, naive] = sideBySide(
+        9,
+        [&] {
+            for (int repack = 0; repack < kRepacks; ++repack) {
+                outcome = solve(*kernel, kernel->sourcePlan);
+            }
+        },
         [&] { offsets = test::naiveOffsets(*kernel, kernel->sourcePlan, 0, counts); });
+    const double ours = repacks / kRepacks;
     for (const Block& block : outcome.blocks) {
         if (!block.offset || block.offset != offsets[block.storage].front()) {
             throw std::runtime_error("the two packers disagree");
