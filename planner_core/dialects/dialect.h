@@ -21,7 +21,7 @@ struct ReadRequest {
     /// Empty for the file's or the dialect's own.
     std::string target;
     std::vector<std::filesystem::path> includeFolders;
-    /// Passes over a define that names nothing in the kernel, which is otherwise an error.
+    /// A define that names nothing in the kernel is listed in Kernel::unusedDefines. Otherwise it is an error.
     bool ignoreUnusedDefines = false;
 
     bool operator==(const ReadRequest&) const = default;
@@ -36,11 +36,24 @@ struct KernelEntry {
 /// The two names that mainline TileLang has had for its pinning call.
 enum class Spelling { Offsets, Addresses };
 
+/// How far a rewrite goes to leave all else as it is. A write takes the first form that passes its proof.
+enum class WriteForm {
+    /// Edits each entry where its value is stated, as an author would.
+    Direct,
+    /// Leaves every constant, variable and call as it is, and adjusts the value where the layout takes it.
+    Local,
+    /// As Local, and the new layout holds only for values that tell the kernel from WriteOptions::spared.
+    Conditional,
+};
+
 struct WriteOptions {
     /// The user's explicit choice. Code follows it; a rewrite only where the file has no call of its own to follow.
     std::optional<Spelling> spelling;
     /// The remembered choice, for when neither the file nor an installed TileLang tells.
     Spelling fallbackSpelling = Spelling::Offsets;
+    WriteForm form = WriteForm::Direct;
+    /// For WriteForm::Conditional: the same source, read with other values, whose layouts must stay as they are.
+    std::vector<std::shared_ptr<const Kernel>> spared;
 };
 
 /// The edits that make a source hold a plan.
@@ -52,6 +65,13 @@ struct Rewrite {
     std::vector<std::string> obstacles;
     /// The edits add a pinning call whose spelling nothing settled: offer the other.
     bool spellingIsOpen = false;
+};
+
+/// Something that an evaluation does or computes, other than stating the layout.
+struct Effect {
+    SourcePos where;
+    /// "Duplicate(a, 0, 64)". It holds no position, and nothing that a change of the layout alone would change.
+    std::string text;
 };
 
 /// Something that holds kernels: a parsed file, or a design. Immutable, and safe to use from several threads at once.
@@ -69,6 +89,11 @@ public:
     virtual std::shared_ptr<const Kernel> read(const ReadRequest& request, const std::stop_token& stop) const = 0;
     /// For a kernel that read() gave. No edits if the plan is the source's own. Quick enough to follow a drag.
     virtual Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const = 0;
+    /// In order, all that the evaluation behind read() does besides stating the layout. A write must leave it the
+    /// same. Throws as read() does.
+    virtual std::vector<Effect> effects(const ReadRequest& /*request*/, const std::stop_token& /*stop*/) const {
+        return {};
+    }
 };
 
 struct CodeOptions {

@@ -78,6 +78,8 @@ struct Kernel {
     std::vector<std::string> settings;
 
     std::vector<Parameter> parameters;
+    /// The names in the request that the source has no use for. See ReadRequest::ignoreUnusedDefines.
+    std::vector<std::string> unusedDefines;
     std::vector<Preset> presets;
     /// The other files that were read for it.
     std::vector<std::string> dependencies;
