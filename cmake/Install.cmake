@@ -36,7 +36,7 @@ set(public_headers
     placement/change.h placement/edits.h placement/occupancy.h placement/outcome.h
     project/design.h project/project.h project/sweep.h project/write_back.h
     repair/fit.h repair/fixes.h
-    source/source_file.h)
+    source/file_version.h source/source_file.h)
 foreach(header IN LISTS public_headers)
     cmake_path(GET header PARENT_PATH folder)
     install(FILES planner_core/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tileplan/planner_core/${folder}

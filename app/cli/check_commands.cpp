@@ -1,3 +1,7 @@
+#include <utility>
+
+#include <fmt/core.h>
+
 #include "app/cli/commands.h"
 #include "app/cli/opened.h"
 #include "app/cli/output.h"
@@ -15,10 +19,20 @@ Options forManyKernels(Options options) {
     return options;
 }
 
-/// A plan file is about one kernel, however many its source has.
-std::vector<KernelEntry> kernelsAskedFor(const Opened& opened, std::vector<KernelEntry> kernels) {
-    const std::string& name = opened.project.request.kernel;
+/// All of them if `name` is empty.
+std::vector<KernelEntry> onlyNamed(const std::string& name, std::vector<KernelEntry> kernels) {
     std::erase_if(kernels, [&](const KernelEntry& entry) { return !name.empty() && entry.name != name; });
+    return kernels;
+}
+
+/// Those of the items' kernels that could be read.
+std::vector<const Kernel*> kernelsOf(const auto& items) {
+    std::vector<const Kernel*> kernels;
+    for (const auto& item : items) {
+        if (item.kernel) {
+            kernels.push_back(item.kernel.get());
+        }
+    }
     return kernels;
 }
 
@@ -34,13 +48,12 @@ bool checkFile(const std::filesystem::path& file, const Command& command, std::v
         }
     };
     attempt([&] {
-        const Opened opened(file, forManyKernels(command.options));
-        const std::string& named = opened.project.request.kernel;
-        const std::vector<KernelEntry> kernels =
-            isPlanFile(file) && !named.empty()
-                ? std::vector<KernelEntry>{{named}}
-                : kernelsAskedFor(opened, opened.program->kernels(opened.project.request, {}));
-        for (const KernelEntry& entry : kernels) {
+        // Here --kernel picks among the kernels, and gives no plan another one.
+        Options options = forManyKernels(command.options);
+        const std::string wanted = std::exchange(options.request.kernel, {});
+        const Opened opened(file, options);
+        const ReadRequest& request = opened.project.request;
+        for (const KernelEntry& entry : onlyNamed(wanted, onlyNamed(request.kernel, opened.program->kernels(request, {})))) {
             attempt([&] {
                 Report report = opened.report(entry.name);
                 opened.addAdvice(report, command.hints);
@@ -52,12 +65,26 @@ bool checkFile(const std::filesystem::path& file, const Command& command, std::v
     return readable;
 }
 
+/// Whether some file had a use for each name on the command line. It prints what none had.
+bool namesAreTaken(const Options& options, const std::vector<Report>& reports) {
+    try {
+        if (reports.empty() && !options.request.kernel.empty()) {
+            throw InputError(fmt::format("--kernel {}: no file here has a kernel of that name", options.request.kernel));
+        }
+        requireValuesTaken(options, kernelsOf(reports));
+        return true;
+    } catch (const InputError& error) {
+        printError(error, "tileplan");
+        return false;
+    }
+}
+
 }  // namespace
 
 int runList(const Command& command) {
     const Opened opened(command.files.front(), forManyKernels(command.options));
     ReadRequest request = opened.project.request;
-    const std::vector<KernelEntry> entries = kernelsAskedFor(opened, requireKernels(*opened.program, request));
+    const std::vector<KernelEntry> entries = onlyNamed(request.kernel, requireKernels(*opened.program, request));
     if (entries.empty()) {
         readKernel(*opened.program, request);  // throws the error that lists the kernels
     }
@@ -69,6 +96,10 @@ int runList(const Command& command) {
         } catch (const InputError& error) {
             kernels.push_back({entry, nullptr, error.what()});
         }
+    }
+    // One that cannot be read may have the name.
+    if (const std::vector<const Kernel*> read = kernelsOf(kernels); read.size() == kernels.size()) {
+        requireValuesTaken(command.options, read);
     }
     printOut(command.json ? jsonKernels(kernels) : textKernels(kernels, opened.sourceName));
     return kExitAccepted;
@@ -99,6 +130,9 @@ int runCheckAll(const Command& command) {
     if (command.json) {
         printOut(jsonReports(reports));
     }
+    if (readable && !namesAreTaken(command.options, reports)) {
+        return kExitUnreadable;
+    }
     return readable || verdict == Verdict::Rejected ? exitCodeOf(verdict) : kExitUnreadable;
 }
 
@@ -107,6 +141,7 @@ int runSweep(const Command& command) {
     const std::vector<SweepRun> runs = sweep(
         *opened.program, opened.project.request, [&](const Kernel& kernel) { return opened.planFor(kernel); },
         command.axes);
+    requireValuesTaken(command.options, kernelsOf(runs));
     printOut(command.json ? jsonSweep(runs, opened.sourceName) : textSweep(runs, command.axes, opened.sourceName));
     Verdict verdict = Verdict::Accepted;
     for (const SweepRun& run : runs) {

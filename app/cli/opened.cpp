@@ -5,6 +5,7 @@
 #include "app/cli/output.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/formats/plan_file.h"
 #include "planner_core/placement/bank_hints.h"
 #include "planner_core/project/own_calls.h"
 
@@ -12,10 +13,15 @@ namespace tileplan::app {
 
 Opened::Opened(const std::filesystem::path& path, const Options& given)
     : file(path),
-      project(openProjectWith(path, given)),
+      stored(openProject(path)),
+      project(withOptions(stored, given)),
       program(openProjectProgram(project).program),
       sourceName((project.design ? path : project.source).string()),
-      options(given) {}
+      options(given) {
+    if (!project.sourceCopy.empty()) {
+        printNote(file, fmt::format("warning: {} Say which is meant with --source.", doubtOnSource(project)));
+    }
+}
 
 Plan Opened::planFor(const Kernel& kernel) const {
     return applyChanges(kernel, planWith(kernel, project.edits), changesFor(kernel, options.flags));
@@ -24,20 +30,15 @@ Plan Opened::planFor(const Kernel& kernel) const {
 Report Opened::report(const std::string& kernelName) const {
     ReadRequest request = project.request;
     request.kernel = kernelName.empty() ? request.kernel : kernelName;
-    Report report{.file = sourceName, .kernel = readKernel(*program, request)};
+    Report report{.file = sourceName,
+                  .kernel = withStaleValuesNoted(readKernel(*program, request), stored.request.defines)};
+    if (!options.request.ignoreUnusedDefines) {
+        requireValuesTaken(options, {report.kernel.get()});
+    }
     report.plan = planFor(*report.kernel);
     report.outcome = solve(*report.kernel, report.plan);
     if (const std::vector<std::string> stale = staleEdits(*report.kernel, project.edits); !stale.empty()) {
-        printNote(file,
-                  fmt::format("warning: the edits of {} no longer apply to {}", listed(stale), report.kernel->name));
-    }
-    // A plan file's request passes over values that name nothing, and so would hide a misspelt -D.
-    if (isPlanFile(file) && !options.request.ignoreUnusedDefines) {
-        for (const auto& [name, value] : options.request.defines) {
-            if (std::ranges::count(report.kernel->parameters, name, &Parameter::name) == 0) {
-                printNote(file, fmt::format("warning: -D {} names nothing in {}", name, report.kernel->name));
-            }
-        }
+        printNote(file, fmt::format("warning: the edits of {} are kept, but do not apply to this kernel", listed(stale)));
     }
     return report;
 }

@@ -19,6 +19,8 @@ struct Opened {
     void addAdvice(Report& report, bool hints) const;
 
     std::filesystem::path file;
+    /// As the file has it, and with the options over it.
+    Project stored;
     Project project;
     std::shared_ptr<const Program> program;
     /// The file that line numbers refer to.

@@ -1,29 +1,53 @@
 #include "app/options/options.h"
 
+#include <algorithm>
+#include <set>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "planner_core/base/strings.h"
+#include "planner_core/dialects/registry.h"
 
 namespace tileplan::app {
 
 namespace {
 
+constexpr std::size_t kListed = 40;
+
 std::string namesOf(const Kernel& kernel) {
-    constexpr std::size_t kListed = 40;
     std::vector<std::string> names(kernel.storages.size());
     std::ranges::transform(kernel.storages, names.begin(), &Storage::name);
     return names.empty() ? "none" : listedSome(std::move(names), kListed);
 }
 
+void changeSource(Project& project, const std::filesystem::path& source) {
+    if (project.planFile.path.empty() || project.design) {
+        throw InputError("--source is for a plan file that names a kernel's source");
+    }
+    project.source = loadSource(source).path;
+    project.sourceCopy.clear();
+}
+
+/// A plan passes to another kernel only if it has no edits, or its own kernel is gone.
+void changeKernel(Project& project, const std::string& name) {
+    const std::string old = std::exchange(project.request.kernel, name);
+    if (project.planFile.path.empty() || project.design || old == name) {
+        return;
+    }
+    const auto program = openProgram(loadSource(project.source));
+    if (!project.edits.empty() && std::ranges::count(program->kernels(project.request, {}), old, &KernelEntry::name) > 0) {
+        throw InputError(fmt::format("this plan's changes are for {0}, which is still there. For {1}, open {2} itself",
+                                     old, name, project.source.string()));
+    }
+    project.lastRead = readKernel(*program, project.request);
+}
+
 }  // namespace
 
-Project openProjectWith(const std::filesystem::path& file, const Options& options) {
-    Project project = openProject(file);
+Project withOptions(Project project, const Options& options) {
     ReadRequest& request = project.request;
     const ReadRequest& given = options.request;
-    if (!given.kernel.empty()) {
-        request.kernel = given.kernel;
-    }
     if (!given.target.empty()) {
         request.target = given.target;
     }
@@ -33,7 +57,29 @@ Project openProjectWith(const std::filesystem::path& file, const Options& option
     request.includeFolders.insert(request.includeFolders.begin(), given.includeFolders.begin(),
                                   given.includeFolders.end());
     request.ignoreUnusedDefines = request.ignoreUnusedDefines || given.ignoreUnusedDefines;
+    if (!options.source.empty()) {
+        changeSource(project, options.source);
+    }
+    if (!given.kernel.empty()) {
+        changeKernel(project, given.kernel);
+    }
     return project;
+}
+
+void requireValuesTaken(const Options& options, const std::vector<const Kernel*>& kernels) {
+    for (const auto& define : options.request.defines) {
+        const std::string& name = define.first;
+        const auto takes = [&](const Kernel* kernel) { return std::ranges::count(kernel->unusedDefines, name) == 0; };
+        if (std::ranges::any_of(kernels, takes)) {
+            continue;
+        }
+        std::set<std::string> known;
+        for (const Kernel* kernel : kernels) {
+            std::ranges::transform(kernel->parameters, std::inserter(known, known.end()), &Parameter::name);
+        }
+        throw InputError(fmt::format("-D {}: no kernel here has a parameter or a constant of that name{}", name,
+                                     known.empty() ? "" : "; there are " + listedSome({known.begin(), known.end()}, kListed)));
+    }
 }
 
 std::vector<Change> changesFor(const Kernel& kernel, const std::vector<BufferFlag>& flags) {

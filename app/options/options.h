@@ -27,6 +27,8 @@ struct BufferFlag {
 /// The options that both programs take.
 struct Options {
     ReadRequest request;
+    /// For a plan file: its kernel's source, in place of the one that it names.
+    std::filesystem::path source;
     /// In the order given.
     std::vector<BufferFlag> flags;
 };
@@ -52,6 +54,9 @@ struct Command {
     bool diff = false;
     bool write = false;
     bool force = false;
+    /// Where `export` saves what it would print; empty for the standard output.
+    std::filesystem::path output;
+    bool overwrite = false;
     /// Empty for the file's own dialect.
     std::string format;
     std::optional<Spelling> spelling;
@@ -65,8 +70,12 @@ struct Command {
 std::variant<Command, int> parseCommand(int argc, const char* const* argv);
 std::variant<EditorCommand, int> parseEditorCommand(int argc, const char* const* argv);
 
-/// Opens a source or a plan file, with the options' kernel, target and values over the file's own.
-Project openProjectWith(const std::filesystem::path& file, const Options& options);
+/// The project with the options' source, kernel, target and values over its own. Throws InputError if that would hand
+/// its edits to a kernel that they were not made for.
+Project withOptions(Project project, const Options& options);
+
+/// Throws InputError for a -D that none of the kernels has a use for.
+void requireValuesTaken(const Options& options, const std::vector<const Kernel*>& kernels);
 
 /// Throws InputError, which lists the buffers, for a flag that names none of them.
 std::vector<Change> changesFor(const Kernel& kernel, const std::vector<BufferFlag>& flags);

@@ -11,6 +11,7 @@
 #include "app/options/options.h"
 #include "planner_core/base/offset_expression.h"
 #include "planner_core/base/text.h"
+#include "planner_core/formats/plan_file.h"
 
 namespace tileplan::app {
 
@@ -63,9 +64,16 @@ private:
     std::map<const CLI::Option*, Handler> handlers_;
 };
 
-void addReadOptions(CLI::App& app, Repeatables& repeatables, ReadRequest& request) {
+CLI::Option* addPath(CLI::App& app, const char* name, std::filesystem::path& path, const char* help) {
+    return app.add_option_function<std::string>(name, [&path](const std::string& text) { path = text; }, help);
+}
+
+void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
+    ReadRequest& request = options.request;
     app.option_defaults()->take_last();
     app.add_option("--kernel", request.kernel, "The kernel, as `tileplan list` names it")->type_name("NAME");
+    addPath(app, "--source", options.source, "For a plan file: the kernel's source, in place of the one that it names")
+        ->type_name("FILE");
     repeatables.add(app, "-D", "NAME=VALUE", "The value of a parameter or a constant: a Python literal or a bare word",
                     [&request](const CLI::Option& option, const std::string& text) {
                         const auto [name, value] = splitAssignment(option, text, Free::Value);
@@ -80,7 +88,7 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, ReadRequest& reques
 }
 
 void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
-    addReadOptions(app, repeatables, options.request);
+    addReadOptions(app, repeatables, options);
     std::vector<BufferFlag>& flags = options.flags;
     repeatables.add(app, "--pin", "NAME=OFFSET", "Pin a buffer at 4096, 0x1000 or 4K, with a count if it has none",
                     [&flags](const CLI::Option& option, const std::string& text) {
@@ -152,7 +160,7 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         CLI::App& sub = *app.add_subcommand(name, help)->callback([&command, verb] { command.verb = verb; });
         sub.add_option("FILE", files, "A kernel's source, or a .tileplan")->required()->type_name("");
         if (verb == Command::Verb::List) {
-            addReadOptions(sub, repeatables, command.options.request);
+            addReadOptions(sub, repeatables, command.options);
         } else {
             addPlanOptions(sub, repeatables, command.options);
         }
@@ -180,6 +188,11 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         ->type_name("FORMAT");
     addWriteOptions(exporter, repeatables, command);
     exporter.add_flag("--force", command.force, "Export a rejected plan too");
+    CLI::Option* output = addPath(exporter, "-o", command.output, "Save what would be printed")
+                              ->type_name("FILE")
+                              ->excludes("--write");
+    exporter.add_flag("--overwrite", command.overwrite, "Let -o replace a file that holds another plan or a kernel")
+        ->needs(output);
 
     CLI::App& fit = addVerb("fit", Command::Verb::Fit, "Find the accepted plan that is nearest to this one");
     fit.add_option("--pool", command.pool, "Mend this pool alone")->type_name("NAME");
@@ -207,6 +220,12 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         if (std::isnan(command.timeLimitSeconds)) {
             throw InputError("--time-limit takes a number of seconds");
         }
+        if (command.output == "-") {
+            command.output.clear();
+        }
+        if (isPlanFile(command.output) && command.format.empty() && !command.diff) {
+            command.format = "plan";
+        }
         command.files.assign(files.begin(), files.end());
     });
     return exit ? std::variant<Command, int>(*exit) : command;
@@ -216,13 +235,10 @@ std::variant<EditorCommand, int> parseEditorCommand(int argc, const char* const*
     EditorCommand command;
     Repeatables repeatables;
     CLI::App app("An editor for the on-chip memory of Ascend NPU kernels.", "tileplan-editor");
-    const auto addPath = [&](const char* name, std::filesystem::path& path, const char* help) {
-        return app.add_option_function<std::string>(name, [&path](const std::string& text) { path = text; }, help);
-    };
-    addPath("FILE", command.file, "A kernel's source, or a .tileplan; by default an example")->type_name("");
+    addPath(app, "FILE", command.file, "A kernel's source, or a .tileplan; by default an example")->type_name("");
     addPlanOptions(app, repeatables, command.options);
-    addPath("--screenshot", command.screenshot, "Save a picture of the window, and exit")->type_name("OUT.png");
-    addPath("--export-image", command.exportImage, "Save the rulers as .png or .svg, and exit")->type_name("OUT");
+    addPath(app, "--screenshot", command.screenshot, "Save a picture of the window, and exit")->type_name("OUT.png");
+    addPath(app, "--export-image", command.exportImage, "Save the rulers as .png or .svg, and exit")->type_name("OUT");
     const std::optional<int> exit = parse(app, argc, argv, [&] { repeatables.run(app); });
     return exit ? std::variant<EditorCommand, int>(*exit) : command;
 }

@@ -1,7 +1,11 @@
 #include "planner_core/formats/plan_file.h"
 
+#include <functional>
+#include <numeric>
+
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_io.h"
+#include "planner_core/source/platform.h"
 
 namespace tileplan {
 
@@ -26,6 +30,25 @@ std::string storedPath(const fs::path& path, const fs::path& planFile) {
 
 fs::path loadedPath(const std::string& stored, const fs::path& planFile) {
     return planFile.empty() ? fs::path(stored) : (folderOf(planFile) / stored).lexically_normal();
+}
+
+/// For a source that is named by an absolute path: another file that lies as it would have, had a folder with both the
+/// plan and the source in it been copied. Empty if there is none.
+fs::path copyOfSource(const fs::path& source, const fs::path& planFile) {
+    const fs::path real = folderOf(source) / source.filename();
+    const fs::path below = real.relative_path();
+    const auto holdsSource = [&](const fs::path& folder) { return *real.lexically_relative(folder).begin() != ".."; };
+    for (fs::path folder = folderOf(planFile); !holdsSource(folder); folder = folder.parent_path()) {
+        // The longest end of the path first.
+        for (auto first = below.begin(); first != below.end(); ++first) {
+            fs::path copy = std::accumulate(first, below.end(), folder, std::divides());
+            std::error_code none;
+            if (fs::is_regular_file(copy, none) && !fs::equivalent(copy, source, none)) {
+                return copy;
+            }
+        }
+    }
+    return {};
 }
 
 Reader::Tree parseTree(std::string_view text, const fs::path& planFile) {
@@ -141,6 +164,9 @@ Project projectOf(File file, const fs::path& planFile) {
         .request = {.kernel = file.kernel, .defines = file.params, .target = file.target, .ignoreUnusedDefines = true}};
     if (!file.source.empty()) {
         project.source = loadedPath(file.source, planFile);
+        if (!planFile.empty() && fs::path(file.source).is_absolute()) {
+            project.sourceCopy = copyOfSource(project.source, planFile);
+        }
     }
     for (const std::string& folder : file.include) {
         project.request.includeFolders.push_back(loadedPath(folder, planFile));
@@ -154,21 +180,36 @@ Project projectOf(File file, const fs::path& planFile) {
     }
     if (file.lastRead) {
         project.lastRead = kernelOf(std::move(*file.lastRead));
+        project.lastValues = file.params;
+        if (file.kernel.empty() && !project.design) {
+            project.request.kernel = project.lastRead->name;
+        }
     }
     return project;
 }
 
 }  // namespace
 
+bool isPlanFile(const fs::path& path) {
+    return path.extension() == ".tileplan";
+}
+
+Project openProject(const fs::path& path) {
+    return isPlanFile(path) ? parsePlanFile(platform::readFile(path, platform::kMaxFileBytes), path)
+                            : Project{.source = path};
+}
+
 std::string formatPlanFile(const Project& project, const fs::path& planFile) {
+    // A relative path would settle a doubt that the user has not.
+    const fs::path base = project.sourceCopy.empty() ? planFile : fs::path();
     File file{.format = kPlanFormat,
-              .source = project.design ? "" : storedPath(project.source, planFile),
+              .source = project.design ? "" : storedPath(project.source, base),
               .kernel = project.design ? "" : project.request.kernel,
               .target = project.request.target,
               .params = project.request.defines,
               .design = project.design};
     for (const fs::path& folder : project.request.includeFolders) {
-        file.include.push_back(storedPath(folder, planFile));
+        file.include.push_back(storedPath(folder, base));
     }
     for (const auto& [name, edit] : project.edits) {
         plan_fields::EditEntry& entry = file.edits[name];
@@ -193,7 +234,9 @@ std::string formatPlanFile(const Project& project, const fs::path& planFile) {
 Project parsePlanFile(std::string_view text, const fs::path& planFile) {
     const Reader::Tree tree = parseTree(text, planFile);
     try {
-        return projectOf(fileOf(tree), planFile);
+        Project project = projectOf(fileOf(tree), planFile);
+        project.planFile = {planFile, std::string(text)};
+        return project;
     } catch (const InputError& error) {
         throw InputError(error.cause(), {.file = planFile.string()});
     }

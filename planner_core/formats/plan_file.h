@@ -11,6 +11,11 @@ namespace tileplan {
 
 inline constexpr int kPlanFormat = 1;
 
+/// Whether the path ends in ".tileplan".
+bool isPlanFile(const std::filesystem::path& path);
+/// A plan file's project, or a new one for any other path. Throws InputError.
+Project openProject(const std::filesystem::path& path);
+
 /// Paths are written relative to the folder of `planFile`; absolute if that is empty.
 std::string formatPlanFile(const Project& project, const std::filesystem::path& planFile);
 /// Throws InputError that names the file and the line, the field or the version.

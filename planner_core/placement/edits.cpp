@@ -106,14 +106,37 @@ Edits editsFor(const Kernel& kernel, Edits edits, const Plan& plan) {
     return edits;
 }
 
-Edits locksOf(const Edits& edits) {
-    Edits locks;
-    for (const auto& [name, edit] : edits) {
-        if (edit.locked) {
-            locks[name].locked = true;
+Edits editsFollowing(const Kernel& kernel, Edits edits, const Plan& plan) {
+    for (StorageId id = 0; id < std::ssize(plan.choices); ++id) {
+        if (editOf(kernel, edits, id) != nullptr) {
+            Edit& edit = edits.at(kernel.storages[id].name);
+            edit.offset = edit.setsOffset ? plan.choices[id].offset : std::nullopt;
+            edit.versions = edit.setsVersions ? plan.choices[id].versions : std::nullopt;
         }
     }
-    return locks;
+    return edits;
+}
+
+Edits editsBeyond(Edits edits, const Edits& written) {
+    for (const auto& [name, done] : written) {
+        const auto found = edits.find(name);
+        if (found == edits.end()) {
+            continue;
+        }
+        Edit& edit = found->second;
+        if (done.setsOffset && edit.offset == done.offset) {
+            edit.setsOffset = false;
+            edit.offset.reset();
+        }
+        if (done.setsVersions && edit.versions == done.versions) {
+            edit.setsVersions = false;
+            edit.versions.reset();
+        }
+        if (edit == Edit{}) {
+            edits.erase(found);
+        }
+    }
+    return edits;
 }
 
 }  // namespace tileplan

@@ -31,7 +31,9 @@ Plan planWith(const Kernel& kernel, const Edits& edits);
 std::vector<std::string> staleEdits(const Kernel& kernel, const Edits& edits);
 /// `edits`, brought up to date so that planWith gives `plan`. Stale edits stay; one that restores the source goes.
 Edits editsFor(const Kernel& kernel, Edits edits, const Plan& plan);
-/// Only the locks: what is left once the plan is written to the source.
-Edits locksOf(const Edits& edits);
+/// `edits` once `plan` is written to the source: each that applies says what was written, and none is added or dropped.
+Edits editsFollowing(const Kernel& kernel, Edits edits, const Plan& plan);
+/// `edits` without the offsets and counts that are the same in `written`. Locks stay.
+Edits editsBeyond(Edits edits, const Edits& written);
 
 }  // namespace tileplan

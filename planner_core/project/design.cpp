@@ -68,9 +68,13 @@ private:
             kernel_.parameters.push_back({parameter.name, values_[parameter.name], isGiven ? "given" : "default"});
         }
         for (const auto& [name, value] : request.defines) {
-            if (!values_.contains(name) && !request.ignoreUnusedDefines) {
+            if (values_.contains(name)) {
+                continue;
+            }
+            if (!request.ignoreUnusedDefines) {
                 throw InputError(fmt::format("the design has no parameter '{}'", name));
             }
+            kernel_.unusedDefines.push_back(name);
         }
     }
 

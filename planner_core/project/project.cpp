@@ -1,86 +1,126 @@
 #include "planner_core/project/project.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/dialects/registry.h"
-#include "planner_core/formats/plan_file.h"
-#include "planner_core/python/interpreter.h"
-#include "planner_core/source/platform.h"
+#include "planner_core/project/stand_in.h"
 
 namespace tileplan {
-
 namespace {
 
-constexpr std::size_t kMaxPlanFileBytes = std::size_t{32} << 20;
+std::string_view functionOfKernel(std::string_view name) {
+    return name.substr(0, name.find('#'));
+}
 
-/// Stands in for a source that is gone.
-class LastRead final : public Program {
-public:
-    LastRead(Kernel kernel, std::string notice) : notice_(std::move(notice)) {
-        kernel.trace.reset();
-        kernel.sourceMap.reset();
-        std::erase_if(kernel.findings, [](const Finding& finding) { return finding.diagnostic.code == kCode; });
-        kernel.findings.push_back({{.code = kCode, .severity = Severity::Warning, .message = notice_}});
-        kernel_ = std::make_shared<const Kernel>(std::move(kernel));
+/// Why none of `kernels` can be taken for the project's, as a clause; empty if one can.
+std::string whyKernelIsMissing(const Project& project, const std::vector<KernelEntry>& kernels) {
+    const std::string& name = project.request.kernel;
+    const std::string file = project.source.filename().string();
+    if (name.empty()) {
+        return kernels.size() > 1 && !project.edits.empty()
+                   ? fmt::format("The plan does not say which kernel of {} its changes are for", file)
+                   : "";
     }
-
-    const SourceFile* source() const override { return nullptr; }
-
-    std::vector<KernelEntry> kernels(const ReadRequest& /*request*/, const std::stop_token& /*stop*/) const override {
-        return {{kernel_->name, kernel_->where.line}};
+    if (std::ranges::find(kernels, name, &KernelEntry::name) == kernels.end()) {
+        return fmt::format("{} no longer has a kernel {}", file, name);
     }
+    const int launches = launchesOf(kernels, name);
+    return project.lastLaunches == 0 || project.lastLaunches == launches
+               ? ""
+               : fmt::format("The number of launches in {} has changed from {} to {}, so {} may now be another one",
+                             functionOfKernel(name), project.lastLaunches, launches, name);
+}
 
-    std::shared_ptr<const Kernel> read(const ReadRequest& request, const std::stop_token& /*stop*/) const override {
-        for (const auto& [name, value] : request.defines) {
-            const auto known = std::ranges::find(kernel_->parameters, name, &Parameter::name);
-            const bool same = known == kernel_->parameters.end()
-                                  ? request.ignoreUnusedDefines
-                                  : known->value && py::literalToJson(*known->value) == py::literalToJson(value);
-            if (!same) {
-                throw InputError(fmt::format("{} cannot be changed: {}", name, notice_));
-            }
-        }
-        if (!request.target.empty() && request.target != kernel_->target) {
-            throw InputError("the target cannot be changed: " + notice_);
-        }
-        return kernel_;
-    }
-
-    Rewrite rewrite(const Kernel& /*kernel*/, const Plan& /*plan*/, const WriteOptions& /*options*/) const override {
-        return {.obstacles = {notice_}};
-    }
-
-private:
-    static constexpr const char* kCode = "missing-source";
-
-    std::string notice_;
-    std::shared_ptr<const Kernel> kernel_;
-};
+/// For a plan that has no record of its kernel: one with no buffers.
+std::shared_ptr<const Kernel> blankKernel(const Program& program, ReadRequest request, const std::stop_token& stop) {
+    const std::string name = request.kernel;
+    request.kernel = requireKernels(program, request, stop).front().name;
+    const auto other = program.read(request, stop);
+    return std::make_shared<const Kernel>(Kernel{.name = name,
+                                                 .dialect = other->dialect,
+                                                 .target = other->target,
+                                                 .policy = other->policy,
+                                                 .pools = other->pools});
+}
 
 }  // namespace
 
-bool isPlanFile(const std::filesystem::path& path) {
-    return path.extension() == ".tileplan";
-}
-
-Project openProject(const std::filesystem::path& path) {
-    return isPlanFile(path) ? parsePlanFile(platform::readFile(path, kMaxPlanFileBytes), path)
-                            : Project{.source = path};
-}
-
 ProjectProgram openProjectProgram(const Project& project, const std::stop_token& stop) {
     if (project.design) {
-        return {designProgram(*project.design)};
+        const auto program = designProgram(*project.design);
+        return {program, program};
     }
     std::error_code ignored;
-    if (project.lastRead && !std::filesystem::exists(project.source, ignored)) {
+    const bool missing = project.lastRead && !std::filesystem::exists(project.source, ignored);
+    return projectProgramIn(project, missing ? nullptr : openProgram(loadSource(project.source), stop), stop);
+}
+
+ProjectProgram projectProgramIn(const Project& project, std::shared_ptr<const Program> whole,
+                                const std::stop_token& stop) {
+    if (!whole) {
         const std::string notice = fmt::format(
             "The source {} has moved or is missing, so these are its buffers as last read.", project.source.string());
-        return {std::make_shared<const LastRead>(*project.lastRead, notice), notice};
+        return {standInFor(project, Missing::Source, notice), nullptr, Missing::Source, notice};
     }
-    return {openProgram(loadSource(project.source), stop)};
+    // A name that the user has just given is checked where it is read.
+    if (!project.lastRead && project.planFile.path.empty()) {
+        return {whole, whole};
+    }
+    std::vector<KernelEntry> kernels = whole->kernels(project.request, stop);
+    const std::string why = whyKernelIsMissing(project, kernels);
+    if (why.empty()) {
+        return {whole, whole};
+    }
+    Project last = project;
+    last.lastRead = project.lastRead ? project.lastRead : blankKernel(*whole, project.request, stop);
+    ProjectProgram opened{.whole = std::move(whole), .missing = Missing::Kernel};
+    // A kernel that is renamed stays about where it was.
+    std::ranges::stable_sort(kernels, {},
+                             [&](const KernelEntry& entry) { return std::abs(entry.line - last.lastRead->where.line); });
+    for (KernelEntry& entry : kernels) {
+        opened.candidates.push_back(std::move(entry.name));
+    }
+    constexpr std::size_t kListed = 8;
+    opened.notice = why + (last.lastRead->storages.empty() ? "." : ". These are its buffers as last read.");
+    if (!opened.candidates.empty()) {
+        opened.notice += fmt::format(" The file has {}.", listedSome(opened.candidates, kListed));
+    }
+    opened.program = standInFor(last, Missing::Kernel, opened.notice);
+    return opened;
+}
+
+int launchesOf(const std::vector<KernelEntry>& kernels, const std::string& name) {
+    return static_cast<int>(std::ranges::count_if(
+        kernels, [&](const KernelEntry& entry) { return functionOfKernel(entry.name) == functionOfKernel(name); }));
+}
+
+std::shared_ptr<const Kernel> withStaleValuesNoted(std::shared_ptr<const Kernel> kernel, const Defines& values) {
+    std::shared_ptr<Kernel> noted;
+    for (const std::string& name : kernel->unusedDefines) {
+        if (const auto value = values.find(name); value != values.end()) {
+            noted = noted ? noted : std::make_shared<Kernel>(*kernel);
+            noted->findings.push_back(
+                {{.code = "stale-parameter",
+                  .severity = Severity::Doubt,
+                  .message = fmt::format("the plan sets {} to {}, but {} has no such parameter", name, value->second,
+                                         kernel->name),
+                  .cause = "It may have a new name, so the sizes may not be those that the plan was made for. Remove "
+                           "the value in the editor's parameters, or from \"params\" in the plan file."}});
+        }
+    }
+    return noted ? std::shared_ptr<const Kernel>(noted) : std::move(kernel);
+}
+
+std::string doubtOnSource(const Project& project) {
+    return project.sourceCopy.empty()
+               ? ""
+               : fmt::format("This plan names the source {}, but it seems to have been copied together with {}.",
+                             project.source.string(), project.sourceCopy.string());
 }
 
 }  // namespace tileplan

@@ -11,6 +11,7 @@
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/project/project.h"
 
 namespace tileplan {
 
@@ -144,7 +145,7 @@ std::vector<SweepRun> sweep(const Program& program, const ReadRequest& request,
             own.defines[name] = value;
         }
         try {
-            Kernel kernel = *readKernel(program, own, stop);
+            Kernel kernel = *withStaleValuesNoted(readKernel(program, own, stop), request.defines);
             run.outcome = solve(kernel, planOf(kernel));
             kernel.trace.reset();
             kernel.sourceMap.reset();

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -8,21 +10,34 @@
 #include <string_view>
 #include <vector>
 
-// Every call that needs POSIX. A port to another system replaces platform.cpp alone.
+// Every call that needs POSIX. A port to another system replaces platform*.cpp and posix.h alone.
 namespace tileplan::platform {
+
+/// The largest file of any kind that is read, in bytes.
+inline constexpr std::size_t kMaxFileBytes = std::size_t{32} << 20;
 
 /// Throws InputError if it is missing, unreadable, no regular file, or larger than `limit`, which is told from its
 /// size before anything is read.
 std::string readFile(const std::filesystem::path& path, std::size_t limit);
 
+/// Is given what the file holds, or nothing if there is no file. It throws to call a write off.
+using LastCheck = std::function<void(const std::optional<std::string>& found)>;
+
 /// Makes `path`, or the file that it links to, hold `bytes`, keeping its permissions, owner and extended attributes.
-/// `lastCheck` runs when all is ready and nothing has changed yet; it throws to call the write off.
+/// `lastCheck` runs when all is ready and nothing has changed yet. No other caller of this function, in any process,
+/// can write between that and this write.
 ///
 /// The file is replaced in one step. Where that would part it from its other hard links or from its owner, it is
 /// overwritten instead, and a copy of the old bytes lies beside it until that is done.
 /// Throws InputError, and leaves the old file whole.
-void replaceFile(const std::filesystem::path& path, std::string_view bytes,
-                 const std::function<void()>& lastCheck = {});
+void replaceFile(const std::filesystem::path& path, std::string_view bytes, const LastCheck& lastCheck = {});
+
+/// Changes when the file does, but for two changes within one tick of its file system's clock. All 0 if it is missing.
+using Stamp = std::array<std::int64_t, 4>;
+Stamp stampOf(const std::filesystem::path& path);
+
+/// The file that the standard output is redirected to; empty for a pipe or a terminal.
+std::filesystem::path standardOutputFile();
 
 struct Converted {
     std::string text;

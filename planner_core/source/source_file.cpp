@@ -7,6 +7,7 @@
 
 #include "planner_core/base/error.h"
 #include "planner_core/source/encoding.h"
+#include "planner_core/source/file_version.h"
 #include "planner_core/source/platform.h"
 
 namespace tileplan {
@@ -104,17 +105,7 @@ SourceFile applyTextEdits(const SourceFile& file, std::vector<TextEdit> edits) {
 }
 
 void replaceSource(const SourceFile& before, const SourceFile& after) {
-    const auto requireUnchanged = [&] {
-        if (platform::readFile(before.path, kMaxSourceBytes) != before.bytes) {
-            throw InputError("the file has changed on disk since it was read; nothing was written",
-                             {.file = before.path.string()});
-        }
-    };
-    if (after.bytes == before.bytes) {
-        requireUnchanged();
-    } else {
-        platform::replaceFile(before.path, after.bytes, requireUnchanged);
-    }
+    replaceVersion({before.path, before.bytes}, after.bytes);
 }
 
 void writeFileAtomically(const std::filesystem::path& path, std::string_view bytes) {

@@ -4,6 +4,7 @@ local -a common writing
 common=(
     '--help[show the options]'
     '--kernel[the kernel, if the file has several]:name:'
+    '--source[the source of a plan file]:file:_files'
     '*-D[the value of a parameter]:NAME=VALUE:'
     '*-I[a folder of Ascend C headers]:folder:_directories'
     '--target[the chip]:target:(dav-3510 dav-2201)'
@@ -31,7 +32,10 @@ else
     case $words[1] in
     list) _arguments $common --json ;;
     check) _arguments $common --json --all --no-hints ;;
-    export) _arguments $common $writing --force '--format:format:(tilelang tilelang-ascend ascend-c plan markdown)' ;;
+    export)
+        _arguments $common $writing --force '-o:file:_files' --overwrite \
+            '--format:format:(tilelang tilelang-ascend ascend-c plan markdown)'
+        ;;
     fit) _arguments $common $writing --json --no-hints '--pool:pool:' '--time-limit:seconds:' ;;
     sweep) _arguments $common --json '*-S[a parameter and its values]:NAME=V1,V2:' ;;
     esac

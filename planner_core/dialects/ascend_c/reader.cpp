@@ -181,11 +181,15 @@ private:
 
     void checkDefines() {
         for (const auto& [name, value] : request_.defines) {
-            if (isUsed(name) || request_.ignoreUnusedDefines) {
+            if (isUsed(name)) {
                 continue;
             }
             const std::string word = name.substr(name.find_last_of('.') + 1);
             if (!hasWord(sources_, word.substr(0, word.find('[')), false)) {
+                if (request_.ignoreUnusedDefines) {
+                    kernel_.unusedDefines.push_back(name);
+                    continue;
+                }
                 throw InputError(fmt::format("-D {}: nothing in this file has that name", name),
                                  {.file = sources_.files[kMainFile].path()});
             }

@@ -53,13 +53,19 @@ void addPreset(std::vector<Preset>& presets, const FoundCall& call, const std::v
 
 }  // namespace
 
-void checkDefines(const Defines& defines, const EntryPoint& entry, Reading& reading, const Survey& survey) {
+std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoint& entry, Reading& reading,
+                                      const Survey& survey) {
     const auto& overridables = reading.in().overridables();
-    for (const auto& define : defines) {
+    std::vector<std::string> unused;
+    for (const auto& define : request.defines) {
         const std::string& name = define.first;
         if (std::ranges::count(entry.parameters, name) > 0 || survey.overridden.contains(name) ||
             std::ranges::count(overridables, name, &py::Overridable::name) > 0 ||
             std::ranges::count(reading.parameters(), name, &Parameter::name) > 0) {
+            continue;
+        }
+        if (request.ignoreUnusedDefines) {
+            unused.push_back(name);
             continue;
         }
         std::vector<std::string> names;
@@ -71,6 +77,7 @@ void checkDefines(const Defines& defines, const EntryPoint& entry, Reading& read
         throw InputError(names.empty() ? what : fmt::format("{}; its parameters are {}", what, listed(names)),
                          entry.definitions.back()->position());
     }
+    return unused;
 }
 
 std::vector<Parameter> listParameters(const EntryPoint& entry, Reading& reading, const Launch& launch,

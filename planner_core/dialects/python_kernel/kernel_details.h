@@ -8,8 +8,9 @@
 // What the Program adds to the Kernel that a dialect has built.
 namespace tileplan::pykernel {
 
-/// Throws InputError for a define that names nothing.
-void checkDefines(const Defines& defines, const EntryPoint& entry, Reading& reading, const Survey& survey);
+/// The defines that name nothing. Throws InputError for one, unless the request allows them.
+std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoint& entry, Reading& reading,
+                                      const Survey& survey);
 /// The builders' parameters, the module constants that its layout is computed from, and the unknowns that `kernel`
 /// needs.
 std::vector<Parameter> listParameters(const EntryPoint& entry, Reading& reading, const Launch& launch,

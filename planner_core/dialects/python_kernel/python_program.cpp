@@ -73,9 +73,7 @@ public:
             }
             const Launch& launch = *reading.launches()[number - 1];
             kernel->where = (number == 1 ? entry->definitions.back() : launch.scopes[0].node)->position();
-            if (!request.ignoreUnusedDefines) {
-                checkDefines(request.defines, *entry, reading, survey);
-            }
+            kernel->unusedDefines = checkDefines(request, *entry, reading, survey);
             outline_.dialect->build(launch, reading.in(), *kernel);
             kernel->parameters = listParameters(*entry, reading, launch, *kernel);
             kernel->presets = listPresets(outline_, *entry, survey, kernel->parameters);

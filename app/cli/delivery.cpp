@@ -1,0 +1,201 @@
+#include "app/cli/delivery.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "app/cli/output.h"
+#include "planner_core/base/text.h"
+#include "planner_core/dialects/registry.h"
+#include "planner_core/formats/plan_file.h"
+#include "planner_core/project/attempt.h"
+#include "planner_core/project/write_back.h"
+#include "planner_core/source/platform.h"
+
+namespace tileplan::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isSameFile(const fs::path& a, const fs::path& b) {
+    std::error_code missing;
+    return fs::equivalent(a, b, missing);
+}
+
+Project projectOf(const Opened& opened, const Report& report) {
+    Project project = opened.project;
+    project.request.kernel = report.kernel->name;
+    project.edits = editsFor(*report.kernel, project.edits, report.plan);
+    project.lastRead = report.kernel;
+    return project;
+}
+
+/// "a plan" or "a kernel" if the file holds one; else empty.
+std::string workIn(const FileVersion& file) {
+    if (!file.bytes || file.bytes->empty()) {
+        return {};
+    }
+    if (isPlanFile(file.path)) {
+        return "a plan";
+    }
+    try {
+        return openProgram(decodeSource(file.path, *file.bytes))->kernels({}, {}).empty() ? "" : "a kernel";
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+/// The version of the file of -o that `text` may replace. Throws InputError if that would lose the user's work.
+FileVersion replaceable(const Opened& opened, const Report& report, const Command& command, const std::string& text) {
+    const auto refuse = [&](const std::string& why) {
+        throw InputError("nothing was saved: " + why, {.file = command.output.string()});
+    };
+    const auto isOutput = [&](const fs::path& path) { return isSameFile(path, command.output); };
+    if (isOutput(opened.project.source) || std::ranges::any_of(report.kernel->dependencies, isOutput)) {
+        refuse("-o would replace the kernel's source. --write changes only its pins");
+    }
+    if (isPlanFile(command.output) && command.format != "plan") {
+        refuse("a name that ends in .tileplan is for --format plan");
+    }
+    if (isOutput(opened.project.planFile.path)) {
+        if (command.format != "plan") {
+            refuse("-o would replace the plan file with something that is no plan");
+        }
+        return {command.output, opened.project.planFile.bytes};
+    }
+    FileVersion found = readVersion(command.output);
+    if (const std::string work = command.overwrite || found.bytes == text ? "" : workIn(found); !work.empty()) {
+        refuse(fmt::format("the file holds {} already. --overwrite replaces it", work));
+    }
+    return found;
+}
+
+/// `patch` refuses a name that is absolute, holds "..", or is a link. So the file is named by its real path from the
+/// working folder, or from the nearest folder above that holds it.
+std::string diffText(SourceFile before, const SourceFile& after) {
+    const fs::path real = fs::canonical(before.path);
+    const fs::path working = fs::current_path();
+    fs::path base = working;
+    while (*real.lexically_relative(base).begin() == "..") {
+        base = base.parent_path();
+    }
+    if (base != working) {
+        printNote(before.path, fmt::format("patch changes no file outside its working folder, so apply this in {}",
+                                           base.string()));
+    }
+    before.path = real.lexically_relative(base);
+    return unifiedDiff(before, after);
+}
+
+PreparedWrite prepareSourceWrite(const Opened& opened, const Report& report, const Command& command) {
+    const SourcePos where{.file = opened.file.string()};
+    if (opened.program->source() == nullptr) {
+        throw InputError(
+            "nothing was written. " + join(opened.program->rewrite(*report.kernel, report.plan, {}).obstacles, " "), where);
+    }
+    if (command.write && !opened.project.sourceCopy.empty()) {
+        throw InputError("nothing was written, since it is not clear which source is meant", where);
+    }
+    ReadRequest request = opened.project.request;
+    request.kernel = report.kernel->name;
+    PreparedWrite write =
+        prepareWrite(*opened.program, request, *report.kernel, report.plan, {.spelling = command.spelling});
+    for (const std::string& note : write.notes) {
+        printNote(write.before.path, "warning: " + note);
+    }
+    return write;
+}
+
+[[noreturn]] void refuseWrite(const Opened& opened, const Report& report, const Command& command,
+                              const PreparedWrite& write) {
+    printNote(write.before.path, "the code to copy by hand:");
+    printErr(codeText(opened, report, command));
+    throw InputError("nothing was written. " + join(write.obstacles, " "), {.file = write.before.path.string()});
+}
+
+/// What the plan file must hold once the source is `written`, so that its edits do not undo the write. Nothing if it
+/// can stay as it is. Values that the command line gave are not saved.
+std::optional<std::string> planAfter(const Opened& opened, const Report& report, const SourceFile& written) {
+    Project project = opened.project;
+    project.edits = editsFollowing(*report.kernel, project.edits, report.plan);
+    if (project.edits == opened.project.edits) {
+        return std::nullopt;
+    }
+    project.request = opened.stored.request;
+    project.request.kernel = report.kernel->name;
+    if (const auto kernel = tryRead(*openProgram(written), project.request, {}).kernel) {
+        project.lastRead = kernel;
+    }
+    return formatPlanFile(project, opened.file);
+}
+
+/// A design's only file is its plan file.
+void changeDesign(const Opened& opened, const Report& report, const Command& command) {
+    const FileVersion& seen = opened.project.planFile;
+    const std::string text = formatPlanFile(projectOf(opened, report), seen.path);
+    if (command.diff) {
+        deliverText(opened, report, command,
+                    diffText(decodeSource(seen.path, *seen.bytes), decodeSource(seen.path, text)));
+    } else {
+        replaceVersion(seen, text);
+    }
+    if (command.write || text == seen.bytes) {
+        printNote(seen.path, text == seen.bytes ? "holds this plan already" : "written");
+    }
+}
+
+void changeSource(const Opened& opened, const Report& report, const Command& command) {
+    const PreparedWrite write = prepareSourceWrite(opened, report, command);
+    if (!write.obstacles.empty()) {
+        refuseWrite(opened, report, command, write);
+    }
+    const bool same = write.before.bytes == write.after.bytes;
+    const std::optional<std::string> plan = planAfter(opened, report, write.after);
+    const auto writeSource = [&] {
+        replaceSource(write.before, write.after);
+        printNote(write.before.path, same ? "holds this plan already" : "written");
+    };
+    if (command.diff) {
+        if (same) {
+            printNote(write.before.path, "holds this plan already");
+        }
+        if (plan) {
+            printNote(opened.file, "warning: its own edits differ from this change; --write would update them too");
+        }
+        deliverText(opened, report, command, same ? "" : diffText(write.before, write.after));
+    } else if (plan) {
+        replaceVersion(opened.project.planFile, *plan, writeSource);
+        printNote(opened.file, "its edits now say the same as the source");
+    } else {
+        writeSource();
+    }
+}
+
+}  // namespace
+
+std::string planText(const Opened& opened, const Report& report, const Command& command) {
+    return formatPlanFile(projectOf(opened, report),
+                          command.output.empty() ? platform::standardOutputFile() : command.output);
+}
+
+std::string codeText(const Opened& opened, const Report& report, const Command& command) {
+    const Kernel& kernel = *report.kernel;
+    const Dialect& dialect = dialectNamed(command.format.empty() ? kernel.dialect : command.format);
+    const bool foreign = opened.project.design || dialect.name() != kernel.dialect;
+    return dialect.code(kernel, report.plan, report.outcome,
+                        {.write = {.spelling = command.spelling}, .withAllocations = foreign});
+}
+
+void deliverText(const Opened& opened, const Report& report, const Command& command, const std::string& text) {
+    if (command.output.empty()) {
+        printOut(text);
+    } else {
+        replaceVersion(replaceable(opened, report, command, text), text);
+    }
+}
+
+void deliverChange(const Opened& opened, const Report& report, const Command& command) {
+    (opened.project.design ? changeDesign : changeSource)(opened, report, command);
+}
+
+}  // namespace tileplan::app

@@ -1,0 +1,77 @@
+#include "planner_core/project/stand_in.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "planner_core/python/interpreter.h"
+
+namespace tileplan {
+namespace {
+
+class StandIn final : public Program {
+public:
+    StandIn(Kernel kernel, Defines values, std::string notice)
+        : kernel_(std::move(kernel)), values_(std::move(values)), notice_(std::move(notice)) {
+        for (const Parameter& parameter : kernel_.parameters) {
+            values_.try_emplace(parameter.name, parameter.value.value_or(""));
+        }
+    }
+
+    const SourceFile* source() const override { return nullptr; }
+
+    std::vector<KernelEntry> kernels(const ReadRequest& /*request*/, const std::stop_token& /*stop*/) const override {
+        return {{kernel_.name, kernel_.where.line}};
+    }
+
+    std::shared_ptr<const Kernel> read(const ReadRequest& request, const std::stop_token& /*stop*/) const override {
+        auto kernel = std::make_shared<Kernel>(kernel_);
+        for (const auto& [name, value] : request.defines) {
+            const auto known = values_.find(name);
+            if (known == values_.end() && request.ignoreUnusedDefines) {
+                kernel->unusedDefines.push_back(name);
+            } else if (known == values_.end() || py::literalToJson(known->second) != py::literalToJson(value)) {
+                throw InputError(fmt::format("{} cannot be changed: {}", name, notice_));
+            }
+        }
+        if (!request.target.empty() && request.target != kernel_.target) {
+            throw InputError("the target cannot be changed: " + notice_);
+        }
+        return kernel;
+    }
+
+    Rewrite rewrite(const Kernel& /*kernel*/, const Plan& /*plan*/, const WriteOptions& /*options*/) const override {
+        return {.obstacles = {notice_}};
+    }
+
+private:
+    Kernel kernel_;
+    Defines values_;
+    std::string notice_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Program> standInFor(const Project& project, Missing missing, const std::string& notice) {
+    Kernel kernel = *project.lastRead;
+    kernel.name = project.request.kernel.empty() ? kernel.name : project.request.kernel;
+    kernel.trace.reset();
+    kernel.sourceMap.reset();
+    kernel.unusedDefines.clear();
+    // These were about the project as it was then.
+    std::erase_if(kernel.findings, [](const Finding& finding) {
+        const std::string& code = finding.diagnostic.code;
+        return code == "missing-source" || code == "missing-kernel" || code == "stale-parameter";
+    });
+    const bool moved = missing == Missing::Source;
+    kernel.findings.push_back(
+        {{.code = moved ? "missing-source" : "missing-kernel",
+          .severity = Severity::Doubt,
+          .message = notice,
+          .cause = moved ? "The kernel may have changed since. Say where it is now, in the editor or with --source."
+                         : "Say which kernel the plan is for, in the editor or with --kernel."}});
+    return std::make_shared<const StandIn>(std::move(kernel), project.lastValues, notice);
+}
+
+}  // namespace tileplan
