@@ -5,7 +5,7 @@ set(data ${CMAKE_INSTALL_DATADIR})
 
 install(TARGETS tileplan COMPONENT cli)
 install(DIRECTORY resources/examples DESTINATION ${data}/tileplan COMPONENT cli)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT cli)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT cli)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT cli)
 install(FILES ${packaging}/tileplan.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT cli)
 install(FILES ${packaging}/tileplan.bash DESTINATION ${data}/bash-completion/completions RENAME tileplan COMPONENT cli)

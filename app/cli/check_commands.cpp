@@ -53,7 +53,8 @@ bool checkFile(const std::filesystem::path& file, const Command& command, std::v
         const std::string wanted = std::exchange(options.request.kernel, {});
         const Opened opened(file, options);
         const ReadRequest& request = opened.project.request;
-        for (const KernelEntry& entry : onlyNamed(wanted, onlyNamed(request.kernel, opened.program->kernels(request, {})))) {
+        for (const KernelEntry& entry :
+             onlyNamed(wanted, onlyNamed(request.kernel, opened.program->kernels(request, {})))) {
             attempt([&] {
                 Report report = opened.report(entry.name);
                 opened.addAdvice(report, command.hints);
@@ -69,7 +70,8 @@ bool checkFile(const std::filesystem::path& file, const Command& command, std::v
 bool namesAreTaken(const Options& options, const std::vector<Report>& reports) {
     try {
         if (reports.empty() && !options.request.kernel.empty()) {
-            throw InputError(fmt::format("--kernel {}: no file here has a kernel of that name", options.request.kernel));
+            throw InputError(
+                fmt::format("--kernel {}: no file here has a kernel of that name", options.request.kernel));
         }
         requireValuesTaken(options, kernelsOf(reports));
         return true;

@@ -80,8 +80,8 @@ std::string diffText(SourceFile before, const SourceFile& after) {
         base = base.parent_path();
     }
     if (base != working) {
-        printNote(before.path, fmt::format("patch changes no file outside its working folder, so apply this in {}",
-                                           base.string()));
+        printNote(before.path,
+                  fmt::format("patch changes no file outside its working folder, so apply this in {}", base.string()));
     }
     before.path = real.lexically_relative(base);
     return unifiedDiff(before, after);
@@ -91,7 +91,8 @@ PreparedWrite prepareSourceWrite(const Opened& opened, const Report& report, con
     const SourcePos where{.file = opened.file.string()};
     if (opened.program->source() == nullptr) {
         throw InputError(
-            "nothing was written. " + join(opened.program->rewrite(*report.kernel, report.plan, {}).obstacles, " "), where);
+            "nothing was written. " + join(opened.program->rewrite(*report.kernel, report.plan, {}).obstacles, " "),
+            where);
     }
     if (command.write && !opened.project.sourceCopy.empty()) {
         throw InputError("nothing was written, since it is not clear which source is meant", where);

@@ -38,7 +38,8 @@ Report Opened::report(const std::string& kernelName) const {
     report.plan = planFor(*report.kernel);
     report.outcome = solve(*report.kernel, report.plan);
     if (const std::vector<std::string> stale = staleEdits(*report.kernel, project.edits); !stale.empty()) {
-        printNote(file, fmt::format("warning: the edits of {} are kept, but do not apply to this kernel", listed(stale)));
+        printNote(file,
+                  fmt::format("warning: the edits of {} are kept, but do not apply to this kernel", listed(stale)));
     }
     return report;
 }

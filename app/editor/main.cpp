@@ -9,6 +9,7 @@
 
 #include "app/options/options.h"
 #include "planner_core/base/text.h"
+#include "planner_core/formats/plan_file.h"
 #include "ui/document/data_folder.h"
 #include "ui/document/strings.h"
 #include "ui/ruler/ruler_export.h"
@@ -31,20 +32,19 @@ bool hasDisplay() {
 }
 
 ui::Document::Opening openingFor(const EditorCommand& command) {
-    return {.project =
-                [command] {
-                    return openProjectWith(
-                        command.file.empty() ? ui::copyOfExample(ui::examples().front()) : command.file,
-                        command.options);
-                },
-            .edit =
-                [flags = command.options.flags](const Kernel& kernel, const Edits& edits) {
-                    const Plan plan = applyChanges(kernel, planWith(kernel, edits), changesFor(kernel, flags));
-                    return editsFor(kernel, edits, plan);
-                },
-            .planFile = isPlanFile(command.file) ? command.file : "",
+    const Options& options = command.options;
+    const auto project = [file = command.file, options] {
+        return withOptions(openProject(file.empty() ? ui::copyOfExample(ui::examples().front()) : file), options);
+    };
+    const auto edit = [options](const Kernel& kernel, const Edits& edits) {
+        requireValuesTaken(options, {&kernel});
+        return editsFor(kernel, edits,
+                        applyChanges(kernel, planWith(kernel, edits), changesFor(kernel, options.flags)));
+    };
+    return {.project = project,
+            .edit = edit,
             .file = command.file,
-            .unsaved = !command.options.flags.empty()};
+            .unsaved = !options.flags.empty() || options.request != ReadRequest{} || !options.source.empty()};
 }
 
 /// Runs the event loop until `busy` no longer holds.

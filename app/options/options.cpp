@@ -36,7 +36,8 @@ void changeKernel(Project& project, const std::string& name) {
         return;
     }
     const auto program = openProgram(loadSource(project.source));
-    if (!project.edits.empty() && std::ranges::count(program->kernels(project.request, {}), old, &KernelEntry::name) > 0) {
+    if (!project.edits.empty() &&
+        std::ranges::count(program->kernels(project.request, {}), old, &KernelEntry::name) > 0) {
         throw InputError(fmt::format("this plan's changes are for {0}, which is still there. For {1}, open {2} itself",
                                      old, name, project.source.string()));
     }
@@ -77,8 +78,9 @@ void requireValuesTaken(const Options& options, const std::vector<const Kernel*>
         for (const Kernel* kernel : kernels) {
             std::ranges::transform(kernel->parameters, std::inserter(known, known.end()), &Parameter::name);
         }
-        throw InputError(fmt::format("-D {}: no kernel here has a parameter or a constant of that name{}", name,
-                                     known.empty() ? "" : "; there are " + listedSome({known.begin(), known.end()}, kListed)));
+        throw InputError(
+            fmt::format("-D {}: no kernel here has a parameter or a constant of that name{}", name,
+                        known.empty() ? "" : "; there are " + listedSome({known.begin(), known.end()}, kListed)));
     }
 }
 

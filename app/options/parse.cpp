@@ -188,9 +188,8 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         ->type_name("FORMAT");
     addWriteOptions(exporter, repeatables, command);
     exporter.add_flag("--force", command.force, "Export a rejected plan too");
-    CLI::Option* output = addPath(exporter, "-o", command.output, "Save what would be printed")
-                              ->type_name("FILE")
-                              ->excludes("--write");
+    CLI::Option* output =
+        addPath(exporter, "-o", command.output, "Save what would be printed")->type_name("FILE")->excludes("--write");
     exporter.add_flag("--overwrite", command.overwrite, "Let -o replace a file that holds another plan or a kernel")
         ->needs(output);
 

@@ -80,8 +80,8 @@ ProjectProgram projectProgramIn(const Project& project, std::shared_ptr<const Pr
     last.lastRead = project.lastRead ? project.lastRead : blankKernel(*whole, project.request, stop);
     ProjectProgram opened{.whole = std::move(whole), .missing = Missing::Kernel};
     // A kernel that is renamed stays about where it was.
-    std::ranges::stable_sort(kernels, {},
-                             [&](const KernelEntry& entry) { return std::abs(entry.line - last.lastRead->where.line); });
+    std::ranges::stable_sort(
+        kernels, {}, [&](const KernelEntry& entry) { return std::abs(entry.line - last.lastRead->where.line); });
     for (KernelEntry& entry : kernels) {
         opened.candidates.push_back(std::move(entry.name));
     }

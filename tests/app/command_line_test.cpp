@@ -225,12 +225,12 @@ private slots:
                 .string();
         const json before = json::parse(runTileplan({"check", plan, "--json"}).out);
         QVERIFY(before.at("params").at("block_m") == 32);
-        QVERIFY(contains(runTileplan({"check", plan, "-D", "blok_m=64"}).err, "-D blok_m names nothing"));
+        QCOMPARE(runTileplan({"check", plan, "-D", "blok_m=64"}).exitCode, 2);
         QCOMPARE(runTileplan({"check", plan, "-D", "block_m=16"}).err, "");
 
         std::filesystem::remove(source);
         const Finished orphan = runTileplan({"check", plan, "--json"});
-        QCOMPARE(orphan.exitCode, 0);
+        QCOMPARE(orphan.exitCode, 3);
         QVERIFY(json::parse(orphan.out).at("buffers") == before.at("buffers"));
         QVERIFY(contains(orphan.out, "missing-source"));
         QCOMPARE(runTileplan({"check", plan, "-D", "block_m=64"}).exitCode, 2);

@@ -93,6 +93,11 @@ void WriteDialog::prepare() {
     summary_->setText("Checking that the new text reads back as this plan…");
     prepared_.reset();
     updateButtons();
+    if (!document.sourceCopy().empty()) {
+        summary_->setText("Nothing can be written yet.");
+        obstacles_->setMessage(qs(doubtOnSource(document.project())) + " Close this, and say which is meant.");
+        return;
+    }
     job_->start(
         [this, reading = document.reading(), plan = document.plan(),
          options = options()](const std::stop_token& stop) -> Job::Callback {
@@ -111,6 +116,10 @@ void WriteDialog::showPrepared(PreparedWrite write) {
     summary_->setText(!write.obstacles.empty() ? "This plan cannot be written to " + path + "."
                       : diff.isEmpty()         ? path + " already holds this plan."
                                                : "These lines of " + path + " will change, and no others.");
+    if (const FileVersion& plan = session_.document.planFile();
+        !plan.path.empty() && !diff.isEmpty() && write.obstacles.empty() && session_.document.hasUnsavedWork()) {
+        summary_->setText(summary_->text() + " " + pathText(plan.path.filename()) + " is saved too.");
+    }
     diff_->setDiff(diff);
     obstacles_->setMessage(toStringList(write.obstacles).join('\n'));
     notes_->setMessage(toStringList(write.notes).join('\n'));

@@ -3,12 +3,13 @@
 #include <utility>
 
 #include "planner_core/placement/bank_hints.h"
+#include "planner_core/project/stand_in.h"
+#include "ui/document/file_watcher.h"
 #include "ui/document/history.h"
 #include "ui/document/job.h"
-#include "ui/document/source_watcher.h"
 #include "ui/document/strings.h"
 
-// Editing. Opening, reloading and saving are in document_files.cpp.
+// Editing. The source on disk is the matter of document_files.cpp, and the plan file that of document_plan_file.cpp.
 namespace tileplan::ui {
 namespace {
 
@@ -23,10 +24,11 @@ std::shared_ptr<const Outcome> outcomeOf(const Kernel& kernel, const Plan& plan)
 Document::Document(QObject* parent)
     : QObject(parent),
       history_(std::make_unique<History>([this](const std::shared_ptr<Revision>& revision) { restore(revision); })),
-      watcher_(std::make_unique<SourceWatcher>([this] { reload(); })),
+      watcher_(std::make_unique<FileWatcher>([this](const std::vector<FileVersion>& files) { noteChanges(files); })),
       opener_(new Job(this)),
       reader_(new Job(this)),
-      reloader_(new Job(this)) {}
+      reloader_(new Job(this)),
+      planReloader_(new Job(this)) {}
 
 Document::~Document() = default;
 
@@ -35,11 +37,23 @@ QUndoStack& Document::undoStack() {
 }
 
 Project Document::project() const {
-    return {.source = source_,
-            .design = reading()->design,
-            .request = reading()->request,
-            .edits = edits(),
-            .lastRead = isDesign() ? nullptr : reading()->kernel};
+    Project project = projectOf(*reading_);
+    project.edits = edits();
+    project.lastLaunches = reading_->launches;
+    project.planFile = planFile();
+    return project;
+}
+
+Project Document::projectOf(const Subject& subject) const {
+    Project project{.source = source_, .design = subject.design, .request = subject.request, .sourceCopy = sourceCopy_};
+    if (!subject.design) {
+        const bool current = subject.request.kernel == reading_->request.kernel;
+        project.lastRead = current ? reading_->kernel : earlierKernels_.at(subject.request.kernel);
+        project.lastValues = subject.request.defines;
+        // Other values may give another number of launches, so only a doubt that stands already is kept.
+        project.lastLaunches = current && reading_->opened.missing != Missing::Nothing ? reading_->launches : 0;
+    }
+    return project;
 }
 
 bool Document::apply(const std::vector<Change>& changes, const QString& title) {
@@ -47,7 +61,7 @@ bool Document::apply(const std::vector<Change>& changes, const QString& title) {
     try {
         const Plan plan = applyChanges(kernel(), plan_, changes);
         if (plan != plan_) {
-            push(reading(), editsFor(kernel(), edits(), plan), title);
+            push(reading(), editsFor(kernel(), edits(), plan), title, revision_->work);
         }
         return true;
     } catch (const InputError& error) {
@@ -58,7 +72,7 @@ bool Document::apply(const std::vector<Change>& changes, const QString& title) {
 
 void Document::setEdits(const Edits& edits, const QString& title) {
     if (edits != edits_) {
-        push(reading(), edits, title);
+        push(reading(), edits, title, revision_->work);
     }
 }
 
@@ -69,22 +83,45 @@ const ReadRequest& Document::request() const {
 void Document::setRequest(ReadRequest request, const QString& title) {
     reader_->cancel();
     if (request != reading()->request) {
-        pendingRequest_ = request;
-        const Project project{.design = reading()->design, .request = std::move(request)};
-        reader_->start(
-            [this, project, title, base = reading()](const std::stop_token& stop) -> Job::Callback {
-                auto read = std::make_shared<Reading>(readProject(project, base->opened, KernelChoice::Named, stop));
-                read->generation = base->generation;
-                return [this, read, title] {
-                    push(read, read->request.kernel == reading()->request.kernel ? edits() : Edits{}, title);
-                };
-            },
-            [this](const QString& message) {
-                emit requestFailed(message);
-                emit statusChanged();
-            });
+        const bool sameKernel = request.kernel == reading()->request.kernel;
+        startReading(std::move(request), sameKernel ? Going::Nowhere : Going::WithoutEdits, title);
     }
     emit statusChanged();
+}
+
+void Document::moveToKernel(const std::string& name) {
+    ReadRequest request = reading()->request;
+    request.kernel = name;
+    startReading(std::move(request), Going::WithEdits, qs("Move the changes to " + name));
+    emit statusChanged();
+}
+
+void Document::startReading(ReadRequest request, Going going, const QString& title) {
+    pendingRequest_ = request;
+    const Project project{
+        .design = reading()->design, .request = std::move(request), .lastLaunches = reading()->launches};
+    const ProjectProgram& opened = reading()->opened;
+    reader_->start(
+        [this, project, going, title, generation = reading()->generation,
+         program = going == Going::Nowhere || !opened.whole ? opened : ProjectProgram{opened.whole, opened.whole}](
+            const std::stop_token& stop) -> Job::Callback {
+            auto read = std::make_shared<Reading>(readProject(project, program, stop));
+            read->generation = generation;
+            return [this, read, going, title] {
+                if (going == Going::WithoutEdits) {
+                    push(read, {}, title, ++lastWork_);
+                } else if (*read != *reading_) {
+                    push(read, edits(), title, revision_->work);
+                } else {
+                    show(revision_, read);
+                    reloadSource();
+                }
+            };
+        },
+        [this](const QString& message) {
+            emit requestFailed(message);
+            emit statusChanged();
+        });
 }
 
 QString Document::reviseDesign(const Project& project, const QString& title) {
@@ -93,7 +130,7 @@ QString Document::reviseDesign(const Project& project, const QString& title) {
         return {};
     }
     try {
-        push(readNow({project.request, project.design}), project.edits, title);
+        push(readNow({project.request, project.design}), project.edits, title, revision_->work);
         return {};
     } catch (const InputError& error) {
         return qs(error.cause());
@@ -120,7 +157,7 @@ void Document::dragTo(const std::vector<Change>& changes) {
 
 void Document::commitDrag(const QString& title) {
     if (dragStart_ && plan_ != *dragStart_) {
-        push(reading(), editsFor(kernel(), edits(), plan_), title);
+        push(reading(), editsFor(kernel(), edits(), plan_), title, revision_->work);
     } else {
         abortDrag();
     }
@@ -132,39 +169,54 @@ void Document::abortDrag() {
     }
 }
 
-void Document::push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title) {
+void Document::push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work) {
     recent_.keep(reading);
     const Revision after{
-        *reading == *revision_->subject ? revision_->subject : std::make_shared<const Subject>(*reading),
-        {edits, revision_->edits}};
+        .subject = *reading == *revision_->subject ? revision_->subject : std::make_shared<const Subject>(*reading),
+        .edits = {edits, revision_->edits},
+        .work = work};
     history_->push(revision_, std::make_shared<Revision>(after), title);
 }
 
 void Document::restore(const std::shared_ptr<Revision>& revision) {
-    if (*revision->subject == *reading_) {
+    const Subject& subject = *revision->subject;
+    const bool otherWork = revision->work != revision_->work;
+    if (subject == *reading_ && !otherWork) {
         show(revision, reading_);
         return;
     }
     reader_->cancel();
-    std::shared_ptr<const Reading> wanted = recent_.find(*revision->subject);
+    std::shared_ptr<const Reading> wanted = recent_.find(subject);
     try {
-        wanted = wanted ? wanted : readNow(*revision->subject);
+        wanted = wanted ? wanted : readNow(subject);
     } catch (const InputError& error) {
         // The source has changed since that step, and no longer takes its values.
-        show(revision, reading_);
+        show(revision, subject.request.kernel == reading_->request.kernel ? reading_ : standIn(subject, error.what()));
         emit requestFailed(qs(error.what()));
         return;
     }
     show(revision, wanted);
     if (reading_->generation != generation_) {
         reload();
+    } else if (otherWork) {
+        reloadPlanFile(false);
     }
 }
 
 std::shared_ptr<const Reading> Document::readNow(const Subject& subject) const {
-    const Project project{.design = subject.design, .request = subject.request};
-    Reading read = readProject(project, subject.design ? openProjectProgram(project) : reading_->opened,
-                               KernelChoice::NamedOrAny, {});
+    const Project project = projectOf(subject);
+    Reading read = readProject(
+        project, subject.design ? openProjectProgram(project) : projectProgramIn(project, reading_->opened.whole), {});
+    read.generation = reading_->generation;
+    return std::make_shared<const Reading>(std::move(read));
+}
+
+std::shared_ptr<const Reading> Document::standIn(const Subject& subject, const std::string& why) const {
+    Project project = projectOf(subject);
+    project.request.target.clear();
+    Reading read = readProject(
+        project, {standInFor(project, Missing::Kernel, why), reading_->opened.whole, Missing::Kernel, why}, {});
+    read.request = subject.request;
     read.generation = reading_->generation;
     return std::make_shared<const Reading>(std::move(read));
 }
@@ -174,6 +226,12 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
     dragStart_.reset();
     if (anotherKernel) {
         emit kernelAboutToChange();
+        if (reading_ && reading_->request.kernel != reading->request.kernel) {
+            auto left = std::make_shared<Kernel>(kernel());
+            left->trace.reset();
+            left->sourceMap.reset();
+            earlierKernels_[reading_->request.kernel] = std::move(left);
+        }
         recent_.keep(reading);
         sourceEntries_ = {entriesOf(*reading->kernel), sourceEntries_};
     }
@@ -184,7 +242,7 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
     plan_ = planWith(kernel(), edits());
     outcome_ = outcomeOf(kernel(), plan_);
     if (anotherKernel) {
-        watcher_->watch(sourceFiles());
+        watcher_->watch(filesRead());
         emit kernelChanged();
     }
     emit planChanged();

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -18,9 +19,9 @@ struct PreparedWrite;
 
 namespace tileplan::ui {
 
+class FileWatcher;
 class History;
 class Job;
-class SourceWatcher;
 struct Revision;
 
 /// What a window has open: a project, its plan and its outcome, the undo stack, and the state of the files behind
@@ -34,12 +35,16 @@ public:
         std::function<Project()> project;
         /// Optional: changes the project's edits once its kernel is known.
         std::function<Edits(const Kernel&, Edits)> edit;
-        /// Where the plan is saved; empty if nowhere yet.
-        std::filesystem::path planFile;
         /// What the user asked for. If it fails while nothing is open, it is tried again when this file changes.
         std::filesystem::path file;
         /// The project is not what any file holds.
         bool unsaved = false;
+    };
+
+    struct ChangedPlan {
+        FileVersion version;
+        /// Why it cannot be opened; empty if it can.
+        QString error;
     };
 
     explicit Document(QObject* parent = nullptr);
@@ -49,15 +54,22 @@ public:
     void open(const std::filesystem::path& path);
     void open(const Opening& opening);
     void newDesign();
-    /// Reads the source again and keeps the edits. This happens by itself when the source changes on disk.
+    /// Opens the same work on another copy of its source, or settles that this one is meant.
+    void chooseSource(const std::filesystem::path& path);
+    /// Reads the source and the plan file again. This happens by itself when either changes on disk. The edits stay,
+    /// unless the plan file has changed and they were all saved.
     void reload();
-    /// These two throw InputError.
-    void savePlan(const std::filesystem::path& path);
+    /// Reloads if anything has changed, without waiting to be told.
+    void lookAtFiles();
+    /// Takes the plan file as it now is, also in place of unsaved changes. Undo brings those back.
+    void revertToPlanFile();
+    /// Saves the plan in place of that version of a file. Both throw InputError, or FileChanged.
+    void savePlan(const FileVersion& replaced);
     void writeSource(const PreparedWrite& write);
 
     bool isOpen() const { return revision_ != nullptr; }
     bool isReading() const;
-    bool canReload() const { return isOpen() ? !isDesign() : failed_.has_value(); }
+    bool canReload() const { return isOpen() ? !file().empty() : failed_.has_value(); }
     bool isDesign() const;
     /// Whether there is a source to write to.
     bool hasSource() const;
@@ -65,11 +77,18 @@ public:
     bool differsFromSource() const;
     bool hasUnsavedWork() const;
     const std::filesystem::path& sourcePath() const { return source_; }
-    /// Whether the file is the source, or one that it imports or includes.
-    bool isSource(const QString& path) const;
-    const std::filesystem::path& planFile() const { return planFile_; }
+    /// Whether the file is the plan file, the source, or one that the source imports or includes.
+    bool reads(const std::filesystem::path& path) const;
+    /// As it was last read or saved. Its path is empty if this work has none.
+    const FileVersion& planFile() const;
+    /// Set while the plan file is another version than planFile(), and has not been taken.
+    const ChangedPlan* changedPlan() const {
+        return changedPlan_ && !planFile().path.empty() ? &*changedPlan_ : nullptr;
+    }
     /// The plan file, or else the source. Empty for a design that was never saved.
-    const std::filesystem::path& file() const { return planFile_.empty() ? source_ : planFile_; }
+    const std::filesystem::path& file() const { return planFile().path.empty() ? source_ : planFile().path; }
+    /// As Project::sourceCopy.
+    const std::filesystem::path& sourceCopy() const { return sourceCopy_; }
     /// Why the source as it now is on disk cannot be read; empty if it can.
     const QString& reloadError() const { return reloadError_; }
     QUndoStack& undoStack();
@@ -94,6 +113,8 @@ public:
     const ReadRequest& request() const;
     /// One undo step, once it is read; or requestFailed(). Another kernel starts without edits.
     void setRequest(ReadRequest request, const QString& title);
+    /// The same, but the edits and the values go along: the user says that they are for this kernel.
+    void moveToKernel(const std::string& name);
     /// Takes the project's design, request and edits at once, as one undo step. Returns why not; empty if it did.
     QString reviseDesign(const Project& project, const QString& title);
 
@@ -114,27 +135,61 @@ signals:
     void kernelChanged();
     /// The plan, the outcome or isDragging() has changed.
     void planChanged();
-    /// Any of the file names, isReading(), hasUnsavedWork() and reloadError() may have changed.
+    /// Any of the file names, isReading(), hasUnsavedWork(), changedPlan() and reloadError() may have changed.
     void statusChanged();
 
 private:
-    void adopt(const Opening& opening, const Project& project, Reading reading);
-    void push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title);
+    /// The edits that a write has put into the source, until that is read again.
+    struct Written {
+        std::string bytes;
+        Edits edits;
+        /// The stale ones too.
+        Edits all;
+    };
+
+    /// Whether a request leads to another kernel, and how.
+    enum class Going { Nowhere, WithEdits, WithoutEdits };
+
+    void startReading(ReadRequest request, Going going, const QString& title);
+    void push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work);
     void restore(const std::shared_ptr<Revision>& revision);
+    Project projectOf(const Subject& subject) const;
     /// Throws InputError.
     std::shared_ptr<const Reading> readNow(const Subject& subject) const;
+    std::shared_ptr<const Reading> standIn(const Subject& subject, const std::string& why) const;
     void show(std::shared_ptr<Revision> revision, std::shared_ptr<const Reading> reading);
-    void finishReload(Reading reading);
     void setPlan(Plan plan);
-    QStringList sourceFiles() const;
+
+    void adopt(const Project& project, Reading reading, bool unsaved);
+    void noteChanges(const std::vector<FileVersion>& files);
+    void reloadSource();
+    void finishReload(Reading reading);
+    /// Whether the user has put nothing into this document that belongs to one kernel.
+    bool isUntouched() const;
+    std::vector<FileVersion> filesRead() const;
+
+    void reloadPlanFile(bool evenIfEdited);
+    void finishPlanReload(const Project& project, Reading reading, bool evenIfEdited);
+    void notePlanChange(std::optional<ChangedPlan> change);
+    void markSaved(FileVersion version);
+    bool differsFromSaved() const;
 
     std::filesystem::path source_;
-    std::filesystem::path planFile_;
+    std::filesystem::path sourceCopy_;
+    FileVersion planFile_;
+    std::optional<ChangedPlan> changedPlan_;
+    /// What the plan file holds, or a new design began as. Null if that is not known.
+    std::unique_ptr<const Revision> saved_;
+    /// The Revision::work that the plan file is for, and the highest so far.
+    int planWork_ = 0;
+    int lastWork_ = 0;
+    std::optional<Written> written_;
+
     std::shared_ptr<Revision> revision_;
-    /// The revision that is on disk, if any is.
-    std::shared_ptr<Revision> saved_;
     std::shared_ptr<const Reading> reading_;
     RecentReadings recent_;
+    /// The other kernels that undo can lead to, without their syntax, in case they are gone by then.
+    std::map<std::string, std::shared_ptr<const Kernel>> earlierKernels_;
     SharedEdits sourceEntries_;
     /// The revision's, in one piece.
     Edits edits_;
@@ -149,10 +204,11 @@ private:
     QString reloadError_;
 
     std::unique_ptr<History> history_;
-    std::unique_ptr<SourceWatcher> watcher_;
+    std::unique_ptr<FileWatcher> watcher_;
     Job* opener_;
     Job* reader_;
     Job* reloader_;
+    Job* planReloader_;
 };
 
 }  // namespace tileplan::ui

@@ -1,46 +1,35 @@
 #include <algorithm>
+#include <utility>
 
 #include "planner_core/formats/plan_file.h"
 #include "planner_core/project/write_back.h"
 #include "ui/document/document.h"
+#include "ui/document/file_watcher.h"
 #include "ui/document/history.h"
 #include "ui/document/job.h"
-#include "ui/document/source_watcher.h"
 #include "ui/document/strings.h"
 
-// The half of Document that deals with the disk.
+// The part of Document that opens files, and reloads and writes the source.
 namespace tileplan::ui {
-namespace {
-
-/// Without the edits that say no more than the source does.
-Edits withoutEchoes(const Kernel& kernel, const Edits& edits) {
-    Edits stale;
-    for (const std::string& name : staleEdits(kernel, edits)) {
-        stale[name] = edits.at(name);
-    }
-    return editsFor(kernel, std::move(stale), planWith(kernel, edits));
-}
-
-}  // namespace
 
 void Document::open(const std::filesystem::path& path) {
-    open({.project = [path] { return openProject(path); }, .planFile = isPlanFile(path) ? path : "", .file = path});
+    open({.project = [path] { return openProject(path); }, .file = path});
 }
 
 void Document::open(const Opening& opening) {
     opener_->start(
         [this, opening](const std::stop_token& stop) -> Job::Callback {
             Project project = opening.project();
-            Reading read = readProject(project, openProjectProgram(project, stop), KernelChoice::Named, stop);
+            Reading read = readProject(project, openProjectProgram(project, stop), stop);
             if (opening.edit) {
                 project.edits = opening.edit(*read.kernel, project.edits);
             }
-            return [this, opening, project, read] { adopt(opening, project, read); };
+            return [this, project, read, unsaved = opening.unsaved] { adopt(project, read, unsaved); };
         },
         [this, opening](const QString& message) {
             if (!isOpen() && !opening.file.empty()) {
                 failed_ = opening;
-                watcher_->watch({pathText(opening.file)});
+                watcher_->watch({{opening.file}});
             }
             emit openFailed(message);
             emit statusChanged();
@@ -52,34 +41,88 @@ void Document::newDesign() {
     open({.project = [] { return Project{.design = Design{}}; }});
 }
 
-void Document::adopt(const Opening& opening, const Project& project, Reading reading) {
-    reader_->cancel();
-    reloader_->cancel();
+void Document::chooseSource(const std::filesystem::path& path) {
+    Project chosen = project();
+    chosen.source = path;
+    chosen.sourceCopy.clear();
+    open({.project = [chosen] { return chosen; }, .unsaved = true});
+}
+
+void Document::adopt(const Project& project, Reading reading, bool unsaved) {
+    for (Job* job : {reader_, reloader_, planReloader_}) {
+        job->cancel();
+    }
     reloadError_.clear();
+    written_.reset();
+    changedPlan_.reset();
     source_ = project.source;
-    planFile_ = opening.planFile;
+    sourceCopy_ = project.sourceCopy;
+    planFile_ = project.planFile;
+    planWork_ = ++lastWork_;
     reading.generation = ++generation_;
     const auto read = std::make_shared<const Reading>(std::move(reading));
-    auto revision = std::make_shared<Revision>(Revision{std::make_shared<const Subject>(*read), {project.edits, {}}});
-    saved_ = opening.unsaved || (planFile_.empty() && !read->design) ? nullptr : revision;
+    auto revision = std::make_shared<Revision>(
+        Revision{.subject = std::make_shared<const Subject>(*read), .edits = {project.edits, {}}, .work = planWork_});
+    saved_ = unsaved ? nullptr : std::make_unique<const Revision>(*revision);
     undoStack().clear();
     show(std::move(revision), read);
+    earlierKernels_.clear();
     emit opened();
+    if (unsaved) {
+        reloadPlanFile(false);
+    }
 }
 
 void Document::reload() {
-    if (!canReload()) {
-        return;
-    }
-    if (!isOpen()) {
+    if (isOpen()) {
+        reloadSource();
+        reloadPlanFile(false);
+    } else if (failed_) {
         open(*failed_);
+    }
+}
+
+void Document::lookAtFiles() {
+    watcher_->lookNow();
+}
+
+void Document::noteChanges(const std::vector<FileVersion>& files) {
+    // A save of the plan, or a source that has been read already, must not end a drag or a preview.
+    const auto leavesSource = [&](const FileVersion& file) {
+        const SourceFile* source = reading_->opened.whole ? reading_->opened.whole->source() : nullptr;
+        return file.path == planFile_.path ||
+               (source != nullptr && file.path == source_ && file.bytes == source->bytes && reloadError_.isEmpty() &&
+                reading_->generation == generation_);
+    };
+    if (isOpen() && std::ranges::all_of(files, leavesSource)) {
+        reloadPlanFile(false);
+    } else {
+        reload();
+    }
+}
+
+void Document::reloadSource() {
+    if (isDesign()) {
         return;
     }
     reloader_->start(
-        [this, project = project(), generation = ++generation_](const std::stop_token& stop) -> Job::Callback {
-            Reading read = readProject(project, openProjectProgram(project, stop), KernelChoice::NamedOrAny, stop);
+        [this, before = project(), follows = isUntouched(),
+         generation = ++generation_](const std::stop_token& stop) -> Job::Callback {
+            Project project = before;
+            ProjectProgram opened = openProjectProgram(project, stop);
+            if (follows && !opened.candidates.empty()) {
+                project.request.kernel = opened.candidates.front();
+                opened = {opened.whole, opened.whole};
+            }
+            Reading read = readProject(project, std::move(opened), stop);
             read.generation = generation;
-            return [this, read] { finishReload(read); };
+            return [this, read, follows] {
+                if (follows && !isUntouched()) {
+                    reloadSource();
+                } else {
+                    finishReload(read);
+                }
+            };
         },
         [this](const QString& message) {
             reloadError_ = message;
@@ -90,44 +133,61 @@ void Document::reload() {
 
 void Document::finishReload(Reading reading) {
     reloadError_.clear();
-    if (planFile_.empty()) {
-        saved_.reset();
+    const SourceFile* source = reading.opened.program->source();
+    // Only a write of our own ends an edit. A source that happens to say the same may change back.
+    if (const auto written = std::exchange(written_, std::nullopt);
+        written && source && source->bytes == written->bytes) {
+        revision_->edits = {editsBeyond(edits(), written->edits), revision_->edits};
     }
-    revision_->edits = {withoutEchoes(*reading.kernel, edits()), revision_->edits};
     if (reading.request.kernel != revision_->subject->request.kernel) {
         revision_->subject = std::make_shared<const Subject>(reading);
     }
     show(revision_, std::make_shared<const Reading>(std::move(reading)));
 }
 
-void Document::savePlan(const std::filesystem::path& path) {
-    writeFileAtomically(path, formatPlanFile(project(), path));
-    planFile_ = path;
-    saved_ = revision_;
-    emit statusChanged();
+bool Document::isUntouched() const {
+    return edits_.empty() && reading_->request.defines.empty() && history_->stack().count() == 0 &&
+           planFile().path.empty();
 }
 
 void Document::writeSource(const PreparedWrite& write) {
-    replaceSource(write.before, write.after);
-    history_->rebase(*reading_, edits());
-    if (planFile_.empty()) {
-        saved_ = revision_;
+    try {
+        replaceSource(write.before, write.after);
+    } catch (const FileChanged&) {
+        reload();
+        throw;
     }
-    reload();
+    Edits written = edits();
+    for (const std::string& name : staleEdits(kernel(), written)) {
+        written.erase(name);
+    }
+    history_->rebase(*reading_, written);
+    // A plan file keeps its edits, so that it can be written again, say on another branch.
+    if (planFile().path.empty()) {
+        written_ = {write.after.bytes, std::move(written), edits()};
+    }
+    reloadSource();
 }
 
-QStringList Document::sourceFiles() const {
-    QStringList files = toStringList(kernel().dependencies);
+std::vector<FileVersion> Document::filesRead() const {
+    std::vector<FileVersion> files;
+    for (const std::string& path : kernel().dependencies) {
+        files.push_back({path});
+    }
     if (!source_.empty()) {
-        files.append(pathText(source_));
+        const SourceFile* source = reading_->opened.whole ? reading_->opened.whole->source() : nullptr;
+        files.push_back({source_, source ? std::optional(source->bytes) : std::nullopt});
+    }
+    if (!planFile_.path.empty()) {
+        files.push_back(planFile_);
     }
     return files;
 }
 
-bool Document::isSource(const QString& path) const {
-    return isOpen() && std::ranges::any_of(sourceFiles(), [&](const QString& file) {
+bool Document::reads(const std::filesystem::path& path) const {
+    return isOpen() && std::ranges::any_of(filesRead(), [&](const FileVersion& file) {
                std::error_code missing;
-               return std::filesystem::equivalent(toPath(file), toPath(path), missing);
+               return std::filesystem::equivalent(file.path, path, missing);
            });
 }
 
@@ -148,18 +208,23 @@ bool Document::differsFromSource() const {
         ours.locked = theirs.locked;
         return ours == theirs;
     };
+    if (written_ && edits() == written_->all) {
+        return false;
+    }
     return isOpen() && (plan_.emptyMap != kernel().sourcePlan.emptyMap ||
                         !std::ranges::equal(plan_.choices, kernel().sourcePlan.choices, same));
 }
 
 bool Document::hasUnsavedWork() const {
-    if (!isOpen() || revision_ == saved_) {
+    if (!isOpen()) {
         return false;
     }
-    if (planFile_.empty() && !isDesign()) {
-        return differsFromSource() || !staleEdits(kernel(), edits()).empty();
+    if (isDesign() || !planFile().path.empty()) {
+        return differsFromSaved() || changedPlan() != nullptr;
     }
-    return !saved_ || saved_->edits != revision_->edits || *saved_->subject != *reading_;
+    // Source holds no lock, and no edit of a buffer that it lacks.
+    return differsFromSource() || std::ranges::any_of(plan_.choices, &Choice::locked) ||
+           !staleEdits(kernel(), edits()).empty();
 }
 
 }  // namespace tileplan::ui

@@ -15,6 +15,8 @@ struct Revision {
     SharedEdits edits;
     /// The entries of the source itself, with these values, when the revision was last shown.
     SharedEdits sourceEntries;
+    /// Which piece of work it is part of. Opening another kernel starts a new one, which no plan file holds yet.
+    int work = 0;
 };
 
 /// Edits that set every buffer of the kernel to what its source says.

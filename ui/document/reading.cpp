@@ -28,19 +28,22 @@ void readFirstReadable(Reading& reading, const std::stop_token& stop) {
 
 }  // namespace
 
-Reading readProject(const Project& project, ProjectProgram opened, KernelChoice choice, const std::stop_token& stop) {
+Reading readProject(const Project& project, ProjectProgram opened, const std::stop_token& stop) {
     Reading reading{{project.request, project.design}, std::move(opened)};
     const Program& program = *reading.opened.program;
     reading.kernels = program.kernels(reading.request, stop);
     if (std::ranges::find(reading.kernels, reading.request.kernel, &KernelEntry::name) != reading.kernels.end()) {
         reading.kernel = program.read(reading.request, stop);
-    } else if (!reading.kernels.empty() && (reading.request.kernel.empty() || choice == KernelChoice::NamedOrAny)) {
+    } else if (!reading.kernels.empty() && reading.request.kernel.empty()) {
         readFirstReadable(reading, stop);
     } else {
         reading.kernel = readKernel(program, reading.request, stop);
         reading.request.kernel = reading.kernel->name;
     }
     reading.kernel = withOwnCallsChecked(program, reading.request, reading.kernel, stop);
+    reading.kernel = withStaleValuesNoted(reading.kernel, reading.request.defines);
+    reading.launches = reading.opened.missing == Missing::Nothing ? launchesOf(reading.kernels, reading.request.kernel)
+                                                                  : project.lastLaunches;
     // A later change of the source, or of another value, may leave a given value with nothing to apply to.
     reading.request.ignoreUnusedDefines = true;
     return reading;

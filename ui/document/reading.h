@@ -23,19 +23,14 @@ struct Reading : Subject {
     std::shared_ptr<const Kernel> kernel;
     /// The error of the file's first kernel, if that is why this one was read in its place.
     std::string passedOver;
+    /// As Project::lastLaunches.
+    int launches = 0;
     /// How many times the source had changed on disk when it was read.
     int generation = 0;
 };
 
-enum class KernelChoice {
-    /// A kernel that the project names must be there.
-    Named,
-    /// If it has gone, another will do.
-    NamedOrAny,
-};
-
 /// A project that names no kernel gets the first that can be read. Throws InputError or Cancelled.
-Reading readProject(const Project& project, ProjectProgram opened, KernelChoice choice, const std::stop_token& stop);
+Reading readProject(const Project& project, ProjectProgram opened, const std::stop_token& stop);
 
 /// The last few readings, so that undoing a change of values need not read again.
 class RecentReadings {

@@ -27,6 +27,17 @@ QString absoluteText(const std::filesystem::path& path) {
     return path.empty() ? QString() : QFileInfo(pathText(path)).absoluteFilePath();
 }
 
+/// What a plan file does not hold. With the version of the user's own plan file, a later change to that is noticed.
+std::string noteOn(const Project& project) {
+    QJsonObject about{{"source", absoluteText(project.source)},
+                      {"sourceCopy", absoluteText(project.sourceCopy)},
+                      {"plan", absoluteText(project.planFile.path)}};
+    if (const auto& bytes = project.planFile.bytes) {
+        about["planBytes"] = QString::fromLatin1(QByteArray::fromStdString(*bytes).toBase64());
+    }
+    return QJsonDocument(about).toJson().toStdString();
+}
+
 std::unique_ptr<QLockFile> tryLock(const QString& stem) {
     auto lock = std::make_unique<QLockFile>(stem + ".lock");
     // Age alone does not make a lock stale: its process must be gone.
@@ -59,8 +70,14 @@ std::vector<Recovery::Orphan> Recovery::orphans() {
         const QJsonObject about =
             note.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(note.readAll()).object() : QJsonObject();
         const QString planFile = about["plan"].toString();
-        found.push_back(
-            {stem, planFile.isEmpty() ? about["source"].toString() : planFile, planFile, file.lastModified()});
+        Orphan& orphan = found.emplace_back(Orphan{stem,
+                                                   planFile.isEmpty() ? about["source"].toString() : planFile,
+                                                   {toPath(planFile)},
+                                                   toPath(about["sourceCopy"].toString()),
+                                                   file.lastModified()});
+        if (about.contains("planBytes")) {
+            orphan.planFile.bytes = QByteArray::fromBase64(about["planBytes"].toString().toLatin1()).toStdString();
+        }
     }
     return found;
 }
@@ -71,9 +88,13 @@ void Recovery::discard(const Orphan& orphan) {
 
 void Recovery::restore(const Orphan& orphan) {
     restoring_ = orphan;
-    document_.open({.project = [path = toPath(orphan.stem + ".tileplan")] { return openProject(path); },
-                    .planFile = toPath(orphan.planFile),
-                    .unsaved = true});
+    const auto project = [orphan] {
+        Project kept = openProject(toPath(orphan.stem + ".tileplan"));
+        kept.planFile = orphan.planFile;
+        kept.sourceCopy = orphan.sourceCopy;
+        return kept;
+    };
+    document_.open({.project = project, .unsaved = true});
 }
 
 void Recovery::finish() {
@@ -97,13 +118,11 @@ void Recovery::update() {
     if (stem_.isEmpty() && !restored_) {
         return;
     }
-    const QJsonObject about{{"source", absoluteText(document_.sourcePath())},
-                            {"plan", absoluteText(document_.planFile())}};
     const std::optional<Project> project = unsaved ? std::optional(document_.project()) : std::nullopt;
     job_->start(
-        [stem = stem_, about, project, restored = restored_](const std::stop_token&) -> Job::Callback {
+        [stem = stem_, project, restored = restored_](const std::stop_token&) -> Job::Callback {
             if (project) {
-                writeFileAtomically(toPath(stem + ".json"), QJsonDocument(about).toJson().toStdString());
+                writeFileAtomically(toPath(stem + ".json"), noteOn(*project));
                 writeFileAtomically(toPath(stem + ".tileplan"), formatPlanFile(*project, {}));
             } else if (!stem.isEmpty()) {
                 removeFiles(stem);

@@ -5,6 +5,8 @@
 #include <memory>
 #include <optional>
 
+#include "planner_core/source/file_version.h"
+
 class QLockFile;
 
 namespace tileplan::ui {
@@ -21,7 +23,9 @@ public:
         QString stem;
         /// The source or the plan file that it was work on; empty for a design that was never saved.
         QString subject;
-        QString planFile;
+        /// As in Project.
+        FileVersion planFile;
+        std::filesystem::path sourceCopy;
         QDateTime time;
     };
 

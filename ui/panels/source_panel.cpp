@@ -87,7 +87,8 @@ void SourcePanel::load(const std::string& file) {
     QString text;
     if (own == nullptr) {
         caption = document().isDesign() ? "A design has no source yet. Its code is under “Code”."
-                                        : "The source is not there.";
+                  : document().reading()->opened.missing == Missing::Kernel ? "The kernel is not in the source."
+                                                                            : "The source is not there.";
     } else if (file.empty()) {
         text = qs(own->text);
     } else {

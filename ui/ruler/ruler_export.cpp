@@ -3,11 +3,12 @@
 #include <QBuffer>
 #include <QGuiApplication>
 #include <QPainter>
-#include <QSaveFile>
+#include <QRegularExpression>
 #include <QScreen>
 #include <QSvgGenerator>
 #include <algorithm>
 
+#include "planner_core/source/source_file.h"
 #include "ui/ruler/ruler_scene.h"
 #include "ui/theme/theme.h"
 
@@ -69,8 +70,13 @@ QByteArray rulerSvg(const RulerState& state, const Theme& theme, int width) {
     svg.setDescription(QStringLiteral("Drawn by tileplan"));
     picture.paintOn(&svg, theme);
     // Where the font is missing, a viewer would otherwise take one with serifs.
-    const QByteArray family = "font-family=\"" + QGuiApplication::font().family().toUtf8();
-    return QByteArray(buffer.data()).replace(family + '"', family + ", sans-serif\"");
+    const QString family = "font-family=\"" + QGuiApplication::font().family();
+    // XML has no way to write these, and Qt passes them on from a name.
+    static const QRegularExpression forbidden(R"([\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}])");
+    return QString::fromUtf8(buffer.data())
+        .replace(family + '"', family + ", sans-serif\"")
+        .replace(forbidden, QChar(QChar::ReplacementCharacter))
+        .toUtf8();
 }
 
 void exportRulers(const RulerState& state, const Theme& theme, const QString& path) {
@@ -79,12 +85,13 @@ void exportRulers(const RulerState& state, const Theme& theme, const QString& pa
     if (!svg && !path.endsWith(QLatin1String(".png"), Qt::CaseInsensitive)) {
         throw InputError("the name of a picture must end in .png or .svg", where);
     }
-    QSaveFile file(path);
-    const bool written = file.open(QIODevice::WriteOnly) &&
-                         (svg ? file.write(rulerSvg(state, theme)) > 0 : rulerImage(state, theme).save(&file, "PNG"));
-    if (!written || !file.commit()) {
-        throw InputError("cannot write the picture: " + file.errorString().toStdString(), where);
+    QBuffer bytes;
+    if (svg) {
+        bytes.setData(rulerSvg(state, theme));
+    } else if (!rulerImage(state, theme).save(&bytes, "PNG")) {
+        throw InputError("the picture is too large to draw", where);
     }
+    writeFileAtomically(where.file, bytes.data().toStdString());
 }
 
 }  // namespace tileplan::ui

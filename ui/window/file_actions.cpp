@@ -1,11 +1,12 @@
 #include "ui/window/file_actions.h"
 
 #include <QFileDialog>
-#include <QMessageBox>
-#include <QPushButton>
+#include <algorithm>
 
 #include "planner_core/formats/markdown.h"
+#include "planner_core/formats/plan_file.h"
 #include "ui/dialogs/form_dialog.h"
+#include "ui/dialogs/question.h"
 #include "ui/dialogs/write_dialog.h"
 #include "ui/document/data_folder.h"
 #include "ui/document/strings.h"
@@ -18,6 +19,8 @@
 
 namespace tileplan::ui {
 namespace {
+
+constexpr const char* kSourcePatterns = "*.py *.asc *.cpp *.cc *.h *.hpp";
 
 /// "png" of "PNG (*.png)"
 QString suffixOf(const QString& filter) {
@@ -34,11 +37,23 @@ void FileActions::newDesign() {
 }
 
 void FileActions::chooseFile() {
-    auto* dialog = new QFileDialog(window_, "Open a kernel or a plan", folder(),
-                                   "Kernels and plans (*.py *.asc *.cpp *.cc *.h *.hpp *.tileplan);;All files (*)");
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, &FileActions::open, Qt::QueuedConnection);
-    present(dialog);
+    askWhatToOpen("Open a kernel or a plan", QString("Kernels and plans (%1 *.tileplan)").arg(kSourcePatterns),
+                  [this](const QString& path) { open(path); });
+}
+
+void FileActions::findSource() {
+    askWhatToOpen("Find " + pathText(session_.document.sourcePath().filename()),
+                  QString("Kernels (%1)").arg(kSourcePatterns),
+                  [this](const QString& path) { session_.document.chooseSource(toPath(path)); });
+}
+
+void FileActions::openKernel(const std::string& name) {
+    whenSaved([&document = session_.document, name] {
+        ReadRequest request = document.request();
+        request.kernel = name;
+        request.defines.clear();
+        document.setRequest(std::move(request), qs("Open " + name));
+    });
 }
 
 void FileActions::open(const QString& path) {
@@ -52,9 +67,9 @@ void FileActions::openExample(const Example& example) {
 
 void FileActions::save(const Then& then) {
     const Document& document = session_.document;
-    if (!document.planFile().empty()) {
-        savePlan(pathText(document.planFile()), then);
-    } else if (document.hasSource()) {
+    if (!document.planFile().path.empty()) {
+        savePlan(document.planFile().path, then);
+    } else if (document.hasSource() && (document.differsFromSource() || !document.hasUnsavedWork())) {
         writeToSource(then);
     } else {
         savePlanAs(then);
@@ -65,15 +80,50 @@ void FileActions::savePlanAs(const Then& then) {
     askWhereToSave("Save the plan", stem(), {"Plans (*.tileplan)"}, [this, then](const QString& path) {
         // Only by its suffix is a plan told from source.
         if (isPlanFile(toPath(path))) {
-            savePlan(path, then);
+            savePlan(toPath(path), then);
         } else {
             complain("Not saved: the name of a plan file ends in .tileplan.");
         }
     });
 }
 
-void FileActions::savePlan(const QString& path, const Then& then) {
-    if (attempt([&] { session_.document.savePlan(toPath(path)); })) {
+void FileActions::savePlan(const std::filesystem::path& path, const Then& then) {
+    Document& document = session_.document;
+    attempt([&] {
+        const FileVersion found = readVersion(path);
+        std::error_code missing;
+        // The file dialog has asked before it gave any other file.
+        if (!std::filesystem::equivalent(path, document.planFile().path, missing) ||
+            found.bytes == document.planFile().bytes) {
+            overwritePlan(found, then);
+        } else if (document.hasUnsavedWork()) {
+            askAboutChangedPlan(found, then);
+        } else {
+            document.reload();
+            emit said(pathText(path.filename()) + " has changed on disk, so it is read again.");
+        }
+    });
+}
+
+void FileActions::askAboutChangedPlan(const FileVersion& found, const Then& then) {
+    const QString name = pathText(found.path.filename());
+    ask(window_,
+        {.name = "planConflict",
+         .title = "The plan file has changed",
+         .text = name + " has changed on disk since it was read.",
+         .detail =
+             "Save your plan under another name, reload the file in place of your changes, or overwrite the other "
+             "change.",
+         .answers = {
+             {"Save &as…", "saveAs", QMessageBox::AcceptRole, [this, then] { savePlanAs(then); }},
+             {"&Reload", "reloadPlan", QMessageBox::ActionRole, [this] { session_.document.revertToPlanFile(); }},
+             {"&Overwrite", "overwrite", QMessageBox::DestructiveRole,
+              [this, found, then] { overwritePlan(found, then); }}}});
+}
+
+void FileActions::overwritePlan(const FileVersion& version, const Then& then) {
+    const QString path = pathText(version.path);
+    if (attempt([&] { session_.document.savePlan(version); })) {
         session_.preferences.addRecentFile(path);
         emit said("Saved " + path);
         if (then) {
@@ -87,10 +137,15 @@ void FileActions::writeToSource(const Then& then) {
     connect(
         dialog, &QDialog::accepted, this,
         [this, then] {
-            emit said("Wrote the plan to " + pathText(session_.document.sourcePath()));
-            if (then) {
-                then();
+            const Document& document = session_.document;
+            // Its old edits would undo the write.
+            if (!document.planFile().path.empty() && document.hasUnsavedWork()) {
+                save(then);
+            } else if (then) {
+                // Locks may be left.
+                whenSaved(then);
             }
+            emit said("Wrote the plan to " + pathText(document.sourcePath()));
         },
         Qt::QueuedConnection);
     present(dialog);
@@ -103,31 +158,22 @@ void FileActions::whenSaved(const Then& then) {
         then();
         return;
     }
-    auto* box = new QMessageBox(window_);
-    box->setObjectName("unsaved");
-    box->setWindowTitle("Unsaved work");
-    box->setTextFormat(Qt::PlainText);
-    box->setText("Keep your changes to " + stem() + "?");
-    const auto offer = [&](const QString& text, const char* name, QMessageBox::ButtonRole role, const Then& chosen) {
-        QPushButton* button = box->addButton(text, role);
-        button->setObjectName(name);
-        // Queued, so that this box has gone before the next appears.
-        connect(button, &QPushButton::clicked, this, chosen, Qt::QueuedConnection);
-        return button;
-    };
-    const bool planned = !document.planFile().empty();
-    QPushButton* first = nullptr;
-    if (!planned && document.hasSource() && document.differsFromSource()) {
-        first = offer("&Write to source…", "write", QMessageBox::AcceptRole, [this, then] { writeToSource(then); });
+    Question question{.name = "unsaved", .title = "Unsaved work", .text = "Keep your changes to " + stem() + "?"};
+    std::vector<Answer>& answers = question.answers;
+    if (!document.planFile().path.empty()) {
+        answers.push_back({"&Save", "save", QMessageBox::AcceptRole, [this, then] { save(then); }});
+    } else {
+        if (document.hasSource() && document.differsFromSource()) {
+            answers.push_back(
+                {"&Write to source…", "write", QMessageBox::AcceptRole, [this, then] { writeToSource(then); }});
+        }
+        answers.push_back({"&Save a plan file…", "save", QMessageBox::AcceptRole, [this, then] { savePlanAs(then); }});
+        if (!document.isDesign() && std::ranges::any_of(document.plan().choices, &Choice::locked)) {
+            question.detail = "Only a plan file keeps locks.";
+        }
     }
-    QPushButton* plan =
-        planned ? offer("&Save", "save", QMessageBox::AcceptRole, [this, then] { save(then); })
-                : offer("&Save a plan file…", "save", QMessageBox::AcceptRole, [this, then] { savePlanAs(then); });
-    offer("&Discard", "discard", QMessageBox::DestructiveRole, then);
-    box->setEscapeButton(offer("Cancel", "cancel", QMessageBox::RejectRole, [] {}));
-    box->setDefaultButton(first != nullptr ? first : plan);
-    setEmphasis(box->defaultButton(), Emphasis::Primary);
-    present(box);
+    answers.push_back({"&Discard", "discard", QMessageBox::DestructiveRole, then});
+    ask(window_, question);
 }
 
 void FileActions::exportCode() {
@@ -177,6 +223,14 @@ bool FileActions::attempt(const std::function<void()>& work) {
     }
 }
 
+void FileActions::askWhatToOpen(const QString& title, const QString& filter,
+                                const std::function<void(const QString&)>& chosen) {
+    auto* dialog = new QFileDialog(window_, title, folder(), filter + ";;All files (*)");
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, chosen, Qt::QueuedConnection);
+    present(dialog);
+}
+
 void FileActions::askWhereToSave(const QString& title, const QString& name, const QStringList& filters,
                                  const std::function<void(const QString&)>& chosen) {
     auto* dialog = new QFileDialog(window_, title, folder(), filters.join(";;"));
@@ -192,8 +246,8 @@ void FileActions::askWhereToSave(const QString& title, const QString& name, cons
 void FileActions::exportTo(const QString& title, const QString& name, const QStringList& filters,
                            const std::function<void(const QString&)>& write) {
     askWhereToSave(title, name, filters, [this, write](const QString& path) {
-        if (session_.document.isSource(path)) {
-            complain("Not exported: that would replace the kernel's source. “Write to source” changes only its pins.");
+        if (session_.document.reads(toPath(path))) {
+            complain("Not exported: that would replace the kernel's source or its plan.");
         } else if (attempt([&] { write(path); })) {
             emit said("Exported " + path);
         }

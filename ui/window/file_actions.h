@@ -22,11 +22,17 @@ public:
     void newDesign();
     void chooseFile();
     void open(const QString& path);
+    /// Asks where the open work's source is now.
+    void findSource();
+    /// Another kernel of the same file, without this one's edits and values.
+    void openKernel(const std::string& name);
     void openExample(const Example& example);
 
     /// `then` runs if and when the work is saved.
     void save(const Then& then = {});
     void savePlanAs(const Then& then = {});
+    /// Saves over a version of the plan file that the user has been told of.
+    void overwritePlan(const FileVersion& version, const Then& then = {});
     void writeToSource(const Then& then = {});
     /// Runs `then` once there is no unsaved work, or the user has let it go.
     void whenSaved(const Then& then);
@@ -47,7 +53,9 @@ signals:
 private:
     /// Whether `work` got through without an InputError.
     bool attempt(const std::function<void()>& work);
-    void savePlan(const QString& path, const Then& then);
+    void savePlan(const std::filesystem::path& path, const Then& then);
+    void askAboutChangedPlan(const FileVersion& found, const Then& then);
+    void askWhatToOpen(const QString& title, const QString& filter, const std::function<void(const QString&)>& chosen);
     /// `filters` are such as "PNG (*.png)"; a name typed with no suffix gets that of the chosen filter.
     void askWhereToSave(const QString& title, const QString& name, const QStringList& filters,
                         const std::function<void(const QString&)>& chosen);

@@ -74,7 +74,7 @@ void addSpellings(QMenu* menu, const WindowParts& parts) {
             .text = text,
             .run = [&preferences, spelling] { preferences.setSpelling(spelling); },
             .checked = [&preferences, spelling] { return preferences.writeOptions().fallbackSpelling == spelling; },
-            .help = "Used where neither the file nor an installed TileLang tells"};
+            .help = "Used where neither the file nor a TileLang checkout around it tells"};
     };
     parts.commands.addChoices(menu, {choice("spellOffsets", "annotate_buffer_&offsets", Spelling::Offsets),
                                      choice("spellAddresses", "annotate_buffer_&addresses", Spelling::Addresses)});

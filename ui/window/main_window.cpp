@@ -166,6 +166,13 @@ void MainWindow::showWelcome() {
     }
 }
 
+void MainWindow::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
+        session_.document.lookAtFiles();
+    }
+    QMainWindow::changeEvent(event);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (!mayClose_ && session_.document.hasUnsavedWork()) {
         event->ignore();

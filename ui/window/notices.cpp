@@ -10,6 +10,7 @@
 #include "ui/widgets/banner.h"
 #include "ui/window/commands.h"
 #include "ui/window/file_actions.h"
+#include "ui/window/file_notices.h"
 
 namespace tileplan::ui {
 
@@ -18,16 +19,17 @@ Notices::Notices(const Session& session, FileActions& files, const Commands& com
       files_(files),
       failure_(new Banner("failure", &Theme::error)),
       broken_(new Banner("broken", &Theme::error)),
-      gone_(new Banner("gone", &Theme::warning)),
       stale_(new Banner("stale", &Theme::warning)),
+      staleValues_(new Banner("staleValues", &Theme::warning)),
       needed_(new Banner("needed", &Theme::warning)),
       recovered_(new Banner("recovered", &Theme::accent)) {
     QBoxLayout* column = makeColumn(this, 0, 0);
-    for (Banner* banner : {recovered_, failure_, broken_, gone_, stale_, needed_}) {
+    for (Banner* banner : {recovered_, failure_, broken_, stale_, staleValues_, needed_}) {
         column->addWidget(banner);
     }
     failure_->addButton("Dismiss", "dismissFailure", [this] { dismiss(); });
     stale_->addButton("For&get them", "forgetStale", [this] { forgetStaleEdits(); });
+    staleValues_->addButton("Remove", "forgetValues", [this] { forgetStaleValues(); });
     needed_->addButton("Give values", "giveValues", [action = commands["parameters"]] { action->trigger(); });
     connect(&session.document, &Document::statusChanged, this, &Notices::refresh);
     connect(&session.document, &Document::opened, this, [this] {
@@ -93,8 +95,21 @@ void Notices::refresh() {
     broken_->setMessage(document.reloadError().isEmpty()
                             ? QString()
                             : document.reloadError() + "\nThis is the last picture that could be read.");
-    gone_->setMessage(qs(document.reading()->opened.notice));
-    const std::vector<std::string> stale = staleEdits(document.kernel(), document.edits());
+    if (fileNotices_ == nullptr && FileNotices::hasAnyFor(document)) {
+        fileNotices_ = new FileNotices(session_, files_);
+        qobject_cast<QBoxLayout*>(layout())->insertWidget(layout()->indexOf(stale_), fileNotices_);
+    }
+    if (fileNotices_ != nullptr) {
+        fileNotices_->refresh();
+    }
+    const std::vector<std::string>& unused = document.kernel().unusedDefines;
+    staleValues_->setMessage(unused.empty() ? QString()
+                                            : qs("A value is given for " + listed(unused) +
+                                                 ", but this kernel has no such parameter. It may have a new name."));
+    // While the kernel is in question, so are all its edits.
+    const std::vector<std::string> stale = document.reading()->opened.missing == Missing::Kernel
+                                               ? std::vector<std::string>()
+                                               : staleEdits(document.kernel(), document.edits());
     stale_->setMessage(stale.empty() ? QString()
                                      : qs("Your changes to " + listed(stale) +
                                           " no longer apply to this kernel. They are kept in case it changes back."));
@@ -114,6 +129,14 @@ void Notices::forgetStaleEdits() {
         edits.erase(name);
     }
     session_.document.setEdits(edits, "Forget changes that no longer apply");
+}
+
+void Notices::forgetStaleValues() {
+    ReadRequest request = session_.document.request();
+    for (const std::string& name : session_.document.kernel().unusedDefines) {
+        request.defines.erase(name);
+    }
+    session_.document.setRequest(std::move(request), "Remove values that name nothing");
 }
 
 }  // namespace tileplan::ui

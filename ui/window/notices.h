@@ -10,6 +10,7 @@ namespace tileplan::ui {
 class Banner;
 class Commands;
 class FileActions;
+class FileNotices;
 
 /// The banners under the top bar: what went wrong, what is out of date, and work that a dead editor left.
 class Notices : public QWidget {
@@ -25,13 +26,16 @@ private:
     void refresh();
     void offerNext();
     void forgetStaleEdits();
+    void forgetStaleValues();
 
     Session session_;
     FileActions& files_;
     Banner* failure_;
     Banner* broken_;
-    Banner* gone_;
+    /// Made when it is first needed, so that the start does not pay for it.
+    FileNotices* fileNotices_ = nullptr;
     Banner* stale_;
+    Banner* staleValues_;
     Banner* needed_;
     Banner* recovered_;
     std::vector<Recovery::Orphan> orphans_;

@@ -213,12 +213,7 @@ void TopBar::chooseKernel(int index) {
             files_.complain(document.reviseDesign(project, qs("Design for " + name)));
         }
     } else if (name != document.reading()->request.kernel) {
-        files_.whenSaved([&document, name] {
-            ReadRequest request = document.request();
-            request.kernel = name;
-            request.defines.clear();
-            document.setRequest(std::move(request), qs("Open " + name));
-        });
+        files_.openKernel(name);
     }
 }
 

@@ -7,9 +7,11 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "planner_core/base/error.h"
+#include "planner_core/source/file_version.h"
 #include "planner_core/source/source_file.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
@@ -23,6 +25,8 @@ class PlatformTest : public QObject {
 
 private slots:
     void keepsPermissionsAndOwner();
+    void keepsTheAccessListWhateverTheFolderSays();
+    void writersTakeTurns();
     void keepsSymlinks();
     void keepsHardLinks();
     void refusesAReadOnlyFile();
@@ -55,6 +59,27 @@ struct stat statusOf(const fs::path& path) {
     return status;
 }
 
+constexpr const char* kAccessList = "system.posix_acl_access";
+
+/// A list as Linux stores it, which also lets that user read and write.
+std::string listFor(std::uint32_t user) {
+    constexpr std::uint32_t kNobody = 0xFFFFFFFF;
+    // The version; then the tag, permissions and id of the owner, the user, the group, the mask and the others.
+    const std::array<std::uint32_t, 11> words{2,       0x60001, kNobody, 0x60002, user,   0x40004,
+                                              kNobody, 0x60010, kNobody, 0x00020, kNobody};
+    return {reinterpret_cast<const char*>(words.data()), sizeof words};
+}
+
+bool setList(const fs::path& path, const char* name, const std::string& list) {
+    return ::setxattr(path.c_str(), name, list.data(), list.size(), 0) == 0;
+}
+
+std::string accessListOf(const fs::path& path) {
+    std::string list(256, '\0');
+    list.resize(std::max<ssize_t>(0, ::getxattr(path.c_str(), kAccessList, list.data(), list.size())));
+    return list;
+}
+
 }  // namespace
 
 void PlatformTest::keepsPermissionsAndOwner() {
@@ -69,6 +94,48 @@ void PlatformTest::keepsPermissionsAndOwner() {
     QCOMPARE(statusOf(path).st_mode, before.st_mode);
     QCOMPARE(statusOf(path).st_uid, before.st_uid);
     QCOMPARE(statusOf(path).st_gid, before.st_gid);
+    QCOMPARE(filesIn(folder), 1);
+}
+
+void PlatformTest::keepsTheAccessListWhateverTheFolderSays() {
+    const test::ScratchFolder folder;
+    const fs::path plain = folder.write("plain.py", "old\n");
+    const fs::path listed = folder.write("listed.py", "old\n");
+    if (!setList(listed, kAccessList, listFor(1234)) ||
+        !setList(folder.path(), "system.posix_acl_default", listFor(4321))) {
+        QSKIP("this file system has no access control lists");
+    }
+    for (const fs::path& path : {plain, listed}) {
+        const mode_t mode = statusOf(path).st_mode;
+        QCOMPARE(replace(loadSource(path), "new\n"), ""s);
+        QCOMPARE(statusOf(path).st_mode, mode);
+        QCOMPARE(accessListOf(path), path == plain ? ""s : listFor(1234));
+    }
+}
+
+void PlatformTest::writersTakeTurns() {
+    const test::ScratchFolder folder;
+    const fs::path path = folder.path() / "tally";
+    constexpr int kWrites = 125;
+    // The first round is a race to create the file.
+    const auto add = [&](char mark) {
+        for (int done = 0; done < kWrites;) {
+            try {
+                const FileVersion seen = readVersion(path);
+                replaceVersion(seen, seen.bytes.value_or("") + mark, [] { std::this_thread::yield(); });
+                ++done;
+            } catch (const FileChanged&) {
+                continue;
+            }
+        }
+    };
+    {
+        const std::jthread other(add, 'a');
+        add('b');
+    }
+    const std::string tally = test::readBytes(path);
+    QCOMPARE(std::ranges::count(tally, 'a'), kWrites);
+    QCOMPARE(std::ranges::count(tally, 'b'), kWrites);
     QCOMPARE(filesIn(folder), 1);
 }
 

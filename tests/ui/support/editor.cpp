@@ -142,6 +142,17 @@ void Editor::clickBuffer(const std::string& buffer, Qt::KeyboardModifiers modifi
     click(rulers().viewport(), rulers().blockRect(idOf(buffer)).center(), modifiers);
 }
 
+void Editor::pinAt(const std::string& buffer, Bytes offset) {
+    // A block that is still gliding to its place may not be under the pointer.
+    waitUntil([&] {
+        clickBuffer(buffer);
+        return selected() == QStringList{ui::qs(buffer)};
+    });
+    press("O");
+    enter(QString::number(offset));
+    press("Esc");
+}
+
 void Editor::choose(const QString& command) {
     const auto* wanted = window.findChild<QAction*>(command);
     demand(wanted != nullptr && wanted->isEnabled(), "no such command, or not now: " + command);

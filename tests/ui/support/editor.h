@@ -38,6 +38,8 @@ public:
     void clickCell(QAbstractItemView* view, int row, int column);
     void hover(QWidget* widget, QPoint point = {});
     void clickBuffer(const std::string& buffer, Qt::KeyboardModifiers modifiers = {});
+    /// Selects the buffer and types the offset.
+    void pinAt(const std::string& buffer, Bytes offset);
     /// Opens the menus that lead to the command, and clicks it.
     void choose(const QString& command);
     /// In the file dialog that is open.

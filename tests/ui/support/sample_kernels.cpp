@@ -41,8 +41,4 @@ def main(X: T.Tensor((1024,), "float32")):
                     "COUNT", std::to_string(count));
 }
 
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-    return text.replace(text.find(from), from.size(), to);
-}
-
 }  // namespace tileplan::test

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "tests/support/paired_kernel.h"
+
 // Sources for the window's tests.
 namespace tileplan::test {
 
@@ -12,7 +14,5 @@ inline constexpr const char* kTwoProblems = "tests/cases/rules/two_problems.py";
 
 /// `count` buffers of 32 bytes in UB, all pinned at 0.
 std::string piledKernel(int count);
-/// `text` with the first `from` replaced.
-std::string replaced(std::string text, const std::string& from, const std::string& to);
 
 }  // namespace tileplan::test

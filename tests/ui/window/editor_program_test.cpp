@@ -3,6 +3,7 @@
 #include <QProcess>
 #include <QTest>
 
+#include "planner_core/formats/plan_file.h"
 #include "tests/support/command.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"

@@ -106,7 +106,7 @@ private slots:
 
     void inSvg() {
         Editor e;
-        e.openText("kernel.py", kKernel);
+        e.openText("kernel.py", test::replaced(kKernel, "\\x01", "\\x01\\ufffe\\uffff"));
         QXmlStreamReader svg(
             ui::rulerSvg(ui::rulerStateOf({e.document, e.selection, e.preferences}), ui::lightTheme()));
         QString texts;
