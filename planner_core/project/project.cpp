@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/base/strings.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/project/stand_in.h"
 
@@ -32,7 +31,7 @@ std::string whyKernelIsMissing(const Project& project, const std::vector<KernelE
     const int launches = launchesOf(kernels, name);
     return project.lastLaunches == 0 || project.lastLaunches == launches
                ? ""
-               : fmt::format("The number of launches in {} has changed from {} to {}, so {} may now be another one",
+               : fmt::format("The number of launches in {} has changed from {} to {}, and {} may now be another one",
                              functionOfKernel(name), project.lastLaunches, launches, name);
 }
 
@@ -63,9 +62,12 @@ ProjectProgram openProjectProgram(const Project& project, const std::stop_token&
 ProjectProgram projectProgramIn(const Project& project, std::shared_ptr<const Program> whole,
                                 const std::stop_token& stop) {
     if (!whole) {
-        const std::string notice = fmt::format(
-            "The source {} has moved or is missing, so these are its buffers as last read.", project.source.string());
-        return {standInFor(project, Missing::Source, notice), nullptr, Missing::Source, notice};
+        ProjectProgram opened{
+            .missing = Missing::Source,
+            .notice = fmt::format("The source {} has moved or is missing, so these are its buffers as last read.",
+                                  project.source.string())};
+        opened.program = standInFor(project, opened);
+        return opened;
     }
     // A name that the user has just given is checked where it is read.
     if (!project.lastRead && project.planFile.path.empty()) {
@@ -85,12 +87,8 @@ ProjectProgram projectProgramIn(const Project& project, std::shared_ptr<const Pr
     for (KernelEntry& entry : kernels) {
         opened.candidates.push_back(std::move(entry.name));
     }
-    constexpr std::size_t kListed = 8;
-    opened.notice = why + (last.lastRead->storages.empty() ? "." : ". These are its buffers as last read.");
-    if (!opened.candidates.empty()) {
-        opened.notice += fmt::format(" The file has {}.", listedSome(opened.candidates, kListed));
-    }
-    opened.program = standInFor(last, Missing::Kernel, opened.notice);
+    opened.notice = why + (last.lastRead->storages.empty() ? "." : ", so these are its buffers as last read.");
+    opened.program = standInFor(last, opened);
     return opened;
 }
 

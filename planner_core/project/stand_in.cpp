@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/python/interpreter.h"
 
 namespace tileplan {
@@ -53,10 +54,9 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const Program> standInFor(const Project& project, Missing missing, const std::string& notice) {
+std::shared_ptr<const Program> standInFor(const Project& project, const ProjectProgram& opened) {
     Kernel kernel = *project.lastRead;
     kernel.name = project.request.kernel.empty() ? kernel.name : project.request.kernel;
-    kernel.trace.reset();
     kernel.sourceMap.reset();
     kernel.unusedDefines.clear();
     // These were about the project as it was then.
@@ -64,14 +64,20 @@ std::shared_ptr<const Program> standInFor(const Project& project, Missing missin
         const std::string& code = finding.diagnostic.code;
         return code == "missing-source" || code == "missing-kernel" || code == "stale-parameter";
     });
-    const bool moved = missing == Missing::Source;
-    kernel.findings.push_back(
-        {{.code = moved ? "missing-source" : "missing-kernel",
-          .severity = Severity::Doubt,
-          .message = notice,
-          .cause = moved ? "The kernel may have changed since. Say where it is now, in the editor or with --source."
-                         : "Say which kernel the plan is for, in the editor or with --kernel."}});
-    return std::make_shared<const StandIn>(std::move(kernel), project.lastValues, notice);
+    constexpr std::size_t kListed = 8;
+    const bool moved = opened.missing == Missing::Source;
+    std::string cause;
+    if (moved) {
+        cause = "The kernel may have changed since. Say where it is now, in the editor or with --source.";
+    } else if (!opened.candidates.empty()) {
+        cause = fmt::format("The file has {}. Say which the plan is for, in the editor or with --kernel.",
+                            listedSome(opened.candidates, kListed));
+    }
+    kernel.findings.push_back({{.code = moved ? "missing-source" : "missing-kernel",
+                                .severity = Severity::Doubt,
+                                .message = opened.notice,
+                                .cause = std::move(cause)}});
+    return std::make_shared<const StandIn>(std::move(kernel), project.lastValues, opened.notice);
 }
 
 }  // namespace tileplan

@@ -214,8 +214,9 @@ std::shared_ptr<const Reading> Document::readNow(const Subject& subject) const {
 std::shared_ptr<const Reading> Document::standIn(const Subject& subject, const std::string& why) const {
     Project project = projectOf(subject);
     project.request.target.clear();
-    Reading read = readProject(
-        project, {standInFor(project, Missing::Kernel, why), reading_->opened.whole, Missing::Kernel, why}, {});
+    ProjectProgram opened{.whole = reading_->opened.whole, .missing = Missing::Kernel, .notice = why};
+    opened.program = standInFor(project, opened);
+    Reading read = readProject(project, std::move(opened), {});
     read.request = subject.request;
     read.generation = reading_->generation;
     return std::make_shared<const Reading>(std::move(read));
