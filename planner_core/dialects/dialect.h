@@ -49,8 +49,8 @@ enum class WriteForm {
 struct WriteOptions {
     /// The user's explicit choice. Code follows it; a rewrite only where the file has no call of its own to follow.
     std::optional<Spelling> spelling;
-    /// The remembered choice, for when neither the file nor an installed TileLang tells.
-    Spelling fallbackSpelling = Spelling::Offsets;
+    /// The remembered choice, for when neither the file nor a TileLang checkout around it tells.
+    Spelling fallbackSpelling = Spelling::Addresses;
     WriteForm form = WriteForm::Direct;
     /// For WriteForm::Conditional: the same source, read with other values, whose layouts must stay as they are.
     std::vector<std::shared_ptr<const Kernel>> spared;
@@ -65,6 +65,9 @@ struct Rewrite {
     std::vector<std::string> obstacles;
     /// The edits add a pinning call whose spelling nothing settled: offer the other.
     bool spellingIsOpen = false;
+    /// Other edits of the same text, never written, that show the new values to the source's own assertions, which
+    /// `edits` may pass by. If the text then fails to read, the plan is against them. Empty where nothing asserts.
+    std::vector<TextEdit> trial;
 };
 
 /// Something that an evaluation does or computes, other than stating the layout.

@@ -8,7 +8,7 @@ Attempt tryRead(const Program& program, const ReadRequest& request, const std::s
     try {
         return {readKernel(program, request, stop)};
     } catch (const InputError& error) {
-        return {nullptr, error.cause()};
+        return {nullptr, error.cause(), error.where()};
     }
 }
 

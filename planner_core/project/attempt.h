@@ -13,6 +13,7 @@ struct Attempt {
     /// Null if it cannot be read; `failure` then says why.
     std::shared_ptr<const Kernel> kernel;
     std::string failure;
+    SourcePos where;
 };
 
 /// Throws Cancelled.

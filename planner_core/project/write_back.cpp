@@ -9,7 +9,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
-#include "planner_core/project/attempt.h"
+#include "planner_core/project/proof.h"
 
 namespace tileplan {
 namespace {
@@ -19,22 +19,21 @@ using KernelPointer = std::shared_ptr<const Kernel>;
 /// Editing one entry can change others: an allocator in the source hands out the next address, or an entry that was
 /// overridden comes to light. Each further round writes those out.
 constexpr int kMaxRounds = 4;
-/// How many of the file's own calls, and of its other kernels, are tried on the new text.
-constexpr std::size_t kMaxChecks = 24;
+/// Sparing some uses can break others, which the next try spares too.
+constexpr int kMaxConditionalTries = 3;
 
-struct Reading {
+/// The source in one WriteForm.
+struct Candidate {
+    PreparedWrite write;
+    /// What the new text reads as. Null if nothing was edited.
     std::shared_ptr<const Program> program;
     KernelPointer kernel;
+    std::vector<TextEdit> trial;
 };
 
 bool statesSame(const Choice& a, Choice b) {
     b.locked = a.locked;
     return a == b;
-}
-
-bool statesSame(const Plan& a, const Plan& b) {
-    return a.emptyMap == b.emptyMap &&
-           std::ranges::equal(a.choices, b.choices, [](const Choice& x, const Choice& y) { return statesSame(x, y); });
 }
 
 std::string describe(const Kernel& kernel, const std::string& name, const Choice& planned, const Choice& read) {
@@ -104,60 +103,118 @@ public:
         request_.ignoreUnusedDefines = true;
     }
 
-    PreparedWrite run(const WriteOptions& options) && {
-        write_.before = write_.after = *program_.source();
-        if (rewrite(options)) {
-            noteNewWarnings();
-            checkOwnValues();
-            checkOtherKernels();
+    PreparedWrite run(WriteOptions options) && {
+        options.spared.clear();
+        for (const WriteForm form : {WriteForm::Direct, WriteForm::Local}) {
+            options.form = form;
+            if (passes(options)) {
+                return std::move(*best_);
+            }
         }
-        return std::move(write_);
+        options.form = WriteForm::Conditional;
+        for (int tries = 0; tries < kMaxConditionalTries && options.spared.size() < broken_.size(); ++tries) {
+            options.spared = broken_;
+            if (passes(options)) {
+                break;
+            }
+        }
+        return std::move(*best_);
     }
 
 private:
-    /// True if there is a new text, and it reads back as the plan.
-    bool rewrite(const WriteOptions& options) {
+    /// Tries one form, and keeps it if it is the best so far.
+    bool passes(const WriteOptions& options) {
+        Candidate candidate = rewrite(options);
+        PreparedWrite& write = candidate.write;
+        if (!write.obstacles.empty() || !candidate.program) {
+            if (!best_) {
+                best_ = std::move(write);
+            }
+            return options.form == WriteForm::Direct && best_->obstacles.empty();
+        }
+        if (!proved_.insert(write.after.text).second) {
+            return false;
+        }
+        if (!proof_) {
+            proof_.emplace(program_, request_, stop_);
+        }
+        noteNewWarnings(*candidate.kernel, write.notes);
+        const Judgement judgement =
+            proof_->judge(*candidate.program, candidate.kernel, candidate.trial, options.spared);
+        std::ranges::copy(judgement.notes, std::back_inserter(write.notes));
+        // What this form alone gets wrong is no reason to spare a use in the next.
+        if (options.form != WriteForm::Conditional) {
+            broken_.clear();
+        }
+        for (const Fault& fault : judgement.faults) {
+            std::vector<std::string>& list = fault.forbids ? write.obstacles : write.notes;
+            if (&fault - judgement.faults.data() < kMostFaults || (fault.forbids && list.empty())) {
+                list.push_back(fault.message);
+            }
+            if (fault.use && std::ranges::count(broken_, fault.use) == 0) {
+                broken_.push_back(fault.use);
+            }
+        }
+        if (judgement.faults.empty() || !best_ || !best_->obstacles.empty()) {
+            best_ = std::move(write);
+        }
+        return judgement.faults.empty();
+    }
+
+    /// Without obstacles, its text reads back as the plan.
+    Candidate rewrite(const WriteOptions& options) const {
+        Candidate candidate{{*program_.source(), *program_.source()}};
+        PreparedWrite& write = candidate.write;
         std::string difference = firstDifference(kernel_, plan_, kernel_);
         for (int round = 0; round < kMaxRounds && !difference.empty(); ++round) {
-            Rewrite step = round == 0 ? program_.rewrite(kernel_, plan_, options)
-                                      : written_.program->rewrite(*written_.kernel, plan_, options);
-            std::ranges::copy_if(step.notes, std::back_inserter(write_.notes),
-                                 [&](const std::string& note) { return reported_.insert(note).second; });
-            write_.spellingIsOpen = write_.spellingIsOpen || step.spellingIsOpen;
-            write_.obstacles = std::move(step.obstacles);
-            if (!write_.obstacles.empty()) {
-                return false;
+            const Kernel& read = round == 0 ? kernel_ : *candidate.kernel;
+            Rewrite step = (round == 0 ? program_ : *candidate.program).rewrite(read, plan_, options);
+            std::ranges::copy_if(step.notes, std::back_inserter(write.notes),
+                                 [&](const std::string& note) { return std::ranges::count(write.notes, note) == 0; });
+            write.spellingIsOpen = write.spellingIsOpen || step.spellingIsOpen;
+            write.obstacles = std::move(step.obstacles);
+            if (!write.obstacles.empty()) {
+                return candidate;
             }
             if (step.edits.empty()) {
-                const Kernel& read = written_.kernel ? *written_.kernel : kernel_;
                 difference = firstDifference(kernel_, withPinsInPlace(kernel_, plan_, read.sourcePlan), read);
                 break;
             }
-            try {
-                write_.after = applyTextEdits(write_.after, std::move(step.edits));
-                written_.program = openProgram(decodeSource(write_.after.path, write_.after.bytes), stop_);
-                written_.kernel = readKernel(*written_.program, request_, stop_);
-            } catch (const InputError& error) {
-                return refuse(error.cause());
-            } catch (const std::invalid_argument& error) {
-                return refuse(error.what());
+            if (round == 0) {
+                candidate.trial = std::move(step.trial);
             }
-            difference = firstDifference(kernel_, plan_, *written_.kernel);
-            if (written_.kernel->storages.size() != kernel_.storages.size()) {
+            if (difference = applyEdits(std::move(step.edits), candidate); !difference.empty()) {
+                break;
+            }
+            difference = firstDifference(kernel_, plan_, *candidate.kernel);
+            if (candidate.kernel->storages.size() != kernel_.storages.size()) {
                 break;
             }
         }
-        return difference.empty() ? written_.kernel != nullptr : refuse(difference);
+        if (!difference.empty()) {
+            write.obstacles.push_back(fmt::format("The edited file would not read back as this plan: {}.", difference));
+        }
+        return candidate;
     }
 
-    bool refuse(const std::string& reason) {
-        write_.obstacles.push_back(fmt::format("The edited file would not read back as this plan: {}.", reason));
-        return false;
+    /// Why the edited text cannot be read, as a clause; empty if it can.
+    std::string applyEdits(std::vector<TextEdit> edits, Candidate& candidate) const {
+        SourceFile& after = candidate.write.after;
+        try {
+            after = applyTextEdits(after, std::move(edits));
+            candidate.program = openProgram(decodeSource(after.path, after.bytes), stop_);
+            candidate.kernel = readKernel(*candidate.program, request_, stop_);
+        } catch (const InputError& error) {
+            return error.cause() + placeIn(candidate.write.before, after, error.where());
+        } catch (const std::invalid_argument& error) {
+            return error.what();
+        }
+        return {};
     }
 
     /// A warning changes no verdict, but one that this write brings about, such as an overlap in a dialect that allows
     /// them, may be the only sign of a broken kernel.
-    void noteNewWarnings() {
+    void noteNewWarnings(const Kernel& written, std::vector<std::string>& notes) const {
         constexpr int kMaxNoted = 5;
         const auto keyOf = [](const Kernel& kernel, const Diagnostic& diagnostic) {
             std::pair key(diagnostic.code, std::set<std::string>());
@@ -172,102 +229,31 @@ private:
         }
         int count = 0;
         // The new text may hold more pins than the plan, and so other warnings.
-        for (const Diagnostic& diagnostic : solve(*written_.kernel, written_.kernel->sourcePlan).diagnostics) {
-            if (diagnostic.severity == Severity::Warning && !old.contains(keyOf(*written_.kernel, diagnostic)) &&
+        for (const Diagnostic& diagnostic : solve(written, written.sourcePlan).diagnostics) {
+            if (diagnostic.severity == Severity::Warning && !old.contains(keyOf(written, diagnostic)) &&
                 ++count <= kMaxNoted) {
-                write_.notes.push_back(fmt::format("New with this change: {}.", diagnostic.message));
+                notes.push_back(fmt::format("New with this change: {}.", diagnostic.message));
             }
         }
         if (count > kMaxNoted) {
-            write_.notes.push_back(fmt::format("It brings {}.", counted(count - kMaxNoted, "more warning")));
+            notes.push_back(fmt::format("It brings {}.", counted(count - kMaxNoted, "more warning")));
         }
     }
 
-    /// Parameters are never written, so offsets chosen for some values must also be tried with the file's own.
-    void checkOwnValues() {
-        std::vector<Preset> presets{{"", {}}};
-        std::ranges::copy(kernel_.presets, std::back_inserter(presets));
-        std::set<Defines> tried{request_.defines};
-        // What the file itself leaves open can only be taken from the user.
-        const Defines needed = neededDefines();
-        for (Preset& preset : presets) {
-            preset.defines.insert(needed.begin(), needed.end());
-            if (tried.size() > kMaxChecks) {
-                write_.notes.push_back(
-                    fmt::format("Only the first {} of the file's own calls were checked.", kMaxChecks));
-                break;
-            }
-            if (tried.insert(preset.defines).second) {
-                ReadRequest request = request_;
-                request.defines = preset.defines;
-                compare(request, preset.title.empty() ? "With the file's own values" : "For " + preset.title);
-            }
-        }
-    }
-
-    Defines neededDefines() const {
-        ReadRequest request = request_;
-        request.defines.clear();
-        const KernelPointer own = request_.defines.empty() ? nullptr : tryRead(program_, request, stop_).kernel;
-        Defines needed;
-        for (const Parameter& parameter : own ? own->parameters : std::vector<Parameter>()) {
-            if (parameter.needed && request_.defines.contains(parameter.name)) {
-                needed[parameter.name] = request_.defines.at(parameter.name);
-            }
-        }
-        return needed;
-    }
-
-    /// Warns if the new text fails for `request` where the old did not, or fails in another way.
-    void compare(const ReadRequest& request, const std::string& subject) {
-        const auto [after, failure] = tryRead(*written_.program, request, stop_);
-        const std::string problem = after ? rejectionOf(*after).value_or(Diagnostic{}).message : failure;
-        if (problem.empty() || !reported_.insert(problem).second) {
-            return;
-        }
-        const KernelPointer before = tryRead(program_, request, stop_).kernel;
-        if (after) {
-            const bool already = before && rejectionOf(*before);
-            write_.notes.push_back(
-                fmt::format("{}, the kernel {} rejected: {}", subject, already ? "is still" : "will be", problem));
-        } else if (before) {
-            write_.notes.push_back(fmt::format("{}, the new text fails: {}", subject, problem));
-        }
-    }
-
-    /// They may share a macro or a constant with this one.
-    void checkOtherKernels() {
-        std::vector<KernelEntry> entries = program_.kernels(request_, stop_);
-        std::erase_if(entries, [&](const KernelEntry& entry) { return entry.name == kernel_.name; });
-        if (entries.size() > kMaxChecks) {
-            entries.resize(kMaxChecks);
-            write_.notes.push_back(
-                fmt::format("Only the first {} of the file's other kernels were checked.", kMaxChecks));
-        }
-        for (const KernelEntry& entry : entries) {
-            ReadRequest request = request_;
-            request.kernel = entry.name;
-            const KernelPointer before = tryRead(program_, request, stop_).kernel;
-            const auto [after, failure] = before ? tryRead(*written_.program, request, stop_) : Attempt{};
-            if (before && !after) {
-                write_.obstacles.push_back(fmt::format("The edit would break the kernel {}: {}", entry.name, failure));
-            } else if (after && !statesSame(before->sourcePlan, after->sourcePlan)) {
-                const std::optional<Diagnostic> problem = rejectionOf(*after);
-                write_.notes.push_back(fmt::format("The kernel {} shares the edited lines, so its plan changes too{}",
-                                                   entry.name,
-                                                   problem ? ", and is rejected: " + problem->message : "."));
-            }
-        }
-    }
+    /// How many are named; the rest mostly say the same.
+    static constexpr int kMostFaults = 3;
 
     const Program& program_;
     ReadRequest request_;
     const Kernel& kernel_;
     const Plan& plan_;
     std::stop_token stop_;
-    PreparedWrite write_;
-    Reading written_;
-    std::set<std::string> reported_;
+    std::optional<Proof> proof_;
+    /// The texts that were judged.
+    std::set<std::string> proved_;
+    /// The uses to spare.
+    std::vector<KernelPointer> broken_;
+    std::optional<PreparedWrite> best_;
 };
 
 }  // namespace

@@ -11,13 +11,14 @@ namespace tileplan {
 struct PreparedWrite {
     SourceFile before;
     SourceFile after;
-    /// What the user should know first: computed pins that are replaced, the file's own calls that would be rejected.
+    /// What the user should know first: computed pins that are replaced, the values for which alone the plan holds.
     std::vector<std::string> notes;
-    /// Why it must not be made, which includes a new text that does not read back as the plan.
+    /// Why it must not be made, which includes a new text that does not read back as the plan, or breaks a known use.
     std::vector<std::string> obstacles;
     bool spellingIsOpen = false;
 };
 
+/// Takes the first WriteForm that holds the plan and breaks no known use of the source.
 /// `kernel` is what `program` read for `request`. Throws InputError if the program has no source, or Cancelled.
 PreparedWrite prepareWrite(const Program& program, const ReadRequest& request, const Kernel& kernel, const Plan& plan,
                            const WriteOptions& options, const std::stop_token& stop = {});

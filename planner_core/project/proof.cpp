@@ -1,0 +1,228 @@
+#include "planner_core/project/proof.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "planner_core/base/text.h"
+#include "planner_core/dialects/registry.h"
+#include "planner_core/project/attempt.h"
+
+namespace tileplan {
+namespace {
+
+/// Empty where they cannot be had; reading then fails too, and says why.
+std::vector<Effect> effectsOf(const Program& program, const ReadRequest& request, const std::stop_token& stop) {
+    try {
+        return program.effects(request, stop);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+std::string shown(const Effect& effect) {
+    constexpr std::size_t kLongest = 120;
+    const std::size_t end = std::min(effect.text.find(' ', kLongest), effect.text.size());
+    return fmt::format("`{}{}`", effect.text.substr(0, end), end < effect.text.size() ? " ..." : "");
+}
+
+/// The first buffer of `after` that is not as it was; for one that is lost, that of `before`.
+const Storage* changedBuffer(const Kernel& before, const Kernel& after) {
+    // Storage outside the pools is listed only for as long as an annotation names it.
+    const auto pooled = [](const Kernel& kernel) {
+        std::vector<const Storage*> storages;
+        for (const Storage& storage : kernel.storages) {
+            if (storage.pool != kNoPool) {
+                storages.push_back(&storage);
+            }
+        }
+        return storages;
+    };
+    const auto facts = [](const Storage* storage) {
+        return std::tie(storage->name, storage->pool, storage->footprint.slotBits, storage->used);
+    };
+    const std::vector<const Storage*> old = pooled(before);
+    const std::vector<const Storage*> fresh = pooled(after);
+    const auto [was, is] = std::ranges::mismatch(old, fresh, {}, facts, facts);
+    return is != fresh.end() ? *is : was != old.end() ? *was : nullptr;
+}
+
+/// What the reader finds wrong with the new text alone, other than with its placement or with the values given.
+const Diagnostic* newFinding(const Kernel& before, const Kernel& after) {
+    // Without digits, since lines move.
+    const auto keyOf = [](const Diagnostic& problem) {
+        std::string key = problem.code + problem.message;
+        std::erase_if(key, [](char letter) { return letter >= '0' && letter <= '9'; });
+        return key;
+    };
+    std::multiset<std::string> old;
+    for (const Finding& finding : before.findings) {
+        old.insert(keyOf(finding.diagnostic));
+    }
+    for (const auto& [problem, holds] : after.findings) {
+        const bool ofPlacement =
+            holds != Finding::Holds::Always || problem.pool != kNoPool || !problem.storages.empty();
+        const bool ofValues = problem.code == "differs-from-call" || problem.code == "unused-define";
+        if (!ofPlacement && !ofValues && problem.severity != Severity::Hint && !old.extract(keyOf(problem))) {
+            return &problem;
+        }
+    }
+    return nullptr;
+}
+
+using Overlaps = std::set<std::set<std::string>>;
+
+/// Adds the buffers that share bytes and may lose data by it, and gives the first problem that was not in `known`.
+std::optional<Diagnostic> addOverlaps(const Kernel& kernel, Overlaps& known) {
+    std::optional<Diagnostic> first;
+    for (const Diagnostic& problem : solve(kernel, kernel.sourcePlan).diagnostics) {
+        std::set<std::string> names;
+        for (const StorageId id : problem.storages) {
+            names.insert(kernel.storages[id].name);
+        }
+        if (problem.code.ends_with("overlap") && known.insert(std::move(names)).second && !first) {
+            first = problem;
+        }
+    }
+    return first;
+}
+
+/// What is newly wrong with the layout of a use that was not rejected. `meant` are the overlaps of the plan itself.
+std::optional<Diagnostic> brokenLayout(const Kernel& before, const Kernel& after, Overlaps meant) {
+    if (auto rejection = rejectionOf(after)) {
+        return rejection;
+    }
+    addOverlaps(before, meant);
+    return addOverlaps(after, meant);
+}
+
+std::vector<std::string_view> linesIn(std::string_view text) {
+    std::vector<std::string_view> lines;
+    for (std::size_t begin = 0; begin < text.size(); begin += lines.back().size() + 1) {
+        lines.push_back(text.substr(begin, text.find('\n', begin) - begin));
+    }
+    return lines;
+}
+
+/// Null if there is no trial, or if its text does not parse.
+std::shared_ptr<const Program> openTrial(const SourceFile& source, std::vector<TextEdit> trial,
+                                         const std::stop_token& stop) {
+    try {
+        return trial.empty() ? nullptr : openProgram(applyTextEdits(source, std::move(trial)), stop);
+    } catch (const InputError&) {
+        return nullptr;
+    }
+}
+
+}  // namespace
+
+std::string placeIn(const SourceFile& before, const SourceFile& after, const SourcePos& where) {
+    if (where.line <= 0) {
+        return {};
+    }
+    if (!where.file.empty() && where.file != after.path.string()) {
+        return fmt::format(" ({})", formatPosition(where));
+    }
+    const std::vector<std::string_view> old = linesIn(before.text);
+    const std::vector<std::string_view> fresh = linesIn(after.text);
+    // The nearest line of the same text. A line that is new counts as the first that differs.
+    std::optional<std::ptrdiff_t> nearest;
+    const std::ptrdiff_t wanted = where.line - 1;
+    for (std::ptrdiff_t index = 0; wanted < std::ssize(fresh) && index < std::ssize(old); ++index) {
+        if (old[index] == fresh[wanted] && (!nearest || std::abs(index - wanted) < std::abs(*nearest - wanted))) {
+            nearest = index;
+        }
+    }
+    return fmt::format(" (line {})", nearest.value_or(std::ranges::mismatch(old, fresh).in1 - old.begin()) + 1);
+}
+
+Proof::Proof(const Program& program, const ReadRequest& request, std::stop_token stop)
+    : program_(program), stop_(std::move(stop)), known_(findKnownUses(program, request, stop_)) {
+    for (const KnownUse& use : known_.uses) {
+        effects_.push_back(effectsOf(program, use.request, stop_));
+    }
+}
+
+std::string Proof::changeIn(std::size_t use, const Program& written, const Kernel& after) const {
+    const SourceFile& source = *program_.source();
+    const Kernel& before = *known_.uses[use].kernel;
+    if (const Diagnostic* problem = newFinding(before, after)) {
+        return problem->message + placeIn(source, *written.source(), problem->where);
+    }
+    if (const Storage* storage = changedBuffer(before, after)) {
+        return fmt::format("{} would no longer be the same buffer{}", storage->name,
+                           placeIn(source, *written.source(), storage->where));
+    }
+    const std::vector<Effect>& old = effects_[use];
+    const std::vector<Effect> fresh = effectsOf(written, known_.uses[use].request, stop_);
+    const auto [was, is] = std::ranges::mismatch(old, fresh, {}, &Effect::text, &Effect::text);
+    if (was == old.end()) {
+        return is == fresh.end() ? "" : shown(*is) + " would be added" + placeIn(source, *written.source(), is->where);
+    }
+    const bool lost = is == fresh.end() || fresh.size() < old.size();
+    return fmt::format("{} would {}{}", shown(*was), lost ? "be lost" : "become " + shown(*is),
+                       placeIn(source, source, was->where));
+}
+
+Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kernel>& kernel, std::vector<TextEdit> trial,
+                       const std::vector<std::shared_ptr<const Kernel>>& spared) const {
+    const SourceFile& source = *program_.source();
+    const std::shared_ptr<const Program> asserting = openTrial(source, std::move(trial), stop_);
+    const bool forced = rejectionOf(*kernel).has_value();
+    Overlaps meant;
+    addOverlaps(*kernel, meant);
+
+    Judgement judgement;
+    std::set<std::string> noted;
+    for (std::size_t index = 0; index < known_.uses.size(); ++index) {
+        const KnownUse& use = known_.uses[index];
+        const auto blame = [&](const std::string& clause, bool forbids = true) {
+            judgement.faults.push_back(
+                {fmt::format("{}, {}.", use.subject, clause), index == 0 ? nullptr : use.kernel, forbids});
+        };
+        const Attempt after = index == 0 ? Attempt{kernel} : tryRead(written, use.request, stop_);
+        if (!after.kernel) {
+            blame("the edited file would fail: " + after.failure + placeIn(source, *written.source(), after.where));
+            continue;
+        }
+        if (const std::string change = changeIn(index, written, *after.kernel); !change.empty()) {
+            blame("the edit would change more than the layout: " + change);
+            continue;
+        }
+        if (asserting && std::ranges::count(spared, use.kernel) == 0) {
+            if (const Attempt asserted = tryRead(*asserting, use.request, stop_); !asserted.kernel) {
+                blame("the file's own check is against this plan: " + asserted.failure +
+                      placeIn(source, *asserting->source(), asserted.where));
+                continue;
+            }
+        }
+        if (index == 0 || forced) {
+            continue;
+        }
+        if (rejectionOf(*use.kernel)) {
+            const std::optional<Diagnostic> still = use.guessed ? std::nullopt : rejectionOf(*after.kernel);
+            if (still && noted.insert(still->code).second) {
+                judgement.notes.push_back(fmt::format("{}, it is still rejected: {}.", use.subject, still->message));
+            }
+        } else if (const auto problem = brokenLayout(*use.kernel, *after.kernel, meant)) {
+            blame("the layout would break: " + problem->message + placeIn(source, *written.source(), problem->where),
+                  !use.guessed);
+        } else if (use.kernel->name != kernel->name && use.kernel->sourcePlan != after.kernel->sourcePlan &&
+                   noted.insert(use.kernel->name).second) {
+            judgement.notes.push_back(
+                fmt::format("The kernel {} shares the edited lines, so its plan changes too.", use.kernel->name));
+        }
+    }
+    if (known_.cutShort) {
+        judgement.notes.push_back(fmt::format(
+            "The file has more than {} uses of its kernels. Only that many were checked; the others may break.",
+            kMaxKnownUses));
+    }
+    return judgement;
+}
+
+}  // namespace tileplan
