@@ -9,7 +9,7 @@
 namespace tileplan {
 
 /// The most uses of one source that a write is checked against.
-inline constexpr std::size_t kMaxKnownUses = 1000;
+inline constexpr std::size_t kMaxKnownUses = 500;
 
 /// One kernel of a source, with values that it is used with.
 struct KnownUse {

@@ -142,9 +142,12 @@ private:
         const Judgement judgement =
             proof_->judge(*candidate.program, candidate.kernel, candidate.trial, options.spared);
         std::ranges::copy(judgement.notes, std::back_inserter(write.notes));
-        // What this form alone gets wrong is no reason to spare a use in the next.
-        if (options.form != WriteForm::Conditional) {
+        if (options.form == WriteForm::Conditional) {
+            write.notes.push_back("This is why the plan is not written for all values. " + reason_);
+        } else if (!judgement.faults.empty()) {
+            // What an earlier form alone got wrong is no reason to spare a use.
             broken_.clear();
+            reason_ = judgement.faults.front().message;
         }
         for (const Fault& fault : judgement.faults) {
             std::vector<std::string>& list = fault.forbids ? write.obstacles : write.notes;
@@ -253,6 +256,8 @@ private:
     std::set<std::string> proved_;
     /// The uses to spare.
     std::vector<KernelPointer> broken_;
+    /// What breaks in the first of them.
+    std::string reason_;
     std::optional<PreparedWrite> best_;
 };
 

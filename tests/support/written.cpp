@@ -1,7 +1,5 @@
 #include "tests/support/written.h"
 
-#include <QtGlobal>
-
 #include "planner_core/dialects/registry.h"
 #include "planner_core/placement/change.h"
 
@@ -19,12 +17,6 @@ PreparedWrite OpenKernel::prepare(const Plan& plan, const WriteOptions& options)
 
 Plan OpenKernel::pinning(std::string_view name, Bytes offset) const {
     return applyChanges(*kernel, kernel->sourcePlan, {{Change::Kind::Pin, kernel->findStorage(name), offset}});
-}
-
-void hideInstalledTileLang() {
-    for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "HOME", "PATH"}) {
-        qunsetenv(variable);
-    }
 }
 
 }  // namespace tileplan::test

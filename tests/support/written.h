@@ -21,7 +21,4 @@ struct OpenKernel {
     std::shared_ptr<const Kernel> kernel;
 };
 
-/// Clears the variables that lead to a Python environment, so that what is installed changes no test.
-void hideInstalledTileLang();
-
 }  // namespace tileplan::test

@@ -16,8 +16,12 @@ using Kind = py::NodeKind;
 struct NewEntry {
     const Binding* binding = nullptr;
     PoolId pool = kNoPool;
-    /// `key: value`
-    std::string text;
+    std::string value;
+    /// The same, but for what spares other uses of the kernel; and that condition.
+    const Binding* unspared = nullptr;
+    std::string sparing;
+
+    std::string text() const { return fmt::format("{}: {}", binding->key, value); }
 };
 
 /// A call that can take new entries.
@@ -45,7 +49,7 @@ public:
         for (const NewEntry& entry : entries) {
             if (Opening* opening = choose(openings, entry)) {
                 extend(*opening, entry);
-            } else {
+            } else if (!overlay(entry)) {
                 homeless[{blockOf(*entry.binding->statement).front()->begin, entry.binding->guard}].push_back(entry);
             }
         }
@@ -59,7 +63,9 @@ public:
         for (auto& [place, group] : homeless) {
             addCalls(std::move(group));
         }
-        noteOtherBranches(entries);
+        if (job_.options.form != WriteForm::Conditional) {
+ noteOtherBranches(entries);
+}
     }
 
 private:
@@ -82,15 +88,39 @@ private:
                     return found != task_.pending.end() && found->second == pending.second &&
                            bestBinding(job_.map, other) == binding;
                 })) {
-                entries.push_back({job_.places.bindingFor(pending.first, task_.origins[pending.first]),
-                                   job_.kernel.storages[pending.first].pool,
-                                   fmt::format("{}: {}", binding->key, pending.second)});
+                addEntry(pending.first, pending.second, entries);
             } else {
                 refuseShared(*binding);
             }
         }
         refuseNameless(nameless);
         return entries;
+    }
+
+    void addEntry(StorageId storage, const std::string& value, std::vector<NewEntry>& entries) {
+        const Binding& binding = *job_.places.bindingFor(storage, task_.origins[storage]);
+        const Storage& buffer = job_.kernel.storages[storage];
+        if (const auto sparing = job_.sparing.conditionAt(*binding.statement)) {
+            entries.push_back({&job_.places.under(*sparing, binding), buffer.pool, value, &binding, *sparing});
+        } else {
+            job_.result.obstacles.push_back(fmt::format("No value on line {} tells this use of {} from the others.",
+                                                        binding.statement->line, buffer.name));
+        }
+    }
+
+    /// Where a second call is not known to work, puts the entry on top of the map of one that is there.
+    bool overlay(const NewEntry& entry) {
+        for (int index = 0; !job_.vocabulary.mergesMaps && index < std::ssize(job_.map.calls); ++index) {
+            const MapCall& call = job_.map.calls[index];
+            if (call.node && call.subject == task_.subject && mapArgument(*call.node) && !call.opaque &&
+                !task_.discarded.contains(index) && !task_.silenced.contains(index) && call.runs == entry.binding->runs &&
+                job_.places.fits(*entry.unspared, *call.node->statement())) {
+                task_.extended.insert(index);
+                task_.adjustments[index].push_back({entry.binding->key, entry.value, entry.sparing});
+                return true;
+            }
+        }
+        return false;
     }
 
     void refuseShared(const Binding& binding) {
@@ -113,12 +143,17 @@ private:
         }
     }
 
+    bool mayExtend(const Node& dict, const MapCall& call) {
+        return call.node->contains(dict) ||
+               (job_.options.form == WriteForm::Direct && job_.usage.servesOnlyLayout(dict));
+    }
+
     std::vector<Opening> findOpenings() {
         std::vector<Opening> openings;
         for (int index = 0; index < std::ssize(job_.map.calls); ++index) {
             const MapCall& call = job_.map.calls[index];
             const Node* map = call.node && call.subject == task_.subject ? mapArgument(*call.node) : nullptr;
-            if (!map || call.node->parent->kind != Kind::Expr) {
+            if (!map || call.node->parent->kind != Kind::Expr || task_.silenced.contains(index)) {
                 continue;
             }
             if (const Node* definition = definitionOf(job_, *map)) {
@@ -126,7 +161,7 @@ private:
             }
             if (task_.discarded.contains(index)) {
                 openings.push_back({index});
-            } else if (map->kind == Kind::Dict) {
+            } else if (map->kind == Kind::Dict && mayExtend(*map, call)) {
                 openings.push_back({index, map});
                 for (const int number : call.entries) {
                     const MapEntry& entry = job_.map.entries[number];
@@ -173,12 +208,12 @@ private:
     void extend(Opening& opening, const NewEntry& entry) {
         task_.extended.insert(opening.call);
         if (!opening.dict) {
-            opening.replacement.push_back(entry.text);
+            opening.replacement.push_back(entry.text());
             return;
         }
         const auto last = opening.lastOfPool.find(entry.pool);
         job_.editor.addItem(
-            *opening.dict, {entry.text, last == opening.lastOfPool.end() ? std::nullopt : std::optional(last->second)});
+            *opening.dict, {entry.text(), last == opening.lastOfPool.end() ? std::nullopt : std::optional(last->second)});
     }
 
     /// As few calls as the names allow, for entries of one block and one condition.
@@ -192,7 +227,7 @@ private:
             for (; next != entries.end() && next->binding->statement->begin <= to->begin; ++next) {
                 from = next->binding->statement;
                 to = std::ranges::min(to, &job_.places.lastValid(*next->binding), {}, &Node::begin);
-                texts.push_back(next->text);
+                texts.push_back(next->text());
             }
             const Node& anchor = anchorFor(*from, *to);
             job_.editor.addStatement(anchor, mapCallText(anchor, callee(), texts), first.guard);

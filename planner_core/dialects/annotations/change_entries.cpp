@@ -5,6 +5,8 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/annotations/job.h"
+#include "planner_core/dialects/annotations/presence.h"
+#include "planner_core/dialects/annotations/safe_edits.h"
 #include "planner_core/dialects/annotations/statements.h"
 
 namespace tileplan::annotations {
@@ -44,18 +46,18 @@ public:
     void run() {
         std::map<int, Indices> computed;
         for (const auto& [index, wish] : task_.wishes.changed()) {
-            if (!isPlain(index)) {
+            if (!isPlain(index) || !canEditInPlace(job_, entries_[index], wish)) {
                 computed[entries_[index].call].push_back(index);
             }
         }
+        std::set<int> done;
         for (const auto& [call, indices] : computed) {
-            if (!overrule(job_.map.calls[call], indices)) {
-                std::ranges::for_each(indices, [&](int index) { dissolve(index); });
-            }
+            changeComputed(call, indices);
+            done.insert(indices.begin(), indices.end());
         }
         std::set<const Node*> replaced;
         for (const auto& [index, wish] : task_.wishes.changed()) {
-            if (task_.gone.contains(index) || !isPlain(index)) {
+            if (task_.gone.contains(index) || done.contains(index)) {
                 continue;
             }
             if (wish.kind == Wish::Kind::Remove) {
@@ -86,12 +88,26 @@ private:
     }
 
     void replace(const MapEntry& entry, const Wish& wish) {
-        if (holdsKind(*wish.target, Kind::Name) && !entry.modeOnly) {
-            replaced_.push_back(fmt::format("The {} of {} is computed, by {} on line {}; {} replaces that.",
-                                            task_.noun(), job_.kernel.storages[entry.storage].name,
-                                            quoted(*wish.target), wish.target->line, wish.text));
+        const Node& old = *wish.target;
+        const std::string condition = *job_.sparing.conditionAt(old);
+        if (job_.options.form == WriteForm::Direct ? !job_.usage.isPure(old) : !isArithmetic(old)) {
+            job_.editor.insert(old.begin, "(");
+            job_.editor.insert(old.end, fmt::format(", {})[{}]", wish.text,
+                                                    condition.empty() ? "1" : "1 if " + condition + " else 0"));
+            replaced_.push_back(fmt::format("{} on line {} is still evaluated, but {} is now the {} of {}.", quoted(old),
+                                            old.line, wish.text, task_.noun(), job_.kernel.storages[entry.storage].name));
+        } else if (condition.empty()) {
+            if (holdsKind(old, Kind::Name) && !entry.modeOnly) {
+                replaced_.push_back(fmt::format("The {} of {} is computed, by {} on line {}; {} replaces that.",
+                                                task_.noun(), job_.kernel.storages[entry.storage].name, quoted(old),
+                                                old.line, wish.text));
+            }
+            job_.editor.replace(old, wish.text);
+        } else if (old.kind == Kind::IfExp && old.test->source() == condition) {
+            job_.editor.replace(*old.value, wish.text);
+        } else {
+            job_.editor.insert(old.begin, fmt::format("{} if {} else ", wish.text, condition));
         }
-        job_.editor.replace(*wish.target, wish.text);
     }
 
     void noteReplaced() {
@@ -113,38 +129,45 @@ private:
         return storages;
     }
 
-    /// Adds entries that win over the computed ones, so that the rest of those still follow the parameters.
-    bool overrule(const MapCall& call, const Indices& indices) {
-        const Node* argument = call.node ? mapArgument(*call.node) : nullptr;
-        const bool sparesSome = std::ranges::any_of(call.entries, [&](int index) {
-            return task_.wishes.of(index).kind == Wish::Kind::Keep && entries_[index].site == entries_[indices[0]].site;
-        });
-        if (!job_.vocabulary.mergesMaps || !argument || call.runs != 1 || !(sparesSome || call.opaque)) {
-            return false;
-        }
-        std::vector<std::string> items;
-        for (const int index : indices) {
-            const MapEntry& entry = entries_[index];
-            const Binding* binding = job_.places.bindingFor(entry.storage, call.node);
-            if (task_.wishes.of(index).kind != Wish::Kind::Set || entry.keyIsView || !binding || binding->isView ||
-                binding->runs != 1 || !job_.places.fits(*binding, *call.node->statement())) {
-                return false;
-            }
-            items.push_back(fmt::format("{}: {}", binding->key, task_.wishes.valueFor(task_.wishes.holderOf(entry))));
-        }
-        if (argument->kind == Kind::Dict) {
-            for (std::string& item : items) {
-                job_.editor.addItem(*argument, {.text = std::move(item), .last = true});
-            }
+    /// For entries of one call that cannot be edited where they stand.
+    void changeComputed(int index, const Indices& indices) {
+        const MapCall& call = job_.map.calls[index];
+        const bool removable = std::ranges::all_of(indices, [&](int one) { return canTakeAway(job_, entries_[one]); });
+        const bool adjusts = job_.options.form != WriteForm::Direct || !removable || isWorthKeeping(call, indices);
+        const std::string names = namesOf(job_.kernel, storagesOf(indices));
+        const bool conditional = job_.options.form == WriteForm::Conditional;
+        if (adjusts && planAdjustments(job_, task_, index, indices)) {
+            job_.result.notes.push_back(fmt::format(
+                "The map of line {} stays as it is, {}. The call now overrides it for {}; the others stay computed.",
+                call.where.line,
+                removable ? "for other values" : "since other code reads it or computing it has an effect", names));
+        } else if (removable && !conditional) {
+            std::ranges::for_each(indices, [&](int one) { dissolve(one); });
+        } else if (call.node && mapArgument(*call.node) && !call.opaque && !conditional) {
+            job_.editor.replaceAround(*call.node, *mapArgument(*call.node), "(", ")");
+            task_.silenced.insert(index);
+            giveUp(call.entries, call.where.line);
         } else {
-            const bool loose = argument->kind == Kind::IfExp || argument->kind == Kind::BoolOp;
-            job_.editor.insert(argument->begin, loose ? "{**(" : "{**");
-            job_.editor.insert(argument->end, fmt::format("{}, {}}}", loose ? ")" : "", join(items, ", ")));
+            job_.result.obstacles.push_back(
+                fmt::format("The {} of {} cannot be changed at {} without changing what else that code does.",
+                            task_.noun(), names, formatPosition(call.where)));
         }
-        job_.result.notes.push_back(fmt::format(
-            "The {0}s on line {1} are computed. A fixed {0} now overrides that of {2}; the others stay computed.",
-            task_.noun(), call.where.line, namesOf(job_.kernel, storagesOf(indices))));
-        return true;
+    }
+
+    /// Whether the map has more to give: entries that follow the parameters, or buffers that only some values have.
+    bool isWorthKeeping(const MapCall& call, const Indices& indices) {
+        const auto varies = [&](int index) {
+            const StorageId storage = entries_[index].storage;
+            const Binding* binding = storage == kNoStorage ? nullptr : bestBinding(job_.map, storage);
+            return binding && !presenceTest(*binding, job_.usage).empty();
+        };
+        const auto stays = [&](int index) {
+            return task_.wishes.of(index).kind == Wish::Kind::Keep && entries_[index].site == entries_[indices[0]].site;
+        };
+        const auto isSet = [&](int index) { return task_.wishes.of(index).kind == Wish::Kind::Set; };
+        const bool overrules = job_.vocabulary.mergesMaps && call.runs == 1 && std::ranges::all_of(indices, isSet) &&
+                               std::ranges::any_of(call.entries, stays);
+        return overrules || call.opaque || std::ranges::any_of(indices, varies);
     }
 
     /// The `**` items of `dict` that may have brought the entry.

@@ -14,7 +14,11 @@ struct BufferName {
     std::string key;
     std::string variable;
     py::Value value;
+    std::vector<KeyStep> steps;
 };
+
+/// Source for a dict's key, if it is made of integers and plain strings; else empty. A tuple has no brackets.
+std::string keyLiteral(py::Value key);
 
 /// The names that the buffers with the `wanted` numbers have now that `statement` is done, among the variables that
 /// it mentions and the containers and objects that those hold.

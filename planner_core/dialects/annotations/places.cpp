@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "planner_core/dialects/annotations/presence.h"
 #include "planner_core/dialects/annotations/statements.h"
 
 namespace tileplan::annotations {
@@ -83,7 +84,7 @@ const Binding* bestBinding(const AnnotationMap& map, StorageId storage) {
     return best;
 }
 
-Places::Places(const AnnotationMap& map, bool oneCall) : map_(map), oneCall_(oneCall) {
+Places::Places(const AnnotationMap& map, Usage& usage, bool oneCall) : map_(map), usage_(usage), oneCall_(oneCall) {
     for (const MapCall& call : map.calls) {
         if (call.node) {
             annotations_.emplace(call.node->statement(), call.subject);
@@ -112,6 +113,7 @@ bool Places::fits(const Binding& binding, const Node& statement) {
 
 const Binding* Places::bindingFor(StorageId storage, const Node* call) {
     const Binding* binding = bestBinding(map_, storage);
+    binding = binding ? &guarded(*binding, *map_.tree->root) : nullptr;
     if (!binding || !call || binding->runs != 1 || !binding->guard.empty()) {
         return binding;
     }
@@ -123,8 +125,49 @@ const Binding* Places::bindingFor(StorageId storage, const Node* call) {
     if (statement == binding->statement) {
         return binding;
     }
-    widened_.emplace_back(*binding).statement = statement;
-    return &widened_.back();
+    changed_.emplace_back(*binding).statement = statement;
+    return &changed_.back();
+}
+
+const Binding& Places::guarded(const Binding& binding, const Node& site) {
+    const std::string test = presenceTest(binding, usage_, isLoop(*binding.statement) && binding.statement->contains(site));
+    if (test.empty()) {
+        return binding;
+    }
+    changed_.emplace_back(binding).guard = both(binding.guard, test);
+    return changed_.back();
+}
+
+const Binding& Places::under(const std::string& condition, const Binding& binding) {
+    if (condition.empty()) {
+        return binding;
+    }
+    changed_.emplace_back(binding).guard = both(condition, binding.guard);
+    return changed_.back();
+}
+
+std::optional<std::string> Places::conditionFor(const Binding& binding, const Node& statement) {
+    const Node& function = functionOf(*binding.statement);
+    const Node* rebound = rebinding(binding);
+    const bool inOrder = binding.statement->begin < statement.begin && (!rebound || rebound->begin >= statement.begin);
+    if (&usage_.ownerOf(binding.variable, statement) != &usage_.ownerOf(binding.variable, *binding.statement) ||
+        (&function == &functionOf(statement) ? !inOrder : rebound != nullptr)) {
+        return std::nullopt;
+    }
+    const std::vector<Control> holding = controlsOf(statement);
+    std::string condition;
+    const auto require = [&](const std::string& test) {
+        condition = std::ranges::count(holding, test, &Control::condition) > 0 ? condition : both(test, condition);
+    };
+    require(binding.guard);
+    for (const Node* node = binding.statement; !node->parent->contains(statement); node = node->parent) {
+        const Node& parent = *node->parent;
+        if (parent.kind != Kind::If || !usage_.isPure(*parent.test)) {
+            return std::nullopt;
+        }
+        require(conditionText(*parent.test, blockOf(*node).data() == parent.body.data()));
+    }
+    return condition;
 }
 
 const Node& Places::lastValid(const Binding& binding) {

@@ -2,12 +2,15 @@
 
 #include <deque>
 #include <map>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
 #include "planner_core/dialects/annotations/source_map.h"
+#include "planner_core/dialects/annotations/usage.h"
 
 namespace tileplan::annotations {
 
@@ -20,13 +23,19 @@ bool isSteady(const Binding& binding);
 class Places {
 public:
     /// With `oneCall`, as many entries as can be are to share one call.
-    Places(const AnnotationMap& map, bool oneCall);
+    Places(const AnnotationMap& map, Usage& usage, bool oneCall);
 
     /// Whether an entry in `statement` would find the buffer under this name, and run exactly when it is allocated.
     bool fits(const Binding& binding, const py::Node& statement);
     /// The name for an entry that takes over from one in `call`. Where each arm of an `if` before the call binds that
     /// name, the old entry held for all of them, so the name counts from the end of the `if`. Null if there is none.
     const Binding* bindingFor(StorageId storage, const py::Node* call);
+    /// The binding, with a guard that also tests whether its key gives a buffer at `site`. bindingFor() gives such ones.
+    const Binding& guarded(const Binding& binding, const py::Node& site);
+    /// The binding, with `condition` before its guard.
+    const Binding& under(const std::string& condition, const Binding& binding);
+    /// Under what condition `statement` finds the buffer by this name; empty for always. Nothing if it cannot.
+    std::optional<std::string> conditionFor(const Binding& binding, const py::Node& statement);
     /// The last statement of the binding's block after which its name still holds the buffer.
     const py::Node& lastValid(const Binding& binding);
     /// The statement to put a new call after, from `first` to `last` of one block.
@@ -39,8 +48,9 @@ private:
     const py::Node* rebinding(const Binding& binding);
 
     const AnnotationMap& map_;
+    Usage& usage_;
     bool oneCall_;
-    std::deque<Binding> widened_;
+    std::deque<Binding> changed_;
     std::unordered_map<const py::Node*, Subject> annotations_;
     std::unordered_set<const py::Node*> allocations_;
     std::map<const py::Node*, std::unordered_map<std::string_view, std::vector<const py::Node*>>> assignments_;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "planner_core/dialects/annotations/contexts.h"
 #include "planner_core/dialects/annotations/naming.h"
 #include "planner_core/dialects/annotations/statements.h"
 
@@ -35,12 +36,16 @@ std::string guardOf(const Node* call) {
     return guard;
 }
 
-/// What `call` passes for the parameter of `function` that `name` is, if the function has no other use for it.
+/// What `call` passes for the parameter of `function` that `name` is, if the function has no other use for it but
+/// in assertions that always run.
 const Node* argumentFor(const Node& name, const py::Function& function, const Node& call) {
     const py::Nodes parameters = function.node->items;
     const auto parameter = std::ranges::find(parameters, name.name, &Node::name);
+    const auto isOtherUse = [&](const Node* use) {
+        return use != &name && (use->statement()->kind != Kind::Assert || use->statement()->parent != function.node);
+    };
     if (name.kind != Kind::Name || parameter == parameters.end() || (*parameter)->passing == py::Passing::Star ||
-        call.calleeName() != function.node->name.text || usesOf(*function.node, name.name.text).size() != 1) {
+        call.calleeName() != function.node->name.text || std::ranges::any_of(usesOf(*function.node, name.name.text), isOtherUse)) {
         return nullptr;
     }
     if (const auto keyword = std::ranges::find(call.keys, name.name, &Node::name); keyword != call.keys.end()) {
@@ -51,12 +56,19 @@ const Node* argumentFor(const Node& name, const py::Function& function, const No
     return position < call.items.size() && !starred ? call.items[position] : nullptr;
 }
 
-/// Whether `function` does nothing but make `call`.
+/// Whether `function` does nothing but make `call`, and check its arguments.
 bool onlyForwards(const Node& function, const Node* call) {
     return function.kind == Kind::FunctionDef && std::ranges::all_of(function.body, [&](const Node* statement) {
-               return statement->kind == Kind::Expr &&
-                      (statement->value == call || statement->value->kind == Kind::Constant);
+               return statement->kind == Kind::Assert || (statement->kind == Kind::Expr &&
+                      (statement->value == call || statement->value->kind == Kind::Constant));
            });
+}
+
+/// In `(take(), 512)[1]`, which an earlier write may have left, the number.
+const Node* selectedIn(const Node* value) {
+    const bool selects = value && value->kind == Kind::Subscript && value->value->kind == Kind::Tuple &&
+                         value->value->items.size() == 2 && value->other->source() == "1";
+    return selects ? value->value->items[1] : value;
 }
 
 void readValue(Value value, MapEntry& entry) {
@@ -76,7 +88,7 @@ void readValue(Value value, MapEntry& entry) {
 
 class Recorder::Notes {
 public:
-    Notes(std::shared_ptr<const py::Tree> tree, Identify identify) : identify_(std::move(identify)) {
+    Notes(std::shared_ptr<const py::Tree> tree, Identify identify) : identify_(std::move(identify)), contexts_(*tree, map_->contexts) {
         map_->tree = std::move(tree);
     }
 
@@ -86,6 +98,7 @@ public:
             return;
         }
         objects_.try_emplace(number, buffer);
+        contexts_.note(in);
         if (const Node* call = own(in.currentCall()); call && map_->module.empty() && call->kind == Kind::Call &&
                                                       call->value->kind == Kind::Attribute &&
                                                       call->calleeName().starts_with("alloc_")) {
@@ -122,7 +135,7 @@ public:
             const auto [slot, isNew] = watch.bindings.try_emplace(name.key, map_->bindings.size());
             if (isNew) {
                 map_->bindings.push_back({&statement, std::move(name.key), std::move(name.variable),
-                                          isView(number, name.value), std::move(unnamed[number])});
+                                          isView(number, name.value), std::move(unnamed[number]), {}, 0, std::move(name.steps)});
             }
             map_->bindings[slot->second].storages.push_back(number);
             named_.emplace_back(number, slot->second);
@@ -139,6 +152,8 @@ public:
         }
         MapCall& call = map_->calls[slot->second];
         ++call.runs;
+        contexts_.note(in);
+        const Node* caller = helperCall(in.frames(), in.frames().size() - 1, *map_->tree);
         const py::Dict* dict = map.is(py::Type::Dict) ? map.as<py::Dict>() : nullptr;
         call.opaque = call.opaque || !dict || dict->doubt;
         if (const auto* unknown = map.as<py::Opaque>(); unknown && unknown->candidates.is(py::Type::Dict)) {
@@ -146,10 +161,11 @@ public:
         }
         for (std::size_t index = 0; dict && index < dict->entries.size(); ++index) {
             const py::Dict::Entry& item = dict->entries[index];
-            MapEntry entry{.call = slot->second, .storage = identify_(item.key)};
+            MapEntry entry{.call = slot->second, .storage = identify_(item.key), .caller = caller};
             entry.keyIsView = isView(entry.storage, item.key);
             readValue(item.value, entry);
             locate(in, item.source, entry);
+            entry.value = selectedIn(entry.value);
             call.entries.push_back(static_cast<int>(map_->entries.size()));
             map_->entries.push_back(std::move(entry));
         }
@@ -226,6 +242,7 @@ private:
 
     Identify identify_;
     std::shared_ptr<AnnotationMap> map_ = std::make_shared<AnnotationMap>();
+    ContextNotes contexts_;
     std::unordered_map<int, Value> objects_;
     std::unordered_map<const Node*, Watch> watched_;
     std::map<std::pair<const Node*, Subject>, int> calls_;

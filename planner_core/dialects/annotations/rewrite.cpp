@@ -68,7 +68,7 @@ std::string namesOf(const Kernel& kernel, const std::set<StorageId>& storages) {
     return listed(names);
 }
 
-Rewrite rewrite(const Kernel& kernel, const Plan& plan, const Vocabulary& vocabulary) {
+Rewrite rewrite(const Kernel& kernel, const Plan& plan, const Vocabulary& vocabulary, const WriteOptions& options) {
     const bool clearsEmptyMap = kernel.sourcePlan.emptyMap && !plan.emptyMap;
     std::vector<Subject> subjects;
     if (!vocabulary.versionsFunction.empty() && changes(kernel, plan, Subject::Versions)) {
@@ -84,15 +84,20 @@ Rewrite rewrite(const Kernel& kernel, const Plan& plan, const Vocabulary& vocabu
     if (map == nullptr) {
         return {.obstacles = {fmt::format("{} has no source to write to.", kernel.name)}};
     }
-    Job job{kernel, *map, vocabulary, Places(*map, !vocabulary.mergesMaps), SourceEditor(*map->tree)};
+    Job job{kernel, *map, vocabulary, options};
     for (const Subject subject : subjects) {
-        Task task{subject, Wishes(kernel, *map, plan, subject)};
+        Task task{subject, plan, Wishes(kernel, *map, plan, subject)};
         changeEntries(job, task);
         addEntries(job, task);
+        adjustCalls(job, task);
         removeEmptyCalls(job, task, subject == Subject::Offsets && clearsEmptyMap);
         if (subject == Subject::Offsets) {
             notePartialPool(job, plan);
+            addTrial(job, task);
         }
+    }
+    if (std::string note = job.sparing.note(); !note.empty()) {
+        job.result.notes.push_back(std::move(note));
     }
     job.result.edits = job.editor.finish();
     return std::move(job.result);

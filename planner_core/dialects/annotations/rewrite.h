@@ -21,6 +21,6 @@ struct Vocabulary {
 };
 
 /// The edits that make the source of `kernel`, whose sourceMap is a Recorder's, hold `plan`.
-Rewrite rewrite(const Kernel& kernel, const Plan& plan, const Vocabulary& vocabulary);
+Rewrite rewrite(const Kernel& kernel, const Plan& plan, const Vocabulary& vocabulary, const WriteOptions& options);
 
 }  // namespace tileplan::annotations

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/text.h"
 #include "planner_core/dialects/annotations/lines.h"
 #include "planner_core/dialects/annotations/statements.h"
 #include "planner_core/dialects/annotations/style.h"
@@ -47,17 +48,15 @@ bool leavesVariables(const Node& loop) {
 }
 
 /// Whether the `if` or `for` around `block` can go once the block is empty.
-bool servesOnly(const Node& parent, py::Nodes block) {
+bool servesOnly(const Node& parent, py::Nodes block, Usage& usage) {
     if (block.data() != parent.body.data() || !parent.orElse.empty() || parent.source().starts_with("elif")) {
         return false;
     }
     if (parent.kind == Kind::If) {
-        return !holdsKind(*parent.test, Kind::NamedExpr);
+        return usage.isPure(*parent.test);
     }
-    // A loop over `T.serial(…)` and its like is a part of the kernel.
-    return parent.kind == Kind::For && !leavesVariables(parent) &&
-           (parent.value->kind != Kind::Call || parent.value->value->kind == Kind::Name ||
-            parent.value->calleeName() == "items" || parent.value->calleeName() == "values");
+    // A loop over `T.serial(…)` and its like is not pure: it is a part of the kernel.
+    return parent.kind == Kind::For && !leavesVariables(parent) && usage.isPure(*parent.value);
 }
 
 std::string underCondition(const std::string& condition, const std::string& text, const Node& neighbour) {
@@ -73,6 +72,16 @@ void SourceEditor::replace(const Node& expression, const std::string& text) {
     if (std::string comments = commentLines(tree_.text, expression.begin, expression.end, indent); !comments.empty()) {
         insert(lineStart(tree_.text, expression.begin), std::move(comments));
     }
+}
+
+void SourceEditor::replaceAround(const Node& outer, const Node& inner, const std::string& before,
+                                 const std::string& after) {
+    const std::string_view text = tree_.text;
+    const std::string_view indent = indentAt(text, outer.begin);
+    insert(lineStart(text, outer.begin),
+           commentLines(text, outer.begin, inner.begin, indent) + commentLines(text, inner.end, outer.end, indent));
+    edits_.push_back({outer.begin, inner.begin, before});
+    edits_.push_back({inner.end, outer.end, indented(after, indent)});
 }
 
 void SourceEditor::insert(std::size_t at, std::string text) {
@@ -93,6 +102,33 @@ bool SourceEditor::removes(const Node& node) const {
 
 void SourceEditor::addItem(const Node& dict, NewItem item) {
     dicts_[&dict].added.push_back(std::move(item));
+}
+
+void SourceEditor::addArgument(const Node& callOrFunction, std::string text) {
+    arguments_[&callOrFunction].push_back(std::move(text));
+}
+
+void SourceEditor::applyArguments(const Node& node, const std::vector<std::string>& texts) {
+    const std::string_view text = tree_.text;
+    const bool isCall = node.kind == Kind::Call;
+    if (!isCall && !node.items.empty() && node.items.back()->passing == py::Passing::DoubleStar) {
+        insert(text.rfind("**", node.items.back()->begin), join(texts, ", ") + ", ");
+        return;
+    }
+    std::size_t end = text.find('(', isCall ? node.value->end : node.begin) + 1;
+    for (const py::Nodes parts : {node.items, node.keys}) {
+        for (const Node* part : parts) {
+            end = std::max<std::size_t>({end, part->end, part->value ? part->value->end : 0});
+        }
+    }
+    // Only punctuation is left before the closing bracket, which a `:` or an `->` follows in a `def`.
+    const auto closes = [&](std::size_t at) {
+        return isCall ? at + 1 >= node.end : std::string_view(":-").find(text[nextToken(text, at + 1)]) <= 1;
+    };
+    for (std::size_t at = nextToken(text, end); !closes(at); at = nextToken(text, end)) {
+        end = at + 1;
+    }
+    insert(end, (text[end - 1] == '(' ? "" : text[end - 1] == ',' ? " " : ", ") + join(texts, ", "));
 }
 
 void SourceEditor::addStatement(const Node& anchor, const std::string& text, const std::string& condition) {
@@ -182,7 +218,7 @@ void SourceEditor::applyGuard(const Node& statement, const std::string& conditio
 
 std::vector<TextEdit> SourceEditor::finish() {
     for (const Node* node : std::set(removed_)) {
-        for (; node->isStatement() && isEmptied(blockOf(*node)) && servesOnly(*node->parent, blockOf(*node));) {
+        for (; node->isStatement() && isEmptied(blockOf(*node)) && servesOnly(*node->parent, blockOf(*node), usage_);) {
             node = node->parent;
             removed_.insert(node);
         }
@@ -191,6 +227,11 @@ std::vector<TextEdit> SourceEditor::finish() {
     for (auto& [dict, change] : dicts_) {
         if (!removes(*dict)) {
             std::ranges::move(dictEdits(*dict, std::move(change), width), std::back_inserter(edits_));
+        }
+    }
+    for (const auto& [node, texts] : arguments_) {
+        if (!removes(*node)) {
+            applyArguments(*node, texts);
         }
     }
     std::set<const Node*> blocks;

@@ -24,6 +24,17 @@ inline std::optional<Subject> subjectOf(std::string_view function) {
     return function.starts_with("annotate_") && pins ? std::optional(Subject::Offsets) : std::nullopt;
 }
 
+/// One step from a container to what it holds.
+struct KeyStep {
+    enum class Kind { Index, Key, Attribute };
+
+    Kind kind = Kind::Index;
+    /// How much of the whole key names the container.
+    std::size_t holderLength = 0;
+    /// The source of the index or the key, or the attribute's name.
+    std::string text;
+};
+
 /// A name that holds a buffer once a statement is done.
 struct Binding {
     const py::Node* statement = nullptr;
@@ -38,6 +49,8 @@ struct Binding {
     std::vector<StorageId> storages;
     /// How often the statement ran. More than `storages` has, if the key did not always hold a new buffer.
     int runs = 0;
+    /// From `variable` to the buffer.
+    std::vector<KeyStep> steps;
 };
 
 /// An annotation call in the text, however often it ran.
@@ -67,11 +80,35 @@ struct MapEntry {
     const py::Node* value = nullptr;
     /// What takes it away when deleted: a key of a dict, or a statement. Null if nothing does.
     const py::Node* handle = nullptr;
+    /// Where the call is in a helper: the call of that, if it is in this file.
+    const py::Node* caller = nullptr;
     /// The offset or the count, if that is an integer.
     std::optional<std::int64_t> number;
     /// Empty for none.
     std::string mode;
     bool modeOnly = false;
+};
+
+/// A variable, or a part of one, that a condition could test.
+struct VisibleValue {
+    /// "config.rows", and the variable that it starts from.
+    std::string expression;
+    std::string variable;
+    /// Source that equals it; empty if there is none.
+    std::string literal;
+    /// The function or the module that has the variable.
+    const py::Node* owner = nullptr;
+
+    bool operator==(const VisibleValue&) const = default;
+};
+
+/// A function that was under way when a buffer was allocated or annotated.
+struct Context {
+    const py::Node* function = nullptr;
+    /// For a helper that the launch calls from one place, that call.
+    const py::Node* caller = nullptr;
+    /// What it could see from then on, and saw alike each time that it ran.
+    std::vector<VisibleValue> values;
 };
 
 struct AnnotationMap final : SourceMap {
@@ -81,6 +118,7 @@ struct AnnotationMap final : SourceMap {
     std::vector<Binding> bindings;
     /// For each storage, indices into `bindings`, from the allocation outwards. It may be shorter than the kernel's.
     std::vector<std::vector<int>> bindingsOf;
+    std::vector<Context> contexts;
     /// What the file writes before `.alloc_…`: "T". May be empty.
     std::string module;
 };

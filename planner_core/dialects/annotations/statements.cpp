@@ -128,4 +128,21 @@ std::string conditionText(const Node& test, bool holds) {
     return test.line == test.endLine ? std::string(test.source()) : operandText(test);
 }
 
+std::string both(const std::string& first, const std::string& second) {
+    if (first.empty() || second.empty()) {
+        return first + second;
+    }
+    const auto tight = [](const std::string& condition) {
+        const auto has = [&](std::string_view word) { return condition.find(word) != std::string::npos; };
+        return has(" or ") || has(" if ") || has(":=") ? "(" + condition + ")" : condition;
+    };
+    return tight(first) + " and " + tight(second);
+}
+
+bool isArithmetic(const Node& expression) {
+    constexpr Kind kPlain[] = {Kind::Name,   Kind::Constant, Kind::BinOp,    Kind::UnaryOp, Kind::BoolOp,
+                               Kind::IfExp,  Kind::Compare,  Kind::Operator, Kind::Tuple};
+    return !expression.any([&](const Node& node) { return std::ranges::count(kPlain, node.kind) == 0; });
+}
+
 }  // namespace tileplan::annotations

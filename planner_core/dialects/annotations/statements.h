@@ -38,5 +38,9 @@ const py::Node* mapArgument(const py::Node& call);
 std::string operandText(const py::Node& expression);
 /// The source of a condition, or of its opposite, fit to follow `if`.
 std::string conditionText(const py::Node& test, bool holds);
+/// `first and second`, where either may be empty.
+std::string both(const std::string& first, const std::string& second);
+/// Made of names, constants and operators alone, so that evaluating it runs no code of the file's.
+bool isArithmetic(const py::Node& expression);
 
 }  // namespace tileplan::annotations

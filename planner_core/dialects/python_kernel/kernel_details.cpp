@@ -1,6 +1,7 @@
 #include "planner_core/dialects/python_kernel/kernel_details.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -10,7 +11,8 @@
 namespace tileplan::pykernel {
 namespace {
 
-constexpr std::size_t kMostPresets = 32;
+/// More than the uses that a write is checked against, so that it can tell when there are too many.
+constexpr std::size_t kMostPresets = 512;
 
 /// The names that the kernel's layout hangs on, some of them more than once.
 std::vector<std::string> needsOfKernel(const Launch& launch, const Kernel& kernel) {
@@ -34,7 +36,7 @@ std::vector<std::string> needsOfKernel(const Launch& launch, const Kernel& kerne
     return needs;
 }
 
-void addPreset(std::vector<Preset>& presets, const FoundCall& call, const std::vector<Parameter>& parameters) {
+void addPreset(std::vector<Preset>& presets, std::set<Defines>& seen, const FoundCall& call, const std::vector<Parameter>& parameters) {
     Preset preset;
     std::vector<std::string> values;
     for (const Parameter& parameter : parameters) {
@@ -45,7 +47,7 @@ void addPreset(std::vector<Preset>& presets, const FoundCall& call, const std::v
         }
     }
     if (!values.empty() && presets.size() < kMostPresets &&
-        std::ranges::count(presets, preset.defines, &Preset::defines) == 0) {
+        seen.insert(preset.defines).second) {
         preset.title = fmt::format("line {}: {}", call.line, join(values, ", "));
         presets.push_back(std::move(preset));
     }
@@ -106,9 +108,10 @@ std::vector<Preset> listPresets(const Outline& outline, const EntryPoint& entry,
     });
     std::ranges::sort(builders, {}, &py::Node::begin);
     std::vector<Preset> presets;
+    std::set<Defines> seen;
     for (const py::Node* builder : builders) {
         for (const FoundCall& call : survey.calls.at(builder)) {
-            addPreset(presets, call, parameters);
+            addPreset(presets, seen, call, parameters);
         }
     }
     return presets;

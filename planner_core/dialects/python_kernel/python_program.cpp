@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/dialects/python_kernel/effect_log.h"
 #include "planner_core/dialects/python_kernel/kernel_details.h"
 #include "planner_core/dialects/python_kernel/reading.h"
 
@@ -92,9 +93,20 @@ public:
         return outline_.dialect->rewrite(file_, kernel, plan, options);
     }
 
+    std::vector<Effect> effects(const ReadRequest& request, const std::stop_token& stop) const override {
+        const std::string name = request.kernel.substr(0, request.kernel.find('#'));
+        const auto entry = std::ranges::find(outline_.entries, name, &EntryPoint::name);
+        std::vector<Effect> effects;
+        if (entry != outline_.entries.end()) {
+            EffectLog log;
+            evaluate(*entry, request, stop, [&](Reading& reading, const Survey&) { effects = log.finish(reading.walk()); }, &log);
+        }
+        return effects;
+    }
+
 private:
     void evaluate(const EntryPoint& entry, const ReadRequest& request, const std::stop_token& stop,
-                  const std::function<void(Reading&, const Survey&)>& use) const {
+                  const std::function<void(Reading&, const Survey&)>& use, EffectLog* log = nullptr) const {
         py::Options options{.stop = stop, .modules = modules_};
         for (const auto& define : request.defines) {
             if (std::ranges::count(entry.parameters, define.first) == 0) {
@@ -103,6 +115,9 @@ private:
         }
         const std::shared_ptr<const Survey> survey = surveyFor(options);
         Reading reading(outline_, entry, *survey, request.defines, std::move(options));
+        if (log != nullptr) {
+            reading.keepEffects(*log);
+        }
         reading.run([&] { use(reading, *survey); });
     }
 

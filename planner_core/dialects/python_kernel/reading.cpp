@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/dialects/python_kernel/effect_log.h"
+
 namespace tileplan::pykernel {
 namespace {
 
@@ -166,6 +168,9 @@ void Reading::evaluate(py::Function& function, const Passed& passed) {
     }
     for (Launch* launch : launches_) {
         launch->passConfigs = passConfigs_;
+    }
+    if (effectLog() != nullptr) {
+        effectLog()->returned(*function.node, result);
     }
     use_();
     throw Finished();

@@ -6,6 +6,7 @@
 
 #include "planner_core/dialects/annotations/recorder.h"
 #include "planner_core/dialects/python_kernel/common_words.h"
+#include "planner_core/dialects/python_kernel/effect_log.h"
 
 namespace tileplan::pykernel {
 namespace {
@@ -56,6 +57,11 @@ std::optional<Value> PrimFunc::call(py::Interpreter& in, const py::Arguments& /*
 
 Script::Script(const Outline& outline, py::Options options)
     : outline_(outline), in_(*this, std::move(options)), walk_(in_, *this) {}
+
+void Script::keepEffects(EffectLog& log) {
+    effectLog_ = &log;
+    log.start(in_);
+}
 
 PrimFunc* Script::primFunc(py::Function& function) {
     markDeviceCode(function);
@@ -150,6 +156,9 @@ Value Script::assign(py::Interpreter& in, const Node& target, std::optional<Valu
 void Script::executed(py::Interpreter& in, const Node& statement) {
     if (const Launch* launch = walk_.launch()) {
         launch->recorder->executed(in, statement);
+    } else if (effectLog_ != nullptr && statement.kind == NodeKind::With && !walk_.launches().empty() &&
+               statement.contains(*walk_.launches().back().scopes.front().node)) {
+        effectLog_->launched(in);
     }
 }
 
@@ -169,6 +178,9 @@ std::optional<Value> Script::numberAttribute(py::Interpreter& in, Value number, 
 }
 
 std::optional<Value> Script::callUnknown(py::Interpreter& in, const py::Opaque& callee, const py::Arguments& args) {
+    if (effectLog_ != nullptr) {
+        effectLog_->called(in, callee.path, args);
+    }
     if (callee.path == "pytest.mark.parametrize") {
         return in.function("parametrize", [this, args](py::Interpreter&, const py::Arguments& applied) {
             const Value target = applied.get(0).value_or(Value());

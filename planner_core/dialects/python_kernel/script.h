@@ -11,6 +11,8 @@
 
 namespace tileplan::pykernel {
 
+class EffectLog;
+
 /// What a function's decorators say of it.
 struct Decorations {
     /// Of `@tilelang.jit(...)`.
@@ -44,6 +46,9 @@ public:
     const Outline& outline() const { return outline_; }
     py::Interpreter& in() { return in_; }
     Walk& walk() { return walk_; }
+    /// Null unless keepEffects() was called, which must be before any code runs.
+    EffectLog* effectLog() const { return effectLog_; }
+    void keepEffects(EffectLog& log);
 
     Decorations& decorations(const py::Function& function) { return decorations_[&function]; }
     /// In it, and in the functions within it, `range` loops on the device and an assignment loads an element.
@@ -96,6 +101,7 @@ private:
     const Outline& outline_;
     py::Interpreter in_;
     Walk walk_;
+    EffectLog* effectLog_ = nullptr;
     std::unordered_map<const py::Function*, Decorations> decorations_;
     std::unordered_map<const py::Node*, py::Function*> functions_;
     std::unordered_set<const py::Node*> deviceCode_;

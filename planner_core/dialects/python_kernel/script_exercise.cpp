@@ -11,7 +11,7 @@ using py::Node;
 
 using py::Value;
 
-constexpr std::size_t kMostCases = 16;
+constexpr std::size_t kMostCases = 128;
 
 /// Each of `cases` with each row of one `parametrize`.
 std::vector<py::Arguments> expand(py::Interpreter& in, const std::vector<py::Arguments>& cases,

@@ -13,7 +13,7 @@ using py::Node;
 using py::NodeKind;
 using py::Value;
 
-constexpr std::size_t kMostCalls = 64;
+constexpr std::size_t kMostCalls = 2048;
 constexpr std::int64_t kSurveySteps = 2'000'000;
 
 const Node* findAnnotation(py::Nodes statements, const py::Name& name) {

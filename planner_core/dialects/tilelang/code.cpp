@@ -93,7 +93,7 @@ Spelling spellingFor(const Kernel& kernel, const WriteOptions& options) {
     if (const auto spelling = options.spelling ? options.spelling : tilelang::spellingInSource(kernel)) {
         return *spelling;
     }
-    return tilelang::installedSpelling(kernel).value_or(options.fallbackSpelling);
+    return tilelang::spellingInCheckout(kernel).value_or(options.fallbackSpelling);
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 #include "planner_core/dialects/tilelang/spelling.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <vector>
 
 #include <fmt/core.h>
 
-#include "planner_core/base/strings.h"
 #include "planner_core/dialects/annotations/style.h"
 #include "planner_core/source/platform.h"
 
@@ -13,7 +13,6 @@ namespace tileplan::tilelang {
 namespace {
 
 namespace fs = std::filesystem;
-using Paths = std::vector<fs::path>;
 
 /// Empty if it cannot be read.
 std::string textOf(const fs::path& path) {
@@ -23,19 +22,6 @@ std::string textOf(const fs::path& path) {
     } catch (const InputError&) {
         return {};
     }
-}
-
-/// What a folder holds with `part` in its name, in order.
-Paths entriesWith(const fs::path& folder, std::string_view part) {
-    Paths paths;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::end(entry); entry.increment(error)) {
-        if (entry->path().filename().string().find(part) != std::string::npos) {
-            paths.push_back(entry->path());
-        }
-    }
-    std::ranges::sort(paths);
-    return paths;
 }
 
 /// The spelling of the package `tilelang` in `folder`.
@@ -52,62 +38,6 @@ std::optional<Spelling> spellingBelow(const fs::path& folder) {
                     return spelling;
                 }
             }
-        }
-    }
-    return std::nullopt;
-}
-
-/// Adds the folders from which the Python installed at `prefix` imports, those of editable installs included.
-void addPackageFolders(const fs::path& prefix, Paths& folders) {
-    for (const fs::path& python : entriesWith(prefix / "lib", "python3")) {
-        for (const fs::path& packages : {python / "site-packages", python / "dist-packages"}) {
-            folders.push_back(packages);
-            for (const fs::path& link : entriesWith(packages, "tilelang")) {
-                for (const std::string& line : splitAt(link.extension() == ".pth" ? textOf(link) : "", '\n')) {
-                    folders.push_back(packages / line);
-                }
-            }
-        }
-    }
-}
-
-Paths foldersBeside(const fs::path& file) {
-    Paths folders;
-    std::error_code error;
-    for (fs::path folder = fs::weakly_canonical(fs::absolute(file, error), error); folder.has_relative_path();) {
-        folder = folder.parent_path();
-        folders.push_back(folder);
-    }
-    return folders;
-}
-
-Paths environmentFolders(const Paths& beside) {
-    Paths prefixes = platform::pathsIn("VIRTUAL_ENV");
-    std::ranges::copy(platform::pathsIn("CONDA_PREFIX"), std::back_inserter(prefixes));
-    // An editor that is started from the desktop has no active environment; the project's own is the best guess.
-    for (const fs::path& folder : beside) {
-        prefixes.insert(prefixes.end(), {folder / ".venv", folder / "venv"});
-    }
-    for (const fs::path& home : platform::pathsIn("HOME")) {
-        prefixes.push_back(home / ".local");
-    }
-    for (const fs::path& programs : platform::pathsIn("PATH")) {
-        if (std::error_code error; fs::exists(programs / "python3", error)) {
-            prefixes.insert(prefixes.end(), {programs / "..", programs / "../local"});
-            break;
-        }
-    }
-    Paths folders = platform::pathsIn("PYTHONPATH");
-    for (const fs::path& prefix : prefixes) {
-        addPackageFolders(prefix, folders);
-    }
-    return folders;
-}
-
-std::optional<Spelling> firstSpelling(const Paths& folders) {
-    for (const fs::path& folder : folders) {
-        if (const auto spelling = spellingBelow(folder)) {
-            return spelling;
         }
     }
     return std::nullopt;
@@ -133,11 +63,17 @@ std::optional<Spelling> spellingInSource(const Kernel& kernel) {
     return name == names[0] ? Spelling::Offsets : Spelling::Addresses;
 }
 
-std::optional<Spelling> installedSpelling(const Kernel& kernel) {
+std::optional<Spelling> spellingInCheckout(const Kernel& kernel) {
     const annotations::AnnotationMap* map = annotations::annotationMapOf(kernel);
-    const Paths beside = map ? foldersBeside(map->tree->path) : Paths();
-    const auto spelling = firstSpelling(beside);
-    return spelling ? spelling : firstSpelling(environmentFolders(beside));
+    std::error_code error;
+    fs::path folder = map ? fs::weakly_canonical(fs::absolute(map->tree->path, error), error) : fs::path();
+    while (folder.has_relative_path()) {
+        folder = folder.parent_path();
+        if (const auto spelling = spellingBelow(folder)) {
+            return spelling;
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace tileplan::tilelang

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string_view>
 
@@ -14,8 +13,8 @@ inline constexpr std::string_view kVersionsFunction = "annotate_buffer_versions"
 std::string_view pinningFunction(Spelling spelling);
 /// That of the kernel's own file, if it has a pinning call anywhere.
 std::optional<Spelling> spellingInSource(const Kernel& kernel);
-/// The one that the TileLang beside the kernel's file, or else in the active Python environment, defines. That
-/// package is read as text.
-std::optional<Spelling> installedSpelling(const Kernel& kernel);
+/// The one that a `tilelang` package in the folder of the kernel's file, or in one above it, defines. That package is
+/// read as text.
+std::optional<Spelling> spellingInCheckout(const Kernel& kernel);
 
 }  // namespace tileplan::tilelang

@@ -11,9 +11,9 @@ Rewrite tilelangRewrite(const Kernel& kernel, const Plan& plan, const WriteOptio
     const auto chooseFunction = [&] {
         std::optional<Spelling> spelling = tilelang::spellingInSource(kernel);
         if (!spelling) {
-            const std::optional<Spelling> installed = tilelang::installedSpelling(kernel);
-            open = !installed;
-            spelling = options.spelling.value_or(installed.value_or(options.fallbackSpelling));
+            const std::optional<Spelling> around = tilelang::spellingInCheckout(kernel);
+            open = !around;
+            spelling = options.spelling.value_or(around.value_or(options.fallbackSpelling));
         }
         return std::string(tilelang::pinningFunction(*spelling));
     };
@@ -21,7 +21,7 @@ Rewrite tilelangRewrite(const Kernel& kernel, const Plan& plan, const WriteOptio
                                            {.offsetsFunction = chooseFunction,
                                             .versionsFunction = std::string(tilelang::kVersionsFunction),
                                             .onePoolFunction = std::string(tilelang::kL1OffsetsSetting),
-                                            .onePool = "L1"});
+                                            .onePool = "L1"}, options);
     rewrite.spellingIsOpen = open;
     return rewrite;
 }

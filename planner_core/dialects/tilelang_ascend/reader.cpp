@@ -201,8 +201,8 @@ public:
     }
 
     Rewrite rewrite(const SourceFile& /*file*/, const Kernel& kernel, const Plan& plan,
-                    const WriteOptions& /*options*/) const override {
-        return tilelang_ascend::rewrite(kernel, plan);
+                    const WriteOptions& options) const override {
+        return tilelang_ascend::rewrite(kernel, plan, options);
     }
 
 private:

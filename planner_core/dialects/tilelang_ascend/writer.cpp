@@ -101,7 +101,7 @@ std::string caveats(const Kernel& kernel, const std::vector<CodeBuffer>& buffers
 
 }  // namespace
 
-Rewrite rewrite(const Kernel& kernel, const Plan& plan) {
+Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) {
     const Outcome outcome = solve(kernel, plan);
     Plan complete = plan;
     std::vector<std::string> notes;
@@ -117,7 +117,7 @@ Rewrite rewrite(const Kernel& kernel, const Plan& plan) {
         }
     }
     Rewrite result = annotations::rewrite(
-        kernel, complete, {.offsetsFunction = [] { return std::string(kPinningFunction); }, .mergesMaps = false});
+        kernel, complete, {.offsetsFunction = [] { return std::string(kPinningFunction); }, .mergesMaps = false}, options);
     result.notes.insert(result.notes.end(), notes.begin(), notes.end());
     return result;
 }

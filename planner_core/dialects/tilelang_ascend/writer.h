@@ -11,7 +11,7 @@ namespace tileplan::tilelang_ascend {
 inline constexpr std::string_view kPinningFunction = "annotate_address";
 
 /// Program::rewrite
-Rewrite rewrite(const Kernel& kernel, const Plan& plan);
+Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options);
 /// Dialect::code
 std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome, const CodeOptions& options);
 

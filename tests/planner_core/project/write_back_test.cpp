@@ -17,7 +17,6 @@ class WriteBackTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void init();
     void warnsOfTheFilesOwnValues();
     void warnsOfTheFilesOwnCalls();
     void warnsOfAKernelThatSharesAMacro();
@@ -73,10 +72,6 @@ std::string codeOf(const Kernel& kernel, const Plan& plan, const CodeOptions& op
 }
 
 }  // namespace
-
-void WriteBackTest::init() {
-    test::hideInstalledTileLang();
-}
 
 void WriteBackTest::codeKeepsTheCallThatNeedsNoCounts() {
     const auto source = open(factory("f", {"a = T.alloc_l1((size,), 'uint8')", "u = T.alloc_shared((size,), 'uint8')",

@@ -217,7 +217,6 @@ std::string lostEntry(const Kernel& kernel, const Plan& plan, const std::string&
 }  // namespace
 
 void RandomWritesTest::readBackAsThePlanAndTouchNothingElse() {
-    test::hideInstalledTileLang();
     const int seeds = std::max(qEnvironmentVariableIntValue("TILEPLAN_SEEDS"), 120);
     for (int seed = 0; seed < seeds; ++seed) {
         RandomKernel source(seed);

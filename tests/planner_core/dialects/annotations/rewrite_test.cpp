@@ -13,7 +13,6 @@ class RewriteTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase();
     void writes_data();
     void writes();
 };
@@ -81,10 +80,6 @@ Plan planOf(const Kernel& kernel, std::string script) {
 
 }  // namespace
 
-void RewriteTest::initTestCase() {
-    test::hideInstalledTileLang();
-}
-
 void RewriteTest::writes_data() {
     QTest::addColumn<QStringList>("lines");
     const std::string text =
@@ -102,7 +97,7 @@ void RewriteTest::writes() {
     const test::OpenKernel opened(folder.write("kernel.py", fileOf(lines, '+')));
     QVERIFY(opened.program->rewrite(*opened.kernel, opened.kernel->sourcePlan, {}).edits.empty());
 
-    const PreparedWrite write = opened.prepare(planOf(*opened.kernel, marked(lines, "$")));
+    const PreparedWrite write = opened.prepare(planOf(*opened.kernel, marked(lines, "$")), {.spelling = Spelling::Offsets});
     const std::string obstacles = join(write.obstacles, "\n");
     if (const std::string expected = marked(lines, "!"); !expected.empty()) {
         QVERIFY2(test::contains(obstacles, expected), obstacles.c_str());

@@ -1,0 +1,167 @@
+// The edits of Rewrite::trial. They put each new offset where the old one is stated, and move no line.
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "planner_core/dialects/annotations/job.h"
+#include "planner_core/dialects/annotations/statements.h"
+
+namespace tileplan::annotations {
+namespace {
+
+using py::Node;
+using Kind = py::NodeKind;
+
+/// The item of a display that a constant index selects; null if that is not plain.
+const Node* itemAt(const Node& display, const Node& index) {
+    if (display.kind == Kind::Dict) {
+        const auto key = std::ranges::find_if(
+            display.keys, [&](const Node* one) { return one && one->source() == index.source(); });
+        return key == display.keys.end() ? nullptr : display.items[key - display.keys.begin()];
+    }
+    const std::int64_t position = index.kind == Kind::Constant ? index.constant.asInt().value_or(-1) : -1;
+    const bool sequence = display.kind == Kind::Tuple || display.kind == Kind::List;
+    return sequence && position >= 0 && position < std::ssize(display.items) ? display.items[position] : nullptr;
+}
+
+class TrialWriter {
+public:
+    TrialWriter(Job& job, const Task& task) : job_(job), task_(task) {
+        for (const MapEntry& entry : job.map.entries) {
+            if (entry.value && job.map.calls[entry.call].subject == Subject::Offsets) {
+                ++values_[entry.value];
+            }
+        }
+    }
+
+    void run() {
+        bool changes = false;
+        for (const auto& [index, wish] : task_.wishes.changed()) {
+            changes = (wish.kind == Wish::Kind::Set && state(job_.map.entries[index])) || changes;
+        }
+        // An offset that is derived from a changed one does not move with it.
+        for (int index = 0; changes && index < std::ssize(job_.map.entries); ++index) {
+            const MapEntry& entry = job_.map.entries[index];
+            if (values_.contains(entry.value) && entry.number && task_.wishes.of(index).kind == Wish::Kind::Keep) {
+                force(originOf(*entry.value), std::to_string(*entry.number));
+            }
+        }
+    }
+
+private:
+    /// False if no other code can see the entry's value.
+    bool state(const MapEntry& entry) {
+        const std::string offset = std::to_string(*task_.plan.choices[entry.storage].offset);
+        const bool alone = entry.value && values_[entry.value] == 1;
+        if (alone && force(originOf(*entry.value), offset)) {
+            return true;
+        }
+        if (alone && entry.site) {
+            const bool atCaller = entry.caller && entry.caller->contains(*entry.value);
+            return (atCaller || !job_.usage.servesOnlyLayout(*entry.site)) && force(entry.value, offset);
+        }
+        const Node* call = job_.map.calls[entry.call].node;
+        const Node* argument = call ? mapArgument(*call) : nullptr;
+        const Node* definition = argument ? definitionOf(job_, *argument) : nullptr;
+        const Binding* binding = bestBinding(job_.map, entry.storage);
+        if (!definition || !binding || job_.usage.servesOnlyLayout(*definition->value)) {
+            return false;
+        }
+        // After the last statement that fills the map, such as a loop.
+        const Node* filler = entry.site && functionOf(*call).contains(*entry.site) ? entry.site->statement() : definition;
+        filler = filler->begin < definition->begin ? definition : filler;
+        const std::string present = both(job_.places.guarded(*binding, *filler).guard,
+                                         fmt::format("{} in {}", binding->key, argument->source()));
+        const std::string store =
+            fmt::format("; {} and {}.update({{{}: {}}})", present, argument->source(), binding->key, offset);
+        job_.result.trial.push_back({filler->end, filler->end, store});
+        return true;
+    }
+
+    /// The old expression is still evaluated.
+    bool force(const Node* expression, const std::string& number) {
+        if (expression && forced_.insert(expression).second) {
+            job_.result.trial.push_back({expression->begin, expression->begin, "(("});
+            job_.result.trial.push_back({expression->end, expression->end, fmt::format("), {})[1]", number)});
+        }
+        return expression != nullptr;
+    }
+
+    /// What defines the variable, or the item of one, that `value` is, if that stands for offsets alone; else null.
+    const Node* originOf(const Node& value) {
+        if (value.kind == Kind::Subscript) {
+            const Node* display = originOf(*value.value);
+            return display ? itemAt(*display, *value.other) : nullptr;
+        }
+        if (value.kind != Kind::Name || !isOnlyOffset(value)) {
+            return nullptr;
+        }
+        Usage::NodeList targets = job_.usage.sameAs(value);
+        std::erase_if(targets, [](const Node* use) { return !use->isTarget(); });
+        if (targets.empty()) {
+            const py::Nodes parameters = job_.usage.ownerOf(value.name.text, value).items;
+            const auto parameter = std::ranges::find(parameters, value.name, &Node::name);
+            return parameter == parameters.end() ? nullptr : (*parameter)->value;
+        }
+        const Node& statement = *targets[0]->statement();
+        if (targets.size() > 1 || (statement.kind != Kind::Assign && statement.kind != Kind::AnnAssign)) {
+            return nullptr;
+        }
+        const Node& around = *targets[0]->parent;
+        if (&around == &statement) {
+            return statement.value;
+        }
+        const bool paired = around.parent == &statement && statement.value->kind == Kind::Tuple &&
+                            statement.value->items.size() == around.items.size();
+        return paired ? statement.value->items[indexIn(around.items, *targets[0])] : nullptr;
+    }
+
+    /// Whether only entries and checks read the variable. One that is also a size is no pin, and keeps its value.
+    bool isOnlyOffset(const Node& name) {
+        const Node* owner = &job_.usage.ownerOf(name.name.text, name);
+        const auto [known, isNew] = onlyOffset_.try_emplace({owner, name.name.text}, true);
+        if (isNew) {
+            known->second = std::ranges::all_of(job_.usage.sameAs(name), [&](const Node* use) {
+                return use->isTarget() || statesOrChecks(*use);
+            });
+        }
+        return known->second;
+    }
+
+    bool statesOrChecks(const Node& use) {
+        const Node& statement = *use.statement();
+        for (const Node* node = &use; node != &statement; node = node->parent) {
+            if (values_.contains(node) || node->calleeName() == "print") {
+                return true;
+            }
+        }
+        if (statement.kind == Kind::Assign) {
+            return !holdsKind(*statement.value, Kind::Dict) &&
+                   !statement.value->any([](const Node& node) { return node.calleeName().starts_with("alloc_"); }) &&
+                   std::ranges::all_of(statement.items, [&](const Node* target) {
+                       return target->kind == Kind::Name && isOnlyOffset(*target);
+                   });
+        }
+        return statement.kind == Kind::Assert || statement.kind == Kind::Raise ||
+               (statement.kind == Kind::If && statement.body.back()->kind == Kind::Raise);
+    }
+
+    Job& job_;
+    const Task& task_;
+    /// How many offsets each expression gives.
+    std::map<const Node*, int> values_;
+    std::set<const Node*> forced_;
+    std::map<std::pair<const Node*, std::string_view>, bool> onlyOffset_;
+};
+
+}  // namespace
+
+void addTrial(Job& job, const Task& task) {
+    if (std::ranges::any_of(job.map.tree->nodes,
+                            [](const Node& node) { return node.kind == Kind::Assert || node.kind == Kind::Raise; })) {
+        TrialWriter(job, task).run();
+    }
+}
+
+}  // namespace tileplan::annotations
