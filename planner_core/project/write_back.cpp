@@ -21,6 +21,8 @@ using KernelPointer = std::shared_ptr<const Kernel>;
 constexpr int kMaxRounds = 4;
 /// Sparing some uses can break others, which the next try spares too.
 constexpr int kMaxConditionalTries = 3;
+/// How many are named; the rest mostly say the same.
+constexpr int kMostFaults = 3;
 
 /// The source in one WriteForm.
 struct Candidate {
@@ -142,8 +144,9 @@ private:
         const Judgement judgement =
             proof_->judge(*candidate.program, candidate.kernel, candidate.trial, options.spared);
         std::ranges::copy(judgement.notes, std::back_inserter(write.notes));
-        if (options.form == WriteForm::Conditional) {
-            write.notes.push_back("This is why the plan is not written for all values. " + reason_);
+        const bool conditional = options.form == WriteForm::Conditional;
+        if (conditional) {
+            write.notes.push_back("Without a condition, the edit is not safe. " + reason_);
         } else if (!judgement.faults.empty()) {
             // What an earlier form alone got wrong is no reason to spare a use.
             broken_.clear();
@@ -158,7 +161,12 @@ private:
                 broken_.push_back(fault.use);
             }
         }
-        if (judgement.faults.empty() || !best_ || !best_->obstacles.empty()) {
+        if (std::ranges::count(judgement.faults, nullptr, &Fault::use) > 0) {
+            // No condition spares the use that is being written.
+            broken_.clear();
+        }
+        const bool mends = best_ && !best_->obstacles.empty() && (write.obstacles.empty() || !conditional);
+        if (judgement.faults.empty() || !best_ || mends) {
             best_ = std::move(write);
         }
         return judgement.faults.empty();
@@ -242,9 +250,6 @@ private:
             notes.push_back(fmt::format("It brings {}.", counted(count - kMaxNoted, "more warning")));
         }
     }
-
-    /// How many are named; the rest mostly say the same.
-    static constexpr int kMostFaults = 3;
 
     const Program& program_;
     ReadRequest request_;

@@ -64,8 +64,8 @@ public:
             addCalls(std::move(group));
         }
         if (job_.options.form != WriteForm::Conditional) {
- noteOtherBranches(entries);
-}
+            noteOtherBranches(entries);
+        }
     }
 
 private:
@@ -113,8 +113,8 @@ private:
         for (int index = 0; !job_.vocabulary.mergesMaps && index < std::ssize(job_.map.calls); ++index) {
             const MapCall& call = job_.map.calls[index];
             if (call.node && call.subject == task_.subject && mapArgument(*call.node) && !call.opaque &&
-                !task_.discarded.contains(index) && !task_.silenced.contains(index) && call.runs == entry.binding->runs &&
-                job_.places.fits(*entry.unspared, *call.node->statement())) {
+                !task_.discarded.contains(index) && !task_.silenced.contains(index) &&
+                call.runs == entry.binding->runs && job_.places.fits(*entry.unspared, *call.node->statement())) {
                 task_.extended.insert(index);
                 task_.adjustments[index].push_back({entry.binding->key, entry.value, entry.sparing});
                 return true;
@@ -213,7 +213,8 @@ private:
         }
         const auto last = opening.lastOfPool.find(entry.pool);
         job_.editor.addItem(
-            *opening.dict, {entry.text(), last == opening.lastOfPool.end() ? std::nullopt : std::optional(last->second)});
+            *opening.dict,
+            {entry.text(), last == opening.lastOfPool.end() ? std::nullopt : std::optional(last->second)});
     }
 
     /// As few calls as the names allow, for entries of one block and one condition.

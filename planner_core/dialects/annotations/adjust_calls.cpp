@@ -35,6 +35,17 @@ std::optional<Adjustment> keyAt(Job& job, const Task& task, const MapEntry& entr
             (binding->runs > 1 && !std::ranges::all_of(binding->storages, alike))) {
             continue;
         }
+        const std::vector<const Node*> fillers =
+            binding->statement->contains(site) ? usesOf(*binding->statement, binding->variable) : Usage::NodeList();
+        if (!fillers.empty() && fillers.front()->begin > site.begin) {
+            // The loop puts the buffer into its list only after the call, so the length tells which pass this is.
+            if (fillers.size() > 1 || binding->steps.size() != 1 || binding->steps[0].kind != KeyStep::Kind::Index ||
+                !entry.handle || entry.handle->kind != Kind::Name || !site.contains(*entry.handle)) {
+                continue;
+            }
+            const std::string pass = fmt::format("len({}) == {}", binding->variable, binding->steps[0].text);
+            return Adjustment{std::string(entry.handle->source()), {}, pass};
+        }
         if (auto condition = job.places.conditionFor(*binding, *site.statement())) {
             return Adjustment{binding->key, {}, std::move(*condition), binding->runs != runs};
         }
@@ -72,7 +83,8 @@ public:
             return;
         }
         Wrapping wrapping;
-        constexpr Kind kAtoms[] = {Kind::Name, Kind::Dict, Kind::DictComp, Kind::Call, Kind::Attribute, Kind::Subscript};
+        constexpr Kind kAtoms[] = {Kind::Name, Kind::Dict,      Kind::DictComp,
+                                   Kind::Call, Kind::Attribute, Kind::Subscript};
         if (std::ranges::count(kAtoms, argument_.kind) == 0 && (filters || argument_.kind != Kind::BinOp)) {
             wrapping.add("(", ")");
         }
@@ -130,7 +142,8 @@ private:
         if (!job_.vocabulary.mergesMaps) {
             for (const auto& [condition, entries] : overriding()) {
                 const std::string map = fmt::format("{{{}}}", join(entries, ", "));
-                wrapping.add("", condition.empty() ? " | " + map : fmt::format(" | ({} if {} else {{}})", map, condition));
+                wrapping.add("",
+                             condition.empty() ? " | " + map : fmt::format(" | ({} if {} else {{}})", map, condition));
             }
         } else if (const std::vector<std::string> added = items(); !added.empty()) {
             wrapping.add("{**", fmt::format(", {}}}", join(added, ", ")));

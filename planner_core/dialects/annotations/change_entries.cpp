@@ -46,7 +46,7 @@ public:
     void run() {
         std::map<int, Indices> computed;
         for (const auto& [index, wish] : task_.wishes.changed()) {
-            if (!isPlain(index) || !canEditInPlace(job_, entries_[index], wish)) {
+            if (!isPlain(index) || !canEditInPlace(job_, entries_[index], wish) || losesEffect(entries_[index].call)) {
                 computed[entries_[index].call].push_back(index);
             }
         }
@@ -87,6 +87,14 @@ private:
         return known->second;
     }
 
+    /// Whether the call would go with its last entry, though computing its map does more than that.
+    bool losesEffect(int index) {
+        const MapCall& call = job_.map.calls[index];
+        const Node* argument = call.node ? mapArgument(*call.node) : nullptr;
+        const auto goes = [&](int entry) { return task_.wishes.of(entry).kind == Wish::Kind::Remove; };
+        return argument && !job_.usage.isPure(*argument) && std::ranges::all_of(call.entries, goes);
+    }
+
     void replace(const MapEntry& entry, const Wish& wish) {
         const Node& old = *wish.target;
         const std::string condition = *job_.sparing.conditionAt(old);
@@ -94,8 +102,9 @@ private:
             job_.editor.insert(old.begin, "(");
             job_.editor.insert(old.end, fmt::format(", {})[{}]", wish.text,
                                                     condition.empty() ? "1" : "1 if " + condition + " else 0"));
-            replaced_.push_back(fmt::format("{} on line {} is still evaluated, but {} is now the {} of {}.", quoted(old),
-                                            old.line, wish.text, task_.noun(), job_.kernel.storages[entry.storage].name));
+            replaced_.push_back(fmt::format("{} on line {} is still evaluated, but {} is now the {} of {}.",
+                                            quoted(old), old.line, wish.text, task_.noun(),
+                                            job_.kernel.storages[entry.storage].name));
         } else if (condition.empty()) {
             if (holdsKind(old, Kind::Name) && !entry.modeOnly) {
                 replaced_.push_back(fmt::format("The {} of {} is computed, by {} on line {}; {} replaces that.",
@@ -132,15 +141,16 @@ private:
     /// For entries of one call that cannot be edited where they stand.
     void changeComputed(int index, const Indices& indices) {
         const MapCall& call = job_.map.calls[index];
-        const bool removable = std::ranges::all_of(indices, [&](int one) { return canTakeAway(job_, entries_[one]); });
+        const bool removable = !losesEffect(index) &&
+                               std::ranges::all_of(indices, [&](int one) { return canTakeAway(job_, entries_[one]); });
         const bool adjusts = job_.options.form != WriteForm::Direct || !removable || isWorthKeeping(call, indices);
         const std::string names = namesOf(job_.kernel, storagesOf(indices));
         const bool conditional = job_.options.form == WriteForm::Conditional;
         if (adjusts && planAdjustments(job_, task_, index, indices)) {
             job_.result.notes.push_back(fmt::format(
-                "The map of line {} stays as it is, {}. The call now overrides it for {}; the others stay computed.",
-                call.where.line,
-                removable ? "for other values" : "since other code reads it or computing it has an effect", names));
+                "The map of line {} stays as it is{}. The call takes it with a change for {}; the others stay "
+                "computed.",
+                call.where.line, removable ? "" : ", since other code reads it or computing it has an effect", names));
         } else if (removable && !conditional) {
             std::ranges::for_each(indices, [&](int one) { dissolve(one); });
         } else if (call.node && mapArgument(*call.node) && !call.opaque && !conditional) {

@@ -146,7 +146,8 @@ void removeEmptyCalls(Job& job, const Task& task, bool evenEmpty) {
     for (int index = 0; index < std::ssize(job.map.calls); ++index) {
         const MapCall& call = job.map.calls[index];
         const auto lost = std::ranges::count_if(call.entries, [&](int entry) { return task.gone.contains(entry); });
-        if (call.subject != task.subject || !call.node || task.silenced.contains(index) || (lost == 0 && !(evenEmpty && call.entries.empty()))) {
+        if (call.subject != task.subject || !call.node || task.silenced.contains(index) ||
+            (lost == 0 && !(evenEmpty && call.entries.empty()))) {
             continue;
         }
         const Node* argument = mapArgument(*call.node);

@@ -63,14 +63,16 @@ private:
             visitEach(attributes->entries().size(), [&](std::size_t index) {
                 const auto& [name, part] = attributes->entries()[index];
                 if (part && part->object() && py::isIdentifier(name.text)) {
-                    step(*part, fmt::format("{}.{}", key, name.text), {KeyStep::Kind::Attribute, key.size(), std::string(name.text)}, depth);
+                    step(*part, fmt::format("{}.{}", key, name.text),
+                         {KeyStep::Kind::Attribute, key.size(), std::string(name.text)}, depth);
                 }
             });
         }
         if (const auto items = value.asItems()) {
             visitEach(items->size(), [&](std::size_t index) {
                 if ((*items)[index].object()) {
-                    step((*items)[index], fmt::format("{}[{}]", key, index), {KeyStep::Kind::Index, key.size(), std::to_string(index)}, depth);
+                    step((*items)[index], fmt::format("{}[{}]", key, index),
+                         {KeyStep::Kind::Index, key.size(), std::to_string(index)}, depth);
                 }
             });
         } else if (value.is(py::Type::Dict)) {
@@ -78,7 +80,8 @@ private:
             visitEach(entries.size(), [&](std::size_t index) {
                 const py::Dict::Entry& entry = entries[index];
                 if (const std::string literal = entry.value.object() ? keyLiteral(entry.key) : ""; !literal.empty()) {
-                    step(entry.value, fmt::format("{}[{}]", key, literal), {KeyStep::Kind::Key, key.size(), entry.key.asItems() ? "(" + literal + ")" : literal}, depth);
+                    step(entry.value, fmt::format("{}[{}]", key, literal),
+                         {KeyStep::Kind::Key, key.size(), entry.key.asItems() ? "(" + literal + ")" : literal}, depth);
                 }
             });
         }

@@ -130,12 +130,16 @@ const Binding* Places::bindingFor(StorageId storage, const Node* call) {
 }
 
 const Binding& Places::guarded(const Binding& binding, const Node& site) {
-    const std::string test = presenceTest(binding, usage_, isLoop(*binding.statement) && binding.statement->contains(site));
-    if (test.empty()) {
-        return binding;
+    Binding& copy = changed_.emplace_back(binding);
+    // A condition that has an effect cannot be tested a second time.
+    if (!binding.guard.empty() && binding.statement->any([&](const Node& node) {
+            return node.kind == Kind::IfExp && !usage_.isPure(*node.test);
+        })) {
+        copy.guard.clear();
     }
-    changed_.emplace_back(binding).guard = both(binding.guard, test);
-    return changed_.back();
+    const bool unfinished = isLoop(*binding.statement) && binding.statement->contains(site);
+    copy.guard = both(copy.guard, presenceTest(copy, usage_, unfinished));
+    return copy;
 }
 
 const Binding& Places::under(const std::string& condition, const Binding& binding) {

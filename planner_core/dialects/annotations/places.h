@@ -30,7 +30,8 @@ public:
     /// The name for an entry that takes over from one in `call`. Where each arm of an `if` before the call binds that
     /// name, the old entry held for all of them, so the name counts from the end of the `if`. Null if there is none.
     const Binding* bindingFor(StorageId storage, const py::Node* call);
-    /// The binding, with a guard that also tests whether its key gives a buffer at `site`. bindingFor() gives such ones.
+    /// The binding, with a guard that also tests whether its key gives a buffer at `site`. bindingFor() gives such
+    /// ones.
     const Binding& guarded(const Binding& binding, const py::Node& site);
     /// The binding, with `condition` before its guard.
     const Binding& under(const std::string& condition, const Binding& binding);

@@ -103,8 +103,8 @@ private:
     bool isFixed(const Node& iterable) const {
         const bool displayed = iterable.kind == Kind::Tuple || iterable.kind == Kind::List;
         return (displayed && !keyed_) || !iterable.any([](const Node& node) {
-                   return node.kind == Kind::Name && (node.parent->kind != Kind::Call || node.parent->value != &node);
-               });
+            return node.kind == Kind::Name && (node.parent->kind != Kind::Call || node.parent->value != &node);
+        });
     }
 
     bool isFixedKey(const Node* key) const {

@@ -45,7 +45,8 @@ const Node* argumentFor(const Node& name, const py::Function& function, const No
         return use != &name && (use->statement()->kind != Kind::Assert || use->statement()->parent != function.node);
     };
     if (name.kind != Kind::Name || parameter == parameters.end() || (*parameter)->passing == py::Passing::Star ||
-        call.calleeName() != function.node->name.text || std::ranges::any_of(usesOf(*function.node, name.name.text), isOtherUse)) {
+        call.calleeName() != function.node->name.text ||
+        std::ranges::any_of(usesOf(*function.node, name.name.text), isOtherUse)) {
         return nullptr;
     }
     if (const auto keyword = std::ranges::find(call.keys, name.name, &Node::name); keyword != call.keys.end()) {
@@ -59,8 +60,9 @@ const Node* argumentFor(const Node& name, const py::Function& function, const No
 /// Whether `function` does nothing but make `call`, and check its arguments.
 bool onlyForwards(const Node& function, const Node* call) {
     return function.kind == Kind::FunctionDef && std::ranges::all_of(function.body, [&](const Node* statement) {
-               return statement->kind == Kind::Assert || (statement->kind == Kind::Expr &&
-                      (statement->value == call || statement->value->kind == Kind::Constant));
+               return statement->kind == Kind::Assert ||
+                      (statement->kind == Kind::Expr &&
+                       (statement->value == call || statement->value->kind == Kind::Constant));
            });
 }
 
@@ -88,7 +90,8 @@ void readValue(Value value, MapEntry& entry) {
 
 class Recorder::Notes {
 public:
-    Notes(std::shared_ptr<const py::Tree> tree, Identify identify) : identify_(std::move(identify)), contexts_(*tree, map_->contexts) {
+    Notes(std::shared_ptr<const py::Tree> tree, Identify identify)
+        : identify_(std::move(identify)), contexts_(*tree, map_->contexts) {
         map_->tree = std::move(tree);
     }
 
@@ -134,8 +137,14 @@ public:
         for (auto& [number, name] : findNames(in, statement, wanted, identify_)) {
             const auto [slot, isNew] = watch.bindings.try_emplace(name.key, map_->bindings.size());
             if (isNew) {
-                map_->bindings.push_back({&statement, std::move(name.key), std::move(name.variable),
-                                          isView(number, name.value), std::move(unnamed[number]), {}, 0, std::move(name.steps)});
+                map_->bindings.push_back({&statement,
+                                          std::move(name.key),
+                                          std::move(name.variable),
+                                          isView(number, name.value),
+                                          std::move(unnamed[number]),
+                                          {},
+                                          0,
+                                          std::move(name.steps)});
             }
             map_->bindings[slot->second].storages.push_back(number);
             named_.emplace_back(number, slot->second);

@@ -65,8 +65,9 @@ bool canEditInPlace(Job& job, const MapEntry& entry, const Wish& wish) {
     const bool inCall = call && entry.site && call->contains(*entry.site);
     if (wish.kind == Wish::Kind::Remove) {
         const Node& handle = *entry.handle;
-        const bool plainly = handle.kind == Kind::Expr || (inCall && entry.site == mapArgument(*call) &&
-                                                           isArithmetic(*entry.site->items[indexIn(entry.site->items, handle)]));
+        const bool plainly =
+            handle.kind == Kind::Expr || (inCall && entry.site == mapArgument(*call) &&
+                                          isArithmetic(*entry.site->items[indexIn(entry.site->items, handle)]));
         return (form == WriteForm::Direct || (form == WriteForm::Local && plainly)) && canTakeAway(job, entry);
     }
     // A value that has an effect stays, as in `(take(), 512)[1]`, where the call cannot override it with `**`.
@@ -79,7 +80,8 @@ bool canEditInPlace(Job& job, const MapEntry& entry, const Wish& wish) {
         return false;
     }
     return job.usage.servesOnlyLayout(*entry.site) &&
-           (form == WriteForm::Direct ? job.usage.isPure(*wish.target) : inCall && isArithmetic(*wish.target)) && job.sparing.conditionAt(*wish.target);
+           (form == WriteForm::Direct ? job.usage.isPure(*wish.target) : inCall && isArithmetic(*wish.target)) &&
+           job.sparing.conditionAt(*wish.target);
 }
 
 }  // namespace tileplan::annotations

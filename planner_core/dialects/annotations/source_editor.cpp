@@ -132,13 +132,26 @@ void SourceEditor::applyArguments(const Node& node, const std::vector<std::strin
 }
 
 void SourceEditor::addStatement(const Node& anchor, const std::string& text, const std::string& condition) {
+    const bool joins = !condition.empty() && startsLine(tree_.text, blockOf(anchor).front()->begin);
+    for (NewStatement& added : joins ? std::span(added_) : std::span<NewStatement>()) {
+        if (added.anchor == &anchor && added.condition == condition) {
+            added.text += "\n" + text;
+            return;
+        }
+    }
+    added_.push_back({&anchor, text, condition});
+}
+
+TextEdit SourceEditor::editFor(const NewStatement& added) const {
+    const Node& anchor = *added.anchor;
+    const std::string& text = added.text;
+    const std::string& condition = added.condition;
     const py::Nodes block = blockOf(anchor);
     const std::string_view source = tree_.text;
     if (!startsLine(source, block.front()->begin)) {
         // As in `if wanted: tile = …`, where nothing can follow on a line of its own.
         const std::string call = condition.empty() ? text : fmt::format("{} if {} else None", text, condition);
-        added_.push_back({&anchor, {anchor.end, anchor.end, "; " + call}});
-        return;
+        return {anchor.end, anchor.end, "; " + call};
     }
     const std::string indent(indentAt(source, block.front()->begin));
     const std::string lines =
@@ -148,8 +161,7 @@ void SourceEditor::addStatement(const Node& anchor, const std::string& text, con
         ++last;
     }
     const std::size_t end = lineEnd(source, block[last]->end);
-    added_.push_back(
-        {&anchor, end == source.size() ? TextEdit{end, end, "\n" + lines} : TextEdit{end + 1, end + 1, lines + "\n"}});
+    return end == source.size() ? TextEdit{end, end, "\n" + lines} : TextEdit{end + 1, end + 1, lines + "\n"};
 }
 
 void SourceEditor::guard(const Node& statement, std::string condition) {
@@ -245,7 +257,8 @@ std::vector<TextEdit> SourceEditor::finish() {
     }
     // Where blocks end on one line, what is added to the innermost comes first.
     std::ranges::stable_sort(added_, std::greater(), [](const NewStatement& added) { return added.anchor->begin; });
-    std::ranges::transform(added_, std::back_inserter(edits_), &NewStatement::edit);
+    std::ranges::transform(added_, std::back_inserter(edits_),
+                           [&](const NewStatement& added) { return editFor(added); });
     return std::move(edits_);
 }
 

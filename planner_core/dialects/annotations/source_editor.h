@@ -18,7 +18,8 @@ public:
     /// Comments within the expression stay. Lines of `text` after the first are indented as its line is.
     void replace(const py::Node& expression, const std::string& text);
     /// As replace(), for what `outer` has before and after `inner`.
-    void replaceAround(const py::Node& outer, const py::Node& inner, const std::string& before, const std::string& after);
+    void replaceAround(const py::Node& outer, const py::Node& inner, const std::string& before,
+                       const std::string& after);
     void insert(std::size_t at, std::string text);
     /// A statement, a key of a dict with its value, or what follows a `**` in one. An `if` or a `for` that has nothing
     /// left to do goes too; any other block gets `pass`.
@@ -28,7 +29,7 @@ public:
     void addItem(const py::Node& dict, NewItem item);
     /// `name=value`, as the last argument of a call or the last parameter of a `def`.
     void addArgument(const py::Node& callOrFunction, std::string text);
-    /// A statement after `anchor`, under `if condition:` unless that is empty.
+    /// A statement after `anchor`, under `if condition:` unless that is empty. Neighbours share their `if`.
     void addStatement(const py::Node& anchor, const std::string& text, const std::string& condition);
     /// Puts an expression statement under `if condition:`.
     void guard(const py::Node& statement, std::string condition);
@@ -38,12 +39,14 @@ public:
 private:
     struct NewStatement {
         const py::Node* anchor;
-        TextEdit edit;
+        std::string text;
+        std::string condition;
     };
 
     bool isEmptied(py::Nodes block) const;
     void removeFromBlock(py::Nodes block);
     void removeFromLine(py::Nodes line, bool needsPass);
+    TextEdit editFor(const NewStatement& added) const;
     void applyGuard(const py::Node& statement, const std::string& condition);
     void applyArguments(const py::Node& node, const std::vector<std::string>& texts);
 

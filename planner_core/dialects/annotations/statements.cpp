@@ -140,8 +140,8 @@ std::string both(const std::string& first, const std::string& second) {
 }
 
 bool isArithmetic(const Node& expression) {
-    constexpr Kind kPlain[] = {Kind::Name,   Kind::Constant, Kind::BinOp,    Kind::UnaryOp, Kind::BoolOp,
-                               Kind::IfExp,  Kind::Compare,  Kind::Operator, Kind::Tuple};
+    constexpr Kind kPlain[] = {Kind::Name,  Kind::Constant, Kind::BinOp,    Kind::UnaryOp, Kind::BoolOp,
+                               Kind::IfExp, Kind::Compare,  Kind::Operator, Kind::Tuple};
     return !expression.any([&](const Node& node) { return std::ranges::count(kPlain, node.kind) == 0; });
 }
 

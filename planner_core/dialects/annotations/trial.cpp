@@ -16,8 +16,8 @@ using Kind = py::NodeKind;
 /// The item of a display that a constant index selects; null if that is not plain.
 const Node* itemAt(const Node& display, const Node& index) {
     if (display.kind == Kind::Dict) {
-        const auto key = std::ranges::find_if(
-            display.keys, [&](const Node* one) { return one && one->source() == index.source(); });
+        const auto key =
+            std::ranges::find_if(display.keys, [&](const Node* one) { return one && one->source() == index.source(); });
         return key == display.keys.end() ? nullptr : display.items[key - display.keys.begin()];
     }
     const std::int64_t position = index.kind == Kind::Constant ? index.constant.asInt().value_or(-1) : -1;
@@ -57,25 +57,31 @@ private:
         if (alone && force(originOf(*entry.value), offset)) {
             return true;
         }
-        if (alone && entry.site) {
-            const bool atCaller = entry.caller && entry.caller->contains(*entry.value);
-            return (atCaller || !job_.usage.servesOnlyLayout(*entry.site)) && force(entry.value, offset);
+        const bool atCaller = alone && entry.caller && entry.caller->contains(*entry.value);
+        if (atCaller || (alone && entry.site && !job_.usage.servesOnlyLayout(*entry.site))) {
+            return force(entry.value, offset);
         }
         const Node* call = job_.map.calls[entry.call].node;
-        const Node* argument = call ? mapArgument(*call) : nullptr;
-        const Node* definition = argument ? definitionOf(job_, *argument) : nullptr;
+        const Node* map = call ? mapArgument(*call) : nullptr;
+        // An earlier write may have put the entry on top of the map.
+        while (map && map->kind == Kind::Dict && !map->keys.empty() && !map->keys[0]) {
+            map = map->items[0];
+        }
+        const Node* definition = map ? definitionOf(job_, *map) : nullptr;
         const Binding* binding = bestBinding(job_.map, entry.storage);
         if (!definition || !binding || job_.usage.servesOnlyLayout(*definition->value)) {
             return false;
         }
-        // After the last statement that fills the map, such as a loop.
-        const Node* filler = entry.site && functionOf(*call).contains(*entry.site) ? entry.site->statement() : definition;
-        filler = filler->begin < definition->begin ? definition : filler;
-        const std::string present = both(job_.places.guarded(*binding, *filler).guard,
-                                         fmt::format("{} in {}", binding->key, argument->source()));
+        const bool stored = entry.site && entry.site->kind == Kind::Assign && functionOf(*call).contains(*entry.site);
+        const Node& filler = stored ? *entry.site : *definition;
+        const std::string present =
+            both(job_.places.guarded(*binding, filler).guard, fmt::format("{} in {}", binding->key, map->source()));
         const std::string store =
-            fmt::format("; {} and {}.update({{{}: {}}})", present, argument->source(), binding->key, offset);
-        job_.result.trial.push_back({filler->end, filler->end, store});
+            fmt::format("; ({}) and {}.update({{{}: {}}})", present, map->source(), binding->key, offset);
+        // A name that is not bound yet would fail there, and not by the file's own check.
+        if (binding->statement->begin < filler.begin) {
+            job_.result.trial.push_back({filler.end, filler.end, store});
+        }
         return true;
     }
 
@@ -122,9 +128,8 @@ private:
         const Node* owner = &job_.usage.ownerOf(name.name.text, name);
         const auto [known, isNew] = onlyOffset_.try_emplace({owner, name.name.text}, true);
         if (isNew) {
-            known->second = std::ranges::all_of(job_.usage.sameAs(name), [&](const Node* use) {
-                return use->isTarget() || statesOrChecks(*use);
-            });
+            known->second = std::ranges::all_of(
+                job_.usage.sameAs(name), [&](const Node* use) { return use->isTarget() || statesOrChecks(*use); });
         }
         return known->second;
     }

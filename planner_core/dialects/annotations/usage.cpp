@@ -236,8 +236,8 @@ bool Usage::flowsOnlyToLayout(const Node& map) {
                    subjectOf(parent.body[0]->value->calleeName());
         case Kind::Return:
             return std::ranges::all_of(named(functionOf(map).name.text), [&](const Node* use) {
-                return isDefinition(use) || (use->parent->kind == Kind::Call && use->parent->value == use &&
-                                             servesOnlyLayout(*use->parent));
+                return isDefinition(use) ||
+                       (use->parent->kind == Kind::Call && use->parent->value == use && servesOnlyLayout(*use->parent));
             });
         default:
             return parent.kind == Kind::Expr || parent.kind == Kind::Global || parent.kind == Kind::Nonlocal;

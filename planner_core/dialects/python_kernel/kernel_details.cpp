@@ -36,7 +36,8 @@ std::vector<std::string> needsOfKernel(const Launch& launch, const Kernel& kerne
     return needs;
 }
 
-void addPreset(std::vector<Preset>& presets, std::set<Defines>& seen, const FoundCall& call, const std::vector<Parameter>& parameters) {
+void addPreset(std::vector<Preset>& presets, std::set<Defines>& seen, const FoundCall& call,
+               const std::vector<Parameter>& parameters) {
     Preset preset;
     std::vector<std::string> values;
     for (const Parameter& parameter : parameters) {
@@ -46,8 +47,7 @@ void addPreset(std::vector<Preset>& presets, std::set<Defines>& seen, const Foun
             values.push_back(fmt::format("{}={}", parameter.name, *text));
         }
     }
-    if (!values.empty() && presets.size() < kMostPresets &&
-        seen.insert(preset.defines).second) {
+    if (!values.empty() && presets.size() < kMostPresets && seen.insert(preset.defines).second) {
         preset.title = fmt::format("line {}: {}", call.line, join(values, ", "));
         presets.push_back(std::move(preset));
     }

@@ -99,7 +99,9 @@ public:
         std::vector<Effect> effects;
         if (entry != outline_.entries.end()) {
             EffectLog log;
-            evaluate(*entry, request, stop, [&](Reading& reading, const Survey&) { effects = log.finish(reading.walk()); }, &log);
+            evaluate(
+                *entry, request, stop, [&](Reading& reading, const Survey&) { effects = log.finish(reading.walk()); },
+                &log);
         }
         return effects;
     }

@@ -21,7 +21,8 @@ Rewrite tilelangRewrite(const Kernel& kernel, const Plan& plan, const WriteOptio
                                            {.offsetsFunction = chooseFunction,
                                             .versionsFunction = std::string(tilelang::kVersionsFunction),
                                             .onePoolFunction = std::string(tilelang::kL1OffsetsSetting),
-                                            .onePool = "L1"}, options);
+                                            .onePool = "L1"},
+                                           options);
     rewrite.spellingIsOpen = open;
     return rewrite;
 }

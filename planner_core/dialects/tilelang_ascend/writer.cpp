@@ -117,7 +117,8 @@ Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& opti
         }
     }
     Rewrite result = annotations::rewrite(
-        kernel, complete, {.offsetsFunction = [] { return std::string(kPinningFunction); }, .mergesMaps = false}, options);
+        kernel, complete, {.offsetsFunction = [] { return std::string(kPinningFunction); }, .mergesMaps = false},
+        options);
     result.notes.insert(result.notes.end(), notes.begin(), notes.end());
     return result;
 }

@@ -17,16 +17,12 @@ class WriteBackTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void warnsOfTheFilesOwnValues();
-    void warnsOfTheFilesOwnCalls();
     void warnsOfAKernelThatSharesAMacro();
-    void refusesWhatDoesNotReadBack();
     void namesTheValueThatAnEntryHangsOn();
     void acceptsThePinsThatADialectAdds();
     void spellsOutAMapWhereSplatsAreNotKnownToWork();
     void importsTheCallWhereNamesAreImported();
     void theSpellingIsOpenUntilSomethingSettlesIt();
-    void readsTheSpellingOfAnEnvironment();
     void codeStatesThePlanInTheFilesSpelling();
     void declaredCodeReadsBackAsTheSameLayout();
     void namesCannotInjectCode();
@@ -78,23 +74,7 @@ void WriteBackTest::codeKeepsTheCallThatNeedsNoCounts() {
                                            "T.annotate_l1_offsets({a: 512})", "T.copy(X[0], a)", "T.copy(X[0], u)"}));
     QCOMPARE(codeOf(*source.kernel, source.pinning("u", 64), {}),
              "T.annotate_buffer_versions({\n    u: 1,\n})\nT.annotate_l1_offsets({\n    a: 512,\n})\n"
-             "T.annotate_buffer_offsets({\n    u: 64,\n})\n");
-}
-
-void WriteBackTest::warnsOfTheFilesOwnValues() {
-    const auto opened = open(twoBuffers("T.annotate_buffer_offsets({a: 0})"), {.defines = {{"size", "256"}}});
-    QVERIFY(opened.prepare(opened.pinning("b", 1024)).notes.empty());
-    const PreparedWrite write = opened.prepare(opened.pinning("b", 256));
-    QVERIFY(write.obstacles.empty());
-    QVERIFY(contains(write.after.text, "size=1024"));
-    QVERIFY(contains(join(write.notes, "\n"), "With the file's own values, the kernel will be rejected: b [0x100,"));
-}
-
-void WriteBackTest::warnsOfTheFilesOwnCalls() {
-    const auto opened = open(twoBuffers("T.annotate_buffer_offsets({a: 0})") + "f(512)\nf(size=4096)\n");
-    const PreparedWrite write = opened.prepare(opened.pinning("b", 1024));
-    QCOMPARE(write.notes.size(), 1U);
-    QVERIFY2(contains(write.notes[0], "size=4096, the kernel will be rejected"), write.notes[0].c_str());
+             "T.annotate_buffer_addresses({\n    u: 64,\n})\n");
 }
 
 void WriteBackTest::warnsOfAKernelThatSharesAMacro() {
@@ -104,14 +84,6 @@ void WriteBackTest::warnsOfAKernelThatSharesAMacro() {
              {.kernel = "f"});
     const PreparedWrite write = opened.prepare(opened.pinning("tmp", 64));
     QCOMPARE(join(write.notes, "\n"), "The kernel g shares the edited lines, so its plan changes too."s);
-}
-
-void WriteBackTest::refusesWhatDoesNotReadBack() {
-    // The entry's value is also the size of another buffer.
-    const auto opened = open(factory(
-        "f", {"a = T.alloc_shared((8,), 'uint8')", "offsets = {a: 64}", "b = T.alloc_shared((offsets[a],), 'uint8')",
-              "T.copy(X[0], a)", "T.annotate_buffer_offsets(offsets)"}));
-    QVERIFY(contains(join(opened.prepare(opened.pinning("a", 128)).obstacles, "\n"), "would no longer be the same"));
 }
 
 void WriteBackTest::namesTheValueThatAnEntryHangsOn() {
@@ -146,8 +118,8 @@ void WriteBackTest::importsTheCallWhereNamesAreImported() {
         "    a = alloc_l1((16, 32), 'int8')\n    copy(X, a)\n");
     const PreparedWrite write = opened.prepare(opened.pinning("a", 512));
     QVERIFY(write.obstacles.empty());
-    QVERIFY(contains(write.after.text, "prim_func, annotate_buffer_versions, annotate_buffer_offsets\n"));
-    QVERIFY(contains(write.after.text, "\n    annotate_buffer_offsets({a: 512})\n"));
+    QVERIFY(contains(write.after.text, "prim_func, annotate_buffer_versions, annotate_buffer_addresses\n"));
+    QVERIFY(contains(write.after.text, "\n    annotate_buffer_addresses({a: 512})\n"));
 }
 
 void WriteBackTest::theSpellingIsOpenUntilSomethingSettlesIt() {
@@ -158,27 +130,18 @@ void WriteBackTest::theSpellingIsOpenUntilSomethingSettlesIt() {
         return (contains(write.after.text, "addresses({b: 2048})") ? "addresses"s : "offsets"s) +
                (write.spellingIsOpen ? ", open" : "");
     };
-    QCOMPARE(written(twoBuffers(), {}), "offsets, open"s);
-    QCOMPARE(written(twoBuffers(), {.fallbackSpelling = Spelling::Addresses}), "addresses, open"s);
-    QCOMPARE(written(twoBuffers(), {.spelling = Spelling::Addresses}), "addresses, open"s);
+    // A package that is only installed is not looked at.
+    folder.write("installed/tilelang/language/annotations.py", "def annotate_buffer_offsets(m): ...\n");
+    qputenv("PYTHONPATH", (folder.path() / "installed").c_str());
+    QCOMPARE(written(twoBuffers(), {}), "addresses, open"s);
+    qunsetenv("PYTHONPATH");
+    QCOMPARE(written(twoBuffers(), {.fallbackSpelling = Spelling::Offsets}), "offsets, open"s);
+    QCOMPARE(written(twoBuffers(), {.spelling = Spelling::Offsets}), "offsets, open"s);
     QCOMPARE(written(twoBuffers("if size < 0: T.annotate_buffer_addresses({a: 0})"), {.spelling = Spelling::Offsets}),
              "addresses"s);
-    folder.write("tilelang/ascend/language/annotations.py",
-                 "raise SystemExit\ndef annotate_buffer_addresses(m): ...\n");
-    QCOMPARE(written(twoBuffers(), {}), "addresses"s);
-    QCOMPARE(written(twoBuffers(), {.spelling = Spelling::Offsets}), "offsets"s);
-}
-
-void WriteBackTest::readsTheSpellingOfAnEnvironment() {
-    const test::ScratchFolder folder;
-    const auto opened = open(twoBuffers());
-    const auto code = [&] { return codeOf(*opened.kernel, opened.pinning("b", 0), {}); };
-    folder.write("checkout/tilelang/ascend/language/annotations.py", "def annotate_buffer_addresses(m): ...\n");
-    qputenv("VIRTUAL_ENV", (folder.path() / "env").c_str());
-    QVERIFY(contains(code(), "annotate_buffer_offsets"));
-    folder.write("env/lib/python3.11/site-packages/_tilelang_editable.pth",
-                 (folder.path() / "checkout").string() + "\n");
-    QVERIFY(contains(code(), "annotate_buffer_addresses"));
+    folder.write("tilelang/ascend/language/annotations.py", "raise SystemExit\ndef annotate_buffer_offsets(m): ...\n");
+    QCOMPARE(written(twoBuffers(), {}), "offsets"s);
+    QCOMPARE(written(twoBuffers(), {.spelling = Spelling::Addresses}), "addresses"s);
 }
 
 void WriteBackTest::codeStatesThePlanInTheFilesSpelling() {

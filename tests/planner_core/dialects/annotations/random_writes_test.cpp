@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/project/attempt.h"
 #include "planner_core/source/encoding.h"
 #include "tests/support/command.h"
 #include "tests/support/written.h"
@@ -17,6 +18,7 @@ class RandomWritesTest : public QObject {
 
 private slots:
     void readBackAsThePlanAndTouchNothingElse();
+    void leaveOtherValuesAndOtherCodeAsTheyWere();
 };
 
 namespace {
@@ -214,7 +216,90 @@ std::string lostEntry(const Kernel& kernel, const Plan& plan, const std::string&
     return {};
 }
 
+/// A kernel whose maps are tied to other code. What that code sees becomes the size of an L1 buffer.
+std::string entangledKernel(std::mt19937& random) {
+    const auto oneOf = [&](const std::vector<std::string>& options) { return options[random() % options.size()]; };
+    const std::string alloc = "T.alloc_shared((8 * n,), 'int32')";
+    std::vector<std::string> body{
+        fmt::format(fmt::runtime(oneOf({"p = [{} for _ in range(n)]", "p = [{0}, {0}] if n > 1 else [{0}]",
+                                        "p = []\nfor _ in range(n):\n    p.append({})",
+                                        "by = {{k * n: {} for k in (1, 2)}}\np = list(by.values())"})),
+                    alloc),
+        "a, b = [" + alloc + " for _ in (0, 1)]", "T.annotate_buffer_versions({x: 1 for x in [a, b] + p})"};
+    const std::string next = oneOf({"take(32 * n)", "next(slots)", "stack.pop()", "(last := last + 32 * n)"});
+    body.push_back(
+        fmt::format(fmt::runtime(oneOf({"T.annotate_buffer_offsets({{a: {0}, b: {0}}})",
+                                        "pins = {{a: {0}, b: {0}}}\nT.annotate_buffer_offsets(pins)",
+                                        "for x in [a, b] + p:\n    T.annotate_buffer_offsets({{x: {0}}})",
+                                        "for x in [a, b]:\n    pins[x] = {0}\nT.annotate_buffer_offsets(pins)",
+                                        "pin(a, {0})\npin(b, {0})"})),
+                    next));
+    body.push_back(oneOf({"seen = 0", "seen = sum(pins.values()) if n == 5 else 0", "seen = pins.get(b, 0)"}));
+    body.emplace_back(
+        "witness = T.alloc_l1((1024 + 16 * (take(0) + next(slots) + len(stack) + last + seen),), 'int8')\n"
+        "for x in [a, b, witness] + p:\n    T.copy(X[0], x)");
+    return fmt::format(
+        "import tilelang.ascend.language as T\n"
+        "def pin(buffer, offset):\n    T.annotate_buffer_offsets({{buffer: offset}})\n"
+        "def factory(n=3):\n"
+        "    top = 0\n"
+        "    def take(size):\n        nonlocal top\n        top += size\n        return top - size\n"
+        "    slots = iter(range(0, 4096, 32 * n))\n"
+        "    stack = list(range(0, 4096, 32 * n))\n"
+        "    @T.prim_func\n"
+        "    def main(X: T.Tensor((64,), 'int32')):\n"
+        "        with T.Kernel(1):\n"
+        "            pins, last = {{}}, 0\n"
+        "            {}\n"
+        "    return main\n"
+        "factory(1)\nfactory(4)\n",
+        std::regex_replace(join(body, "\n"), std::regex("\n"), "\n            "));
+}
+
+/// What differs at some value of `n`; empty if nothing does. The file itself calls only some of them.
+std::string harmAtOtherValues(const test::OpenKernel& before, const test::OpenKernel& after) {
+    for (const int n : {1, 2, 3, 4, 5}) {
+        const ReadRequest request{.defines = {{"n", std::to_string(n)}}};
+        const Attempt old = tryRead(*before.program, request, {});
+        const Attempt fresh = tryRead(*after.program, request, {});
+        if (!old.kernel || !fresh.kernel) {
+            return fmt::format("n={} fails: {}{}", n, old.failure, fresh.failure);
+        }
+        if (!std::ranges::equal(old.kernel->storages, fresh.kernel->storages, {}, &Storage::shape, &Storage::shape)) {
+            return fmt::format("n={} has other buffers", n);
+        }
+        if ((n == 1 || n == 4) && !rejectionOf(*old.kernel) && rejectionOf(*fresh.kernel)) {
+            return fmt::format("n={} is rejected", n);
+        }
+    }
+    return {};
+}
+
 }  // namespace
+
+void RandomWritesTest::leaveOtherValuesAndOtherCodeAsTheyWere() {
+    const int seeds = std::max(qEnvironmentVariableIntValue("TILEPLAN_SEEDS"), 60);
+    for (int seed = 0; seed < seeds; ++seed) {
+        std::mt19937 random(seed);
+        SourceFile file = decodeSource("kernel.py", entangledKernel(random));
+        for (int round = 0; round < 3; ++round) {
+            const test::OpenKernel opened(file);
+            // The last is the witness. Two places side by side hold a buffer at n=3, and not at n=4.
+            const auto id = static_cast<StorageId>(random() % (opened.kernel->storages.size() - 1));
+            Plan plan = opened.kernel->sourcePlan;
+            plan.choices[id].offset = random() % 3 > 0 ? std::optional<Bytes>(8192 + round * 96) : std::nullopt;
+            const PreparedWrite write = opened.prepare(plan);
+            const std::string story =
+                fmt::format("seed {}:\n{}\n{}", seed, file.text, unifiedTextDiff(file, write.after));
+            QVERIFY2(write.obstacles.empty(), (join(write.obstacles, "\n") + story).c_str());
+            file = decodeSource(file.path, write.after.bytes);
+            const test::OpenKernel written(file);
+            QVERIFY2(written.kernel->sourcePlan == plan, story.c_str());
+            const std::string harm = harmAtOtherValues(opened, written);
+            QVERIFY2(harm.empty(), (harm + story).c_str());
+        }
+    }
+}
 
 void RandomWritesTest::readBackAsThePlanAndTouchNothingElse() {
     const int seeds = std::max(qEnvironmentVariableIntValue("TILEPLAN_SEEDS"), 120);

@@ -94,10 +94,11 @@ void RewriteTest::writes() {
     QFETCH(QStringList, lines);
     const test::ScratchFolder folder;
     folder.write("library.py", std::string(kImports).append(kLibrary));
-    const test::OpenKernel opened(folder.write("kernel.py", fileOf(lines, '+')));
+    const test::OpenKernel opened(folder.write("kernel.py", fileOf(lines, '+')), {.kernel = "factory"});
     QVERIFY(opened.program->rewrite(*opened.kernel, opened.kernel->sourcePlan, {}).edits.empty());
 
-    const PreparedWrite write = opened.prepare(planOf(*opened.kernel, marked(lines, "$")), {.spelling = Spelling::Offsets});
+    const PreparedWrite write =
+        opened.prepare(planOf(*opened.kernel, marked(lines, "$")), {.spelling = Spelling::Offsets});
     const std::string obstacles = join(write.obstacles, "\n");
     if (const std::string expected = marked(lines, "!"); !expected.empty()) {
         QVERIFY2(test::contains(obstacles, expected), obstacles.c_str());

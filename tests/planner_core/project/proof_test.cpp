@@ -1,0 +1,208 @@
+#include "planner_core/project/proof.h"
+
+#include <QTest>
+
+#include <fmt/core.h>
+
+#include "planner_core/base/text.h"
+#include "planner_core/dialects/registry.h"
+#include "planner_core/project/attempt.h"
+#include "tests/support/command.h"
+#include "tests/support/written.h"
+
+using namespace tileplan;
+using namespace std::string_literals;
+using test::contains;
+
+class ProofTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aShorterListStillReads();
+    void aBranchThatNoCallTakesStillFindsItsKey();
+    void anAllocatorStillRuns();
+    void seesEveryKindOfChange_data();
+    void seesEveryKindOfChange();
+    void sparesTheFilesOwnValues();
+    void sparesTheLastOfManyCalls();
+    void saysWhenThereAreTooManyUses();
+    void holdsNoOtherLayoutAgainstARejectedPlan();
+    void refusesWithTheLineWhereNoFormIsSafe();
+    void usesNoSplatsForTileLangAscend();
+};
+
+namespace {
+
+/// The kernel's statements start on line 6.
+std::string fileWith(std::string_view parameters, const std::vector<std::string>& body, std::string_view rest = {}) {
+    return fmt::format(
+        "import tilelang.ascend.language as T\n"
+        "def build({}):\n"
+        "    @T.prim_func\n"
+        "    def main(X: T.Tensor((64,), 'uint8')):\n"
+        "        with T.Kernel(1) as bx:\n"
+        "            {}\n"
+        "    return main\n{}",
+        parameters, join(body, "\n            "), rest);
+}
+
+/// With `a` and `b` of `size` bytes; `more` starts on line 10.
+std::string pairWith(std::vector<std::string> more, std::string_view rest = {}) {
+    more.insert(more.begin(), {"a = T.alloc_shared((size,), 'uint8')", "b = T.alloc_shared((size,), 'uint8')",
+                               "T.copy(a, b)", "T.annotate_buffer_versions({a: 1, b: 1})"});
+    return fileWith("size=1024, debug=False, tag=0", more, rest);
+}
+
+constexpr std::string_view kBump =
+    "class Bump:\n"
+    "    def __init__(self): self.at = 0\n"
+    "    def take(self, n):\n"
+    "        self.at += n\n"
+    "        return self.at - n\n";
+
+test::OpenKernel open(const std::string& text, Defines defines = {}) {
+    return test::OpenKernel(decodeSource("kernel.py", text), {.defines = std::move(defines)});
+}
+
+Plan freeing(const test::OpenKernel& opened, std::string_view name) {
+    Plan plan = opened.kernel->sourcePlan;
+    plan.choices[opened.kernel->findStorage(name)].offset.reset();
+    return plan;
+}
+
+std::optional<Bytes> offsetIn(const PreparedWrite& write, std::string_view name, Defines defines) {
+    const auto kernel = open(write.after.text, std::move(defines)).kernel;
+    return kernel->sourcePlan.choices[kernel->findStorage(name)].offset;
+}
+
+}  // namespace
+
+void ProofTest::aShorterListStillReads() {
+    const auto opened = open(
+        fileWith("n=4", {"p = [T.alloc_shared((64,), 'uint8') for _ in range(n)]", "for q in p:", "    T.copy(X, q)"},
+                 "build(4)\nbuild(2)\n"));
+    const PreparedWrite write = opened.prepare(opened.pinning("p[3]", 1024));
+    QVERIFY(write.obstacles.empty());
+    QCOMPARE(offsetIn(write, "p[3]", {}), 1024);
+    QCOMPARE(offsetIn(write, "p[3]", {{"n", "5"}}), 1024);
+    QVERIFY(!rejectionOf(*open(write.after.text, {{"n", "2"}}).kernel));
+}
+
+void ProofTest::aBranchThatNoCallTakesStillFindsItsKey() {
+    const auto opened = open(
+        pairWith({"pins = {a: 0, b: 2048}", "T.annotate_buffer_offsets(pins)", "if debug:", "    print(pins[b])"}));
+    const PreparedWrite write = opened.prepare(freeing(opened, "b"));
+    QVERIFY(write.obstacles.empty());
+    QVERIFY(contains(write.after.text, "pins = {a: 0, b: 2048}\n"));
+    QCOMPARE(offsetIn(write, "b", {{"debug", "True"}}), std::nullopt);
+}
+
+void ProofTest::anAllocatorStillRuns() {
+    const auto opened = open(pairWith(
+        {"m = Bump()", "T.annotate_buffer_offsets({a: m.take(size), b: m.take(size)})", "T.copy(X[m.at], b)"}, kBump));
+    const PreparedWrite write = opened.prepare(opened.pinning("b", 2048));
+    QVERIFY(write.obstacles.empty());
+    QVERIFY(contains(write.after.text, "({**{a: m.take(size), b: m.take(size)}, b: 2048})"));
+}
+
+void ProofTest::seesEveryKindOfChange_data() {
+    QTest::addColumn<QString>("statement");
+    QTest::addColumn<QString>("fault");
+    QTest::newRow("an index") << "T.copy(X[bx + @], a)" << "With these values";
+    QTest::newRow("an argument") << "T.fill(a, @)" << "`fill(a, 64)` would become `fill(a, 96)` (line 10)";
+    QTest::newRow("a loop's bounds") << "for i in T.serial(@): T.copy(X[i], a)" << "(line 10)";
+    QTest::newRow("a condition") << "if bx < @: T.copy(X[0], a)" << "(line 10)";
+    QTest::newRow("a size") << "c = T.alloc_shared((@,), 'uint8')" << "c would no longer be the same buffer";
+    QTest::newRow("a variable") << "kept = [@]" << "`kept = [64]` would become `kept = [96]`";
+    QTest::newRow("an object") << "m = Bump(); m.take(@)" << "`m = ";
+    QTest::newRow("unknown code") << "import vendor; vendor.note(@)" << "vendor.note(64)";
+    QTest::newRow("a switch") << "if debug: print(@)" << "With debug=True";
+    QTest::newRow("another call") << "assert tag != @" << "tag=96, the edited file would fail: AssertionError";
+}
+
+void ProofTest::seesEveryKindOfChange() {
+    QFETCH(QString, statement);
+    QFETCH(QString, fault);
+    const auto with = [&](const char* number) {
+        return open(
+            pairWith({QString(statement).replace("@", number).toStdString()}, std::string(kBump) + "build(tag=96)\n"));
+    };
+    const test::OpenKernel before = with("64");
+    const test::OpenKernel after = with("96");
+    const Proof proof(*before.program, {.kernel = "build"}, {});
+    QVERIFY(proof.judge(*before.program, before.kernel, {}, {}).faults.empty());
+    const Judgement judgement = proof.judge(*after.program, after.kernel, {}, {});
+    QVERIFY(!judgement.faults.empty());
+    QVERIFY2(contains(judgement.faults[0].message, fault.toStdString()), judgement.faults[0].message.c_str());
+}
+
+void ProofTest::sparesTheFilesOwnValues() {
+    const auto opened = open(pairWith({"T.annotate_buffer_offsets({a: 0})"}), {{"size", "256"}});
+    QVERIFY(opened.prepare(opened.pinning("b", 1024)).notes.empty());
+    const PreparedWrite write = opened.prepare(opened.pinning("b", 256));
+    QVERIFY(write.obstacles.empty());
+    QVERIFY(contains(join(write.notes, "\n"), "holds only under `size == 256`"));
+    QCOMPARE(offsetIn(write, "b", {{"size", "256"}}), 256);
+    QCOMPARE(offsetIn(write, "b", {}), std::nullopt);
+}
+
+void ProofTest::sparesTheLastOfManyCalls() {
+    const auto opened = open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"},
+                                      "for tag in range(100):\n    build(512, tag=tag)\nbuild(4096, tag=1)\n"));
+    const PreparedWrite write = opened.prepare(opened.pinning("b", 2048));
+    QVERIFY(write.obstacles.empty());
+    QVERIFY(contains(write.after.text, "{a: 0, b: 2048 if size == 1024 else size}"));
+}
+
+void ProofTest::saysWhenThereAreTooManyUses() {
+    const auto opened =
+        open(pairWith({}, fmt::format("for tag in range({}):\n    build(tag=tag)\n", kMaxKnownUses + 50)));
+    QVERIFY(findKnownUses(*opened.program, {.kernel = "build"}, {}).cutShort);
+}
+
+void ProofTest::holdsNoOtherLayoutAgainstARejectedPlan() {
+    const auto opened = open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"}, "build(4096)\n"));
+    const PreparedWrite write = opened.prepare(opened.pinning("b", 512));
+    QVERIFY(write.obstacles.empty());
+    QVERIFY(contains(write.after.text, "{a: 0, b: 512}"));
+}
+
+void ProofTest::refusesWithTheLineWhereNoFormIsSafe() {
+    const auto opened =
+        open(pairWith({"pins = {a: 0, b: 1024}", "T.annotate_buffer_offsets(pins)", "assert pins[b] % 1024 == 0"}));
+    const std::string refusal = "AssertionError: assert pins[b] % 1024 == 0 (line 12)";
+    QVERIFY(contains(join(opened.prepare(opened.pinning("b", 1056)).obstacles, "\n"), refusal));
+    // The assertion still has its say once the call overrides the map.
+    const auto again = open(opened.prepare(opened.pinning("b", 2048)).after.text);
+    QVERIFY(contains(again.program->source()->text, "{**pins, b: 2048}"));
+    QVERIFY(contains(join(again.prepare(again.pinning("b", 1056)).obstacles, "\n"), refusal));
+}
+
+void ProofTest::usesNoSplatsForTileLangAscend() {
+    const auto written = [](std::string_view map, std::string_view name, std::optional<Bytes> offset) {
+        const auto opened =
+            open(fmt::format("import tilelang.language as T\n{}"
+                             "def build(n=64):\n  m = Bump()\n  @T.prim_func\n  def main(X: T.Tensor((64,), 'int8')):\n"
+                             "    with T.Kernel(1, is_npu=True) as (cid, vid):\n"
+                             "      a = T.alloc_ub((n,), 'int8')\n      b = T.alloc_ub((n,), 'int8')\n"
+                             "      T.annotate_address({})\n"
+                             "      T.copy(X, a)\n      T.copy(X, b)\n      T.copy(a, X)\n      T.copy(b, X)\n"
+                             "  return main\nbuild(256)\n",
+                             kBump, map));
+        const PreparedWrite write = opened.prepare(offset ? opened.pinning(name, *offset) : freeing(opened, name));
+        const std::string& text = write.after.text;
+        const std::size_t begin = text.find("annotate_address(") + std::string_view("annotate_address").size();
+        return join(write.obstacles, "\n") + text.substr(begin, text.find("\n      T.copy") - begin);
+    };
+    QCOMPARE(written("{a: m.take(n), b: m.take(n)}", "b", 2048), "({a: m.take(n), b: (m.take(n), 2048)[1]})"s);
+    QCOMPARE(written("{a: m.take(n), b: (m.take(n), 2048)[1]}", "b", 4096),
+             "({a: m.take(n), b: (m.take(n), 4096)[1]})"s);
+    QCOMPARE(written("{x: m.take(n) for x in (a, b)}", "b", 2048), "({x: m.take(n) for x in (a, b)} | {b: 2048})"s);
+    QCOMPARE(written("{a: 0, b: n}", "b", 128), "({a: 0, b: 128 if n == 64 else n})"s);
+    QCOMPARE(written("{a: 0}", "b", 128), "({a: 0} | ({b: 128} if n == 64 else {}))"s);
+    QCOMPARE(written("{a: m.take(n), b: m.take(n)}", "b", std::nullopt),
+             "({buffer: offset for buffer, offset in {a: m.take(n), b: m.take(n)}.items() if buffer is not b})"s);
+}
+
+QTEST_GUILESS_MAIN(ProofTest)
+#include "proof_test.moc"
