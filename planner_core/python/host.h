@@ -45,6 +45,10 @@ public:
     /// walked again to see what follows from that, but not if its first walk raised this count.
     virtual std::size_t recorded() const { return 0; }
 
+    /// A count of what the host was looking for and has found. A loop that is not followed exactly goes on for as long
+    /// as its rounds raise it.
+    virtual std::size_t found() const { return 0; }
+
     /// Around each side of an opaque condition, properly nested with loops and `with`. The body of a `while` on an
     /// opaque condition, or of a `for` over an opaque iterable, is one such side.
     /// Code after a conditional `return`, `break` or `continue` shows only in Interpreter::guards().

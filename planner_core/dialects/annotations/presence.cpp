@@ -25,7 +25,9 @@ public:
     ShapeSearch(Usage& usage, bool keyed) : usage_(usage), keyed_(keyed) {}
 
     void look(const Node& node) {
-        if (node.calleeName().starts_with("alloc_") || node.kind == Kind::Assert || node.kind == Kind::Parameter) {
+        const std::string_view callee = node.calleeName();
+        if (callee.starts_with("alloc_") || callee.starts_with("annotate_") || node.kind == Kind::Assert ||
+            node.kind == Kind::Parameter) {
             return;
         }
         note(node);

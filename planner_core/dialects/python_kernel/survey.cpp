@@ -13,7 +13,7 @@ using py::Node;
 using py::NodeKind;
 using py::Value;
 
-constexpr std::size_t kMostCalls = 2048;
+constexpr std::size_t kMostCalls = 1024;
 constexpr std::int64_t kSurveySteps = 2'000'000;
 
 const Node* findAnnotation(py::Nodes statements, const py::Name& name) {
@@ -37,6 +37,15 @@ py::Nodes annotatedShape(const Node& annotation) {
     first = annotation.kind == NodeKind::Call && !annotation.items.empty() ? annotation.items.front() : first;
     return first != nullptr && (first->kind == NodeKind::Tuple || first->kind == NodeKind::List) ? first->items
                                                                                                  : py::Nodes();
+}
+
+/// The same for calls with the same arguments.
+std::string keyOf(const FoundCall& call) {
+    std::string key = call.isComplete ? "" : "?";
+    for (const auto& [name, argument] : call.arguments) {
+        key += fmt::format("\n{}={}", name, argument.text);
+    }
+    return key;
 }
 
 class Surveyor final : public Script {
@@ -79,6 +88,8 @@ public:
         }
         return build(function, parameters);
     }
+
+    std::size_t found() const override { return distinct_.size(); }
 
 private:
     bool ignoresUnknownDecorators() const override { return true; }
@@ -163,6 +174,9 @@ private:
         for (const auto& [name, extent] : extentsFromTensors(*function.node, given)) {
             call.arguments.emplace(name, Argument{.text = std::to_string(extent), .origin = origin});
         }
+        if (!distinct_.emplace(function.node, keyOf(call)).second && configs.empty()) {
+            return;
+        }
         for (std::size_t i = 0; i < configs.size(); ++i) {
             FoundCall& tuned = calls.emplace_back(call);
             for (const py::Dict::Entry& entry : configs[i].as<py::Dict>()->entries) {
@@ -200,6 +214,8 @@ private:
     }
 
     Survey survey_;
+    /// Each builder with each keyOf() that it was called with.
+    std::set<std::pair<const Node*, std::string>> distinct_;
     /// How often each builder has been called.
     std::map<const Node*, int> builds_;
     /// The builders that the top level, the `__main__` block or a test calls.

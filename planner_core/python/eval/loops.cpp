@@ -14,7 +14,8 @@ public:
           node_(node),
           depth_(state_.forks.size()),
           stepsBefore_(state_.steps),
-          foreignBefore_(state_.foreignWork) {}
+          foreignBefore_(state_.foreignWork),
+          found_(state_.host.found()) {}
 
     /// Runs all of the statement, and lands the breaks in it.
     template <class F>
@@ -102,6 +103,11 @@ private:
         constexpr std::int64_t kScriptWork = 1000;
         if (state_.forks.size() > depth_ + mostExits) {
             return state_.forks.back().guard.condition;
+        }
+        if (const std::size_t found = state_.host.found(); found != found_) {
+            found_ = found;
+            stepsBefore_ = state_.steps;
+            foreignBefore_ = state_.foreignWork;
         }
         const bool scriptData = state_.modulesRunning > 0 && state_.foreignWork - foreignBefore_ > kScriptWork;
         if (scriptData || (state_.pace != Pace::Exact && state_.steps - stepsBefore_ > kSkimmedSteps)) {
@@ -203,6 +209,7 @@ private:
     std::size_t depth_;
     std::int64_t stepsBefore_;
     std::int64_t foreignBefore_;
+    std::size_t found_;
     std::optional<Value> cause_;
     /// A `break` in the `else` block belongs to an outer loop.
     bool inElse_ = false;

@@ -148,7 +148,7 @@ void ProofTest::sparesTheFilesOwnValues() {
 
 void ProofTest::sparesTheLastOfManyCalls() {
     const auto opened = open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"},
-                                      "for tag in range(100):\n    build(512, tag=tag)\nbuild(4096, tag=1)\n"));
+                                      "for tag in range(200):\n    build(4096 if tag == 199 else 512, tag=tag)\n"));
     const PreparedWrite write = opened.prepare(opened.pinning("b", 2048));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "{a: 0, b: 2048 if size == 1024 else size}"));
