@@ -98,7 +98,7 @@ private:
     void replace(const MapEntry& entry, const Wish& wish) {
         const Node& old = *wish.target;
         const std::string condition = *job_.sparing.conditionAt(old);
-        if (job_.options.form == WriteForm::Direct ? !job_.usage.isPure(old) : !isArithmetic(old)) {
+        if (!job_.usage.isPure(old) || (job_.options.form != WriteForm::Direct && !isArithmetic(old))) {
             job_.editor.insert(old.begin, "(");
             job_.editor.insert(old.end, fmt::format(", {})[{}]", wish.text,
                                                     condition.empty() ? "1" : "1 if " + condition + " else 0"));

@@ -52,7 +52,7 @@ void addValues(const py::Scope& scope, std::vector<VisibleValue>& values) {
         add(name, std::move(literal));
         if (const py::Namespace* attributes = py::attributesOf(value)) {
             for (const auto& [attribute, part] : attributes->entries()) {
-                if (part && !part->isOpaque() && py::isIdentifier(attribute.text)) {
+                if (part && !part->isOpaque() && py::isIdentifier(attribute.text) && !attribute.text.starts_with('_')) {
                     add(fmt::format("{}.{}", name, attribute.text), literalOf(*part));
                 }
             }

@@ -79,8 +79,8 @@ bool canEditInPlace(Job& job, const MapEntry& entry, const Wish& wish) {
     if (entry.site->kind == Kind::DictComp && job.map.calls[entry.call].subject == Subject::Offsets) {
         return false;
     }
-    return job.usage.servesOnlyLayout(*entry.site) &&
-           (form == WriteForm::Direct ? job.usage.isPure(*wish.target) : inCall && isArithmetic(*wish.target)) &&
+    return job.usage.servesOnlyLayout(*entry.site) && job.usage.isPure(*wish.target) &&
+           (form == WriteForm::Direct || (inCall && isArithmetic(*wish.target))) &&
            job.sparing.conditionAt(*wish.target);
 }
 

@@ -141,7 +141,7 @@ std::string both(const std::string& first, const std::string& second) {
 
 bool isArithmetic(const Node& expression) {
     constexpr Kind kPlain[] = {Kind::Name,  Kind::Constant, Kind::BinOp,    Kind::UnaryOp, Kind::BoolOp,
-                               Kind::IfExp, Kind::Compare,  Kind::Operator, Kind::Tuple};
+                               Kind::IfExp, Kind::Compare,  Kind::Operator, Kind::Tuple,   Kind::Attribute};
     return !expression.any([&](const Node& node) { return std::ranges::count(kPlain, node.kind) == 0; });
 }
 

@@ -40,7 +40,7 @@ std::string operandText(const py::Node& expression);
 std::string conditionText(const py::Node& test, bool holds);
 /// `first and second`, where either may be empty.
 std::string both(const std::string& first, const std::string& second);
-/// Made of names, constants and operators alone, so that evaluating it runs no code of the file's.
+/// Made of names, attributes, constants and operators alone.
 bool isArithmetic(const py::Node& expression);
 
 }  // namespace tileplan::annotations

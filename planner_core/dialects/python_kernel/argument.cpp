@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/text.h"
 #include "planner_core/dialects/python_kernel/values.h"
 
 namespace tileplan::pykernel {
@@ -29,7 +30,62 @@ bool isLiteral(Value value, int& budget) {
     return value.isNone() || value.is(py::Type::Str) || (value.isNumber() && std::isfinite(value.toDouble()));
 }
 
+/// The call that would make an instance if its class takes its fields as arguments; empty if a field has no source.
+std::string constructorCall(py::Interpreter& in, Value value, std::string_view className) {
+    std::vector<std::string> fields;
+    const auto add = [&](std::string_view lead, Value field) {
+        const auto argument = Argument::of(in, field);
+        const auto text = argument ? argument->asDefine() : std::nullopt;
+        fields.push_back(text ? fmt::format("{}{}", lead, *text) : "");
+    };
+    if (const auto items = value.asItems()) {
+        std::ranges::for_each(*items, [&](Value item) { add("", item); });
+    } else {
+        for (const auto& [name, field] : py::attributesOf(value)->entries()) {
+            add(fmt::format("{}=", name.text), field.value_or(Value()));
+        }
+    }
+    return std::ranges::count(fields, "") > 0 ? "" : fmt::format("{}({})", className, join(fields, ", "));
+}
+
+/// Whether an `__init__` does nothing but `self.rows = rows`.
+bool onlyStoresFields(const py::Node& constructor) {
+    return std::ranges::all_of(constructor.body, [](const py::Node* statement) {
+        return statement->kind == py::NodeKind::Assign && statement->value->kind == py::NodeKind::Name &&
+               statement->items[0]->lastName() == statement->value->name.text;
+    });
+}
+
 }  // namespace
+
+std::string expressionFor(py::Interpreter& in, Value value, py::Scope& scope) {
+    if (!value.is(py::Type::Instance)) {
+        return {};
+    }
+    try {
+        const Value owner = in.attribute(value, "__class__");
+        const std::string className = in.str(in.attribute(owner, "__name__"));
+        if (!scope.lookUp(std::string_view(className)).value_or(Value()).identical(owner)) {
+            return {};
+        }
+        const auto member = in.findAttribute(value, "name").value_or(Value()).asString();
+        if (member && py::isIdentifier(*member) &&
+            in.findAttribute(owner, *member).value_or(Value()).identical(value)) {
+            return fmt::format("{}.{}", className, *member);
+        }
+        const std::string call = constructorCall(in, value, className);
+        // One that is written out may build kernels, so it is not run.
+        if (const auto* constructor = in.findAttribute(owner, "__init__").value_or(Value()).as<py::Function>()) {
+            return onlyStoresFields(*constructor->node) ? call : "";
+        }
+        const Value made = call.empty() ? Value() : in.evaluate(call, scope);
+        return made.is(py::Type::Instance) && constructorCall(in, made, className) == call ? call : "";
+    } catch (const py::LimitError&) {
+        throw;
+    } catch (const InputError&) {
+        return {};
+    }
+}
 
 std::optional<Argument> Argument::of(py::Interpreter& in, Value value, std::string origin) {
     if (value.isUnknown()) {

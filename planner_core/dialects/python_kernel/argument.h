@@ -25,6 +25,8 @@ struct Argument {
     Kind kind = Kind::Literal;
     std::string text;
     std::vector<std::optional<std::int64_t>> shape;
+    /// For Kind::Other, what expressionFor() gave.
+    std::string expression;
     /// "the call on line 80"
     std::string origin;
 
@@ -35,5 +37,9 @@ struct Argument {
     /// As -D takes it; nothing if -D cannot give it.
     std::optional<std::string> asDefine() const;
 };
+
+/// Source that makes the same record, or names the same member of an enum, in `scope`: `Tiling(rows=32)`, `Mode.FAST`.
+/// Empty for any other value.
+std::string expressionFor(py::Interpreter& in, py::Value value, py::Scope& scope);
 
 }  // namespace tileplan::pykernel

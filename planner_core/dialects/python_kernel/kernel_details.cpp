@@ -42,9 +42,11 @@ void addPreset(std::vector<Preset>& presets, std::set<Defines>& seen, const Foun
     std::vector<std::string> values;
     for (const Parameter& parameter : parameters) {
         const auto argument = call.arguments.find(parameter.name);
-        if (const auto text = argument == call.arguments.end() ? std::nullopt : argument->second.asDefine()) {
-            preset.defines[parameter.name] = *text;
-            values.push_back(fmt::format("{}={}", parameter.name, *text));
+        const std::string text =
+            argument == call.arguments.end() ? "" : argument->second.asDefine().value_or(argument->second.expression);
+        if (!text.empty()) {
+            preset.defines[parameter.name] = text;
+            values.push_back(fmt::format("{}={}", parameter.name, text));
         }
     }
     if (!values.empty() && presets.size() < kMostPresets && seen.insert(preset.defines).second) {

@@ -187,7 +187,11 @@ Value Reading::convertGiven(py::Function& function, std::size_t index, const std
     if (type && !usual.is(py::Type::Str) && annotation != "str") {
         return makeDtype(in(), *type);
     }
-    if (!usual.is(py::Type::Instance) && (argument == nullptr || argument->kind != Argument::Kind::Other)) {
+    const std::size_t head = word->find_first_of("(.");
+    const bool namesClass = usual.isNone() && head != std::string_view::npos &&
+                            function.closure->lookUp(word->substr(0, head)).value_or(Value()).is(py::Type::Class);
+    if (!usual.is(py::Type::Instance) && !namesClass &&
+        (argument == nullptr || argument->kind != Argument::Kind::Other)) {
         return given;
     }
     // `Tiling(rows=32)`, `Precision.HALF`, or just `HALF`.

@@ -43,7 +43,7 @@ py::Nodes annotatedShape(const Node& annotation) {
 std::string keyOf(const FoundCall& call) {
     std::string key = call.isComplete ? "" : "?";
     for (const auto& [name, argument] : call.arguments) {
-        key += fmt::format("\n{}={}", name, argument.text);
+        key += fmt::format("\n{}={}{}", name, argument.text, argument.expression);
     }
     return key;
 }
@@ -166,6 +166,7 @@ private:
         const std::string origin = fmt::format("the {} on line {}", site != nullptr ? "call" : "test", call.line);
         for (std::size_t i = 0; i < given.size(); ++i) {
             if (auto argument = given[i] ? Argument::of(in(), *given[i], origin) : std::nullopt) {
+                argument->expression = expressionFor(in(), *given[i], *function.closure);
                 call.arguments.emplace(function.node->items[i]->name.text, std::move(*argument));
             } else if (given[i]) {
                 call.isComplete = false;

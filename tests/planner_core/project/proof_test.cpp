@@ -25,6 +25,7 @@ private slots:
     void seesEveryKindOfChange();
     void sparesTheFilesOwnValues();
     void sparesTheLastOfManyCalls();
+    void sparesACallThatIsGivenAnObject();
     void saysWhenThereAreTooManyUses();
     void holdsNoOtherLayoutAgainstARejectedPlan();
     void refusesWithTheLineWhereNoFormIsSafe();
@@ -152,6 +153,30 @@ void ProofTest::sparesTheLastOfManyCalls() {
     const PreparedWrite write = opened.prepare(opened.pinning("b", 2048));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "{a: 0, b: 2048 if size == 1024 else size}"));
+}
+
+void ProofTest::sparesACallThatIsGivenAnObject() {
+    const std::string classes =
+        "import dataclasses, enum, typing\n"
+        "@dataclasses.dataclass\nclass Tiling:\n    value: int = 64\n"
+        "class Pair(typing.NamedTuple):\n    value: int\n    name: str = 'x'\n"
+        "class Plain:\n    def __init__(self, value): self.value = value\n"
+        "class Size(enum.Enum):\n    SMALL = 64\n    LARGE = 512\n";
+    for (const auto& [parameter, call] : {std::pair{"size=Tiling()", "build(Tiling(512))"},
+                                          {"size=Pair(64)", "for n in (64, 512): build(Pair(n))"},
+                                          {"size=Plain(64)", "build(Plain(512))"},
+                                          {"size=Size.SMALL", "build(Size.LARGE)"},
+                                          {"size", "build(Tiling())\nbuild(Tiling(512))"}}) {
+        const auto opened = open(classes + fileWith(parameter,
+                                                    {"a, b = [T.alloc_shared((size.value,), 'uint8') for _ in (0, 1)]",
+                                                     "T.copy(a, b)", "T.annotate_buffer_versions({a: 1, b: 1})",
+                                                     "T.annotate_buffer_offsets({a: 0, b: 1024})"},
+                                                    call));
+        const PreparedWrite write = opened.prepare(opened.pinning("b", 64));
+        QVERIFY2(write.obstacles.empty() && contains(write.after.text, "b: 64 if size") &&
+                     contains(write.after.text, " else 1024}"),
+                 (join(write.obstacles, "\n") + write.after.text).c_str());
+    }
 }
 
 void ProofTest::saysWhenThereAreTooManyUses() {

@@ -31,7 +31,8 @@ public:
         fixed(0, encoding_ == "utf-8" ? "# 内核" : "# -*- coding: " + encoding_ + " -*-");
         fixed(0, "import tilelang.ascend.language as " + alias_);
         fixed(0, "TILE = 512");
-        fixed(0, "def factory(flag=True):");
+        // No switch, so that no pin is put under a condition for the sake of its other position.
+        fixed(0, "def factory(flag=1):");
         fixed(1, "@" + alias_ + ".prim_func");
         fixed(1, fmt::format("def main(X: {}.Tensor((64,), 'int32')):", alias_));
         fixed(2, fmt::format("with {}.Kernel(1) as bx:", alias_));
