@@ -143,9 +143,6 @@ const Binding& Places::guarded(const Binding& binding, const Node& site) {
 }
 
 const Binding& Places::under(const std::string& condition, const Binding& binding) {
-    if (condition.empty()) {
-        return binding;
-    }
     changed_.emplace_back(binding).guard = both(condition, binding.guard);
     return changed_.back();
 }

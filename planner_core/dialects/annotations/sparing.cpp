@@ -102,9 +102,8 @@ std::optional<std::string> Sparing::find(const Context& context) {
             continue;
         }
         std::vector<std::string> telling;
-        for (const VisibleValue* value : values) {
-            telling.push_back(testOf(*value, *other));
-        }
+        std::ranges::transform(values, std::back_inserter(telling),
+                               [&](const VisibleValue* value) { return testOf(*value, *other); });
         std::erase(telling, "");
         if (telling.empty()) {
             return std::nullopt;
