@@ -142,6 +142,9 @@ std::string placeIn(const SourceFile& before, const SourceFile& after, const Sou
 
 Proof::Proof(const Program& program, const ReadRequest& request, std::stop_token stop)
     : program_(program), stop_(std::move(stop)), known_(findKnownUses(program, request, stop_)) {
+    if (known_.cutShort) {
+        return;
+    }
     for (const KnownUse& use : known_.uses) {
         effects_.push_back(effectsOf(program, use.request, stop_));
     }
@@ -170,6 +173,9 @@ std::string Proof::changeIn(std::size_t use, const Program& written, const Kerne
 
 Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kernel>& kernel, std::vector<TextEdit> trial,
                        const std::vector<std::shared_ptr<const Kernel>>& spared) const {
+    if (known_.cutShort) {
+        return {{{fmt::format("The file uses its kernels in more than {} ways, which is too many to check.", kMaxKnownUses)}}};
+    }
     const SourceFile& source = *program_.source();
     const std::shared_ptr<const Program> asserting = openTrial(source, std::move(trial), stop_);
     const bool forced = rejectionOf(*kernel).has_value();
@@ -216,11 +222,6 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
             judgement.notes.push_back(
                 fmt::format("The kernel {} shares the edited lines, so its plan changes too.", use.kernel->name));
         }
-    }
-    if (known_.cutShort) {
-        judgement.notes.push_back(fmt::format(
-            "The file has more than {} uses of its kernels. Only that many were checked; the others may break.",
-            kMaxKnownUses));
     }
     return judgement;
 }

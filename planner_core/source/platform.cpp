@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 #include <iconv.h>
 
-#include "planner_core/base/strings.h"
 #include "planner_core/source/posix.h"
 
 namespace tileplan::platform {
@@ -126,12 +125,6 @@ std::optional<Converted> convertEncoding(std::string_view bytes, const std::stri
     convert(nullptr);
     ::iconv_close(converter);
     return result;
-}
-
-std::vector<fs::path> pathsIn(const char* variable) {
-    const char* value = std::getenv(variable);
-    const std::vector<std::string> paths = splitAt(value == nullptr ? "" : value, ':');
-    return {paths.begin(), paths.end()};
 }
 
 fs::path findModule(std::string_view name) {

@@ -8,7 +8,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 // Every call that needs POSIX. A port to another system replaces platform*.cpp and posix.h alone.
 namespace tileplan::platform {
@@ -47,9 +46,6 @@ struct Converted {
 
 /// Nothing if the system lacks one of the encodings.
 std::optional<Converted> convertEncoding(std::string_view bytes, const std::string& from, const std::string& to);
-
-/// The paths that an environment variable such as PATH lists.
-std::vector<std::filesystem::path> pathsIn(const char* variable);
 
 /// Where one of the project's modules lies, whether the running program is installed or in its build folder; empty if
 /// it is in neither place.

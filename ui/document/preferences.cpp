@@ -48,7 +48,8 @@ void Preferences::setTheme(ThemeChoice theme) {
 }
 
 WriteOptions Preferences::writeOptions() const {
-    return {.fallbackSpelling = enumOf(value("write/spelling"), Spelling::Addresses)};
+    const QVariant chosen = value("write/spelling");
+    return chosen.isValid() ? WriteOptions{.fallbackSpelling = enumOf(chosen, Spelling::Addresses)} : WriteOptions{};
 }
 
 void Preferences::setSpelling(Spelling spelling) {

@@ -26,7 +26,7 @@ private slots:
     void sparesTheFilesOwnValues();
     void sparesTheLastOfManyCalls();
     void sparesACallThatIsGivenAnObject();
-    void saysWhenThereAreTooManyUses();
+    void refusesWhenThereAreTooManyUses();
     void holdsNoOtherLayoutAgainstARejectedPlan();
     void refusesWithTheLineWhereNoFormIsSafe();
     void usesNoSplatsForTileLangAscend();
@@ -179,10 +179,10 @@ void ProofTest::sparesACallThatIsGivenAnObject() {
     }
 }
 
-void ProofTest::saysWhenThereAreTooManyUses() {
+void ProofTest::refusesWhenThereAreTooManyUses() {
     const auto opened =
         open(pairWith({}, fmt::format("for tag in range({}):\n    build(tag=tag)\n", kMaxKnownUses + 50)));
-    QVERIFY(findKnownUses(*opened.program, {.kernel = "build"}, {}).cutShort);
+    QVERIFY(contains(join(opened.prepare(opened.pinning("b", 8192)).obstacles, " "), "too many to check"));
 }
 
 void ProofTest::holdsNoOtherLayoutAgainstARejectedPlan() {

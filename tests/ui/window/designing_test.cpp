@@ -62,7 +62,7 @@ private slots:
         e.click("exportCodeButton");
         e.pickFile(e.folder.path() / "matmul");
         const QString code = ui::qs(test::readBytes(e.folder.path() / "matmul.py"));
-        QVERIFY2(code.contains("a_l1 = T.alloc_l1") && code.contains("T.annotate_buffer_offsets"), qPrintable(code));
+        QVERIFY2(code.contains("a_l1 = T.alloc_l1") && code.contains("T.annotate_buffer_addresses"), qPrintable(code));
     }
 
     void buffersAreAddedEditedDuplicatedReorderedAndRemoved() {

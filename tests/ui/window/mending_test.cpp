@@ -148,7 +148,7 @@ private slots:
         QCOMPARE(e.verdict(), Verdict::Rejected);
         e.press("Esc M Return Ctrl+S Return");
         QCOMPARE(e.verdict(), Verdict::Accepted);
-        QVERIFY(test::readBytes(path).find("annotate_buffer_offsets") != std::string::npos);
+        QVERIFY(test::readBytes(path).find("annotate_buffer_addresses") != std::string::npos);
         QVERIFY(!e.window.isWindowModified());
     }
 };

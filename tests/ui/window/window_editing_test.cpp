@@ -318,11 +318,11 @@ private slots:
         QCOMPARE(e.textOf("diffView"), "");
         e.grab("w");
         e.carryTo(256 * kK);
-        QVERIFY(e.textOf("diffView").contains("T.annotate_buffer_offsets"));
+        QVERIFY(e.textOf("diffView").contains("T.annotate_buffer_addresses"));
         e.release();
         e.press("Ctrl+8");
         e.click("copy");
-        QVERIFY(QApplication::clipboard()->text().contains("T.annotate_buffer_offsets"));
+        QVERIFY(QApplication::clipboard()->text().contains("T.annotate_buffer_addresses"));
         QCOMPARE(QApplication::clipboard()->text(), e.textOf("codeView"));
     }
 

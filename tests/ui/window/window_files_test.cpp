@@ -42,7 +42,7 @@ private slots:
         e.drag("w", 256 * kKiB);
         const Plan plan = e.document.plan();
         e.click("writeButton");
-        QVERIFY(e.textOf("writeDiff").contains("T.annotate_buffer_offsets"));
+        QVERIFY(e.textOf("writeDiff").contains("T.annotate_buffer_addresses"));
         e.click("cancel");
         QCOMPARE(textOf(path), kPlainKernel);
 
@@ -52,7 +52,7 @@ private slots:
         for (const QString& line : QString(kPlainKernel).split('\n')) {
             QVERIFY2(added.removeOne(line), qPrintable(line));
         }
-        QVERIFY(added.join("").trimmed().startsWith("T.annotate_buffer_offsets"));
+        QVERIFY(added.join("").trimmed().startsWith("T.annotate_buffer_addresses"));
         QVERIFY(!e.window.isWindowModified());
         Editor again;
         again.open(path);
@@ -79,10 +79,10 @@ private slots:
             const fs::path path = e.openText("plain.py", kPlainKernel);
             e.press("Down P Ctrl+S");
             if (first) {
-                e.click("annotate_buffer_addresses");
+                e.click("annotate_buffer_offsets");
             }
             e.click("write");
-            QVERIFY(textOf(path).contains("T.annotate_buffer_addresses"));
+            QVERIFY(textOf(path).contains("T.annotate_buffer_offsets"));
         }
     }
 
@@ -224,7 +224,7 @@ private slots:
         QVERIFY(e.window.isVisible());
         e.press("Ctrl+Q Return Return");
         e.waitUntil([&] { return !e.window.isVisible(); });
-        QVERIFY(textOf(path).contains("annotate_buffer_offsets"));
+        QVERIFY(textOf(path).contains("annotate_buffer_addresses"));
     }
 
     void aDroppedFileOpens() {
