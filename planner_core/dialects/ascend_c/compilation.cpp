@@ -8,6 +8,7 @@
 
 #include "planner_core/dialects/ascend_c/ascend_c.h"
 #include "planner_core/dialects/ascend_c/front_end.h"
+#include "planner_core/dialects/ascend_c/hardware.h"
 #include "planner_core/dialects/ascend_c/text/overrides.h"
 #include "planner_core/dialects/ascend_c/text/recovery.h"
 
@@ -56,8 +57,9 @@ public:
         for (const auto& [name, value] : request.defines) {
             given[name] = valueInCpp(name, value);
         }
-        result_.build = readBuildSettings(file.path, given, request.target);
-        settleTarget(file, request.target);
+        const std::string target = given.contains(kTargetMacro) ? targetNumbered(given[kTargetMacro]) : request.target;
+        result_.build = readBuildSettings(file.path, given, target);
+        settleTarget(file, target);
         std::vector<std::filesystem::path> folders = request.includeFolders;
         folders.insert(folders.end(), result_.build.includeFolders.begin(), result_.build.includeFolders.end());
         sources_ = loadSources(file, folders);
@@ -71,8 +73,11 @@ public:
         }
         rewriteLaunches(sources_);
         Defines macros = result_.build.macros;
-        macros["__NPU_ARCH__"] = result_.target.substr(result_.target.find('-') + 1);
-        job_.macros = applyDefines(sources_, macros);
+        macros[kTargetMacro] = numberOfTarget(result_.target);
+        result_.macros = applyDefines(sources_, macros);
+        for (const auto& [name, value] : result_.macros) {
+            job_.macros.push_back(name + "=" + value);
+        }
         Recovery recovery(sources_);
         settle(recovery);
         result_.names = definedNames(sources_.files);

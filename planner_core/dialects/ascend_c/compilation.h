@@ -24,6 +24,8 @@ struct Compilation {
     Unit unit;
     DefinedNames names;
     BuildSettings build;
+    /// Those of the compiler's command line.
+    Defines macros;
     std::string target;
     /// The target that the build names, if it is none of ours.
     std::string foreignTarget;

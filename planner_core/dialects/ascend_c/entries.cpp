@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/text.h"
+
 namespace tileplan::ascend_c {
 namespace {
 
@@ -197,14 +199,7 @@ void mergeCores(std::vector<Allocation>& allocations, std::size_t firstOfCube) {
     allocations = std::move(kept);
 }
 
-}  // namespace
-
-std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop) {
-    return Finder(compilation, stop).run();
-}
-
-Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
-    Recording recording;
+Recording record(Recording recording, const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
     const auto isMarked = [&](std::string_view mark) {
         return !entry.functions.empty() &&
                std::ranges::count(compilation.unit.functions[entry.functions[0]].annotations, mark) > 0;
@@ -219,6 +214,36 @@ Recording runEntry(const Compilation& compilation, const Entry& entry, const std
         mergeCores(recording.allocations, firstOfCube);
     }
     return recording;
+}
+
+}  // namespace
+
+std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop) {
+    return Finder(compilation, stop).run();
+}
+
+Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
+    return record({}, compilation, entry, stop);
+}
+
+std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
+    const Sources& sources = compilation.sources;
+    std::vector<Effect> effects;
+    effects.reserve(sources.losses.size());
+    for (const Loss& loss : sources.losses) {
+        effects.push_back({sources.position(loss.place), loss.reason});
+    }
+    for (const CompileError& error : compilation.unit.errors) {
+        effects.push_back({sources.position(sources.placeOf(error.used)), error.message});
+    }
+    const SourcePos launch = sources.position(entry.launch.place);
+    if (entry.launch.blocks) {
+        effects.push_back({launch, fmt::format("launch({} blocks)", *entry.launch.blocks)});
+    }
+    for (const auto& [path, number] : entry.launch.arguments) {
+        effects.push_back({launch, fmt::format("launch({}={})", join(path, "."), number)});
+    }
+    return *record({.effects = std::move(effects)}, compilation, entry, stop).effects;
 }
 
 }  // namespace tileplan::ascend_c

@@ -25,5 +25,7 @@ std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_t
 
 /// Runs the entry, on both kinds of core if it tells them apart.
 Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop);
+/// As Program::effects(): what does not compile, the launch, and then what the entry does.
+std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry, const std::stop_token& stop);
 
 }  // namespace tileplan::ascend_c

@@ -129,4 +129,12 @@ const ElementType* findElementBySpelling(std::string_view spelling) {
     return findIn(kElements, &ElementType::spelling, spelling);
 }
 
+std::string numberOfTarget(std::string_view target) {
+    return std::string(target.substr(target.find('-') + 1));
+}
+
+std::string targetNumbered(const std::string& number) {
+    return "dav-" + number;
+}
+
 }  // namespace tileplan::ascend_c

@@ -41,4 +41,10 @@ const ElementType* findElement(std::string_view clangName);
 const ElementType* findElementByDtype(std::string_view dtype);
 const ElementType* findElementBySpelling(std::string_view spelling);
 
+/// The vendor's compiler defines it as the target's number.
+inline constexpr const char* kTargetMacro = "__NPU_ARCH__";
+/// "2201" for "dav-2201", and back.
+std::string numberOfTarget(std::string_view target);
+std::string targetNumbered(const std::string& number);
+
 }  // namespace tileplan::ascend_c

@@ -58,18 +58,27 @@ public:
 
     std::shared_ptr<const Kernel> read(const ReadRequest& request, const std::stop_token& stop) const override {
         const auto opened = open(request, stop);
-        const auto entry = std::ranges::find(opened->entries, request.kernel, &Entry::name);
-        if (entry == opened->entries.end()) {
-            throw InputError(fmt::format("there is no kernel '{}'", request.kernel), {.file = file_.path.string()});
-        }
-        return std::make_shared<const Kernel>(readEntry(opened->compilation, *entry, request, stop));
+        return std::make_shared<const Kernel>(readEntry(opened->compilation, entryOf(*opened, request), request, stop));
     }
 
-    Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& /*options*/) const override {
-        return rewriteAddresses(file_.text, kernel, plan);
+    Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const override {
+        return rewriteAddresses(file_.text, kernel, plan, options);
+    }
+
+    std::vector<Effect> effects(const ReadRequest& request, const std::stop_token& stop) const override {
+        const auto opened = open(request, stop);
+        return effectsOf(opened->compilation, entryOf(*opened, request), stop);
     }
 
 private:
+    const Entry& entryOf(const Opened& opened, const ReadRequest& request) const {
+        const auto entry = std::ranges::find(opened.entries, request.kernel, &Entry::name);
+        if (entry == opened.entries.end()) {
+            throw InputError(fmt::format("there is no kernel '{}'", request.kernel), {.file = file_.path.string()});
+        }
+        return *entry;
+    }
+
     /// The kernels of one file are listed and then read with the same values, so the last compilation is kept.
     std::shared_ptr<const Opened> open(ReadRequest request, const std::stop_token& stop) const {
         request.kernel.clear();

@@ -8,6 +8,7 @@
 #include "planner_core/dialects/ascend_c/ascend_c.h"
 #include "planner_core/dialects/ascend_c/edit/handles.h"
 #include "planner_core/dialects/ascend_c/hardware.h"
+#include "planner_core/dialects/ascend_c/presets.h"
 #include "planner_core/dialects/ascend_c/storages.h"
 
 namespace tileplan::ascend_c {
@@ -68,7 +69,11 @@ public:
         }
         const auto map = std::make_shared<AddressMap>();
         addStorages(sources_, recording_, kernel_, *map);
-        addHandles(sources_, recording_, kernel_, *map);
+        addHandles(compilation_, recording_, kernel_, *map);
+        // Each preset costs a compilation to try, and only addresses that can be written need that.
+        if (!map->handles.empty()) {
+            kernel_.presets = listBuilds(compilation_);
+        }
         kernel_.sourceMap = map;
 
         reportUnread();

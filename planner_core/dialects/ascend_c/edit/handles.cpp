@@ -1,124 +1,38 @@
 #include "planner_core/dialects/ascend_c/edit/handles.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/dialects/ascend_c/edit/facts.h"
+#include "planner_core/dialects/ascend_c/edit/mentions.h"
 
 namespace tileplan::ascend_c {
 namespace {
 
-/// Tells from the text, whether it is compiled or not, if a name goes into anything but tensors' addresses.
-class Mentions {
-public:
-    Mentions(const Sources& sources, const Recording& recording) : sources_(sources), recording_(recording) {
-        for (int file = kMainFile; file < std::ssize(sources.files); ++file) {
-            const Text& text = sources.files[file];
-            for (TokenId id = 0; id < text.size(); ++id) {
-                if (text.isWord(id)) {
-                    places_[text.at(id)].push_back({file, {id, id}});
-                }
-            }
-        }
+/// "line 4", "lines 4 and 9", "at.h:2"
+std::string describeLines(const std::set<SourcePos>& places) {
+    const bool areOwn = std::ranges::all_of(places, [](const SourcePos& where) { return where.file.empty(); });
+    std::vector<std::string> lines;
+    lines.reserve(places.size());
+    for (const SourcePos& where : places) {
+        lines.push_back(!where.file.empty() ? formatPosition(where)
+                                            : (areOwn ? "" : "line ") + std::to_string(where.line));
     }
-
-    /// Nothing if it does go elsewhere; else the lines of the addresses that it goes into and the kernel does not
-    /// reach.
-    std::optional<std::set<int>> onlyInAddresses(const std::string& name) {
-        std::set<int> unreached;
-        std::set<std::string_view> seen = {name};
-        for (std::vector<std::string_view> pending = {name}; !pending.empty();) {
-            const std::string_view current = pending.back();
-            pending.pop_back();
-            for (const Place& place : places_[current]) {
-                auto known = destinations_.find(place);
-                known = known != destinations_.end() ? known : destinations_.emplace(place, destinationOf(place)).first;
-                const std::optional<Destination>& destination = known->second;
-                if (!destination) {
-                    return std::nullopt;
-                }
-                if (destination->isUnreached) {
-                    unreached.insert(sources_.position(place).line);
-                }
-                if (!destination->name.empty() && seen.insert(destination->name).second) {
-                    pending.push_back(destination->name);
-                }
-            }
-        }
-        return unreached;
-    }
-
-private:
-    struct Destination {
-        /// The variable that takes the value on; empty if it goes no further.
-        std::string_view name;
-        bool isUnreached = false;
-    };
-
-    static bool isBeingSet(const Text& text, TokenId id) {
-        const TokenId after = text.at(text.next(id)) == "[" ? text.next(text.partner(text.next(id))) : text.next(id);
-        const bool isDeclared =
-            text.isWord(text.previous(id)) && !text.isAny(text.previous(id), {"return", "case", "else", "if"});
-        return text.isAny(after, {"=", "+=", "-="}) ||
-               (isDeclared && text.isAny(after, {",", ")", ";", "{"}) && text.isCode(id));
-    }
-
-    static bool isAddressArgument(const Text& text, TokenId id) {
-        for (TokenId open = text.enclosing(id); text.isAny(open, {"(", "{"}); open = text.enclosing(open)) {
-            const std::vector<Tokens> arguments = text.arguments(open, text.partner(open));
-            if (arguments.size() == 3 && text.at(arguments[0]).find("Position::") != std::string_view::npos) {
-                return arguments[1].holds(id);
-            }
-            if (text.at(open) == "{") {
-                break;
-            }
-        }
-        return false;
-    }
-
-    /// Nothing if the mention is put to some other use.
-    std::optional<Destination> destinationOf(const Place& mention) const {
-        const Text& text = sources_.files[mention.file];
-        const TokenId id = mention.tokens.first;
-        if (isBeingSet(text, id)) {
-            return Destination{};
-        }
-        if (text.token(id).directive != kNoToken) {
-            return std::nullopt;
-        }
-        const Tokens statement = statementAround(text, id).tokens;
-        const Knob* innermost = nullptr;
-        for (auto entry = recording_.knobIds.lower_bound({mention.file, {statement.first, statement.first}});
-             entry != recording_.knobIds.end() && entry->first.file == mention.file && entry->first.tokens.first <= id;
-             ++entry) {
-            innermost = entry->first.tokens.holds(id) ? &recording_.knobs[entry->second] : innermost;
-        }
-        if (innermost && !innermost->inMacro) {
-            return Destination{innermost->name};
-        }
-        if (text.at(statement.first) == "static_assert" || isAddressArgument(text, id)) {
-            return Destination{.isUnreached = text.at(statement.first) != "static_assert"};
-        }
-        const TokenId sign = std::max(findOutermost(text, statement, "="), findOutermost(text, statement, "+="));
-        const bool isPlain = findOutermost(text, statement, ",") < 0 && text.enclosing(id) < sign;
-        if (sign >= 0 && sign < id && isPlain && text.isWord(text.previous(sign))) {
-            return Destination{text.at(text.previous(sign))};
-        }
-        return std::nullopt;
-    }
-
-    const Sources& sources_;
-    const Recording& recording_;
-    std::map<std::string_view, std::vector<Place>> places_;
-    std::map<Place, std::optional<Destination>> destinations_;
-};
+    return (!areOwn ? "" : lines.size() == 1 ? "line " : "lines ") + listed(lines);
+}
 
 class Chooser {
 public:
-    Chooser(const Sources& sources, const Recording& recording)
-        : sources_(sources), recording_(recording), mentions_(sources, recording) {
+    Chooser(const Compilation& compilation, const Recording& recording)
+        : compilation_(compilation),
+          sources_(compilation.sources),
+          recording_(recording),
+          mentions_(compilation, recording),
+          barred_(recording.exposed) {
         for (const Allocation& allocation : recording.allocations) {
             for (const Value& address : allocation.addresses) {
                 for (const auto& [knob, slope] : address.slopes) {
@@ -133,40 +47,46 @@ public:
         }
     }
 
-    /// The knob of the argument, if it can be edited; else -1.
-    KnobId argumentOf(const Value& address) const {
-        const bool hasOne = !address.holders.empty() && recording_.knobs[address.holders.back()].name.empty();
-        return hasOne && isEditable(address, address.holders.back()) ? address.holders.back() : -1;
-    }
-
-    /// Goes back from the argument, through parameters, to the first variable.
-    KnobId preferredOf(const Value& address) {
-        KnobId chosen = argumentOf(address);
-        for (std::size_t i = address.holders.size(); i > 0; --i) {
-            const KnobId holder = address.holders[i - 1];
+    /// With knobs in place of handles. Goes back from the argument, through parameters, to the first variable.
+    AddressUse useOf(StorageId storage, const Value& address) {
+        AddressUse use{storage};
+        for (const KnobId holder : address.holders | std::views::reverse) {
             const Knob& knob = recording_.knobs[holder];
             if (knob.name.empty()) {
+                if (holder == address.holders.back() && isEditable(address, holder)) {
+                    use.argument = use.local = use.preferred = holder;
+                }
                 continue;
             }
-            const auto unreached = mentions_.onlyInAddresses(knob.name);
-            if (!unreached) {
+            const Reach& reach = mentions_.reachOf(knob);
+            // A constant that may serve other code is edited only where nothing else can be.
+            const bool isShared = !knob.isParameter && (reach.isOpen || !reach.unreached.empty());
+            if (reach.goesElsewhere || (isShared && use.preferred >= 0)) {
                 break;
             }
             if (isEditable(address, holder)) {
-                chosen = holder;
-                notes_[chosen] = noteFor(knob, *unreached);
+                use.preferred = holder;
+                use.local = knob.isParameter || use.local < 0 ? holder : use.local;
+                noteUnreached(holder, reach);
             }
             if (!knob.isParameter) {
                 break;
             }
         }
-        return chosen;
+        noteAssertions(address, use.argument);
+        noteAssertions(address, use.local);
+        return use;
     }
 
     Handle handleOf(KnobId id) {
-        const Tokens tokens = recording_.knobs[id].place.tokens;
+        const Knob& knob = recording_.knobs[id];
+        const Tokens tokens = knob.place.tokens;
         const Text& text = sources_.files[kMainFile];
-        return {text.token(tokens.first).begin, text.token(tokens.last).end, notes_[id]};
+        return {.begin = text.token(tokens.first).begin,
+                .end = text.token(tokens.last).end,
+                .statement = text.token(statementAround(text, tokens.first).tokens.first).begin,
+                .note = notes_[id],
+                .facts = factsAt(compilation_, knob)};
     }
 
 private:
@@ -181,16 +101,34 @@ private:
         return !isOverridden && text.at(knob.place.tokens).find('#') == std::string_view::npos;
     }
 
-    static std::string noteFor(const Knob& knob, const std::set<int>& unreached) {
-        std::vector<std::string> lines;
-        std::ranges::transform(unreached, std::back_inserter(lines), [](int line) { return std::to_string(line); });
-        return lines.empty()
-                   ? ""
-                   : fmt::format(
-                         "{} also goes into addresses on {} {}, which this kernel does not reach; they move with it",
-                         knob.name, lines.size() == 1 ? "line" : "lines", listed(lines));
+    void noteUnreached(KnobId id, const Reach& reach) {
+        if (!reach.unreached.empty()) {
+            notes_[id] =
+                fmt::format("{} also goes into addresses on {}, which this kernel does not reach; they move with it",
+                            recording_.knobs[id].name, describeLines(reach.unreached));
+        }
     }
 
+    /// An edit at `id` parts the address from the constants behind it, and so from what is asserted of them.
+    void noteAssertions(const Value& address, KnobId id) {
+        if (id < 0 || notes_.contains(id)) {
+            return;
+        }
+        const auto own = std::ranges::find(address.holders, id);
+        const Knob& edited = recording_.knobs[id];
+        // With no variable behind it, it may still be a macro or an enumerator.
+        if (own == address.holders.begin() && !edited.name.empty()) {
+            return;
+        }
+        const Knob& behind = recording_.knobs[address.holders.front()];
+        if (const std::set<SourcePos>& assertions = mentions_.reachOf(behind).assertions; !assertions.empty()) {
+            notes_[id] =
+                fmt::format("{} stays as it is, so what is asserted on {} no longer describes this address",
+                            behind.name.empty() ? sources_.at(behind.place) : behind.name, describeLines(assertions));
+        }
+    }
+
+    const Compilation& compilation_;
     const Sources& sources_;
     const Recording& recording_;
     Mentions mentions_;
@@ -237,21 +175,26 @@ void addFollowers(const AddressMap& map, Kernel& kernel) {
 
 }  // namespace
 
-void addHandles(const Sources& sources, const Recording& recording, Kernel& kernel, AddressMap& map) {
-    Chooser chooser(sources, recording);
+void addHandles(const Compilation& compilation, const Recording& recording, Kernel& kernel, AddressMap& map) {
+    if (std::ranges::none_of(kernel.sourcePlan.choices, [](const Choice& one) { return one.offset.has_value(); })) {
+        return;
+    }
+    const Sources& sources = compilation.sources;
+    Chooser chooser(compilation, recording);
     std::map<KnobId, int> handles;
     std::map<KnobId, StorageId> owners;
     std::vector<const Value*> addresses;
     for (StorageId id = 0; id < std::ssize(kernel.storages); ++id) {
         for (const Value& address : recording.allocations[id].addresses) {
             if (kernel.sourcePlan.choices[id].offset) {
-                AddressUse& use =
-                    map.uses.emplace_back(AddressUse{id, chooser.preferredOf(address), chooser.argumentOf(address)});
+                AddressUse& use = map.uses.emplace_back(chooser.useOf(id, address));
                 // Of the tensors at one constant only the first drags it, so that the others can be moved alone.
-                if (owners.emplace(use.preferred, id).first->second != id && use.argument >= 0) {
-                    use.preferred = use.argument;
+                for (int* knob : {&use.preferred, &use.local}) {
+                    if (owners.emplace(*knob, id).first->second != id && use.argument >= 0) {
+                        *knob = knob == &use.preferred && !owners.contains(use.local) ? use.local : use.argument;
+                    }
                 }
-                handles.insert({{use.preferred, -1}, {use.argument, -1}});
+                handles.insert({{use.preferred, -1}, {use.local, -1}, {use.argument, -1}});
                 addresses.push_back(&address);
                 if (use.preferred >= 0 && kernel.storages[id].offsetWhere.line == 0) {
                     kernel.storages[id].offsetWhere = sources.position(recording.knobs[use.preferred].place);
@@ -268,6 +211,7 @@ void addHandles(const Sources& sources, const Recording& recording, Kernel& kern
     for (std::size_t i = 0; i < map.uses.size(); ++i) {
         AddressUse& use = map.uses[i];
         use.preferred = handles[use.preferred];
+        use.local = handles[use.local];
         use.argument = handles[use.argument];
         for (const auto& [knob, slope] : addresses[i]->slopes) {
             if (const auto handle = handles.find(knob); handle != handles.end()) {
@@ -276,6 +220,7 @@ void addHandles(const Sources& sources, const Recording& recording, Kernel& kern
         }
     }
     addFollowers(map, kernel);
+    addFileFacts(compilation, recording, map);
 }
 
 }  // namespace tileplan::ascend_c

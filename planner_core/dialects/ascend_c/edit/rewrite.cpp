@@ -1,14 +1,15 @@
 #include "planner_core/dialects/ascend_c/edit/rewrite.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/ascend_c/source_map.h"
-#include "planner_core/dialects/ascend_c/text/text.h"
+#include "planner_core/dialects/ascend_c/edit/conditions.h"
+#include "planner_core/dialects/ascend_c/edit/shifting.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -16,105 +17,31 @@ namespace {
 /// The vendor's addresses have 32 bits.
 constexpr Bytes kHighestAddress = 0xFFFFFFFF;
 
-struct Literal {
-    Bytes value = 0;
-    bool isHex = false;
-    bool isLowerCase = false;
-    /// For hexadecimal, the digits that leading zeros fill it to.
-    std::size_t width = 0;
-    std::string prefix;
-    std::string suffix;
-
-    std::string spell(Bytes number) const {
-        if (!isHex) {
-            return std::to_string(number) + suffix;
-        }
-        return prefix + (isLowerCase ? fmt::format("{:0{}x}", number, width) : fmt::format("{:0{}X}", number, width)) +
-               suffix;
-    }
-};
-
-std::optional<Literal> literalAt(const Text& text, TokenId id) {
-    if (id < 0 || text.token(id).kind != Token::Kind::Number) {
-        return std::nullopt;
-    }
-    std::string digits(text.at(id));
-    std::erase(digits, '\'');
-    char* end = nullptr;
-    Literal literal{.value = std::strtoll(digits.c_str(), &end, 0), .prefix = digits.substr(0, 2)};
-    literal.suffix = end;
-    literal.isHex = literal.prefix == "0x" || literal.prefix == "0X";
-    literal.isLowerCase = digits.find_first_of("abcdef") != std::string::npos;
-    literal.width = literal.isHex && digits[2] == '0' ? digits.size() - literal.suffix.size() - 2 : 1;
-    const bool isWhole = literal.suffix.find_first_not_of("uUlL") == std::string::npos;
-    return isWhole && literal.value <= kMaxBytes ? std::optional(literal) : std::nullopt;
-}
-
-/// Whether it has, outside brackets, an operator that binds less tightly than `+`.
-bool needsBrackets(const Text& text) {
-    for (TokenId id = 0; id >= 0 && id < text.size(); id = text.next(std::max(id, text.partner(id)))) {
-        if (text.at(id) == "<" && text.isAny(text.next(text.anglePartner(id)), {"(", "::"})) {
-            id = text.anglePartner(id);
-        } else if (text.token(id).kind == Token::Kind::Sign &&
-                   !text.isAny(id, {"+", "-", "*", "/", "%", "(", "[", "{", "::", ".", "->", "~"})) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/// Adds to a last term that is `N` or `N * unit`; nothing if there is none, or it cannot take the distance.
-std::optional<std::string> shiftLastTerm(const Text& text, Bytes distance) {
-    const TokenId last = text.size() - 1;
-    const auto unit = text.at(last - 1) == "*" ? literalAt(text, last) : std::nullopt;
-    const TokenId first = unit ? last - 2 : last;
-    const auto number = literalAt(text, first);
-    const Bytes step = unit ? unit->value : 1;
-    const bool isAlone = first == 0;
-    const bool isTerm = isAlone || (first > 1 && text.isAny(first - 1, {"+", "-"}));
-    if (!number || !isTerm || step == 0 || distance % step != 0) {
-        return std::nullopt;
-    }
-    if (!isAlone && text.token(first - 2).kind == Token::Kind::Sign && !text.isAny(first - 2, {")", "]"})) {
-        return std::nullopt;
-    }
-    const Bytes count = (text.at(first - 1) == "-" ? -number->value : number->value) + distance / step;
-    std::string result = text.content();
-    if (count == 0 && isAlone) {
-        return number->spell(0);
-    }
-    if (count == 0 && text.at(Tokens{first - 2, last}).find('/') == std::string_view::npos) {
-        return result.substr(0, text.token(first - 2).end);
-    }
-    result.replace(text.token(first).begin, text.at(first).size(), number->spell(std::abs(count)));
-    if (!isAlone) {
-        result[text.token(first - 1).begin] = count < 0 ? '-' : '+';
-    }
-    return isAlone && count < 0 ? "-" + result : result;
-}
-
 /// How many bytes are added to each handle.
 class Turns {
 public:
-    Turns(const AddressMap& map, const Kernel& kernel, const Plan& plan)
+    /// `first` is the handle at which each address is moved if it can be.
+    Turns(const AddressMap& map, const Kernel& kernel, const Plan& plan, int AddressUse::* first)
         : kernel_(kernel), plan_(plan), distances_(map.handles.size()) {
         std::vector<const AddressUse*> uses;
         std::map<int, int> sharers;
         for (const AddressUse& use : map.uses) {
             uses.push_back(&use);
             ++sharers[use.argument];
+            sharers[use.local] += use.local == use.argument ? 0 : 1;
         }
-        std::ranges::stable_sort(uses, {}, &AddressUse::preferred);
+        std::ranges::stable_sort(uses, {}, first);
         std::set<int> settled = {-1};
         for (const AddressUse* use : uses) {
-            if (settled.insert(use->preferred).second) {
-                distances_[use->preferred] += shortfall(*use);
+            if (settled.insert(use->*first).second) {
+                distances_[use->*first] += shortfall(*use);
             }
         }
         // One that is to part from the others on its constant does so at its own argument.
         for (const AddressUse* use : uses) {
-            if (use->argument >= 0 && sharers[use->argument] == 1) {
-                distances_[use->argument] += shortfall(*use);
+            const int own = sharers[use->argument] == 1 && use->argument >= 0 ? use->argument : use->local;
+            if (own >= 0 && sharers[own] == 1) {
+                distances_[own] += shortfall(*use);
             }
         }
     }
@@ -150,25 +77,76 @@ std::vector<std::string> movedBy(const AddressMap& map, const Kernel& kernel, in
     return names;
 }
 
-}  // namespace
-
-std::string shiftedExpression(std::string_view expression, Bytes distance) {
-    const Text text("", std::string(expression));
-    const bool isLoose = needsBrackets(text);
-    if (const auto shifted = isLoose ? std::nullopt : shiftLastTerm(text, distance)) {
-        return *shifted;
+/// "B_SHIFT" for the tensor `b`, unless the text or an edit has that name.
+std::string freshMacro(std::string_view text, const std::string& tensor, const Rewrite& rewrite) {
+    std::string stem;
+    for (const unsigned char c : tensor + "_SHIFT") {
+        if (c < 0x80 && std::isalnum(c) != 0) {
+            stem += static_cast<char>(std::toupper(c));
+        } else if (!stem.empty() && !stem.ends_with('_')) {
+            stem += '_';
+        }
     }
-    const bool usesHex = expression.find("0x") != std::string_view::npos;
-    return fmt::format("{} {} {}", isLoose ? "(" + text.content() + ")" : text.content(), distance < 0 ? '-' : '+',
-                       usesHex ? formatHex(std::abs(distance)) : std::to_string(std::abs(distance)));
+    stem.insert(0, std::isdigit(static_cast<unsigned char>(stem[0])) != 0 ? "TENSOR_" : "");
+    for (int number = 1;; ++number) {
+        std::string name = number == 1 ? stem : fmt::format("{}_{}", stem, number);
+        const auto hasIt = [&](const TextEdit& edit) { return edit.replacement.find(name) != std::string::npos; };
+        if (text.find(name) == std::string_view::npos && std::ranges::none_of(rewrite.edits, hasIt)) {
+            return name;
+        }
+    }
 }
 
-Rewrite rewriteAddresses(std::string_view text, const Kernel& kernel, const Plan& plan) {
+/// Puts whole lines before the statement at `offset`.
+void insertLines(std::string_view text, std::size_t offset, const std::string& lines, Rewrite& rewrite) {
+    const std::size_t start = text.substr(0, offset).find_last_not_of(" \t") + 1;
+    const bool startsLine = start == 0 || text[start - 1] == '\n';
+    const auto earlier = std::ranges::find_if(
+        rewrite.edits, [&](const TextEdit& edit) { return edit.begin == start && edit.end == start; });
+    if (earlier != rewrite.edits.end()) {
+        earlier->replacement += lines;
+    } else {
+        rewrite.edits.push_back({start, start, (startsLine ? "" : "\n") + lines});
+    }
+}
+
+/// Adds `distance` to the handle where the condition holds. `tensor` is one that it moves.
+void shiftHandle(std::string_view text, const Handle& handle, Bytes distance, const Condition& condition,
+                 const std::string& tensor, Rewrite& rewrite) {
+    const std::string_view expression = text.substr(handle.begin, handle.end - handle.begin);
+    std::string shifted;
+    if (!condition.inDirective.empty()) {
+        const std::string macro = freshMacro(text, tensor, rewrite);
+        insertLines(text, handle.statement,
+                    fmt::format("#if {0}\n#define {1} {2}\n#else\n#define {1} 0\n#endif\n", condition.inDirective,
+                                macro, spelledLike(expression, std::abs(distance))),
+                    rewrite);
+        shifted = withTerm(expression, distance > 0,
+                           condition.inCode.empty() ? macro : fmt::format("({} ? {} : 0)", condition.inCode, macro));
+    } else if (!condition.inCode.empty()) {
+        shifted = shiftedWhere(condition.inCode, expression, distance);
+    } else {
+        shifted = shiftedExpression(expression, distance);
+    }
+    rewrite.edits.push_back({handle.begin, handle.end, std::move(shifted)});
+    if (!condition.inDirective.empty() || !condition.inCode.empty()) {
+        const bool hasBoth = !condition.inDirective.empty() && !condition.inCode.empty();
+        rewrite.notes.push_back(
+            fmt::format("{} moves only where {}{}{}, since other uses of the file need its old address", tensor,
+                        condition.inDirective, hasBoth ? " && " : "", condition.inCode));
+    }
+}
+
+}  // namespace
+
+Rewrite rewriteAddresses(std::string_view text, const Kernel& kernel, const Plan& plan, const WriteOptions& options) {
     const auto& map = dynamic_cast<const AddressMap&>(*kernel.sourceMap);
-    const Turns turns(map, kernel, plan);
+    const Turns turns(map, kernel, plan,
+                      options.form == WriteForm::Direct ? &AddressUse::preferred : &AddressUse::local);
     Rewrite rewrite;
     const auto refuse = [&](StorageId id, std::string_view why) {
-        rewrite.obstacles.push_back(fmt::format("{} cannot be moved to {}: {}", kernel.storages[id].name,
+        rewrite.obstacles.push_back(fmt::format("{} on line {} cannot be moved to {}: {}", kernel.storages[id].name,
+                                                kernel.storages[id].where.line,
                                                 formatHex(plan.choices[id].offset.value_or(0)), why));
     };
     for (const AddressUse& use : map.uses) {
@@ -189,7 +167,11 @@ Rewrite rewriteAddresses(std::string_view text, const Kernel& kernel, const Plan
             rewrite.obstacles.push_back(fmt::format("`{}` would have to change in two ways at once", expression));
             continue;
         }
-        rewrite.edits.push_back({handle.begin, handle.end, shiftedExpression(expression, turns.of(i))});
+        const auto use = std::ranges::find_if(
+            map.uses, [&](const AddressUse& one) { return one.slopes.contains(static_cast<int>(i)); });
+        const bool isConditional = options.form == WriteForm::Conditional;
+        shiftHandle(text, handle, turns.of(i), isConditional ? conditionAt(map, handle, options.spared) : Condition{},
+                    kernel.storages[use->storage].name, rewrite);
         if (const auto moved = movedBy(map, kernel, static_cast<int>(i)); moved.size() > 1) {
             rewrite.notes.push_back(fmt::format("changing `{}` moves {} together", expression, listed(moved)));
         }

@@ -124,6 +124,8 @@ Cell& Machine::call(const Node& node, Cell* constructed) {
         Cell& object = locate(*argument++);
         frame.self = function.isLambda ? object.value.pointer : &object;
     }
+    const bool isVendors = function.span.file == kPreludeFile && inUserCode();
+    std::string arguments;
     for (auto parameter = function.parameters.begin(); argument != node.children.end(); ++argument) {
         if (argument->kind == Kind::TemplateArgument) {
             Value& value = frame.templateValues[argument->text] = evaluate(argument->children[0]);
@@ -132,9 +134,17 @@ Cell& Machine::call(const Node& node, Cell* constructed) {
                 frame.site.countText = sources_.at(sources_.placeOf(argument->children[0].span));
             }
         } else if (parameter != function.parameters.end()) {
-            bindParameter(frame, *parameter++, *argument);
+            bindParameter(frame, *parameter, *argument);
+            if (isVendors && unit_.variables[*parameter].name != "tileplan_address") {
+                exposeArgument(*argument, *frame.variables[*parameter], arguments);
+            }
+            ++parameter;
         }
     }
+    if (!arguments.empty() && asides_ == 0) {
+        addEffect(node, function.name, arguments);
+    }
+    observeInstance(node, function);
     return enter(std::move(frame));
 }
 
@@ -150,11 +160,14 @@ void Machine::bindParameter(Frame& frame, int index, const Node& argument) {
     const bool isUsers = frame.function->span.file > kPreludeFile;
     Cell& cell = memory_.make(isUsers ? parameter.name : "");
     frame.variables[index] = &cell;
+    if (!isUsers && parameter.name == "tileplan_address") {
+        aside([&] { initialize(cell, argument); });
+        addKnob(cell.value, argument, "", false);
+        return;
+    }
     initialize(cell, argument);
     if (isUsers) {
         bound(cell, argument, true);
-    } else if (parameter.name == "tileplan_address") {
-        addKnob(cell.value, argument, "", false);
     }
 }
 
@@ -203,6 +216,7 @@ Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, st
             doubt(place, fmt::format("the call of {} could not be followed, and may allocate", name));
         }
     }
+    std::string arguments;
     for (std::size_t i = firstArgument; i < node.children.size(); ++i) {
         const Node& argument = node.children[i];
         if (argument.kind == Kind::TemplateArgument) {
@@ -214,6 +228,7 @@ Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, st
         }
         // It is taken to write what it is handed the address of; and, if it is a query, a variable that is still 0.
         Cell& cell = locate(argument);
+        exposeArgument(argument, cell, arguments);
         const bool isQuery = processor_ == Processor::Host || name.starts_with("Get");
         const bool isObject = typeOf(argument).kind == Type::Kind::Record || typeOf(argument).kind == Type::Kind::Array;
         if (cell.value.pointer && !type.starts_with("const ")) {
@@ -222,6 +237,7 @@ Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, st
             memory_.forget(cell);
         }
     }
+    addEffect(node, name, arguments);
     return memory_.make({}, given(name).value_or(name.empty() ? unnamedValue() : unnamedValue({name})));
 }
 

@@ -99,6 +99,8 @@ Value Machine::opaque(const Node& node) {
             execute(child);
         } else if (const Value part = evaluate(child); part.isUnknown()) {
             result.names.insert(part.names.begin(), part.names.end());
+        } else {
+            observe(child, "operand", part);
         }
     }
     return result;
@@ -148,6 +150,7 @@ Cell& Machine::element(const Node& node) {
     const bool isUnknownType = typeOf(node.children[0]).kind == Type::Kind::Unknown;
     const Value base = isUnknownType ? Value{.pointer = &locate(node.children[0])} : evaluate(node.children[0]);
     const Value index = evaluate(node.children[1]);
+    observe(node, "index", index);
     Cell& array = base.pointer ? *base.pointer : memory_.make({}, base.isUnknown() ? base : unnamedValue());
     if (base.pointer && !array.isArray && !isUnknownType && index.number == 0) {
         return array;
@@ -166,6 +169,9 @@ Cell& Machine::assign(const Node& node) {
         Cell& source = memory_.make();
         initialize(source, node.children[1]);
         Cell& target = locate(left);
+        if (!isFollowed(left, target)) {
+            observe(node, "store", source.value);
+        }
         const bool isFirst = target.value.isBlank() || target.parent;
         memory_.copy(target, source, source.value);
         if (inUserCode() && (isFirst || !target.value.number)) {
@@ -181,12 +187,38 @@ Cell& Machine::assign(const Node& node) {
     }
     const std::string sign =
         isStep(node) ? node.text.substr(node.text.size() - 1) : node.text.substr(0, node.text.size() - 1);
-    memory_.set(target, converted(calculate(sign, before, operand, typeOf(left)), typeOf(left)));
+    memory_.set(target, converted(combine(node, sign, before, operand, typeOf(left)), typeOf(left)));
+    if (!isFollowed(left, target)) {
+        observe(node, "store", target.value);
+    }
     return node.text.starts_with('x') ? memory_.make({}, before) : target;
+}
+
+/// Whether a number that is stored there is sure to be known wherever it is read.
+bool Machine::isFollowed(const Node& left, const Cell& target) const {
+    if (!conditions_.empty() || !repeats_.empty()) {
+        return false;
+    }
+    if (left.kind == Kind::Member) {
+        const Node& object = left.children[0];
+        return object.kind != Kind::Unary || object.children[0].kind == Kind::This;
+    }
+    return left.kind == Kind::Variable || (target.parent && target.parent->isArray);
+}
+
+/// As calculate(). A number that is lost in an unknown result is observed.
+Value Machine::combine(const Node& at, std::string_view sign, const Value& a, const Value& b, const Type& operands) {
+    Value result = calculate(sign, a, b, operands);
+    if (!result.number) {
+        observe(at, "operand", a);
+        observe(at, "operand", b);
+    }
+    return result;
 }
 
 Cell& Machine::choose(const Node& node) {
     const Value condition = evaluate(node.children[0]);
+    observe(node, "if", condition);
     if (condition.number) {
         return locate(node.children[*condition.number != 0 ? 1 : 2]);
     }
@@ -194,6 +226,7 @@ Cell& Machine::choose(const Node& node) {
     const auto arm = [&](std::size_t index) {
         return [this, &result, &node, index] {
             initialize(result, node.children[index]);
+            observe(node, "operand", result.value);
             return true;
         };
     };
@@ -221,6 +254,7 @@ Value Machine::binary(const Node& node) {
         return isLogical && value.number && (*value.number != 0) == (node.text == "||");
     };
     if (decides(left)) {
+        observe(node, "if", left);
         return numberValue(node.text == "||");
     }
     Value right = evaluate(node.children[1]);
@@ -228,12 +262,13 @@ Value Machine::binary(const Node& node) {
         return right;
     }
     if (decides(right)) {
+        observe(node, "if", right);
         return numberValue(node.text == "||");
     }
     if (left.pointer && typeOf(node).kind == Type::Kind::Pointer) {
         memory_.forget(*left.pointer);
     }
-    return converted(calculate(node.text, left, right, typeOf(node.children[0])), typeOf(node));
+    return converted(combine(node, node.text, left, right, typeOf(node.children[0])), typeOf(node));
 }
 
 }  // namespace tileplan::ascend_c

@@ -63,7 +63,8 @@ Value Machine::tensorProperty(const Function& function, const Node& node) {
     if (function.name == "GetPhyAddr") {
         const Value& address = allocation.addresses[0];
         const bool isKnown = address.number && !address.isEstimate && allocation.slots.number == 1;
-        return isKnown ? Value{.number = address.number, .slopes = address.slopes} : unnamedValue({function.name});
+        return isKnown ? Value{.number = address.number, .slopes = address.slopes, .isPhysical = true}
+                       : unnamedValue({function.name});
     }
     const int bits = elementOf(unit_.types[function.ownerArguments[0].type]).bits;
     if (bits == 0 || allocation.element.bits == 0 || allocation.origin == Origin::Pipe) {

@@ -89,6 +89,8 @@ private:
     Cell& element(const Node& node);
     Cell& pointee(const Node& node);
     Cell& assign(const Node& node);
+    bool isFollowed(const Node& left, const Cell& target) const;
+    Value combine(const Node& at, std::string_view sign, const Value& a, const Value& b, const Type& operands);
     Cell& choose(const Node& node);
     Value unary(const Node& node);
     Value binary(const Node& node);
@@ -117,6 +119,21 @@ private:
     void lose(const Loss& loss);
     void doubt(const Place& place, std::string message, std::string cause = {});
     Site siteOf(const Node& node) const;
+
+    // effects.cpp
+    /// Notes that its numbers go into more than an address. Spells them out if effects are recorded.
+    std::string expose(const Value& value);
+    std::string expose(const Cell& cell, int depth);
+    void exposeArgument(const Node& node, const Cell& cell, std::string& arguments);
+    /// Exposes the value, and makes an effect of it if it is a number.
+    void observe(const Node& at, std::string_view what, const Value& value);
+    void observeInstance(const Node& at, const Function& function);
+    void addEffect(const Node& at, std::string_view what, std::string_view operands);
+    /// Works out an address or a global. How that is spelled must change neither the effects nor how far a loop is
+    /// followed.
+    void aside(const std::function<void()>& work);
+    std::int64_t progress() const { return steps_ - stepsAside_; }
+    void noteVariables(Knob& knob);
 
     // intrinsics.cpp
     /// Null if the function is none of the prelude's own.
@@ -148,6 +165,8 @@ private:
     std::vector<Launch> launches_;
     std::map<const Node*, bool> allocating_;
     std::int64_t steps_ = 0;
+    std::int64_t stepsAside_ = 0;
+    int asides_ = 0;
     int depth_ = 0;
 };
 

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "planner_core/dialects/ascend_c/run/value.h"
 #include "planner_core/dialects/ascend_c/source_map.h"
 #include "planner_core/dialects/ascend_c/text/sources.h"
+#include "planner_core/dialects/dialect.h"
 #include "planner_core/kernel/diagnostic.h"
 
 namespace tileplan::ascend_c {
@@ -18,6 +21,10 @@ struct Knob {
     std::string name;
     bool isParameter = false;
     bool inMacro = false;
+    /// The instances of its function that have run it, in the order of Unit::functions.
+    std::set<const Function*> functions;
+    /// For a tensor's address: the values that its function's parameters and members have had there.
+    std::map<std::string, std::set<std::optional<std::int64_t>>> variables;
 };
 
 /// The user's call that leads to an allocation, and how it was reached.
@@ -80,6 +87,10 @@ struct Recording {
     /// In the order of their first use, so that none hangs on a later one.
     std::vector<Knob> knobs;
     std::map<Place, KnobId> knobIds;
+    /// Those whose values have gone into a call, a condition, an index or something unknown.
+    std::set<KnobId> exposed;
+    /// Recorded only if it is there before the run.
+    std::optional<std::vector<Effect>> effects;
     std::map<std::string, Leaf> leaves;
     std::vector<Diagnostic> problems;
     /// What unknowns that no allocation owns ask for.

@@ -59,6 +59,10 @@ bool Machine::execute(const Node& node) {
                 memory_.set(*frames_.back().result, {.pointer = &referent});
             } else {
                 initialize(*frames_.back().result, node.children[0]);
+                // It may be one of several results, between which something unknown decides.
+                if (!conditions_.empty() || !repeats_.empty()) {
+                    observe(node, "return", frames_.back().result->value);
+                }
             }
             return jump(node.kind);
         case Kind::Break:
@@ -72,6 +76,7 @@ bool Machine::execute(const Node& node) {
 
 bool Machine::executeIf(const Node& node) {
     const Value condition = evaluate(node.children[0]);
+    observe(node.children[0], "if", condition);
     if (condition.number) {
         return execute(node.children[*condition.number != 0 ? 1 : 2]);
     }
@@ -81,6 +86,7 @@ bool Machine::executeIf(const Node& node) {
 
 bool Machine::executeSwitch(const Node& node) {
     const Value subject = evaluate(node.children[0]);
+    observe(node, "switch", subject);
     std::vector<Arm> arms;
     Arm otherwise = proceed;
     for (auto label = node.children.begin(); label != node.children.end(); ++label) {
@@ -99,13 +105,17 @@ bool Machine::executeSwitch(const Node& node) {
 
 bool Machine::executeLoop(const Node& node) {
     const auto test = [&] {
-        return node.children[0].kind == Kind::Nothing ? numberValue(1) : evaluate(node.children[0]);
+        Value condition = node.children[0].kind == Kind::Nothing ? numberValue(1) : evaluate(node.children[0]);
+        observe(node.children[0], "while", condition);
+        return condition;
     };
     const Arm pass = [&] {
         return within(Kind::Continue, [&] { return execute(node.children[1]); }) && execute(node.children[2]);
     };
     const bool takesMemory = allocates(node);
-    const std::int64_t limit = steps_ + (takesMemory ? kStepsOfAllocatingLoop : repeats_.empty() ? kStepsOfLoop : 0);
+    const std::int64_t limit = progress() + (takesMemory        ? kStepsOfAllocatingLoop
+                                             : repeats_.empty() ? kStepsOfLoop
+                                                                : 0);
     if (node.number && !pass()) {
         return false;
     }
@@ -114,7 +124,7 @@ bool Machine::executeLoop(const Node& node) {
         if (condition.number == 0) {
             return true;
         }
-        if (!condition.number || steps_ > limit || !targets_.back().outcomes.empty()) {
+        if (!condition.number || progress() > limit || !targets_.back().outcomes.empty()) {
             const Words names = condition.number ? targets_.back().condition : condition.names;
             return repeat([&] { return test().number == 0 || pass(); }, names, takesMemory);
         }

@@ -87,7 +87,10 @@ Value unknownFrom(const Value& a, const Value& b) {
 
 Value converted(Value value, const Type& type) {
     if (type.kind == Type::Kind::Boolean && (value.number || value.pointer)) {
-        return {.number = value.pointer || *value.number != 0, .names = value.names};
+        Value truth{
+            .number = value.pointer || *value.number != 0, .names = value.names, .isPhysical = value.isPhysical};
+        addSlopes(truth, value, std::nullopt);
+        return truth;
     }
     if (type.kind == Type::Kind::Integer && value.number && type.bits > 0 && type.bits < 64) {
         const std::int64_t modulus = std::int64_t{1} << type.bits;
@@ -103,6 +106,7 @@ Value calculate(std::string_view sign, const Value& a, const Value& b, const Typ
     if (!result.number) {
         return unknownFrom(a, b);
     }
+    result.isPhysical = a.isPhysical || b.isPhysical;
     result.names = a.names;
     result.names.insert(b.names.begin(), b.names.end());
     const bool adds = sign == "+" || sign == "-";

@@ -31,6 +31,8 @@ struct Value {
     std::map<KnobId, std::optional<std::int64_t>> slopes;
     /// The knobs that it has passed through unchanged, the earliest first.
     std::vector<KnobId> holders;
+    /// It comes from a tensor's GetPhyAddr(), and so is meant to move with the tensor.
+    bool isPhysical = false;
 
     /// An allocator's next address. Where it cannot be told, it stays a number: the lowest that it can be.
     bool isCursor = false;

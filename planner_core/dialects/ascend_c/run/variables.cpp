@@ -87,7 +87,7 @@ Cell& Machine::variable(const Node& node) {
         const std::size_t mark = memory_.mark();
         globals_[node.target] = &memory_.make();
         frames_.push_back({});
-        declare(node.target);
+        aside([&] { declare(node.target); });
         globals_[node.target] = frames_.back().variables[node.target];
         frames_.pop_back();
         memory_.keep(mark);
@@ -120,6 +120,9 @@ void Machine::declare(int index) {
     if (declared.span.file > kPreludeFile) {
         if (type.kind == Type::Kind::Array) {
             declareArray(declared);
+            for (const std::int64_t extent : type.extents) {
+                observe({.span = declared.span}, "extent", numberValue(extent));
+            }
         }
         bound(cell, declared.initializer, false);
     }
@@ -216,6 +219,12 @@ void Machine::addKnob(Value& value, const Node& source, const std::string& name,
     const auto [entry, isNew] = recording_.knobIds.emplace(place, static_cast<KnobId>(recording_.knobs.size()));
     if (isNew) {
         recording_.knobs.push_back({place, name, isParameter, source.span.inMacro});
+    }
+    if (frames_.back().function) {
+        recording_.knobs[entry->second].functions.insert(frames_.back().function);
+    }
+    if (name.empty()) {
+        noteVariables(recording_.knobs[entry->second]);
     }
     if (auto& slope = value.slopes.emplace(entry->second, 0).first->second) {
         ++*slope;

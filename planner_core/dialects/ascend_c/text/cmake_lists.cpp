@@ -5,6 +5,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/ascend_c/text/cmake_script.h"
+#include "planner_core/hardware/pool.h"
 #include "planner_core/source/source_file.h"
 
 namespace tileplan::ascend_c {
@@ -43,6 +44,13 @@ public:
         const cmake::Lookup lookup = [this](const std::string& name) { return find(name); };
         for (const cmake::Command& command : cmake::parse(script)) {
             const std::vector<cmake::Argument> arguments = cmake::expand(command.arguments, lookup);
+            for (std::size_t i = 1; i < arguments.size(); ++i) {
+                if (arguments[i].text == "CACHE" || command.name == "option") {
+                    open_.insert(arguments[0].text);
+                } else if (arguments[i - 1].text == "DEFINED" || arguments[i - 1].text == "NOT") {
+                    open_.insert(arguments[i].text);
+                }
+            }
             if (!steer(command.name, [&] { return cmake::holds(arguments, lookup); }) && !arguments.empty() &&
                 std::ranges::count(blocks_, Block::Running) == std::ssize(blocks_)) {
                 Strings words;
@@ -59,6 +67,13 @@ public:
             }
         }
         return settings_;
+    }
+
+    /// After run(): the variables that yield to the user, with their values.
+    Defines openVariables() const {
+        Defines open = variables_;
+        std::erase_if(open, [&](const auto& variable) { return !open_.contains(variable.first); });
+        return open;
     }
 
 private:
@@ -122,9 +137,12 @@ private:
     void takeAdvice(const std::string& message) {
         const std::size_t flag = std::min(message.find("-D"), message.size());
         const auto advice = cmake::firstMatch(R"(^-D\w+=[<\[(]?\d+)", message.substr(flag, 100));
-        if (const std::size_t equals = advice ? advice->find('=') : 0; advice) {
-            variables_.emplace(advice->substr(2, equals - 2),
-                               advice->substr(advice->find_first_of("0123456789", equals)));
+        const std::size_t equals = advice ? advice->find('=') : 0;
+        if (advice && !variables_.contains(advice->substr(2, equals - 2))) {
+            const std::string& name = *open_.insert(advice->substr(2, equals - 2)).first;
+            variables_[name] = advice->substr(advice->find_first_of("0123456789", equals));
+        } else {
+            ++settings_.stops;
         }
     }
 
@@ -175,6 +193,7 @@ private:
     const fs::path& source_;
     const Defines& given_;
     Defines variables_;
+    Words open_;
     std::vector<Block> blocks_;
     /// Each with its CMake target; with none if it is for all.
     std::vector<std::pair<std::string, std::string>> options_;
@@ -193,6 +212,32 @@ BuildSettings readBuildSettings(const fs::path& source, const Defines& given, co
     BuildSettings settings = Script(source, given, target).run(loadSource(file).text);
     settings.file = file;
     return settings;
+}
+
+BuildChoices readBuildChoices(const fs::path& source) {
+    const fs::path file = source.parent_path() / "CMakeLists.txt";
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored)) {
+        return {};
+    }
+    const std::string text = loadSource(file).text;
+    const Defines nothing;
+    Script script(source, nothing, "");
+    BuildChoices choices{.usual = script.run(text)};
+    const std::vector<cmake::Command> commands = cmake::parse(text);
+    for (const auto& [name, value] : script.openVariables()) {
+        choices.variables[name] = cmake::valuesOffered(commands, name, value);
+    }
+    for (const cmake::Command& command : commands) {
+        for (const cmake::Argument& argument : command.arguments) {
+            for (const std::string_view target : {kDav2201, kDav3510}) {
+                if (argument.text.find(target) != std::string::npos) {
+                    choices.targets.emplace(target);
+                }
+            }
+        }
+    }
+    return choices;
 }
 
 }  // namespace tileplan::ascend_c

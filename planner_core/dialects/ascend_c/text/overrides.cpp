@@ -68,7 +68,7 @@ void rewriteLaunches(Sources& sources) {
     }
 }
 
-std::vector<std::string> applyDefines(Sources& sources, Defines buildMacros) {
+Defines applyDefines(Sources& sources, Defines buildMacros) {
     for (std::size_t file = kMainFile; file < sources.files.size() && !sources.given.empty(); ++file) {
         Text& text = sources.files[file];
         for (TokenId id = 0; id < text.size(); ++id) {
@@ -88,15 +88,13 @@ std::vector<std::string> applyDefines(Sources& sources, Defines buildMacros) {
             }
         }
     }
-    std::vector<std::string> macros;
-    for (const auto& [name, value] : buildMacros) {
-        const auto given = sources.given.find(name);
-        if (given != sources.given.end()) {
+    for (auto& [name, value] : buildMacros) {
+        if (const auto given = sources.given.find(name); given != sources.given.end()) {
             sources.usedDefines.insert(name);
+            value = given->second;
         }
-        macros.push_back(name + "=" + (given == sources.given.end() ? value : given->second));
     }
-    return macros;
+    return buildMacros;
 }
 
 bool overrideLaunches(Sources& sources, const Definition& kernel) {

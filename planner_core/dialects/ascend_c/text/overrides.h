@@ -16,7 +16,7 @@ void rewriteLaunches(Sources& sources);
 
 /// Puts each given value in place of the constant, alias or macro of that name. Returns the macros to compile with:
 /// those of the build, and the given ones that the preprocessor asks for.
-std::vector<std::string> applyDefines(Sources& sources, Defines buildMacros);
+Defines applyDefines(Sources& sources, Defines buildMacros);
 
 /// Puts given values in place of the template arguments in a kernel's launches. False if it has none, or none is given.
 bool overrideLaunches(Sources& sources, const Definition& kernel);

@@ -1,10 +1,12 @@
 #include "planner_core/dialects/ascend_c/text/sources.h"
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 
 #include <fmt/core.h>
 
+#include "planner_core/dialects/ascend_c/ascend_c.h"
 #include "planner_core/dialects/ascend_c/front_end.h"
 
 namespace tileplan::ascend_c {
@@ -42,6 +44,18 @@ constexpr std::string_view kVendorHeaders[] = {"kernel_operator",
 
 bool isVendorHeader(std::string_view name) {
     return std::ranges::any_of(kVendorHeaders, [&](std::string_view start) { return name.starts_with(start); });
+}
+
+bool includes(const fs::path& file, const std::string& name) {
+    std::ifstream stream(file);
+    for (std::string line; std::getline(stream, line);) {
+        const std::size_t at = line.find(name);
+        if (at != std::string::npos && line.find("include") < at && line.find('#') < at &&
+            std::string_view("\"</").find(line[at - 1]) != std::string_view::npos) {
+            return true;
+        }
+    }
+    return false;
 }
 
 class Loader {
@@ -138,6 +152,26 @@ std::string_view Sources::at(const Place& place) const {
 
 Sources loadSources(const SourceFile& file, const std::vector<fs::path>& includeFolders) {
     return Loader(file, includeFolders).run();
+}
+
+bool mayBeIncluded(const fs::path& path) {
+    if (path.extension() == ".h" || path.extension() == ".hpp") {
+        return true;
+    }
+    std::error_code error;
+    std::size_t searched = 0;
+    for (fs::directory_iterator entry(fs::absolute(path, error).parent_path(), error);
+         !error && entry != fs::directory_iterator() && searched < kMaxFiles; entry.increment(error)) {
+        std::error_code ignored;
+        if (!isAscendCFile(entry->path()) || !entry->is_regular_file(ignored)) {
+            continue;
+        }
+        ++searched;
+        if (includes(entry->path(), path.filename().string())) {
+            return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace tileplan::ascend_c

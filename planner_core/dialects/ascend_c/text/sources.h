@@ -59,4 +59,7 @@ struct Sources {
 /// vendor's own headers are never read.
 Sources loadSources(const SourceFile& file, const std::vector<std::filesystem::path>& includeFolders);
 
+/// Whether it is a header, or a file beside it includes it.
+bool mayBeIncluded(const std::filesystem::path& path);
+
 }  // namespace tileplan::ascend_c

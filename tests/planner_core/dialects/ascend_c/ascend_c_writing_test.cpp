@@ -3,7 +3,7 @@
 #include <random>
 
 #include "planner_core/dialects/ascend_c/ascend_c.h"
-#include "planner_core/dialects/ascend_c/edit/rewrite.h"
+#include "planner_core/dialects/ascend_c/edit/shifting.h"
 #include "planner_core/placement/change.h"
 #include "planner_core/project/design.h"
 #include "planner_core/project/write_back.h"
