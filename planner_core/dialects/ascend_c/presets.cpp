@@ -107,7 +107,7 @@ private:
         macros[kTargetMacro] = own;
         for (const auto& [name, values] : comparedValues(compilation_.sources, macros)) {
             if (values[0] == own || values[0] == other) {
-                hasOtherTarget = hasOtherTarget || std::ranges::count(values, other) > 0;
+                hasOtherTarget = true;
             } else if (!derived_.contains(name)) {
                 addValues(name, values);
             }
