@@ -25,7 +25,9 @@ public:
     ShapeSearch(Usage& usage, bool keyed) : usage_(usage), keyed_(keyed) {}
 
     void look(const Node& node) {
-        if (node.calleeName().starts_with("alloc_") || node.kind == Kind::Assert || node.kind == Kind::Parameter) {
+        const std::string_view callee = node.calleeName();
+        if (callee.starts_with("alloc_") || callee.starts_with("annotate_") || node.kind == Kind::Assert ||
+            node.kind == Kind::Parameter) {
             return;
         }
         note(node);
@@ -103,8 +105,8 @@ private:
     bool isFixed(const Node& iterable) const {
         const bool displayed = iterable.kind == Kind::Tuple || iterable.kind == Kind::List;
         return (displayed && !keyed_) || !iterable.any([](const Node& node) {
-                   return node.kind == Kind::Name && (node.parent->kind != Kind::Call || node.parent->value != &node);
-               });
+            return node.kind == Kind::Name && (node.parent->kind != Kind::Call || node.parent->value != &node);
+        });
     }
 
     bool isFixedKey(const Node* key) const {
