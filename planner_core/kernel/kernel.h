@@ -35,11 +35,13 @@ struct Parameter {
     bool operator==(const Parameter&) const = default;
 };
 
-/// The values of one of the file's own calls.
+/// The values of one of the file's own calls, or of one way to build it.
 struct Preset {
     /// "line 80: M=2048, trans_a=True"
     std::string title;
     Defines defines;
+    /// It takes a compilation of its own, so a write tries it and a plain check does not.
+    bool isBuild = false;
 };
 
 /// A problem that the reader saw in the source, and for how long it holds as the plan is edited.

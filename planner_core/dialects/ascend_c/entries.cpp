@@ -12,6 +12,8 @@ namespace {
 
 using Functions = std::set<int>;
 
+constexpr std::size_t kMostRepeats = 16;
+
 void addCallees(const Unit& unit, const Node& node, Functions& callees) {
     if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct) {
         callees.insert(node.target);
@@ -92,14 +94,23 @@ private:
             Recording ignored;
             Machine host(compilation_, ignored, Processor::Host, 1, stop_);
             host.run({root});
-            std::set<std::pair<int, std::size_t>> repeated;
+            std::map<std::pair<int, std::size_t>, std::size_t> firstPasses;
             for (const Launch& launch : host.launches()) {
-                const auto isSame = [&](const Entry& entry) {
-                    return entry.functions[0] == launch.function && entry.launch.arguments == launch.arguments &&
-                           entry.launch.blocks == launch.blocks;
+                const auto isSame = [&](const Launch& other) {
+                    return other.function == launch.function && other.arguments == launch.arguments &&
+                           other.blocks == launch.blocks;
                 };
-                if (repeated.emplace(launch.function, launch.chain).second && std::ranges::none_of(entries_, isSame)) {
+                const auto same =
+                    static_cast<std::size_t>(std::ranges::find_if(entries_, isSame, &Entry::launch) - entries_.begin());
+                const auto [pass, isFirst] = firstPasses.try_emplace({launch.function, launch.chain}, same);
+                if (same < entries_.size()) {
+                    continue;
+                }
+                if (isFirst) {
                     add(launch.function, launch);
+                } else if (std::vector<Launch>& repeats = entries_[pass->second].repeats;
+                           repeats.size() < kMostRepeats && std::ranges::none_of(repeats, isSame)) {
+                    repeats.push_back(launch);
                 }
             }
         }

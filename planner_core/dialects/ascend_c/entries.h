@@ -18,6 +18,8 @@ struct Entry {
     Launch launch;
     /// The template parameters that have no value.
     std::vector<std::string> missing;
+    /// The same launch with other values, on later passes of a loop.
+    std::vector<Launch> repeats;
 };
 
 /// In file order.

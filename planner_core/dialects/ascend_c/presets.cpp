@@ -1,7 +1,10 @@
 #include "planner_core/dialects/ascend_c/presets.h"
 
 #include <algorithm>
-#include <set>
+#include <iterator>
+#include <numeric>
+
+#include <fmt/core.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/ascend_c/hardware.h"
@@ -41,6 +44,15 @@ std::vector<Defines> combinationsOf(const Choices& choices) {
     return all;
 }
 
+std::string titleOf(const Defines& defines) {
+    std::vector<std::string> parts;
+    parts.reserve(defines.size());
+    for (const auto& [name, value] : defines) {
+        parts.push_back(name == kTargetMacro ? targetNumbered(value) : name + "=" + value);
+    }
+    return join(parts, ", ");
+}
+
 class Builds {
 public:
     explicit Builds(const Compilation& compilation)
@@ -56,7 +68,7 @@ public:
         std::vector<Preset> presets;
         for (Defines& defines : combinationsOf(choices_)) {
             if (!defines.empty() && presets.size() < kMostBuilds && settingsFor(defines).stops <= usual_.stops) {
-                presets.push_back({titleOf(defines), std::move(defines)});
+                presets.push_back({titleOf(defines), std::move(defines), true});
             }
         }
         return presets;
@@ -72,14 +84,6 @@ private:
         return readBuildSettings(path_, defines, targetOf(defines));
     }
 
-    static std::string titleOf(const Defines& defines) {
-        std::vector<std::string> parts;
-        for (const auto& [name, value] : defines) {
-            parts.push_back(name == kTargetMacro ? targetNumbered(value) : name + "=" + value);
-        }
-        return join(parts, ", ");
-    }
-
     /// Keeps the values that make a difference to the compiler.
     void addVariable(const std::string& name, const std::vector<std::string>& values) {
         for (const std::string& value : values) {
@@ -88,14 +92,10 @@ private:
                 continue;
             }
             choices_.try_emplace(name, std::vector{values[0]}).first->second.push_back(value);
-            for (const Defines* side : std::initializer_list<const Defines*>{&macros, &usual_.macros}) {
-                for (const auto& [macro, setting] : *side) {
-                    const Defines& other = side == &macros ? usual_.macros : macros;
-                    if (macro != name && (!other.contains(macro) || other.at(macro) != setting)) {
-                        derived_.insert(macro);
-                    }
-                }
-            }
+            Defines changed;
+            std::ranges::set_symmetric_difference(macros, usual_.macros, std::inserter(changed, changed.end()));
+            changed.erase(name);
+            derived_.merge(changed);
         }
     }
 
@@ -135,13 +135,30 @@ private:
     BuildSettings usual_;
     Choices choices_;
     /// The macros that follow from a variable of another name.
-    Words derived_;
+    Defines derived_;
 };
 
 }  // namespace
 
-std::vector<Preset> listBuilds(const Compilation& compilation) {
-    return Builds(compilation).list();
+std::vector<Preset> listPresets(const Compilation& compilation, const Entry& entry) {
+    std::vector<Preset> presets = Builds(compilation).list();
+    for (const Launch& launch : entry.repeats) {
+        Defines defines;
+        for (const auto& [path, number] : launch.arguments) {
+            const auto first = entry.launch.arguments.find(path);
+            if (first == entry.launch.arguments.end() || first->second != number) {
+                defines[std::accumulate(path.begin(), path.end(), std::string(), joinPath)] = std::to_string(number);
+            }
+        }
+        if (launch.blocks && launch.blocks != entry.launch.blocks) {
+            defines["GetBlockNum"] = std::to_string(*launch.blocks);
+        }
+        if (!defines.empty()) {
+            const int line = compilation.sources.position(launch.place).line;
+            presets.push_back({fmt::format("line {}: {}", line, titleOf(defines)), std::move(defines), true});
+        }
+    }
+    return presets;
 }
 
 }  // namespace tileplan::ascend_c

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "planner_core/dialects/ascend_c/compilation.h"
+#include "planner_core/dialects/ascend_c/entries.h"
 
 namespace tileplan::ascend_c {
 
 /// The ways in which the file is known to be built: the choices that its CMakeLists.txt offers, the values that its
-/// text compares macros with, and the other target if either asks about it. None if there is only one way.
-std::vector<Preset> listBuilds(const Compilation& compilation);
+/// text compares macros with, and the other target if either asks about it. Then the later passes of a launch in a
+/// loop.
+std::vector<Preset> listPresets(const Compilation& compilation, const Entry& entry);
 
 }  // namespace tileplan::ascend_c

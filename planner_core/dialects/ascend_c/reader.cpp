@@ -70,9 +70,9 @@ public:
         const auto map = std::make_shared<AddressMap>();
         addStorages(sources_, recording_, kernel_, *map);
         addHandles(compilation_, recording_, kernel_, *map);
-        // Each preset costs a compilation to try, and only addresses that can be written need that.
+        // They serve the proof of a write, and take time to find.
         if (!map->handles.empty()) {
-            kernel_.presets = listBuilds(compilation_);
+            kernel_.presets = listPresets(compilation_, entry_);
         }
         kernel_.sourceMap = map;
 

@@ -45,8 +45,6 @@ struct Handle {
     /// Offsets in SourceFile::text.
     std::size_t begin = 0;
     std::size_t end = 0;
-    /// Where the statement that holds it begins.
-    std::size_t statement = 0;
     /// For the user, before it is edited; may be empty.
     std::string note;
     /// What a condition here could ask about. An expression is listed with each value that it has.

@@ -61,7 +61,7 @@ public:
             const Reach& reach = mentions_.reachOf(knob);
             // A constant that may serve other code is edited only where nothing else can be.
             const bool isShared = !knob.isParameter && (reach.isOpen || !reach.unreached.empty());
-            if (reach.goesElsewhere || (isShared && use.preferred >= 0)) {
+            if (!reach.others.empty() || (isShared && use.preferred >= 0)) {
                 break;
             }
             if (isEditable(address, holder)) {
@@ -73,8 +73,8 @@ public:
                 break;
             }
         }
-        noteAssertions(address, use.argument);
-        noteAssertions(address, use.local);
+        noteParting(address, use.argument);
+        noteParting(address, use.local);
         return use;
     }
 
@@ -84,7 +84,6 @@ public:
         const Text& text = sources_.files[kMainFile];
         return {.begin = text.token(tokens.first).begin,
                 .end = text.token(tokens.last).end,
-                .statement = text.token(statementAround(text, tokens.first).tokens.first).begin,
                 .note = notes_[id],
                 .facts = factsAt(compilation_, knob)};
     }
@@ -109,8 +108,8 @@ private:
         }
     }
 
-    /// An edit at `id` parts the address from the constants behind it, and so from what is asserted of them.
-    void noteAssertions(const Value& address, KnobId id) {
+    /// An edit at `id` parts the address from the constants behind it, and so from their other uses.
+    void noteParting(const Value& address, KnobId id) {
         if (id < 0 || notes_.contains(id)) {
             return;
         }
@@ -121,10 +120,14 @@ private:
             return;
         }
         const Knob& behind = recording_.knobs[address.holders.front()];
-        if (const std::set<SourcePos>& assertions = mentions_.reachOf(behind).assertions; !assertions.empty()) {
-            notes_[id] =
-                fmt::format("{} stays as it is, so what is asserted on {} no longer describes this address",
-                            behind.name.empty() ? sources_.at(behind.place) : behind.name, describeLines(assertions));
+        const Reach& reach = mentions_.reachOf(behind);
+        const std::string_view name = behind.name.empty() ? sources_.at(behind.place) : behind.name;
+        if (!reach.assertions.empty()) {
+            notes_[id] = fmt::format("{} stays as it is, so what is asserted on {} no longer describes this address",
+                                     name, describeLines(reach.assertions));
+        } else if (!reach.others.empty() && !behind.name.empty() && !behind.isParameter) {
+            notes_[id] = fmt::format("{} stays as it is, since {} may use it for more than an address", name,
+                                     describeLines({*reach.others.begin()}));
         }
     }
 

@@ -33,11 +33,6 @@ bool isAddressArgument(const Text& text, TokenId id) {
     return false;
 }
 
-bool startsAssertion(const Text& text, TokenId first) {
-    const std::string_view word = text.at(text.at(text.next(first)) == "::" ? text.next(text.next(first)) : first);
-    return word.find("ssert") != std::string_view::npos || word.find("ASSERT") != std::string_view::npos;
-}
-
 }  // namespace
 
 Mentions::Mentions(const Compilation& compilation, const Recording& recording)
@@ -62,19 +57,19 @@ const Reach& Mentions::reachOf(const Knob& knob) {
         return reach;
     }
     const auto [file, tokens] = knob.place;
-    const Name start =
-        knob.name.empty() ? Name{sources_.at(knob.place)} : variableAt(knob.name, file, tokens.first).name;
-    const bool isShared = !knob.name.empty() && !knob.isParameter;
-    reach.isOpen = isShared && macros_.isArgument(file, tokens.first);
+    const Destination own =
+        knob.name.empty() ? Destination{.name = {sources_.at(knob.place)}} : variableAt(knob.name, file, tokens.first);
+    const bool isVariable = !knob.name.empty() && !knob.isParameter;
+    reach.isOpen = isVariable && (own.isExported || macros_.isArgument(file, tokens.first) ||
+                                  (own.name.scope.file < 0 && isSeenByUnreadFiles(knob)));
     std::set<Name> seen;
-    for (std::vector<Name> pending = {start}; !pending.empty();) {
+    for (std::vector<Name> pending = {own.name}; !pending.empty();) {
         const Name name = pending.back();
         pending.pop_back();
         if (seen.insert(name).second) {
             follow(name, reach, pending);
         }
     }
-    reach.isOpen = reach.isOpen || (isShared && start.scope.file < 0 && isSeenByUnreadFiles(knob));
     return reach;
 }
 
@@ -83,23 +78,26 @@ void Mentions::follow(const Name& name, Reach& reach, std::vector<Name>& takers)
     const auto isRead = [&](const Place& mention) { return destinationOf(mention).kind != Kind::Nowhere; };
     for (const Place& mention : mentionsOf(name)) {
         const Destination& destination = destinationOf(mention);
-        if (destination.isAssertion) {
+        const auto line = [&] {
             SourcePos where = sources_.position(mention);
             where.column = 0;
-            reach.assertions.insert(where);
+            return where;
+        };
+        if (destination.isAssertion) {
+            reach.assertions.insert(line());
         }
         if (destination.kind == Kind::Variable) {
             takers.push_back(destination.name);
             // What is set and never named again is read in some other way, as a member of a vendor's struct is.
-            reach.goesElsewhere = reach.goesElsewhere || (!destination.isDeclared &&
-                                                          std::ranges::none_of(mentionsOf(destination.name), isRead));
+            if (!destination.isDeclared && std::ranges::none_of(mentionsOf(destination.name), isRead)) {
+                reach.others.insert(line());
+            }
         } else if (destination.kind == Kind::UnreachedAddress) {
-            SourcePos where = sources_.position(mention);
-            where.column = 0;
-            reach.unreached.insert(where);
+            reach.unreached.insert(line());
+        } else if (destination.kind == Kind::Other) {
+            reach.others.insert(line());
         }
-        reach.isOpen = reach.isOpen || destination.kind == Kind::MacroAddress;
-        reach.goesElsewhere = reach.goesElsewhere || destination.kind == Kind::Other;
+        reach.isOpen = reach.isOpen || destination.kind == Kind::MacroAddress || destination.isExported;
     }
 }
 
@@ -134,9 +132,6 @@ Mentions::Destination Mentions::findDestination(const Place& mention) const {
         return {Kind::Nowhere};
     }
     const Tokens statement = statementAround(text, id).tokens;
-    if (startsAssertion(text, statement.first)) {
-        return {.kind = isChecked({mention.file, statement}) ? Kind::Nowhere : Kind::Other, .isAssertion = true};
-    }
     if (const Knob* knob = knobAround(mention, statement.first)) {
         if (knob->inMacro) {
             return {isPasted && knob->name.empty() ? Kind::MacroAddress : Kind::Other};
@@ -148,6 +143,9 @@ Mentions::Destination Mentions::findDestination(const Place& mention) const {
             return {macros_.isArgument(mention.file, id) ? Kind::MacroAddress : Kind::Address};
         }
         return variableAt(knob->name, mention.file, knob->place.tokens.first);
+    }
+    if (isAssertion({mention.file, statement})) {
+        return {.kind = isChecked({mention.file, statement}) ? Kind::Nowhere : Kind::Other, .isAssertion = true};
     }
     if (isAddressArgument(text, id)) {
         return {Kind::UnreachedAddress};
@@ -166,11 +164,18 @@ Mentions::Destination Mentions::variableAt(std::string_view word, int file, Toke
     Destination destination{Destination::Kind::Variable, {word}};
     destination.isDeclared =
         text.at(name) == word && (endsType(text, text.previous(name)) || text.at(text.previous(name)) == ",");
-    if (destination.isDeclared && text.isCode(name) && text.at(text.previous(name)) != ",") {
-        const Statement statement = statementAround(text, name);
-        const TokenId block =
-            statement.scope == Statement::Scope::Function ? text.enclosing(statement.tokens.first) : kNoToken;
-        if (text.partner(block) > name) {
+    if (!destination.isDeclared) {
+        return destination;
+    }
+    const Statement statement = statementAround(text, name);
+    const auto has = [&](std::string_view keyword) {
+        return findOutermost(text, {statement.tokens.first, name}, keyword) >= 0;
+    };
+    if (statement.scope == Statement::Scope::Namespace) {
+        destination.isExported = has(word) && (has("extern") || !(has("const") || has("constexpr") || has("static")));
+    } else if (statement.scope == Statement::Scope::Function && text.isCode(name) &&
+               text.at(text.previous(name)) != ",") {
+        if (const TokenId block = text.enclosing(statement.tokens.first); text.partner(block) > name) {
             destination.name.scope = {file, {block, text.partner(block)}};
         }
     }
@@ -197,6 +202,15 @@ bool Mentions::isHandedOn(const Text& text, TokenId from, TokenId id) const {
         }
     }
     return false;
+}
+
+bool Mentions::isAssertion(const Place& statement) const {
+    const Text& text = sources_.files[statement.file];
+    const TokenId second = text.next(statement.tokens.first);
+    const TokenId callee = text.at(second) == "::" ? text.next(second) : statement.tokens.first;
+    return std::ranges::any_of(macros_.piecesOf({statement.file, {callee, callee}}), [](std::string_view word) {
+        return word.find("ssert") != std::string_view::npos || word.find("ASSERT") != std::string_view::npos;
+    });
 }
 
 /// Whether Clang checks it, so that the proof of a write would see it fail.

@@ -14,8 +14,8 @@ namespace tileplan::ascend_c {
 
 /// Where the value of a variable goes, itself or through other variables.
 struct Reach {
-    /// Into something that is no tensor's address.
-    bool goesElsewhere = false;
+    /// The uses that are no tensor's address.
+    std::set<SourcePos> others;
     /// Perhaps further than can be seen: through a macro, or into a file that was not read.
     bool isOpen = false;
     /// The addresses that this kernel does not reach.
@@ -47,6 +47,8 @@ private:
         Name name;
         /// The variable is declared here, so nothing but its name leads to it.
         bool isDeclared = false;
+        /// The linker lets other files read it.
+        bool isExported = false;
         bool isAssertion = false;
     };
 
@@ -58,6 +60,7 @@ private:
     Destination variableAt(std::string_view word, int file, TokenId value) const;
     const Knob* knobAround(const Place& mention, TokenId from) const;
     bool isHandedOn(const Text& text, TokenId from, TokenId id) const;
+    bool isAssertion(const Place& statement) const;
     bool isChecked(const Place& assertion) const;
     bool isSeenByUnreadFiles(const Knob& knob);
 

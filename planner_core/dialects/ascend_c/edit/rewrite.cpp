@@ -10,6 +10,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/ascend_c/edit/conditions.h"
 #include "planner_core/dialects/ascend_c/edit/shifting.h"
+#include "planner_core/dialects/ascend_c/text/statements.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -97,9 +98,13 @@ std::string freshMacro(std::string_view text, const std::string& tensor, const R
     }
 }
 
-/// Puts whole lines before the statement at `offset`.
+/// Puts whole lines before the statement that holds the token at `offset`.
 void insertLines(std::string_view text, std::size_t offset, const std::string& lines, Rewrite& rewrite) {
-    const std::size_t start = text.substr(0, offset).find_last_not_of(" \t") + 1;
+    Text tokens("", std::string(text));
+    // With nothing replaced, it renders as it is.
+    tokens.render();
+    const TokenId first = statementAround(tokens, tokens.tokenAt(offset)).tokens.first;
+    const std::size_t start = text.substr(0, tokens.token(first).begin).find_last_not_of(" \t") + 1;
     const bool startsLine = start == 0 || text[start - 1] == '\n';
     const auto earlier = std::ranges::find_if(
         rewrite.edits, [&](const TextEdit& edit) { return edit.begin == start && edit.end == start; });
@@ -117,7 +122,7 @@ void shiftHandle(std::string_view text, const Handle& handle, Bytes distance, co
     std::string shifted;
     if (!condition.inDirective.empty()) {
         const std::string macro = freshMacro(text, tensor, rewrite);
-        insertLines(text, handle.statement,
+        insertLines(text, handle.begin,
                     fmt::format("#if {0}\n#define {1} {2}\n#else\n#define {1} 0\n#endif\n", condition.inDirective,
                                 macro, spelledLike(expression, std::abs(distance))),
                     rewrite);

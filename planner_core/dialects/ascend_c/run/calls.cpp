@@ -126,6 +126,7 @@ Cell& Machine::call(const Node& node, Cell* constructed) {
     }
     const bool isVendors = function.span.file == kPreludeFile && inUserCode();
     std::string arguments;
+    const Cell* address = nullptr;
     for (auto parameter = function.parameters.begin(); argument != node.children.end(); ++argument) {
         if (argument->kind == Kind::TemplateArgument) {
             Value& value = frame.templateValues[argument->text] = evaluate(argument->children[0]);
@@ -137,9 +138,15 @@ Cell& Machine::call(const Node& node, Cell* constructed) {
             bindParameter(frame, *parameter, *argument);
             if (isVendors && unit_.variables[*parameter].name != "tileplan_address") {
                 exposeArgument(*argument, *frame.variables[*parameter], arguments);
+            } else if (isVendors) {
+                address = frame.variables[*parameter];
             }
             ++parameter;
         }
+    }
+    // Last, since the count is the likeliest to use a member that tells one call from another.
+    if (address && !address->value.holders.empty()) {
+        noteVariables(address->value.holders.back());
     }
     if (!arguments.empty() && asides_ == 0) {
         addEffect(node, function.name, arguments);

@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "planner_core/dialects/ascend_c/run/machine.h"
+#include "planner_core/dialects/ascend_c/text/macros.h"
 
 // What a run does with numbers besides making addresses of them.
 namespace tileplan::ascend_c {
@@ -8,6 +11,7 @@ namespace {
 
 /// How many members and pointers deep an argument is looked into.
 constexpr int kDeepestExposed = 4;
+constexpr std::size_t kMostMembersNoted = 16;
 
 }  // namespace
 
@@ -79,13 +83,25 @@ void Machine::aside(const std::function<void()>& work) {
     stepsAside_ = steps_ - progressBefore;
 }
 
-void Machine::noteVariables(Knob& knob) {
+Cell& Machine::noteMember(Cell& member) {
+    Frame& frame = frames_.back();
+    if (member.value.number && member.parent == frame.self && frame.usedMembers.size() < kMostMembersNoted &&
+        std::ranges::count(frame.usedMembers, &member) == 0) {
+        frame.usedMembers.push_back(&member);
+    }
+    return member;
+}
+
+void Machine::noteVariables(KnobId id) {
+    Knob& knob = recording_.knobs[id];
     const Frame& frame = frames_.back();
     if (!frame.function) {
         return;
     }
     const auto note = [&](const std::string& name, const Value& value) {
-        knob.variables[name].insert(value.isPhysical ? std::nullopt : value.number);
+        const auto given = value.isUnknown() ? sources_.given.find(name) : sources_.given.end();
+        const auto number = given == sources_.given.end() ? value.number : wholeNumber(given->second);
+        knob.variables[name].insert(value.isPhysical ? std::nullopt : number);
     };
     for (const int parameter : frame.function->parameters) {
         const auto cell = frame.variables.find(parameter);
@@ -93,12 +109,9 @@ void Machine::noteVariables(Knob& knob) {
             note(unit_.variables[parameter].name, cell->second->value);
         }
     }
-    if ((frame.function->takesObject || frame.function->isConstructor) && !frame.function->isLambda) {
-        for (const auto& [name, member] : frame.self->members) {
-            if (!name.starts_with('#')) {
-                note("this->" + name, member->value);
-            }
-        }
+    // Only the members that the function has used: the object may have others that it cannot name.
+    for (const Cell* member : frame.usedMembers) {
+        note("this->" + member->name, member->value);
     }
 }
 

@@ -13,6 +13,12 @@ bool isStep(const Node& node) {
     return node.text.ends_with("++") || node.text.ends_with("--");
 }
 
+/// `this->x`, however it is spelled.
+bool isOwnMember(const Node& member) {
+    const Node& object = member.children[0];
+    return object.kind == Kind::Unary && object.children[0].kind == Kind::This;
+}
+
 /// Whether the node stands for a cell, as opposed to a bare value.
 bool hasCell(const Node& node) {
     switch (node.kind) {
@@ -111,8 +117,10 @@ Cell& Machine::locate(const Node& node) {
     switch (node.kind) {
         case Kind::Variable:
             return variable(node);
-        case Kind::Member:
-            return memory_.member(locate(node.children[0]), node.text);
+        case Kind::Member: {
+            Cell& member = memory_.member(locate(node.children[0]), node.text);
+            return isOwnMember(node) ? noteMember(member) : member;
+        }
         case Kind::Index:
             return element(node);
         case Kind::Assign:
@@ -200,8 +208,7 @@ bool Machine::isFollowed(const Node& left, const Cell& target) const {
         return false;
     }
     if (left.kind == Kind::Member) {
-        const Node& object = left.children[0];
-        return object.kind != Kind::Unary || object.children[0].kind == Kind::This;
+        return left.children[0].kind != Kind::Unary || isOwnMember(left);
     }
     return left.kind == Kind::Variable || (target.parent && target.parent->isArray);
 }

@@ -49,6 +49,8 @@ private:
         Cell* result = nullptr;
         std::map<int, Cell*> variables;
         std::map<std::string, Value> templateValues;
+        /// The first few members of `self` that it has read numbers from.
+        std::vector<const Cell*> usedMembers;
         Site site;
     };
 
@@ -133,7 +135,8 @@ private:
     /// followed.
     void aside(const std::function<void()>& work);
     std::int64_t progress() const { return steps_ - stepsAside_; }
-    void noteVariables(Knob& knob);
+    Cell& noteMember(Cell& member);
+    void noteVariables(KnobId id);
 
     // intrinsics.cpp
     /// Null if the function is none of the prelude's own.

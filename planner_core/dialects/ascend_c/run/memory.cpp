@@ -10,6 +10,10 @@ bool isUninitialized(const Cell& cell) {
 
 }  // namespace
 
+std::string joinPath(const std::string& outer, const std::string& inner) {
+    return outer.empty() || inner.starts_with('[') ? outer + inner : outer + "." + inner;
+}
+
 Cell& Memory::make(std::string name, Value value) {
     return cells_.emplace_back(Cell{.name = std::move(name), .value = std::move(value)});
 }

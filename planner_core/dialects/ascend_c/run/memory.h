@@ -22,6 +22,9 @@ struct Cell {
     bool isArray = false;
 };
 
+/// "tiling.baseM", "sizes[2]"
+std::string joinPath(const std::string& outer, const std::string& inner);
+
 /// All cells of a run, with a journal of the writes, so that a branch can be tried and taken back.
 class Memory {
 public:

@@ -11,10 +11,6 @@ using Kind = Node::Kind;
 
 constexpr std::size_t kMaxViews = 8;
 
-std::string joinPath(const std::string& outer, const std::string& inner) {
-    return outer.empty() || inner.starts_with('[') ? outer + inner : outer + "." + inner;
-}
-
 }  // namespace
 
 bool Machine::inUserCode() const {
@@ -222,9 +218,6 @@ void Machine::addKnob(Value& value, const Node& source, const std::string& name,
     }
     if (frames_.back().function) {
         recording_.knobs[entry->second].functions.insert(frames_.back().function);
-    }
-    if (name.empty()) {
-        noteVariables(recording_.knobs[entry->second]);
     }
     if (auto& slope = value.slopes.emplace(entry->second, 0).first->second) {
         ++*slope;

@@ -22,9 +22,13 @@ std::string_view keywordAround(const Text& text, TokenId id) {
     return text.token(id).directive == kNoToken ? text.at(statementAround(text, id).tokens.first) : "";
 }
 
-/// Whether the token leaves the operand beside it whole.
+/// Whether the token is no operator that takes a number.
 bool partsOperands(const Text& text, TokenId id) {
     return id < 0 || text.isWord(id) || text.isAny(id, {"(", ")", "&&", "||", "!", "?", ":", "=", ",", ";"});
+}
+
+bool isArithmetic(const Text& text, TokenId id) {
+    return text.isAny(id, {"+", "-", "*", "/", "%", "<<", "&", "|", "^", "~"});
 }
 
 class Comparisons {
@@ -119,10 +123,13 @@ private:
             } else if (text.at(after) == "?" || (keyword == "if" && isTruthValue(text, id))) {
                 compared_[macro].insert(wholeNumber(defaults_.at(macro)).value_or(0) == 0 ? 1 : 0);
             }
-        } else if (partsOperands(text, before) && partsOperands(text, text.next(text.next(after)))) {
-            noteComparison(macro, text.at(after), text.at(text.next(after)), keyword == "if", false);
-        } else if (partsOperands(text, after) && partsOperands(text, text.previous(text.previous(before)))) {
-            noteComparison(macro, text.at(before), text.at(text.previous(before)), keyword == "if", true);
+        } else {
+            if (!isArithmetic(text, before) && !isArithmetic(text, text.next(text.next(after)))) {
+                noteComparison(macro, text.at(after), text.at(text.next(after)), keyword == "if", false);
+            }
+            if (!isArithmetic(text, after) && !isArithmetic(text, text.previous(text.previous(before)))) {
+                noteComparison(macro, text.at(before), text.at(text.previous(before)), keyword == "if", true);
+            }
         }
     }
 

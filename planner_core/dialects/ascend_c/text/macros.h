@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -11,20 +13,19 @@ namespace tileplan::ascend_c {
 /// The user's macros, in every arm of every `#if`. It goes by the text, so as to cover code that is not compiled.
 class Macros {
 public:
+    using Pieces = std::set<std::string_view>;
+
     /// `outside` are those of the command line. Both must outlive it.
     Macros(const Sources& sources, const Defines& outside);
 
+    /// The tokens of a use, and those of all the macros that it leads to.
+    Pieces piecesOf(const Place& use) const;
     /// The uses of macros that may paste that name together with `##`.
     std::vector<Place> pastings(std::string_view name) const;
     /// Whether the token is among a macro's arguments, which the macro may use in several ways.
     bool isArgument(int file, TokenId id) const;
 
 private:
-    using Pieces = std::set<std::string_view>;
-
-    /// The tokens of a use, and those of all the macros that it leads to.
-    Pieces piecesOf(const Place& use) const;
-
     const Sources& sources_;
     const Defines& outside_;
     std::multimap<std::string_view, Place> bodies_;

@@ -23,6 +23,8 @@ private slots:
     void sparesOtherUsesOfAnArgument_data();
     void sparesOtherUsesOfAnArgument();
     void sparesAnotherScenarioAndTarget();
+    void namesTheOtherUse();
+    void sparesTheFilesOwnValues();
     void changesItsOwnCondition();
     void refusesWhereNoFormIsSafe();
     void listsBuilds_data();
@@ -108,6 +110,7 @@ void AscendCSafeWritesTest::leavesAConstantWithOtherUses_data() {
     add("another kernel's address", "", "",
         "__global__ __aicore__ void other() { LocalTensor<half> c(TPosition::A1, B_ADDR, 16); }");
     add("an address in skipped code", "#if 0\nLocalTensor<half> c(TPosition::A1, B_ADDR, 16);\n#endif");
+    add("an exported variable", "", "uint32_t size = B_ADDR;");
     add("an included file", "", "#include \"count.h\"");
     add("a missing included file", "", "#include \"missing.h\"");
 }
@@ -176,6 +179,7 @@ void AscendCSafeWritesTest::keepsAssertionsTrue_data() {
         << "constexpr uint32_t END = B + 4096; static_assert(END > 10000);" << 4096 << true;
     QTest::newRow("in skipped code") << "#if 0\n" + aligned + "\n#endif" << 4096 << true;
     QTest::newRow("with an unknown name") << "static_assert(B >= VENDOR_LIMIT);" << 4096 << true;
+    QTest::newRow("through a macro") << "#define CHECK(x) static_assert(x)\nCHECK(B == 8192);" << 4096 << true;
     QTest::newRow("at run time") << "void check() { assert(B == 8192); }" << 4096 << true;
     QTest::newRow("the vendor's") << "void check() { ASCENDC_ASSERT(B == 8192, {}); }" << 4096 << true;
 }
@@ -222,6 +226,9 @@ void AscendCSafeWritesTest::sparesOtherUsesOfAnArgument_data() {
             "}\nint main() { k<half><<<1>>>(); k<float><<<1>>>(); }",
         "2048 - (sizeof(T) == 2 ? 1024 : 0)");
     add("a launch's argument", kernelWith(pairWith("n"), "", "int main() { k<<<1>>>(0, 64); k<<<1>>>(0, 512); }"),
+        "2048 - (n == 64 ? 1024 : 0)");
+    add("a launch in a loop",
+        kernelWith(pairWith("n"), "", "int main() { for (int m = 64; m <= 512; m *= 8) { k<<<1>>>(0, m); } }"),
         "2048 - (n == 64 ? 1024 : 0)");
     add("a member",
         kernelWith("Op op{64}; op.run();", "struct Op { int count; void run() {" + pairWith("count") + "} };",
@@ -277,6 +284,19 @@ add_definitions(-DSCENARIO_NUM=${SCENARIO_NUM} -DARCH=${ARCH})
                                      "pong(TPosition::A2, HALF_BYTES - (ARCH == 2201 ? 16384 : 0)"));
     QVERIFY(contains(join(write.notes, "; "), "pong moves only where ARCH == 2201"));
     QVERIFY(source.kernel->storages[1].followers.empty());
+}
+
+void AscendCSafeWritesTest::namesTheOtherUse() {
+    ScratchKernel source(kernelWith(kTensor + "Vendor((__ubuf__ float*)B_ADDR);", kConstant));
+    QCOMPARE(join(writeOf(source, 2048).notes, "; "),
+             "B_ADDR stays as it is, since line 8 may use it for more than an address");
+}
+
+void AscendCSafeWritesTest::sparesTheFilesOwnValues() {
+    const std::string text = kernelWith(pairWith("N"), "constexpr uint32_t N = 512;");
+    ScratchKernel source(text);
+    source.request.defines = {{"N", "64"}};
+    QCOMPARE(textOf(writeOf(source, 1024)), replaced(text, "2048", "2048 - (N == 64 ? 1024 : 0)"));
 }
 
 void AscendCSafeWritesTest::changesItsOwnCondition() {
