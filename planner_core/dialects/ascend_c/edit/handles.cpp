@@ -123,8 +123,9 @@ private:
         const Reach& reach = mentions_.reachOf(behind);
         const std::string_view name = behind.name.empty() ? sources_.at(behind.place) : behind.name;
         if (!reach.assertions.empty()) {
-            notes_[id] = fmt::format("{} stays as it is, so what is asserted on {} no longer describes this address",
-                                     name, describeLines(reach.assertions));
+            notes_[id] =
+                fmt::format("the address now differs from {}, so what is asserted on {} no longer describes it", name,
+                            describeLines(reach.assertions));
         } else if (!reach.others.empty() && !behind.name.empty() && !behind.isParameter) {
             notes_[id] = fmt::format("{} stays as it is, since {} may use it for more than an address", name,
                                      describeLines({*reach.others.begin()}));

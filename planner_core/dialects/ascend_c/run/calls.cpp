@@ -175,6 +175,9 @@ void Machine::bindParameter(Frame& frame, int index, const Node& argument) {
     initialize(cell, argument);
     if (isUsers) {
         bound(cell, argument, true);
+        if (!cell.value.holders.empty() && allocates(frame.function->body)) {
+            noteVariables(cell.value.holders.back());
+        }
     }
 }
 

@@ -23,7 +23,7 @@ struct Knob {
     bool inMacro = false;
     /// The instances of its function that have run it, in the order of Unit::functions.
     std::set<const Function*> functions;
-    /// For a tensor's address: the values that its function's parameters and members have had there.
+    /// For an argument that may be an address: the values that its function's parameters and members have had there.
     std::map<std::string, std::set<std::optional<std::int64_t>>> variables;
 };
 

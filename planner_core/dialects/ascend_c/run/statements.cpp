@@ -237,6 +237,8 @@ bool Machine::jump(Kind kind) {
 
 bool Machine::allocates(const Node& node) {
     const Step step(*this);
+    // Looking at code is no progress through a loop.
+    ++stepsAside_;
     const auto [entry, isNew] = allocating_.emplace(&node, false);
     if (!isNew) {
         return entry->second;

@@ -196,7 +196,7 @@ void AscendCSafeWritesTest::keepsAssertionsTrue() {
     QCOMPARE(textOf(write),
              staysAsItIs ? replaced(text, "VECIN, B", "VECIN, B - 4096") : replaced(text, "B = 8192", "B = 16384"));
     const std::string note =
-        fmt::format("B stays as it is, so what is asserted on line {} no longer describes this address",
+        fmt::format("the address now differs from B, so what is asserted on line {} no longer describes it",
                     before.startsWith('#') ? 5 : 4);
     QCOMPARE(join(write.notes, "; "), staysAsItIs ? note : "");
 }
@@ -234,6 +234,11 @@ void AscendCSafeWritesTest::sparesOtherUsesOfAnArgument_data() {
         kernelWith("Op op{64}; op.run();", "struct Op { int count; void run() {" + pairWith("count") + "} };",
                    "__global__ void other() { Op op{512}; op.run(); }"),
         "2048 - (this->count == 64 ? 1024 : 0)");
+    add("a helper in two launches",
+        kernelWith("auto a = at(0, n); auto b = at(2048, 64);",
+                   "auto at(int to, int count) { return LocalTensor<float>(TPosition::VECIN, to, count); }",
+                   "int main() { k<<<1>>>(0, 64); k<<<1>>>(0, 512); }"),
+        "2048 - (n == 64 ? 1024 : 0)");
     add("a helper of two kernels",
         kernelWith("auto b = at(AT); Use(b);",
                    "const int AT = 2048;\nauto at(int to) { return LocalTensor<half>(TPosition::VECIN, to, 16); }",
