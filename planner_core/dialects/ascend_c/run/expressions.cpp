@@ -225,7 +225,8 @@ Value Machine::combine(const Node& at, std::string_view sign, const Value& a, co
 
 Cell& Machine::choose(const Node& node) {
     const Value condition = evaluate(node.children[0]);
-    observe(node, "if", condition);
+    // No effect, since a write may add such a choice to an address. What it chooses shows where that is used.
+    expose(condition);
     if (condition.number) {
         return locate(node.children[*condition.number != 0 ? 1 : 2]);
     }
@@ -261,7 +262,7 @@ Value Machine::binary(const Node& node) {
         return isLogical && value.number && (*value.number != 0) == (node.text == "||");
     };
     if (decides(left)) {
-        observe(node, "if", left);
+        expose(left);
         return numberValue(node.text == "||");
     }
     Value right = evaluate(node.children[1]);
@@ -269,7 +270,7 @@ Value Machine::binary(const Node& node) {
         return right;
     }
     if (decides(right)) {
-        observe(node, "if", right);
+        expose(right);
         return numberValue(node.text == "||");
     }
     if (left.pointer && typeOf(node).kind == Type::Kind::Pointer) {
