@@ -5,10 +5,14 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/text.h"
+
 namespace tileplan::ascend_c {
 namespace {
 
 using Functions = std::set<int>;
+
+constexpr std::size_t kMostRepeats = 16;
 
 void addCallees(const Unit& unit, const Node& node, Functions& callees) {
     if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct) {
@@ -90,14 +94,23 @@ private:
             Recording ignored;
             Machine host(compilation_, ignored, Processor::Host, 1, stop_);
             host.run({root});
-            std::set<std::pair<int, std::size_t>> repeated;
+            std::map<std::pair<int, std::size_t>, std::size_t> firstPasses;
             for (const Launch& launch : host.launches()) {
-                const auto isSame = [&](const Entry& entry) {
-                    return entry.functions[0] == launch.function && entry.launch.arguments == launch.arguments &&
-                           entry.launch.blocks == launch.blocks;
+                const auto isSame = [&](const Launch& other) {
+                    return other.function == launch.function && other.arguments == launch.arguments &&
+                           other.blocks == launch.blocks;
                 };
-                if (repeated.emplace(launch.function, launch.chain).second && std::ranges::none_of(entries_, isSame)) {
+                const auto same =
+                    static_cast<std::size_t>(std::ranges::find_if(entries_, isSame, &Entry::launch) - entries_.begin());
+                const auto [pass, isFirst] = firstPasses.try_emplace({launch.function, launch.chain}, same);
+                if (same < entries_.size()) {
+                    continue;
+                }
+                if (isFirst) {
                     add(launch.function, launch);
+                } else if (std::vector<Launch>& repeats = entries_[pass->second].repeats;
+                           repeats.size() < kMostRepeats && std::ranges::none_of(repeats, isSame)) {
+                    repeats.push_back(launch);
                 }
             }
         }
@@ -197,14 +210,7 @@ void mergeCores(std::vector<Allocation>& allocations, std::size_t firstOfCube) {
     allocations = std::move(kept);
 }
 
-}  // namespace
-
-std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop) {
-    return Finder(compilation, stop).run();
-}
-
-Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
-    Recording recording;
+Recording record(Recording recording, const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
     const auto isMarked = [&](std::string_view mark) {
         return !entry.functions.empty() &&
                std::ranges::count(compilation.unit.functions[entry.functions[0]].annotations, mark) > 0;
@@ -219,6 +225,36 @@ Recording runEntry(const Compilation& compilation, const Entry& entry, const std
         mergeCores(recording.allocations, firstOfCube);
     }
     return recording;
+}
+
+}  // namespace
+
+std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop) {
+    return Finder(compilation, stop).run();
+}
+
+Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
+    return record({}, compilation, entry, stop);
+}
+
+std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
+    const Sources& sources = compilation.sources;
+    std::vector<Effect> effects;
+    effects.reserve(sources.losses.size());
+    for (const Loss& loss : sources.losses) {
+        effects.push_back({sources.position(loss.place), loss.reason});
+    }
+    for (const CompileError& error : compilation.unit.errors) {
+        effects.push_back({sources.position(sources.placeOf(error.used)), error.message});
+    }
+    const SourcePos launch = sources.position(entry.launch.place);
+    if (entry.launch.blocks) {
+        effects.push_back({launch, fmt::format("launch({} blocks)", *entry.launch.blocks)});
+    }
+    for (const auto& [path, number] : entry.launch.arguments) {
+        effects.push_back({launch, fmt::format("launch({}={})", join(path, "."), number)});
+    }
+    return *record({.effects = std::move(effects)}, compilation, entry, stop).effects;
 }
 
 }  // namespace tileplan::ascend_c

@@ -18,6 +18,8 @@ struct Entry {
     Launch launch;
     /// The template parameters that have no value.
     std::vector<std::string> missing;
+    /// The same launch with other values, on later passes of a loop.
+    std::vector<Launch> repeats;
 };
 
 /// In file order.
@@ -25,5 +27,7 @@ std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_t
 
 /// Runs the entry, on both kinds of core if it tells them apart.
 Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop);
+/// As Program::effects(): what does not compile, the launch, and then what the entry does.
+std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry, const std::stop_token& stop);
 
 }  // namespace tileplan::ascend_c
