@@ -5,6 +5,7 @@
 
 #include "tests/support/command.h"
 #include "tests/support/files.h"
+#include "tests/support/suite.h"
 
 // Every kernel of tests/cases against its expected.json, through the real program. Errors must match exactly; of
 // everything else, only what the case names is compared.
@@ -113,5 +114,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(CasesTest)
+TILEPLAN_SUITE(CasesTest)
 #include "cases_test.moc"

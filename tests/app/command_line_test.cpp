@@ -5,6 +5,7 @@
 
 #include "tests/support/command.h"
 #include "tests/support/files.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan::test;
 using nlohmann::json;
@@ -238,5 +239,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(CommandLineTest)
+TILEPLAN_SUITE(CommandLineTest)
 #include "command_line_test.moc"

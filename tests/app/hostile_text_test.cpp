@@ -5,6 +5,7 @@
 
 #include "tests/support/command.h"
 #include "tests/support/files.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan::test;
 using nlohmann::json;
@@ -120,5 +121,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(HostileTextTest)
+TILEPLAN_SUITE(HostileTextTest)
 #include "hostile_text_test.moc"

@@ -6,6 +6,7 @@
 #include "tests/support/command.h"
 #include "tests/support/files.h"
 #include "tests/support/paired_kernel.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan::test;
 using nlohmann::json;
@@ -237,5 +238,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PlanCommandsTest)
+TILEPLAN_SUITE(PlanCommandsTest)
 #include "plan_commands_test.moc"

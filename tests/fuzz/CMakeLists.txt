@@ -1,25 +1,17 @@
-# With TILEPLAN_SANITIZE=fuzzer-no-link,... under Clang these are libFuzzer programs. Either way a test runs each
-# harness once over the cases.
-add_library(fuzz_entry OBJECT entry.cpp exercise.cpp)
-target_link_libraries(fuzz_entry PUBLIC test_support)
-tileplan_warnings(fuzz_entry)
-add_library(fuzz_mutator OBJECT text_mutator.cpp)
-tileplan_warnings(fuzz_mutator)
-add_custom_target(fuzzers)
-if(TILEPLAN_SANITIZE MATCHES "fuzzer")
-    target_compile_definitions(fuzz_entry PRIVATE TILEPLAN_LIBFUZZER)
-    target_link_options(fuzz_entry INTERFACE -fsanitize=fuzzer)
-    # Its own branches must not count as coverage.
-    target_compile_options(fuzz_mutator PRIVATE -fno-sanitize=all)
-    set(mutator fuzz_mutator)
-    set(once -runs=0)
-endif()
+# fuzz_test runs each harness once over the cases. With TILEPLAN_SANITIZE=fuzzer-no-link,... under Clang, `fuzzer` runs
+# them under libFuzzer.
+file(GLOB harnesses CONFIGURE_DEPENDS *_fuzzer.cpp)
+add_library(fuzz_harnesses STATIC exercise.cpp ${harnesses})
+target_link_libraries(fuzz_harnesses PUBLIC planner_core)
+tileplan_warnings(fuzz_harnesses)
 
-foreach(name evaluator offset plan_file writer)
-    add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
-    target_link_libraries(${name}_fuzzer PRIVATE fuzz_entry ${mutator})
-    tileplan_warnings(${name}_fuzzer)
-    add_dependencies(fuzzers ${name}_fuzzer)
-    add_test(NAME ${name}_fuzzer_test COMMAND ${name}_fuzzer ${once} ${PROJECT_SOURCE_DIR}/tests/cases)
-    set_tests_properties(${name}_fuzzer_test PROPERTIES ENVIRONMENT "${test_environment}")
-endforeach()
+add_library(fuzz_entry OBJECT entry.cpp text_mutator.cpp)
+target_link_libraries(fuzz_entry PUBLIC fuzz_harnesses)
+tileplan_warnings(fuzz_entry)
+if(TILEPLAN_SANITIZE MATCHES "fuzzer")
+    # Its own branches must not count as coverage.
+    target_compile_options(fuzz_entry PRIVATE -fno-sanitize=all)
+    add_executable(fuzzer)
+    target_link_libraries(fuzzer PRIVATE fuzz_entry)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,31 +1,36 @@
-// Runs a harness under libFuzzer, or else once on each file below the folders that are named.
-#include <filesystem>
+// Runs the harness that TILEPLAN_HARNESS names under libFuzzer. A run in which no input got through fails.
+#include <map>
+#include <string>
 
-#include "planner_core/base/error.h"
 #include "tests/fuzz/fuzzer.h"
-#include "tests/support/files.h"
+
+using namespace tileplan::test;
+
+namespace {
+
+struct Tally {
+    Tally() {
+        const std::map<std::string, Harness> all{
+            {"evaluator", fuzzEvaluator}, {"offset", fuzzOffset}, {"plan_file", fuzzPlanFile}, {"writer", fuzzWriter}};
+        const char* name = std::getenv("TILEPLAN_HARNESS");
+        require(name != nullptr && all.contains(name), "TILEPLAN_HARNESS is evaluator, offset, plan_file or writer");
+        harness = all.at(name);
+    }
+    ~Tally() {
+        std::fprintf(stderr, "%ld of %ld inputs got through\n", through, tried);
+        require(through > 0, "some input gets through");
+    }
+
+    Harness harness;
+    long tried = 0;
+    long through = 0;
+};
+
+}  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-    try {
-        fuzz({data, size});
-    } catch (const tileplan::InputError& error) {
-        require(!error.cause().empty(), "a refusal gives its cause");
-    }
+    static Tally tally;
+    ++tally.tried;
+    tally.through += getsThrough(tally.harness, {data, size}) ? 1 : 0;
     return 0;
 }
-
-#ifndef TILEPLAN_LIBFUZZER
-int main(int argc, char** argv) {
-    int files = 0;
-    for (int index = 1; index < argc; ++index) {
-        for (const auto& entry : std::filesystem::recursive_directory_iterator(argv[index])) {
-            if (entry.is_regular_file()) {
-                const std::string bytes = tileplan::test::readBytes(entry.path());
-                LLVMFuzzerTestOneInput(bytes.data(), bytes.size());
-                ++files;
-            }
-        }
-    }
-    return files > 0 ? 0 : 1;
-}
-#endif

@@ -2,12 +2,16 @@
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/fuzzer.h"
 
-using namespace tileplan;
+namespace tileplan::test {
 
-void fuzz(std::string_view input) {
+bool fuzzEvaluator(std::string_view input) {
     const auto program = openProgram(decodeSource("/nonexistent/kernel.py", std::string(input)));
-    for (const KernelEntry& entry : program->kernels({}, {})) {
+    const std::vector<KernelEntry> entries = program->kernels({}, {});
+    for (const KernelEntry& entry : entries) {
         const auto kernel = readKernel(*program, {.kernel = entry.name});
         exercise(kernel, kernel->sourcePlan);
     }
+    return !entries.empty();
 }
+
+}  // namespace tileplan::test

@@ -8,6 +8,7 @@
 #include "tests/fuzz/fuzzer.h"
 
 using namespace tileplan;
+using test::require;
 
 namespace {
 

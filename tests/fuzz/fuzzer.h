@@ -4,8 +4,18 @@
 #include <cstdlib>
 #include <string_view>
 
-/// Each harness defines this. Input may be refused with InputError; anything else that goes wrong aborts.
-void fuzz(std::string_view input);
+#include "planner_core/base/error.h"
+
+// Each harness returns whether the input reached its checks. It may refuse input with InputError; anything else that
+// goes wrong aborts.
+namespace tileplan::test {
+
+bool fuzzEvaluator(std::string_view input);
+bool fuzzOffset(std::string_view input);
+bool fuzzPlanFile(std::string_view input);
+bool fuzzWriter(std::string_view input);
+
+using Harness = bool (*)(std::string_view);
 
 inline void require(bool holds, const char* what) {
     if (!holds) {
@@ -13,3 +23,14 @@ inline void require(bool holds, const char* what) {
         std::abort();
     }
 }
+
+inline bool getsThrough(Harness harness, std::string_view input) {
+    try {
+        return harness(input);
+    } catch (const InputError& error) {
+        require(!error.cause().empty(), "a refusal gives its cause");
+        return false;
+    }
+}
+
+}  // namespace tileplan::test

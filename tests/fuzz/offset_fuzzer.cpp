@@ -2,10 +2,13 @@
 #include "planner_core/base/text.h"
 #include "tests/fuzz/fuzzer.h"
 
-using namespace tileplan;
+namespace tileplan::test {
 
-void fuzz(std::string_view input) {
+bool fuzzOffset(std::string_view input) {
     const Bytes offset = parseOffset(input);
     require(offset >= 0 && offset <= kMaxBytes, "an offset is in range");
     require(parseOffset(formatHex(offset)) == offset && parseOffset(formatSize(offset)) == offset, "it reads back");
+    return true;
 }
+
+}  // namespace tileplan::test

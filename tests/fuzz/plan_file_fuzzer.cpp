@@ -3,9 +3,9 @@
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/fuzzer.h"
 
-using namespace tileplan;
+namespace tileplan::test {
 
-void fuzz(std::string_view input) {
+bool fuzzPlanFile(std::string_view input) {
     Project project = parsePlanFile(input, "/nonexistent/a.tileplan");
     // The input must not choose which files are opened.
     project.source = project.design ? "" : "/nonexistent/kernel.py";
@@ -20,4 +20,7 @@ void fuzz(std::string_view input) {
 
     const auto kernel = readKernel(*openProjectProgram(project).program, project.request);
     exercise(kernel, planWith(*kernel, project.edits));
+    return true;
 }
+
+}  // namespace tileplan::test

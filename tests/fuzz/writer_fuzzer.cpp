@@ -5,10 +5,10 @@
 #include "planner_core/project/write_back.h"
 #include "tests/fuzz/fuzzer.h"
 
-using namespace tileplan;
+namespace tileplan::test {
 
 // The input is the source, and its hash picks the edits.
-void fuzz(std::string_view input) {
+bool fuzzWriter(std::string_view input) {
     const auto program = openProgram(decodeSource("/nonexistent/kernel.py", std::string(input)));
     const ReadRequest request{.kernel = requireKernels(*program, {}).front().name};
     const auto kernel = readKernel(*program, request);
@@ -19,11 +19,12 @@ void fuzz(std::string_view input) {
     for (int edit = 0; edit < 3 && !kernel->storages.empty(); ++edit) {
         const auto kind = static_cast<Change::Kind>(random() % 3);
         const auto value = static_cast<std::int64_t>(random() % 4 * (kind == Change::Kind::Pin ? 4096 : 1));
-        plan = applyChanges(*kernel, plan, {{kind, static_cast<StorageId>(random() % kernel->storages.size()), value}});
+        const Change change{kind, static_cast<StorageId>(random() % kernel->storages.size()), value};
+        plan = refusalOf(*kernel, change).empty() ? applyChanges(*kernel, plan, {change}) : plan;
     }
     const PreparedWrite write = prepareWrite(*program, request, *kernel, plan, {});
     if (!write.obstacles.empty()) {
-        return;
+        return false;
     }
     std::shared_ptr<const Kernel> again;
     try {
@@ -44,4 +45,7 @@ void fuzz(std::string_view input) {
             require(again->sourcePlan.choices[same].versions == plan.choices[id].versions, "the counts come back");
         }
     }
+    return write.after.bytes != write.before.bytes;
 }
+
+}  // namespace tileplan::test

@@ -3,6 +3,7 @@
 #include "planner_core/base/error.h"
 #include "planner_core/base/offset_expression.h"
 #include "planner_core/base/text.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -73,5 +74,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(NumbersTest)
+TILEPLAN_SUITE(NumbersTest)
 #include "numbers_test.moc"

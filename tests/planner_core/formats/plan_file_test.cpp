@@ -7,6 +7,7 @@
 #include "tests/support/command.h"
 #include "tests/support/files.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using namespace tileplan::test;
@@ -131,5 +132,5 @@ void PlanFileTest::damageIsNamed() {
     }
 }
 
-QTEST_APPLESS_MAIN(PlanFileTest)
+TILEPLAN_SUITE(PlanFileTest)
 #include "plan_file_test.moc"

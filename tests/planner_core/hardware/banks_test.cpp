@@ -6,6 +6,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/placement/bank_hints.h"
 #include "tests/support/npu_source.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -128,5 +129,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(BanksTest)
+TILEPLAN_SUITE(BanksTest)
 #include "banks_test.moc"

@@ -4,6 +4,7 @@
 
 #include "tests/support/kernel_builder.h"
 #include "tests/support/npu_source.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -81,5 +82,5 @@ void LifetimesTest::findsTheLiveSteps_data() {
     row("loaded ahead", "X\nfor i in T.Pipelined(4, num_stages=2):\n X\n T.copy(G[i, 0], a)\n R\n X", ".####");
 }
 
-QTEST_APPLESS_MAIN(LifetimesTest)
+TILEPLAN_SUITE(LifetimesTest)
 #include "lifetimes_test.moc"

@@ -2,6 +2,7 @@
 
 #include "planner_core/hardware/dtype.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using test::KernelBuilder;
@@ -97,5 +98,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SizesTest)
+TILEPLAN_SUITE(SizesTest)
 #include "sizes_test.moc"

@@ -3,6 +3,7 @@
 #include "planner_core/placement/arrange.h"
 #include "planner_core/placement/edits.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using test::KernelBuilder;
@@ -119,5 +120,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(EditingTest)
+TILEPLAN_SUITE(EditingTest)
 #include "editing_test.moc"

@@ -6,6 +6,7 @@
 #include "planner_core/placement/overlaps.h"
 #include "tests/support/kernel_builder.h"
 #include "tests/support/naive_placer.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using test::KernelBuilder;
@@ -133,5 +134,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(PackingTest)
+TILEPLAN_SUITE(PackingTest)
 #include "packing_test.moc"

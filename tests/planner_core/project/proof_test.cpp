@@ -8,6 +8,7 @@
 #include "planner_core/dialects/registry.h"
 #include "planner_core/project/attempt.h"
 #include "tests/support/command.h"
+#include "tests/support/suite.h"
 #include "tests/support/written.h"
 
 using namespace tileplan;
@@ -229,5 +230,5 @@ void ProofTest::usesNoSplatsForTileLangAscend() {
              "({buffer: offset for buffer, offset in {a: m.take(n), b: m.take(n)}.items() if buffer is not b})"s);
 }
 
-QTEST_GUILESS_MAIN(ProofTest)
+TILEPLAN_SUITE(ProofTest)
 #include "proof_test.moc"

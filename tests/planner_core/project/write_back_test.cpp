@@ -7,6 +7,7 @@
 #include "tests/support/command.h"
 #include "tests/support/files.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 #include "tests/support/written.h"
 
 using namespace tileplan;
@@ -191,5 +192,5 @@ void WriteBackTest::namesCannotInjectCode() {
              declared.c_str());
 }
 
-QTEST_GUILESS_MAIN(WriteBackTest)
+TILEPLAN_SUITE(WriteBackTest)
 #include "write_back_test.moc"

@@ -5,6 +5,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/python_script.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -139,5 +140,5 @@ void PythonLanguageTest::randomExpressionsAgreeWithCPython() {
     QCOMPARE_LT(unknown, kCount / 20);
 }
 
-QTEST_APPLESS_MAIN(PythonLanguageTest)
+TILEPLAN_SUITE(PythonLanguageTest)
 #include "python_language_test.moc"

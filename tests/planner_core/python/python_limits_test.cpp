@@ -4,6 +4,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/python_script.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using test::PythonScript;
@@ -130,5 +131,5 @@ void PythonLimitsTest::threadsShareATree() {
     }
 }
 
-QTEST_APPLESS_MAIN(PythonLimitsTest)
+TILEPLAN_SUITE(PythonLimitsTest)
 #include "python_limits_test.moc"

@@ -2,6 +2,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/python_script.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using test::PythonScript;
@@ -258,5 +259,5 @@ void PythonPartialTest::followsStarImportsInACycle() {
     QCOMPARE(script.show("gcd(4, 6)").c_str(), "2");
 }
 
-QTEST_APPLESS_MAIN(PythonPartialTest)
+TILEPLAN_SUITE(PythonPartialTest)
 #include "python_partial_test.moc"

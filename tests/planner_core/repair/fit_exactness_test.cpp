@@ -5,6 +5,7 @@
 #include "planner_core/repair/fit.h"
 #include "planner_core/repair/search/steering.h"
 #include "tests/support/brute_force_fit.h"
+#include "tests/support/suite.h"
 
 namespace tileplan::test {
 
@@ -103,5 +104,5 @@ void FitExactnessTest::bothSearchesForFirstFitAgree() {
 
 }  // namespace tileplan::test
 
-QTEST_APPLESS_MAIN(tileplan::test::FitExactnessTest)
+TILEPLAN_SUITE(tileplan::test::FitExactnessTest)
 #include "fit_exactness_test.moc"

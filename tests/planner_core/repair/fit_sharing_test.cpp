@@ -8,6 +8,7 @@
 #include "planner_core/repair/fit.h"
 #include "tests/support/brute_force_fit.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 
 namespace tileplan::test {
 
@@ -142,5 +143,5 @@ void FitSharingTest::movesTheNamesOfOneBufferTogether() {
 
 }  // namespace tileplan::test
 
-QTEST_APPLESS_MAIN(tileplan::test::FitSharingTest)
+TILEPLAN_SUITE(tileplan::test::FitSharingTest)
 #include "fit_sharing_test.moc"

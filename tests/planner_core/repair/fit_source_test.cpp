@@ -6,6 +6,7 @@
 #include "tests/support/command.h"
 #include "tests/support/npu_source.h"
 #include "tests/support/snippets.h"
+#include "tests/support/suite.h"
 #include "tests/support/written.h"
 
 using namespace tileplan;
@@ -159,5 +160,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FitSourceTest)
+TILEPLAN_SUITE(FitSourceTest)
 #include "fit_source_test.moc"

@@ -5,6 +5,7 @@
 #include "planner_core/base/text.h"
 #include "tests/support/kernel_builder.h"
 #include "tests/support/naive_placer.h"
+#include "tests/support/suite.h"
 
 namespace tileplan::test {
 
@@ -235,5 +236,5 @@ void FitTest::copesWithThousandsOfPins() {
 
 }  // namespace tileplan::test
 
-QTEST_APPLESS_MAIN(tileplan::test::FitTest)
+TILEPLAN_SUITE(tileplan::test::FitTest)
 #include "fit_test.moc"

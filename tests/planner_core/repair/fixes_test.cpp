@@ -8,6 +8,7 @@
 #include "planner_core/repair/fit.h"
 #include "tests/support/brute_force_fit.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 
 namespace tileplan::test {
 
@@ -182,5 +183,5 @@ void FixesTest::areCancelled() {
 
 }  // namespace tileplan::test
 
-QTEST_APPLESS_MAIN(tileplan::test::FixesTest)
+TILEPLAN_SUITE(tileplan::test::FixesTest)
 #include "fixes_test.moc"

@@ -15,6 +15,7 @@
 #include "planner_core/source/source_file.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using namespace std::string_literals;
@@ -245,5 +246,5 @@ void PlatformTest::aKilledWriteLeavesTheOldFileOrTheNew() {
     QVERIFY(changes >= 10);
 }
 
-QTEST_GUILESS_MAIN(PlatformTest)
+TILEPLAN_SUITE(PlatformTest)
 #include "platform_test.moc"

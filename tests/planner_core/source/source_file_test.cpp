@@ -6,6 +6,7 @@
 #include "planner_core/base/error.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using namespace std::string_literals;
@@ -166,5 +167,5 @@ void SourceFileTest::patchTakesEveryDiff() {
     }
 }
 
-QTEST_GUILESS_MAIN(SourceFileTest)
+TILEPLAN_SUITE(SourceFileTest)
 #include "source_file_test.moc"

@@ -6,6 +6,7 @@
 
 #include "planner_core/dialects/registry.h"
 #include "tests/support/files.h"
+#include "tests/support/suite.h"
 #include "tests/ui/support/ruler_rig.h"
 #include "ui/ruler/ruler_export.h"
 #include "ui/ruler/ruler_scene.h"
@@ -236,5 +237,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(RulerCasesTest)
+TILEPLAN_SUITE(RulerCasesTest)
 #include "ruler_cases_test.moc"

@@ -11,6 +11,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 #include "ui/ruler/layout/spread.h"
 #include "ui/ruler/ruler_export.h"
 #include "ui/theme/fonts.h"
@@ -272,5 +273,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(RulerSceneTest)
+TILEPLAN_SUITE(RulerSceneTest)
 #include "ruler_scene_test.moc"

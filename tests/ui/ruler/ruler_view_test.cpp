@@ -8,6 +8,7 @@
 #include <QTest>
 
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 #include "tests/ui/support/ruler_rig.h"
 #include "ui/ruler/input/block_drag.h"
 #include "ui/ruler/ruler_scene.h"
@@ -421,5 +422,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(RulerViewTest)
+TILEPLAN_SUITE(RulerViewTest)
 #include "ruler_view_test.moc"

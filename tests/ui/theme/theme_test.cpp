@@ -10,6 +10,7 @@
 
 #include "planner_core/base/offset_expression.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 #include "ui/theme/appearance.h"
 #include "ui/theme/buffer_colours.h"
 #include "ui/theme/numbers.h"
@@ -174,5 +175,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(ThemeTest)
+TILEPLAN_SUITE(ThemeTest)
 #include "theme_test.moc"

@@ -8,6 +8,7 @@
 
 #include "planner_core/formats/plan_file.h"
 #include "tests/support/command.h"
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
 #include "tests/ui/support/sample_kernels.h"
@@ -349,5 +350,5 @@ private:
     test::PrivateSettings settings_;
 };
 
-QTEST_MAIN(ChangedFilesTest)
+TILEPLAN_SUITE(ChangedFilesTest)
 #include "changed_files_test.moc"

@@ -8,6 +8,7 @@
 #include <QTableView>
 #include <QTest>
 
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/sample_kernels.h"
 #include "ui/document/strings.h"
@@ -200,5 +201,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(DesigningTest)
+TILEPLAN_SUITE(DesigningTest)
 #include "designing_test.moc"

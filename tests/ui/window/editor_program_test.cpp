@@ -5,6 +5,7 @@
 
 #include "planner_core/formats/plan_file.h"
 #include "tests/support/command.h"
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
 #include "tests/ui/support/sample_kernels.h"
@@ -150,5 +151,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(EditorProgramTest)
+TILEPLAN_SUITE(EditorProgramTest)
 #include "editor_program_test.moc"

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "planner_core/formats/plan_file.h"
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
 #include "tests/ui/support/sample_kernels.h"
@@ -262,5 +263,5 @@ private:
     test::PrivateSettings settings_;
 };
 
-QTEST_MAIN(FileMonkeyTest)
+TILEPLAN_SUITE(FileMonkeyTest)
 #include "file_monkey_test.moc"

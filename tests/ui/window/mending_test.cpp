@@ -1,5 +1,6 @@
 #include <QTest>
 
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/sample_kernels.h"
 #include "ui/panels/problem_card.h"
@@ -153,5 +154,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MendingTest)
+TILEPLAN_SUITE(MendingTest)
 #include "mending_test.moc"

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "planner_core/placement/bank_hints.h"
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
 #include "tests/ui/support/sample_kernels.h"
@@ -212,5 +213,5 @@ private:
     test::PrivateSettings settings_;
 };
 
-QTEST_MAIN(MonkeyTest)
+TILEPLAN_SUITE(MonkeyTest)
 #include "monkey_test.moc"

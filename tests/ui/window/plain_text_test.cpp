@@ -8,6 +8,7 @@
 #include <QToolTip>
 #include <QXmlStreamReader>
 
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/sample_kernels.h"
 #include "ui/ruler/ruler_export.h"
@@ -118,5 +119,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(PlainTextTest)
+TILEPLAN_SUITE(PlainTextTest)
 #include "plain_text_test.moc"

@@ -2,6 +2,7 @@
 #include <QUndoStack>
 #include <random>
 
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/sample_kernels.h"
 #include "ui/document/shared_edits.h"
@@ -117,5 +118,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(UndoHistoryTest)
+TILEPLAN_SUITE(UndoHistoryTest)
 #include "undo_history_test.moc"

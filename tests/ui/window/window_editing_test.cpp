@@ -8,6 +8,7 @@
 #include <QTableView>
 #include <QTest>
 
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/sample_kernels.h"
 #include "ui/panels/buffer_model.h"
@@ -376,5 +377,5 @@ private:
     std::unique_ptr<Editor> editor_;
 };
 
-QTEST_MAIN(EditingTest)
+TILEPLAN_SUITE(EditingTest)
 #include "window_editing_test.moc"

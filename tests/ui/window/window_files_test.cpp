@@ -6,6 +6,7 @@
 #include <QTest>
 #include <QUrl>
 
+#include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
 #include "tests/ui/support/sample_kernels.h"
@@ -314,5 +315,5 @@ private:
     test::PrivateSettings settings_;
 };
 
-QTEST_MAIN(FilesTest)
+TILEPLAN_SUITE(FilesTest)
 #include "window_files_test.moc"

@@ -4,6 +4,7 @@
 #include "planner_core/placement/outcome.h"
 #include "planner_core/python/syntax.h"
 #include "tests/support/snippets.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -93,5 +94,5 @@ void PythonCodeTest::parametersStayNumbers() {
     QVERIFY2(code.startsWith(start), qPrintable(code));
 }
 
-QTEST_APPLESS_MAIN(PythonCodeTest)
+TILEPLAN_SUITE(PythonCodeTest)
 #include "python_code_test.moc"

@@ -9,6 +9,7 @@
 #include "planner_core/project/attempt.h"
 #include "planner_core/source/encoding.h"
 #include "tests/support/command.h"
+#include "tests/support/suite.h"
 #include "tests/support/written.h"
 
 using namespace tileplan;
@@ -324,5 +325,5 @@ void RandomWritesTest::readBackAsThePlanAndTouchNothingElse() {
     }
 }
 
-QTEST_GUILESS_MAIN(RandomWritesTest)
+TILEPLAN_SUITE(RandomWritesTest)
 #include "random_writes_test.moc"

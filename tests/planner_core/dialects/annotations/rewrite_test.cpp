@@ -4,6 +4,7 @@
 #include "planner_core/base/text.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
+#include "tests/support/suite.h"
 #include "tests/support/written.h"
 
 using namespace tileplan;
@@ -111,5 +112,5 @@ void RewriteTest::writes() {
     QVERIFY2(note.empty() ? notes.empty() : test::contains(notes, note), notes.c_str());
 }
 
-QTEST_GUILESS_MAIN(RewriteTest)
+TILEPLAN_SUITE(RewriteTest)
 #include "rewrite_test.moc"

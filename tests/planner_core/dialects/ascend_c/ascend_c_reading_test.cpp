@@ -3,6 +3,7 @@
 
 #include "tests/planner_core/dialects/ascend_c/scratch_kernel.h"
 #include "tests/support/command.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using namespace tileplan::test;
@@ -377,5 +378,5 @@ void AscendCReadingTest::refusesWhatItCannotRead() {
     QVERIFY(contains(failureOf(kernelWith(""), {{"n", "1; int x"}}), "is not a C++ value or type"));
 }
 
-QTEST_GUILESS_MAIN(AscendCReadingTest)
+TILEPLAN_SUITE(AscendCReadingTest)
 #include "ascend_c_reading_test.moc"

@@ -4,6 +4,7 @@
 #include "planner_core/project/write_back.h"
 #include "tests/planner_core/dialects/ascend_c/scratch_kernel.h"
 #include "tests/support/command.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using namespace tileplan::test;
@@ -381,5 +382,5 @@ void AscendCSafeWritesTest::effectsShowOtherChanges() {
     QVERIFY(effectsOf(text) != effectsOf(replaced(text, "64", "96").toStdString()));
 }
 
-QTEST_GUILESS_MAIN(AscendCSafeWritesTest)
+TILEPLAN_SUITE(AscendCSafeWritesTest)
 #include "ascend_c_safe_writes_test.moc"

@@ -11,6 +11,7 @@
 #include "tests/support/command.h"
 #include "tests/support/kernel_builder.h"
 #include "tests/support/snippets.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using namespace tileplan::test;
@@ -227,5 +228,5 @@ void AscendCWritingTest::exportsADesign() {
     QCOMPARE(layoutOf(source.read()), "a[0] UB 0+32, a[1] UB 32+32, bias BT 0+128");
 }
 
-QTEST_GUILESS_MAIN(AscendCWritingTest)
+TILEPLAN_SUITE(AscendCWritingTest)
 #include "ascend_c_writing_test.moc"

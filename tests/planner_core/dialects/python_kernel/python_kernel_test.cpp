@@ -8,6 +8,7 @@
 #include "planner_core/kernel/trace.h"
 #include "tests/support/files.h"
 #include "tests/support/snippets.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -471,5 +472,5 @@ void PythonKernelTest::doubtsOptionsThatMayHoldPassConfigs() {
     QCOMPARE(verdictWith("**vendor.OPTIONS"), Verdict::Undecided);
 }
 
-QTEST_APPLESS_MAIN(PythonKernelTest)
+TILEPLAN_SUITE(PythonKernelTest)
 #include "python_kernel_test.moc"

@@ -1,6 +1,7 @@
 #include <QTest>
 
 #include "planner_core/dialects/registry.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -157,5 +158,5 @@ void TbeTest::saysWhatIsNotReached() {
     QVERIFY2(message.contains("its `tvm.ir_builder.create()` is skipped"), qPrintable(message));
 }
 
-QTEST_APPLESS_MAIN(TbeTest)
+TILEPLAN_SUITE(TbeTest)
 #include "tbe_test.moc"

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "tests/support/snippets.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -198,5 +199,5 @@ void TilelangOwnershipTest::splitsVectorCores() {
     QCOMPARE(found, expected);
 }
 
-QTEST_APPLESS_MAIN(TilelangOwnershipTest)
+TILEPLAN_SUITE(TilelangOwnershipTest)
 #include "tilelang_ownership_test.moc"

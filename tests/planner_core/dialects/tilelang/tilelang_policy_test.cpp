@@ -2,6 +2,7 @@
 
 #include "planner_core/dialects/tilelang/policy.h"
 #include "tests/support/kernel_builder.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using test::codesOf;
@@ -119,5 +120,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(TilelangPolicyTest)
+TILEPLAN_SUITE(TilelangPolicyTest)
 #include "tilelang_policy_test.moc"

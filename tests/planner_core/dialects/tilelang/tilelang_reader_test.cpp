@@ -6,6 +6,7 @@
 #include "tests/support/files.h"
 #include "tests/support/kernel_builder.h"
 #include "tests/support/snippets.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -283,5 +284,5 @@ void TilelangReaderTest::readsTheExamples() {
     QCOMPARE(summaryOf(*read("rejected_plan.py")), "rejected over-capacity overlap");
 }
 
-QTEST_APPLESS_MAIN(TilelangReaderTest)
+TILEPLAN_SUITE(TilelangReaderTest)
 #include "tilelang_reader_test.moc"

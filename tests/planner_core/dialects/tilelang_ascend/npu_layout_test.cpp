@@ -11,6 +11,7 @@
 #include "tests/support/command.h"
 #include "tests/support/kernel_builder.h"
 #include "tests/support/npu_source.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using test::contains;
@@ -225,5 +226,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(NpuLayoutTest)
+TILEPLAN_SUITE(NpuLayoutTest)
 #include "npu_layout_test.moc"

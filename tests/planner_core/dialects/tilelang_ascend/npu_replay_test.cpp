@@ -10,6 +10,7 @@
 
 #include "planner_core/repair/fit.h"
 #include "tests/support/npu_source.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 
@@ -299,5 +300,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(NpuReplayTest)
+TILEPLAN_SUITE(NpuReplayTest)
 #include "npu_replay_test.moc"

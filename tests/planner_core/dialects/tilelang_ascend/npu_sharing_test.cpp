@@ -8,6 +8,7 @@
 #include "planner_core/repair/fit.h"
 #include "tests/support/kernel_builder.h"
 #include "tests/support/npu_source.h"
+#include "tests/support/suite.h"
 
 using namespace tileplan;
 using test::codesOf;
@@ -163,5 +164,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(NpuSharingTest)
+TILEPLAN_SUITE(NpuSharingTest)
 #include "npu_sharing_test.moc"
