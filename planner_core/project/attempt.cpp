@@ -12,6 +12,14 @@ Attempt tryRead(const Program& program, const ReadRequest& request, const std::s
     }
 }
 
+std::vector<Effect> tryEffects(const Program& program, const ReadRequest& request, const std::stop_token& stop) {
+    try {
+        return program.effects(request, stop);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
 std::optional<Diagnostic> rejectionOf(const Kernel& kernel) {
     const Outcome outcome = solve(kernel, kernel.sourcePlan);
     return outcome.verdict == Verdict::Rejected ? std::optional(outcome.diagnostics.front()) : std::nullopt;

@@ -18,6 +18,8 @@ struct Attempt {
 
 /// Throws Cancelled.
 Attempt tryRead(const Program& program, const ReadRequest& request, const std::stop_token& stop);
+/// Empty where they cannot be had; reading then fails too, and says why. Throws Cancelled.
+std::vector<Effect> tryEffects(const Program& program, const ReadRequest& request, const std::stop_token& stop);
 /// The first error under the source's own plan; nothing if that is not rejected.
 std::optional<Diagnostic> rejectionOf(const Kernel& kernel);
 

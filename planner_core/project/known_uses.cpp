@@ -1,6 +1,8 @@
 #include "planner_core/project/known_uses.h"
 
+#include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include <fmt/core.h>
@@ -36,11 +38,12 @@ public:
                 add(request_.kernel, defines, fmt::format("With {}={}", parameter.name, value), true);
             }
         }
-        // They may share a macro or a constant with this one.
-        for (const KernelEntry& entry : program_.kernels(request_, stop_)) {
-            if (entry.name != request_.kernel) {
-                const std::string subject = "In the kernel " + entry.name;
-                addCalls(entry.name, add(entry.name, request_.defines, subject), subject, subject + ", for ");
+        // They may share a macro or a constant with this one. Reading one can bring more to light.
+        for (std::size_t index = 0; index < kernels_.size(); ++index) {
+            const auto [name, defines] = kernels_[index];
+            if (name != request_.kernel) {
+                const std::string subject = "In the kernel " + name;
+                addCalls(name, add(name, defines, subject), subject, subject + ", for ");
             }
         }
         return std::move(found_);
@@ -58,10 +61,28 @@ private:
             // One that cannot be read is passed over: tests call a factory with values that it refuses, on purpose.
             if (auto kernel = tryRead(program_, request, stop_).kernel) {
                 tried->second = kernel.get();
-                found_.uses.push_back({std::move(request), std::move(subject), std::move(kernel), guessed});
+                found_.uses.push_back(
+                    {request, std::move(subject), std::move(kernel), tryEffects(program_, request, stop_), guessed});
+            }
+            if (!guessed) {
+                noteKernels(request);
             }
         }
         return tried->second;
+    }
+
+    /// Other values can make other kernels exist, as under an `#if`.
+    void noteKernels(const ReadRequest& request) {
+        try {
+            for (const KernelEntry& entry : program_.kernels(request, stop_)) {
+                if (std::ranges::count(kernels_ | std::views::keys, entry.name) == 0) {
+                    kernels_.emplace_back(entry.name, request.defines);
+                }
+            }
+        } catch (const InputError&) {
+            // The file does not build with these values.
+            return;
+        }
     }
 
     /// `given` is the kernel with the user's values, or null.
@@ -87,6 +108,8 @@ private:
     const ReadRequest& request_;
     const std::stop_token& stop_;
     std::map<std::pair<std::string, Defines>, const Kernel*> tried_;
+    /// Each with the first values at which it exists.
+    std::vector<std::pair<std::string, Defines>> kernels_;
     KnownUses found_;
 };
 

@@ -17,6 +17,7 @@ struct KnownUse {
     /// How a sentence about it starts: "For line 80: M=2048".
     std::string subject;
     std::shared_ptr<const Kernel> kernel;
+    std::vector<Effect> effects;
     /// Nothing in the source gives these values: a switch is turned the other way.
     bool guessed = false;
 };
@@ -28,7 +29,8 @@ struct KnownUses {
 };
 
 /// Those that can be read: `request` first, then its kernel with the file's own values, with each preset and with each
-/// switch turned, then the file's other kernels with their own values and presets. Throws Cancelled.
+/// switch turned, then the file's other kernels with their own values and presets, then the kernels that exist only
+/// under one of those presets. Throws Cancelled.
 KnownUses findKnownUses(const Program& program, const ReadRequest& request, const std::stop_token& stop);
 
 }  // namespace tileplan

@@ -15,15 +15,6 @@
 namespace tileplan {
 namespace {
 
-/// Empty where they cannot be had; reading then fails too, and says why.
-std::vector<Effect> effectsOf(const Program& program, const ReadRequest& request, const std::stop_token& stop) {
-    try {
-        return program.effects(request, stop);
-    } catch (const InputError&) {
-        return {};
-    }
-}
-
 std::string shown(const Effect& effect) {
     constexpr std::size_t kLongest = 120;
     const std::size_t end = std::min(effect.text.find(' ', kLongest), effect.text.size());
@@ -141,14 +132,7 @@ std::string placeIn(const SourceFile& before, const SourceFile& after, const Sou
 }
 
 Proof::Proof(const Program& program, const ReadRequest& request, std::stop_token stop)
-    : program_(program), stop_(std::move(stop)), known_(findKnownUses(program, request, stop_)) {
-    if (known_.cutShort) {
-        return;
-    }
-    for (const KnownUse& use : known_.uses) {
-        effects_.push_back(effectsOf(program, use.request, stop_));
-    }
-}
+    : program_(program), stop_(std::move(stop)), known_(findKnownUses(program, request, stop_)) {}
 
 std::string Proof::changeIn(std::size_t use, const Program& written, const Kernel& after) const {
     const SourceFile& source = *program_.source();
@@ -160,8 +144,8 @@ std::string Proof::changeIn(std::size_t use, const Program& written, const Kerne
         return fmt::format("{} would no longer be the same buffer{}", storage->name,
                            placeIn(source, *written.source(), storage->where));
     }
-    const std::vector<Effect>& old = effects_[use];
-    const std::vector<Effect> fresh = effectsOf(written, known_.uses[use].request, stop_);
+    const std::vector<Effect>& old = known_.uses[use].effects;
+    const std::vector<Effect> fresh = tryEffects(written, known_.uses[use].request, stop_);
     const auto [was, is] = std::ranges::mismatch(old, fresh, {}, &Effect::text, &Effect::text);
     if (was == old.end()) {
         return is == fresh.end() ? "" : shown(*is) + " would be added" + placeIn(source, *written.source(), is->where);
@@ -174,7 +158,8 @@ std::string Proof::changeIn(std::size_t use, const Program& written, const Kerne
 Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kernel>& kernel, std::vector<TextEdit> trial,
                        const std::vector<std::shared_ptr<const Kernel>>& spared) const {
     if (known_.cutShort) {
-        return {{{fmt::format("The file uses its kernels in more than {} ways, which is too many to check.", kMaxKnownUses)}}};
+        return {{{fmt::format("The file uses its kernels in more than {} ways, which is too many to check.",
+                              kMaxKnownUses)}}};
     }
     const SourceFile& source = *program_.source();
     const std::shared_ptr<const Program> asserting = openTrial(source, std::move(trial), stop_);

@@ -41,8 +41,6 @@ private:
     const Program& program_;
     std::stop_token stop_;
     KnownUses known_;
-    /// For each use, in the old text.
-    std::vector<std::vector<Effect>> effects_;
 };
 
 /// " (line 12)" for a place in `after`, by the lines of `before`, which is the text that the user has. Empty for none.

@@ -183,6 +183,8 @@ private:
     /// The Revision::work that the plan file is for, and the highest so far.
     int planWork_ = 0;
     int lastWork_ = 0;
+    /// The reload of the plan file that is under way replaces unsaved changes too.
+    bool reverting_ = false;
     std::optional<Written> written_;
 
     std::shared_ptr<Revision> revision_;

@@ -43,8 +43,10 @@ void Document::reloadPlanFile(bool evenIfEdited) {
     if (planFile().path.empty()) {
         return;
     }
+    // News of the change may come after the user's answer, and must not undo that.
+    reverting_ = evenIfEdited || (reverting_ && planReloader_->running());
     planReloader_->start(
-        [this, seen = planFile_, evenIfEdited](const std::stop_token& stop) -> Job::Callback {
+        [this, seen = planFile_, evenIfEdited = reverting_](const std::stop_token& stop) -> Job::Callback {
             const FileVersion found = readVersion(seen.path);
             if (found == seen && !evenIfEdited) {
                 return [this] { notePlanChange(std::nullopt); };

@@ -25,6 +25,7 @@ private slots:
     void sparesOtherUsesOfAnArgument();
     void sparesAnotherScenarioAndTarget();
     void namesTheOtherUse();
+    void sparesAKernelOfAnotherBuild();
     void sparesTheFilesOwnValues();
     void changesItsOwnCondition();
     void refusesWhereNoFormIsSafe();
@@ -290,6 +291,14 @@ add_definitions(-DSCENARIO_NUM=${SCENARIO_NUM} -DARCH=${ARCH})
                                      "pong(TPosition::A2, HALF_BYTES - (ARCH == 2201 ? 16384 : 0)"));
     QVERIFY(contains(join(write.notes, "; "), "pong moves only where ARCH == 2201"));
     QVERIFY(source.kernel->storages[1].followers.empty());
+}
+
+void AscendCSafeWritesTest::sparesAKernelOfAnotherBuild() {
+    ScratchKernel source("#ifndef S\n#define S 1\n#endif\nvoid f(int n) {\n" + pairWith("n") +
+                         "}\n#if S == 1\n__global__ void small() { f(64); }\n"
+                         "#else\n__global__ void large() { f(512); }\n#endif\n");
+    const QString text = textOf(writeOf(source, 1024));
+    QVERIFY2(text.contains("2048 - (") && text.contains(" ? 1024 : 0)"), qPrintable(text));
 }
 
 void AscendCSafeWritesTest::namesTheOtherUse() {
