@@ -20,7 +20,7 @@ function(tileplan_clang_module core folder)
         VERBATIM)
     target_sources(${core} PRIVATE ${embedded})
 
-    set_source_files_properties(${folder}/front_end.cpp PROPERTIES COMPILE_DEFINITIONS
+    set_source_files_properties(${folder}/clang_module.cpp PROPERTIES COMPILE_DEFINITIONS
         "TILEPLAN_CLANG_MODULE=\"tileplan-clang${CMAKE_SHARED_MODULE_SUFFIX}\";TILEPLAN_BUILT_WITH_MODULE=$<TARGET_EXISTS:tileplan_clang>")
 
     if(NOT TILEPLAN_ASCEND_C)

@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
 tileplan_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-list(FILTER sources EXCLUDE REGEX "/dialects/ascend_c/(clang|prelude)/")
+list(FILTER sources EXCLUDE REGEX "/frontend/cpp/(clang|prelude)/")
 
 add_library(planner_core STATIC ${sources})
 add_library(tileplan::planner_core ALIAS planner_core)
@@ -20,5 +20,5 @@ file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIB
 set_source_files_properties(source/platform.cpp PROPERTIES COMPILE_DEFINITIONS TILEPLAN_INSTALLED_MODULES="${modules}")
 
 include(${PROJECT_SOURCE_DIR}/cmake/ClangModule.cmake)
-tileplan_clang_module(planner_core ${CMAKE_CURRENT_SOURCE_DIR}/dialects/ascend_c)
+tileplan_clang_module(planner_core ${CMAKE_CURRENT_SOURCE_DIR}/frontend/cpp)
 tileplan_unity(planner_core)

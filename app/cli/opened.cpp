@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "app/cli/output.h"
+#include "planner_core/analysis/bank_hints.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_file.h"
-#include "planner_core/placement/bank_hints.h"
 #include "planner_core/project/own_calls.h"
 
 namespace tileplan::app {

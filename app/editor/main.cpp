@@ -10,8 +10,8 @@
 #include "app/options/options.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/plan_file.h"
+#include "ui/base/strings.h"
 #include "ui/document/data_folder.h"
-#include "ui/document/strings.h"
 #include "ui/ruler/ruler_export.h"
 #include "ui/theme/fonts.h"
 #include "ui/theme/theme.h"
@@ -81,8 +81,8 @@ int takePictures(const ui::Session& session, const EditorCommand& command) {
     if (!session.document.isOpen()) {
         return kExitUnreadable;
     }
-    if (const std::string& passedOver = session.document.reading()->passedOver; !passedOver.empty()) {
-        complain("warning: showing " + session.document.reading()->request.kernel + ", because of " + passedOver);
+    if (const std::string& skippedError = session.document.reading()->skippedError; !skippedError.empty()) {
+        complain("warning: showing " + session.document.reading()->request.kernel + ", because of " + skippedError);
     }
     try {
         if (!command.exportImage.empty()) {

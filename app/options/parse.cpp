@@ -12,6 +12,7 @@
 #include "planner_core/base/offset_expression.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/plan_file.h"
+#include "planner_core/hardware/chips.h"
 
 namespace tileplan::app {
 
@@ -84,7 +85,7 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
         [&request](const CLI::Option&, const std::string& text) { request.includeFolders.emplace_back(text); });
     app.add_option("--target", request.target, "The chip; by default the dialect's own")
         ->type_name("dav-3510|dav-2201")
-        ->check(CLI::IsMember({std::string(kDav3510), std::string(kDav2201)}).description(""));
+        ->check(CLI::IsMember(allChips()).description(""));
 }
 
 void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
@@ -194,7 +195,7 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         ->needs(output);
 
     CLI::App& fit = addVerb("fit", Command::Verb::Fit, "Find the accepted plan that is nearest to this one");
-    fit.add_option("--pool", command.pool, "Mend this pool alone")->type_name("NAME");
+    fit.add_option("--pool", command.pool, "Fix this pool alone")->type_name("NAME");
     fit.add_option("--time-limit", command.timeLimitSeconds, "How long to search; 10 by default")
         ->type_name("SECONDS")
         ->check(CLI::Range(0.0, 1e6).description(""));

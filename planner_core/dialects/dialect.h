@@ -1,103 +1,19 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "planner_core/kernel/layout.h"
+#include "planner_core/kernel/program.h"
 #include "planner_core/placement/outcome.h"
-#include "planner_core/source/source_file.h"
 
 namespace tileplan {
 
-/// Which kernel of a file to read, and with what values.
-struct ReadRequest {
-    /// Empty for the file's only kernel.
-    std::string kernel;
-    Defines defines;
-    /// Empty for the file's or the dialect's own.
-    std::string target;
-    std::vector<std::filesystem::path> includeFolders;
-    /// A define that names nothing in the kernel is listed in Kernel::unusedDefines. Otherwise it is an error.
-    bool ignoreUnusedDefines = false;
-
-    bool operator==(const ReadRequest&) const = default;
-};
-
-struct KernelEntry {
-    /// A second launch in one function is "NAME#2".
-    std::string name;
-    int line = 0;
-};
-
-/// The two names that mainline TileLang has had for its pinning call.
-enum class Spelling { Offsets, Addresses };
-
-/// How far a rewrite goes to leave all else as it is. A write takes the first form that passes its proof.
-enum class WriteForm {
-    /// Edits each entry where its value is stated, as an author would.
-    Direct,
-    /// Leaves every constant, variable and call as it is, and adjusts the value where the layout takes it.
-    Local,
-    /// As Local, and the new layout holds only for values that tell the kernel from WriteOptions::spared.
-    Conditional,
-};
-
-struct WriteOptions {
-    /// The user's explicit choice. Code follows it; a rewrite only where the file has no call of its own to follow.
-    std::optional<Spelling> spelling;
-    /// The remembered choice, for when neither the file nor a TileLang checkout around it tells.
-    Spelling fallbackSpelling = Spelling::Addresses;
-    WriteForm form = WriteForm::Direct;
-    /// For WriteForm::Conditional: the same source, read with other values, whose layouts must stay as they are.
-    std::vector<std::shared_ptr<const Kernel>> spared;
-};
-
-/// The edits that make a source hold a plan.
-struct Rewrite {
-    std::vector<TextEdit> edits;
-    /// What the user should know first, such as a computed pin that is replaced.
-    std::vector<std::string> notes;
-    /// What cannot be written, and why. If there is any, nothing may be written.
-    std::vector<std::string> obstacles;
-    /// The edits add a pinning call whose spelling nothing settled: offer the other.
-    bool spellingIsOpen = false;
-    /// Other edits of the same text, never written, that show the new values to the source's own assertions, which
-    /// `edits` may pass by. If the text then fails to read, the plan is against them. Empty where nothing asserts.
-    std::vector<TextEdit> trial;
-};
-
-/// Something that an evaluation does or computes, other than stating the layout.
-struct Effect {
-    SourcePos where;
-    /// "Duplicate(a, 0, 64)". It holds no position, and nothing that a change of the layout alone would change.
-    std::string text;
-};
-
-/// Something that holds kernels: a parsed file, or a design. Immutable, and safe to use from several threads at once.
-class Program {
-public:
-    virtual ~Program() = default;
-
-    /// Null where there is no source.
-    virtual const SourceFile* source() const = 0;
-    /// In file order; empty if it has none. Ignores request.kernel.
-    virtual std::vector<KernelEntry> kernels(const ReadRequest& request, const std::stop_token& stop) const = 0;
-    /// Where kernels() is empty, why, as a clause; empty if there is nothing particular to say.
-    virtual std::string whyEmpty() const { return {}; }
-    /// Reads request.kernel, which is one of kernels(). Throws InputError or Cancelled.
-    virtual std::shared_ptr<const Kernel> read(const ReadRequest& request, const std::stop_token& stop) const = 0;
-    /// For a kernel that read() gave. No edits if the plan is the source's own. Quick enough to follow a drag.
-    virtual Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const = 0;
-    /// In order, all that the evaluation behind read() does besides stating the layout. A write must leave it the
-    /// same. Throws as read() does.
-    virtual std::vector<Effect> effects(const ReadRequest& /*request*/, const std::stop_token& /*stop*/) const {
-        return {};
-    }
-};
+namespace pykernel {
+class PythonDialect;
+}
 
 struct CodeOptions {
     WriteOptions write;
@@ -117,6 +33,10 @@ public:
     /// For one of targets(). `simt` says that the kernel has SIMT code.
     virtual std::vector<Pool> pools(std::string_view target, bool simt) const = 0;
     virtual const Policy& policy() const = 0;
+    /// For a dialect that is written in Python: what it adds to the shared frontend.
+    virtual const pykernel::PythonDialect* python() const { return nullptr; }
+    /// For any other: the program of a file whose name shows it to be of this dialect, or else null.
+    virtual std::shared_ptr<const Program> open(const SourceFile& /*file*/) const { return nullptr; }
     /// The size of a buffer that is designed, not read.
     virtual Measured measureIn(const Pool& pool, LaidOut buffer) const = 0;
     /// The code that states the plan in this dialect. The kernel may be of another: the code then pins every buffer
@@ -124,8 +44,5 @@ public:
     virtual std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome,
                              const CodeOptions& options) const = 0;
 };
-
-/// The target that a request asks of a dialect. Throws InputError if the dialect does not have it.
-std::string chooseTarget(const Dialect& dialect, std::string_view requested);
 
 }  // namespace tileplan

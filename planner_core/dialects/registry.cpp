@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/ascend_c/ascend_c.h"
-#include "planner_core/dialects/python_kernel/python_program.h"
+#include "planner_core/dialects/ascend_c/dialect.h"
+#include "planner_core/dialects/python_program.h"
 #include "planner_core/dialects/tbe/dialect.h"
 #include "planner_core/dialects/tilelang/dialect.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
@@ -50,10 +50,12 @@ const Dialect& dialectNamed(std::string_view name) {
 }
 
 std::shared_ptr<const Program> openProgram(SourceFile file, const std::stop_token& stop) {
-    if (isAscendCFile(file.path)) {
-        return openAscendCProgram(std::move(file));
+    for (const Dialect* dialect : allDialects()) {
+        if (auto program = dialect->open(file)) {
+            return program;
+        }
     }
-    return openPythonProgram(std::move(file), stop);
+    return openPythonProgram(std::move(file), allDialects(), stop);
 }
 
 std::vector<KernelEntry> requireKernels(const Program& program, const ReadRequest& request,

@@ -1,8 +1,8 @@
 #include "planner_core/formats/json_report.h"
 
 #include "planner_core/formats/json.h"
+#include "planner_core/frontend/python/interpreter.h"
 #include "planner_core/hardware/scale_memory.h"
-#include "planner_core/python/interpreter.h"
 
 namespace tileplan {
 

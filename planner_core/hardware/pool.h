@@ -30,7 +30,7 @@ struct Pool {
     Bytes capacity = 0;
     /// Every buffer starts at a multiple of this.
     Bytes alignment = 1;
-    /// A region above the capacity is forbidden; one below it only earns a warning.
+    /// A region above the capacity is forbidden; one below it only gives a warning.
     std::vector<Region> reserved;
 
     /// Where the ruler ends: the capacity, or the end of the last reserved region.

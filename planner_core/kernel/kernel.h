@@ -29,7 +29,7 @@ struct Parameter {
     std::optional<std::string> value;
     /// Where the value came from: "default", "the call on line 80", "given".
     std::string origin;
-    /// Unknown, and the layout hangs on it.
+    /// Unknown, and the layout depends on it.
     bool needed = false;
 
     bool operator==(const Parameter&) const = default;

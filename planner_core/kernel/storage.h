@@ -62,7 +62,7 @@ struct Footprint {
 
 /// Whether the scheduler can give a storage more than one version.
 struct Ownership {
-    /// Nothing if that hangs on something unknown.
+    /// Nothing if that depends on something unknown.
     std::optional<bool> owned = false;
     /// The most versions that the scheduler may pick where no count is declared. 1 if not owned.
     int stages = 1;

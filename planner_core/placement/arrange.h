@@ -5,8 +5,8 @@
 
 #include "planner_core/placement/change.h"
 
-// The editor's arranging commands, as changes. Each passes over the storages that it cannot apply to; those that
-// move or free also pass over locked ones.
+// The editor's arranging commands, as changes. Each ignores the storages that it cannot apply to; those that
+// move or free also ignore locked ones.
 namespace tileplan {
 
 /// A plan with its outcome.

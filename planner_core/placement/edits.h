@@ -25,9 +25,9 @@ struct Edit {
 /// are evaluated afresh.
 using Edits = std::map<std::string, Edit>;
 
-/// The source's plan with the edits on top. Edits that do not apply to this kernel are passed over.
+/// The source's plan with the edits on top. Edits that do not apply to this kernel are ignored.
 Plan planWith(const Kernel& kernel, const Edits& edits);
-/// The names of the edits that planWith passes over.
+/// The names of the edits that planWith ignores.
 std::vector<std::string> staleEdits(const Kernel& kernel, const Edits& edits);
 /// `edits`, brought up to date so that planWith gives `plan`. Stale edits stay; one that restores the source goes.
 Edits editsFor(const Kernel& kernel, Edits edits, const Plan& plan);

@@ -100,7 +100,7 @@ Diagnostic unknownValueProblem(const Kernel& kernel, StorageId id, std::string_v
     }
     std::string cause = storage.needs.empty()
                             ? ""
-                            : fmt::format("It hangs on {}, which the source does not settle.", listed(storage.needs));
+                            : fmt::format("It depends on {}, which the source does not settle.", listed(storage.needs));
     if (storage.needs.empty() && !storage.footprint.layoutReason.empty() &&
         storage.footprint.certainty != Certainty::Known) {
         cause = fmt::format("Its layout: {}.", storage.footprint.layoutReason);

@@ -9,9 +9,10 @@
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/frontend/python/interpreter.h"
+#include "planner_core/frontend/python/syntax.h"
+#include "planner_core/hardware/chips.h"
 #include "planner_core/hardware/dtype.h"
-#include "planner_core/python/interpreter.h"
-#include "planner_core/python/syntax.h"
 
 namespace tileplan {
 
@@ -29,7 +30,7 @@ public:
     Builder(const Design& design, const ReadRequest& request) : dialect_(dialectNamed(design.dialect)) {
         kernel_.name = design.name;
         kernel_.dialect = design.dialect;
-        kernel_.target = chooseTarget(dialect_, request.target);
+        kernel_.target = chooseTarget(dialect_.name(), dialect_.targets(), request.target);
         kernel_.policy = &dialect_.policy();
         kernel_.pools = dialect_.pools(kernel_.target, design.simt);
         addParameters(design, request);

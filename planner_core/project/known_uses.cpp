@@ -58,7 +58,7 @@ private:
             ReadRequest request = request_;
             request.kernel = name;
             request.defines = defines;
-            // One that cannot be read is passed over: tests call a factory with values that it refuses, on purpose.
+            // One that cannot be read is ignored: tests call a factory with values that it refuses, on purpose.
             if (auto kernel = tryRead(program_, request, stop_).kernel) {
                 tried->second = kernel.get();
                 found_.uses.push_back(

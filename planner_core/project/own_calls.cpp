@@ -36,7 +36,7 @@ std::shared_ptr<const Kernel> withOwnCallsChecked(const Program& program, ReadRe
         const Preset& preset = kernel->presets[index];
         const std::vector<std::string> flags = differingValues(*kernel, preset);
         request.defines = preset.defines;
-        // One that cannot be read is passed over: tests call a factory with values that it refuses, on purpose.
+        // One that cannot be read is ignored: tests call a factory with values that it refuses, on purpose.
         const Attempt call = flags.empty() || preset.isBuild ? Attempt{} : tryRead(program, request, stop);
         if (const auto error = call.kernel ? rejectionOf(*call.kernel) : std::nullopt) {
             auto warned = std::make_shared<Kernel>(*kernel);

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/strings.h"
-#include "planner_core/python/interpreter.h"
+#include "planner_core/frontend/python/interpreter.h"
 
 namespace tileplan {
 namespace {

@@ -165,8 +165,8 @@ private:
             // No condition spares the use that is being written.
             broken_.clear();
         }
-        const bool mends = best_ && !best_->obstacles.empty() && (write.obstacles.empty() || !conditional);
-        if (judgement.faults.empty() || !best_ || mends) {
+        const bool improves = best_ && !best_->obstacles.empty() && (write.obstacles.empty() || !conditional);
+        if (judgement.faults.empty() || !best_ || improves) {
             best_ = std::move(write);
         }
         return judgement.faults.empty();

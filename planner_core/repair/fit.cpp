@@ -37,7 +37,7 @@ std::string describeCost(const FitResult& result) {
     return parts.empty() ? "no pin moved or added" : listed(parts);
 }
 
-/// `failed` are the names of the pools that were not mended.
+/// `failed` are the names of the pools that were not fixed.
 std::string summarize(const FitResult& result, const std::string& subject, const std::vector<std::string>& failed) {
     const std::string what = failed.empty() ? "the kernel" : listed(failed);
     switch (result.status) {
@@ -143,7 +143,7 @@ private:
             const PoolId pool = crowded_[index];
             for (Fix& fix :
                  findReductions(now(), pool, kReductionsListed, effort_, shareOfTime(crowded_.size() - index))) {
-                fix.title += failed_.size() > 1 ? fmt::format(" (mends {} only)", kernel_.pools[pool].name) : "";
+                fix.title += failed_.size() > 1 ? fmt::format(" (fixes {} only)", kernel_.pools[pool].name) : "";
                 result_.reductions.push_back(std::move(fix));
             }
         }

@@ -26,12 +26,12 @@ struct FitResult {
         Unproven,
         /// Proven: no placement fits.
         Impossible,
-        /// Out of time with no plan, or the answer hangs on something unknown.
+        /// Out of time with no plan, or the answer depends on something unknown.
         Undecided,
     };
 
     Status status = Status::Undecided;
-    /// With Impossible or Undecided, those for the pools that could be mended.
+    /// With Impossible or Undecided, those for the pools that could be fixed.
     std::vector<Change> changes;
     /// Existing pins that are moved or freed, and new pins.
     int movedPins = 0;

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "planner_core/placement/bank_hints.h"
+#include "planner_core/analysis/bank_hints.h"
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/pool_fit.h"
 #include "planner_core/repair/problem_kinds.h"
@@ -130,7 +130,7 @@ private:
     }
 
     /// The problem is gone, there are fewer of its severity, and no more of a graver one.
-    bool mends(const Trial& trial, const Diagnostic& problem) const {
+    bool improves(const Trial& trial, const Diagnostic& problem) const {
         const auto severity = static_cast<std::size_t>(problem.severity);
         for (std::size_t graver = 0; graver < severity; ++graver) {
             if (trial.counts.at(graver) > before_.counts.at(graver)) {
@@ -148,7 +148,7 @@ private:
                 break;
             }
             Trial trial = attempt({proposal.title, changes});
-            if (mends(trial, problem) && (!best || trial.harm < best->harm)) {
+            if (improves(trial, problem) && (!best || trial.harm < best->harm)) {
                 best = {std::move(trial.fix), trial.harm, proposal.gentle};
             }
         }
@@ -157,11 +157,11 @@ private:
         }
     }
 
-    /// Adds the fixes that mend a whole pool, or all entries, at once.
+    /// Adds the fixes that fix a whole pool, or all entries, at once.
     void addShared(const Diagnostic& problem, std::vector<Offer>& offers) {
         const auto add = [&](const std::vector<Trial>& trials, bool gentle) {
             for (const Trial& trial : trials) {
-                if (mends(trial, problem)) {
+                if (improves(trial, problem)) {
                     offers.push_back({trial.fix, trial.harm, gentle});
                 }
             }

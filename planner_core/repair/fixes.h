@@ -8,7 +8,7 @@
 
 namespace tileplan {
 
-/// Changes that were tried through solve() and mend a problem.
+/// Changes that were tried through solve() and fix a problem.
 struct Fix {
     /// "Move probs to 0x10000"
     std::string title;

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "planner_core/kernel/lifetimes.h"
+#include "planner_core/analysis/lifetimes.h"
 #include "planner_core/placement/policy.h"
 #include "planner_core/repair/problem_kinds.h"
 

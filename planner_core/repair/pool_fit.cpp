@@ -41,7 +41,7 @@ public:
         if (firstMisplacement(outcome_, pool_) != nullptr || !keepsLocks(original_, outcome_)) {
             searched = search(search::Scratch::Counted);
         }
-        // Under these rules scratch that passes the end of the pool earns only a warning.
+        // Under these rules scratch that passes the end of the pool gives only a warning.
         const UnpinnedRule rule = kernel().policy->unpinnedRule(kernel(), pool_);
         if (!searched.plan && !searched.outOfTime && hasScratch() &&
             (rule == UnpinnedRule::AfterHighestPin || rule == UnpinnedRule::FromZero)) {
@@ -54,19 +54,19 @@ public:
         }
         const Status found = searched.proven ? Status::Least : Status::Unproven;
         const Outcome after = searched.plan ? solve(kernel(), *searched.plan) : outcome_;
-        const bool mended = searched.plan && !isTroubled(after, pool_);
+        const bool repaired = searched.plan && !isTroubled(after, pool_);
 
         // With no pin at all the compiler lays the pool out by other rules.
-        if (Plan bare = withoutPins(original_, pool_); !mended || isNearer(bare, *searched.plan)) {
+        if (Plan bare = withoutPins(original_, pool_); !repaired || isNearer(bare, *searched.plan)) {
             if (const Outcome freed = solve(kernel(), bare);
                 !isTroubled(freed, pool_) && keepsLocks(original_, freed)) {
                 return {searched.outOfTime ? Status::Unproven : found, std::move(bare)};
             }
         }
-        if (mended) {
+        if (repaired) {
             return {found, std::move(*searched.plan)};
         }
-        if (searched.plan || (!searched.outOfTime && hangsOnUnknown())) {
+        if (searched.plan || (!searched.outOfTime && dependsOnUnknown())) {
             PoolFit result{.plan = std::move(searched.plan).value_or(original_.plan)};
             result.status = explainLeftovers(after, pool_, result.reasons);
             return result;
@@ -84,7 +84,7 @@ private:
     }
 
     /// Nothing in the pool is sure to be wrong, and some buffer is out of place only if an unknown turns out so.
-    bool hangsOnUnknown() const {
+    bool dependsOnUnknown() const {
         bool hangs = false;
         for (const Diagnostic& problem : outcome_.diagnostics) {
             if (problem.pool == pool_ && problem.severity == Severity::Error) {
@@ -108,7 +108,7 @@ private:
 
     Searched search(search::Scratch scratch) {
         const Situation now{kernel(), plan_, outcome_};
-        search::PoolModel model;
+        search::PoolProblem model;
         // The plan as the changes make it, which followers that cannot be put back may alter.
         const auto planOf = [&](const search::Pins& pins) {
             return applyChanges(kernel(), plan_, changesBetween(kernel(), plan_, planFor(now, model, pins)));

@@ -13,7 +13,7 @@ namespace tileplan {
 
 struct PoolFit {
     FitResult::Status status = FitResult::Status::Undecided;
-    /// With Least and Unproven the pool is mended in it; otherwise it is as near to that as placement can bring it.
+    /// With Least and Unproven the pool is fixed in it; otherwise it is as near to that as placement can bring it.
     Plan plan;
     std::vector<std::string> reasons;
     /// Impossible because the buffers do not fit, which fewer versions might change.

@@ -37,7 +37,7 @@ public:
             if (inPool && (isMisplacement(problem_) || isOverlap(problem_) || (!isGrave(problem_) && problem_.range))) {
                 moveAway();
             } else {
-                mendEntries(problem_.storages.front());
+                fixEntries(problem_.storages.front());
             }
         }
         std::erase_if(proposals_, [](const Proposal& proposal) { return proposal.variants.empty(); });
@@ -97,7 +97,7 @@ private:
         const Pool& pool = now_.kernel.pools[now_.kernel.storages[block.storage].pool];
         const Bytes from = block.offset.value_or(0);
         const Bytes size = *block.bytes;
-        std::vector<Bytes> wishes{from, from + pool.alignment - 1};
+        std::vector<Bytes> candidates{from, from + pool.alignment - 1};
         std::vector<ByteRange> neighbours(pool.reserved.size());
         std::ranges::transform(pool.reserved, neighbours.begin(), &Region::range);
         if (problem_.range) {
@@ -110,14 +110,14 @@ private:
             }
         }
         for (const ByteRange range : neighbours) {
-            wishes.insert(wishes.end(), {range.begin - size, roundUp(range.end, pool.alignment)});
+            candidates.insert(candidates.end(), {range.begin - size, roundUp(range.end, pool.alignment)});
         }
-        std::ranges::sort(wishes);
+        std::ranges::sort(candidates);
 
         std::vector<Bytes> starts;
         for (const ByteRange zone : landingZones(now_, block.storage, moving)) {
-            const auto first = std::ranges::lower_bound(wishes, zone.begin);
-            starts.insert(starts.end(), first, std::upper_bound(first, wishes.end(), zone.end - size));
+            const auto first = std::ranges::lower_bound(candidates, zone.begin);
+            starts.insert(starts.end(), first, std::upper_bound(first, candidates.end(), zone.end - size));
             starts.insert(starts.end(), {roundUp(zone.begin, pool.alignment), zone.end - size});
         }
         std::ranges::transform(starts, starts.begin(), [&](Bytes start) { return roundDown(start, pool.alignment); });
@@ -216,7 +216,7 @@ private:
         }
     }
 
-    void mendEntries(StorageId named) {
+    void fixEntries(StorageId named) {
         const StorageId tile = now_.kernel.storages[named].scaleTile;
         const StorageId counted = tile == kNoStorage ? named : tile;
         const Choice& choice = now_.plan.choices[named];

@@ -5,7 +5,7 @@
 #include "planner_core/placement/arrange.h"
 #include "planner_core/repair/fixes.h"
 
-// Changes that might mend one problem. Nothing here is tried yet.
+// Changes that might fix one problem. Nothing here is tried yet.
 namespace tileplan {
 
 /// Variants of one idea, such as the places to which one buffer could move; the best first. At most one is offered.

@@ -15,7 +15,7 @@ namespace {
 
 using search::Item;
 using search::Lane;
-using search::PoolModel;
+using search::PoolProblem;
 using search::Units;
 
 /// The most names, sizes or problems in one list.
@@ -26,7 +26,7 @@ bool isFixed(const Item& item) {
 }
 
 /// What the lane's items take together; of pins that may stay on top of each other, only the largest is sure to count.
-Units demandOf(const PoolModel& model, const Lane& lane) {
+Units demandOf(const PoolProblem& model, const Lane& lane) {
     Units demand = model.volume(lane);
     std::vector<char> discounted(model.items.size());
     for (const auto& [a, b] : model.tolerated) {
@@ -39,13 +39,13 @@ Units demandOf(const PoolModel& model, const Lane& lane) {
     return demand;
 }
 
-const Lane& fullestLane(const PoolModel& model) {
+const Lane& fullestLane(const PoolProblem& model) {
     return *std::ranges::max_element(model.lanes, {}, [&](const Lane& lane) { return demandOf(model, lane); });
 }
 
 class Explainer {
 public:
-    Explainer(const Situation& now, PoolId pool, const PoolModel& model)
+    Explainer(const Situation& now, PoolId pool, const PoolProblem& model)
         : now_(now), id_(pool), pool_(now.kernel.pools[pool]), model_(model) {}
 
     std::vector<std::string> explainExcess() const {
@@ -200,18 +200,18 @@ private:
     const Situation& now_;
     PoolId id_;
     const Pool& pool_;
-    const PoolModel& model_;
+    const PoolProblem& model_;
 };
 
 }  // namespace
 
-Bytes excessOf(const PoolModel& model) {
+Bytes excessOf(const PoolProblem& model) {
     return model.lanes.empty()
                ? 0
                : std::max<Units>(0, demandOf(model, fullestLane(model)) - model.capacity) * model.alignment;
 }
 
-std::vector<std::string> explainNoPlan(const Situation& now, PoolId pool, const PoolModel& model, bool proven) {
+std::vector<std::string> explainNoPlan(const Situation& now, PoolId pool, const PoolProblem& model, bool proven) {
     const Explainer explainer(now, pool, model);
     if (excessOf(model) > 0) {
         return explainer.explainExcess();
@@ -238,7 +238,7 @@ FitResult::Status explainLeftovers(const Outcome& outcome, PoolId pool, std::vec
         status = problem.severity == Severity::Error ? FitResult::Status::Impossible : status;
         if (++count <= kListed) {
             reasons.push_back(fmt::format("No placement {} this: {}.",
-                                          problem.severity == Severity::Error ? "mends" : "settles", problem.message));
+                                          problem.severity == Severity::Error ? "fixes" : "settles", problem.message));
         }
     }
     return status;

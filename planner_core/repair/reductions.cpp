@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "planner_core/repair/moves.h"
-#include "planner_core/repair/search/pool_model.h"
+#include "planner_core/repair/search/pool_problem.h"
 #include "planner_core/repair/titles.h"
 
 namespace tileplan {
@@ -35,7 +35,7 @@ public:
     Reducer(const Situation& now, PoolId pool, search::Effort& effort) : now_(now), pool_(pool), effort_(effort) {}
 
     void run(std::size_t most, std::vector<Fix>& found) {
-        survey();
+        listOptions();
         Cut all;
         int total = 0;
         for (const Reducible& it : reducibles_) {
@@ -63,8 +63,8 @@ public:
     }
 
 private:
-    void survey() {
-        const search::PoolModel model = modelOf(now_, now_, pool_, search::Scratch::Counted, effort_);
+    void listOptions() {
+        const search::PoolProblem model = modelOf(now_, now_, pool_, search::Scratch::Counted, effort_);
         for (const search::Lane& lane : model.lanes) {
             excesses_.emplace_back(lane.space, (model.volume(lane) - model.capacity) * model.alignment);
         }

@@ -11,7 +11,7 @@ namespace tileplan {
 /// Whether the change from `now` brings a misplacement to a pool that had none, as a follower in another pool can.
 bool spoilsAPool(const Situation& now, const Outcome& after);
 
-/// Mends the pool by one proposed move after another, each taking its followers along. Nothing if no storage of the
+/// Fixes the pool by one proposed move after another, each taking its followers along. Nothing if no storage of the
 /// pool has followers, or the moves get stuck, which proves nothing.
 std::optional<Plan> moveTiedPins(const Situation& now, PoolId pool, search::Effort& effort);
 

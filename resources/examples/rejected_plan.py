@@ -1,7 +1,7 @@
 """A gated feed-forward layer, silu(x @ gate) * (x @ up), whose plan the compiler rejects.
 
 The pins were chosen for two stages. With three, gate_l1 runs into up_l1, and the SIMT block leaves no room for the
-last pin in UB. Each problem has a fix, and "Make it fit" mends them together.
+last pin in UB. Each problem has a fix, and "Make it fit" fixes them together.
 """
 
 import tilelang.ascend.language as T

@@ -107,7 +107,7 @@ private slots:
                          "annotate_buffer_offsets"));
     }
 
-    void fitMendsAndWrites() {
+    void fitFixesAndWrites() {
         const ScratchFolder scratch;
         const std::string file = scratch.write("kernel.py", readBytes(rule("two_problems"))).string();
         const Finished run = runTileplan({"fit", file, "--keep", "scores", "--json", "--write"});

@@ -18,7 +18,7 @@ namespace {
 
 using std::chrono::milliseconds;
 
-/// The medians do not hang on the few pools that take longer than this.
+/// The medians do not depend on the few pools that take longer than this.
 constexpr milliseconds kSpeedLimit{1000};
 
 struct Run {

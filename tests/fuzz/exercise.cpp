@@ -1,10 +1,10 @@
 #include "tests/fuzz/exercise.h"
 
+#include "planner_core/analysis/bank_hints.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/json_report.h"
 #include "planner_core/formats/markdown.h"
 #include "planner_core/formats/text_report.h"
-#include "planner_core/placement/bank_hints.h"
 #include "tests/fuzz/fuzzer.h"
 
 using namespace tileplan;

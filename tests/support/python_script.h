@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "planner_core/python/interpreter.h"
+#include "planner_core/frontend/python/interpreter.h"
 
 namespace tileplan::test {
 

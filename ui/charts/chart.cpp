@@ -4,7 +4,7 @@
 #include <QToolTip>
 
 #include "planner_core/source/platform.h"
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/theme/fonts.h"
 
 namespace tileplan::ui {

@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "ui/base/strings.h"
 #include "ui/charts/chart.h"
-#include "ui/document/strings.h"
 #include "ui/ruler/wording.h"
 #include "ui/widgets/controls.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "ui/base/strings.h"
 #include "ui/charts/sweep_results.h"
-#include "ui/document/strings.h"
 #include "ui/widgets/controls.h"
 
 namespace tileplan::ui {

@@ -10,10 +10,10 @@
 #include <cmath>
 
 #include "planner_core/base/text.h"
+#include "ui/base/strings.h"
 #include "ui/charts/sweep_chart.h"
 #include "ui/charts/sweep_results.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
 

@@ -29,7 +29,7 @@ private:
         QComboBox* name;
         QLineEdit* values;
     };
-    /// All that a sweep's results hang on, besides its axes.
+    /// All that a sweep's results depend on, besides its axes.
     struct Basis {
         std::shared_ptr<const Program> program;
         ReadRequest request;

@@ -3,7 +3,7 @@
 #include <QGuiApplication>
 #include <algorithm>
 
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/wording.h"
 #include "ui/widgets/controls.h"
 

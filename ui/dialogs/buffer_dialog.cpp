@@ -5,8 +5,8 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/hardware/dtype.h"
+#include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
-#include "ui/document/strings.h"
 #include "ui/widgets/controls.h"
 
 namespace tileplan::ui {

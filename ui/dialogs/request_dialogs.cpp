@@ -4,9 +4,9 @@
 #include <QFileDialog>
 #include <QPlainTextEdit>
 
+#include "ui/base/strings.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/document/buffer_edits.h"
-#include "ui/document/strings.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
 

@@ -7,8 +7,8 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "ui/base/strings.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/code_view.h"
 

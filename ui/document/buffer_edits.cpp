@@ -4,7 +4,7 @@
 
 #include "planner_core/base/offset_expression.h"
 #include "planner_core/base/text.h"
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/wording.h"
 
 namespace tileplan::ui {
@@ -99,12 +99,12 @@ int designIndexOf(const Document& document, StorageId storage) {
     return found == buffers.end() ? -1 : static_cast<int>(found - buffers.begin());
 }
 
-std::string unusedName(const Design& design, const std::string& wish) {
-    std::string name = wish;
+std::string unusedName(const Design& design, const std::string& wanted) {
+    std::string name = wanted;
     for (int number = 2; findNamed(design.buffers, name) != design.buffers.end() ||
                          findNamed(design.parameters, name) != design.parameters.end();
          ++number) {
-        name = wish + "_" + std::to_string(number);
+        name = wanted + "_" + std::to_string(number);
     }
     return name;
 }

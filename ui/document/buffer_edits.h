@@ -20,8 +20,8 @@ QString setParameter(Document& document, const std::string& name, const std::str
 
 /// An index into Design::buffers; -1 if the storage is none of them.
 int designIndexOf(const Document& document, StorageId storage);
-/// `wish`, or that with a number if the design has a buffer or a parameter of that name.
-std::string unusedName(const Design& design, const std::string& wish);
+/// `wanted`, or that with a number if the design has a buffer or a parameter of that name.
+std::string unusedName(const Design& design, const std::string& wanted);
 /// The buffer with the count that an edit has put over its own.
 DesignBuffer asEdited(DesignBuffer buffer, const Edits& edits);
 /// Adds the buffer last and selects it. The design gets those of `parameters` that it lacks.

@@ -7,7 +7,7 @@
 
 #include "planner_core/base/error.h"
 #include "planner_core/source/source_file.h"
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 
 namespace tileplan::ui {
 

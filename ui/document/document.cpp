@@ -2,12 +2,12 @@
 
 #include <utility>
 
-#include "planner_core/placement/bank_hints.h"
+#include "planner_core/analysis/bank_hints.h"
 #include "planner_core/project/stand_in.h"
+#include "ui/base/strings.h"
 #include "ui/document/file_watcher.h"
 #include "ui/document/history.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 
 // Editing. The source on disk is the matter of document_files.cpp, and the plan file that of document_plan_file.cpp.
 namespace tileplan::ui {

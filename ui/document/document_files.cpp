@@ -3,11 +3,11 @@
 
 #include "planner_core/formats/plan_file.h"
 #include "planner_core/project/write_back.h"
+#include "ui/base/strings.h"
 #include "ui/document/document.h"
 #include "ui/document/file_watcher.h"
 #include "ui/document/history.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 
 // The part of Document that opens files, and reloads and writes the source.
 namespace tileplan::ui {

@@ -1,11 +1,11 @@
 #include <utility>
 
 #include "planner_core/formats/plan_file.h"
+#include "ui/base/strings.h"
 #include "ui/document/document.h"
 #include "ui/document/file_watcher.h"
 #include "ui/document/history.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 
 // The part of Document that keeps it in step with its plan file.
 namespace tileplan::ui {

@@ -6,8 +6,8 @@
 #include <ranges>
 #include <utility>
 
+#include "ui/base/strings.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 
 namespace tileplan::ui {
 namespace {

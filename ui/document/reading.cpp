@@ -19,7 +19,7 @@ void readFirstReadable(Reading& reading, const std::stop_token& stop) {
         } catch (const InputError& error) {
             if (!firstError) {
                 firstError = std::current_exception();
-                reading.passedOver = error.what();
+                reading.skippedError = error.what();
             }
         }
     }

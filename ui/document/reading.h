@@ -22,7 +22,7 @@ struct Reading : Subject {
     std::vector<KernelEntry> kernels;
     std::shared_ptr<const Kernel> kernel;
     /// The error of the file's first kernel, if that is why this one was read in its place.
-    std::string passedOver;
+    std::string skippedError;
     /// As Project::lastLaunches.
     int launches = 0;
     /// How many times the source had changed on disk when it was read.

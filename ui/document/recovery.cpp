@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "planner_core/formats/plan_file.h"
+#include "ui/base/strings.h"
 #include "ui/document/data_folder.h"
 #include "ui/document/document.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 
 namespace tileplan::ui {
 namespace {

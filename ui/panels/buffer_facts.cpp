@@ -4,7 +4,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/placement/occupancy.h"
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/wording.h"
 
 namespace tileplan::ui {

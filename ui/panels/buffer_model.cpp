@@ -7,8 +7,8 @@
 #include <compare>
 #include <limits>
 
+#include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
-#include "ui/document/strings.h"
 #include "ui/panels/buffer_facts.h"
 #include "ui/ruler/wording.h"
 #include "ui/theme/fonts.h"

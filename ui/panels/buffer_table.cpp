@@ -125,7 +125,7 @@ BufferTable::BufferTable(const Session& session)
     column->addWidget(view_, 1);
 
     connect(finder_, &QLineEdit::textChanged, this, &BufferTable::find);
-    connect(model_, &BufferModel::editRefused, this, &Panel::said);
+    connect(model_, &BufferModel::editRefused, this, &Panel::statusMessage);
     connect(model_, &BufferModel::modelReset, this, &BufferTable::invalidate);
     connect(&selection(), &Selection::changed, this, &BufferTable::invalidate);
     connect(&document(), &Document::opened, finder_, &QLineEdit::clear);

@@ -4,8 +4,8 @@
 #include <QBoxLayout>
 #include <QProgressBar>
 
+#include "ui/base/strings.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 #include "ui/panels/fix_button.h"
 #include "ui/widgets/flow_layout.h"
 

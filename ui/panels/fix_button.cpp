@@ -2,7 +2,7 @@
 
 #include <QFocusEvent>
 
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 
 namespace tileplan::ui {
 

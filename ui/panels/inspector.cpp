@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "planner_core/placement/policy.h"
+#include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
-#include "ui/document/strings.h"
 #include "ui/panels/buffer_facts.h"
 #include "ui/ruler/wording.h"
 #include "ui/theme/fonts.h"
@@ -128,7 +128,7 @@ void Inspector::edit(ValueField* field) {
         field->selectAll();
     } else if (selection().current() != kNoStorage) {
         const Change::Kind kind = field == offset_ ? Change::Kind::Pin : Change::Kind::Versions;
-        emit said(qs(refusalOf(document().kernel(), {kind, selection().current(), 1})));
+        emit statusMessage(qs(refusalOf(document().kernel(), {kind, selection().current(), 1})));
     }
 }
 

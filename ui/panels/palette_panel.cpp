@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "planner_core/base/text.h"
+#include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
-#include "ui/document/strings.h"
 #include "ui/ruler/ruler_view.h"
 #include "ui/widgets/controls.h"
 
@@ -106,7 +106,7 @@ void PalettePanel::add(const QByteArray& payload, PoolId pool, std::optional<Byt
     }
     buffer.name = unusedName(*document().reading()->design, buffer.name);
     const QString refusal = addBuffer(session(), buffer, offset, parametersOf(buffer));
-    emit said(refusal.isEmpty() ? qs("Added " + buffer.name + ". F2 edits it.") : refusal);
+    emit statusMessage(refusal.isEmpty() ? qs("Added " + buffer.name + ". F2 edits it.") : refusal);
 }
 
 void PalettePanel::refresh() {

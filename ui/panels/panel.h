@@ -20,7 +20,7 @@ public:
 
 signals:
     /// For the status bar.
-    void said(const QString& message);
+    void statusMessage(const QString& message);
 
 protected:
     const Session& session() const { return session_; }

@@ -9,8 +9,8 @@
 #include <QTimer>
 #include <algorithm>
 
+#include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
-#include "ui/document/strings.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
 

@@ -4,7 +4,7 @@
 #include <QKeyEvent>
 #include <QPainter>
 
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/panels/fix_button.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"

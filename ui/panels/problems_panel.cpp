@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "planner_core/base/text.h"
+#include "ui/base/strings.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 #include "ui/panels/problem_card.h"
 #include "ui/widgets/controls.h"
 
@@ -59,7 +59,7 @@ ProblemsPanel::ProblemsPanel(const Session& session)
 void ProblemsPanel::step(int steps) {
     const int count = session().shownProblems();
     if (count == 0) {
-        emit said("There are no problems.");
+        emit statusMessage("There are no problems.");
         return;
     }
     const int from = selection().problem() >= 0 ? selection().problem() : steps > 0 ? -1 : 0;
@@ -81,11 +81,11 @@ void ProblemsPanel::applyBestFix() {
             const Fix fix = fixes.front();
             emit fixApplied();
             document().apply(fix.changes, qs(fix.title));
-            emit said(qs(fix.title));
+            emit statusMessage(qs(fix.title));
             return;
         }
     }
-    emit said("There is no fix to apply.");
+    emit statusMessage("There is no fix to apply.");
 }
 
 void ProblemsPanel::refresh() {
@@ -135,7 +135,7 @@ void ProblemsPanel::findFixes() {
                 }
             };
         },
-        [this](const QString& message) { emit said(message); });
+        [this](const QString& message) { emit statusMessage(message); });
 }
 
 void ProblemsPanel::turnTo(int page) {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/theme/buffer_colours.h"
 #include "ui/widgets/code_view.h"
 

@@ -6,8 +6,8 @@
 #include <QPushButton>
 
 #include "planner_core/dialects/registry.h"
+#include "ui/base/strings.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 #include "ui/widgets/code_view.h"
 
 namespace tileplan::ui {
@@ -33,7 +33,7 @@ LiveTextPanel::LiveTextPanel(const Session& session, const char* name, Kind kind
 
 void LiveTextPanel::copy() {
     copyToClipboard(text_);
-    emit said(kind_ == Kind::Diff ? "Copied the diff." : "Copied the code.");
+    emit statusMessage(kind_ == Kind::Diff ? "Copied the diff." : "Copied the code.");
 }
 
 void LiveTextPanel::refresh() {

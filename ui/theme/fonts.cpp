@@ -8,7 +8,7 @@
 namespace tileplan::ui {
 namespace {
 
-/// Desktops ask for 9 to 11 points. A dense tool looks right in this range; a larger font is a wish that we keep.
+/// Desktops ask for 9 to 11 points. A dense tool looks right in this range; a larger font is a choice that we keep.
 constexpr double kLeastPoints = 9.5;
 constexpr double kMostPoints = 10;
 constexpr double kDeliberatePoints = 12.5;

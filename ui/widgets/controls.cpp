@@ -9,7 +9,7 @@
 #include <QPushButton>
 #include <QScrollArea>
 
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/theme/fonts.h"
 
 namespace tileplan::ui {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "planner_core/placement/policy.h"
+#include "ui/base/strings.h"
 #include "ui/dialogs/buffer_dialog.h"
 #include "ui/document/buffer_edits.h"
-#include "ui/document/strings.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/ruler/wording.h"
 #include "ui/window/menus.h"

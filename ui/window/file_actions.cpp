@@ -5,11 +5,11 @@
 
 #include "planner_core/formats/markdown.h"
 #include "planner_core/formats/plan_file.h"
+#include "ui/base/strings.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/dialogs/question.h"
 #include "ui/dialogs/write_dialog.h"
 #include "ui/document/data_folder.h"
-#include "ui/document/strings.h"
 #include "ui/panels/text_panels.h"
 #include "ui/ruler/ruler_export.h"
 #include "ui/widgets/controls.h"
@@ -100,7 +100,7 @@ void FileActions::savePlan(const std::filesystem::path& path, const Then& then) 
             askAboutChangedPlan(found, then);
         } else {
             document.reload();
-            emit said(pathText(path.filename()) + " has changed on disk, so it is read again.");
+            emit statusMessage(pathText(path.filename()) + " has changed on disk, so it is read again.");
         }
     });
 }
@@ -125,7 +125,7 @@ void FileActions::overwritePlan(const FileVersion& version, const Then& then) {
     const QString path = pathText(version.path);
     if (attempt([&] { session_.document.savePlan(version); })) {
         session_.preferences.addRecentFile(path);
-        emit said("Saved " + path);
+        emit statusMessage("Saved " + path);
         if (then) {
             then();
         }
@@ -145,7 +145,7 @@ void FileActions::writeToSource(const Then& then) {
                 // Locks may be left.
                 whenSaved(then);
             }
-            emit said("Wrote the plan to " + pathText(document.sourcePath()));
+            emit statusMessage("Wrote the plan to " + pathText(document.sourcePath()));
         },
         Qt::QueuedConnection);
     present(dialog);
@@ -198,13 +198,13 @@ void FileActions::exportMarkdown() {
 
 void FileActions::copyCode() {
     if (attempt([this] { copyToClipboard(workspace_.code().code()); })) {
-        emit said("Copied the code.");
+        emit statusMessage("Copied the code.");
     }
 }
 
 void FileActions::copyMarkdown() {
     copyToClipboard(qs(formatMarkdown(session_.document.kernel(), session_.document.outcome())));
-    emit said("Copied the layout as Markdown.");
+    emit statusMessage("Copied the layout as Markdown.");
 }
 
 void FileActions::complain(const QString& message) {
@@ -249,7 +249,7 @@ void FileActions::exportTo(const QString& title, const QString& name, const QStr
         if (session_.document.reads(toPath(path))) {
             complain("Not exported: that would replace the kernel's source or its plan.");
         } else if (attempt([&] { write(path); })) {
-            emit said("Exported " + path);
+            emit statusMessage("Exported " + path);
         }
     });
 }

@@ -47,7 +47,7 @@ public:
     void complain(const QString& message);
 
 signals:
-    void said(const QString& message);
+    void statusMessage(const QString& message);
     void failed(const QString& message);
 
 private:

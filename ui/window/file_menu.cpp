@@ -4,11 +4,11 @@
 #include <QMessageBox>
 #include <QUndoStack>
 
+#include "ui/base/strings.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/dialogs/keys_dialog.h"
 #include "ui/dialogs/request_dialogs.h"
 #include "ui/document/data_folder.h"
-#include "ui/document/strings.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/menus.h"
 #include "ui/window/top_bar.h"

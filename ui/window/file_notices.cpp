@@ -4,7 +4,7 @@
 #include <QComboBox>
 #include <QPushButton>
 
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/widgets/banner.h"
 #include "ui/window/file_actions.h"
 

@@ -12,9 +12,9 @@
 #include <QUrl>
 #include <algorithm>
 
+#include "ui/base/strings.h"
 #include "ui/document/data_folder.h"
 #include "ui/document/job.h"
-#include "ui/document/strings.h"
 #include "ui/panels/fit_bar.h"
 #include "ui/panels/panel.h"
 #include "ui/widgets/controls.h"
@@ -112,10 +112,10 @@ void MainWindow::paintEvent(QPaintEvent*) {
 
 void MainWindow::connectParts() {
     Document* document = &session_.document;
-    connect(workspace_, &Workspace::said, this, &MainWindow::say);
+    connect(workspace_, &Workspace::statusMessage, this, &MainWindow::say);
     connect(workspace_, &Workspace::menuRequested, this,
             [this](const QPoint& at, bool onBuffer) { showContextMenu(*parts_, at, onBuffer); });
-    connect(&parts_->files, &FileActions::said, this, &MainWindow::say);
+    connect(&parts_->files, &FileActions::statusMessage, this, &MainWindow::say);
     connect(document, &Document::refused, this, &MainWindow::say);
     connect(document, &Document::requestFailed, this, &MainWindow::say);
     connect(document, &Document::statusChanged, this, &MainWindow::showTitle);

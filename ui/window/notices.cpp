@@ -6,7 +6,7 @@
 #include <QPushButton>
 
 #include "planner_core/base/text.h"
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/widgets/banner.h"
 #include "ui/window/commands.h"
 #include "ui/window/file_actions.h"
@@ -34,9 +34,9 @@ Notices::Notices(const Session& session, FileActions& files, const Commands& com
     connect(&session.document, &Document::statusChanged, this, &Notices::refresh);
     connect(&session.document, &Document::opened, this, [this] {
         const Reading& reading = *session_.document.reading();
-        showFailure(reading.passedOver.empty() ? QString()
-                                               : qs(reading.passedOver + "\nThis is " + reading.request.kernel +
-                                                    ", the first kernel that can be read."));
+        showFailure(reading.skippedError.empty() ? QString()
+                                                 : qs(reading.skippedError + "\nThis is " + reading.request.kernel +
+                                                      ", the first kernel that can be read."));
     });
     connect(&session.document, &Document::openFailed, this, &Notices::showFailure);
     connect(&files, &FileActions::failed, this, &Notices::showFailure);
@@ -119,8 +119,9 @@ void Notices::refresh() {
             needed.push_back(parameter.name);
         }
     }
-    needed_->setMessage(
-        needed.empty() ? QString() : qs("The layout hangs on " + listed(needed) + ", which the source does not give."));
+    needed_->setMessage(needed.empty()
+                            ? QString()
+                            : qs("The layout depends on " + listed(needed) + ", which the source does not give."));
 }
 
 void Notices::forgetStaleEdits() {

@@ -9,7 +9,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/commands.h"
@@ -36,7 +36,7 @@ public:
                 "A rule is broken, whatever the scheduler chooses. Click, or press F8, to see which.");
         } else if (verdict_ == Verdict::Undecided) {
             say("Undecided: " + counted(outcome.count(Severity::Doubt), "question"),
-                "The answer hangs on an unknown value or on the compiler's own choice. Click to see which.");
+                "The answer depends on an unknown value or on the compiler's own choice. Click to see which.");
         } else {
             say(warnings > 0 ? "Accepted: " + counted(warnings, "warning") : "Accepted",
                 "No rule is broken, whatever the scheduler chooses.");

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "planner_core/base/text.h"
+#include "ui/base/strings.h"
 #include "ui/charts/occupancy_panel.h"
 #include "ui/charts/sweep_panel.h"
-#include "ui/document/strings.h"
 #include "ui/panels/buffer_table.h"
 #include "ui/panels/fit_bar.h"
 #include "ui/panels/inspector.h"
@@ -74,8 +74,8 @@ Workspace::Workspace(const Session& session)
 }
 
 template <typename Made>
-Made* Workspace::heard(Made* panel) {
-    connect(panel, &Panel::said, this, &Workspace::said);
+Made* Workspace::forwardStatus(Made* panel) {
+    connect(panel, &Panel::statusMessage, this, &Workspace::statusMessage);
     return panel;
 }
 
@@ -102,15 +102,15 @@ void Workspace::populate(const Commands& commands) {
 }
 
 void Workspace::populateRight(const Commands& commands) {
-    inspector_ = heard(new Inspector(session_, {commands["pin"], commands["free"], commands["lock"], commands["swap"],
-                                                commands["editBuffer"], commands["remove"]}));
+    inspector_ = forwardStatus(new Inspector(session_, {commands["pin"], commands["free"], commands["lock"],
+                                                        commands["swap"], commands["editBuffer"], commands["remove"]}));
     connect(inspector_, &Inspector::entered, this, [this] { rulers_->setFocus(); });
     inspectorColumn_->addWidget(inspector_);
 }
 
 void Workspace::populateLeft(const Commands& commands) {
-    parameters_ = heard(new ParameterPanel(session_, commands["addValue"]));
-    table_ = heard(new BufferTable(session_));
+    parameters_ = forwardStatus(new ParameterPanel(session_, commands["addValue"]));
+    table_ = forwardStatus(new BufferTable(session_));
     connect(table_, &BufferTable::menuRequested, this,
             [this](const QPoint& at) { emit menuRequested(at, session_.selection.current() != kNoStorage); });
     connect(table_, &BufferTable::chosen, this, [this] {
@@ -127,7 +127,7 @@ void Workspace::populateLeft(const Commands& commands) {
 
 void Workspace::populateTabs() {
     bottomTabs_->addPage("Problems", [this] {
-        ProblemsPanel* panel = heard(new ProblemsPanel(session_));
+        ProblemsPanel* panel = forwardStatus(new ProblemsPanel(session_));
         connect(panel, &ProblemsPanel::fixApplied, this, [this] {
             // The zoom was on bytes that the fix has cleared.
             if (session_.selection.problem() >= 0) {
@@ -137,16 +137,16 @@ void Workspace::populateTabs() {
         });
         return panel;
     });
-    bottomTabs_->addPage("Occupancy", [this] { return heard(new OccupancyPanel(session_)); });
-    bottomTabs_->addPage("Sweep", [this] { return heard(new SweepPanel(session_)); });
-    rightTabs_->addPage("Source", [this] { return heard(new SourcePanel(session_)); });
-    rightTabs_->addPage("Changes", [this] { return heard(new ChangesPanel(session_)); });
-    rightTabs_->addPage("Code", [this] { return heard(new CodePanel(session_)); });
+    bottomTabs_->addPage("Occupancy", [this] { return forwardStatus(new OccupancyPanel(session_)); });
+    bottomTabs_->addPage("Sweep", [this] { return forwardStatus(new SweepPanel(session_)); });
+    rightTabs_->addPage("Source", [this] { return forwardStatus(new SourcePanel(session_)); });
+    rightTabs_->addPage("Changes", [this] { return forwardStatus(new ChangesPanel(session_)); });
+    rightTabs_->addPage("Code", [this] { return forwardStatus(new CodePanel(session_)); });
 }
 
 void Workspace::connectRulers() {
     bindRulers(*rulers_, session_);
-    connect(rulers_, &RulerView::refused, this, &Workspace::said);
+    connect(rulers_, &RulerView::refused, this, &Workspace::statusMessage);
     connect(rulers_, &RulerView::problemRequested, this, [this] { reveal(Place::Problems); });
     connect(rulers_, &RulerView::offsetEditRequested, this, &Workspace::editOffset);
     connect(rulers_, &RulerView::menuRequested, this, [this](const QPoint& at, PoolId pool, StorageId storage) {
@@ -169,7 +169,7 @@ void Workspace::followDocument() {
     releasePanels();
     const bool design = session_.document.isDesign();
     if (design && palette_ == nullptr) {
-        palette_ = heard(new PalettePanel(session_));
+        palette_ = forwardStatus(new PalettePanel(session_));
         bufferColumn_->insertWidget(0, palette_);
     }
     if (palette_ != nullptr) {

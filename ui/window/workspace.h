@@ -57,7 +57,7 @@ public:
 
 signals:
     /// For the status bar.
-    void said(const QString& message);
+    void statusMessage(const QString& message);
     void menuRequested(const QPoint& globalPosition, bool onBuffer);
 
 protected:
@@ -71,7 +71,7 @@ private:
     }
 
     template <typename Made>
-    Made* heard(Made* panel);
+    Made* forwardStatus(Made* panel);
     void populateLeft(const Commands& commands);
     void populateRight(const Commands& commands);
     void populateTabs();

@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/ascend_c/hardware.h"
-#include "planner_core/python/syntax.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
+#include "planner_core/frontend/python/syntax.h"
 
 namespace tileplan::ascend_c {
 namespace {

@@ -1,7 +1,10 @@
-#include "planner_core/dialects/ascend_c/ascend_c.h"
+#include "planner_core/dialects/ascend_c/dialect.h"
+
 #include "planner_core/dialects/ascend_c/code.h"
-#include "planner_core/dialects/ascend_c/hardware.h"
 #include "planner_core/dialects/ascend_c/policy.h"
+#include "planner_core/dialects/ascend_c/program.h"
+#include "planner_core/frontend/cpp/text/sources.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
 
 namespace tileplan {
 namespace {
@@ -10,20 +13,22 @@ class AscendCDialect final : public Dialect {
 public:
     std::string_view name() const override { return "ascend-c"; }
 
-    std::vector<std::string> targets() const override { return {std::string(kDav2201), std::string(kDav3510)}; }
+    std::vector<std::string> targets() const override { return allChips(); }
 
-    std::vector<Pool> pools(std::string_view target, bool simt) const override {
-        return ascend_c::poolsOf(target, simt);
-    }
+    std::vector<Pool> pools(std::string_view target, bool simt) const override { return poolsOf(target, simt); }
 
     const Policy& policy() const override { return policy_; }
+
+    std::shared_ptr<const Program> open(const SourceFile& file) const override {
+        return ascend_c::isAscendCFile(file.path) ? openAscendCProgram(file) : nullptr;
+    }
 
     Measured measureIn(const Pool& pool, LaidOut buffer) const override {
         buffer.inUb = pool.name == "UB";
         Measured measured = measure(buffer);
         Footprint& footprint = measured.footprint;
         footprint.versionAlignment = pool.alignment;
-        if (const std::int64_t padded = roundUp(footprint.slotBits, ascend_c::kBlockBytes * 8);
+        if (const std::int64_t padded = roundUp(footprint.slotBits, kBlockBytes * 8);
             padded != footprint.slotBits) {
             footprint.padding += footprint.padding.empty() ? "" : ", and ";
             footprint.padding += "a tensor takes a multiple of 32 B";

@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/ascend_c/hardware.h"
-#include "planner_core/dialects/ascend_c/source_map.h"
+#include "planner_core/frontend/cpp/address_map.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
 #include "planner_core/placement/first_fit.h"
 #include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"

@@ -1,11 +1,12 @@
+#include "planner_core/dialects/ascend_c/program.h"
+
 #include <algorithm>
 #include <mutex>
 
 #include <fmt/core.h>
 
-#include "planner_core/dialects/ascend_c/ascend_c.h"
-#include "planner_core/dialects/ascend_c/edit/rewrite.h"
 #include "planner_core/dialects/ascend_c/reader.h"
+#include "planner_core/rewrite/cpp/rewrite.h"
 
 namespace tileplan {
 namespace {
@@ -102,11 +103,6 @@ private:
 };
 
 }  // namespace
-
-bool isAscendCFile(const std::filesystem::path& path) {
-    constexpr std::string_view kExtensions[] = {".asc", ".cce", ".cpp", ".cc", ".cxx", ".h", ".hpp"};
-    return std::ranges::count(kExtensions, path.extension().string()) > 0;
-}
 
 std::shared_ptr<const Program> openAscendCProgram(SourceFile file) {
     return std::make_shared<const AscendCProgram>(std::move(file));

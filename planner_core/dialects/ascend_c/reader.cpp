@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/ascend_c/ascend_c.h"
-#include "planner_core/dialects/ascend_c/edit/handles.h"
-#include "planner_core/dialects/ascend_c/hardware.h"
-#include "planner_core/dialects/ascend_c/presets.h"
+#include "planner_core/dialects/ascend_c/dialect.h"
 #include "planner_core/dialects/ascend_c/storages.h"
+#include "planner_core/frontend/cpp/presets.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
+#include "planner_core/rewrite/cpp/handles.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -112,8 +112,7 @@ private:
                 report("unknown-value", Severity::Doubt, loss.place,
                        "this definition may allocate, and could not be read", cause);
             } else if (loss.isSyntax && loss.place.file == kMainFile && text.at(first) != "using") {
-                report("unread-code", Severity::Warning, loss.place, "this could not be read, and is passed over",
-                       cause);
+                report("unread-code", Severity::Warning, loss.place, "this could not be read, and is ignored", cause);
             }
         }
         for (const CompileError& error : compilation_.unit.errors) {

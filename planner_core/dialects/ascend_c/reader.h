@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner_core/dialects/ascend_c/entries.h"
+#include "planner_core/frontend/cpp/entries.h"
 
 namespace tileplan::ascend_c {
 

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/ascend_c/hardware.h"
-#include "planner_core/dialects/ascend_c/run/allocators.h"
+#include "planner_core/frontend/cpp/run/allocators.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
 #include "planner_core/placement/problems.h"
 
 namespace tileplan::ascend_c {

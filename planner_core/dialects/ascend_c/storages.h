@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner_core/dialects/ascend_c/run/recording.h"
+#include "planner_core/frontend/cpp/run/recording.h"
 
 namespace tileplan::ascend_c {
 

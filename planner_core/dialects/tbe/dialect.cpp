@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/ascend_c/hardware.h"
+#include "planner_core/dialects/tbe/reader.h"
+#include "planner_core/hardware/chips.h"
 #include "planner_core/placement/policy.h"
 #include "planner_core/placement/problems.h"
 
@@ -63,10 +64,9 @@ class TbeDialect final : public Dialect {
 public:
     std::string_view name() const override { return "tbe"; }
     std::vector<std::string> targets() const override { return {std::string(kDav2201)}; }
-    std::vector<Pool> pools(std::string_view target, bool /*simt*/) const override {
-        return ascend_c::poolsOf(target, false);
-    }
+    std::vector<Pool> pools(std::string_view target, bool /*simt*/) const override { return poolsOf(target, false); }
     const Policy& policy() const override { return policy_; }
+    const pykernel::PythonDialect* python() const override { return &tbe::reader(); }
     Measured measureIn(const Pool& /*pool*/, LaidOut buffer) const override { return measure(buffer); }
 
     std::string code(const Kernel& /*kernel*/, const Plan& /*plan*/, const Outcome& /*outcome*/,

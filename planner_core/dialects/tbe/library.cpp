@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/dialects/tbe/dialect.h"
-#include "planner_core/python/text.h"
+#include "planner_core/frontend/python/text.h"
 
 namespace tileplan::tbe {
 namespace {

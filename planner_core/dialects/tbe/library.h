@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "planner_core/dialects/python_kernel/walk.h"
+#include "planner_core/frontend/python_kernel/walk.h"
 
 // Stand-ins for the modules that a TBE operator imports: te, tbe and their tvm.
 namespace tileplan::tbe {

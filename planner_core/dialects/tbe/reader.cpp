@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/dialects/python_kernel/storages.h"
 #include "planner_core/dialects/tbe/dialect.h"
 #include "planner_core/dialects/tbe/library.h"
+#include "planner_core/frontend/python_kernel/storages.h"
 
 namespace tileplan::tbe {
 namespace {
@@ -26,8 +26,6 @@ Storage storageOf(const pykernel::Allocation& allocation, PoolId pool) {
 
 class Reader final : public pykernel::PythonDialect {
 public:
-    const Dialect& dialect() const override { return tbeDialect(); }
-
     int signs(const pykernel::Mentions& mentions) const override {
         if (mentions.hasImport("tilelang") || mentions.count("ir_builder") == 0) {
             return 0;
@@ -55,7 +53,7 @@ public:
     }
 
     void build(const pykernel::Launch& launch, py::Interpreter& /*in*/, Kernel& kernel) const override {
-        kernel.pools = dialect().pools(kernel.target, false);
+        kernel.pools = tbeDialect().pools(kernel.target, false);
         pykernel::StorageIds ids;
         for (const pykernel::Allocation& allocation : launch.allocations) {
             const PoolId pool = kernel.findPool(poolOfScope(allocation.buffer->scope));

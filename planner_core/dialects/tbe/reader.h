@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner_core/dialects/python_kernel/python_dialect.h"
+#include "planner_core/frontend/python_kernel/python_dialect.h"
 
 namespace tileplan::tbe {
 

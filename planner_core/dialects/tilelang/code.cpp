@@ -6,10 +6,11 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/annotations/code.h"
-#include "planner_core/dialects/annotations/style.h"
 #include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/spelling.h"
+#include "planner_core/frontend/python_kernel/annotations/statements.h"
+#include "planner_core/rewrite/python/code.h"
+#include "planner_core/rewrite/python/style.h"
 
 namespace tileplan {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "planner_core/dialects/tilelang/code.h"
 #include "planner_core/dialects/tilelang/policy.h"
+#include "planner_core/dialects/tilelang/reader/reader.h"
 
 namespace tileplan {
 
@@ -29,6 +30,8 @@ public:
     }
 
     const Policy& policy() const override { return policy_; }
+
+    const pykernel::PythonDialect* python() const override { return &tilelang::reader(); }
 
     Measured measureIn(const Pool& pool, LaidOut buffer) const override {
         buffer.inUb = pool.name == "UB";

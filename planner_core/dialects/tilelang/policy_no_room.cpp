@@ -127,7 +127,7 @@ void reportOpenCounts(const PoolWork& work, const std::string& cause) {
         counts.push_back(fmt::format("{} more", problem.storages.size() - kNamed));
     }
     problem.where = work.kernel.storages[problem.storages.front()].where;
-    problem.message = fmt::format("whether {} fits hangs on the version count that the scheduler picks for {}",
+    problem.message = fmt::format("whether {} fits depends on the version count that the scheduler picks for {}",
                                   work.pool.name, listed(counts));
     problem.cause = cause + " A declared count settles it.";
     work.diagnostics.push_back(std::move(problem));

@@ -133,7 +133,7 @@ Queue queueOf(const PoolWork& work, bool pinsKnown) {
     return queue;
 }
 
-/// Whether the foreseen storages fit for every choice of open counts. Marks the offsets that hang on the choice.
+/// Whether the foreseen storages fit for every choice of open counts. Marks the offsets that depend on the choice.
 OpenFit::Fits fitOverChoices(const PoolWork& work, const FirstFit& start, const Queue& queue) {
     const std::span foreseen = std::span(queue.tenants).first(queue.foreseen);
     const OpenFit fit = fitEveryChoice(start, work.pool.alignment, openItems(work, foreseen));

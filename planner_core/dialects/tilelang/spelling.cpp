@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/dialects/annotations/style.h"
+#include "planner_core/rewrite/python/style.h"
 #include "planner_core/source/platform.h"
 
 namespace tileplan::tilelang {

@@ -1,8 +1,8 @@
 #include "planner_core/dialects/tilelang/writer.h"
 
-#include "planner_core/dialects/annotations/rewrite.h"
 #include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/spelling.h"
+#include "planner_core/rewrite/python/rewrite.h"
 
 namespace tileplan {
 

@@ -1,6 +1,7 @@
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 
 #include "planner_core/dialects/tilelang_ascend/policy.h"
+#include "planner_core/dialects/tilelang_ascend/reader.h"
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
 #include "planner_core/dialects/tilelang_ascend/writer.h"
 
@@ -24,6 +25,8 @@ public:
     }
 
     const Policy& policy() const override { return policy_; }
+
+    const pykernel::PythonDialect* python() const override { return &tilelang_ascend::reader(); }
 
     Measured measureIn(const Pool& pool, LaidOut buffer) const override {
         return {tilelang_ascend::footprintOf(buffer.shape, buffer.elementBits, pool.name == "UB")};

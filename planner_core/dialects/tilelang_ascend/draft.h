@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "planner_core/dialects/python_kernel/launch.h"
+#include "planner_core/frontend/python_kernel/launch.h"
 #include "planner_core/hardware/pool.h"
 
 // A launch on its way to a Kernel. The functions here do to it what the compiler's passes do, in the order listed.

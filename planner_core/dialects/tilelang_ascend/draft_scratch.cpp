@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/dialects/python_kernel/vocabulary.h"
 #include "planner_core/dialects/tilelang_ascend/draft.h"
-#include "planner_core/python/interpreter.h"
+#include "planner_core/frontend/python/interpreter.h"
+#include "planner_core/frontend/python_kernel/vocabulary.h"
 
 namespace tileplan::tilelang_ascend {
 

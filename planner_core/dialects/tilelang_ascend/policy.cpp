@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/analysis/lifetimes.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/sharing.h"
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
-#include "planner_core/kernel/lifetimes.h"
 #include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"
 

@@ -5,14 +5,14 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/dialects/annotations/recorder.h"
-#include "planner_core/dialects/python_kernel/storages.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 #include "planner_core/dialects/tilelang_ascend/draft.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
 #include "planner_core/dialects/tilelang_ascend/vocabulary.h"
 #include "planner_core/dialects/tilelang_ascend/writer.h"
+#include "planner_core/frontend/python_kernel/annotations/recorder.h"
+#include "planner_core/frontend/python_kernel/storages.h"
 
 namespace tileplan::tilelang_ascend {
 
@@ -168,8 +168,6 @@ void readSettings(const pykernel::Launch& launch, Kernel& kernel) {
 
 class Reader final : public pykernel::PythonDialect {
 public:
-    const Dialect& dialect() const override { return tilelangAscendDialect(); }
-
     int signs(const pykernel::Mentions& mentions) const override {
         return mentions.count(
             "is_npu alloc_ub alloc_L1 alloc_L0A alloc_L0B alloc_L0C annotate_address gemm_v0 barrier_all "
@@ -186,7 +184,7 @@ public:
         halveForVectorCores(draft);
         addScratch(draft);
         countStages(draft);
-        kernel.pools = dialect().pools(kernel.target, false);
+        kernel.pools = tilelangAscendDialect().pools(kernel.target, false);
         for (Pool& pool : kernel.pools) {
             if (std::optional<Region> region = gemmRegion(draft, pool)) {
                 pool.reserved.push_back(std::move(*region));

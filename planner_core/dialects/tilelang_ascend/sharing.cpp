@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/analysis/clobber.h"
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/tilelang_ascend/clobber.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/dialects/tilelang_ascend/sharing_problems.h"
 #include "planner_core/placement/overlaps.h"

@@ -69,7 +69,7 @@ std::string whyOnlyPossible(const Pair& pair, const Clobber& clobber) {
             }
         }
     }
-    return "Whether data is lost hangs on a run-time condition, or on which slices are touched.";
+    return "Whether data is lost depends on a run-time condition, or on which slices are touched.";
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner_core/dialects/tilelang_ascend/clobber.h"
+#include "planner_core/analysis/clobber.h"
 
 // The wording of the problems with two blocks on the same bytes. Each lists the lower block first.
 namespace tileplan::tilelang_ascend {

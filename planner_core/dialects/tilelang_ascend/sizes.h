@@ -2,12 +2,10 @@
 
 #include <vector>
 
+#include "planner_core/hardware/chips.h"
 #include "planner_core/kernel/storage.h"
 
 namespace tileplan::tilelang_ascend {
-
-/// The compiler rounds every size, every row in UB and (with memory planning) every pin up to this.
-inline constexpr Bytes kBlockBytes = 32;
 
 /// `elementBits` is 0 if unknown. Throws InputError, with no position, for a size past tileplan's limit.
 Footprint footprintOf(const std::vector<Extent>& shape, int elementBits, bool inUb);

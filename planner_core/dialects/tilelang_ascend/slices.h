@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner_core/dialects/python_kernel/launch.h"
+#include "planner_core/frontend/python_kernel/launch.h"
 
 // What can be told of a slice whose indices are known only at run time. Scopes are indices into Launch::scopes.
 namespace tileplan::tilelang_ascend {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "planner_core/dialects/python_kernel/walk.h"
 #include "planner_core/dialects/tilelang_ascend/writer.h"
+#include "planner_core/frontend/python_kernel/walk.h"
 
 namespace tileplan::tilelang_ascend {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner_core/dialects/python_kernel/vocabulary.h"
+#include "planner_core/frontend/python_kernel/vocabulary.h"
 
 namespace tileplan::tilelang_ascend {
 

@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/annotations/code.h"
-#include "planner_core/dialects/annotations/rewrite.h"
-#include "planner_core/dialects/annotations/source_map.h"
-#include "planner_core/dialects/annotations/style.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 #include "planner_core/dialects/tilelang_ascend/sharing.h"
+#include "planner_core/frontend/python_kernel/annotations/annotation_map.h"
+#include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/placement/policy.h"
+#include "planner_core/rewrite/python/code.h"
+#include "planner_core/rewrite/python/rewrite.h"
+#include "planner_core/rewrite/python/style.h"
 
 namespace tileplan::tilelang_ascend {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "planner_core/repair/search/pool_model.h"
+#include "planner_core/repair/search/pool_problem.h"
 
 namespace tileplan::search {
 

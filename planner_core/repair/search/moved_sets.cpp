@@ -7,7 +7,7 @@
 
 namespace tileplan::search {
 
-MovedSets::MovedSets(const PoolModel& model, Effort& effort)
+MovedSets::MovedSets(const PoolProblem& model, Effort& effort)
     : model_(model), effort_(effort), seats_(model.lanes.size()), bySize_(model.items.size()) {
     std::iota(bySize_.begin(), bySize_.end(), 0);
     std::ranges::stable_sort(bySize_, std::greater{}, [&](int index) { return model.items[index].size; });

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "planner_core/repair/search/pool_model.h"
+#include "planner_core/repair/search/pool_problem.h"
 
 namespace tileplan::search {
 
@@ -16,7 +16,7 @@ public:
     /// Returns false to end the listing.
     using Visitor = std::function<bool(const Loose&)>;
 
-    MovedSets(const PoolModel& model, Effort& effort);
+    MovedSets(const PoolProblem& model, Effort& effort);
 
     /// Visits, once each, the sets of `count` pins that it cannot rule out.
     void list(int count, const Visitor& visit);
@@ -38,7 +38,7 @@ private:
     std::optional<Suspects> suspectsOfCrowding(std::size_t lane, int budget);
     std::optional<Units> crowdedSize(std::size_t lane);
 
-    const PoolModel& model_;
+    const PoolProblem& model_;
     Effort& effort_;
     std::vector<State> states_;
     /// By lane, and in each by rising start.

@@ -4,8 +4,8 @@
 
 #include "planner_core/repair/search/moved_sets.h"
 #include "planner_core/repair/search/packing.h"
+#include "planner_core/repair/search/pin_search.h"
 #include "planner_core/repair/search/simulation.h"
-#include "planner_core/repair/search/steering.h"
 
 namespace tileplan::search {
 namespace {
@@ -29,7 +29,7 @@ constexpr std::size_t kMaxWaiting = 50'000'000;
 
 }  // namespace
 
-NearestSearch::NearestSearch(const PoolModel& model, Effort& effort, Judge judge, Progress progress)
+NearestSearch::NearestSearch(const PoolProblem& model, Effort& effort, Judge judge, Progress progress)
     : model_(model), effort_(effort), judge_(std::move(judge)), progress_(std::move(progress)) {
     for (const Item& item : model.items) {
         ceiling_.moved += item.pinned && !item.locked ? item.weight() : 0;
@@ -172,7 +172,7 @@ void NearestSearch::advance(Candidate& candidate, std::int64_t steps) {
     }
     effort_.within(steps, [&] {
         while (isOpen()) {
-            sound_ = steer(candidate, candidate.least.added) && sound_;
+            sound_ = searchPins(candidate, candidate.least.added) && sound_;
         }
     });
     if (isOpen() && (best_.empty() || bestCost_.moved > candidate.least.moved)) {
@@ -188,7 +188,7 @@ void NearestSearch::advance(Candidate& candidate, std::int64_t steps) {
         }
         Candidate trial = candidate;
         bool settled = false;
-        effort_.within(steps / kGrowth, [&] { settled = steer(trial, newPins); });
+        effort_.within(steps / kGrowth, [&] { settled = searchPins(trial, newPins); });
         if (settled && !trial.closed) {
             candidate.least = trial.least;
         } else if (!settled && newPins == most) {
@@ -214,24 +214,24 @@ void NearestSearch::pinEverything(const Loose& loose) {
     }
 }
 
-bool NearestSearch::steer(Candidate& candidate, int newPins) {
-    Steered steered{.proven = false};
+bool NearestSearch::searchPins(Candidate& candidate, int newPins) {
+    PinSearchResult found{.proven = false};
     if (model_.rule != UnpinnedRule::FirstFit) {
-        steered = steerStacked(model_, candidate.loose, newPins, effort_);
+        found = searchStackedPins(model_, candidate.loose, newPins, effort_);
     } else {
         if (model_.isOneLane()) {
-            steered = steerByGaps(model_, candidate.loose, newPins, effort_);
+            found = searchPinsByGaps(model_, candidate.loose, newPins, effort_);
         }
-        if (!steered.pins && !steered.proven) {
-            steered = steerByRegions(model_, candidate.loose, newPins, effort_);
+        if (!found.pins && !found.proven) {
+            found = searchPinsByRegions(model_, candidate.loose, newPins, effort_);
         }
     }
-    if (steered.pins && offer(*steered.pins)) {
+    if (found.pins && offer(*found.pins)) {
         candidate.closed = true;
         return true;
     }
     candidate.least.added = newPins + 1;
-    return !steered.pins && steered.proven;
+    return !found.pins && found.proven;
 }
 
 bool NearestSearch::offer(const Pins& pins) {

@@ -15,7 +15,7 @@ public:
     /// Told the least cost that is not yet ruled out.
     using Progress = std::function<void(Cost)>;
 
-    NearestSearch(const PoolModel& model, Effort& effort, Judge judge, Progress progress);
+    NearestSearch(const PoolProblem& model, Effort& effort, Judge judge, Progress progress);
 
     void run();
     /// Of the best pins found, those that move least; nothing if none were found.
@@ -40,11 +40,11 @@ private:
     void advance(Candidate& candidate, std::int64_t steps);
     void pinEverything(const Loose& loose);
     /// True if it found pins, or proved that there are none.
-    bool steer(Candidate& candidate, int newPins);
+    bool searchPins(Candidate& candidate, int newPins);
     bool offer(const Pins& pins);
     bool isWanted(Cost cost) const;
 
-    const PoolModel& model_;
+    const PoolProblem& model_;
     Effort& effort_;
     Judge judge_;
     Progress progress_;

@@ -12,7 +12,7 @@ namespace {
 /// at the lowest place that those before it leave; so only such orders are tried.
 class SharedPacking {
 public:
-    SharedPacking(const PoolModel& model, std::vector<Piece>& pieces, Units ceiling, Effort& effort)
+    SharedPacking(const PoolProblem& model, std::vector<Piece>& pieces, Units ceiling, Effort& effort)
         : model_(model), pieces_(pieces), ceiling_(ceiling), effort_(effort) {
         for (int index = 0; std::cmp_less(index, pieces.size()); ++index) {
             (pieces[index].start ? placed_ : open_).push_back(index);
@@ -151,7 +151,7 @@ private:
         return false;
     }
 
-    const PoolModel& model_;
+    const PoolProblem& model_;
     std::vector<Piece>& pieces_;
     Units ceiling_;
     Effort& effort_;
@@ -164,7 +164,7 @@ private:
 
 }  // namespace
 
-std::vector<Piece> piecesOf(const PoolModel& model, const Loose& loose, Copies copies) {
+std::vector<Piece> piecesOf(const PoolProblem& model, const Loose& loose, Copies copies) {
     std::vector<Piece> pieces;
     pieces.reserve(model.items.size());
     for (int index = 0; index < model.size(); ++index) {
@@ -187,7 +187,7 @@ bool isIn(const Lane& lane, const Piece& piece) {
     return lane.holds[piece.item] && spacesMeet(lane.space, piece.space);
 }
 
-std::optional<std::vector<Units>> packLane(const PoolModel& model, const Lane& lane, const std::vector<Piece>& pieces,
+std::optional<std::vector<Units>> packLane(const PoolProblem& model, const Lane& lane, const std::vector<Piece>& pieces,
                                            Units ceiling, Effort& effort) {
     std::vector<Stretch> taken;
     std::vector<Units> sizes;
@@ -204,7 +204,7 @@ std::optional<std::vector<Units>> packLane(const PoolModel& model, const Lane& l
     return packHoles(holesBetween(std::move(taken), ceiling), sizes, effort);
 }
 
-bool fixedPiecesFit(const PoolModel& model, std::vector<Piece> pieces, Effort& effort) {
+bool fixedPiecesFit(const PoolProblem& model, std::vector<Piece> pieces, Effort& effort) {
     effort.spend(5 * pieces.size());
     std::erase_if(pieces, [](const Piece& piece) { return !piece.start; });
     std::ranges::sort(pieces, {}, [](const Piece& piece) { return *piece.start; });
@@ -224,7 +224,7 @@ bool fixedPiecesFit(const PoolModel& model, std::vector<Piece> pieces, Effort& e
     return true;
 }
 
-bool packPieces(const PoolModel& model, std::vector<Piece>& pieces, Units ceiling, Effort& effort) {
+bool packPieces(const PoolProblem& model, std::vector<Piece>& pieces, Units ceiling, Effort& effort) {
     std::optional<std::vector<Units>> starts;
     for (const Lane& lane : model.lanes) {
         starts = packLane(model, lane, pieces, ceiling, effort);

@@ -8,7 +8,7 @@
 namespace tileplan::search {
 namespace {
 
-Bytes distanceOf(const PoolModel& model, const Item& item, std::optional<Units> pin) {
+Bytes distanceOf(const PoolProblem& model, const Item& item, std::optional<Units> pin) {
     if (!item.origin || (pin && pin == item.home)) {
         return 0;
     }
@@ -16,7 +16,7 @@ Bytes distanceOf(const PoolModel& model, const Item& item, std::optional<Units> 
 }
 
 /// Starts worth trying for an item: beside its origin, against another pin, and above each run of unpinned items.
-std::vector<Units> startsFor(const PoolModel& model, const Pins& pins, int index) {
+std::vector<Units> startsFor(const PoolProblem& model, const Pins& pins, int index) {
     const Item& item = model.items[index];
     std::vector<Units> starts{0, model.capacity - item.size, *item.origin / model.alignment,
                               *item.origin / model.alignment + 1};
@@ -40,7 +40,7 @@ std::vector<Units> startsFor(const PoolModel& model, const Pins& pins, int index
     return starts;
 }
 
-bool tryPin(const PoolModel& model, Pins& pins, int index, std::optional<Units> pin, Effort& effort) {
+bool tryPin(const PoolProblem& model, Pins& pins, int index, std::optional<Units> pin, Effort& effort) {
     effort.spend(pins.size());
     for (int other = 0; pin && other < model.size(); ++other) {
         if (other != index && pins[other] && model.clash(index, *pin, other, *pins[other])) {
@@ -58,7 +58,7 @@ bool tryPin(const PoolModel& model, Pins& pins, int index, std::optional<Units> 
 
 }  // namespace
 
-Cost costOf(const PoolModel& model, const Pins& pins) {
+Cost costOf(const PoolProblem& model, const Pins& pins) {
     Cost cost;
     for (int index = 0; index < model.size(); ++index) {
         const Item& item = model.items[index];
@@ -68,7 +68,7 @@ Cost costOf(const PoolModel& model, const Pins& pins) {
     return cost;
 }
 
-Bytes distanceOf(const PoolModel& model, const Pins& pins) {
+Bytes distanceOf(const PoolProblem& model, const Pins& pins) {
     Bytes total = 0;
     for (int index = 0; index < model.size(); ++index) {
         total += distanceOf(model, model.items[index], pins[index]);
@@ -76,7 +76,7 @@ Bytes distanceOf(const PoolModel& model, const Pins& pins) {
     return total;
 }
 
-void dropNeedlessPins(const PoolModel& model, Pins& pins, Effort& effort) {
+void dropNeedlessPins(const PoolProblem& model, Pins& pins, Effort& effort) {
     Pins bare = pins;
     for (int index = 0; index < model.size(); ++index) {
         bare[index] = model.items[index].origin || !model.items[index].canFree ? pins[index] : std::nullopt;
@@ -92,7 +92,7 @@ void dropNeedlessPins(const PoolModel& model, Pins& pins, Effort& effort) {
     }
 }
 
-void drawPinsHome(const PoolModel& model, Pins& pins, Effort& effort) {
+void drawPinsHome(const PoolProblem& model, Pins& pins, Effort& effort) {
     for (bool improved = true; improved;) {
         improved = false;
         for (int index = 0; index < model.size(); ++index) {

@@ -2,7 +2,7 @@
 
 #include <compare>
 
-#include "planner_core/repair/search/pool_model.h"
+#include "planner_core/repair/search/pool_problem.h"
 
 // How far a set of pins is from the author's, and cheap ways to bring it nearer.
 namespace tileplan::search {
@@ -15,12 +15,12 @@ struct Cost {
     auto operator<=>(const Cost&) const = default;
 };
 
-Cost costOf(const PoolModel& model, const Pins& pins);
+Cost costOf(const PoolProblem& model, const Pins& pins);
 /// The bytes that the author's pins move in all. A freed pin counts as moved across the whole pool.
-Bytes distanceOf(const PoolModel& model, const Pins& pins);
+Bytes distanceOf(const PoolProblem& model, const Pins& pins);
 
 /// Both keep `pins` accepted at every moment, so they may be cut short.
-void dropNeedlessPins(const PoolModel& model, Pins& pins, Effort& effort);
-void drawPinsHome(const PoolModel& model, Pins& pins, Effort& effort);
+void dropNeedlessPins(const PoolProblem& model, Pins& pins, Effort& effort);
+void drawPinsHome(const PoolProblem& model, Pins& pins, Effort& effort);
 
 }  // namespace tileplan::search

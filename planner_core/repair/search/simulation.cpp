@@ -20,7 +20,7 @@ struct Obstacle {
     Space space = Space::Common;
 };
 
-std::optional<std::pair<int, int>> findClash(const PoolModel& model, const Pins& pins, Effort& effort) {
+std::optional<std::pair<int, int>> findClash(const PoolProblem& model, const Pins& pins, Effort& effort) {
     std::vector<std::pair<Units, int>> starts;
     starts.reserve(pins.size());
     for (int index = 0; index < model.size(); ++index) {
@@ -44,7 +44,7 @@ std::optional<std::pair<int, int>> findClash(const PoolModel& model, const Pins&
 
 class FirstFit {
 public:
-    FirstFit(const PoolModel& model, const Pins& pins, const std::vector<int>& floating, Effort& effort)
+    FirstFit(const PoolProblem& model, const Pins& pins, const std::vector<int>& floating, Effort& effort)
         : model_(model), pins_(pins), floating_(floating), effort_(effort) {
         obstacles_.reserve(2 * pins.size());
         for (int index = 0; index < model.size(); ++index) {
@@ -200,7 +200,7 @@ private:
         return true;
     }
 
-    const PoolModel& model_;
+    const PoolProblem& model_;
     const Pins& pins_;
     const std::vector<int>& floating_;
     Effort& effort_;
@@ -216,7 +216,7 @@ private:
 };
 
 /// Lays the unpinned items end to end, and checks them as if they were pinned there.
-bool acceptsStacked(const PoolModel& model, Pins pins, Effort& effort) {
+bool acceptsStacked(const PoolProblem& model, Pins pins, Effort& effort) {
     Units cursor = 0;
     for (int index = 0; index < model.size() && model.rule != UnpinnedRule::FromZero; ++index) {
         cursor = pins[index] ? std::max(cursor, *pins[index] + model.items[index].size) : cursor;
@@ -238,7 +238,7 @@ bool acceptsStacked(const PoolModel& model, Pins pins, Effort& effort) {
 
 }  // namespace
 
-bool accepts(const PoolModel& model, const Pins& pins, Effort& effort) {
+bool accepts(const PoolProblem& model, const Pins& pins, Effort& effort) {
     if (model.rule != UnpinnedRule::FirstFit) {
         return acceptsStacked(model, pins, effort);
     }
@@ -247,7 +247,7 @@ bool accepts(const PoolModel& model, const Pins& pins, Effort& effort) {
     return std::ranges::any_of(pins, isPin) && FirstFit(model, pins, none, effort).succeeds();
 }
 
-std::optional<std::vector<Difference>> explainFailure(const PoolModel& model, const Pins& pins,
+std::optional<std::vector<Difference>> explainFailure(const PoolProblem& model, const Pins& pins,
                                                       const std::vector<int>& floating, Effort& effort) {
     FirstFit run(model, pins, floating, effort);
     return run.succeeds() ? std::nullopt : std::optional(run.explain());

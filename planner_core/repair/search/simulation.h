@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "planner_core/repair/search/pool_model.h"
+#include "planner_core/repair/search/pool_problem.h"
 
 // What the compiler makes of a set of pins, as the model has it. Much quicker than solve(), which has the last word.
 namespace tileplan::search {
 
 /// Whether the pins are legal, every other item finds room whatever the scheduler chooses, and anchors hold.
-bool accepts(const PoolModel& model, const Pins& pins, Effort& effort);
+bool accepts(const PoolProblem& model, const Pins& pins, Effort& effort);
 
 /// A bound on two pins: pin `low` less pin `high` is at most `most`. Pins count from 1; 0 stands for address 0.
 struct Difference {
@@ -19,7 +19,7 @@ struct Difference {
 
 /// For a first-fit pool: nothing if accepts(). Otherwise bounds that hold for `pins`, and within which the items
 /// `floating` (pin 1, pin 2, ...) fail in the same way wherever they are put.
-std::optional<std::vector<Difference>> explainFailure(const PoolModel& model, const Pins& pins,
+std::optional<std::vector<Difference>> explainFailure(const PoolProblem& model, const Pins& pins,
                                                       const std::vector<int>& floating, Effort& effort);
 
 }  // namespace tileplan::search

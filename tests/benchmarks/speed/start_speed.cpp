@@ -10,7 +10,7 @@
 #include "tests/benchmarks/speed/measure.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 
 namespace tileplan::bench {
 

@@ -3,8 +3,8 @@
 #include <QTest>
 #include <set>
 
+#include "planner_core/analysis/bank_hints.h"
 #include "planner_core/base/text.h"
-#include "planner_core/placement/bank_hints.h"
 #include "tests/support/npu_source.h"
 #include "tests/support/suite.h"
 

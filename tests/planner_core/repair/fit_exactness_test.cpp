@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/repair/fit.h"
-#include "planner_core/repair/search/steering.h"
+#include "planner_core/repair/search/pin_search.h"
 #include "tests/support/brute_force_fit.h"
 #include "tests/support/suite.h"
 
@@ -78,7 +78,7 @@ void FitExactnessTest::bothSearchesForFirstFitAgree() {
         const Outcome outcome = solve(kernel, kernel.sourcePlan);
         const Situation now{kernel, kernel.sourcePlan, outcome};
         search::Effort effort;
-        const search::PoolModel model = modelOf(now, now, kernel.storages[0].pool, search::Scratch::Counted, effort);
+        const search::PoolProblem model = modelOf(now, now, kernel.storages[0].pool, search::Scratch::Counted, effort);
         search::Loose loose;
         int moved = 0;
         for (const search::Item& item : model.items) {
@@ -90,8 +90,8 @@ void FitExactnessTest::bothSearchesForFirstFitAgree() {
             moved += item.pinned && loose.back() ? 1 : 0;
         }
         for (int newPins = 0; moved + newPins <= 2 && std::ranges::count(loose, 0) > 0; ++newPins) {
-            const bool found = steerByGaps(model, loose, newPins, effort).pins.has_value();
-            QVERIFY2(found == steerByRegions(model, loose, newPins, effort).pins.has_value(),
+            const bool found = searchPinsByGaps(model, loose, newPins, effort).pins.has_value();
+            QVERIFY2(found == searchPinsByRegions(model, loose, newPins, effort).pins.has_value(),
                      describePool(kernel).c_str());
             if (found) {
                 withNewPins += newPins > 0 ? 1 : 0;

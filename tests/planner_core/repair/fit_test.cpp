@@ -182,7 +182,7 @@ void FitTest::listsTheSmallestReductions() {
     }
 
     builder.add("huge", "L0B", 128 * kKiB).pin(0);
-    QCOMPARE(fitOf(builder).reductions.at(0).title, "Lower mid to 1 version (mends L0A only)");
+    QCOMPARE(fitOf(builder).reductions.at(0).title, "Lower mid to 1 version (fixes L0A only)");
 }
 
 void FitTest::provesNothingAboutUnknownSizes() {
@@ -203,7 +203,7 @@ void FitTest::cannotMendAnInvalidCount() {
                                Finding::Holds::WhileVersionsUnsound});
     const FitResult result = fit(kernel, kernel.sourcePlan);
     QCOMPARE(result.status, Status::Impossible);
-    QCOMPARE(reasonsOf(result), "No placement mends this: a has 0 versions.");
+    QCOMPARE(reasonsOf(result), "No placement fixes this: a has 0 versions.");
 }
 
 void FitTest::stopsAtItsTimeLimit() {

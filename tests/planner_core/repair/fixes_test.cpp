@@ -142,7 +142,7 @@ void FixesTest::leaveFewerErrorsAndKeepLocks() {
                 QVERIFY2(!fix.title.empty() && after.count(problem.severity) < before.count(problem.severity) &&
                              after.count(Severity::Error) <= before.count(Severity::Error),
                          story.c_str());
-                // Where the pool can be mended, no error is merely traded for a doubt.
+                // Where the pool can be fixed, no error is merely traded for a doubt.
                 QVERIFY2(!mendable || after.count(Severity::Doubt) <= before.count(Severity::Doubt), story.c_str());
                 for (std::size_t at = 0; at < before.blocks.size(); ++at) {
                     const Block& block = before.blocks[at];

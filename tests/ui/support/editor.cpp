@@ -14,7 +14,7 @@
 #include <QWindow>
 #include <stdexcept>
 
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/window/workspace.h"
 
 namespace tileplan::test {

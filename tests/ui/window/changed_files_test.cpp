@@ -12,7 +12,7 @@
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
 #include "tests/ui/support/sample_kernels.h"
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 
 using namespace tileplan;
 using test::contains;

@@ -9,9 +9,9 @@
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
 #include "tests/ui/support/sample_kernels.h"
+#include "ui/base/strings.h"
 #include "ui/document/data_folder.h"
 #include "ui/document/recovery.h"
-#include "ui/document/strings.h"
 #include "ui/window/workspace.h"
 
 using namespace tileplan;

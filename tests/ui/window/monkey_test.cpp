@@ -6,13 +6,13 @@
 #include <QWindow>
 #include <random>
 
-#include "planner_core/placement/bank_hints.h"
+#include "planner_core/analysis/bank_hints.h"
 #include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
 #include "tests/ui/support/sample_kernels.h"
+#include "ui/base/strings.h"
 #include "ui/document/history.h"
-#include "ui/document/strings.h"
 #include "ui/panels/buffer_facts.h"
 #include "ui/panels/buffer_model.h"
 

@@ -10,7 +10,7 @@
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
 #include "tests/ui/support/sample_kernels.h"
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 
 using namespace tileplan;
 using test::Editor;
@@ -152,7 +152,7 @@ private slots:
         QVERIFY(!e.window.isWindowModified());
     }
 
-    void aFileThatFailedAtTheStartOpensOnceItIsMended() {
+    void aFileThatFailedAtTheStartOpensOnceItIsFixed() {
         Editor e;
         const fs::path path = e.folder.write("plain.py", "def broken(:\n");
         e.open(path);

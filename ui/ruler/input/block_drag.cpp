@@ -115,10 +115,10 @@ bool BlockDrag::aim(const Axis& axis, double x, bool snapping, const Outcome& no
     const Bytes lowest = roundUp(below_, alignment);
     // The block may run past the ruler's end, but its start stays in sight.
     const double highest = std::max<double>(lowest, axis.window.end() - kMagnetReach * axis.bytesPerPixel());
-    const double wish = std::clamp<double>(axis.address(x) - grip_, lowest, highest);
-    snap_ = snapping ? magnetNear(axis, wish, now) : std::nullopt;
+    const double wanted = std::clamp<double>(axis.address(x) - grip_, lowest, highest);
+    snap_ = snapping ? magnetNear(axis, wanted, now) : std::nullopt;
     const Bytes step = snapping ? roundUp(axis.step(kGridStep), alignment) : alignment;
-    const Bytes offset = snap_ ? snap_->offset : std::max<Bytes>(lowest, std::llround(wish / step) * step);
+    const Bytes offset = snap_ ? snap_->offset : std::max<Bytes>(lowest, std::llround(wanted / step) * step);
     return std::exchange(offset_, std::min(offset, kMaxBytes)) != std::min(offset, kMaxBytes);
 }
 

@@ -166,8 +166,8 @@ const std::vector<Binding>& bindings() {
 std::pair<const Binding*, int> lookUp(const QKeyEvent& event) {
     // Some layouts need Shift for a sign or a digit.
     const bool symbol = event.key() < Qt::Key_A;
-    const Qt::KeyboardModifiers passedOver = symbol ? Qt::KeypadModifier | Qt::ShiftModifier : Qt::KeypadModifier;
-    const QKeyCombination pressed(event.modifiers() & ~passedOver, static_cast<Qt::Key>(event.key()));
+    const Qt::KeyboardModifiers skippedError = symbol ? Qt::KeypadModifier | Qt::ShiftModifier : Qt::KeypadModifier;
+    const QKeyCombination pressed(event.modifiers() & ~skippedError, static_cast<Qt::Key>(event.key()));
     for (const Binding& binding : bindings()) {
         if (const auto key = std::ranges::find(binding.keys, pressed); key != binding.keys.end()) {
             return {&binding, static_cast<int>(key - binding.keys.begin())};

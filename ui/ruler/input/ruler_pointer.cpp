@@ -6,7 +6,7 @@
 #include <QToolTip>
 #include <algorithm>
 
-#include "ui/document/strings.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/input/drop_place.h"
 #include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/ruler_view.h"

@@ -134,14 +134,14 @@ void placeCallouts(const RulerContext& context, std::vector<Unnamed> unnamed, Po
     const int rows = rowsFor(labels, layout.axis.width);
     double farthest = 0;
     for (int row = 0; row < rows; ++row) {
-        std::vector<Wish> wishes;
+        std::vector<LabelSpan> wanted;
         for (std::size_t i = row; i < labels.size(); i += rows) {
-            wishes.push_back({labels[i].anchor->x() - kLabelLead / 2, labels[i].rect.width()});
+            wanted.push_back({labels[i].anchor->x() - kLabelLead / 2, labels[i].rect.width()});
         }
-        const std::vector<double> lefts = spread(wishes, layout.axis.left, layout.axis.right(), kGap);
+        const std::vector<double> lefts = spread(wanted, layout.axis.left, layout.axis.right(), kGap);
         for (std::size_t i = 0; i < lefts.size(); ++i) {
             labels[row + i * rows].rect.moveTopLeft({lefts[i], layout.bottom + row * (labelHeight(context) + 2)});
-            farthest = std::max(farthest, std::abs(lefts[i] - wishes[i].left));
+            farthest = std::max(farthest, std::abs(lefts[i] - wanted[i].left));
         }
     }
     const double drop = farthest > kFarLeader ? 2 * kLeaderDrop : kLeaderDrop;

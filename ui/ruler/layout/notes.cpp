@@ -127,8 +127,8 @@ private:
         const double x = note.anchor ? note.anchor->x() : pastTheEnd ? axis.right() : axis.left;
         for (int row = 0; row < rows; ++row) {
             // It reads on from its anchor, or else leads up to it.
-            for (const double wish : {x - kLabelLead / 2 - 1, x + kLabelLead / 2 - note.rect.width()}) {
-                note.rect.moveTopLeft({std::max(axis.left, std::min(wish, axis.right() - note.rect.width())),
+            for (const double wanted : {x - kLabelLead / 2 - 1, x + kLabelLead / 2 - note.rect.width()}) {
+                note.rect.moveTopLeft({std::max(axis.left, std::min(wanted, axis.right() - note.rect.width())),
                                        top_ + row * (height_ + 3)});
                 if (isClear(note.rect)) {
                     return true;

@@ -150,12 +150,12 @@ private:
             }
         }
         std::ranges::stable_sort(events, {}, [](const Timeline::Event& event) { return event.at.y(); });
-        std::vector<Wish> wishes;
-        wishes.reserve(events.size());
+        std::vector<LabelSpan> wanted;
+        wanted.reserve(events.size());
         for (const Timeline::Event& event : events) {
-            wishes.push_back({event.at.y() - (line_ - 1) / 2, line_ - 1});
+            wanted.push_back({event.at.y() - (line_ - 1) / 2, line_ - 1});
         }
-        const std::vector<double> tops = spread(wishes, timeline_.chart.top(), timeline_.chart.bottom(), 1);
+        const std::vector<double> tops = spread(wanted, timeline_.chart.top(), timeline_.chart.bottom(), 1);
         for (std::size_t i = 0; i < events.size(); ++i) {
             const double width = context_.type.width(Face::SmallBold, events[i].text) + 12;
             const double left = bytes.right() + 10 + width <= timeline_.chart.right() ? bytes.right() + 10

@@ -4,7 +4,7 @@
 #include <QString>
 #include <vector>
 
-#include "planner_core/kernel/lifetimes.h"
+#include "planner_core/analysis/lifetimes.h"
 
 // The unfolded view of a pool: addresses run across, as on its bar, and program order runs down.
 namespace tileplan::ui {

@@ -81,19 +81,19 @@ std::optional<ByteRange> flaggedBytes(const PoolPainting& p) {
 std::vector<QRectF> paintFlags(const PoolPainting& p, ByteRange bytes) {
     const Axis& axis = p.layout.axis;
     std::vector<Bytes> addresses;
-    std::vector<Wish> wishes;
+    std::vector<LabelSpan> wanted;
     for (const Bytes address : {bytes.begin, bytes.end}) {
         if (axis.shows(address) && std::ranges::count(addresses, address) == 0) {
             const double width =
                 p.context.type.width(Face::SmallBold, shortAddressText(address, p.context.format())) + 8;
             addresses.push_back(address);
-            wishes.push_back({axis.x(address) - width / 2, width});
+            wanted.push_back({axis.x(address) - width / 2, width});
         }
     }
-    const std::vector<double> lefts = spread(wishes, axis.left - 4, axis.right() + 4, 2);
+    const std::vector<double> lefts = spread(wanted, axis.left - 4, axis.right() + 4, 2);
     std::vector<QRectF> flags;
     for (std::size_t i = 0; i < addresses.size(); ++i) {
-        const QRectF flag(lefts[i], p.layout.scale.top(), wishes[i].width, p.layout.scale.height() - 4);
+        const QRectF flag(lefts[i], p.layout.scale.top(), wanted[i].width, p.layout.scale.height() - 4);
         p.canvas.box(flag, p.theme().accent.wash);
         p.canvas.centredText(flag, Face::SmallBold, shortAddressText(addresses[i], p.context.format()),
                              p.theme().accent.ink);

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "planner_core/dialects/python_kernel/launch.h"
+#include "planner_core/frontend/python_kernel/launch.h"
 
 // Reasoning about the run-time conditions that accesses stand under.
 namespace tileplan::tilelang {

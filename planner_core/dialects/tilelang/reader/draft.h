@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "planner_core/dialects/python_kernel/storages.h"
 #include "planner_core/dialects/tilelang/reader/ownership.h"
+#include "planner_core/frontend/python/interpreter.h"
+#include "planner_core/frontend/python_kernel/storages.h"
 #include "planner_core/kernel/layout.h"
-#include "planner_core/python/interpreter.h"
 
 namespace tileplan::tilelang {
 
@@ -37,7 +37,7 @@ struct Facts {
     /// Why its layout refuses its shape; empty if it does not.
     std::string refusal;
     const py::Node* layoutSource = nullptr;
-    /// The unknowns that its layout hangs on.
+    /// The unknowns that its layout depends on.
     std::vector<py::Value> unknowns;
 };
 
@@ -70,7 +70,7 @@ void reportHiddenL0Use(Draft& draft);
 /// versions.cpp: puts counts and modes into the source's plan.
 void readVersions(Draft& draft);
 
-/// aiv_split.cpp: whether the compiler gives each vector core its own copy of the kernel; nothing if that hangs on
+/// aiv_split.cpp: whether the compiler gives each vector core its own copy of the kernel; nothing if that depends on
 /// `doubts`, which is then set.
 std::optional<bool> isSplit(const Draft& draft, std::vector<py::Value>& doubts);
 /// Where a UB storage of a split kernel lives.

@@ -7,7 +7,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/reader/conditions.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
-#include "planner_core/dialects/tilelang/reader/words.h"
+#include "planner_core/dialects/tilelang/reader/intrinsics.h"
 
 namespace tileplan::tilelang {
 namespace {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/dialects/tilelang/reader/draft.h"
-#include "planner_core/dialects/tilelang/reader/words.h"
+#include "planner_core/dialects/tilelang/reader/intrinsics.h"
 
 namespace tileplan::tilelang {
 namespace {

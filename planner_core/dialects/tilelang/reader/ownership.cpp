@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/python_kernel/vocabulary.h"
 #include "planner_core/dialects/tilelang/reader/conditions.h"
-#include "planner_core/dialects/tilelang/reader/words.h"
+#include "planner_core/dialects/tilelang/reader/intrinsics.h"
 #include "planner_core/dialects/tilelang/reader/write_first.h"
-#include "planner_core/python/host.h"
+#include "planner_core/frontend/python/host.h"
+#include "planner_core/frontend/python_kernel/vocabulary.h"
 
 namespace tileplan::tilelang {
 namespace {
@@ -260,7 +260,7 @@ Owners OwnerFinder::find(std::span<const Use> uses, std::span<const int> allocat
         owners.ownership.owned.reset();
         owners.ownership.reason = unknownUse != uses.end() ? fmt::format("it is not known what line {} does with it",
                                                                          unknownUse->operation->node->line)
-                                                           : "that hangs on a value that is not known";
+                                                           : "that depends on a value that is not known";
         owners.unknowns.insert(owners.unknowns.end(), doubts.conditions.begin(), doubts.conditions.end());
         owners.unknowns.insert(owners.unknowns.end(), unknownClaims_.begin(), unknownClaims_.end());
         if (unknownUse != uses.end() && isGemm(*unknownUse->operation)) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "planner_core/dialects/python_kernel/launch.h"
+#include "planner_core/frontend/python_kernel/launch.h"
 #include "planner_core/kernel/storage.h"
 
 namespace tileplan::tilelang {
@@ -20,7 +20,7 @@ struct Use {
 /// What the search for a storage's owner loops finds.
 struct Owners {
     Ownership ownership;
-    /// The unknowns that `ownership.owned` hangs on; or, if that is true, `ownership.stages`.
+    /// The unknowns that `ownership.owned` depends on; or, if that is true, `ownership.stages`.
     std::vector<py::Value> unknowns;
     /// The unknown conditions on which it hangs whether the storage is used at all.
     std::vector<py::Value> usedIf;

@@ -6,12 +6,12 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/annotations/recorder.h"
 #include "planner_core/dialects/tilelang/dialect.h"
 #include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
-#include "planner_core/dialects/tilelang/reader/words.h"
+#include "planner_core/dialects/tilelang/reader/intrinsics.h"
 #include "planner_core/dialects/tilelang/writer.h"
+#include "planner_core/frontend/python_kernel/annotations/recorder.h"
 
 namespace tileplan::tilelang {
 namespace {
@@ -295,8 +295,6 @@ private:
 
 class Reader final : public PythonDialect {
 public:
-    const Dialect& dialect() const override { return tilelangDialect(); }
-
     int signs(const Mentions& mentions) const override {
         return (mentions.hasImport("tilelang.ascend") ? 3 : 0) +
                mentions.count(

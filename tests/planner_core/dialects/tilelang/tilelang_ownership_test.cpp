@@ -136,7 +136,7 @@ void TilelangOwnershipTest::findsOwners_data() {
         "1: the loop on line 11");
     row("an unknown condition that matters",
         "for k in T.serial(4):\n if vendor.flag:\n  a[0, 0] = k\n Y[k, 0] = a[0, 0]",
-        "unknown: that hangs on a value that is not known");
+        "unknown: that depends on a value that is not known");
     row("an unknown condition that does not",
         "for k in T.serial(4):\n a[0, 0] = k\n if vendor.flag:\n  Y[k, 0] = a[0, 0]", "1: the loop on line 11");
 }

@@ -66,7 +66,7 @@ private slots:
         row("all under one condition", "if cid < 4:\n Wa\n Wb\n Ra", "live-overlap 15 16 17");
         row("overwritten under a condition", "Wa\nif cid < 4:\n Wb\nRa", "possible-overlap 14 16 17");
         row("read under a condition", "Wa\nWb\nif cid < 4:\n Ra", "possible-overlap 14 15 17");
-        row("mended under a condition", "Wa\nWb\nif cid < 4:\n Wa\nRa", "possible-overlap 14 15 18");
+        row("fixed under a condition", "Wa\nWb\nif cid < 4:\n Wa\nRa", "possible-overlap 14 15 18");
         row("on opposite sides", "if vid == 0:\n Wa\n Ra\nelse:\n Wb\n Rb", "");
         row("other rows are read", "Wa\nWb\nT.copy(a[0:2, :], G[0, 0])", "");
         row("those rows are read", "Wa\nWb\nT.copy(a[1:3, :], G[0, 0])", "live-overlap 14 15 16");

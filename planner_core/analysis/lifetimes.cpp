@@ -1,0 +1,185 @@
+#include "planner_core/analysis/lifetimes.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "planner_core/analysis/lifetimes_flow.h"
+
+namespace tileplan {
+
+namespace {
+
+/// What holds for every step of a scope.
+struct Surroundings {
+    bool runs = true;
+    /// The outermost pipelined loop around it; -1 if there is none.
+    int pipeline = -1;
+};
+
+std::vector<Surroundings> surroundingsOf(const Trace& trace) {
+    std::vector<Surroundings> all;
+    for (const TraceScope& scope : trace.scopes) {
+        Surroundings around = scope.parent < 0 ? Surroundings{} : all[scope.parent];
+        around.runs = around.runs && (scope.kind != TraceScope::Kind::Loop || scope.passes.value_or(1) > 0);
+        if (around.pipeline < 0 && repeats(scope) && scope.label.ends_with("Pipelined")) {
+            around.pipeline = static_cast<int>(all.size());
+        }
+        all.push_back(around);
+    }
+    return all;
+}
+
+int sweepOf(const Trace& trace, int scope, StorageId storage) {
+    while (scope >= 0 && std::ranges::count(trace.scopes[scope].swept, storage) == 0) {
+        scope = trace.scopes[scope].parent;
+    }
+    return scope;
+}
+
+void addTouch(const Trace& trace, int step, const Access& access, Life& life) {
+    const Core core = trace.steps[step].core;
+    std::optional<ByteRange> bytes = access.whole ? life.data : access.bytes;
+    if (bytes && (bytes->empty() || bytes->intersection(life.data) != *bytes)) {
+        bytes.reset();
+    }
+    life.touches.push_back(
+        {step, access.kind, bytes, bytes ? -1 : sweepOf(trace, trace.steps[step].scope, access.storage)});
+    life.written = life.written || access.kind != Access::Kind::Read;
+    life.onCube = life.onCube || core == Core::Cube;
+    life.onVector = life.onVector || core == Core::Vector;
+}
+
+/// A pipelined loop fills one version while it uses another, so a versioned storage is live throughout.
+void holdThroughPipelines(const Trace& trace, const std::vector<Surroundings>& around, Life& life) {
+    int last = -1;
+    for (const Touch& touch : life.touches) {
+        const int loop = around[trace.steps[touch.step].scope].pipeline;
+        if (loop >= 0 && loop != last && touch.kind != Access::Kind::Read) {
+            life.held.push_back({{trace.scopes[loop].firstStep, trace.scopes[loop].endStep}, life.data, touch.step});
+            last = loop;
+        }
+    }
+}
+
+std::vector<StepRange> rangesOf(const Life& life) {
+    std::vector<StepRange> parts;
+    parts.reserve(life.touches.size() + life.held.size());
+    for (const Touch& touch : life.touches) {
+        parts.push_back({touch.step, touch.step + 1});
+    }
+    for (const Held& held : life.held) {
+        parts.push_back(held.steps);
+    }
+    std::ranges::sort(parts, {}, &StepRange::first);
+    std::vector<StepRange> ranges;
+    for (const StepRange& part : parts) {
+        if (!ranges.empty() && part.first <= ranges.back().end) {
+            ranges.back().end = std::max(ranges.back().end, part.end);
+        } else {
+            ranges.push_back(part);
+        }
+    }
+    return ranges;
+}
+
+}  // namespace
+
+Lifetimes::Lifetimes(const Kernel& kernel)
+    : lives_(kernel.storages.size()), steps_(static_cast<int>(kernel.trace->steps.size())) {
+    const Trace& trace = *kernel.trace;
+    const std::vector<Surroundings> around = surroundingsOf(trace);
+    for (std::size_t id = 0; id < lives_.size(); ++id) {
+        const Footprint& footprint = kernel.storages[id].footprint;
+        const bool sized = footprint.certainty == Certainty::Known && footprint.dataBits > 0;
+        lives_[id].data = {0, sized ? (footprint.dataBits + 7) / 8 : kMaxBytes};
+    }
+    for (int index = 0; index < steps_; ++index) {
+        const Step& step = trace.steps[index];
+        for (const bool writes : {false, true}) {
+            for (const Access& access : step.accesses) {
+                if (around[step.scope].runs && (access.kind == Access::Kind::Write) == writes) {
+                    addTouch(trace, index, access, lives_[access.storage]);
+                }
+            }
+        }
+    }
+    for (StorageId id = 0; id < std::ssize(lives_); ++id) {
+        Life& life = lives_[id];
+        life.held = findHeld(trace, id, life);
+        if (kernel.sourcePlan.choices[id].versions.value_or(kernel.storages[id].ownership.stages) > 1) {
+            holdThroughPipelines(trace, around, life);
+        }
+        std::ranges::stable_sort(life.held, {}, [](const Held& held) { return held.steps.first; });
+        life.ranges = rangesOf(life);
+    }
+}
+
+bool Lifetimes::liveTogether(StorageId a, StorageId b) const {
+    const Life& one = lives_[a];
+    const Life& other = lives_[b];
+    // The cores run side by side, so program order says nothing between them.
+    if ((one.onCube && other.onVector) || (one.onVector && other.onCube)) {
+        return true;
+    }
+    auto i = one.ranges.begin();
+    auto j = other.ranges.begin();
+    while (i != one.ranges.end() && j != other.ranges.end()) {
+        if (i->end <= j->first) {
+            ++i;
+        } else if (j->end <= i->first) {
+            ++j;
+        } else {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::vector<Bytes> Lifetimes::liveBytes(const Outcome& outcome, PoolId pool) const {
+    std::vector<Bytes> most(steps_);
+    for (const Space space : {Space::V0, Space::V1}) {
+        std::vector<Bytes> changes(steps_ + 1);
+        for (const int index : outcome.pools[pool].blocks) {
+            const Block& block = outcome.blocks[index];
+            if (block.bytes && spacesMeet(block.space, space)) {
+                for (const StepRange& range : lives_[block.storage].ranges) {
+                    changes[range.first] += *block.bytes;
+                    changes[range.end] -= *block.bytes;
+                }
+            }
+        }
+        Bytes live = 0;
+        for (int step = 0; step < steps_; ++step) {
+            live += changes[step];
+            most[step] = std::max(most[step], live);
+        }
+    }
+    return most;
+}
+
+Peak Lifetimes::peak(const Outcome& outcome, PoolId pool) const {
+    const std::vector<Bytes> live = liveBytes(outcome, pool);
+    const auto top = std::ranges::max_element(live);
+    return top == live.end() || *top == 0 ? Peak{} : Peak{*top, static_cast<int>(top - live.begin())};
+}
+
+const Lifetimes* lifetimesOf(const Kernel& kernel) {
+    if (!kernel.trace) {
+        return nullptr;
+    }
+    static std::mutex guard;
+    std::shared_ptr<const Lifetimes>& kept = kernel.trace->lifetimes;
+    std::unique_lock lock(guard);
+    if (!kept) {
+        // Unlocked meanwhile, so that a large kernel on one thread does not hold up a drag on another.
+        lock.unlock();
+        auto made = std::make_shared<const Lifetimes>(kernel);
+        lock.lock();
+        if (!kept) {
+            kept = std::move(made);
+        }
+    }
+    return kept.get();
+}
+
+}  // namespace tileplan

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "planner_core/kernel/kernel.h"
+
+namespace tileplan::ascend_c {
+
+/// What decides a storage's address.
+enum class Origin {
+    /// The source, in LocalTensor's constructor.
+    Stated,
+    Allocator,
+    /// TPipe or a TBufPool.
+    Pipe,
+    /// TPipe, from the top of L1 down.
+    PipeTop,
+    /// The source, for one slot of a queue.
+    Slot,
+    /// The compiler, for a `__ubuf__` array and its like.
+    Array,
+};
+
+/// A value that some expression has at a handle.
+struct Fact {
+    /// `TILE`, `sizeof(T)`
+    std::string expression;
+    /// As C++ spells it; empty if it is not known.
+    std::string value;
+};
+
+struct MacroFact {
+    std::string name;
+    /// Empty if it is no number.
+    std::string value;
+    /// Every build has it, so code may name it outside `#if`.
+    bool isAlwaysDefined = false;
+};
+
+/// An expression in the kernel's own file that is edited to move addresses.
+struct Handle {
+    /// Offsets in SourceFile::text.
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    /// For the user, before it is edited; may be empty.
+    std::string note;
+    /// What a condition here could ask about. An expression is listed with each value that it has.
+    std::vector<Fact> facts;
+};
+
+/// One declaration of a tensor with its address.
+struct AddressUse {
+    StorageId storage = kNoStorage;
+    /// Indices into AddressMap::handles, or -1. The tensor's own argument; that of the helper's call which gives it, or
+    /// else the same; and the constant behind them if it may be edited, or else the same again.
+    int argument = -1;
+    int local = -1;
+    int preferred = -1;
+    /// How far the address moves for each byte that is added to a handle.
+    std::map<int, std::int64_t> slopes;
+};
+
+struct Placement {
+    Origin origin = Origin::Stated;
+    /// Storage::fixedOffset is only the lowest that it can be.
+    bool isEstimate = false;
+    /// It depends on something unknown whether the storage exists, so its faults reject nothing.
+    bool isConditional = false;
+};
+
+/// Among Kernel::settings if any Placement is an estimate or conditional. A plan file keeps no AddressMap, so without
+/// the source every one is then taken to be.
+inline constexpr std::string_view kUnsurePlacements = "unsure-placements";
+
+struct AddressMap : SourceMap {
+    /// One for each storage.
+    std::vector<Placement> placements;
+    /// None depends on a later one.
+    std::vector<Handle> handles;
+    std::vector<AddressUse> uses;
+    /// The macros that are defined, the build's first; and the constants that are plain numbers.
+    std::vector<MacroFact> macros;
+    Defines constants;
+};
+
+}  // namespace tileplan::ascend_c

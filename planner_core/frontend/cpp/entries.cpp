@@ -1,0 +1,260 @@
+#include "planner_core/frontend/cpp/entries.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "planner_core/base/text.h"
+
+namespace tileplan::ascend_c {
+namespace {
+
+using Functions = std::set<int>;
+
+constexpr std::size_t kMostRepeats = 16;
+
+void addCallees(const Unit& unit, const Node& node, Functions& callees) {
+    if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct) {
+        callees.insert(node.target);
+    } else if (node.kind == Node::Kind::Declare) {
+        addCallees(unit, unit.variables[node.target].initializer, callees);
+    }
+    for (const Node& child : node.children) {
+        addCallees(unit, child, callees);
+    }
+}
+
+class Finder {
+public:
+    Finder(const Compilation& compilation, const std::stop_token& stop)
+        : compilation_(compilation), unit_(compilation.unit), stop_(stop), callers_(unit_.functions.size()) {
+        for (int caller = 0; caller < std::ssize(unit_.functions); ++caller) {
+            Functions callees;
+            addCallees(unit_, unit_.functions[caller].body, callees);
+            callees.erase(caller);
+            for (const int callee : callees) {
+                callers_[callee].insert(caller);
+            }
+            if (isKernel(unit_.functions[caller].annotations)) {
+                kernels_.push_back(caller);
+            }
+        }
+    }
+
+    std::vector<Entry> run() {
+        if (compilation_.hasEntry) {
+            addLaunches();
+            addUnlaunched();
+        } else {
+            addClasses();
+            addFunctions();
+        }
+        for (const OpenTemplate& open : compilation_.openTemplates) {
+            std::erase_if(entries_, [&](const Entry& entry) { return entry.place == open.place; });
+            entries_.push_back({.name = open.name, .place = open.place, .missing = open.missing});
+        }
+        std::ranges::stable_sort(entries_, {}, &Entry::place);
+        std::map<std::string, int> counts;
+        for (Entry& entry : entries_) {
+            if (const int count = ++counts[entry.name]; count > 1) {
+                entry.name += fmt::format("#{}", count);
+            }
+        }
+        return std::move(entries_);
+    }
+
+private:
+    void add(int function, Launch launch = {}) {
+        const Function& entry = unit_.functions[function];
+        entries_.push_back({entry.name, compilation_.sources.placeOf(entry.span), {function}, std::move(launch)});
+    }
+
+    /// The host functions that lead to a kernel and that nothing calls.
+    Functions hostRoots() const {
+        Functions seen;
+        Functions roots;
+        for (std::vector<int> pending = kernels_; !pending.empty();) {
+            const int function = pending.back();
+            pending.pop_back();
+            for (const int caller : callers_[function]) {
+                if (seen.insert(caller).second) {
+                    pending.push_back(caller);
+                }
+            }
+            if (callers_[function].empty() && !isKernel(unit_.functions[function].annotations)) {
+                roots.insert(function);
+            }
+        }
+        return roots;
+    }
+
+    void addLaunches() {
+        for (const int root : hostRoots()) {
+            Recording ignored;
+            Machine host(compilation_, ignored, Processor::Host, 1, stop_);
+            host.run({root});
+            std::map<std::pair<int, std::size_t>, std::size_t> firstPasses;
+            for (const Launch& launch : host.launches()) {
+                const auto isSame = [&](const Launch& other) {
+                    return other.function == launch.function && other.arguments == launch.arguments &&
+                           other.blocks == launch.blocks;
+                };
+                const auto same =
+                    static_cast<std::size_t>(std::ranges::find_if(entries_, isSame, &Entry::launch) - entries_.begin());
+                const auto [pass, isFirst] = firstPasses.try_emplace({launch.function, launch.chain}, same);
+                if (same < entries_.size()) {
+                    continue;
+                }
+                if (isFirst) {
+                    add(launch.function, launch);
+                } else if (std::vector<Launch>& repeats = entries_[pass->second].repeats;
+                           repeats.size() < kMostRepeats && std::ranges::none_of(repeats, isSame)) {
+                    repeats.push_back(launch);
+                }
+            }
+        }
+    }
+
+    void addUnlaunched() {
+        const auto launched = std::ssize(entries_);
+        for (const int kernel : kernels_) {
+            const Place place = compilation_.sources.placeOf(unit_.functions[kernel].span);
+            const bool isDefined =
+                unit_.functions[kernel].body.kind != Node::Kind::Nothing || unit_.functions[kernel].isBroken;
+            if (isDefined &&
+                std::ranges::count(entries_.begin(), entries_.begin() + launched, place, &Entry::place) == 0) {
+                add(kernel);
+            }
+        }
+        std::erase_if(entries_, [&](const Entry& entry) {
+            const Function& function = unit_.functions[entry.functions[0]];
+            return function.body.kind == Node::Kind::Nothing && !function.isBroken;
+        });
+    }
+
+    /// A constructor, and then in text order the methods that no other of them calls.
+    std::vector<int> startsOf(const Functions& methods) const {
+        std::vector<int> starts;
+        int constructor = -1;
+        for (const int index : methods) {
+            const Function& method = unit_.functions[index];
+            const auto isSibling = [&](int caller) { return methods.contains(caller); };
+            if (method.isConstructor) {
+                const bool isSimpler =
+                    constructor < 0 || method.parameters.size() < unit_.functions[constructor].parameters.size();
+                constructor = isSimpler ? index : constructor;
+            } else if (!method.name.starts_with('~') && std::ranges::none_of(callers_[index], isSibling)) {
+                starts.push_back(index);
+            }
+        }
+        std::ranges::sort(starts, {},
+                          [&](int index) { return compilation_.sources.placeOf(unit_.functions[index].span); });
+        if (constructor >= 0) {
+            starts.insert(starts.begin(), constructor);
+        }
+        return starts;
+    }
+
+    void addClasses() {
+        std::map<Place, std::map<std::string, Functions>> classes;
+        for (int index = 0; index < std::ssize(unit_.functions); ++index) {
+            const Function& method = unit_.functions[index];
+            if (method.ownerSpan.file == kMainFile && compilation_.names.allocating.contains(method.ownerName) &&
+                !method.isLambda && (method.body.kind != Node::Kind::Nothing || method.isBroken)) {
+                classes[compilation_.sources.placeOf(method.ownerSpan)][method.owner].insert(index);
+            }
+        }
+        for (const auto& [place, instances] : classes) {
+            // Only the instance that was asked for has all its methods.
+            const Functions& methods = std::ranges::max_element(instances, {}, [](const auto& instance) {
+                                           return instance.second.size();
+                                       })->second;
+            entries_.push_back({unit_.functions[*methods.begin()].ownerName, place, startsOf(methods)});
+        }
+    }
+
+    void addFunctions() {
+        for (int index = 0; index < std::ssize(unit_.functions); ++index) {
+            const Function& function = unit_.functions[index];
+            if (function.span.file == kMainFile && function.owner.empty() && callers_[index].empty() &&
+                compilation_.names.allocating.contains(function.name)) {
+                add(index);
+            }
+        }
+    }
+
+    const Compilation& compilation_;
+    const Unit& unit_;
+    const std::stop_token& stop_;
+    std::vector<Functions> callers_;
+    std::vector<int> kernels_;
+    std::vector<Entry> entries_;
+};
+
+/// Where both cores run the same allocation, keeps that of the core which has the pool.
+void mergeCores(std::vector<Allocation>& allocations, std::size_t firstOfCube) {
+    std::set<std::pair<Place, std::size_t>> owned;
+    const auto isOwners = [&](std::size_t i) { return (allocations[i].pool == "UB") == (i < firstOfCube); };
+    for (std::size_t i = 0; i < allocations.size(); ++i) {
+        if (isOwners(i)) {
+            owned.emplace(allocations[i].site.place, allocations[i].site.chain);
+        }
+    }
+    std::vector<Allocation> kept;
+    for (std::size_t i = 0; i < allocations.size(); ++i) {
+        if (isOwners(i) || !owned.contains({allocations[i].site.place, allocations[i].site.chain})) {
+            kept.push_back(std::move(allocations[i]));
+        }
+    }
+    allocations = std::move(kept);
+}
+
+Recording record(Recording recording, const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
+    const auto isMarked = [&](std::string_view mark) {
+        return !entry.functions.empty() &&
+               std::ranges::count(compilation.unit.functions[entry.functions[0]].annotations, mark) > 0;
+    };
+    const auto runOn = [&](Processor core) {
+        Machine(compilation, recording, core, isMarked("vectors 2") ? 2 : 1, stop).run(entry.functions, entry.launch);
+    };
+    runOn(isMarked("cube") || isMarked("vectors 0") ? Processor::Cube : Processor::Vector);
+    if (recording.asksForCore && !isMarked("cube") && !isMarked("vectors 0") && !isMarked("vector")) {
+        const std::size_t firstOfCube = recording.allocations.size();
+        runOn(Processor::Cube);
+        mergeCores(recording.allocations, firstOfCube);
+    }
+    return recording;
+}
+
+}  // namespace
+
+std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop) {
+    return Finder(compilation, stop).run();
+}
+
+Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
+    return record({}, compilation, entry, stop);
+}
+
+std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
+    const Sources& sources = compilation.sources;
+    std::vector<Effect> effects;
+    effects.reserve(sources.losses.size());
+    for (const Loss& loss : sources.losses) {
+        effects.push_back({sources.position(loss.place), loss.reason});
+    }
+    for (const CompileError& error : compilation.unit.errors) {
+        effects.push_back({sources.position(sources.placeOf(error.used)), error.message});
+    }
+    const SourcePos launch = sources.position(entry.launch.place);
+    if (entry.launch.blocks) {
+        effects.push_back({launch, fmt::format("launch({} blocks)", *entry.launch.blocks)});
+    }
+    for (const auto& [path, number] : entry.launch.arguments) {
+        effects.push_back({launch, fmt::format("launch({}={})", join(path, "."), number)});
+    }
+    return *record({.effects = std::move(effects)}, compilation, entry, stop).effects;
+}
+
+}  // namespace tileplan::ascend_c

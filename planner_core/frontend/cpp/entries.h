@@ -1,0 +1,33 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "planner_core/frontend/cpp/run/machine.h"
+
+namespace tileplan::ascend_c {
+
+/// What a file offers as a kernel: a launch, a `__global__` function, or in a file with none a class or a function.
+struct Entry {
+    std::string name;
+    Place place;
+    /// To be run in this order; none for a template that lacks arguments.
+    std::vector<int> functions;
+    /// Its place has no file if there is none.
+    Launch launch;
+    /// The template parameters that have no value.
+    std::vector<std::string> missing;
+    /// The same launch with other values, on later passes of a loop.
+    std::vector<Launch> repeats;
+};
+
+/// In file order.
+std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop);
+
+/// Runs the entry, on both kinds of core if it tells them apart.
+Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop);
+/// As Program::effects(): what does not compile, the launch, and then what the entry does.
+std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry, const std::stop_token& stop);
+
+}  // namespace tileplan::ascend_c

@@ -1,0 +1,279 @@
+#include "planner_core/frontend/cpp/run/allocators.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "planner_core/base/text.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
+
+namespace tileplan::ascend_c {
+namespace {
+
+constexpr int kPipeSlots = 64;
+
+Value cursorAt(std::int64_t address, bool isEstimate = false) {
+    return {.number = address, .isCursor = true, .isEstimate = isEstimate};
+}
+
+Value roundedUp(const Value& bytes) {
+    return bytes.number ? numberValue(roundUp(std::clamp<Bytes>(*bytes.number, 0, kMaxBytes), kBlockBytes)) : bytes;
+}
+
+}  // namespace
+
+Value bytesOf(const Allocation& allocation) {
+    if (!allocation.count.number || !allocation.slots.number || allocation.element.bits == 0) {
+        return unnamedValue();
+    }
+    // The vendor's counts have 32 bits, and its slots 8.
+    const Value one = numberValue(*allocation.count.number * allocation.element.bits / 8);
+    return numberValue(*(allocation.isQueue() ? roundedUp(one) : one).number * *allocation.slots.number);
+}
+
+Allocators::Allocators(Memory& memory, Recording& recording, const Sources& sources, std::string target,
+                       int vectorCores)
+    : memory_(memory),
+      recording_(recording),
+      sources_(sources),
+      target_(std::move(target)),
+      vectorCores_(vectorCores),
+      pipe_(memory.make()),
+      firstAllocation_(recording.allocations.size()) {
+    resetPipe({});
+}
+
+int Allocators::addPhase(std::string_view what, const Place& place) {
+    recording_.phases.push_back(fmt::format("{} on line {}", what, sources_.position(place).line));
+    return static_cast<int>(recording_.phases.size()) - 1;
+}
+
+Cell& Allocators::cursorOf(Cell& from, std::string_view pool) {
+    return isPool(from) ? memory_.member(from, "#cursor") : memory_.member(pipe_, std::string(pool));
+}
+
+int Allocators::phaseOf(Cell& from) const {
+    return std::max(phase_, isPool(from) ? static_cast<int>(from.members.at("#phase")->value.number.value_or(0)) : 0);
+}
+
+Value Allocators::advance(Cell& cursor, const Value& bytes) {
+    Value before = cursor.value.number ? cursor.value : cursorAt(0, true);
+    const Bytes after = std::min(kMaxBytes, *before.number + bytes.number.value_or(0));
+    memory_.set(cursor, cursorAt(after, before.isEstimate || !bytes.number));
+    return before;
+}
+
+void Allocators::complain(Allocation& about, std::string code, Severity severity, std::string message) const {
+    if (std::ranges::count(about.problems, code, &Diagnostic::code) == 0) {
+        about.problems.push_back({.code = std::move(code),
+                                  .severity = severity,
+                                  .where = sources_.position(about.site.place),
+                                  .message = std::move(message)});
+    }
+}
+
+int Allocators::record(Allocation taken) {
+    if (taken.pool.empty()) {
+        return -1;
+    }
+    const bool isStated = taken.origin == Origin::Stated;
+    const Value& address = taken.addresses[0];
+    int earlier = -1;
+    for (auto [entry, end] = bySite_.equal_range(taken.site.place); entry != end; ++entry) {
+        Allocation& other = recording_.allocations[entry->second];
+        if (other.pool != taken.pool || other.element.dtype != taken.element.dtype ||
+            (!isStated && other.site.chain != taken.site.chain)) {
+            continue;
+        }
+        earlier = entry->second;
+        const bool isSame = other.addresses[0].number == address.number && other.count.number == taken.count.number &&
+                            (!taken.isNamed || other.name == taken.name) && (!address.isEstimate || taken.site.loop);
+        if (isSame) {
+            const auto isAlike = [&](const Value& known) { return known.slopes == address.slopes; };
+            if (isStated && std::ranges::none_of(other.addresses, isAlike)) {
+                other.addresses.push_back(address);
+            }
+            return earlier;
+        }
+    }
+    if (earlier >= 0 && taken.site.loop && (!isStated || !address.number || !taken.count.number)) {
+        const Words& needs = *taken.site.loop;
+        recording_.needs.insert(needs.begin(), needs.end());
+        complain(recording_.allocations[earlier], "unknown-value", Severity::Doubt,
+                 "may take other bytes on each pass of its loop, and not all passes could be followed" + askFor(needs));
+        return earlier;
+    }
+    if (std::ssize(recording_.allocations) >= kMaxStorages) {
+        throw InputError(fmt::format("this kernel has more than {} buffers", formatGrouped(kMaxStorages)),
+                         {.file = sources_.files[kMainFile].path()});
+    }
+    // Each condition is asked for once, and not where the size asks for the same.
+    const auto& needs = taken.site.condition;
+    const bool isAsked =
+        needs && !needs->empty() && !taken.count.number && std::ranges::includes(taken.count.names, *needs);
+    if (needs && !isStated && !isAsked && doubted_.insert(*needs).second) {
+        recording_.needs.insert(needs->begin(), needs->end());
+        complain(taken, "unknown-value", Severity::Doubt,
+                 "is allocated under a condition that is not known" + askFor(*needs));
+    }
+    const auto index = static_cast<int>(recording_.allocations.size());
+    bySite_.emplace(taken.site.place, index);
+    recording_.allocations.push_back(std::move(taken));
+    return index;
+}
+
+int Allocators::state(Allocation wanted, Value address) {
+    wanted.addresses = {std::move(address)};
+    wanted.phase = phase_;
+    return record(std::move(wanted));
+}
+
+int Allocators::allocate(Allocation wanted, Cell& allocator) {
+    wanted.origin = Origin::Allocator;
+    return state(wanted, advance(memory_.member(allocator, "#cursor"), bytesOf(wanted)));
+}
+
+int Allocators::array(Allocation wanted) {
+    wanted.origin = Origin::Array;
+    wanted.site = {.place = wanted.site.place};
+    return state(std::move(wanted), numberValue(0));
+}
+
+int Allocators::queue(Allocation wanted, Cell& from, bool fromTop) {
+    wanted.origin = fromTop && !isPool(from) ? Origin::PipeTop : Origin::Pipe;
+    wanted.phase = phaseOf(from);
+    countSlots(wanted, from);
+    if (wanted.origin == Origin::Pipe) {
+        wanted.addresses = {advance(cursorOf(from, wanted.pool), bytesOf(wanted))};
+        checkPool(wanted, from);
+        return record(std::move(wanted));
+    }
+    // Each vector core has a copy of its own, the first core's lowest.
+    const Bytes one = bytesOf(wanted).number.value_or(0);
+    const Value taken =
+        advance(memory_.member(pipe_, "top"), calculate("*", bytesOf(wanted), numberValue(vectorCores_), {}));
+    const Bytes start = topOfL1(target_) - *taken.number - one * vectorCores_;
+    if (start < 0) {
+        complain(wanted, "over-capacity", Severity::Error,
+                 fmt::format("reaches {} below the bottom of L1", formatSize(-start)));
+    }
+    int first = -1;
+    for (int core = 0; core < vectorCores_; ++core) {
+        Allocation copy = wanted;
+        copy.site.chain += core;
+        copy.addresses = {cursorAt(std::max<Bytes>(0, start + core * one), taken.isEstimate)};
+        const int index = record(std::move(copy));
+        first = core == 0 ? index : first;
+    }
+    return first;
+}
+
+int Allocators::slot(Allocation wanted, Cell& from, const Value& address) {
+    wanted.origin = Origin::Slot;
+    wanted.phase = phaseOf(from);
+    wanted.addresses = {address};
+    countSlots(wanted, from);
+    return record(std::move(wanted));
+}
+
+void Allocators::countSlots(Allocation& taken, Cell& from) {
+    const auto limit = isPool(from) ? memory_.member(from, "#slot limit").value.number : kPipeSlots;
+    const std::int64_t before = *advance(memory_.member(isPool(from) ? from : pipe_, "#slots"), taken.slots).number;
+    const std::int64_t total = before + taken.slots.number.value_or(0);
+    if (limit && before <= *limit && total > *limit) {
+        complain(taken, "too-many-slots", Severity::Error,
+                 fmt::format("brings {} to {} slots, and it can hold {}",
+                             isPool(from) ? poolNames_[&from] : "the TPipe", total, *limit));
+    }
+}
+
+void Allocators::checkPool(Allocation& taken, Cell& from) {
+    if (!isPool(from)) {
+        return;
+    }
+    const auto start = memory_.member(from, "#start").value.number;
+    const auto end = memory_.member(from, "#cursor").value.number;
+    const auto length = memory_.member(from, "#length").value.number;
+    if (start && end && length && *end - *start > *length) {
+        complain(taken, "over-capacity", Severity::Error,
+                 fmt::format("ends {} past the {} of {}", formatSize(*end - *start - *length), formatSize(*length),
+                             poolNames_[&from]));
+    }
+}
+
+void Allocators::openAllocator(const Site& site, Cell& allocator, std::string_view pool) {
+    const auto isEarlier = [&](const Allocation& other) {
+        return other.origin == Origin::Allocator && other.pool == pool && other.phase == phase_;
+    };
+    if (std::any_of(recording_.allocations.begin() + firstAllocation_, recording_.allocations.end(), isEarlier)) {
+        phase_ = addPhase("allocator", site.place);
+    }
+    memory_.set(memory_.member(allocator, "#cursor"), cursorAt(0));
+}
+
+void Allocators::openPool(Cell& pool, const std::string& name, Cell& from, std::string_view in, const Value& bytes,
+                          const Value& slots) {
+    Cell& fresh = memory_.make();
+    memory_.member(fresh, "#start").value = advance(cursorOf(from, in), roundedUp(bytes));
+    memory_.member(fresh, "#length").value = roundedUp(bytes);
+    const int phase = phaseOf(from);
+    sharePool(pool, name, fresh, slots);
+    memory_.set(memory_.member(pool, "#phase"), numberValue(phase));
+}
+
+void Allocators::sharePool(Cell& pool, const std::string& name, Cell& other, const Value& slots) {
+    poolNames_[&pool] = name;
+    recording_.phases.push_back(name);
+    memory_.set(memory_.member(pool, "#phase"), numberValue(std::ssize(recording_.phases) - 1));
+    memory_.set(memory_.member(pool, "#start"), memory_.member(other, "#start").value);
+    memory_.set(memory_.member(pool, "#cursor"), memory_.member(other, "#start").value);
+    memory_.set(memory_.member(pool, "#length"), memory_.member(other, "#length").value);
+    memory_.set(memory_.member(pool, "#slots"), cursorAt(0));
+    memory_.set(memory_.member(pool, "#slot limit"), slots);
+}
+
+void Allocators::resetPool(const Site& site, Cell& pool, bool keepsStart) {
+    if (!keepsStart) {
+        memory_.set(memory_.member(pool, "#start"), cursorAt(0));
+        memory_.set(memory_.member(pool, "#length"), {});
+    }
+    memory_.set(memory_.member(pool, "#cursor"), memory_.member(pool, "#start").value);
+    memory_.set(memory_.member(pool, "#slots"), cursorAt(0));
+    memory_.set(memory_.member(pool, "#phase"), numberValue(addPhase("Reset", site.place)));
+}
+
+void Allocators::resetPipe(const Site& site) {
+    const auto isEarlier = [&](const Allocation& other) { return other.isQueue() || other.origin == Origin::Slot; };
+    if (std::any_of(recording_.allocations.begin() + firstAllocation_, recording_.allocations.end(), isEarlier)) {
+        phase_ = addPhase("TPipe", site.place);
+    }
+    for (const Pool& pool : poolsOf(target_, false)) {
+        memory_.set(memory_.member(pipe_, pool.name), cursorAt(0));
+    }
+    memory_.set(memory_.member(pipe_, "top"), cursorAt(0));
+    memory_.set(memory_.member(pipe_, "#slots"), cursorAt(0));
+}
+
+void Allocators::lendPipe(const Site& site, const std::string& borrower) {
+    for (const auto& entry : pipe_.members) {
+        advance(*entry.second, unnamedValue());
+    }
+    recording_.report(
+        {.code = "library-buffers",
+         .severity = Severity::Warning,
+         .where = sources_.position(site.place),
+         .message = fmt::format("{} is given the TPipe, and what it takes from it is not shown", borrower),
+         .cause = "Its code is not at hand. Buffers that the pipe places later are drawn at the lowest "
+                  "address that they can have."});
+}
+
+Value Allocators::cursor(Cell& from) {
+    const Value& value = memory_.member(from, "#cursor").value;
+    return value.number && !value.isEstimate ? numberValue(*value.number) : unnamedValue({"GetCurAddr"});
+}
+
+void Allocators::seek(Cell& from, const Value& address) {
+    memory_.set(memory_.member(from, "#cursor"), cursorAt(address.number.value_or(0), !address.number));
+}
+
+}  // namespace tileplan::ascend_c

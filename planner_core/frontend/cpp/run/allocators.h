@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "planner_core/frontend/cpp/run/memory.h"
+#include "planner_core/frontend/cpp/run/recording.h"
+
+namespace tileplan::ascend_c {
+
+/// The rules of LocalTensor, LocalMemAllocator, TPipe and TBufPool. Their cursors are cells, so that they follow
+/// branches as any variable does; their names start with `#`, as no member's can.
+class Allocators {
+public:
+    /// `vectorCores` is how many share one cube core's L1.
+    Allocators(Memory& memory, Recording& recording, const Sources& sources, std::string target, int vectorCores);
+
+    /// Each of these gives its buffer an index into Recording::allocations, or -1 where it is none.
+    /// `wanted` has all but the origin, the address and the phase.
+    int state(Allocation wanted, Value address);
+    int allocate(Allocation wanted, Cell& allocator);
+    int queue(Allocation wanted, Cell& from, bool fromTop);
+    int slot(Allocation wanted, Cell& from, const Value& address);
+    int array(Allocation wanted);
+
+    void openAllocator(const Site& site, Cell& allocator, std::string_view pool);
+    void openPool(Cell& pool, const std::string& name, Cell& from, std::string_view in, const Value& bytes,
+                  const Value& slots);
+    void sharePool(Cell& pool, const std::string& name, Cell& other, const Value& slots);
+    void resetPool(const Site& site, Cell& pool, bool keepsStart);
+    void resetPipe(const Site& site);
+    /// Code that cannot be seen has been given the pipe.
+    void lendPipe(const Site& site, const std::string& borrower);
+    Value cursor(Cell& from);
+    void seek(Cell& from, const Value& address);
+
+    int phase() const { return phase_; }
+    void setPhase(int phase) { phase_ = phase; }
+    /// A new phase, named as in "Reset on line 12".
+    int addPhase(std::string_view what, const Place& place);
+
+private:
+    bool isPool(Cell& from) const { return from.members.contains("#start"); }
+    Cell& cursorOf(Cell& from, std::string_view pool);
+    int phaseOf(Cell& from) const;
+    /// Moves the cursor, and returns where it was.
+    Value advance(Cell& cursor, const Value& bytes);
+    void checkPool(Allocation& taken, Cell& from);
+    void countSlots(Allocation& taken, Cell& from);
+    void complain(Allocation& about, std::string code, Severity severity, std::string message) const;
+    int record(Allocation taken);
+
+    Memory& memory_;
+    Recording& recording_;
+    const Sources& sources_;
+    std::string target_;
+    int vectorCores_;
+    /// There is one TPipe at a time, whichever object it is called through.
+    Cell& pipe_;
+    int phase_ = 0;
+    /// Those before it are another core's.
+    std::size_t firstAllocation_;
+    std::multimap<Place, int> bySite_;
+    std::set<Words> doubted_;
+    std::map<const Cell*, std::string> poolNames_;
+};
+
+/// The bytes of all its slots; a queue's are rounded up.
+Value bytesOf(const Allocation& allocation);
+
+}  // namespace tileplan::ascend_c

@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "planner_core/frontend/cpp/run/machine.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
+
+// The prelude's functions that have no body.
+namespace tileplan::ascend_c {
+
+Cell* Machine::intrinsic(const Function& function, const Node& node) {
+    const std::string& name = function.name;
+    if (name == "tileplan_unknown") {
+        return &memory_.make({}, {.names = {node.children[0].text}});
+    }
+    if (name == "tileplan_member") {
+        return &memory_.member(locate(node.children[0]), node.children[1].text);
+    }
+    if (function.body.kind != Node::Kind::Nothing || function.isConstructor) {
+        return nullptr;
+    }
+    Value result = unnamedValue();
+    if (name == "tileplan_lost") {
+        if (const auto index = static_cast<std::size_t>(node.children[0].number.value_or(-1));
+            index < sources_.losses.size()) {
+            lose(sources_.losses[index]);
+        }
+    } else if (name == "tileplan_blocks") {
+        if (!launches_.empty() && launches_.back().place.tokens.last == sources_.placeOf(node.span).tokens.last) {
+            launches_.back().blocks = evaluate(node.children[0]).number;
+        }
+    } else if (name == "GetBlockNum") {
+        result = given(name).value_or(blocks_ ? Value{.number = blocks_, .names = {name}} : Value{.names = {name}});
+    } else if (name == "tileplan_core") {
+        recording_.asksForCore = true;
+        result = numberValue(static_cast<int>(processor_));
+    } else if (name == "tileplan_tilingKey") {
+        result = calculate("==", given("TILING_KEY").value_or(Value{.names = {"TILING_KEY"}}),
+                           evaluate(node.children[0]), {});
+    } else if (function.ownerName == "LocalTensor") {
+        result = tensorProperty(function, node);
+    } else if (name == "tileplan_cursor") {
+        result = allocators_.cursor(locate(node.children[0]));
+    } else if (processor_ != Processor::Host) {
+        std::vector<Cell*> arguments;
+        for (const Node& child : node.children) {
+            if (child.kind != Node::Kind::TemplateArgument) {
+                const bool isObject = typeOf(child).kind == Type::Kind::Record;
+                arguments.push_back(isObject ? &locate(child) : &memory_.make({}, evaluate(child)));
+            }
+        }
+        allocatorIntrinsic(function, arguments);
+    }
+    return &memory_.make({}, std::move(result));
+}
+
+Value Machine::tensorProperty(const Function& function, const Node& node) {
+    const int index = locate(node.children[0]).value.allocation;
+    if (index < 0 || node.children.size() > 1) {
+        return unnamedValue({function.name});
+    }
+    const Allocation& allocation = recording_.allocations[index];
+    if (function.name == "GetPhyAddr") {
+        const Value& address = allocation.addresses[0];
+        const bool isKnown = address.number && !address.isEstimate && allocation.slots.number == 1;
+        return isKnown ? Value{.number = address.number, .slopes = address.slopes, .isPhysical = true}
+                       : unnamedValue({function.name});
+    }
+    const int bits = elementOf(unit_.types[function.ownerArguments[0].type]).bits;
+    if (bits == 0 || allocation.element.bits == 0 || allocation.origin == Origin::Pipe) {
+        return unnamedValue({function.name});
+    }
+    return calculate("/", calculate("*", allocation.count, numberValue(allocation.element.bits), {}), numberValue(bits),
+                     {});
+}
+
+Element Machine::elementOf(const Type& type) const {
+    if (const ElementType* known = findElement(type.name)) {
+        return {std::string(known->dtype), known->bits};
+    }
+    if (type.bits <= 0 || type.bits > 8 * 64 * kKiB || type.name == "TensorTrait") {
+        return {.needs = type.unknownName >= 0 ? sources_.unknownTypes[type.unknownName] : ""};
+    }
+    return {type.name, static_cast<int>(type.bits)};
+}
+
+std::string_view Machine::poolAt(Cell& position) {
+    if (!position.value.number) {
+        recording_.needs.insert(position.value.names.begin(), position.value.names.end());
+        doubt(frames_.back().site.place, "the position of this tensor is not known" + askFor(position.value.names));
+    }
+    return poolOfPosition(position.value.number.value_or(0));
+}
+
+Allocation Machine::wanted(const Site& site, std::string_view pool, Element element, Cell& count) {
+    return {.site = site, .pool = std::string(pool), .element = std::move(element), .count = count.value};
+}
+
+void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cell*>& arguments) {
+    const std::string& name = function.name;
+    const Site& site = frames_.back().site;
+    const auto element = [&] { return elementOf(unit_.types[function.templateArguments[0].type]); };
+    const auto number = [&](std::size_t i) { return arguments[i]->value.number.value_or(0); };
+    const auto hold = [&](int allocation) { memory_.set(*arguments[0], {.allocation = allocation}); };
+    const auto queue = [&](Cell& bytes, const std::string& suffix) {
+        Allocation made = wanted(site, poolAt(*arguments[2]), {"uint8", 8}, bytes);
+        made.name = nameOf(*arguments[0]) + suffix;
+        made.isNamed = true;
+        return made;
+    };
+    if (name == "tileplan_tensor") {
+        hold(allocators_.state(wanted(site, poolAt(*arguments[1]), element(), *arguments[3]), arguments[2]->value));
+    } else if (name == "tileplan_allocate") {
+        hold(allocators_.allocate(wanted(site, poolOfHardware(number(2)), element(), *arguments[3]), *arguments[1]));
+    } else if (name == "tileplan_queue") {
+        Allocation made = queue(*arguments[4], "");
+        made.slots = arguments[3]->value;
+        hold(allocators_.queue(std::move(made), *arguments[1], growsDown(number(2))));
+    } else if (name == "tileplan_slot") {
+        Cell* from = arguments[1]->value.pointer;
+        hold(allocators_.slot(queue(*arguments[5], fmt::format("[{}]", number(3))), from ? *from : *arguments[1],
+                              arguments[4]->value));
+    } else if (name == "tileplan_view") {
+        const int index = arguments[1]->value.allocation;
+        hold(index);
+        if (index >= 0 && recording_.allocations[index].usedAs.bits == 0) {
+            recording_.allocations[index].usedAs = element();
+        }
+    } else if (name == "tileplan_openAllocator") {
+        allocators_.openAllocator(site, *arguments[0], poolOfHardware(number(1)));
+    } else if (name == "tileplan_openPool") {
+        allocators_.openPool(*arguments[0], nameOf(*arguments[0]), *arguments[1], poolAt(*arguments[2]),
+                             arguments[3]->value, arguments[4]->value);
+        if (const Value& bytes = arguments[3]->value; !bytes.number) {
+            recording_.needs.insert(bytes.names.begin(), bytes.names.end());
+            doubt(site.place, fmt::format("the size of {} is not known{}", nameOf(*arguments[0]), askFor(bytes.names)));
+        }
+    } else if (name == "tileplan_sharePool") {
+        allocators_.sharePool(*arguments[0], nameOf(*arguments[0]), *arguments[1], arguments[2]->value);
+    } else if (name == "tileplan_resetPool") {
+        allocators_.resetPool(site, *arguments[0], number(1) != 0);
+    } else if (name == "tileplan_resetPipe") {
+        allocators_.resetPipe(site);
+    } else if (name == "tileplan_seek") {
+        allocators_.seek(*arguments[0], arguments[1]->value);
+    }
+}
+
+}  // namespace tileplan::ascend_c

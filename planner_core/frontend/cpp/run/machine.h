@@ -1,0 +1,188 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <stop_token>
+#include <vector>
+
+#include "planner_core/frontend/cpp/compilation.h"
+#include "planner_core/frontend/cpp/run/allocators.h"
+
+namespace tileplan::ascend_c {
+
+/// Where code runs; the cores have the values of the vendor's g_coreType.
+enum class Processor { Host, Cube, Vector };
+
+/// A kernel's call in host code.
+struct Launch {
+    /// An index into Unit::functions.
+    int function = -1;
+    Place place;
+    /// As Site::chain: the same only for the passes of a loop.
+    std::size_t chain = 0;
+    /// The numbers that are known, by parameter and then by member: {"tiling", "baseM"}.
+    std::map<std::vector<std::string>, std::int64_t> arguments;
+    std::optional<std::int64_t> blocks;
+    /// The defines that host code has read on its way here.
+    Words usedDefines;
+};
+
+/// Runs a Unit's functions as far as their values are known. A branch on an unknown is run both ways, and a loop
+/// until its variables settle. Each function that runs statements returns whether control reaches their end.
+class Machine {
+public:
+    Machine(const Compilation& compilation, Recording& recording, Processor processor, int vectorCores,
+            std::stop_token stop);
+
+    /// Runs the functions in turn, the methods among them on one object. What `launch` does not give is unknown.
+    void run(const std::vector<int>& functions, const Launch& launch = {});
+    /// Those that host code has made.
+    const std::vector<Launch>& launches() const { return launches_; }
+
+private:
+    using Arm = std::function<bool()>;
+
+    struct Frame {
+        const Function* function = nullptr;
+        Cell* self = nullptr;
+        Cell* result = nullptr;
+        std::map<int, Cell*> variables;
+        std::map<std::string, Value> templateValues;
+        /// The first few members of `self` that it has read numbers from.
+        std::vector<const Cell*> usedMembers;
+        Site site;
+    };
+
+    /// Where a `return`, `break` or `continue` lands.
+    struct Target {
+        Node::Kind kind = Node::Kind::Return;
+        std::size_t mark = 0;
+        std::size_t openArms = 0;
+        /// A jump that is certain has landed. Those that are not leave their outcomes.
+        bool isTaken = false;
+        std::vector<Memory::Changes> outcomes;
+        Words condition;
+    };
+
+    /// Thrown when a run takes too many steps or goes too deep.
+    struct Exhausted {};
+    class Step;
+
+    // variables.cpp
+    Cell& variable(const Node& node);
+    void declare(int index);
+    void declareArray(const Variable& declared);
+    void initialize(Cell& target, const Node& source);
+    void initializeMember(Cell& object, const Node& field);
+    /// Does for a variable that has been given the value of `source` what -D, knobs and tensors' names ask.
+    void bound(Cell& target, const Node& source, bool isParameter);
+    void addKnob(Value& value, const Node& source, const std::string& name, bool isParameter);
+    void nameTensors(Cell& cell);
+    Value read(Cell& cell);
+    std::optional<Value> given(const std::string& name);
+    std::string nameOf(const Cell& cell) const;
+    std::string nameOfUnknown(const Cell& cell) const;
+    bool inUserCode() const;
+
+    // expressions.cpp
+    Value evaluate(const Node& node);
+    Cell& locate(const Node& node);
+    Cell& element(const Node& node);
+    Cell& pointee(const Node& node);
+    Cell& assign(const Node& node);
+    bool isFollowed(const Node& left, const Cell& target) const;
+    Value combine(const Node& at, std::string_view sign, const Value& a, const Value& b, const Type& operands);
+    Cell& choose(const Node& node);
+    Value unary(const Node& node);
+    Value binary(const Node& node);
+    Value folded(const Node& node, Value value) const;
+    Value opaque(const Node& node);
+    const Type& typeOf(const Node& node) const { return unit_.types[node.type]; }
+
+    // statements.cpp
+    bool execute(const Node& node);
+    bool executeIf(const Node& node);
+    bool executeSwitch(const Node& node);
+    bool executeLoop(const Node& node);
+    bool executeForEach(const Node& node);
+    bool repeat(const Arm& pass, const Words& condition, bool allocates);
+    bool branch(const Node& at, const Words& condition, const std::vector<Arm>& arms);
+    bool within(Node::Kind kind, const Arm& body);
+    bool jump(Node::Kind kind);
+    bool allocates(const Node& node);
+
+    // calls.cpp
+    Cell& call(const Node& node, Cell* constructed);
+    void bindParameter(Frame& frame, int index, const Node& argument);
+    Cell& enter(Frame frame);
+    void launch(const Node& node);
+    Cell& callUnknown(const Node& node, const std::string& declaredName, std::size_t firstArgument);
+    void lose(const Loss& loss);
+    void doubt(const Place& place, std::string message, std::string cause = {});
+    Site siteOf(const Node& node) const;
+
+    // effects.cpp
+    /// Notes that its numbers go into more than an address. Spells them out if effects are recorded.
+    std::string expose(const Value& value);
+    std::string expose(const Cell& cell, int depth);
+    void exposeArgument(const Node& node, const Cell& cell, std::string& arguments);
+    /// Exposes the value, and makes an effect of it if it is a number.
+    void observe(const Node& at, std::string_view what, const Value& value);
+    void observeInstance(const Node& at, const Function& function);
+    void addEffect(const Node& at, std::string_view what, std::string_view operands);
+    /// Works out an address or a global. How that is spelled must change neither the effects nor how far a loop is
+    /// followed.
+    void aside(const std::function<void()>& work);
+    std::int64_t progress() const { return steps_ - stepsAside_; }
+    Cell& noteMember(Cell& member);
+    void noteVariables(KnobId id);
+
+    // intrinsics.cpp
+    /// Null if the function is none of the prelude's own.
+    Cell* intrinsic(const Function& function, const Node& node);
+    void allocatorIntrinsic(const Function& function, const std::vector<Cell*>& arguments);
+    Value tensorProperty(const Function& function, const Node& node);
+    Allocation wanted(const Site& site, std::string_view pool, Element element, Cell& count);
+    std::string_view poolAt(Cell& position);
+    Element elementOf(const Type& type) const;
+
+    const Compilation& compilation_;
+    const Unit& unit_;
+    const Sources& sources_;
+    Recording& recording_;
+    Processor processor_;
+    std::stop_token stop_;
+    Memory memory_;
+    Allocators allocators_;
+
+    std::deque<Frame> frames_;
+    std::map<int, Cell*> globals_;
+    std::deque<Target> targets_;
+    /// What the open branches and repeats depend on, outermost first.
+    std::vector<Words> conditions_;
+    std::vector<Words> repeats_;
+    /// -D of these names goes to the entry's parameters alone.
+    Words entryParameters_;
+    std::optional<std::int64_t> blocks_;
+    std::vector<Launch> launches_;
+    std::map<const Node*, bool> allocating_;
+    std::int64_t steps_ = 0;
+    std::int64_t stepsAside_ = 0;
+    int asides_ = 0;
+    int depth_ = 0;
+};
+
+/// Counts a node against the limits for as long as it runs.
+class Machine::Step {
+public:
+    explicit Step(Machine& machine);
+    ~Step() { --machine_.depth_; }
+    Step(const Step&) = delete;
+    Step& operator=(const Step&) = delete;
+
+private:
+    Machine& machine_;
+};
+
+}  // namespace tileplan::ascend_c

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "planner_core/frontend/cpp/address_map.h"
+#include "planner_core/frontend/cpp/run/value.h"
+#include "planner_core/frontend/cpp/text/sources.h"
+#include "planner_core/kernel/diagnostic.h"
+#include "planner_core/kernel/program.h"
+
+namespace tileplan::ascend_c {
+
+/// An expression that could be edited to move an address: an initialiser, an assigned value or an argument.
+struct Knob {
+    Place place;
+    /// The variable or parameter that takes its value; empty for a tensor's address itself.
+    std::string name;
+    bool isParameter = false;
+    bool inMacro = false;
+    /// The instances of its function that have run it, in the order of Unit::functions.
+    std::set<const Function*> functions;
+    /// For an argument that may be an address: the values that its function's parameters and members have had there.
+    std::map<std::string, std::set<std::optional<std::int64_t>>> variables;
+};
+
+/// The user's call that leads to an allocation, and how it was reached.
+struct Site {
+    Place place;
+    /// Tells apart the chains of calls that lead to it.
+    std::size_t chain = 0;
+    /// The size, as the call spells it.
+    std::string countText;
+    /// What the branches around it depend on; absent if it is certain to run.
+    std::optional<Words> condition;
+    /// The same for the loops around it whose passes are not followed one by one.
+    std::optional<Words> loop;
+};
+
+struct Element {
+    std::string dtype;
+    /// 0 if the type is unknown.
+    int bits = 0;
+    /// What to give with -D for an unknown one.
+    std::string needs;
+};
+
+/// One buffer that a kernel takes.
+struct Allocation {
+    Origin origin = Origin::Stated;
+    Site site;
+    std::string pool;
+    std::string name;
+    /// False while a better name may come, as for the result of a helper.
+    bool isNamed = false;
+    std::vector<std::string> views;
+
+    /// A queue's are bytes.
+    Element element;
+    /// What a queue is used as.
+    Element usedAs;
+    Value count;
+    std::vector<std::int64_t> extents;
+    Value slots = numberValue(1);
+    /// For Origin::Stated, one for each time that it is declared.
+    std::vector<Value> addresses;
+    int phase = 0;
+    /// Without pool and storages.
+    std::vector<Diagnostic> problems;
+
+    bool isQueue() const { return origin == Origin::Pipe || origin == Origin::PipeTop; }
+};
+
+/// A constant or a variable that is given a plain number.
+struct Leaf {
+    std::int64_t number = 0;
+    Place place;
+};
+
+/// What running a kernel shows.
+struct Recording {
+    std::vector<Allocation> allocations;
+    std::vector<std::string> phases = {"start"};
+    /// In the order of their first use, so that none depends on a later one.
+    std::vector<Knob> knobs;
+    std::map<Place, KnobId> knobIds;
+    /// Those whose values have gone into a call, a condition, an index or something unknown.
+    std::set<KnobId> exposed;
+    /// Recorded only if it is there before the run.
+    std::optional<std::vector<Effect>> effects;
+    std::map<std::string, Leaf> leaves;
+    std::vector<Diagnostic> problems;
+    /// What unknowns that no allocation owns ask for.
+    Words needs;
+    Words usedDefines;
+    bool asksForCore = false;
+
+    /// Unless it is there already.
+    void report(Diagnostic problem);
+};
+
+/// ": give -D a=VALUE -D b=VALUE"; empty for no names.
+std::string askFor(const Words& names);
+
+}  // namespace tileplan::ascend_c

@@ -1,0 +1,140 @@
+#include "planner_core/frontend/cpp/run/value.h"
+
+#include <algorithm>
+
+#include "planner_core/base/bytes.h"
+
+namespace tileplan::ascend_c {
+namespace {
+
+using Number = std::optional<std::int64_t>;
+
+Number divide(char sign, std::int64_t a, std::int64_t b, bool isUnsigned) {
+    const auto x = static_cast<std::uint64_t>(a);
+    const auto y = static_cast<std::uint64_t>(b);
+    if (b == 0) {
+        return std::nullopt;
+    }
+    if (isUnsigned) {
+        return sign == '/' ? x / y : x % y;
+    }
+    if (b == -1) {
+        return sign == '/' ? 0 - x : 0;
+    }
+    return sign == '/' ? a / b : a % b;
+}
+
+Number apply(std::string_view sign, std::int64_t a, std::int64_t b, bool isUnsigned) {
+    const auto x = static_cast<std::uint64_t>(a);
+    const auto y = static_cast<std::uint64_t>(b);
+    if (sign == "<<" || sign == ">>") {
+        if (y >= 64) {
+            return std::nullopt;
+        }
+        return sign == "<<" ? x << y : isUnsigned ? x >> y : static_cast<std::uint64_t>(a >> b);
+    }
+    const bool orEqual = sign.size() == 2 && a == b;
+    switch (sign[0]) {
+        case '+':
+            return x + y;
+        case '-':
+            return x - y;
+        case '*':
+            return x * y;
+        case '/':
+        case '%':
+            return divide(sign[0], a, b, isUnsigned);
+        case '&':
+            return sign == "&" ? x & y : a != 0 && b != 0;
+        case '|':
+            return sign == "|" ? x | y : a != 0 || b != 0;
+        case '^':
+            return x ^ y;
+        case '=':
+            return a == b;
+        case '!':
+            return a != b;
+        case '<':
+            return orEqual || (isUnsigned ? x < y : a < b);
+        case '>':
+            return orEqual || (isUnsigned ? x > y : a > b);
+        default:
+            return std::nullopt;
+    }
+}
+
+void addSlopes(Value& sum, const Value& part, Number weight) {
+    for (const auto& [knob, slope] : part.slopes) {
+        Number& total = sum.slopes.emplace(knob, 0).first->second;
+        const Number scaled = slope && weight ? checkedMultiply(*slope, *weight) : std::nullopt;
+        total = total && scaled ? checkedAdd(*total, *scaled) : std::nullopt;
+    }
+}
+
+/// The unknown that depends on whichever of the two are unknown.
+Value unknownFrom(const Value& a, const Value& b) {
+    Value result = unnamedValue();
+    for (const Value* part : {&a, &b}) {
+        if (!part->number) {
+            result.names.insert(part->names.begin(), part->names.end());
+            result.wantsName = result.wantsName && (part->wantsName || part->names.empty());
+        }
+    }
+    return result;
+}
+
+}  // namespace
+
+Value converted(Value value, const Type& type) {
+    if (type.kind == Type::Kind::Boolean && (value.number || value.pointer)) {
+        Value truth{
+            .number = value.pointer || *value.number != 0, .names = value.names, .isPhysical = value.isPhysical};
+        addSlopes(truth, value, std::nullopt);
+        return truth;
+    }
+    if (type.kind == Type::Kind::Integer && value.number && type.bits > 0 && type.bits < 64) {
+        const std::int64_t modulus = std::int64_t{1} << type.bits;
+        const std::int64_t low = *value.number & (modulus - 1);
+        value.number = type.isSigned && low >= modulus / 2 ? low - modulus : low;
+    }
+    return value;
+}
+
+Value calculate(std::string_view sign, const Value& a, const Value& b, const Type& operands) {
+    const bool isUnsigned = operands.kind == Type::Kind::Integer && !operands.isSigned;
+    Value result{.number = a.number && b.number ? apply(sign, *a.number, *b.number, isUnsigned) : std::nullopt};
+    if (!result.number) {
+        return unknownFrom(a, b);
+    }
+    result.isPhysical = a.isPhysical || b.isPhysical;
+    result.names = a.names;
+    result.names.insert(b.names.begin(), b.names.end());
+    const bool adds = sign == "+" || sign == "-";
+    addSlopes(result, a, adds ? Number(1) : sign == "*" ? b.number : std::nullopt);
+    addSlopes(result, b, adds ? Number(sign == "+" ? 1 : -1) : sign == "*" ? a.number : std::nullopt);
+    if (sign == "*") {
+        for (const auto& entry : a.slopes) {
+            if (b.slopes.contains(entry.first)) {
+                result.slopes[entry.first].reset();
+            }
+        }
+    }
+    return result;
+}
+
+Value either(const Value& a, const Value& b, const Words& condition) {
+    if (a.isCursor && b.isCursor) {
+        return {.number = std::min(a.number, b.number),
+                .isCursor = true,
+                .isEstimate = a.isEstimate || b.isEstimate || a.number != b.number};
+    }
+    if (a.number == b.number && a.pointer == b.pointer && !a.isUnknown() && !b.isUnknown()) {
+        return a;
+    }
+    Value result = unknownFrom(a, b);
+    result.names.insert(condition.begin(), condition.end());
+    result.wantsName = result.wantsName && condition.empty();
+    return result;
+}
+
+}  // namespace tileplan::ascend_c

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "planner_core/frontend/cpp/text/statements.h"
+#include "planner_core/frontend/cpp/tree.h"
+
+namespace tileplan::ascend_c {
+
+struct Cell;
+
+/// An index into Recording::knobs.
+using KnobId = int;
+
+/// What is known of a number, a pointer or an object.
+struct Value {
+    std::optional<std::int64_t> number;
+    Cell* pointer = nullptr;
+    /// For a tensor or a queue: an index into Recording::allocations.
+    int allocation = -1;
+    /// For a number, the constants that it comes from. For an unknown, what to give with -D.
+    Words names;
+    /// An unknown that is better named after the next variable that holds it.
+    bool wantsName = false;
+
+    /// How far the number moves when each knob is turned by one; nothing where it does not move in proportion.
+    std::map<KnobId, std::optional<std::int64_t>> slopes;
+    /// The knobs that it has passed through unchanged, the earliest first.
+    std::vector<KnobId> holders;
+    /// It comes from a tensor's GetPhyAddr(), and so is meant to move with the tensor.
+    bool isPhysical = false;
+
+    /// An allocator's next address. Where it cannot be told, it stays a number: the lowest that it can be.
+    bool isCursor = false;
+    bool isEstimate = false;
+
+    bool isUnknown() const { return !number && !pointer && allocation < 0; }
+    /// Nothing has been stored.
+    bool isBlank() const { return isUnknown() && names.empty() && !wantsName; }
+};
+
+inline Value numberValue(std::int64_t number) {
+    return {.number = number};
+}
+
+/// An unknown with nothing, or only the name of a call, to go by.
+inline Value unnamedValue(Words names = {}) {
+    return {.names = std::move(names), .wantsName = true};
+}
+
+/// As C++ converts it. A type that is no integer leaves it as it is.
+Value converted(Value value, const Type& type);
+/// `a sign b` for operands of type `operands`, before it is converted to the result's type.
+Value calculate(std::string_view sign, const Value& a, const Value& b, const Type& operands);
+/// What is known of a value that is `a` or `b`, as something that depends on `condition` decides.
+Value either(const Value& a, const Value& b, const Words& condition);
+
+}  // namespace tileplan::ascend_c

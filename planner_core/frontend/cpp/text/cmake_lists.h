@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "planner_core/frontend/cpp/text/statements.h"
+#include "planner_core/kernel/kernel.h"
+
+namespace tileplan::ascend_c {
+
+/// How the CMakeLists.txt beside a source file has it compiled.
+struct BuildSettings {
+    /// Empty if there is none.
+    std::filesystem::path file;
+    Defines macros;
+    /// Those that it defines from a variable that it gives no value.
+    Words openMacros;
+    std::vector<std::filesystem::path> includeFolders;
+    /// "dav-2201"; empty if it names none.
+    std::string target;
+    /// The given variables that it reads.
+    Words usedDefines;
+    /// How many times it comes to a FATAL_ERROR that offers no value to go on with.
+    int stops = 0;
+};
+
+/// What a CMakeLists.txt leaves to its user.
+struct BuildChoices {
+    /// With nothing given.
+    BuildSettings usual;
+    /// Options, and variables with the numbers that it names for them; the default first.
+    std::map<std::string, std::vector<std::string>> variables;
+    /// Those that it names.
+    Words targets;
+};
+
+/// Follows variables, conditions and the commands that give definitions, options and include folders. Nothing is run.
+/// `given` are set as `cmake -D` sets them, and `target`, unless empty, as CMAKE_ASC_ARCHITECTURES.
+BuildSettings readBuildSettings(const std::filesystem::path& source, const Defines& given, const std::string& target);
+BuildChoices readBuildChoices(const std::filesystem::path& source);
+
+}  // namespace tileplan::ascend_c

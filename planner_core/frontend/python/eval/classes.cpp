@@ -1,0 +1,236 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "planner_core/frontend/python/library/library.h"
+
+namespace tileplan::py {
+namespace {
+
+/// Python's C3 order of the bases and their own orders.
+std::vector<Class*> linearise(In in, const std::vector<Class*>& bases) {
+    std::vector<std::span<Class* const>> lists;
+    lists.reserve(bases.size() + 1);
+    for (const Class* base : bases) {
+        lists.emplace_back(base->mro);
+    }
+    lists.emplace_back(bases);
+    std::vector<Class*> order;
+    while (true) {
+        std::erase_if(lists, [](auto list) { return list.empty(); });
+        if (lists.empty()) {
+            return order;
+        }
+        const auto free = std::ranges::find_if(lists, [&](auto candidate) {
+            return std::ranges::none_of(lists, [&](auto list) {
+                spend(in, static_cast<std::int64_t>(1 + list.size() / 16));
+                return std::find(list.begin() + 1, list.end(), candidate.front()) != list.end();
+            });
+        });
+        if (free == lists.end()) {
+            in.raise("TypeError", "cannot create a consistent method resolution order");
+        }
+        order.push_back(free->front());
+        for (auto& list : lists) {
+            list = list.subspan(list.front() == order.back() ? 1 : 0);
+        }
+    }
+}
+
+class Super final : public Native {
+public:
+    Super(Class* after, Value self) : after_(after), self_(self) {}
+    std::string describe() const override { return "<super>"; }
+
+    std::optional<Value> attribute(In in, std::string_view name) override {
+        const bool onClass = self_.is(Type::Class);
+        Class& cls = onClass ? *self_.as<Class>() : *classOf(in, self_);
+        const auto start = std::ranges::find(cls.mro, after_);
+        for (auto base = start + (start != cls.mro.end() ? 1 : 0); base != cls.mro.end(); ++base) {
+            if (cls.open && (*base)->mro.size() == 1) {
+                break;
+            }
+            auto found = (*base)->attributes.find(name);
+            if (!found) {
+                found = builtinMethod(in, **base, name);
+            }
+            if (found) {
+                return bindAttribute(in, *found, onClass ? std::nullopt : std::optional(self_), cls);
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    Class* after_;
+    Value self_;
+};
+
+}  // namespace
+
+bool Class::derivesFrom(const Class* base) const {
+    return std::ranges::find(mro, base) != mro.end();
+}
+
+std::optional<Value> Class::lookUp(const Name& wanted) const {
+    for (const Class* cls : mro) {
+        if (auto value = cls->attributes.find(wanted)) {
+            return value;
+        }
+    }
+    return std::nullopt;
+}
+
+Class* makeClass(In in, std::string_view name, const std::vector<Class*>& bases) {
+    constexpr std::size_t kMostAncestors = 100;
+    auto* cls = in.make<Class>();
+    cls->name = name;
+    cls->mro = linearise(in, bases.empty() && name != "object" ? std::vector{builtinClass(in, "object")} : bases);
+    if (cls->mro.size() > kMostAncestors) {
+        exceed(in, fmt::format("a class has more than {} ancestors", kMostAncestors));
+    }
+    cls->mro.insert(cls->mro.begin(), cls);
+    for (const Class* base : bases) {
+        cls->open = cls->open || base->open;
+        cls->frozen = cls->frozen || base->frozen;
+        cls->finishSubclass = cls->finishSubclass != nullptr ? cls->finishSubclass : base->finishSubclass;
+        cls->fields.insert(cls->fields.begin(), base->fields.begin(), base->fields.end());
+    }
+    reserve(in, cls->mro.size() * sizeof(void*) + cls->fields.size() * sizeof(RecordField));
+    return cls;
+}
+
+Value evalClass(In in, const Node& node) {
+    std::vector<Class*> bases;
+    bool open = false;
+    for (const Node* base : node.items) {
+        const Value value = eval(in, *base);
+        if (!value.is(Type::Class)) {
+            open = true;
+        } else if (value.as<Class>() != builtinClass(in, "object")) {
+            bases.push_back(value.as<Class>());
+        }
+    }
+    Class* cls = makeClass(in, node.name.text, bases);
+    cls->node = &node;
+    cls->open = cls->open || open;
+
+    Activation frame;
+    frame.scope = &in.retain(openScope(in, &node, &in.state().scope()));
+    frame.scope->variables.set("__class__", cls);
+    {
+        const FrameEntry entry(in, frame);
+        execBlock(in, node.body);
+    }
+    frame.scope->variables.set("__class__", std::nullopt);
+    cls->attributes = frame.scope->variables;
+    reserve(in, 3 * cls->attributes.entries().size() * sizeof(Namespace::Entry));
+    if (cls->finishSubclass != nullptr) {
+        cls->finishSubclass(in, *cls);
+    }
+    if (const auto hook = cls->mro.size() > 1 ? cls->mro[1]->lookUp("__init_subclass__") : std::nullopt) {
+        Arguments options;
+        for (const Node* keyword : node.keys) {
+            options.keywords.emplace_back(keyword->name.text, eval(in, *keyword->value));
+        }
+        in.call(*hook, withSelf(cls, options));
+    }
+    return cls;
+}
+
+Value instantiate(In in, Class& cls, Args args) {
+    if (cls.construct != nullptr) {
+        try {
+            if (args.rest != nullptr) {
+                stuck(in, args.rest);
+            }
+            return cls.construct(in, args);
+        } catch (const Stuck& stop) {
+            return blend(in, {stop.cause, in.tuple(args.positional)});
+        }
+    }
+    const auto initialiser = cls.lookUp("__init__");
+    Value object;
+    if (const auto create = cls.lookUp("__new__")) {
+        object = in.call(*create, withSelf(&cls, args));
+    } else {
+        auto* instance = in.make<Instance>(&cls);
+        object = instance;
+        const auto builtin =
+            std::ranges::find_if(cls.mro, [](const Class* base) { return base->construct != nullptr; });
+        if (builtin != cls.mro.end()) {
+            const bool filledLater = initialiser && ((*builtin)->name == "list" || (*builtin)->name == "dict");
+            instance->payload = (*builtin)->construct(in, filledLater ? Arguments() : args);
+        } else if (cls.derivesFrom(builtinClass(in, "BaseException"))) {
+            instance->attributes.set("args", in.tuple(args.positional));
+        }
+    }
+    if (initialiser && cls.members == nullptr && classOf(in, object)->derivesFrom(&cls)) {
+        in.call(*initialiser, withSelf(object, args));
+    }
+    return object;
+}
+
+Class* classOf(In in, Value value) {
+    static constexpr std::string_view kNames[] = {
+        "NoneType", "bool",  "int",      "float",    "ellipsis", "str",  "tuple",  "list",   "dict",     "set",
+        "range",    "slice", "function", "function", "function", "type", "object", "module", "generator"};
+    if (const auto* instance = value.as<Instance>()) {
+        return instance->cls;
+    }
+    if (value.is(Type::Set) && value.as<Dict>()->frozen) {
+        return builtinClass(in, "frozenset");
+    }
+    const auto index = static_cast<std::size_t>(value.plain().type());
+    return builtinClass(in, index < std::size(kNames) ? kNames[index] : "object");
+}
+
+bool isInstance(In in, Value value, Value cls) {
+    if (cls.is(Type::Tuple)) {
+        // One option that is known to hold settles it, whatever the others are.
+        std::optional<Value> undecided;
+        for (const Value option : cls.as<Sequence>()->items) {
+            spend(in, 1);
+            const Value holds = descend(
+                in, [&] { return orOpaque(in, [&] { return Value::boolean(isInstance(in, value, option)); }); });
+            if (holds.isOpaque()) {
+                undecided = holds;
+            } else if (holds.wide() != 0) {
+                return true;
+            }
+        }
+        return undecided && isTrue(in, *undecided);
+    }
+    if (const auto answer = cls.is(Type::Native) ? cls.as<Native>()->hasInstance(value) : std::nullopt) {
+        return *answer;
+    }
+    if (value.isUnknown()) {
+        stuck(in, value);
+    }
+    if (cls.is(Type::Class)) {
+        return classOf(in, value)->derivesFrom(cls.as<Class>());
+    }
+    // A number, a string or a container is no instance of some library's class, the abstract ones aside.
+    const Opaque* unknown = cls.as<Opaque>();
+    if (value.type() <= Type::Slice && (unknown == nullptr || !unknown->path.empty())) {
+        return false;
+    }
+    if (unknown != nullptr) {
+        stuck(in, cls);
+    }
+    unsupported(in, "isinstance() with " + in.repr(cls));
+}
+
+Value makeSuper(In in, Args args) {
+    if (args.positional.size() == 2) {
+        return in.make<Super>(args.positional[0].as<Class>(), args.positional[1]);
+    }
+    const Frame& frame = in.state().frame();
+    if (frame.function == nullptr || frame.function->owner == nullptr || frame.function->node->items.empty()) {
+        in.raise("RuntimeError", "super() outside a method");
+    }
+    return in.make<Super>(frame.function->owner,
+                          frame.scope->lookUp(frame.function->node->items.front()->name).value_or(Value()));
+}
+
+}  // namespace tileplan::py

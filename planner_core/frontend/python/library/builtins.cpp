@@ -1,0 +1,333 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "planner_core/frontend/python/library/library.h"
+
+namespace tileplan::py {
+namespace {
+
+using Next = std::optional<Value>;
+
+Value first(In in, Args args) {
+    return needArgument(in, args, 0);
+}
+
+Value extreme(In in, Args args, bool largest) {
+    const std::vector<Value> items = args.positional.size() == 1 ? collect(in, args.positional[0]) : args.positional;
+    if (items.empty()) {
+        if (const auto fallback = args.keyword("default")) {
+            return *fallback;
+        }
+        in.raise("ValueError", "min() or max() of an empty sequence");
+    }
+    const Value key = args.keyword("key").value_or(Value());
+    const auto keyOf = [&](Value item) { return key.isNone() ? item : callWith(in, key, {item}); };
+    Value best = items.front();
+    Value bestKey = keyOf(best);
+    for (const Value item : std::span(items).subspan(1)) {
+        const Value itemKey = keyOf(item);
+        if (largest ? less(in, bestKey, itemKey) : less(in, itemKey, bestKey)) {
+            best = item;
+            bestKey = itemKey;
+        }
+    }
+    return best;
+}
+
+/// any() if `decisive` is true, else all().
+Value search(In in, Args args, bool decisive) {
+    std::optional<Value> undecided;
+    Iterator* iterator = iterate(in, first(in, args));
+    while (const auto next = advance(in, *iterator)) {
+        const Value truth = in.truth(*next);
+        if (truth.isOpaque()) {
+            undecided = blend(in, {truth, undecided.value_or(Value())});
+        } else if ((truth.wide() != 0) == decisive) {
+            return truth;
+        }
+    }
+    return undecided.value_or(Value::boolean(!decisive));
+}
+
+std::vector<Iterator*> iterators(In in, std::span<const Value> iterables) {
+    std::vector<Iterator*> all;
+    for (const Value iterable : iterables) {
+        all.push_back(iterate(in, iterable));
+    }
+    reserve(in, all.size() * sizeof(void*));
+    return all;
+}
+
+std::optional<std::vector<Value>> advanceAll(In in, const std::vector<Iterator*>& sources, bool strict) {
+    std::vector<Value> row;
+    for (Iterator* source : sources) {
+        if (const auto next = advance(in, *source)) {
+            row.push_back(*next);
+        } else if (!strict) {
+            break;
+        }
+    }
+    if (strict && !row.empty() && row.size() < sources.size()) {
+        in.raise("ValueError", "zip() arguments differ in length");
+    }
+    return !row.empty() && row.size() == sources.size() ? std::optional(row) : std::nullopt;
+}
+
+Value zip(In in, Args args) {
+    return makeIterator(
+        in, [&in, sources = iterators(in, args.positional), strict = flagArgument(in, args, "strict")]() -> Next {
+            const auto row = advanceAll(in, sources, strict);
+            return row ? Next(in.tuple(*row)) : std::nullopt;
+        });
+}
+
+Value map(In in, Args args) {
+    const Value function = first(in, args);
+    return makeIterator(in, [&in, function, sources = iterators(in, argumentsFrom(args, 1).positional)]() -> Next {
+        const auto row = advanceAll(in, sources, false);
+        return row ? Next(in.call(function, {*row})) : std::nullopt;
+    });
+}
+
+Value filter(In in, Args args) {
+    return makeIterator(in, [&in, test = first(in, args), source = iterate(in, needArgument(in, args, 1))]() -> Next {
+        Next next = advance(in, *source);
+        while (next && !isTrue(in, test.isNone() ? *next : callWith(in, test, {*next}))) {
+            next = advance(in, *source);
+        }
+        return next;
+    });
+}
+
+Value enumerate(In in, Args args) {
+    Iterator* source = iterate(in, needArgument(in, args, 0, "iterable"));
+    return makeIterator(in, [&in, source, count = args.get(1, "start").value_or(Value::integer(0))]() mutable -> Next {
+        const auto next = advance(in, *source);
+        return next ? Next(in.tuple({std::exchange(count, in.binary(Op::Add, count, Value::integer(1))), *next}))
+                    : next;
+    });
+}
+
+Value next(In in, Args args) {
+    if (const auto own = callSpecial(in, first(in, args), "__next__")) {
+        return *own;
+    }
+    auto* iterator = needKnown(in, first(in, args)).as<Iterator>();
+    if (iterator == nullptr) {
+        wrongType(in, "an iterator", first(in, args));
+    }
+    const Next value = advance(in, *iterator);
+    if (const auto condition = unknownGuardOver(in, *iterator)) {
+        iterator->doubt = condition->as<Opaque>();
+        noteLoss(in, iterator->serial);
+    }
+    if (!value && !args.get(1)) {
+        in.raise("StopIteration", "");
+    }
+    return value ? *value : *args.get(1);
+}
+
+Value round(In in, Args args) {
+    const Value number = needKnown(in, first(in, args));
+    const auto digits = givenArgument(args, 1, "ndigits");
+    const Integer places = digits ? needInteger(in, *digits) : 0;
+    if (number.isIntegral() && places >= 0) {
+        return Value::integer(number.wide());
+    }
+    if (!digits) {
+        return integerFromFloat(in, std::nearbyint(needFloat(in, number)));
+    }
+    if (places < 0 || places > 100) {
+        unsupported(in, "round() to that many digits");
+    }
+    const std::string text = fmt::format("{:.{}f}", needFloat(in, number), static_cast<int>(places));
+    return makeFloat(in, {{in.string(text)}});
+}
+
+Value power(In in, Args args) {
+    const auto modulus = givenArgument(args, 2, "mod");
+    if (!modulus) {
+        return in.binary(Op::Pow, first(in, args), needArgument(in, args, 1, "exp"));
+    }
+    Integer exponent = needInteger(in, needArgument(in, args, 1, "exp"));
+    if (exponent < 0) {
+        unsupported(in, "a modular inverse");
+    }
+    const auto product = [&](Value a, Value b) { return in.binary(Op::Mod, in.binary(Op::Mult, a, b), *modulus); };
+    Value base = product(first(in, args), Value::integer(1));
+    Value result = product(Value::integer(1), Value::integer(1));
+    for (; exponent > 0; exponent /= 2, base = product(base, base)) {
+        result = exponent % 2 == 1 ? product(result, base) : result;
+    }
+    return result;
+}
+
+Value absolute(In in, Args args) {
+    if (const auto own = callSpecial(in, first(in, args), "__abs__")) {
+        return *own;
+    }
+    const Value number = needKnown(in, first(in, args));
+    return in.unary(std::signbit(needFloat(in, number)) ? Op::USub : Op::UAdd, number);
+}
+
+Value inBase(In in, Args args, std::string_view spec) {
+    return in.string(formatValue(in, Value::integer(needInteger(in, first(in, args))), spec));
+}
+
+std::string_view attributeName(In in, Args args) {
+    return needString(in, needArgument(in, args, 1));
+}
+
+Value getattr(In in, Args args) {
+    const std::string_view name = attributeName(in, args);
+    if (const auto fallback = args.get(2)) {
+        return in.findAttribute(first(in, args), name).value_or(*fallback);
+    }
+    return in.attribute(first(in, args), name);
+}
+
+Value hasattr(In in, Args args) {
+    const Value object = first(in, args);
+    const std::string_view name = attributeName(in, args);
+    const auto found = in.findAttribute(object, name);
+    const bool own = attributesOf(object) != nullptr && attributesOf(object)->find(name);
+    return found && found->isUnknown() && !own ? blend(in, {*found}) : Value::boolean(found.has_value());
+}
+
+Value issubclass(In in, Args args) {
+    const auto* cls = needKnown(in, first(in, args)).as<Class>();
+    const Value wanted = needArgument(in, args, 1);
+    const std::vector<Value> options = wanted.is(Type::Tuple) ? collect(in, wanted) : std::vector{wanted};
+    return Value::boolean(cls != nullptr && std::ranges::any_of(options, [&](Value option) {
+                              return cls->derivesFrom(needKnown(in, option).as<Class>());
+                          }));
+}
+
+Value callable(In in, Args args) {
+    const Value value = first(in, args);
+    if (value.isUnknown()) {
+        stuck(in, value);
+    }
+    return Value::boolean(value.is(Type::Instance) ? value.as<Instance>()->cls->lookUp("__call__").has_value()
+                                                   : (value.type() >= Type::Function && value.type() <= Type::Class) ||
+                                                         (value.is(Type::Native) && value.as<Tensor>() == nullptr));
+}
+
+Value vars(In in, Args args) {
+    return dictOf(in, args.get(0) ? needInstance(in, *args.get(0)).attributes : in.state().scope().variables);
+}
+
+Value describe(In in, Args args, Descriptor::Kind kind) {
+    auto* descriptor = in.make<Descriptor>(kind, needArgument(in, args, 0, "fget"));
+    descriptor->setter = givenArgument(args, 1, "fset");
+    return descriptor;
+}
+
+Value exitProgram(In in, Args args) {
+    return in.call(*sysAttribute(in, "exit"), args);
+}
+
+constexpr TableEntry kBuiltinFunctions[] = {
+    {"abs", absolute},
+    {"all", [](In in, Args args) { return search(in, args, false); }},
+    {"any", [](In in, Args args) { return search(in, args, true); }},
+    {"bin", [](In in, Args args) { return inBase(in, args, "#b"); }},
+    {"callable", callable},
+    {"chr",
+     [](In in, Args args) {
+         const Integer code = needInteger(in, first(in, args));
+         if (code < 0 || code > 0x10FFFF) {
+             in.raise("ValueError", "chr() arg not in range(0x110000)");
+         }
+         return in.string(encodeCharacter(static_cast<char32_t>(code)));
+     }},
+    {"classmethod", [](In in, Args args) { return describe(in, args, Descriptor::Kind::ClassMethod); }},
+    {"delattr",
+     [](In in, Args args) {
+         setAttribute(in, first(in, args), attributeName(in, args), std::nullopt);
+         return Value();
+     }},
+    {"divmod",
+     [](In in, Args args) {
+         const Value divisor = needArgument(in, args, 1);
+         return in.tuple(
+             {in.binary(Op::FloorDiv, first(in, args), divisor), in.binary(Op::Mod, first(in, args), divisor)});
+     }},
+    {"enumerate", enumerate},
+    {"exit", exitProgram},
+    {"filter", filter},
+    {"format",
+     [](In in, Args args) {
+         return in.string(formatValue(in, first(in, args), args.get(1) ? needString(in, *args.get(1)) : ""));
+     }},
+    {"getattr", getattr},
+    {"globals", [](In in, Args) { return dictOf(in, in.state().scope().module->scope.variables); }},
+    {"hasattr", hasattr},
+    {"hex", [](In in, Args args) { return inBase(in, args, "#x"); }},
+    {"isinstance",
+     [](In in, Args args) { return Value::boolean(isInstance(in, first(in, args), needArgument(in, args, 1))); }},
+    {"issubclass", issubclass},
+    {"iter", [](In in, Args args) -> Value { return iterate(in, first(in, args)); }},
+    {"len", [](In in, Args args) { return Value::integer(lengthOf(in, first(in, args))); }},
+    {"locals", vars},
+    {"map", map},
+    {"max", [](In in, Args args) { return extreme(in, args, true); }},
+    {"min", [](In in, Args args) { return extreme(in, args, false); }},
+    {"next", next},
+    {"oct", [](In in, Args args) { return inBase(in, args, "#o"); }},
+    {"ord",
+     [](In in, Args args) {
+         const std::string& text = needString(in, first(in, args));
+         if (lengthOf(in, first(in, args)) != 1) {
+             in.raise("TypeError", "ord() expected a character");
+         }
+         return Value::integer(decodeCharacter(text));
+     }},
+    {"pow", power},
+    {"print", nothing},
+    {"property", [](In in, Args args) { return describe(in, args, Descriptor::Kind::Property); }},
+    {"quit", exitProgram},
+    {"repr", [](In in, Args args) { return in.string(reprOf(in, first(in, args))); }},
+    {"reversed",
+     [](In in, Args args) -> Value {
+         const Value backwards = in.make<Bounds>(Type::Slice, Value(), Value(), Value::integer(-1));
+         const Value source = first(in, args);
+         return iterate(in, getItem(in, source.is(Type::Range) ? source : in.list(collect(in, source)), backwards));
+     }},
+    {"round", round},
+    {"setattr",
+     [](In in, Args args) {
+         setAttribute(in, first(in, args), attributeName(in, args), needArgument(in, args, 2));
+         return Value();
+     }},
+    {"sorted",
+     [](In in, Args args) {
+         std::vector<Value> items = collect(in, first(in, args));
+         sortValues(in, items, args);
+         return in.list(std::move(items));
+     }},
+    {"staticmethod", [](In in, Args args) { return describe(in, args, Descriptor::Kind::Static); }},
+    {"sum",
+     [](In in, Args args) {
+         Value total = args.get(1, "start").value_or(Value::integer(0));
+         Iterator* iterator = iterate(in, first(in, args));
+         while (const auto item = advance(in, *iterator)) {
+             total = in.binary(Op::Add, total, *item);
+         }
+         return total;
+     }},
+    {"super", makeSuper},
+    {"vars", vars},
+    {"zip", zip},
+};
+
+}  // namespace
+
+std::optional<Value> builtinFunction(In in, std::string_view name) {
+    return fromTable(in, kBuiltinFunctions, name);
+}
+
+}  // namespace tileplan::py

@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <cctype>
+#include <mutex>
+#include <regex>
+
+#include <fmt/core.h>
+
+#include "planner_core/frontend/python/parser/cpython.h"
+
+namespace tileplan::py {
+namespace {
+
+/// The parser asks the `unicodedata` module to normalise non-ASCII names and to look up "\N{...}". This stand-in keeps
+/// each name as it is written, and gives the replacement character for each lookup.
+void provideUnicodeData() {
+    static PyMethodDef methods[] = {
+        {"normalize", [](PyObject*, PyObject* args) { return Py_XNewRef(PyTuple_GetItem(args, 1)); }, METH_VARARGS},
+        {}};
+    static struct {
+        int (*nameOf)(Py_UCS4, char*, int, int) = nullptr;
+        int (*codeOf)(const char*, int, Py_UCS4*, int) = [](const char*, int, Py_UCS4* code, int) {
+            *code = 0xFFFD;
+            return 1;
+        };
+    } lookups;
+    PyObject* module = PyImport_AddModule("unicodedata");
+    PyModule_AddFunctions(module, methods);
+    PyModule_AddObject(module, "_ucnhash_CAPI", PyCapsule_New(&lookups, "unicodedata._ucnhash_CAPI", nullptr));
+}
+
+/// The parser warns of things such as "\d" in a string. With no `warnings` module to import, that would be an error.
+void ignoreWarnings() {
+    PyModule_AddObject(PyImport_AddModule("warnings"), "filters",
+                       Py_BuildValue("[(sOOOi)]", "ignore", Py_None, PyExc_Warning, Py_None, 0));
+}
+
+/// Starts only CPython's core, which has the parser but no import system, no `site` and no codecs. It reads no file
+/// and no environment variable, so nothing of the user's can be run.
+void startPython() {
+    if (Py_IsInitialized() != 0) {
+        return;  // The program that links this library has its own.
+    }
+    PyConfig config;
+    PyConfig_InitIsolatedConfig(&config);
+    config.site_import = 0;
+    config._install_importlib = 0;
+    config._init_main = 0;
+    const PyStatus status = Py_InitializeFromConfig(&config);
+    PyConfig_Clear(&config);
+    if (PyStatus_Exception(status) != 0) {
+        throw InputError(fmt::format("cannot start the Python parser: {}", status.err_msg));
+    }
+    PyGC_Disable();
+    ignoreWarnings();
+    provideUnicodeData();
+    PyEval_SaveThread();
+}
+
+class Gil {
+public:
+    Gil() {
+        static std::once_flag started;
+        std::call_once(started, startPython);
+        state_ = PyGILState_Ensure();
+    }
+    ~Gil() { PyGILState_Release(state_); }
+    Gil(const Gil&) = delete;
+    Gil& operator=(const Gil&) = delete;
+
+private:
+    PyGILState_STATE state_;
+};
+
+/// An upper estimate, which bounds the parser's time and memory before it starts.
+std::size_t countTokens(std::string_view text) {
+    std::size_t count = 0;
+    bool inWord = false;
+    for (const unsigned char byte : text) {
+        const bool word = std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80;
+        count += (word ? !inWord : byte != ' ' && byte != '\t') ? 1 : 0;
+        inWord = word;
+    }
+    return count;
+}
+
+/// Names the newer Python that a line which failed to parse seems to be written in, if any.
+std::string newerSyntax(const std::string& line) {
+    struct Feature {
+        int minor;
+        const char* what;
+        const char* pattern;
+    };
+    static constexpr Feature kFeatures[] = {
+        {12, "a `type` statement", R"(^\s*type\s+\w+\s*(\[.*\])?\s*=)"},
+        {12, "type parameters", R"(\b(def|class)\s+\w+\s*\[)"},
+        {12, "an f-string with its own quotes, a backslash or a line break inside its braces",
+         R"re(\b[rR]?[fF][rR]?("[^"]*\{[^}"]*["\\]|'[^']*\{[^}']*['\\]|["'].*\{[^}]*$))re"},
+        {13, "a default for a type parameter", R"(\b(def|class|type)\s+\w+\s*\[[^\]]*=)"},
+        {14, "a template string", R"(\b[tT][rR]?["'])"},
+        {14, "`except` with several classes and no parentheses", R"(^\s*except\*?\s+[\w.]+\s*,)"},
+        {15, "a lazy import", R"(^\s*lazy\s+(import|from)\b)"},
+    };
+    for (const Feature& feature : kFeatures) {
+        if (feature.minor > PY_MINOR_VERSION && std::regex_search(line, std::regex(feature.pattern))) {
+            return fmt::format("; {} needs Python 3.{}, which is newer than the embedded parser (Python 3.{})",
+                               feature.what, feature.minor, PY_MINOR_VERSION);
+        }
+    }
+    return {};
+}
+
+int numberField(PyObject* object, const char* name) {
+    const Reference field = fieldOf(object, name);
+    return field && PyLong_Check(field.get()) ? std::max(0, static_cast<int>(PyLong_AsLong(field.get()))) : 0;
+}
+
+[[noreturn]] void throwParseError(const Tree& tree) {
+    const bool isSyntax = PyErr_ExceptionMatches(PyExc_SyntaxError) != 0;
+    const bool tooDeep =
+        PyErr_ExceptionMatches(PyExc_MemoryError) != 0 || PyErr_ExceptionMatches(PyExc_RecursionError) != 0;
+    PyObject* type = nullptr;
+    PyObject* value = nullptr;
+    PyObject* traceback = nullptr;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    const Reference owned[] = {Reference(type), Reference(value), Reference(traceback)};
+
+    SourcePos where{0, 0, tree.path.string()};
+    if (tooDeep) {
+        throw InputError("the code is nested too deeply", where);
+    }
+    const Reference message = isSyntax ? fieldOf(value, "msg") : Reference(PyObject_Str(value));
+    const char* text = message ? PyUnicode_AsUTF8(message.get()) : nullptr;
+    PyErr_Clear();
+    std::string cause = fmt::format("syntax error: {}", text != nullptr ? text : "cannot be parsed");
+    where.line = std::min(numberField(value, "lineno"), static_cast<int>(tree.lineStarts.size()));
+    where.column = numberField(value, "offset");
+    if (where.line > 0) {
+        constexpr std::size_t kExamined = 300;
+        const std::string rest = tree.text.substr(tree.lineStarts[where.line - 1], kExamined);
+        cause += newerSyntax(rest.substr(0, rest.find('\n')));
+    }
+    throw InputError(cause, where);
+}
+
+}  // namespace
+
+std::shared_ptr<const Tree> parse(std::string text, std::filesystem::path path) {
+    auto tree = std::make_shared<Tree>();
+    tree->path = std::move(path);
+    tree->text = std::move(text);
+    if (countTokens(tree->text) > kMaxTokens) {
+        throw InputError(fmt::format("the file is too large: the limit is {} tokens", kMaxTokens),
+                         {0, 0, tree->path.string()});
+    }
+    tree->lineStarts.push_back(0);
+    for (std::size_t offset = 0; offset < tree->text.size(); ++offset) {
+        if (tree->text[offset] == '\n') {
+            tree->lineStarts.push_back(offset + 1);
+        } else if (tree->text[offset] == '\0') {
+            throw InputError("syntax error: the source holds a null byte",
+                             {static_cast<int>(tree->lineStarts.size()), 0, tree->path.string()});
+        }
+    }
+
+    const Gil gil;
+    PyCompilerFlags flags{PyCF_ONLY_AST | PyCF_IGNORE_COOKIE | PyCF_SOURCE_IS_UTF8, PY_MINOR_VERSION};
+    // No file has this name, so the parser cannot open one to quote a line from.
+    const Reference name(PyUnicode_FromString(""));
+    const Reference module(Py_CompileStringObject(tree->text.c_str(), name.get(), Py_file_input, &flags, -1));
+    if (!module) {
+        throwParseError(*tree);
+    }
+    convertTree(module.get(), *tree);
+    return tree;
+}
+
+}  // namespace tileplan::py

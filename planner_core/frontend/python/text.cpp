@@ -1,0 +1,100 @@
+#include "planner_core/frontend/python/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "planner_core/base/text.h"
+
+namespace tileplan::py {
+
+std::string_view characterAt(std::string_view text, std::size_t offset) {
+    std::size_t end = offset + 1;
+    while (end < text.size() && !startsCharacter(text[end])) {
+        ++end;
+    }
+    return text.substr(offset, end - offset);
+}
+
+std::string encodeCharacter(char32_t code) {
+    if (code < 0x80) {
+        return std::string(1, static_cast<char>(code));
+    }
+    const int following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    std::string bytes(1, static_cast<char>((0xFF80U >> following) | (code >> (6 * following))));
+    for (int index = following - 1; index >= 0; --index) {
+        bytes += static_cast<char>(0x80U | ((code >> (6 * index)) & 0x3FU));
+    }
+    return bytes;
+}
+
+char32_t decodeCharacter(std::string_view character) {
+    char32_t code = static_cast<unsigned char>(character.front());
+    if (character.size() > 1) {
+        code &= 0x7FU >> character.size();
+    }
+    for (const char byte : character.substr(1)) {
+        code = (code << 6) | (static_cast<unsigned char>(byte) & 0x3FU);
+    }
+    return code;
+}
+
+std::string digitsOf(Integer number, int base) {
+    std::string digits;
+    do {
+        digits += "0123456789abcdef"[std::abs(static_cast<int>(number % base))];
+        number /= base;
+    } while (number != 0);
+    std::ranges::reverse(digits);
+    return digits;
+}
+
+std::string integerText(Integer number) {
+    return (number < 0 ? "-" : "") + digitsOf(number);
+}
+
+std::string floatText(double number) {
+    if (std::isnan(number)) {
+        return "nan";
+    }
+    std::string text = fmt::format("{}", number);
+    if (text.find_first_of(".ei") == std::string::npos) {
+        text += ".0";
+    }
+    return text;
+}
+
+std::string stringRepr(std::string_view text) {
+    const bool preferDouble = text.find('\'') != std::string_view::npos && text.find('"') == std::string_view::npos;
+    const char quote = preferDouble ? '"' : '\'';
+    std::string result(1, quote);
+    for (const char byte : text) {
+        if (byte == quote || byte == '\\') {
+            result += {'\\', byte};
+        } else if (const std::size_t at = std::string_view("\n\r\t").find(byte); at != std::string_view::npos) {
+            result += {'\\', "nrt"[at]};
+        } else {
+            result += byte;
+        }
+    }
+    return printable(result) + quote;
+}
+
+std::string abridged(std::string_view text) {
+    constexpr std::size_t kLongest = 80;
+    std::string result;
+    for (const char byte : text) {
+        if (result.size() >= kLongest && startsCharacter(byte)) {
+            return result + "...";
+        }
+        if (static_cast<unsigned char>(byte) > ' ') {
+            result += byte;
+        } else if (!result.ends_with(' ')) {
+            result += ' ';
+        }
+    }
+    return result;
+}
+
+}  // namespace tileplan::py

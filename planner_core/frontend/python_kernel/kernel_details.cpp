@@ -1,0 +1,186 @@
+#include "planner_core/frontend/python_kernel/kernel_details.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "planner_core/base/text.h"
+#include "planner_core/frontend/python_kernel/storages.h"
+
+namespace tileplan::pykernel {
+namespace {
+
+/// More than the uses that a write is checked against, so that it can tell when there are too many.
+constexpr std::size_t kMostPresets = 512;
+
+/// The names that the kernel's layout depends on, some of them more than once.
+std::vector<std::string> needsOfKernel(const Launch& launch, const Kernel& kernel) {
+    std::vector<py::Value> unknowns;
+    for (const Annotation& annotation : launch.annotations) {
+        unknowns.insert(unknowns.end(), annotation.doubts.begin(), annotation.doubts.end());
+        unknowns.push_back(annotation.rest.value_or(py::Value()));
+        for (const Entry& entry : annotation.entries) {
+            unknowns.push_back(annotation.word == "annotate_layout" ? py::Value() : entry.value);
+        }
+    }
+    for (const Gap& gap : launch.gaps) {
+        unknowns.push_back(gap.cause);
+    }
+    std::vector<std::string> needs = needsOf(unknowns);
+    for (const Storage& storage : kernel.storages) {
+        if (storage.pool != kNoPool && storage.used) {
+            needs.insert(needs.end(), storage.needs.begin(), storage.needs.end());
+        }
+    }
+    return needs;
+}
+
+void addPreset(std::vector<Preset>& presets, std::set<Defines>& seen, const FoundCall& call,
+               const std::vector<Parameter>& parameters) {
+    Preset preset;
+    std::vector<std::string> values;
+    for (const Parameter& parameter : parameters) {
+        const auto argument = call.arguments.find(parameter.name);
+        const std::string text =
+            argument == call.arguments.end() ? "" : argument->second.asDefine().value_or(argument->second.expression);
+        if (!text.empty()) {
+            preset.defines[parameter.name] = text;
+            values.push_back(fmt::format("{}={}", parameter.name, text));
+        }
+    }
+    if (!values.empty() && presets.size() < kMostPresets && seen.insert(preset.defines).second) {
+        preset.title = fmt::format("line {}: {}", call.line, join(values, ", "));
+        presets.push_back(std::move(preset));
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoint& entry, EntryEvaluation& evaluation,
+                                      const CallSites& callSites) {
+    const auto& overridables = evaluation.in().overridables();
+    std::vector<std::string> unused;
+    for (const auto& define : request.defines) {
+        const std::string& name = define.first;
+        if (std::ranges::count(entry.parameters, name) > 0 || callSites.overridden.contains(name) ||
+            std::ranges::count(overridables, name, &py::Overridable::name) > 0 ||
+            std::ranges::count(evaluation.parameters(), name, &Parameter::name) > 0) {
+            continue;
+        }
+        if (request.ignoreUnusedDefines) {
+            unused.push_back(name);
+            continue;
+        }
+        std::vector<std::string> names;
+        std::ranges::transform(evaluation.parameters(), std::back_inserter(names), &Parameter::name);
+        const std::string what =
+            entry.variables.contains(name)
+                ? fmt::format("{} computes {} itself, so -D cannot set it", entry.name, name)
+                : fmt::format("{} has no parameter, constant or unknown value named {}", entry.name, name);
+        throw InputError(names.empty() ? what : fmt::format("{}; its parameters are {}", what, listed(names)),
+                         entry.definitions.back()->position());
+    }
+    return unused;
+}
+
+std::vector<Parameter> listParameters(const EntryPoint& entry, EntryEvaluation& evaluation, const Launch& launch,
+                                      const Kernel& kernel) {
+    std::vector<Parameter> parameters = evaluation.parameters();
+    const auto find = [&](const std::string& name) { return std::ranges::find(parameters, name, &Parameter::name); };
+    for (const py::Overridable& constant : evaluation.in().overridables()) {
+        // Where a macro of another file allocates, nothing here shows which constants it is given for that.
+        const bool isRead = entry.layoutVariables.empty() ? entry.globals.contains(constant.name)
+                                                          : entry.layoutVariables.contains(constant.name) &&
+                                                                (entry.globals.contains(constant.name) ||
+                                                                 !entry.variables.contains(constant.name));
+        const auto argument =
+            isRead || constant.overridden ? Argument::of(evaluation.in(), constant.value) : std::nullopt;
+        if (argument && argument->asDefine() && find(constant.name) == parameters.end()) {
+            const int line = constant.where != nullptr ? constant.where->line : 0;
+            parameters.push_back({constant.name, argument->asDefine(),
+                                  constant.overridden ? "given" : fmt::format("the constant on line {}", line)});
+        }
+    }
+    for (const std::string& name : needsOfKernel(launch, kernel)) {
+        const auto known = find(name);
+        (known != parameters.end() ? *known : parameters.emplace_back(Parameter{.name = name})).needed = true;
+    }
+    return parameters;
+}
+
+std::vector<Preset> listPresets(const Outline& outline, const EntryPoint& entry, const CallSites& callSites,
+                                const std::vector<Parameter>& parameters) {
+    std::vector<const py::Node*> builders;
+    std::ranges::copy_if(outline.builders, std::back_inserter(builders), [&](const py::Node* builder) {
+        const py::Node* root = entry.definitions.back();
+        return callSites.calls.contains(builder) && (root->contains(*builder) || builder == constructorOf(*root));
+    });
+    std::ranges::sort(builders, {}, &py::Node::begin);
+    std::vector<Preset> presets;
+    std::set<Defines> seen;
+    for (const py::Node* builder : builders) {
+        for (const FoundCall& call : callSites.calls.at(builder)) {
+            addPreset(presets, seen, call, parameters);
+        }
+    }
+    return presets;
+}
+
+void warnOfMixedValues(const EntryPoint& entry, const CallSites& callSites, Kernel& kernel) {
+    const auto calls = callSites.calls.find(entry.definitions.back());
+    if (calls == callSites.calls.end() || calls->second.empty()) {
+        return;
+    }
+    const FoundCall& call = calls->second.front();
+    bool takesFromCall = false;
+    std::vector<std::string> defaults;
+    std::vector<std::string> flags;
+    for (const Parameter& parameter : kernel.parameters) {
+        const auto argument = call.arguments.find(parameter.name);
+        if (argument == call.arguments.end()) {
+            continue;
+        }
+        takesFromCall = takesFromCall || parameter.origin == argument->second.origin;
+        const auto passed = argument->second.asDefine();
+        if (parameter.origin == "default" && passed && passed != parameter.value &&
+            entry.layoutVariables.contains(parameter.name)) {
+            defaults.push_back(fmt::format("{}={}", parameter.name, parameter.value.value_or("?")));
+            flags.push_back(fmt::format("-D {}={}", parameter.name, *passed));
+        }
+    }
+    if (takesFromCall && !flags.empty()) {
+        addFinding(
+            kernel,
+            {"differs-from-call",
+             Severity::Warning,
+             kNoPool,
+             {},
+             {call.line, 0, {}},
+             fmt::format("this layout has the default {}, which the call on line {} replaces: check that call with {}",
+                         listed(defaults), call.line, join(flags, " ")),
+             "A default goes before the file's own call, which here gives the other values."});
+    }
+}
+
+void clearOwnFile(Kernel& kernel, const std::string& file) {
+    const auto clear = [&](SourcePos& where) {
+        if (where.file == file) {
+            where.file = std::string();
+        }
+    };
+    clear(kernel.where);
+    for (Storage& storage : kernel.storages) {
+        clear(storage.where);
+        clear(storage.offsetWhere);
+        clear(storage.versionsWhere);
+    }
+    for (Finding& finding : kernel.findings) {
+        clear(finding.diagnostic.where);
+        for (RelatedLine& related : finding.diagnostic.related) {
+            clear(related.where);
+        }
+    }
+}
+
+}  // namespace tileplan::pykernel

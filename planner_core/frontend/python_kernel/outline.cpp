@@ -1,0 +1,214 @@
+#include "planner_core/frontend/python_kernel/outline.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "planner_core/frontend/python_kernel/contents.h"
+
+namespace tileplan::pykernel {
+namespace {
+
+using py::Node;
+using py::NodeKind;
+
+constexpr std::string_view kJit = "jit lazy_jit";
+
+Mentions mentionsOf(const py::Tree& tree) {
+    Mentions mentions;
+    for (const Node& node : tree.nodes) {
+        if (node.kind == NodeKind::Name || node.kind == NodeKind::Attribute || node.kind == NodeKind::Keyword) {
+            mentions.names.insert(node.name.text);
+        } else if (node.kind == NodeKind::Alias) {
+            const bool from = node.parent->kind == NodeKind::ImportFrom;
+            mentions.names.insert(node.name.text);
+            mentions.imports.insert(
+                fmt::format("{}{}{}", from ? node.parent->name.text : "", from ? "." : "", node.name.text));
+        }
+    }
+    return mentions;
+}
+
+/// A GPU's launch has threads, or a grid of several axes.
+bool isGpuLaunch(const Node* launch) {
+    return launch->items.size() > 1 ||
+           std::ranges::any_of(launch->keys, [](const Node* keyword) { return keyword->name.text == "threads"; });
+}
+
+bool isTileLangJit(const Node& function, const Mentions& mentions) {
+    const auto isOthers = [](const Node* decorator) {
+        const std::string_view text = decorator->source();
+        return text.starts_with("triton") || text.starts_with("numba") || text.starts_with("jax");
+    };
+    return mentions.hasImport("tilelang") && hasDecorator(function, kJit) &&
+           std::ranges::none_of(function.extra, isOthers);
+}
+
+/// A function with a prim_func is an entry point. One with a bare launch is one unless it only serves another.
+std::vector<const Contents*> chooseEntries(const PythonDialect& dialect, const std::vector<Contents>& all,
+                                           const Mentions& mentions) {
+    const auto standsAlone = [&](const Contents& one) {
+        return !one.primFuncs.empty() || std::ranges::any_of(one.launches, [&](const Node* launch) {
+            return dialect.listsEveryLaunch() || hasDecorator(*launch->enclosing(NodeKind::FunctionDef), kJit);
+        });
+    };
+    std::vector<const Contents*> kernels;
+    for (const Contents& one : all) {
+        if (one.holdsKernel() || isTileLangJit(*one.function, mentions)) {
+            kernels.push_back(&one);
+        }
+    }
+    std::vector<const Contents*> entries;
+    for (const Contents* one : kernels) {
+        const auto isWrapped = [&](const Contents* other) { return one->refersTo(*other) && standsAlone(*other); };
+        const auto isUser = [&](const Contents* other) { return other->refersTo(*one); };
+        if (standsAlone(*one) ||
+            (one->holdsKernel() ? std::ranges::none_of(kernels, isUser) : std::ranges::none_of(kernels, isWrapped))) {
+            entries.push_back(one);
+        }
+    }
+    return entries;
+}
+
+void addBuilder(Outline& outline, EntryPoint& entry, const Node& function) {
+    if (outline.builders.insert(&function).second || function.name.text == "__init__") {
+        for (const Node* parameter : function.items) {
+            entry.parameters.emplace_back(parameter->name.text);
+        }
+    }
+}
+
+void addBuilders(Outline& outline, EntryPoint& entry, const Contents& contents) {
+    const Node& root = *contents.function;
+    if (!hasDecorator(root, "prim_func")) {
+        addBuilder(outline, entry, root);
+    }
+    if (const Node* constructor = constructorOf(root)) {
+        addBuilder(outline, entry, *constructor);
+    }
+    const auto addAround = [&](const Node* inner) {
+        for (const Node* outer = inner->enclosing(NodeKind::FunctionDef); outer != nullptr && outer != &root;
+             outer = outer->enclosing(NodeKind::FunctionDef)) {
+            const bool buildsPrimFunc =
+                inner->kind == NodeKind::FunctionDef && !hasDecorator(*outer, "prim_func macro");
+            if (buildsPrimFunc || hasDecorator(*outer, kJit)) {
+                addBuilder(outline, entry, *outer);
+            }
+        }
+    };
+    std::ranges::for_each(contents.primFuncs, addAround);
+    std::ranges::for_each(contents.launches, addAround);
+    for (const Node* call : contents.constants) {
+        const auto names = call->items.empty() ? std::nullopt : call->items.front()->constant.asString();
+        for (const std::string_view name : splitWords(names.value_or(""))) {
+            entry.parameters.emplace_back(name);
+        }
+    }
+}
+
+void addEntry(Outline& outline, const Contents& contents, const std::vector<Contents>& all) {
+    std::string name(contents.function->name.text);
+    for (const Node* owner = contents.function->enclosing(NodeKind::ClassDef); owner != nullptr;
+         owner = owner->enclosing(NodeKind::ClassDef)) {
+        name = fmt::format("{}.{}", owner->name.text, name);
+    }
+    auto entry = std::ranges::find(outline.entries, name, &EntryPoint::name);
+    if (entry == outline.entries.end()) {
+        entry = outline.entries.insert(entry, {.name = name, .launchesOnce = true});
+    }
+    entry->definitions.push_back(contents.function);
+    entry->launchesOnce = entry->launchesOnce && contents.launches.size() == 1 &&
+                          runsOnce(*contents.launches.front(), contents) &&
+                          std::ranges::none_of(all, [&](const Contents& other) {
+                              return !other.launches.empty() && other.primFuncs.empty() && contents.refersTo(other);
+                          });
+    entry->globals.merge(globalsOf(contents));
+    entry->layoutVariables.merge(layoutVariablesOf(contents, all));
+    for (const auto& [variable, node] : contents.uses) {
+        if (node->kind == NodeKind::Name) {
+            entry->variables.insert(variable);
+        }
+    }
+    addBuilders(outline, *entry, contents);
+}
+
+bool holdsPrimFunc(const Node& node) {
+    return std::ranges::any_of(node.children(), [](const Node* child) {
+        return child->isStatement() &&
+               ((child->kind == NodeKind::FunctionDef && hasDecorator(*child, "prim_func")) || holdsPrimFunc(*child));
+    });
+}
+
+}  // namespace
+
+int Mentions::count(std::string_view words) const {
+    return static_cast<int>(std::ranges::count_if(splitWords(words), [&](auto word) { return names.contains(word); }));
+}
+
+bool Mentions::hasImport(std::string_view module) const {
+    const std::string prefix = fmt::format("{}.", module);
+    const auto within = imports.lower_bound(prefix);
+    return imports.contains(module) || (within != imports.end() && within->starts_with(prefix));
+}
+
+bool PythonDialect::isLaunch(const Node& call) const {
+    const std::string_view name = call.calleeName();
+    return call.parent->kind == NodeKind::WithItem && (name == "Kernel" || name == "MixedKernel");
+}
+
+Outline makeOutline(std::shared_ptr<const py::Tree> tree, const std::vector<const PythonDialect*>& dialects) {
+    Outline outline{.tree = std::move(tree)};
+    const Mentions mentions = mentionsOf(*outline.tree);
+    outline.hasStarImport = mentions.names.contains("*");
+    outline.dialect = *std::ranges::max_element(dialects, {}, [&](const auto* one) { return one->signs(mentions); });
+    const bool showsNoSign = outline.dialect->signs(mentions) <= 0;
+
+    const std::vector<Contents> all = contentsOf(outline);
+    // On an Ascend core these need SIMT code or an L0C buffer, either of which would be a sign.
+    const bool usesThreads =
+        mentions.count("cuda Parallel alloc_fragment gemm") > 0 && mentions.count("npu torch_npu") == 0;
+    const bool forGpus =
+        showsNoSign && std::ranges::any_of(all, [&](const Contents& one) {
+            return std::ranges::any_of(one.launches, isGpuLaunch) || (one.holdsKernel() && usesThreads);
+        });
+    if (forGpus) {
+        outline.onlyGpuKernels = true;
+        return outline;
+    }
+    for (const Contents* contents : chooseEntries(*outline.dialect, all, mentions)) {
+        addEntry(outline, *contents, all);
+    }
+    return outline;
+}
+
+bool hasDecorator(const Node& function, std::string_view words) {
+    return std::ranges::any_of(function.extra, [&](const Node* decorator) {
+        const std::string_view name =
+            decorator->kind == NodeKind::Call ? decorator->calleeName() : decorator->lastName();
+        return std::ranges::count(splitWords(words), name) > 0;
+    });
+}
+
+const Node* outermostFunction(const Node& node) {
+    const Node* found = nullptr;
+    for (const Node* outer = &node; outer != nullptr; outer = outer->parent) {
+        found = outer->kind == NodeKind::FunctionDef ? outer : found;
+    }
+    return found;
+}
+
+bool isEager(const Node& function) {
+    return hasDecorator(function, kJit) && !holdsPrimFunc(function);
+}
+
+const Node* constructorOf(const Node& method) {
+    if (method.parent == nullptr || method.parent->kind != NodeKind::ClassDef) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find_if(method.parent->body, [](const Node* member) {
+        return member->kind == NodeKind::FunctionDef && member->name.text == "__init__";
+    });
+    return found == method.parent->body.end() ? nullptr : *found;
+}
+
+}  // namespace tileplan::pykernel

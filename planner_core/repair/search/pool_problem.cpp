@@ -1,0 +1,261 @@
+#include "planner_core/repair/search/pool_problem.h"
+
+#include <algorithm>
+
+#include "planner_core/placement/free_space.h"
+#include "planner_core/placement/overlaps.h"
+#include "planner_core/repair/moves.h"
+#include "planner_core/repair/problem_kinds.h"
+
+namespace tileplan::search {
+namespace {
+
+/// Beyond this many items, pairs are not asked whether they may share.
+constexpr int kMaxSharingItems = 4096;
+
+Units unitsFor(Bytes bytes, Bytes alignment) {
+    return roundUp(bytes, alignment) / alignment;
+}
+
+/// Lets a pin stay unless a problem says that it is misaligned or too high. It then takes every unit that it touches.
+void describePin(Item& item, const Block& block, const Pool& pool, const Diagnostic* fault) {
+    item.origin = block.offset;
+    if (fault == nullptr) {
+        item.home = *block.offset / pool.alignment;
+        item.size = unitsFor(block.range()->end, pool.alignment) - *item.home;
+    }
+}
+
+/// By storage, what is wrong with its own place, whatever the others do; null if nothing is.
+std::vector<const Diagnostic*> faultsOf(const Situation& now) {
+    std::vector<const Diagnostic*> faults(now.kernel.storages.size());
+    for (const Diagnostic& problem : now.outcome.diagnostics) {
+        if (isOwnFault(problem)) {
+            faults[problem.storages.front()] = &problem;
+        }
+    }
+    return faults;
+}
+
+/// `blocks` are the storage's one or two.
+Item itemOf(const Situation& now, const Situation& original, const std::vector<const Block*>& blocks,
+            const Diagnostic* fault) {
+    const Block& block = *blocks.front();
+    const Storage& storage = now.kernel.storages[block.storage];
+    const Choice& choice = now.plan.choices[block.storage];
+    const Pool& pool = now.kernel.pools[storage.pool];
+
+    Item item{.storages = {block.storage}, .size = unitsFor(*block.bytes, pool.alignment)};
+    item.ragged = *block.bytes % pool.alignment != 0;
+    item.space = blocks.size() == 1 ? block.space : Space::Common;
+    for (int versions = 1; block.openCount && versions < block.versions; ++versions) {
+        const Units size = unitsFor(*bytesFor(storage, versions), pool.alignment);
+        if (size < item.size && (item.smallerSizes.empty() || size > item.smallerSizes.back())) {
+            item.smallerSizes.push_back(size);
+        }
+    }
+    item.canPin = canPin(now, block.storage);
+    item.pinned = block.offset && (block.pinned || storage.fixedOffset);
+    item.canFree = !item.pinned || now.kernel.policy->abilities().free;
+    item.locked = item.pinned && (choice.locked || !item.canPin);
+    for (const Block* copy : blocks) {
+        item.copies.push_back(copy->space);
+    }
+    if (choice.locked && !item.pinned) {
+        for (const Bytes offset : drawnOffsets(original.outcome, block.storage)) {
+            item.anchors.push_back(offset / pool.alignment);
+        }
+    }
+    if (fault != nullptr && isMissingPin(*fault) && item.anchors.empty()) {
+        item.pinned = item.canPin;
+        item.canFree = !item.canPin;
+    } else if (item.pinned) {
+        describePin(item, block, pool, fault);
+    } else if (!item.anchors.empty()) {
+        item.canPin = item.canPin && item.anchors.front() == item.anchors.back();
+    } else if (original.plan.choices[block.storage].offsetState == EntryState::Invalid) {
+        item.pinned = item.canPin;
+    }
+    return item;
+}
+
+void addItems(PoolProblem& model, const Situation& now, const Situation& original, PoolId pool, Scratch scratch) {
+    std::vector<char> taken(now.kernel.storages.size());
+    const std::vector<const Diagnostic*> faults = faultsOf(now);
+    const std::vector<int>& indices = now.outcome.pools[pool].blocks;
+    for (std::size_t at = 0; at < indices.size(); ++at) {
+        std::vector blocks{&now.outcome.blocks[indices[at]]};
+        const StorageId id = blocks[0]->storage;
+        if (at + 1 < indices.size() && now.outcome.blocks[indices[at + 1]].storage == id) {
+            blocks.push_back(&now.outcome.blocks[indices[++at]]);
+        }
+        if (taken[id] || blocks[0]->dropped || (now.kernel.storages[id].hidden && scratch == Scratch::Ignored)) {
+            continue;
+        }
+        const Choice& choice = now.plan.choices[id];
+        if (choice.offsetState == EntryState::Unknown || choice.versionsState != EntryState::Sound) {
+            model.complete = false;
+        }
+        if (blocks[0]->bytes.value_or(0) == 0 || choice.offsetState == EntryState::Unknown) {
+            model.complete = model.complete && blocks[0]->bytes.has_value();
+            continue;
+        }
+        Item item = itemOf(now, original, blocks, faults[id]);
+        for (const StorageId view : viewsOf(now, id)) {
+            if (view < id || std::exchange(taken[view], 1)) {
+                continue;
+            }
+            item.storages.push_back(view);
+            item.size = std::max(item.size, unitsFor(*now.outcome.blockOf(view)->bytes, model.alignment));
+            item.home = faults[view] == nullptr ? item.home : std::nullopt;
+            item.locked = item.locked || !canMove(now, view);
+        }
+        model.items.push_back(std::move(item));
+    }
+}
+
+void addSharing(PoolProblem& model, const Kernel& kernel, Effort& effort) {
+    const std::size_t count = model.items.size();
+    for (std::size_t a = 0; a < count; ++a) {
+        effort.spend(a);
+        for (std::size_t b = 0; b < a; ++b) {
+            bool shares = true;
+            for (const StorageId first : model.items[a].storages) {
+                for (const StorageId second : model.items[b].storages) {
+                    shares = shares && kernel.policy->mayShare(kernel, first, second);
+                }
+            }
+            if (shares) {
+                model.sharing.resize(count * count);
+                model.sharing[a * count + b] = true;
+                model.sharing[b * count + a] = true;
+            }
+        }
+    }
+}
+
+void addTolerated(PoolProblem& model, const Situation& now, PoolId pool, Effort& effort) {
+    std::vector<int> itemOfStorage(now.kernel.storages.size(), -1);
+    for (int index = 0; index < model.size(); ++index) {
+        for (const StorageId storage : model.items[index].storages) {
+            itemOfStorage[storage] = index;
+        }
+    }
+    std::set<std::pair<int, int>> rejected;
+    std::size_t errors = 0;
+    for (const Diagnostic& problem : now.outcome.diagnostics) {
+        if (problem.pool == pool && problem.severity == Severity::Error && isOverlap(problem)) {
+            ++errors;
+            if (problem.storages.size() >= 2) {
+                rejected.insert(std::minmax(itemOfStorage[problem.storages[0]], itemOfStorage[problem.storages[1]]));
+            }
+        }
+    }
+    // Where not every pair is listed, none can be told to be without an error.
+    for (int b = 0; b < model.size() && errors <= kListedOverlaps; ++b) {
+        effort.spend(b);
+        for (int a = 0; a < b && model.items[b].home; ++a) {
+            if (model.items[a].home && model.clash(a, *model.items[a].home, b, *model.items[b].home) &&
+                !rejected.contains({a, b})) {
+                model.tolerated.emplace(a, b);
+            }
+        }
+    }
+}
+
+/// Grows a lane from each item that no lane of `space` holds yet, taking the largest items first.
+void addLanes(PoolProblem& model, Space space, Effort& effort) {
+    std::vector<int> present;
+    for (int index = 0; index < model.size(); ++index) {
+        if (spacesMeet(model.items[index].space, space)) {
+            present.push_back(index);
+        }
+    }
+    std::ranges::stable_sort(present, std::greater{}, [&](int index) { return model.items[index].size; });
+    std::vector<char> covered(model.items.size());
+    for (const int seed : present) {
+        if (covered[seed]) {
+            continue;
+        }
+        std::vector members{seed};
+        for (const int other : present) {
+            const auto shares = [&](int member) { return model.mayShare(member, other); };
+            effort.spend(model.sharing.empty() ? 1 : members.size());
+            if (other != seed && (model.sharing.empty() || std::ranges::none_of(members, shares))) {
+                members.push_back(other);
+            }
+        }
+        Lane& lane = model.lanes.emplace_back(Lane{space, std::vector<char>(model.items.size())});
+        for (const int member : members) {
+            lane.holds[member] = covered[member] = 1;
+        }
+    }
+}
+
+}  // namespace
+
+bool PoolProblem::clash(int a, Units atA, int b, Units atB) const {
+    const Item& first = items[a];
+    const Item& second = items[b];
+    return atA < atB + second.size && atB < atA + first.size && spacesMeet(first.space, second.space) &&
+           !mayShare(a, b) && !(first.home == atA && second.home == atB && tolerated.contains(std::minmax(a, b)));
+}
+
+Units PoolProblem::volume(const Lane& lane) const {
+    Units total = 0;
+    for (int index = 0; index < size(); ++index) {
+        total += lane.holds[index] ? items[index].size : 0;
+    }
+    return total;
+}
+
+PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, Scratch scratch, Effort& effort) {
+    const Pool& memory = now.kernel.pools[pool];
+    PoolProblem model{.alignment = memory.alignment,
+                      .capacity = memory.capacity / memory.alignment,
+                      .rule = now.kernel.policy->unpinnedRule(now.kernel, pool),
+                      .complete = memory.capacity % memory.alignment == 0};
+    addItems(model, now, original, pool, scratch);
+    if (model.size() <= kMaxSharingItems) {
+        addSharing(model, now.kernel, effort);
+        addTolerated(model, now, pool, effort);
+    } else {
+        model.complete = false;
+    }
+    if (now.outcome.pools[pool].split) {
+        addLanes(model, Space::V0, effort);
+        addLanes(model, Space::V1, effort);
+    } else {
+        addLanes(model, Space::Common, effort);
+    }
+    return model;
+}
+
+Plan planFor(const Situation& now, const PoolProblem& model, const Pins& pins) {
+    Plan plan = now.plan;
+    for (int index = 0; index < model.size(); ++index) {
+        for (const StorageId storage : model.items[index].storages) {
+            if (!pins[index]) {
+                plan.choices[storage].offset.reset();
+            } else if (pins[index] != model.items[index].home) {
+                setPin(plan, now, storage, *pins[index] * model.alignment);
+            }
+        }
+    }
+    return plan;
+}
+
+Pins keptPins(const PoolProblem& model, const Loose& loose) {
+    Pins pins(model.items.size());
+    for (int index = 0; index < model.size(); ++index) {
+        pins[index] = loose[index] ? std::nullopt : model.items[index].home;
+    }
+    return pins;
+}
+
+std::vector<Stretch> holesBetween(std::vector<Stretch> taken, Units ceiling) {
+    std::ranges::sort(taken, {}, &Stretch::begin);
+    return gapsBetween(taken, ceiling);
+}
+
+}  // namespace tileplan::search
