@@ -28,11 +28,11 @@ endif()
 
 # Installed headers are a promise to other programs, so they are listed one by one. The rest are free to change.
 set(public_headers
-    base/bytes.h base/error.h base/offset_expression.h base/text.h
+    base/bytes.h base/error.h base/message.h base/offset_expression.h base/text.h
     dialects/dialect.h dialects/registry.h
     formats/json_report.h formats/markdown.h formats/plan_file.h formats/report.h formats/text_report.h
     hardware/dtype.h hardware/pool.h
-    kernel/diagnostic.h kernel/kernel.h kernel/layout.h kernel/plan.h kernel/program.h kernel/storage.h
+    kernel/diagnostic.h kernel/kernel.h kernel/layout.h kernel/plan.h kernel/problem_codes.h kernel/program.h kernel/storage.h
     placement/change.h placement/edits.h placement/occupancy.h placement/outcome.h
     project/design.h project/project.h project/sweep.h project/write_back.h
     repair/fit.h repair/fixes.h

@@ -36,6 +36,17 @@ std::vector<const Kernel*> kernelsOf(const auto& items) {
     return kernels;
 }
 
+/// For `list`, which shows no problems: says so if the kernel is not what the plan was made for.
+void warnOfStalePlan(const Opened& opened, const std::shared_ptr<const Kernel>& kernel) {
+    const auto noted = kernel ? withStaleValuesNoted(kernel, opened.stored.request.defines) : nullptr;
+    for (const auto& [problem, holds] : noted ? noted->findings : std::vector<Finding>()) {
+        if (problem.code == Code::MissingSource || problem.code == Code::MissingKernel ||
+            problem.code == Code::StaleParameter) {
+            printNote(opened.file, fmt::format("warning: {}. {}", problem.message.text(), problem.cause.text()));
+        }
+    }
+}
+
 /// Returns whether every kernel of the file could be read.
 bool checkFile(const std::filesystem::path& file, const Command& command, std::vector<Report>& reports) {
     bool readable = true;
@@ -103,6 +114,9 @@ int runList(const Command& command) {
     if (const std::vector<const Kernel*> read = kernelsOf(kernels); read.size() == kernels.size()) {
         requireValuesTaken(command.options, read);
     }
+    for (const ListedKernel& listed : kernels) {
+        warnOfStalePlan(opened, listed.kernel);
+    }
     printOut(command.json ? jsonKernels(kernels) : textKernels(kernels, opened.sourceName));
     return kExitAccepted;
 }
@@ -140,6 +154,11 @@ int runCheckAll(const Command& command) {
 
 int runSweep(const Command& command) {
     const Opened opened(command.files.front(), command.options);
+    for (const SweepAxis& axis : command.axes) {
+        if (command.options.request.defines.contains(axis.name)) {
+            printNote(opened.file, fmt::format("warning: -S {0} takes the place of -D {0}", axis.name));
+        }
+    }
     const std::vector<SweepRun> runs = sweep(
         *opened.program, opened.project.request, [&](const Kernel& kernel) { return opened.planFor(kernel); },
         command.axes);

@@ -11,5 +11,6 @@ int runCheckAll(const Command& command);
 int runSweep(const Command& command);
 int runExport(const Command& command);
 int runFit(const Command& command);
+int runExplain(const Command& command);
 
 }  // namespace tileplan::app

@@ -114,19 +114,41 @@ PreparedWrite prepareSourceWrite(const Opened& opened, const Report& report, con
     throw InputError("nothing was written. " + join(write.obstacles, " "), {.file = write.before.path.string()});
 }
 
+/// The plan's edits, with those entries that differ between two readings of its source as `after` has them.
+Edits editsAcross(const Kernel& before, const Kernel& after, const Edits& edits) {
+    Plan plan = planWith(after, edits);
+    for (StorageId id = 0; id < std::ssize(after.storages); ++id) {
+        const StorageId old = before.findStorage(after.storages[id].name);
+        if (old != kNoStorage && before.sourcePlan.choices[old] != after.sourcePlan.choices[id]) {
+            plan.choices[id] = after.sourcePlan.choices[id];
+        }
+    }
+    return editsFollowing(after, edits, plan);
+}
+
 /// What the plan file must hold once the source is `written`, so that its edits do not undo the write. Nothing if it
-/// can stay as it is. Values that the command line gave are not saved.
+/// can stay as it is.
 std::optional<std::string> planAfter(const Opened& opened, const Report& report, const SourceFile& written) {
     Project project = opened.project;
-    project.edits = editsFollowing(*report.kernel, project.edits, report.plan);
+    if (project.edits.empty()) {
+        return std::nullopt;
+    }
+    // Values from the command line are not saved, and a write for those may leave the plan's own values alone.
+    project.request.defines = opened.stored.request.defines;
+    project.request.target = opened.stored.request.target;
+    const bool ownValues = project.request == opened.project.request;
+    project.request.kernel = report.kernel->name;
+    const auto after = tryRead(*openProgram(written), project.request, {}).kernel;
+    if (ownValues) {
+        project.edits = editsFollowing(*report.kernel, project.edits, report.plan);
+    } else if (const auto before = tryRead(*opened.program, project.request, {}).kernel; before && after) {
+        project.edits = editsAcross(*before, *after, project.edits);
+    }
     if (project.edits == opened.project.edits) {
         return std::nullopt;
     }
-    project.request = opened.stored.request;
-    project.request.kernel = report.kernel->name;
-    if (const auto kernel = tryRead(*openProgram(written), project.request, {}).kernel) {
-        project.lastRead = kernel;
-    }
+    project.request.includeFolders = opened.stored.request.includeFolders;
+    project.lastRead = after ? after : project.lastRead;
     return formatPlanFile(project, opened.file);
 }
 

@@ -17,6 +17,8 @@ int run(const Command& command) {
             return runFit(command);
         case Command::Verb::Sweep:
             return runSweep(command);
+        case Command::Verb::Explain:
+            return runExplain(command);
         case Command::Verb::Check:
             break;
     }
@@ -34,7 +36,7 @@ int main(int argc, char** argv) {
     try {
         return run(command);
     } catch (const std::exception& error) {
-        tileplan::app::printError(error, command.files.front());
+        tileplan::app::printError(error, command.files.empty() ? "tileplan" : command.files.front());
     }
     return tileplan::app::kExitUnreadable;
 }

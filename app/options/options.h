@@ -42,10 +42,10 @@ struct EditorCommand {
 };
 
 struct Command {
-    enum class Verb { List, Check, Export, Fit, Sweep };
+    enum class Verb { List, Check, Export, Fit, Sweep, Explain };
 
     Verb verb = Verb::Check;
-    /// One, unless `all` is set.
+    /// One, unless `all` is set; none for Explain.
     std::vector<std::filesystem::path> files;
     Options options;
     bool all = false;
@@ -64,6 +64,8 @@ struct Command {
     /// Empty for all pools.
     std::string pool;
     std::vector<SweepAxis> axes;
+    /// For Explain; empty for all.
+    std::string code;
 };
 
 // Each gives what to do, or the exit code once it has printed the help, the version or what is wrong.

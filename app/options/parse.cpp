@@ -138,9 +138,10 @@ std::optional<int> parse(CLI::App& app, int argc, const char* const* argv, const
         return app.exit(done);
     } catch (const CLI::ParseError& error) {
         const bool unknownVerb = argc > 1 && !app.get_subcommands({}).empty() && app.get_subcommands().empty();
-        complaint = unknownVerb
-                        ? fmt::format("'{}' is not a command; there are list, check, export, fit and sweep", argv[1])
-                        : error.what();
+        complaint =
+            unknownVerb
+                ? fmt::format("'{}' is not a command; there are list, check, export, fit, sweep and explain", argv[1])
+                : error.what();
     } catch (const InputError& error) {
         complaint = error.cause();
     }
@@ -210,6 +211,11 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
                         command.axes.push_back({name, parseSweepValues(values)});
                     });
     sweeper.get_option("-S")->required();
+
+    app.add_subcommand("explain", "Say what a problem's code means, or list all codes")
+        ->callback([&command] { command.verb = Command::Verb::Explain; })
+        ->add_option("CODE", command.code, "As a report shows it in brackets, such as no-room")
+        ->type_name("");
 
     const std::optional<int> exit = parse(app, argc, argv, [&] {
         repeatables.run(*app.get_subcommands().front());

@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "planner_core/analysis/lifetimes.h"
 #include "planner_core/base/text.h"
 #include "planner_core/hardware/banks.h"
@@ -151,7 +149,7 @@ Contests contestsIn(const Kernel& kernel, const Outcome& outcome, PoolId pool) {
     return contests;
 }
 
-std::string causeOf(const Kernel& kernel, const Contest& contest) {
+Message causeOf(const Kernel& kernel, const Contest& contest) {
     if (!contest.conflict) {
         return "Each 256 KiB half of L1 has banks of its own. With one buffer in each half, filling one may overlap "
                "draining the other.";
@@ -163,19 +161,18 @@ std::string causeOf(const Kernel& kernel, const Contest& contest) {
             ? "A source and a destination miss each other when they lie a multiple of 256 B apart, or in different "
               "64 KiB thirds of UB."
             : "Two such operands miss each other when they lie an odd multiple of 256 B apart.";
-    return fmt::format("An instruction moves 256 B of each operand at a time. {} This costs time, never correctness.",
-                       remedy);
+    return Message("An instruction moves 256 B of each operand at a time. {} This costs time, never correctness.",
+                   remedy);
 }
 
 Diagnostic hintOf(const Kernel& kernel, const Outcome& outcome, StorageId a, StorageId b, const Contest& contest) {
     const Step& step = kernel.trace->steps[contest.step];
-    const std::string pair =
-        fmt::format("{} at {} and {} at {}", kernel.storages[a].name, formatHex(*outcome.blockOf(a)->offset),
-                    kernel.storages[b].name, formatHex(*outcome.blockOf(b)->offset));
-    Diagnostic hint = problemOf(kernel, a, "bank-conflict", Severity::Hint,
-                                contest.conflict ? fmt::format("{} have a {} bank conflict in {}", pair,
-                                                               conflictName(*contest.conflict), step.operation)
-                                                 : fmt::format("{} are refilled in turn in one half of L1", pair),
+    const Message pair("{} at {} and {} at {}", kernel.storages[a].name, formatHex(*outcome.blockOf(a)->offset),
+                       kernel.storages[b].name, formatHex(*outcome.blockOf(b)->offset));
+    Diagnostic hint = problemOf(kernel, a, Code::BankConflict,
+                                contest.conflict ? Message("{} have a {} bank conflict in {}", pair,
+                                                           conflictName(*contest.conflict), step.operation)
+                                                 : Message("{} are refilled in turn in one half of L1", pair),
                                 causeOf(kernel, contest));
     hint.storages.push_back(b);
     hint.where = step.where;

@@ -96,7 +96,7 @@ Json diagnosticOf(const Report& report, std::size_t index) {
     const Diagnostic& diagnostic = report.outcome.diagnostics[index];
     const SourcePos where = report.locate(diagnostic.where);
     Json entry = Json::object();
-    entry["code"] = diagnostic.code;
+    entry["code"] = entryOf(diagnostic.code).name;
     entry["severity"] = severityName(diagnostic.severity);
     entry["pool"] = diagnostic.pool == kNoPool ? Json() : Json(kernel.pools[diagnostic.pool].name);
     entry["buffers"] = Json::array();
@@ -107,10 +107,10 @@ Json diagnosticOf(const Report& report, std::size_t index) {
     if (where.file != report.file) {
         entry["file"] = where.file;
     }
-    entry["message"] = diagnostic.message;
-    entry["cause"] = diagnostic.cause;
+    entry["message"] = diagnostic.message.text();
+    entry["cause"] = diagnostic.cause.text();
     for (const RelatedLine& related : diagnostic.related) {
-        entry["related"].push_back({{"label", related.label}, {"line", lineOf(related.where)}});
+        entry["related"].push_back({{"label", related.label.text()}, {"line", lineOf(related.where)}});
     }
     entry["fixes"] = index < report.fixes.size() ? fixesOf(kernel, report.fixes[index]) : Json::array();
     return entry;

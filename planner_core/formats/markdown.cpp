@@ -62,10 +62,10 @@ std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome) {
         text += "\n### Problems\n\n";
     }
     for (const Diagnostic& diagnostic : outcome.diagnostics) {
-        text +=
-            fmt::format("- **{}** ({}{}): {}.{}\n", severityName(diagnostic.severity), escaped(diagnostic.code),
-                        diagnostic.where.line > 0 ? fmt::format(", line {}", diagnostic.where.line) : "",
-                        escaped(diagnostic.message), diagnostic.cause.empty() ? "" : " " + escaped(diagnostic.cause));
+        text += fmt::format(
+            "- **{}** ({}{}): {}.{}\n", severityName(diagnostic.severity), entryOf(diagnostic.code).name,
+            diagnostic.where.line > 0 ? fmt::format(", line {}", diagnostic.where.line) : "",
+            escaped(diagnostic.message.text()), diagnostic.cause.empty() ? "" : " " + escaped(diagnostic.cause.text()));
     }
     return text;
 }

@@ -37,6 +37,10 @@ public:
                 object.emplace_back(key, write(item));
             }
             return object;
+        } else if constexpr (std::is_same_v<T, Message>) {
+            return value.text();
+        } else if constexpr (std::is_same_v<T, Code>) {
+            return entryOf(value).name;
         } else if constexpr (std::is_enum_v<T>) {
             return (rule.at(static_cast<std::size_t>(value)), ...);
         } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
@@ -101,6 +105,13 @@ public:
             for (auto member = tree.begin(); member != tree.end(); ++member) {
                 read(*member, path + "." + member.key(), value[member.key()]);
             }
+        } else if constexpr (std::is_same_v<T, Message>) {
+            expect(tree.is_string(), path, "a string");
+            value = Message::verbatim(tree.get<std::string>());
+        } else if constexpr (std::is_same_v<T, Code>) {
+            const std::optional<Code> code = tree.is_string() ? codeNamed(tree.get<std::string>()) : std::nullopt;
+            expect(code.has_value(), path, "a code that `tileplan explain` lists");
+            value = *code;
         } else if constexpr (std::is_same_v<T, bool>) {
             expect(tree.is_boolean(), path, "true or false");
             value = tree.get<bool>();

@@ -99,7 +99,8 @@ std::string fixText(const Kernel& kernel, const Fix& fix, std::string_view label
 
 std::string headline(const Report& report, const Diagnostic& diagnostic) {
     return printable(fmt::format("{}: {}: {} [{}]", formatPosition(report.locate(diagnostic.where)),
-                                 severityName(diagnostic.severity), diagnostic.message, diagnostic.code));
+                                 severityName(diagnostic.severity), diagnostic.message.text(),
+                                 entryOf(diagnostic.code).name));
 }
 
 std::string poolUse(const SweepRun& run, const std::string& name) {
@@ -134,11 +135,11 @@ std::string textProblems(const Report& report) {
         const Diagnostic& diagnostic = report.outcome.diagnostics[index];
         text += headline(report, diagnostic) + "\n";
         if (!diagnostic.cause.empty()) {
-            text += "    " + printable(diagnostic.cause) + "\n";
+            text += "    " + printable(diagnostic.cause.text()) + "\n";
         }
         for (const RelatedLine& related : diagnostic.related) {
-            text += printable(
-                        fmt::format("    {}: note: {}", formatPosition(report.locate(related.where)), related.label)) +
+            text += printable(fmt::format("    {}: note: {}", formatPosition(report.locate(related.where)),
+                                          related.label.text())) +
                     "\n";
         }
         for (std::size_t fix = 0; index < report.fixes.size() && fix < report.fixes[index].size(); ++fix) {

@@ -6,6 +6,8 @@
 
 #include "planner_core/base/bytes.h"
 #include "planner_core/base/error.h"
+#include "planner_core/base/message.h"
+#include "planner_core/kernel/problem_codes.h"
 
 namespace tileplan {
 
@@ -16,21 +18,10 @@ using PoolId = int;
 inline constexpr StorageId kNoStorage = -1;
 inline constexpr PoolId kNoPool = -1;
 
-enum class Severity {
-    /// Rejects the plan.
-    Error,
-    /// Leaves the verdict undecided. Reported as a warning.
-    Doubt,
-    /// Changes no verdict.
-    Warning,
-    /// About speed alone: shown quietly, and can be turned off. Reported as a warning.
-    Hint,
-};
-
 /// Another line that a problem involves.
 struct RelatedLine {
     /// "q_l1 is written"
-    std::string label;
+    Message label;
     SourcePos where;
 
     bool operator==(const RelatedLine&) const = default;
@@ -38,21 +29,24 @@ struct RelatedLine {
 
 /// One problem of a plan.
 struct Diagnostic {
-    /// "overlap", "no-room": see docs/rules.md.
-    std::string code;
-    Severity severity = Severity::Error;
+    Code code = Code::UnknownValue;
+    /// The table's, but in the cases that CodeEntry::exceptions names.
+    Severity severity = entryOf(code).severity;
     PoolId pool = kNoPool;
     std::vector<StorageId> storages;
     SourcePos where;
     /// One line that names the buffers and their bytes.
-    std::string message;
+    Message message;
     /// How it comes about, in the author's terms and with the arithmetic. May be empty.
-    std::string cause;
+    Message cause;
     /// The bytes at fault, where there are any: the shared ones, or those past the capacity.
     std::optional<ByteRange> range;
     std::vector<RelatedLine> related;
 
     bool operator==(const Diagnostic&) const = default;
 };
+
+/// `what`, and then ": give -D N=VALUE" for the names, if there are any.
+Message askingFor(const Message& what, const std::vector<std::string>& names);
 
 }  // namespace tileplan

@@ -1,7 +1,5 @@
 #include "planner_core/kernel/storage.h"
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 
 namespace tileplan {
@@ -37,24 +35,27 @@ std::string formatShape(const std::vector<Extent>& shape) {
     return axes.empty() ? "1" : join(axes, " × ");
 }
 
-std::string explainSize(const Storage& storage, int versions) {
+Message explainSize(const Storage& storage, int versions) {
     const Footprint& footprint = storage.footprint;
-    std::string text = fmt::format("{} is {} {}", storage.name, formatShape(storage.shape),
-                                   storage.dtype.empty() ? "of an unknown dtype" : storage.dtype);
+    const std::string shape = formatShape(storage.shape);
+    const Message what = storage.dtype.empty() ? Message("{} is {} of an unknown dtype", storage.name, shape)
+                                               : Message("{} is {} {}", storage.name, shape, storage.dtype);
     const std::optional<Bytes> one = bytesFor(storage, 1);
     if (!one) {
-        return text + (footprint.certainty == Certainty::RunTime ? ", which has no size at compile time."
-                                                                 : ", and its size is not known.");
+        return footprint.certainty == Certainty::RunTime ? Message("{}, which has no size at compile time.", what)
+                                                         : Message("{}, and its size is not known.", what);
     }
-    text += footprint.padding.empty() ? " = " + formatSize(*one)
-                                      : fmt::format("; {}, giving {}", footprint.padding, formatSize(*one));
-    if (versions >= 2) {
-        const Bytes stride = strideFor(storage, versions);
-        text += fmt::format(", and {} versions{} make that {}", versions,
-                            stride == *one ? "" : ", each rounded up to " + formatSize(stride) + ",",
-                            formatSize(*bytesFor(storage, versions)));
+    const Message sized = footprint.padding.empty()
+                              ? Message("{} = {}", what, formatSize(*one))
+                              : Message("{}; {}, giving {}", what, footprint.padding, formatSize(*one));
+    if (versions < 2) {
+        return {"{}.", sized};
     }
-    return text + ".";
+    const Bytes stride = strideFor(storage, versions);
+    const std::string all = formatSize(*bytesFor(storage, versions));
+    return stride == *one ? Message("{}, and {} versions make that {}.", sized, versions, all)
+                          : Message("{}, and {} versions, each rounded up to {}, make that {}.", sized, versions,
+                                    formatSize(stride), all);
 }
 
 }  // namespace tileplan

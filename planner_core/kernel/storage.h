@@ -135,6 +135,6 @@ Bytes strideFor(const Storage& storage, int versions);
 /// "64 × 128", with the expression for an extent that is not known.
 std::string formatShape(const std::vector<Extent>& shape);
 /// "a is 17 × 16 bfloat16; 17 rows pad to 32, and 2 versions make that 2 KiB."
-std::string explainSize(const Storage& storage, int versions);
+Message explainSize(const Storage& storage, int versions);
 
 }  // namespace tileplan

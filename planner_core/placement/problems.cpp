@@ -2,17 +2,13 @@
 
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 
 namespace tileplan {
 
-Diagnostic problemOf(const Kernel& kernel, StorageId id, std::string code, Severity severity, std::string message,
-                     std::string cause) {
+Diagnostic problemOf(const Kernel& kernel, StorageId id, Code code, Message message, Message cause) {
     const Storage& storage = kernel.storages[id];
-    return {.code = std::move(code),
-            .severity = severity,
+    return {.code = code,
             .pool = storage.pool,
             .storages = {id},
             .where = storage.where,
@@ -29,10 +25,10 @@ std::string describeBlock(const Kernel& kernel, const Block& block) {
     return block.range() ? name + " " + formatRange(*block.range()) : name;
 }
 
-std::string describeLostCapacity(const Pool& pool) {
+Message describeLostCapacity(const Pool& pool) {
     for (const Region& region : pool.reserved) {
         if (region.range.begin == pool.capacity && !region.claimant.empty()) {
-            return fmt::format("{} took the top {}", region.claimant, formatSize(region.range.size()));
+            return Message("{} took the top {}", region.claimant, formatSize(region.range.size()));
         }
     }
     return {};
@@ -43,11 +39,11 @@ Diagnostic misalignedProblem(const Kernel& kernel, const Block& block) {
     const Pool& pool = kernel.pools[storage.pool];
     const Bytes below = roundDown(*block.offset, pool.alignment);
     Diagnostic problem = problemOf(
-        kernel, block.storage, "misaligned", Severity::Error,
-        fmt::format("{} does not start at a multiple of {}", describeBlock(kernel, block), formatSize(pool.alignment)),
-        fmt::format("Every start in {} is a multiple of {}. {} lies {} past {}; the next legal start is {}.", pool.name,
-                    formatSize(pool.alignment), formatHex(*block.offset), formatSize(*block.offset - below),
-                    formatHex(below), formatHex(below + pool.alignment)));
+        kernel, block.storage, Code::Misaligned,
+        Message("{} does not start at a multiple of {}", describeBlock(kernel, block), formatSize(pool.alignment)),
+        Message("Every start in {} is a multiple of {}. {} lies {} past {}; the next legal start is {}.", pool.name,
+                formatSize(pool.alignment), formatHex(*block.offset), formatSize(*block.offset - below),
+                formatHex(below), formatHex(below + pool.alignment)));
     problem.where = pinPosition(storage);
     problem.range = ByteRange{below, below + pool.alignment};
     return problem;
@@ -57,55 +53,48 @@ Diagnostic overCapacityProblem(const Kernel& kernel, const Block& block) {
     const Storage& storage = kernel.storages[block.storage];
     const Pool& pool = kernel.pools[storage.pool];
     const ByteRange range{*block.offset, *block.offset + block.bytes.value_or(0)};
-    std::string cause = explainSize(storage, block.versions);
-    if (const std::string lost = describeLostCapacity(pool); !lost.empty() && range.end <= pool.extent()) {
-        cause += fmt::format(" This fitted until {}.", lost);
+    Message cause = explainSize(storage, block.versions);
+    if (const Message lost = describeLostCapacity(pool); !lost.empty() && range.end <= pool.extent()) {
+        cause += Message("This fitted until {}.", lost);
     } else if (range.size() > pool.capacity) {
-        cause += fmt::format(" That is more than all {} of {}.", formatSize(pool.capacity), pool.name);
+        cause += Message("That is more than all {} of {}.", formatSize(pool.capacity), pool.name);
     } else if (block.bytes) {
-        cause += fmt::format(" Its highest start is {}.",
-                             formatHex(roundDown(pool.capacity - range.size(), pool.alignment)));
+        cause +=
+            Message("Its highest start is {}.", formatHex(roundDown(pool.capacity - range.size(), pool.alignment)));
     }
-    Diagnostic problem =
-        problemOf(kernel, block.storage, "over-capacity", Severity::Error,
-                  fmt::format("{} ends {} past the top of {} at {}", describeBlock(kernel, block),
-                              formatSize(range.end - pool.capacity), pool.name, formatHex(pool.capacity)),
-                  std::move(cause));
+    Diagnostic problem = problemOf(kernel, block.storage, Code::OverCapacity,
+                                   Message("{} ends {} past the top of {} at {}", describeBlock(kernel, block),
+                                           formatSize(range.end - pool.capacity), pool.name, formatHex(pool.capacity)),
+                                   std::move(cause));
     problem.where = pinPosition(storage);
     problem.range = ByteRange{std::max(range.begin, pool.capacity), range.end};
     return problem;
 }
 
-Diagnostic overlapProblem(const Kernel& kernel, const Span& low, const Span& high, std::string code, Severity severity,
-                          std::string cause) {
+Diagnostic overlapProblem(const Kernel& kernel, const Span& low, const Span& high, Code code, Message cause) {
     const Storage& above = kernel.storages[high.storage];
     const ByteRange shared = low.range.intersection(high.range);
-    return {
-        .code = std::move(code),
-        .severity = severity,
-        .pool = above.pool,
-        .storages = {low.storage, high.storage},
-        .where = pinPosition(above),
-        .message = fmt::format("{} {} overlaps {} {} by {}", above.name, formatRange(high.range),
+    return {.code = code,
+            .pool = above.pool,
+            .storages = {low.storage, high.storage},
+            .where = pinPosition(above),
+            .message = Message("{} {} overlaps {} {} by {}", above.name, formatRange(high.range),
                                kernel.storages[low.storage].name, formatRange(low.range), formatSize(shared.size())),
-        .cause = std::move(cause),
-        .range = shared};
+            .cause = std::move(cause),
+            .range = shared};
 }
 
-Diagnostic unknownValueProblem(const Kernel& kernel, StorageId id, std::string_view what) {
+Diagnostic unknownValueProblem(const Kernel& kernel, StorageId id, const Message& what) {
     const Storage& storage = kernel.storages[id];
-    std::string message = fmt::format("the {} of {} is not known", what, storage.name);
-    if (!storage.needs.empty()) {
-        message += fmt::format(": give -D {}=VALUE", join(storage.needs, "=VALUE -D "));
-    }
-    std::string cause = storage.needs.empty()
-                            ? ""
-                            : fmt::format("It depends on {}, which the source does not settle.", listed(storage.needs));
+    Message message = askingFor({"the {} of {} is not known", what, storage.name}, storage.needs);
+    Message cause = storage.needs.empty()
+                        ? Message()
+                        : Message("It depends on {}, which the source does not give.", listOf(storage.needs));
     if (storage.needs.empty() && !storage.footprint.layoutReason.empty() &&
         storage.footprint.certainty != Certainty::Known) {
-        cause = fmt::format("Its layout: {}.", storage.footprint.layoutReason);
+        cause = Message("Its layout: {}.", storage.footprint.layoutReason);
     }
-    return problemOf(kernel, id, "unknown-value", Severity::Doubt, std::move(message), std::move(cause));
+    return problemOf(kernel, id, Code::UnknownValue, std::move(message), std::move(cause));
 }
 
 }  // namespace tileplan

@@ -137,10 +137,10 @@ private:
         storage.footprint.layoutReason = storage.footprint.layout.empty() ? "" : "the design says so";
         if (!measured.refusal.empty()) {
             kernel_.findings.push_back(
-                {{.code = "invalid-layout",
+                {{.code = Code::InvalidLayout,
                   .pool = storage.pool,
                   .storages = {static_cast<StorageId>(kernel_.storages.size())},
-                  .message = fmt::format("{} ({}): {}", buffer.name, formatShape(storage.shape), measured.refusal)}});
+                  .message = Message("{} ({}): {}", buffer.name, formatShape(storage.shape), measured.refusal)}});
         }
         kernel_.sourcePlan.choices.push_back(choiceOf(buffer));
         kernel_.storages.push_back(std::move(storage));

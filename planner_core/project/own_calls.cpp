@@ -41,12 +41,11 @@ std::shared_ptr<const Kernel> withOwnCallsChecked(const Program& program, ReadRe
         if (const auto error = call.kernel ? rejectionOf(*call.kernel) : std::nullopt) {
             auto warned = std::make_shared<Kernel>(*kernel);
             warned->findings.push_back(
-                {{.code = "rejected-call",
-                  .severity = Severity::Warning,
+                {{.code = Code::RejectedCall,
                   .where = error->where,
-                  .message = "the source is rejected with the values of one of its own calls: " + error->message,
-                  .cause = fmt::format("That call is at {}. To see it, choose it as the preset, or give {}.",
-                                       preset.title, join(flags, " "))}});
+                  .message = {"the source is rejected with the values of one of its own calls: {}", error->message},
+                  .cause = Message("That call is at {}. To see it, choose it as the preset, or give {}.", preset.title,
+                                   join(flags, " "))}});
             return warned;
         }
     }

@@ -17,22 +17,22 @@ std::string_view functionOfKernel(std::string_view name) {
 }
 
 /// Why none of `kernels` can be taken for the project's, as a clause; empty if one can.
-std::string whyKernelIsMissing(const Project& project, const std::vector<KernelEntry>& kernels) {
+Message whyKernelIsMissing(const Project& project, const std::vector<KernelEntry>& kernels) {
     const std::string& name = project.request.kernel;
     const std::string file = project.source.filename().string();
     if (name.empty()) {
         return kernels.size() > 1 && !project.edits.empty()
-                   ? fmt::format("The plan does not say which kernel of {} its changes are for", file)
+                   ? Message("The plan does not say which kernel of {} its changes are for", file)
                    : "";
     }
     if (std::ranges::find(kernels, name, &KernelEntry::name) == kernels.end()) {
-        return fmt::format("{} no longer has a kernel {}", file, name);
+        return Message("{} no longer has a kernel {}", file, name);
     }
     const int launches = launchesOf(kernels, name);
     return project.lastLaunches == 0 || project.lastLaunches == launches
                ? ""
-               : fmt::format("The number of launches in {} has changed from {} to {}, and {} may now be another one",
-                             functionOfKernel(name), project.lastLaunches, launches, name);
+               : Message("The number of launches in {} has changed from {} to {}, and {} may now be another one",
+                         functionOfKernel(name), project.lastLaunches, launches, name);
 }
 
 /// For a plan that has no record of its kernel: one with no buffers.
@@ -64,8 +64,8 @@ ProjectProgram projectProgramIn(const Project& project, std::shared_ptr<const Pr
     if (!whole) {
         ProjectProgram opened{
             .missing = Missing::Source,
-            .notice = fmt::format("The source {} has moved or is missing, so these are its buffers as last read.",
-                                  project.source.string())};
+            .notice = Message("The source {} has moved or is missing, so these are its buffers as last read",
+                              project.source.string())};
         opened.program = standInFor(project, opened);
         return opened;
     }
@@ -74,7 +74,7 @@ ProjectProgram projectProgramIn(const Project& project, std::shared_ptr<const Pr
         return {whole, whole};
     }
     std::vector<KernelEntry> kernels = whole->kernels(project.request, stop);
-    const std::string why = whyKernelIsMissing(project, kernels);
+    const Message why = whyKernelIsMissing(project, kernels);
     if (why.empty()) {
         return {whole, whole};
     }
@@ -87,7 +87,8 @@ ProjectProgram projectProgramIn(const Project& project, std::shared_ptr<const Pr
     for (KernelEntry& entry : kernels) {
         opened.candidates.push_back(std::move(entry.name));
     }
-    opened.notice = why + (last.lastRead->storages.empty() ? "." : ", so these are its buffers as last read.");
+    opened.notice = last.lastRead->storages.empty() ? Message("{}", why)
+                                                    : Message("{}, so these are its buffers as last read", why);
     opened.program = standInFor(last, opened);
     return opened;
 }
@@ -103,10 +104,9 @@ std::shared_ptr<const Kernel> withStaleValuesNoted(std::shared_ptr<const Kernel>
         if (const auto value = values.find(name); value != values.end()) {
             noted = noted ? noted : std::make_shared<Kernel>(*kernel);
             noted->findings.push_back(
-                {{.code = "stale-parameter",
-                  .severity = Severity::Doubt,
-                  .message = fmt::format("the plan sets {} to {}, but {} has no such parameter", name, value->second,
-                                         kernel->name),
+                {{.code = Code::StaleParameter,
+                  .message = Message("the plan sets {} to {}, but {} has no such parameter", name, value->second,
+                                     kernel->name),
                   .cause = "It may have a new name, so the sizes may not be those that the plan was made for. Remove "
                            "the value in the editor's parameters, or from \"params\" in the plan file."}});
         }

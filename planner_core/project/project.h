@@ -44,8 +44,8 @@ struct ProjectProgram {
     /// The source or the design; null if the source is missing.
     std::shared_ptr<const Program> whole;
     Missing missing = Missing::Nothing;
-    /// With a stand-in, a sentence that says why.
-    std::string notice;
+    /// With a stand-in, a sentence without its full stop that says why.
+    Message notice;
     /// With Missing::Kernel, those that the source has now, the likeliest first.
     std::vector<std::string> candidates;
 };

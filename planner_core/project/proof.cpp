@@ -46,7 +46,7 @@ const Storage* changedBuffer(const Kernel& before, const Kernel& after) {
 const Diagnostic* newFinding(const Kernel& before, const Kernel& after) {
     // Without digits, since lines move.
     const auto keyOf = [](const Diagnostic& problem) {
-        std::string key = problem.code + problem.message;
+        std::string key = std::string(entryOf(problem.code).name) + problem.message.text();
         std::erase_if(key, [](char letter) { return letter >= '0' && letter <= '9'; });
         return key;
     };
@@ -57,7 +57,7 @@ const Diagnostic* newFinding(const Kernel& before, const Kernel& after) {
     for (const auto& [problem, holds] : after.findings) {
         const bool ofPlacement =
             holds != Finding::Holds::Always || problem.pool != kNoPool || !problem.storages.empty();
-        const bool ofValues = problem.code == "differs-from-call" || problem.code == "unused-define";
+        const bool ofValues = problem.code == Code::DiffersFromCall || problem.code == Code::UnusedDefine;
         if (!ofPlacement && !ofValues && problem.severity != Severity::Hint && !old.extract(keyOf(problem))) {
             return &problem;
         }
@@ -75,7 +75,7 @@ std::optional<Diagnostic> addOverlaps(const Kernel& kernel, Overlaps& known) {
         for (const StorageId id : problem.storages) {
             names.insert(kernel.storages[id].name);
         }
-        if (problem.code.ends_with("overlap") && known.insert(std::move(names)).second && !first) {
+        if (isOverlap(problem.code) && known.insert(std::move(names)).second && !first) {
             first = problem;
         }
     }
@@ -138,7 +138,7 @@ std::string Proof::changeIn(std::size_t use, const Program& written, const Kerne
     const SourceFile& source = *program_.source();
     const Kernel& before = *known_.uses[use].kernel;
     if (const Diagnostic* problem = newFinding(before, after)) {
-        return problem->message + placeIn(source, *written.source(), problem->where);
+        return problem->message.text() + placeIn(source, *written.source(), problem->where);
     }
     if (const Storage* storage = changedBuffer(before, after)) {
         return fmt::format("{} would no longer be the same buffer{}", storage->name,
@@ -196,11 +196,13 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
         }
         if (rejectionOf(*use.kernel)) {
             const std::optional<Diagnostic> still = use.guessed ? std::nullopt : rejectionOf(*after.kernel);
-            if (still && noted.insert(still->code).second) {
-                judgement.notes.push_back(fmt::format("{}, it is still rejected: {}.", use.subject, still->message));
+            if (still && noted.emplace(entryOf(still->code).name).second) {
+                judgement.notes.push_back(
+                    fmt::format("{}, it is still rejected: {}.", use.subject, still->message.text()));
             }
         } else if (const auto problem = brokenLayout(*use.kernel, *after.kernel, meant)) {
-            blame("the layout would break: " + problem->message + placeIn(source, *written.source(), problem->where),
+            blame("the layout would break: " + problem->message.text() +
+                      placeIn(source, *written.source(), problem->where),
                   !use.guessed);
         } else if (use.kernel->name != kernel->name && use.kernel->sourcePlan != after.kernel->sourcePlan &&
                    noted.insert(use.kernel->name).second) {

@@ -61,23 +61,23 @@ std::shared_ptr<const Program> standInFor(const Project& project, const ProjectP
     kernel.unusedDefines.clear();
     // These were about the project as it was then.
     std::erase_if(kernel.findings, [](const Finding& finding) {
-        const std::string& code = finding.diagnostic.code;
-        return code == "missing-source" || code == "missing-kernel" || code == "stale-parameter";
+        const Code code = finding.diagnostic.code;
+        return code == Code::MissingSource || code == Code::MissingKernel || code == Code::StaleParameter;
     });
     constexpr std::size_t kListed = 8;
     const bool moved = opened.missing == Missing::Source;
-    std::string cause;
+    Message cause;
     if (moved) {
         cause = "The kernel may have changed since. Say where it is now, in the editor or with --source.";
     } else if (!opened.candidates.empty()) {
-        cause = fmt::format("The file has {}. Say which the plan is for, in the editor or with --kernel.",
-                            listedSome(opened.candidates, kListed));
+        cause = Message("The file has {}. Say which the plan is for, in the editor or with --kernel.",
+                        listedSome(opened.candidates, kListed));
     }
-    kernel.findings.push_back({{.code = moved ? "missing-source" : "missing-kernel",
+    kernel.findings.push_back({{.code = moved ? Code::MissingSource : Code::MissingKernel,
                                 .severity = Severity::Doubt,
                                 .message = opened.notice,
                                 .cause = std::move(cause)}});
-    return std::make_shared<const StandIn>(std::move(kernel), project.lastValues, opened.notice);
+    return std::make_shared<const StandIn>(std::move(kernel), project.lastValues, opened.notice.text() + ".");
 }
 
 }  // namespace tileplan

@@ -234,7 +234,7 @@ private:
             }
             return key;
         };
-        std::set<std::pair<std::string, std::set<std::string>>> old;
+        std::set<std::pair<Code, std::set<std::string>>> old;
         for (const Diagnostic& diagnostic : solve(kernel_, kernel_.sourcePlan).diagnostics) {
             old.insert(keyOf(kernel_, diagnostic));
         }
@@ -243,7 +243,7 @@ private:
         for (const Diagnostic& diagnostic : solve(written, written.sourcePlan).diagnostics) {
             if (diagnostic.severity == Severity::Warning && !old.contains(keyOf(written, diagnostic)) &&
                 ++count <= kMaxNoted) {
-                notes.push_back(fmt::format("New with this change: {}.", diagnostic.message));
+                notes.push_back(fmt::format("New with this change: {}.", diagnostic.message.text()));
             }
         }
         if (count > kMaxNoted) {

@@ -30,7 +30,7 @@ constexpr std::int64_t kStepsPerPair = 100;
 constexpr std::int64_t kMaxSearchSteps = 400'000'000;
 
 /// What makes a problem the same one under another plan.
-using Identity = std::tuple<std::string, PoolId, std::vector<StorageId>>;
+using Identity = std::tuple<Code, PoolId, std::vector<StorageId>>;
 
 Identity identityOf(const Diagnostic& problem) {
     std::vector<StorageId> storages = problem.storages;
@@ -66,7 +66,7 @@ public:
         if (stop_.stop_requested()) {
             throw Cancelled();
         }
-        if (problem.code == "bank-conflict") {
+        if (problem.code == Code::BankConflict) {
             return fixesForBanks(problem);
         }
         std::vector<Offer> offers;

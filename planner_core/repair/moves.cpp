@@ -99,8 +99,8 @@ std::vector<StorageId> viewsOf(const Situation& now, StorageId storage) {
     };
     for (const Diagnostic& problem : now.outcome.diagnostics) {
         const std::vector<StorageId>& pair = problem.storages;
-        if (!isGrave(problem) && pair.size() == 2 && (pair[0] == storage || pair[1] == storage) && isOverlap(problem) &&
-            namesBlocks(now.outcome, problem)) {
+        if (!isGrave(problem) && pair.size() == 2 && (pair[0] == storage || pair[1] == storage) &&
+            isOverlap(problem.code) && namesBlocks(now.outcome, problem)) {
             const Block& other = *now.outcome.blockOf(pair[0] == storage ? pair[1] : pair[0]);
             if (other.pinned && other.offset == own->offset &&
                 (other.bytes == own->bytes || isNeverWritten(pair[0]) || isNeverWritten(pair[1]))) {

@@ -7,7 +7,7 @@
 namespace tileplan {
 namespace {
 
-bool isOneOf(const Diagnostic& problem, std::initializer_list<std::string_view> codes) {
+bool isOneOf(const Diagnostic& problem, std::initializer_list<Code> codes) {
     return std::ranges::find(codes, problem.code) != codes.end();
 }
 
@@ -18,14 +18,10 @@ bool namesBlocks(const Outcome& outcome, const Diagnostic& problem) {
            std::ranges::all_of(problem.storages, [&](StorageId id) { return outcome.blockOf(id) != nullptr; });
 }
 
-bool isOverlap(const Diagnostic& problem) {
-    return isOneOf(problem, {"overlap", "live-overlap", "possible-overlap"});
-}
-
 bool isMisplacement(const Diagnostic& problem) {
     return isOwnFault(problem) ||
            (isGrave(problem) &&
-            (isOverlap(problem) || isOneOf(problem, {"no-room", "open-version-count", "may-not-fit"})));
+            (isOverlap(problem.code) || isOneOf(problem, {Code::NoRoom, Code::OpenVersionCount, Code::MayNotFit})));
 }
 
 const Diagnostic* firstMisplacement(const Outcome& outcome, PoolId pool) {
@@ -37,20 +33,20 @@ const Diagnostic* firstMisplacement(const Outcome& outcome, PoolId pool) {
 
 bool isOwnFault(const Diagnostic& problem) {
     return isGrave(problem) && !problem.storages.empty() &&
-           (isOneOf(problem, {"misaligned", "over-capacity"}) || isMissingPin(problem));
+           (isOneOf(problem, {Code::Misaligned, Code::OverCapacity}) || isMissingPin(problem));
 }
 
 bool isMissingPin(const Diagnostic& problem) {
-    return problem.code == "missing-offset";
+    return problem.code == Code::MissingOffset;
 }
 
 bool isMissingCount(const Diagnostic& problem) {
-    return !problem.storages.empty() && isOneOf(problem, {"missing-version-count", "mode-only-version"});
+    return !problem.storages.empty() && isOneOf(problem, {Code::MissingVersionCount, Code::ModeOnlyVersion});
 }
 
 bool isForbiddenPin(const Diagnostic& problem) {
     return !problem.storages.empty() &&
-           isOneOf(problem, {"unknown-allocation", "unsupported-scope", "unhonored-version-count"});
+           isOneOf(problem, {Code::UnknownAllocation, Code::UnsupportedScope, Code::UnhonoredVersionCount});
 }
 
 }  // namespace tileplan

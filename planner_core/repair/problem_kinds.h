@@ -7,8 +7,6 @@ namespace tileplan {
 
 /// It is about buffers in a pool. A reader also finds problems with a global tensor, or with storage in no pool.
 bool namesBlocks(const Outcome& outcome, const Diagnostic& problem);
-/// Two buffers lie on the same bytes.
-bool isOverlap(const Diagnostic& problem);
 /// It stands in the way of an accepted plan, and depends on where buffers lie.
 bool isMisplacement(const Diagnostic& problem);
 /// Null if the pool has none.

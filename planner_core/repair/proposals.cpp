@@ -19,22 +19,23 @@ public:
     Proposer(const Situation& now, const Diagnostic& problem) : now_(now), problem_(problem) {}
 
     std::vector<Proposal> run() {
-        const std::string& code = problem_.code;
+        const Code code = problem_.code;
         const bool inPool = namesBlocks(now_.outcome, problem_);
-        if (code == "empty-map") {
+        if (code == Code::EmptyMap) {
             Plan plan = now_.plan;
             plan.emptyMap = false;
             addPlan(plan, "Remove the empty map", true);
-        } else if (code == "needs-auto-schedule") {
+        } else if (code == Code::NeedsAutoSchedule) {
             addPlan(withoutPins(now_, kNoPool), "Free every pin", true);
-        } else if (code == "dynamic-size") {
+        } else if (code == Code::DynamicSize) {
             freePool();
-        } else if (inPool && (code == "no-room" || code == "may-not-fit")) {
+        } else if (inPool && (code == Code::NoRoom || code == Code::MayNotFit)) {
             makeRoom();
-        } else if (inPool && code == "open-version-count") {
+        } else if (inPool && code == Code::OpenVersionCount) {
             closeCounts();
         } else if (problem_.storages.size() == 1 || problem_.storages.size() == 2) {
-            if (inPool && (isMisplacement(problem_) || isOverlap(problem_) || (!isGrave(problem_) && problem_.range))) {
+            if (inPool &&
+                (isMisplacement(problem_) || isOverlap(problem_.code) || (!isGrave(problem_) && problem_.range))) {
                 moveAway();
             } else {
                 fixEntries(problem_.storages.front());
@@ -152,7 +153,7 @@ private:
 
     void moveAway() {
         for (const StorageId id : problem_.storages) {
-            if (problem_.code == "misaligned") {
+            if (problem_.code == Code::Misaligned) {
                 proposals_.push_back(moveOf(id, Side::Below));
                 proposals_.push_back(moveOf(id, Side::Above));
             } else {
@@ -193,7 +194,7 @@ private:
     }
 
     void makeRoom() {
-        if (problem_.code == "no-room") {
+        if (problem_.code == Code::NoRoom) {
             proposals_.push_back(moveOf(problem_.storages.front(), Side::Either));
         }
         const std::vector<StorageId> ids = largest([](const Block& block) { return block.versions > 1; });
@@ -229,7 +230,7 @@ private:
             if (!count.offset) {
                 addCount(counted, 0);
             }
-        } else if (problem_.code == "unhonored-version-count" || problem_.code == "ignored-version-count") {
+        } else if (problem_.code == Code::UnhonoredVersionCount || problem_.code == Code::IgnoredVersionCount) {
             addCount(counted, 1);
         }
         const Block* block = now_.outcome.blockOf(named);

@@ -65,7 +65,7 @@ public:
             sizeOf(demandOf(model_, lane)),
             scratch > 0 ? fmt::format(" ({} of it scratch that the source does not show)", sizeOf(scratch)) : "",
             formatSize(pool_.capacity))};
-        if (const std::string lost = describeLostCapacity(pool_); !lost.empty()) {
+        if (const std::string lost = describeLostCapacity(pool_).text(); !lost.empty()) {
             reasons.push_back(lost + ".");
         }
         if (model_.rule == UnpinnedRule::Opaque && now_.outcome.verdict != Verdict::Rejected) {
@@ -97,7 +97,8 @@ public:
                 for (const StorageId storage : problem.storages) {
                     names.push_back(now_.kernel.storages[storage].name);
                 }
-                reasons.push_back(fmt::format("{} may not move, yet {}.", listedSome(names, kListed), problem.message));
+                reasons.push_back(
+                    fmt::format("{} may not move, yet {}.", listedSome(names, kListed), problem.message.text()));
             }
         }
         return reasons;
@@ -238,7 +239,8 @@ FitResult::Status explainLeftovers(const Outcome& outcome, PoolId pool, std::vec
         status = problem.severity == Severity::Error ? FitResult::Status::Impossible : status;
         if (++count <= kListed) {
             reasons.push_back(fmt::format("No placement {} this: {}.",
-                                          problem.severity == Severity::Error ? "fixes" : "settles", problem.message));
+                                          problem.severity == Severity::Error ? "fixes" : "settles",
+                                          problem.message.text()));
         }
     }
     return status;

@@ -14,13 +14,14 @@ std::optional<Plan> firstBetterMove(const Situation& now, const Diagnostic& prob
     const auto count = [](const Outcome& outcome, const auto& isOfKind) {
         return std::ranges::count_if(outcome.diagnostics, isOfKind);
     };
+    const auto overlaps = [](const Diagnostic& other) { return isOverlap(other.code); };
     for (const Proposal& proposal : proposalsFor(now, problem)) {
         for (const std::vector<Change>& changes : proposal.variants) {
             effort.spend(1000 * now.plan.choices.size());
             Plan plan = applyChanges(now.kernel, now.plan, changes);
             const Outcome after = solve(now.kernel, plan);
             if (proposal.gentle && count(after, isMisplacement) < count(now.outcome, isMisplacement) &&
-                count(after, isOverlap) <= count(now.outcome, isOverlap) && !spoilsAPool(now, after) &&
+                count(after, overlaps) <= count(now.outcome, overlaps) && !spoilsAPool(now, after) &&
                 keepsLocks(now, after) && keepsTies(now, plan)) {
                 return plan;
             }

@@ -9,6 +9,7 @@ _tileplan() {
     case $previous in
     --target) words="dav-3510 dav-2201" ;;
     --format) words="tilelang tilelang-ascend ascend-c plan markdown" ;;
+    explain) words=$("$program" explain 2>/dev/null | cut -d' ' -f1) ;;
     --spelling) words="offsets addresses" ;;
     --pool) words="UB L1 L0A L0B L0C SS BT FB" ;;
     --kernel | -D | -S | --pin | --free | --versions | --keep | --time-limit)
@@ -17,7 +18,7 @@ _tileplan() {
         ;;
     *)
         if [[ ${#verb[@]} -gt 0 && $COMP_CWORD -eq 1 ]]; then
-            words="list check export fit sweep --help --version"
+            words="list check export fit sweep explain --help --version"
         elif [[ $current == -* ]]; then
             words=$("$program" "${verb[@]}" --help 2>/dev/null | grep -oE '^ +(-h,)?-[-a-zA-Z]+' | sed 's/-h,//')
         else

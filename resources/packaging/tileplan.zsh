@@ -25,7 +25,7 @@ writing=(
 if [[ $service == tileplan-editor ]]; then
     _arguments $common '--screenshot[save the window]:file:_files' '--export-image[save the rulers]:file:_files'
 elif ((CURRENT == 2)); then
-    compadd -- list check export fit sweep --help --version
+    compadd -- list check export fit sweep explain --help --version
 else
     shift words
     ((CURRENT--))
@@ -37,6 +37,7 @@ else
             '--format:format:(tilelang tilelang-ascend ascend-c plan markdown)'
         ;;
     fit) _arguments $common $writing --json --no-hints '--pool:pool:' '--time-limit:seconds:' ;;
+    explain) compadd -- ${${(f)"$($service explain)"}%% *} ;;
     sweep) _arguments $common --json '*-S[a parameter and its values]:NAME=V1,V2:' ;;
     esac
 fi

@@ -151,6 +151,11 @@ private slots:
         QVERIFY(desk.plan("p.tileplan").at("edits").at("b").at("offset") == 131072);
         QVERIFY(!desk.plan("p.tileplan").contains("params"));
 
+        // This pin is written for rows=2 alone, so the plan's own stays.
+        QCOMPARE(desk.run({"export", "p.tileplan", "--pin", "b=8K", "-D", "rows=2", "--write"}).exitCode, 0);
+        QVERIFY(contains(desk.read("k.py"), "8192 if rows == 2"));
+        QVERIFY(desk.plan("p.tileplan").at("edits").at("b").at("offset") == 131072);
+
         // Both files change, or neither.
         const std::string source = desk.read("k.py");
         fs::permissions(desk.path() / "p.tileplan", fs::perms::owner_read);
@@ -177,6 +182,7 @@ private slots:
         const std::string renamed = replaced(both, "forward", "ahead");
         desk.write("k.py", renamed);
         QVERIFY(isUndecided(desk.run({"check", "p.tileplan"}), "missing-kernel"));
+        QVERIFY(contains(desk.run({"list", "p.tileplan"}).err, "The file has ahead and backward"));
         QVERIFY(fails(desk.run({"export", "p.tileplan", "--write"}), "no longer has a kernel forward"));
         QVERIFY(fails(desk.run({"check", "p.tileplan", "--kernel", "nosuch"}), "nosuch"));
         QCOMPARE(desk.read("k.py"), renamed);

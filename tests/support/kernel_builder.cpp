@@ -75,7 +75,7 @@ std::string codesOf(const Outcome& outcome, Severity severity) {
     std::set<std::string> codes;
     for (const Diagnostic& diagnostic : outcome.diagnostics) {
         if (diagnostic.severity == severity) {
-            codes.insert(diagnostic.code);
+            codes.emplace(entryOf(diagnostic.code).name);
         }
     }
     return join({codes.begin(), codes.end()}, " ");

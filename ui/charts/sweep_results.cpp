@@ -17,10 +17,10 @@ SweepPoint summarise(const SweepRun& run) {
     point.verdict = run.outcome.verdict;
     if (run.outcome.verdict != Verdict::Accepted && !run.outcome.diagnostics.empty()) {
         const Diagnostic& first = run.outcome.diagnostics.front();
-        point.problem = first.message;
-        point.fault = first.pool == kNoPool
-                          ? first.code
-                          : run.kernel->pools[static_cast<std::size_t>(first.pool)].name + " " + first.code;
+        point.problem = first.message.text();
+        point.fault = first.pool == kNoPool ? std::string(entryOf(first.code).name)
+                                            : run.kernel->pools[static_cast<std::size_t>(first.pool)].name + " " +
+                                                  std::string(entryOf(first.code).name);
     }
     for (std::size_t id = 0; id < run.kernel->pools.size(); ++id) {
         if (const Pool& pool = run.kernel->pools[id]; !run.outcome.pools[id].blocks.empty() && pool.capacity > 0) {

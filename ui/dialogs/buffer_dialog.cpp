@@ -121,10 +121,10 @@ void BufferDialog::explain() {
     try {
         const std::shared_ptr<const Kernel> kernel = designProgram(alone)->read(reading.request, {});
         const bool refused = !kernel->findings.empty();
-        setNote(qs(refused ? kernel->findings.front().diagnostic.message
-                           : explainSize(kernel->storages.front(),
-                                         kernel->sourcePlan.choices.front().versions.value_or(1))),
-                refused);
+        const Message note =
+            refused ? kernel->findings.front().diagnostic.message
+                    : explainSize(kernel->storages.front(), kernel->sourcePlan.choices.front().versions.value_or(1));
+        setNote(qs(note.text()), refused);
     } catch (const InputError& error) {
         setNote(inDesignTerms(qs(error.cause())), true);
     }

@@ -89,7 +89,7 @@ void WriteDialog::prepare() {
     const int errors = document.outcome().count(Severity::Error);
     rejection_->setMessage(errors == 0 ? QString()
                                        : qs("This plan is rejected, with " + counted(errors, "error") + ": " +
-                                            document.outcome().diagnostics.front().message));
+                                            document.outcome().diagnostics.front().message.text()));
     summary_->setText("Checking that the new text reads back as this plan…");
     prepared_.reset();
     updateButtons();

@@ -214,7 +214,8 @@ std::shared_ptr<const Reading> Document::readNow(const Subject& subject) const {
 std::shared_ptr<const Reading> Document::standIn(const Subject& subject, const std::string& why) const {
     Project project = projectOf(subject);
     project.request.target.clear();
-    ProjectProgram opened{.whole = reading_->opened.whole, .missing = Missing::Kernel, .notice = why};
+    ProjectProgram opened{
+        .whole = reading_->opened.whole, .missing = Missing::Kernel, .notice = Message::verbatim(why)};
     opened.program = standInFor(project, opened);
     Reading read = readProject(project, std::move(opened), {});
     read.request = subject.request;

@@ -84,7 +84,7 @@ QVariant BufferModel::data(const QModelIndex& index, int role) const {
                    : column == Name || column == Offset ? QVariant(code_)
                                                         : QVariant();
         case Qt::ToolTipRole:
-            return plainToolTip(qs(explainSize(session_.storage(row.storage), block.versions)) + '\n' +
+            return plainToolTip(qs(explainSize(session_.storage(row.storage), block.versions).text()) + '\n' +
                                 standingOf(session_, row.storage));
         default:
             return {};

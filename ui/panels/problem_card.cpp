@@ -69,15 +69,15 @@ ProblemCard::ProblemCard(const Session& session)
 void ProblemCard::setProblem(int index, const std::vector<Fix>& fixes) {
     index_ = index;
     problem_ = session_.document.outcome().diagnostics[static_cast<std::size_t>(index)];
-    QString message = qs(problem_.message).remove('`');
+    QString message = qs(problem_.message.text()).remove('`');
     if (problem_.pool != kNoPool && !message.contains(qs(session_.pool(problem_.pool).name))) {
         message.prepend(qs(session_.pool(problem_.pool).name) + ": ");
     }
     message_->setText(message);
-    message_->setToolTip(plainToolTip(qs(problem_.code)));
+    message_->setToolTip(plainToolTip(qs(entryOf(problem_.code).name)));
     setAccessibleName(message);
-    setAccessibleDescription(qs(problem_.cause));
-    setOptionalText(cause_, qs(problem_.cause).remove('`'));
+    setAccessibleDescription(qs(problem_.cause.text()));
+    setOptionalText(cause_, qs(problem_.cause.text()).remove('`'));
     place_->setText(plainCaption(placeOf(problem_.where)));
     place_->setVisible(problem_.where.line > 0);
     showRelated();
@@ -104,7 +104,7 @@ void ProblemCard::showRelated() {
     for (std::size_t which = 0; which < related_.size(); ++which) {
         if (which < problem_.related.size()) {
             const RelatedLine& line = problem_.related[which];
-            related_[which]->setText(plainCaption(placeOf(line.where) + ": " + qs(line.label)));
+            related_[which]->setText(plainCaption(placeOf(line.where) + ": " + qs(line.label.text())));
         }
         related_[which]->setVisible(which < problem_.related.size() && problem_.related[which].where.line > 0);
     }

@@ -2,42 +2,19 @@
 
 #include <QStringList>
 #include <algorithm>
-#include <array>
 
 #include "planner_core/base/text.h"
+#include "ui/base/strings.h"
 
 namespace tileplan::ui {
 namespace {
 
 constexpr int kMaxProblemsDescribed = 4;
 
-struct Phrase {
-    std::string_view code;
-    /// %1 is the storage.
-    const char* text;
-};
-
-/// The problems whose captions need no arithmetic.
-constexpr std::array kPhrases{
-    Phrase{"missing-version-count", "%1 is pinned with no version count"},
-    Phrase{"mode-only-version", "%1 is pinned with a mode, but no count"},
-    Phrase{"unhonored-version-count", "no loop can own the versions of %1"},
-    Phrase{"ignored-version-count", "%1 falls back to 1 version: no loop owns it"},
-    Phrase{"invalid-version", "the version entry of %1 is not valid"},
-    Phrase{"invalid-offset", "the offset given for %1 is not valid"},
-    Phrase{"dynamic-size", "%1 needs a size that is fixed at compile time"},
-    Phrase{"run-time-size", "%1 has a size only at run time"},
-    Phrase{"unsupported-scope", "%1 is in no pool, so it cannot be pinned"},
-    Phrase{"conflicting-annotation", "two annotations of %1 disagree"},
-    Phrase{"unknown-allocation", "%1 is pinned, but never used"},
-    Phrase{"invalid-layout", "the layout of %1 refuses its shape"},
-    Phrase{"no-room", "no room for %1"},
-};
-
 QString sharingCaption(const Kernel& kernel, const Diagnostic& problem, NumberFormat format) {
-    const char* text = problem.code == "overlap"        ? "%1 overlaps %2 by %3"
-                       : problem.code == "live-overlap" ? "%1 and %2 share %3 while both are live"
-                                                        : "%1 and %2 share %3, and may be live together";
+    const char* text = problem.code == Code::Overlap       ? "%1 overlaps %2 by %3"
+                       : problem.code == Code::LiveOverlap ? "%1 and %2 share %3 while both are live"
+                                                           : "%1 and %2 share %3, and may be live together";
     return QString::fromUtf8(text).arg(nameOf(kernel, problem.storages[0]), nameOf(kernel, problem.storages[1]),
                                        sizeText(problem.range->size(), format));
 }
@@ -128,7 +105,7 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
         lines << (block.offset ? QStringLiteral("At ") + addressText(*block.offset, format)
                                : QStringLiteral("It has no address."));
     }
-    lines << oneLine(explainSize(storage, block.versions));
+    lines << oneLine(explainSize(storage, block.versions).text());
     if (block.openCount) {
         lines << QStringLiteral("The scheduler picks the count, from 1 to %1.").arg(storage.ownership.stages);
     }
@@ -139,7 +116,7 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
     for (const Diagnostic& problem : shown.outcome.diagnostics) {
         if (problem.severity != Severity::Hint && std::ranges::count(problem.storages, block.storage) > 0 &&
             ++described <= kMaxProblemsDescribed) {
-            lines << oneLine(problem.message);
+            lines << oneLine(problem.message.text());
         }
     }
     return lines;
@@ -148,25 +125,27 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {
     const Kernel& kernel = shown.kernel;
     if (problem.storages.empty()) {
-        return oneLine(problem.message);
+        return oneLine(problem.message.text());
     }
     const QString name = nameOf(kernel, problem.storages[0]);
     const Block* block = shown.outcome.blockOf(problem.storages[0]);
-    if (problem.code.ends_with("overlap") && problem.storages.size() == 2 && problem.range) {
+    if (isOverlap(problem.code) && problem.storages.size() == 2 && problem.range) {
         return sharingCaption(kernel, problem, format);
     }
-    if (problem.code == "over-capacity" && problem.range && problem.pool != kNoPool) {
+    if (problem.code == Code::OverCapacity && problem.range && problem.pool != kNoPool) {
         return overflowCaption(shown, problem, format);
     }
-    if (problem.code == "misaligned" && block != nullptr && block->offset && problem.pool != kNoPool) {
+    if (problem.code == Code::Misaligned && block != nullptr && block->offset && problem.pool != kNoPool) {
         return QStringLiteral("%1 starts at %2, which is no multiple of %3")
             .arg(name, addressText(*block->offset, format), QString::number(kernel.pools[problem.pool].alignment));
     }
-    if (problem.code == "unsupported-scope" && kernel.storages[problem.storages[0]].scaleTile != kNoStorage) {
+    if (problem.code == Code::UnsupportedScope && kernel.storages[problem.storages[0]].scaleTile != kNoStorage) {
         return QStringLiteral("%1 follows its tile, so it cannot be pinned").arg(name);
     }
-    const auto* phrase = std::ranges::find(kPhrases, problem.code, &Phrase::code);
-    return phrase == kPhrases.end() ? oneLine(problem.message) : QString::fromUtf8(phrase->text).arg(name);
+    // The table's words fit beside a block, where they name it.
+    const QString brief = qs(entryOf(problem.code).message);
+    return brief.contains("{}") && !isOverlap(problem.code) ? QString(brief).replace("{}", name)
+                                                            : oneLine(problem.message.text());
 }
 
 QString whyImmovable(const Situation& now, StorageId storage) {

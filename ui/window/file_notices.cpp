@@ -60,11 +60,12 @@ void FileNotices::refresh() {
 void FileNotices::showMissing() {
     const ProjectProgram& opened = document_.reading()->opened;
     const QStringList names = toStringList(opened.candidates);
-    noSource_->setMessage(opened.missing == Missing::Source ? qs(opened.notice) : QString());
+    noSource_->setMessage(opened.missing == Missing::Source ? qs(opened.notice.text() + ".") : QString());
     noKernel_->setMessage(opened.missing != Missing::Kernel
                               ? QString()
-                              : qs(opened.notice) + (names.isEmpty() ? " Your changes are kept."
-                                                                     : " Which kernel are your changes for?"));
+                              : qs(opened.notice.text() + ".") + (names.isEmpty()
+                                                                      ? " Your changes are kept."
+                                                                      : " Which kernel are your changes for?"));
     for (QWidget* widget : std::initializer_list<QWidget*>{candidates_, move_, openCandidate_}) {
         widget->setVisible(!names.isEmpty());
     }

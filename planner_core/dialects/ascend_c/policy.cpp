@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/cpp/address_map.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
@@ -43,9 +41,9 @@ void fitUnplaced(const Kernel& kernel, const Plan& plan, PoolId id, Outcome& out
         block.offset = fit.place(*block.bytes, block.space);
         if (!block.offset) {
             const Storage& storage = kernel.storages[block.storage];
-            outcome.diagnostics.push_back(problemOf(kernel, block.storage, "no-room", Severity::Error,
-                                                    fmt::format("{} needs {}, and no hole in {} is that large",
-                                                                storage.name, formatSize(*block.bytes), pool.name),
+            outcome.diagnostics.push_back(problemOf(kernel, block.storage, Code::NoRoom,
+                                                    Message("{} needs {}, and no hole in {} is that large",
+                                                            storage.name, formatSize(*block.bytes), pool.name),
                                                     explainSize(storage, block.versions)));
         }
     }
@@ -79,9 +77,9 @@ void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic
         std::ranges::find_if(pool.reserved, [&](const Region& one) { return one.range.overlaps(range); });
     if (region != pool.reserved.end() && placement.origin != Origin::PipeTop) {
         Diagnostic problem =
-            problemOf(kernel, block.storage, "reserved-region", Severity::Warning,
-                      fmt::format("{} reaches into the reserved bytes {} of {} ({})", describeBlock(kernel, block),
-                                  formatRange(region->range), pool.name, region->name),
+            problemOf(kernel, block.storage, Code::ReservedRegion,
+                      Message("{} reaches into the reserved bytes {} of {} ({})", describeBlock(kernel, block),
+                              formatRange(region->range), pool.name, region->name),
                       "That is safe only while nothing that the kernel calls uses those bytes.");
         problem.range = ByteRange{std::max(range.begin, region->range.begin), range.end};
         problems.push_back(std::move(problem));
@@ -98,7 +96,7 @@ void checkOverlaps(const Kernel& kernel, PoolId pool, Outcome& outcome) {
     for (auto& [phase, spans] : phases) {
         for (const auto& [lower, higher] : findOverlaps(std::move(spans)).pairs) {
             outcome.diagnostics.push_back(overlapProblem(
-                kernel, lower, higher, "possible-overlap", Severity::Warning,
+                kernel, lower, higher, Code::PossibleOverlap,
                 "Nothing checks this, and it may be meant: two types at one address, or a tensor that is "
                 "declared longer than it is used."));
         }

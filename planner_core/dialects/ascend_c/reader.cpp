@@ -88,9 +88,8 @@ public:
     }
 
 private:
-    void report(std::string code, Severity severity, const Place& place, std::string message, std::string cause = {}) {
-        recording_.report({.code = std::move(code),
-                           .severity = severity,
+    void report(Code code, const Place& place, Message message, Message cause = {}) {
+        recording_.report({.code = code,
                            .where = sources_.position(place),
                            .message = std::move(message),
                            .cause = std::move(cause)});
@@ -101,24 +100,22 @@ private:
         for (const Loss& loss : sources_.losses) {
             const Text& text = sources_.files[loss.place.file];
             const TokenId first = loss.place.tokens.first;
-            const std::string cause = "Clang says: " + loss.reason + ".";
+            const Message cause("Clang says: {}.", loss.reason);
             if (text.at(first) == "#") {
-                report("unknown-value", Severity::Doubt, loss.place,
-                       "the preprocessor refuses this line: " + loss.reason);
+                report(Code::UnknownValue, loss.place, {"the preprocessor refuses this line: {}", loss.reason});
             } else if (text.at(first) == "static_assert" && loss.reason.starts_with("static assertion failed")) {
-                report("static-assert", Severity::Warning, loss.place, loss.reason);
+                report(Code::StaticAssert, loss.place, Message::verbatim(loss.reason));
             } else if (statementAround(text, first).scope != Statement::Scope::Function &&
                        holdsAllocation(text, loss.place.tokens)) {
-                report("unknown-value", Severity::Doubt, loss.place,
-                       "this definition may allocate, and could not be read", cause);
+                report(Code::UnknownValue, loss.place, "this definition may allocate, and could not be read", cause);
             } else if (loss.isSyntax && loss.place.file == kMainFile && text.at(first) != "using") {
-                report("unread-code", Severity::Warning, loss.place, "this could not be read, and is ignored", cause);
+                report(Code::UnreadCode, loss.place, "this could not be read, and is ignored", cause);
             }
         }
         for (const CompileError& error : compilation_.unit.errors) {
             if (const Place place = sources_.placeOf(error.used); place.file < 0 || place.tokens.first >= 0) {
-                report("unknown-value", Severity::Doubt, place,
-                       "buffers may be missing, since this does not compile: " + error.message);
+                report(Code::UnknownValue, place,
+                       {"buffers may be missing, since this does not compile: {}", error.message});
                 break;
             }
         }
@@ -141,7 +138,7 @@ private:
                        method.holds(sources_.placeOf(function.span).tokens.first);
             };
             if (holdsAllocation(text, method) && std::ranges::none_of(compilation_.unit.functions, isInside)) {
-                report("unknown-value", Severity::Doubt, {entry_.place.file, method},
+                report(Code::UnknownValue, {entry_.place.file, method},
                        "this method allocates, and nothing here gives its template arguments");
             }
         }
@@ -151,28 +148,27 @@ private:
         if (!entry_.missing.empty()) {
             const Words missing(entry_.missing.begin(), entry_.missing.end());
             recording_.needs.insert(missing.begin(), missing.end());
-            report("unknown-value", Severity::Doubt, entry_.place,
-                   "nothing gives the template arguments of " + entry_.name + askFor(missing));
+            report(Code::UnknownValue, entry_.place,
+                   askFor({"nothing gives the template arguments of {}", entry_.name}, missing));
         }
         for (const std::string& macro : compilation_.build.openMacros) {
             if (!request_.defines.contains(macro) && hasWord(sources_, macro, false)) {
                 recording_.needs.insert(macro);
-                report("unknown-value", Severity::Doubt, entry_.place,
-                       "CMakeLists.txt gives " + macro + " no value" + askFor({macro}));
+                report(Code::UnknownValue, entry_.place, askFor({"CMakeLists.txt gives {} no value", macro}, {macro}));
             }
         }
         if (!compilation_.foreignTarget.empty()) {
-            report("unknown-value", Severity::Doubt, entry_.place,
-                   fmt::format(
-                       "CMakeLists.txt builds for {}, which is not known here, so this is drawn for {}: give --target",
-                       compilation_.foreignTarget, compilation_.target));
+            report(
+                Code::UnknownValue, entry_.place,
+                Message("CMakeLists.txt builds for {}, which is not known here, so this is drawn for {}: give --target",
+                        compilation_.foreignTarget, compilation_.target));
         }
         if (kernel_.storages.empty() || !recording_.needs.empty() ||
             std::ranges::count(recording_.problems, Severity::Doubt, &Diagnostic::severity) > 0) {
             for (const MissingHeader& header : sources_.missingHeaders) {
                 if (!sources_.files[header.place.file].isSkipped(header.place.tokens.first)) {
-                    report("missing-header", Severity::Warning, header.place,
-                           header.name + " was not found: give its folder with -I");
+                    report(Code::MissingHeader, header.place,
+                           {"{} was not found: give its folder with -I", header.name});
                 }
             }
         }
@@ -197,8 +193,7 @@ private:
                 throw InputError(fmt::format("-D {}: nothing in this file has that name", name),
                                  {.file = sources_.files[kMainFile].path()});
             }
-            report("unused-define", Severity::Warning, entry_.place,
-                   fmt::format("-D {}={} has no effect on this kernel", name, value),
+            report(Code::UnusedDefine, entry_.place, Message("-D {}={} has no effect on this kernel", name, value),
                    "It sets a macro, a constant, a template argument of the kernel, or a variable to a whole number.");
         }
     }

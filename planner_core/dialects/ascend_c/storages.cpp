@@ -105,7 +105,7 @@ void describeSize(const Allocation& allocation, Storage& storage) {
 }
 
 /// Why the vendor's checks refuse its size; empty if they do not.
-std::string faultOfSize(const Allocation& allocation, const Storage& storage) {
+Message faultOfSize(const Allocation& allocation, const Storage& storage) {
     if (storage.footprint.certainty != Certainty::Known || allocation.origin == Origin::Array) {
         return {};
     }
@@ -114,29 +114,30 @@ std::string faultOfSize(const Allocation& allocation, const Storage& storage) {
         return "is empty, and a buffer must hold something";
     }
     if (bits % 8 != 0) {
-        return fmt::format("has {} of {}, which do not fill whole bytes", counted(*allocation.count.number, "element"),
-                           storage.dtype);
+        return Message("has {} of {}, which do not fill whole bytes",
+                       countOf(*allocation.count.number, "{} element", "{} elements"), storage.dtype);
     }
     return bits / 8 % kBlockBytes == 0 ? ""
-                                       : fmt::format("takes {}, which is no multiple of 32 B", formatSize(bits / 8));
+                                       : Message("takes {}, which is not a multiple of 32 B", formatSize(bits / 8));
 }
 
 void addFindings(const Allocation& allocation, StorageId id, Kernel& kernel) {
     const Storage& storage = kernel.storages[id];
-    const auto add = [&](const std::string& code, Severity severity, const std::string& message,
-                         std::string cause = {}) {
-        severity = severity == Severity::Error && allocation.site.condition ? Severity::Doubt : severity;
-        kernel.findings.push_back(
-            {problemOf(kernel, id, code, severity, storage.name + " " + message, std::move(cause))});
+    const auto add = [&](Code code, const Message& predicate, Message cause = {}) {
+        Diagnostic problem = problemOf(kernel, id, code, {"{} {}", storage.name, predicate}, std::move(cause));
+        if (problem.severity == Severity::Error && allocation.site.condition) {
+            problem.severity = Severity::Doubt;
+        }
+        kernel.findings.push_back({std::move(problem)});
     };
     for (const Diagnostic& problem : allocation.problems) {
-        add(problem.code, problem.severity, problem.message);
+        add(problem.code, problem.message);
     }
-    if (const std::string fault = faultOfSize(allocation, storage); !fault.empty()) {
-        add("invalid-size", Severity::Error, fault, explainSize(storage, 1) + " Only a CPU debug build checks this.");
+    if (const Message fault = faultOfSize(allocation, storage); !fault.empty()) {
+        add(Code::InvalidSize, fault, explainSize(storage, 1) + "Only a CPU debug build checks this.");
     }
     if (const Value& address = allocation.addresses[0]; !address.number) {
-        add("unknown-value", Severity::Doubt, "is at an address that is not known" + askFor(address.names));
+        add(Code::UnknownValue, askFor("is at an address that is not known", address.names));
     }
 }
 

@@ -1,7 +1,5 @@
 #include "planner_core/dialects/tbe/dialect.h"
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tbe/reader.h"
 #include "planner_core/hardware/chips.h"
@@ -34,10 +32,10 @@ void estimatePool(const Kernel& kernel, PoolId id, Outcome& outcome) {
     }
     if (!beyond.empty()) {
         Diagnostic problem =
-            problemOf(kernel, beyond.front(), "may-not-fit", Severity::Doubt,
-                      fmt::format("{} fits only if the compiler reuses {}: side by side, {} passes the top at {}",
-                                  pool.name, formatSize(top - pool.capacity),
-                                  describeBlock(kernel, *outcome.blockOf(beyond.front())), formatHex(pool.capacity)),
+            problemOf(kernel, beyond.front(), Code::MayNotFit,
+                      Message("{} fits only if the compiler reuses {}: side by side, {} passes the top at {}",
+                              pool.name, formatSize(top - pool.capacity),
+                              describeBlock(kernel, *outcome.blockOf(beyond.front())), formatHex(pool.capacity)),
                       "TBE may put buffers that are not live together on the same bytes.");
         problem.storages = std::move(beyond);
         problem.range = ByteRange{pool.capacity, top};

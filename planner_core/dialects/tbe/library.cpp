@@ -333,8 +333,8 @@ Value callUnknown(Walk& walk, const py::Opaque& callee, const Arguments& args) {
     // The library's own kernel_*_fuc helpers only emit instructions.
     const bool onlyEmits = callee.path.find("irbuilder_api.kernel_") != std::string::npos;
     if (!onlyEmits && std::ranges::any_of(args.values(), isHanded)) {
-        walk.addGap({in.currentCall(), fmt::format("{} cannot be read, and is handed the builder, so it may allocate",
-                                                   callee.path.empty() ? callee.origins.front()->what : callee.path)});
+        walk.addGap({in.currentCall(), Message("{} cannot be read, and is given the builder, so it may allocate",
+                                               callee.path.empty() ? callee.origins.front()->what : callee.path)});
     }
     const Value result = unknownCall(in);
     if (!onlyEmits) {

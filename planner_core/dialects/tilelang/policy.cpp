@@ -1,7 +1,5 @@
 #include "planner_core/dialects/tilelang/policy.h"
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/policy_pool.h"
 #include "planner_core/placement/problems.h"
@@ -33,15 +31,14 @@ public:
             return;
         }
         if (storage_.scaleTile == kNoStorage) {
-            pinError("unsupported-scope",
-                     fmt::format("{} is in no on-chip pool, so it cannot be pinned", storage_.name),
+            pinError(Code::UnsupportedScope, Message("{} is in no on-chip pool, so it cannot be pinned", storage_.name),
                      "Only UB, L1, L0A, L0B, L0C and SS buffers take an offset.");
             return;
         }
         const Storage& tile = kernel_.storages[storage_.scaleTile];
         Diagnostic& problem = pinError(
-            "unsupported-scope", fmt::format("{} is a scale-factor handle, so it cannot be pinned", storage_.name),
-            fmt::format("It lies at the address of {0} / 16. Pin {0}, and the handle follows.", tile.name));
+            Code::UnsupportedScope, Message("{} is a scale-factor handle, so it cannot be pinned", storage_.name),
+            Message("It lies at the address of {0} / 16. Pin {0}, and the handle follows.", tile.name));
         problem.pool = tile.pool;
     }
 
@@ -73,9 +70,9 @@ public:
     }
 
 private:
-    Diagnostic& pinError(std::string code, std::string message, std::string cause) const {
-        Diagnostic& problem = diagnostics_.emplace_back(
-            problemOf(kernel_, id_, std::move(code), Severity::Error, std::move(message), std::move(cause)));
+    Diagnostic& pinError(Code code, Message message, Message cause) const {
+        Diagnostic& problem =
+            diagnostics_.emplace_back(problemOf(kernel_, id_, code, std::move(message), std::move(cause)));
         problem.where = pinPosition(storage_);
         return problem;
     }
@@ -91,17 +88,16 @@ private:
             {.storage = id_, .bytes = bytesFor(storage_, choice_.versions.value_or(1)), .offset = choice_.offset});
     }
 
-    std::string whyNoOwner() const {
-        return fmt::format(
-            "No loop owns `{}`: {}.", storage_.name,
-            storage_.ownership.reason.empty() ? "it is used in no loop that can" : storage_.ownership.reason);
+    Message whyNoOwner() const {
+        return storage_.ownership.reason.empty()
+                   ? Message("No loop owns `{}`: it is used in no loop that can own it.", storage_.name)
+                   : Message("No loop owns `{}`: {}.", storage_.name, storage_.ownership.reason);
     }
 
     void checkUnusedPin() const {
         if (hasPin(choice_)) {
             pinError(
-                "unknown-allocation",
-                fmt::format("{} is pinned but never read or written (an inferred rule)", pinned()),
+                Code::UnknownAllocation, Message("{} is pinned but never read or written (an inferred rule)", pinned()),
                 "The compiler drops unused storage before it places anything, and then finds no buffer for the pin.");
         }
     }
@@ -109,24 +105,24 @@ private:
     void checkPinnedCount() const {
         if (!choice_.versions && choice_.versionsState == EntryState::Sound) {
             if (storage_.versionMode.empty()) {
-                pinError("missing-version-count", fmt::format("{} is pinned but has no version count", pinned()),
+                pinError(Code::MissingVersionCount, Message("{} is pinned but has no version count", pinned()),
                          "A pin reserves its bytes before the scheduler has chosen a count, so it needs one in "
                          "T.annotate_buffer_versions, even a count of 1.");
             } else {
-                pinError("mode-only-version",
-                         fmt::format("{} is pinned, but its versions entry is the mode \"{}\" with no count", pinned(),
-                                     storage_.versionMode),
-                         fmt::format(
-                             "A mode leaves the count to the scheduler, and a pin needs it fixed, as in ({}, \"{}\").",
-                             storage_.ownership.stages, storage_.versionMode))
+                pinError(
+                    Code::ModeOnlyVersion,
+                    Message("{} is pinned, but its versions entry is the mode \"{}\" with no count", pinned(),
+                            storage_.versionMode),
+                    Message("A mode leaves the count to the scheduler, and a pin needs it fixed, as in ({}, \"{}\").",
+                            storage_.ownership.stages, storage_.versionMode))
                     .where = countPosition();
             }
         } else if (choice_.versions > 1 && !storage_.ownership.owned.has_value()) {
             diagnostics_.push_back(unknownValueProblem(kernel_, id_, "owner loop"));
         } else if (choice_.versions > 1 && !*storage_.ownership.owned) {
-            pinError("unhonored-version-count",
-                     fmt::format("{} is pinned with {} versions, but the scheduler can give it only 1", pinned(),
-                                 *choice_.versions),
+            pinError(Code::UnhonoredVersionCount,
+                     Message("{} is pinned with {} versions, but the scheduler can give it only 1", pinned(),
+                             *choice_.versions),
                      whyNoOwner())
                 .where = countPosition();
         }
@@ -137,8 +133,8 @@ private:
         if (ownership.owned == false) {
             if (block.versions > 1) {
                 Diagnostic problem = problemOf(
-                    kernel_, id_, "ignored-version-count", Severity::Warning,
-                    fmt::format("{} asks for {} versions and gets 1", storage_.name, block.versions), whyNoOwner());
+                    kernel_, id_, Code::IgnoredVersionCount,
+                    Message("{} asks for {} versions and gets 1", storage_.name, block.versions), whyNoOwner());
                 problem.where = countPosition();
                 diagnostics_.push_back(std::move(problem));
             }
@@ -167,24 +163,23 @@ void checkRunTimeSizes(const PoolWork& work, bool placed) {
         const bool empty = std::ranges::any_of(storage.shape, [](const Extent& extent) {
             return extent.certainty == Certainty::Known && extent.value < 1;
         });
-        const std::string what =
-            fmt::format("{} ({}) has {}", storage.name, formatShape(storage.shape),
-                        empty ? "an extent that is not positive" : "a size that is known only at run time");
+        const Message what("{} ({}) has {}", storage.name, formatShape(storage.shape),
+                           empty ? "an extent that is not positive" : "a size that is known only at run time");
         work.diagnostics.push_back(
-            placed ? problemOf(work.kernel, tenant.id, "dynamic-size", Severity::Error, what,
-                               fmt::format("{} has a pin, so every buffer in it needs a constant size, pinned or not.",
-                                           work.pool.name))
-                   : problemOf(work.kernel, tenant.id, "run-time-size", Severity::Warning, what,
-                               fmt::format("That is allowed while {} has no pin, but the estimate leaves it out.",
-                                           work.pool.name)));
+            placed ? problemOf(work.kernel, tenant.id, Code::DynamicSize, what,
+                               Message("{} has a pin, so every buffer in it needs a constant size, pinned or not.",
+                                       work.pool.name))
+                   : problemOf(work.kernel, tenant.id, Code::RunTimeSize, what,
+                               Message("That is allowed while {} has no pin, but the estimate leaves it out.",
+                                       work.pool.name)));
     }
 }
 
 void checkAllPinned(const PoolWork& work) {
     for (const Tenant& tenant : work.tenants) {
         if (!tenant.blocks.front().pinned) {
-            work.diagnostics.push_back(problemOf(work.kernel, tenant.id, "missing-offset", Severity::Error,
-                                                 fmt::format("{} has no offset", work.kernel.storages[tenant.id].name),
+            work.diagnostics.push_back(problemOf(work.kernel, tenant.id, Code::MissingOffset,
+                                                 Message("{} has no offset", work.kernel.storages[tenant.id].name),
                                                  "T.annotate_l1_offsets takes every L1 buffer or none."));
         }
     }

@@ -1,8 +1,6 @@
 #include <array>
 #include <queue>
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/policy_pool.h"
 #include "planner_core/placement/problems.h"
@@ -67,33 +65,33 @@ void lowerOpenCounts(PoolWork& work, Load& load) {
 
 void warnOfOverflow(const PoolWork& work, const std::vector<Block*>& blocks, Bytes top) {
     const Pool& pool = work.pool;
-    Diagnostic problem{.code = "may-not-fit", .severity = Severity::Doubt, .pool = work.id};
+    Diagnostic problem{.code = Code::MayNotFit, .pool = work.id};
     for (const Block* block : blocks) {
         const bool listed = !problem.storages.empty() && problem.storages.back() == block->storage;
         if (block->range()->end > pool.capacity && !listed) {
             if (problem.storages.empty()) {
                 problem.where = work.kernel.storages[block->storage].where;
-                problem.message = fmt::format(
+                problem.message = Message(
                     "{} fits only if the compiler reuses {}: side by side, {} passes the top at {}", pool.name,
                     formatSize(top - pool.capacity), describeBlock(work.kernel, *block), formatHex(pool.capacity));
             }
             problem.storages.push_back(block->storage);
         }
     }
-    problem.cause = fmt::format(
-        "Its buffers take {} of {}. A pool without pins may share bytes between buffers that are not live together, by "
-        "a schedule that the source does not tell.",
+    problem.cause = Message(
+        "Its buffers take {} of {}. In a pool with no pins, the compiler may put buffers on the same bytes if they are "
+        "not live together. The source does not show whether it will.",
         formatSize(top), formatSize(pool.capacity));
-    if (const std::string lost = describeLostCapacity(pool); !lost.empty() && top <= pool.extent()) {
-        problem.cause += fmt::format(" They fitted until {}.", lost);
+    if (const Message lost = describeLostCapacity(pool); !lost.empty() && top <= pool.extent()) {
+        problem.cause += Message("They fitted until {}.", lost);
     }
     // Still no error: the rules make an estimate no ground for one.
     if (const Block& largest = *blocks.front(); *largest.bytes > pool.capacity) {
         const Storage& storage = work.kernel.storages[largest.storage];
         problem.where = storage.where;
-        problem.message = fmt::format("{} alone is {} larger than {}", describeBlock(work.kernel, largest),
-                                      formatSize(*largest.bytes - pool.capacity), pool.name);
-        problem.cause = explainSize(storage, largest.versions) + " No reuse can make up for that: make it smaller.";
+        problem.message = Message("{} alone is {} larger than {}", describeBlock(work.kernel, largest),
+                                  formatSize(*largest.bytes - pool.capacity), pool.name);
+        problem.cause = explainSize(storage, largest.versions) + "Reuse cannot help: make it smaller.";
     }
     problem.range = ByteRange{pool.capacity, top};
     work.diagnostics.push_back(std::move(problem));

@@ -1,7 +1,5 @@
 #include "planner_core/dialects/tilelang/policy_no_room.h"
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/placement/problems.h"
 
@@ -13,17 +11,17 @@ namespace {
 constexpr std::size_t kExplained = 100;
 constexpr std::size_t kNamed = 4;
 
-std::string describeHoles(std::vector<ByteRange> holes) {
+Message describeHoles(std::vector<ByteRange> holes) {
     std::ranges::sort(holes, std::greater(), &ByteRange::size);
     if (holes.front().size() == holes.back().size()) {
-        return fmt::format("{} holes of {}", holes.size(), formatSize(holes.front().size()));
+        return Message("{} holes of {}", holes.size(), formatSize(holes.front().size()));
     }
     if (holes.size() > kNamed) {
-        return fmt::format("{} holes, the largest of {}", holes.size(), formatSize(holes.front().size()));
+        return Message("{} holes, the largest of {}", holes.size(), formatSize(holes.front().size()));
     }
     std::vector<std::string> sizes(holes.size());
     std::ranges::transform(holes, sizes.begin(), [](ByteRange hole) { return formatSize(hole.size()); });
-    return "holes of " + listed(sizes);
+    return {"holes of {}", listOf(sizes)};
 }
 
 /// What the pool's blocks need side by side, on the fuller of the AIVs that `space` meets.
@@ -40,20 +38,19 @@ Bytes demandIn(const PoolWork& work, Space space) {
     return space == Space::V0 ? first : space == Space::V1 ? second : std::max(first, second);
 }
 
-std::string explainShortage(const PoolWork& work, const Block& block, const FirstFit& end) {
+Message explainShortage(const PoolWork& work, const Block& block, const FirstFit& end) {
     const Pool& pool = work.pool;
     const Bytes demand = demandIn(work, block.space);
     if (*block.bytes > pool.extent()) {
-        return fmt::format("That is more than all {} of {}.", formatSize(pool.capacity), pool.name);
+        return Message("That is more than all {} of {}.", formatSize(pool.capacity), pool.name);
     }
     if (demand > pool.capacity) {
         const auto isPinned = [](const Tenant& tenant) { return tenant.blocks.front().pinned; };
         const std::string& pin = work.kernel.storages[std::ranges::find_if(work.tenants, isPinned)->id].name;
-        std::string text = fmt::format(
-            "Side by side the buffers need {}, {} more than {} has, and the first pin ({}) ended reuse in {}.",
-            formatSize(demand), formatSize(demand - pool.capacity), pool.name, pin, pool.name);
-        if (const std::string lost = describeLostCapacity(pool); !lost.empty() && demand <= pool.extent()) {
-            text += fmt::format(" There was room until {}.", lost);
+        Message text("Side by side the buffers need {}, {} more than {} has, and the first pin ({}) ended reuse in {}.",
+                     formatSize(demand), formatSize(demand - pool.capacity), pool.name, pin, pool.name);
+        if (const Message lost = describeLostCapacity(pool); !lost.empty() && demand <= pool.extent()) {
+            text += Message("There was room until {}.", lost);
         }
         return text;
     }
@@ -63,17 +60,17 @@ std::string explainShortage(const PoolWork& work, const Block& block, const Firs
         free += hole.size();
     }
     if (holes.size() < 2) {
-        return fmt::format("The other buffers leave only {} in one piece.", formatSize(free));
+        return Message("The other buffers leave only {} in one piece.", formatSize(free));
     }
-    return fmt::format("{} is free, but the pins cut it into {}.", formatSize(free), describeHoles(holes));
+    return Message("{} is free, but the pins cut it into {}.", formatSize(free), describeHoles(holes));
 }
 
-std::string explainBlock(const Storage& storage, const Block& block) {
+Message explainBlock(const Storage& storage, const Block& block) {
     if (!storage.hidden) {
         return explainSize(storage, block.versions);
     }
-    return fmt::format("Here {} needs {} of scratch that the source does not show.", storage.hiddenReason,
-                       formatSize(*block.bytes));
+    return Message("Here {} needs {} of scratch that the source does not show.", storage.hiddenReason,
+                   formatSize(*block.bytes));
 }
 
 }  // namespace
@@ -90,46 +87,46 @@ void reportNoRoom(const PoolWork& work, const std::vector<LeftOut>& leftOut, con
         const char* const aiv = bothCopies || block.space == Space::Common ? ""
                                 : block.space == Space::V0                 ? " on V0"
                                                                            : " on V1";
-        Diagnostic problem = problemOf(
-            work.kernel, block.storage, "no-room", Severity::Error,
-            fmt::format("no room for {} ({}) in {}{}: the largest hole left is {}", storage.name,
-                        formatSize(*block.bytes), work.pool.name, aiv, formatSize(leftOut[index].longestHole)));
+        Diagnostic problem =
+            problemOf(work.kernel, block.storage, Code::NoRoom,
+                      Message("no room for {} ({}) in {}{}: the largest hole left is {}", storage.name,
+                              formatSize(*block.bytes), work.pool.name, aiv, formatSize(leftOut[index].longestHole)));
         if (index < kExplained) {
-            problem.cause = explainBlock(storage, block) + " " + explainShortage(work, block, end);
+            problem.cause = explainBlock(storage, block) + explainShortage(work, block, end);
         }
         work.diagnostics.push_back(std::move(problem));
     }
 }
 
-std::string explainChoices(const PoolWork& work, const std::vector<LeftOut>& leftOut) {
+Message explainChoices(const PoolWork& work, const std::vector<LeftOut>& leftOut) {
     if (leftOut.empty()) {
         return "The highest counts fit, but with a lower one a buffer takes a hole that a later one needs.";
     }
     const Block& block = *leftOut.front().block;
-    return fmt::format(
+    return Message(
         "Some choices fit. With the highest counts there is no room for {} ({}): the largest hole left is {}.",
         work.kernel.storages[block.storage].name, formatSize(*block.bytes), formatSize(leftOut.front().longestHole));
 }
 
-void reportOpenCounts(const PoolWork& work, const std::string& cause) {
-    Diagnostic problem{.code = "open-version-count", .severity = Severity::Doubt, .pool = work.id};
-    std::vector<std::string> counts;
+void reportOpenCounts(const PoolWork& work, const Message& cause) {
+    Diagnostic problem{.code = Code::OpenVersionCount, .pool = work.id};
+    std::vector<Message> counts;
     for (const Tenant& tenant : work.tenants) {
         if (tenant.blocks.front().openCount) {
             problem.storages.push_back(tenant.id);
             if (counts.size() < kNamed) {
                 counts.push_back(
-                    fmt::format("{} (1 to {})", work.kernel.storages[tenant.id].name, tenant.blocks.front().versions));
+                    {"{} (1 to {})", work.kernel.storages[tenant.id].name, tenant.blocks.front().versions});
             }
         }
     }
     if (problem.storages.size() > kNamed) {
-        counts.push_back(fmt::format("{} more", problem.storages.size() - kNamed));
+        counts.push_back({"{} more", problem.storages.size() - kNamed});
     }
     problem.where = work.kernel.storages[problem.storages.front()].where;
-    problem.message = fmt::format("whether {} fits depends on the version count that the scheduler picks for {}",
-                                  work.pool.name, listed(counts));
-    problem.cause = cause + " A declared count settles it.";
+    problem.message = Message("whether {} fits depends on the version count that the scheduler picks for {}",
+                              work.pool.name, listOf(counts));
+    problem.cause = cause + "Declare the counts to decide it.";
     work.diagnostics.push_back(std::move(problem));
 }
 

@@ -16,8 +16,8 @@ struct LeftOut {
 void reportNoRoom(const PoolWork& work, const std::vector<LeftOut>& leftOut, const FirstFit& end);
 
 /// Why only some choices of the open counts fit, given what the highest leave out.
-std::string explainChoices(const PoolWork& work, const std::vector<LeftOut>& leftOut);
+Message explainChoices(const PoolWork& work, const std::vector<LeftOut>& leftOut);
 /// The `open-version-count` warning of a pool that has an open count.
-void reportOpenCounts(const PoolWork& work, const std::string& cause);
+void reportOpenCounts(const PoolWork& work, const Message& cause);
 
 }  // namespace tileplan::tilelang

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/policy_no_room.h"
 #include "planner_core/placement/open_counts.h"
@@ -10,17 +8,17 @@ namespace tileplan::tilelang {
 
 namespace {
 
-std::string explainOverlap(const PoolWork& work, const Span& low, const Span& high) {
+Message explainOverlap(const PoolWork& work, const Span& low, const Span& high) {
     const Storage& below = work.kernel.storages[low.storage];
     const Storage& above = work.kernel.storages[high.storage];
-    std::string cause = fmt::format("{} Starting at {}, it ends at {}.",
-                                    explainSize(below, work.plan.choices[low.storage].versions.value_or(1)),
-                                    formatHex(low.range.begin), formatHex(low.range.end));
+    Message cause("{} Starting at {}, it ends at {}.",
+                  explainSize(below, work.plan.choices[low.storage].versions.value_or(1)), formatHex(low.range.begin),
+                  formatHex(low.range.end));
     if (work.split && low.space != high.space) {
         const bool lowIsOnBoth = low.space == Space::Common;
-        cause += fmt::format(" {} takes its range on both AIVs, so it meets {} on {}.",
-                             (lowIsOnBoth ? below : above).name, (lowIsOnBoth ? above : below).name,
-                             (lowIsOnBoth ? high : low).space == Space::V0 ? "V0" : "V1");
+        cause +=
+            Message("{} takes its range on both AIVs, so it meets {} on {}.", (lowIsOnBoth ? below : above).name,
+                    (lowIsOnBoth ? above : below).name, (lowIsOnBoth ? high : low).space == Space::V0 ? "V0" : "V1");
     }
     return cause;
 }
@@ -28,16 +26,17 @@ std::string explainOverlap(const PoolWork& work, const Span& low, const Span& hi
 void reportOverlaps(const PoolWork& work, const Overlaps& overlaps) {
     for (const auto& [low, high] : overlaps.pairs) {
         work.diagnostics.push_back(
-            overlapProblem(work.kernel, low, high, "overlap", Severity::Error, explainOverlap(work, low, high)));
+            overlapProblem(work.kernel, low, high, Code::Overlap, explainOverlap(work, low, high)));
     }
     if (const std::int64_t rest = overlaps.count - std::ssize(overlaps.pairs); rest > 0) {
         work.diagnostics.push_back(
-            {.code = "overlap",
+            {.code = Code::Overlap,
              .pool = work.id,
              .storages = overlaps.storages,
              .where = pinPosition(work.kernel.storages[overlaps.storages.back()]),
-             .message = fmt::format("{} in {}, among {} in all", counted(rest, "more overlapping pair"), work.pool.name,
-                                    counted(std::ssize(overlaps.storages), "buffer"))});
+             .message = Message("{} in {}, among {} in all",
+                                countOf(rest, "{} more overlapping pair", "{} more overlapping pairs"), work.pool.name,
+                                countOf(std::ssize(overlaps.storages), "{} buffer", "{} buffers"))});
     }
 }
 

@@ -1,7 +1,5 @@
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 
-#include <fmt/core.h>
-
 #include "planner_core/analysis/lifetimes.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/sharing.h"
@@ -91,22 +89,22 @@ private:
             outcome_.diagnostics.push_back(unknownValueProblem(kernel_, block.storage, "size"));
         } else if (storage.footprint.certainty == Certainty::RunTime) {
             outcome_.diagnostics.push_back(problemOf(
-                kernel_, block.storage, "dynamic-size", Severity::Error,
-                fmt::format("{} ({}) has no constant, positive size", storage.name, formatShape(storage.shape)),
+                kernel_, block.storage, Code::DynamicSize,
+                Message("{} ({}) has no constant, positive size", storage.name, formatShape(storage.shape)),
                 "The compiler gives every buffer a constant address, and stops at one whose size is symbolic."));
         }
     }
 
     /// Why an unpinned block starts where it does, as a sentence that follows another.
-    std::string whyThere(const Block& block) const {
+    Message whyThere(const Block& block) const {
         if (block.pinned) {
             return {};
         }
-        return start_ > 0 ? fmt::format(
-                                " Unpinned buffers lie end to end from the highest pinned end, {}; no hole "
+        return start_ > 0 ? Message(
+                                "Unpinned buffers lie end to end from the highest pinned end, {}; no hole "
                                 "below it is used.",
                                 formatHex(start_))
-                          : " Without memory planning, unpinned buffers lie end to end and no space is reused.";
+                          : "Without memory planning, unpinned buffers lie end to end and no space is reused.";
     }
 
     void checkPlace(const Block& block) {
@@ -119,16 +117,16 @@ private:
             Diagnostic problem = overCapacityProblem(kernel_, block);
             problem.cause = explainSize(storageOf(block), block.versions) + whyThere(block);
             if (storageOf(block).hidden) {
-                problem.code = "reserved-region";
-                problem.severity = Severity::Warning;
-                problem.cause += fmt::format(" It is scratch for {}, which may touch only a part of it.",
-                                             storageOf(block).hiddenReason);
+                problem.code = Code::ReservedRegion;
+                problem.severity = entryOf(problem.code).severity;
+                problem.cause +=
+                    Message("It is scratch for {}, which may touch only a part of it.", storageOf(block).hiddenReason);
             } else if (range.end <= roundUp(pool_.capacity, kKiB)) {
                 problem.cause +=
-                    " The compiler does not check this. The last 256 B of the memory exist, so the kernel "
+                    "The compiler does not check this. The last 256 B of the memory exist, so the kernel "
                     "may run, but they lie outside the buffer that its generated code sets up.";
             } else {
-                problem.cause += " The compiler does not check this; the kernel faults when it runs.";
+                problem.cause += "The compiler does not check this; the kernel faults when it runs.";
             }
             outcome_.diagnostics.push_back(std::move(problem));
             return;
@@ -143,20 +141,21 @@ private:
     void warnOfRegion(const Block& block, const Region& region) {
         const bool library = pool_.name == "UB";
         Diagnostic problem = problemOf(
-            kernel_, block.storage, library ? "reserved-region" : "hidden-l0-use", Severity::Warning,
-            fmt::format("{} reaches into {}, which {}", describeBlock(kernel_, block), formatRange(region.range),
-                        library ? "some library calls use as scratch" : region.claimant + " uses without declaring it"),
-            library ? "The compiler does not keep clear of these bytes, and a call that uses them overwrites what is "
-                      "there without a word."
-                    : "T.gemm_v0 moves its operands through L0A and L0B from address 0. Whatever those bytes hold "
-                      "when it is called is lost.");
+            kernel_, block.storage, library ? Code::ReservedRegion : Code::HiddenL0Use,
+            Message("{} reaches into {}, which {}", describeBlock(kernel_, block), formatRange(region.range),
+                    library ? "some library calls use as scratch"
+                            : Message("{} uses without declaring it", region.claimant)),
+            library
+                ? "The compiler does not keep these bytes free. A call that uses them overwrites them, with no message."
+                : "T.gemm_v0 moves its operands through L0A and L0B from address 0. Whatever those bytes hold "
+                  "when it is called is lost.");
         problem.where = pinPosition(storageOf(block));
         problem.range = region.range.intersection(*block.range());
         outcome_.diagnostics.push_back(std::move(problem));
     }
 
     void checkEstimate() {
-        Diagnostic problem{.code = "may-not-fit", .severity = Severity::Doubt, .pool = id_};
+        Diagnostic problem{.code = Code::MayNotFit, .pool = id_};
         Bytes end = 0;
         for (const Block* block : blocks_) {
             if (!block->pinned && block->bytes > pool_.capacity) {
@@ -172,16 +171,16 @@ private:
         }
         problem.where = kernel_.storages[problem.storages.front()].where;
         problem.range = ByteRange{pool_.capacity, end};
-        problem.message = fmt::format("{} fits only if the compiler reuses space: end to end it takes {}, {} too much",
-                                      pool_.name, formatSize(end), formatSize(end - pool_.capacity));
+        problem.message = Message("{} fits only if the compiler reuses space: end to end it takes {}, {} too much",
+                                  pool_.name, formatSize(end), formatSize(end - pool_.capacity));
         problem.cause =
             "With memory planning the compiler places unpinned buffers by lifetime, and stops if it finds "
             "no room.";
         if (const Lifetimes* lifetimes = lifetimesOf(kernel_)) {
             const Peak peak = lifetimes->peak(outcome_, id_);
             if (peak.step >= 0) {
-                problem.cause += fmt::format(" Up to {} of {} may be live at once, on line {}.", formatSize(peak.bytes),
-                                             formatSize(pool_.capacity), kernel_.trace->steps[peak.step].where.line);
+                problem.cause += Message("Up to {} of {} may be live at once, on line {}.", formatSize(peak.bytes),
+                                         formatSize(pool_.capacity), kernel_.trace->steps[peak.step].where.line);
             }
         }
         outcome_.diagnostics.push_back(std::move(problem));

@@ -154,8 +154,7 @@ void readSettings(const pykernel::Launch& launch, Kernel& kernel) {
         kernel.settings.emplace_back(kPlanning);
         if (!planning->second.has_value()) {
             kernel.settings.emplace_back(kPlanningUnsure);
-            pykernel::addFinding(kernel, {.code = "unknown-value",
-                                          .severity = Severity::Doubt,
+            pykernel::addFinding(kernel, {.code = Code::UnknownValue,
                                           .where = kernel.where,
                                           .message = "it is not known whether TL_ASCEND_MEMORY_PLANNING is on",
                                           .cause = "The kernel's pass_configs cannot be evaluated."});

@@ -1,7 +1,5 @@
 #include "planner_core/dialects/tilelang_ascend/sharing.h"
 
-#include <fmt/core.h>
-
 #include "planner_core/analysis/clobber.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
@@ -207,10 +205,10 @@ void checkPlannersWay(const Kernel& kernel, PoolId pool, Outcome& outcome) {
         for (auto pin = pins.begin(); !block->pinned && pin != pins.end() && pin->first.first < span.end; ++pin) {
             if (meet(pin->first, span) && pin->second->range()->overlaps(tried)) {
                 Diagnostic problem = problemOf(
-                    kernel, block->storage, std::string(kPinInTheWay), Severity::Warning,
-                    fmt::format("the memory planner tries {} at {}, where {} is pinned, and may find no other room",
-                                kernel.storages[block->storage].name, formatHex(tried.begin),
-                                describeBlock(kernel, *pin->second)),
+                    kernel, block->storage, Code::PinInTheWay,
+                    Message("the memory planner tries {} at {}, where {} is pinned, and may find no other room",
+                            kernel.storages[block->storage].name, formatHex(tried.begin),
+                            describeBlock(kernel, *pin->second)),
                     "It then looks only among bytes that it has freed or skipped, and stops if they are too few. "
                     "Pinning "
                     "the whole pool avoids that; a plan that is exported or written does so.");

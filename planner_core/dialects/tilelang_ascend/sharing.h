@@ -11,9 +11,8 @@ bool neverLiveTogether(const Kernel& kernel, StorageId a, StorageId b);
 /// Adds `live-overlap` and `possible-overlap` for the pool's exact blocks.
 void checkSharing(const Kernel& kernel, PoolId pool, Outcome& outcome);
 
-inline constexpr std::string_view kPinInTheWay = "pin-in-the-way";
-
-/// With memory planning: adds kPinInTheWay if the planner's first choice for an unpinned buffer is a live pin's bytes.
+/// With memory planning: adds `pin-in-the-way` if the planner's first choice for an unpinned buffer is a live pin's
+/// bytes.
 void checkPlannersWay(const Kernel& kernel, PoolId pool, Outcome& outcome);
 
 }  // namespace tileplan::tilelang_ascend

@@ -1,7 +1,5 @@
 #include "planner_core/dialects/tilelang_ascend/sharing_problems.h"
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/placement/problems.h"
 
@@ -14,7 +12,7 @@ const std::string& nameOf(const Pair& pair, const Block& block) {
 }
 
 /// The message starts "b [0x800, 0x4800) overlaps a [0x0, 0x1000) by 2 KiB", and `ending` follows.
-Diagnostic pairProblem(const Pair& pair, Severity severity, std::string_view ending, std::string cause) {
+Diagnostic pairProblem(const Pair& pair, Severity severity, const Message& ending, Message cause) {
     const auto key = [](const Block& block) { return std::pair(*block.offset, block.storage); };
     const bool rising = key(pair.victim) < key(pair.writer);
     const Block& lower = rising ? pair.victim : pair.writer;
@@ -22,8 +20,8 @@ Diagnostic pairProblem(const Pair& pair, Severity severity, std::string_view end
     for (const Block* block : {&lower, &higher}) {
         if (!block->pinned) {
             const Kernel& kernel = pair.kernel;
-            cause += fmt::format(
-                " {0} has no pin, and unpinned buffers in {1} start at 0 whatever is pinned there: pin "
+            cause += Message(
+                "{0} has no pin, and unpinned buffers in {1} start at 0 whatever is pinned there: pin "
                 "all of {1} or none.",
                 nameOf(pair, *block), kernel.pools[kernel.storages[block->storage].pool].name);
         }
@@ -31,8 +29,9 @@ Diagnostic pairProblem(const Pair& pair, Severity severity, std::string_view end
     const auto spanOf = [](const Block& block) { return Span{block.storage, block.space, *block.range()}; };
     Diagnostic problem =
         overlapProblem(pair.kernel, spanOf(lower), spanOf(higher),
-                       severity == Severity::Error ? "live-overlap" : "possible-overlap", severity, std::move(cause));
-    problem.message += ending;
+                       severity == Severity::Error ? Code::LiveOverlap : Code::PossibleOverlap, std::move(cause));
+    problem.severity = severity;
+    problem.message = Message("{}{}", problem.message, ending);
     return problem;
 }
 
@@ -40,19 +39,19 @@ const Step& stepOf(const Pair& pair, int step) {
     return pair.kernel.trace->steps[step];
 }
 
-void relate(Diagnostic& problem, const Pair& pair, int step, std::string label) {
+void relate(Diagnostic& problem, const Pair& pair, int step, Message label) {
     if (step >= 0) {
         problem.related.push_back({std::move(label), stepOf(pair, step).where});
     }
 }
 
-std::string whyOnlyPossible(const Pair& pair, const Clobber& clobber) {
+Message whyOnlyPossible(const Pair& pair, const Clobber& clobber) {
     if (clobber.write < 0) {
-        return fmt::format("Nothing writes {} under its own name, so it looks like a view of {}.",
-                           nameOf(pair, pair.victim), nameOf(pair, pair.writer));
+        return Message("Nothing writes {} under its own name, so it looks like a view of {}.",
+                       nameOf(pair, pair.victim), nameOf(pair, pair.writer));
     }
     if (clobber.read < 0) {
-        return fmt::format(
+        return Message(
             "The pipelined loop fills one version of {} while it works on another, so its bytes are "
             "never free.",
             nameOf(pair, pair.victim));
@@ -64,8 +63,8 @@ std::string whyOnlyPossible(const Pair& pair, const Clobber& clobber) {
         for (const Access& access : stepOf(pair, step).accesses) {
             if (access.kind == Access::Kind::Unknown &&
                 (access.storage == pair.victim.storage || access.storage == pair.writer.storage)) {
-                return fmt::format("It is not known what {} on line {} does with {}.", stepOf(pair, step).operation,
-                                   stepOf(pair, step).where.line, pair.kernel.storages[access.storage].name);
+                return Message("It is not known what {} on line {} does with {}.", stepOf(pair, step).operation,
+                               stepOf(pair, step).where.line, pair.kernel.storages[access.storage].name);
             }
         }
     }
@@ -78,28 +77,28 @@ Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity sev
     const std::string& victim = nameOf(pair, pair.victim);
     const std::string& writer = nameOf(pair, pair.writer);
     const auto line = [&](int step) { return stepOf(pair, step).where.line; };
-    std::string ending;
+    Message ending;
     if (clobber.read < 0) {
-        ending = fmt::format(": line {} writes {} while {} is in flight", line(clobber.overwrite), writer, victim);
+        ending = Message(": line {} writes {} while {} is in flight", line(clobber.overwrite), writer, victim);
     } else if (clobber.write < 0) {
-        ending = fmt::format(": line {} reads through {} what line {} writes to {}", line(clobber.read), victim,
-                             line(clobber.overwrite), writer);
+        ending = Message(": line {} reads through {} what line {} writes to {}", line(clobber.read), victim,
+                         line(clobber.overwrite), writer);
     } else {
-        ending = fmt::format(": {} is written on line {}, {}overwritten on line {} and read on line {}", victim,
-                             line(clobber.write), severity == Severity::Error ? "" : "perhaps ",
-                             line(clobber.overwrite), line(clobber.read));
+        ending = Message(": {} is written on line {}, {}overwritten on line {} and read on line {}", victim,
+                         line(clobber.write), severity == Severity::Error ? "" : "perhaps ", line(clobber.overwrite),
+                         line(clobber.read));
     }
     const Block& lower = *pair.victim.offset <= *pair.writer.offset ? pair.victim : pair.writer;
-    Diagnostic problem = pairProblem(
-        pair, severity, ending,
-        severity != Severity::Error ? whyOnlyPossible(pair, clobber)
-                                    : fmt::format("{} So {}line {} finds data of {} in {}, where it expects {}.",
-                                                  explainSize(pair.kernel.storages[lower.storage], lower.versions),
-                                                  clobber.read <= clobber.overwrite ? "in the loop's next pass " : "",
-                                                  line(clobber.read), writer, formatRange(clobber.bytes), victim));
-    relate(problem, pair, clobber.write, victim + " is written");
-    relate(problem, pair, clobber.overwrite, writer + " is written over it");
-    relate(problem, pair, clobber.read, victim + " is read");
+    Diagnostic problem = pairProblem(pair, severity, ending,
+                                     severity != Severity::Error
+                                         ? whyOnlyPossible(pair, clobber)
+                                         : Message("{} So {}line {} finds data of {} in {}, where it expects {}.",
+                                                   explainSize(pair.kernel.storages[lower.storage], lower.versions),
+                                                   clobber.read <= clobber.overwrite ? "in the loop's next pass " : "",
+                                                   line(clobber.read), writer, formatRange(clobber.bytes), victim));
+    relate(problem, pair, clobber.write, {"{} is written", victim});
+    relate(problem, pair, clobber.overwrite, {"{} is written over it", writer});
+    relate(problem, pair, clobber.read, {"{} is read", victim});
     return problem;
 }
 
@@ -112,12 +111,12 @@ Diagnostic plannerProblem(const Pair& pair, Severity severity) {
     const Block& later = victimFirst ? pair.writer : pair.victim;
     Diagnostic problem = pairProblem(
         pair, severity,
-        fmt::format(", and the memory planner {} both as live", severity == Severity::Error ? "counts" : "may count"),
+        Message(", and the memory planner {} both as live", severity == Severity::Error ? "counts" : "may count"),
         "With TL_ASCEND_MEMORY_PLANNING a buffer is live from its first use to its last, and longer if the last is in "
         "a deeper loop. The compiler stops at pins that overlap meanwhile.");
-    relate(problem, pair, touchesOf(earlier).front().step, nameOf(pair, earlier) + " is first used");
-    relate(problem, pair, touchesOf(later).front().step, nameOf(pair, later) + " is first used");
-    relate(problem, pair, touchesOf(earlier).back().step, nameOf(pair, earlier) + " is last used");
+    relate(problem, pair, touchesOf(earlier).front().step, {"{} is first used", nameOf(pair, earlier)});
+    relate(problem, pair, touchesOf(later).front().step, {"{} is first used", nameOf(pair, later)});
+    relate(problem, pair, touchesOf(earlier).back().step, {"{} is last used", nameOf(pair, earlier)});
     return problem;
 }
 
@@ -125,10 +124,10 @@ Diagnostic shiftedOperandsProblem(const Pair& pair, const Clobber& clobber) {
     const Step& step = stepOf(pair, clobber.overwrite);
     Diagnostic problem = pairProblem(
         pair, Severity::Warning,
-        fmt::format(": {} on line {} reads one as it writes the other", step.operation, step.where.line),
+        Message(": {} on line {} reads one as it writes the other", step.operation, step.where.line),
         "They do not start at the same address, so the operation may overwrite elements before it has read them.");
     relate(problem, pair, clobber.overwrite,
-           fmt::format("{} is read and {} is written", nameOf(pair, pair.victim), nameOf(pair, pair.writer)));
+           Message("{} is read and {} is written", nameOf(pair, pair.victim), nameOf(pair, pair.writer)));
     return problem;
 }
 
@@ -140,7 +139,7 @@ Diagnostic twoCoresProblem(const Pair& pair) {
 
 Diagnostic unknownLifetimesProblem(const Pair& pair) {
     return pairProblem(pair, Severity::Doubt, ", and their lifetimes are not known",
-                       "Buffers may share bytes if they are never live together. Only the kernel's source can tell.");
+                       "Buffers may share bytes if they are never live together. Only the kernel's source shows that.");
 }
 
 Diagnostic uncheckedPairsProblem(const Pair& pair, bool rejected) {

@@ -25,7 +25,7 @@ std::vector<std::string> pinTheRest(const Kernel& kernel, const Outcome& outcome
     const bool ignored =
         kernel.policy->unpinnedRule(kernel, pool) == UnpinnedRule::FromZero && std::ranges::any_of(blocks, pins);
     const bool inTheWay = std::ranges::any_of(outcome.diagnostics, [&](const Diagnostic& problem) {
-        return problem.pool == pool && problem.code == kPinInTheWay;
+        return problem.pool == pool && problem.code == Code::PinInTheWay;
     });
     std::vector<std::string> names;
     for (const int index : blocks) {

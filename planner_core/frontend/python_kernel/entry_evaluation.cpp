@@ -242,7 +242,7 @@ void EntryEvaluation::chooseLaunches(Value result) {
     });
     for (Launch* launch : choices.empty() ? std::span<Launch*>() : launches_) {
         launch->gaps.push_back({launch->scopes.front().node,
-                                fmt::format("it is not known whether {} builds this kernel or another", entry_.name),
+                                Message("it is not known whether {} builds this kernel or another", entry_.name),
                                 *in().derive(choices)});
     }
 }

@@ -150,16 +150,13 @@ void warnOfMixedValues(const EntryPoint& entry, const CallSites& callSites, Kern
         }
     }
     if (takesFromCall && !flags.empty()) {
-        addFinding(
-            kernel,
-            {"differs-from-call",
-             Severity::Warning,
-             kNoPool,
-             {},
-             {call.line, 0, {}},
-             fmt::format("this layout has the default {}, which the call on line {} replaces: check that call with {}",
-                         listed(defaults), call.line, join(flags, " ")),
-             "A default goes before the file's own call, which here gives the other values."});
+        addFinding(kernel,
+                   {.code = Code::DiffersFromCall,
+                    .where = {.line = call.line},
+                    .message = Message(
+                        "this layout has the default {}, which the call on line {} replaces: check that call with {}",
+                        listOf(defaults), call.line, join(flags, " ")),
+                    .cause = "tileplan takes a parameter's default first, and the other values from that call."});
     }
 }
 

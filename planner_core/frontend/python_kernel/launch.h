@@ -117,7 +117,7 @@ struct Annotation {
 struct Gap {
     const py::Node* where = nullptr;
     /// A sentence without its full stop.
-    std::string message;
+    Message message;
     /// The unknown behind it.
     py::Value cause;
     /// Indices into Launch::allocations of what it is handed.

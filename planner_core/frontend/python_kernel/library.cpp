@@ -75,8 +75,8 @@ struct LibraryObject final : py::Native {
         }
         if (allocates) {
             call.walk.addGap(
-                {call.in.currentCall(), fmt::format("T.{} is not known to tileplan, and might {} a buffer", name,
-                                                    name.starts_with("alloc") ? "allocate" : "annotate")});
+                {call.in.currentCall(), Message("T.{} is not known to tileplan, and might {} a buffer", name,
+                                                name.starts_with("alloc") ? "allocate" : "annotate")});
             return unknown;
         }
         if (name.starts_with("make_")) {

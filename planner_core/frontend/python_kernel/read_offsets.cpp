@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/python/interpreter.h"
 #include "planner_core/frontend/python_kernel/storages.h"
@@ -17,43 +15,39 @@ void setOffset(const Annotation& annotation, const Entry& entry, StorageId id, p
     const SourcePos where = entry.where->position();
     if (!annotation.doubts.empty()) {
         // It counts as no pin, since the rules that a pin must keep may not apply.
-        addFinding(kernel, {"unknown-value",
-                            Severity::Doubt,
-                            kNoPool,
-                            {id},
-                            where,
-                            fmt::format("it is not known whether {} is pinned: {}", storage.name,
-                                        explainUnknown(annotation.doubts))});
+        addFinding(kernel, {.code = Code::UnknownValue,
+                            .storages = {id},
+                            .where = where,
+                            .message = Message("it is not known whether {} is pinned: {}", storage.name,
+                                               explainUnknown(annotation.doubts))});
         return;
     }
     const bool isFirst = storage.offsetWhere.line == 0;
     storage.offsetWhere = isFirst ? where : storage.offsetWhere;
-    const auto report = [&](EntryState state, std::string code, std::string message) {
-        const bool invalid = state == EntryState::Invalid;
+    const auto report = [&](EntryState state, Code code, Message message) {
         choice.offsetState = choice.offsetState == EntryState::Invalid ? EntryState::Invalid : state;
-        addFinding(
-            kernel,
-            {std::move(code), invalid ? Severity::Error : Severity::Doubt, kNoPool, {id}, where, std::move(message)},
-            Finding::Holds::WhileOffsetUnsound);
+        addFinding(kernel, {.code = code, .storages = {id}, .where = where, .message = std::move(message)},
+                   Finding::Holds::WhileOffsetUnsound);
     };
 
     const Value value = entry.value.plain();
     if (value.isUnknown() && (taintOf(value) & kOnDevice) == 0) {
-        report(EntryState::Unknown, "unknown-value",
-               fmt::format("the pin of {} is not known: {}", storage.name, explainUnknown({&value, 1})));
+        report(EntryState::Unknown, Code::UnknownValue,
+               Message("the pin of {} is not known: {}", storage.name, explainUnknown({&value, 1})));
     } else if (!value.is(py::Type::Int) || value.wide() < 0) {
-        report(EntryState::Invalid, "invalid-offset",
-               fmt::format("the offset of {} is {}; it must be a constant integer of 0 or more", storage.name,
-                           value.isOpaque() || partOf(value) ? "known only at run time" : in.repr(value)));
+        report(
+            EntryState::Invalid, Code::InvalidOffset,
+            Message("the offset of {} is {}; it must be a constant integer of 0 or more", storage.name,
+                    value.isOpaque() || partOf(value) ? "known only at run time" : Message::verbatim(in.repr(value))));
     } else if (value.wide() > kMaxBytes) {
-        report(EntryState::Invalid, "over-capacity",
-               fmt::format("the offset of {} is {}, far past the end of any pool", storage.name, in.repr(value)));
+        report(EntryState::Invalid, Code::OverCapacity,
+               Message("the offset of {} is {}, far past the end of any pool", storage.name, in.repr(value)));
     } else if (choice.offset && choice.offset != value.asInt()) {
         report(
-            EntryState::Invalid, "conflicting-annotation",
-            fmt::format("{} is pinned at {} on line {}, and{} at {}", storage.name, formatHex(*choice.offset),
-                        storage.offsetWhere.line, entry.key->isView ? ", as " + entry.key->describe() + "," : " again",
-                        formatHex(*value.asInt())));
+            EntryState::Invalid, Code::ConflictingAnnotation,
+            Message("{} is pinned at {} on line {}, and{} at {}", storage.name, formatHex(*choice.offset),
+                    storage.offsetWhere.line, entry.key->isView ? Message(", as {},", entry.key->describe()) : " again",
+                    formatHex(*value.asInt())));
     } else {
         choice.offset = value.asInt();
     }
@@ -68,26 +62,20 @@ void readOffsets(const Launch& launch, std::span<const std::string_view> words, 
             continue;
         }
         if (annotation.rest) {
-            addFinding(kernel, {"unknown-value",
-                                Severity::Doubt,
-                                kNoPool,
-                                {},
-                                annotation.call->position(),
-                                fmt::format("the map of T.{} is not known: {}", annotation.word,
-                                            explainUnknown({&*annotation.rest, 1}))});
+            addFinding(kernel, {.code = Code::UnknownValue,
+                                .where = annotation.call->position(),
+                                .message = Message("the map of T.{} is not known: {}", annotation.word,
+                                                   explainUnknown({&*annotation.rest, 1}))});
         }
         for (const Entry& entry : annotation.entries) {
             const StorageId id = entry.key->isGlobal() ? kNoStorage : ids[entry.key->allocation];
             if (id != kNoStorage) {
                 setOffset(annotation, entry, id, in, kernel);
             } else {
-                addFinding(kernel,
-                           {"unsupported-scope",
-                            Severity::Error,
-                            kNoPool,
-                            {},
-                            entry.where->position(),
-                            fmt::format("{} is in no on-chip pool, so it cannot be pinned", entry.key->describe())});
+                addFinding(kernel, {.code = Code::UnsupportedScope,
+                                    .where = entry.where->position(),
+                                    .message = Message("{} is in no on-chip pool, so it cannot be pinned",
+                                                       entry.key->describe())});
             }
         }
     }

@@ -76,7 +76,7 @@ std::vector<std::string> needsOf(std::span<const Value> values) {
     return names;
 }
 
-std::string explainUnknown(std::span<const Value> values) {
+Message explainUnknown(std::span<const Value> values) {
     constexpr std::size_t kMostNamed = 3;
     std::vector<const py::Origin*> origins;
     collectOrigins(values, origins);
@@ -88,8 +88,8 @@ std::string explainUnknown(std::span<const Value> values) {
         }
     }
     const std::vector<std::string> needs = needsOf(values);
-    return fmt::format("it depends on {}{}", causes.empty() ? "code that cannot be evaluated" : listed(causes),
-                       needs.empty() ? "" : fmt::format("; give {} with -D", listed(needs)));
+    const Message why("it depends on {}", causes.empty() ? "code that cannot be evaluated" : listOf(causes));
+    return needs.empty() ? why : Message("{}; give {} with -D", why, listOf(needs));
 }
 
 Storage describeStorage(const Allocation& allocation) {
@@ -140,7 +140,9 @@ void reportGaps(const Launch& launch, const StorageIds& ids, Kernel& kernel) {
         if (std::exchange(reported[gap.where], true)) {
             continue;
         }
-        Diagnostic diagnostic{.code = "unknown-value", .severity = Severity::Doubt};
+        Diagnostic diagnostic{
+            .code = Code::UnknownValue,
+        };
         diagnostic.where = gap.where != nullptr ? gap.where->position() : kernel.where;
         std::vector<std::string> names;
         for (const int allocation : gap.allocations) {
@@ -150,9 +152,9 @@ void reportGaps(const Launch& launch, const StorageIds& ids, Kernel& kernel) {
                 names.push_back(kernel.storages[id].name);
             }
         }
-        diagnostic.message = gap.message + (names.empty() ? "" : fmt::format(" ({})", listed(names)));
+        diagnostic.message = names.empty() ? gap.message : Message("{} ({})", gap.message, listOf(names));
         if (gap.cause.isUnknown()) {
-            diagnostic.message += ": " + explainUnknown({&gap.cause, 1});
+            diagnostic.message = Message("{}: {}", diagnostic.message, explainUnknown({&gap.cause, 1}));
         }
         addFinding(kernel, std::move(diagnostic));
     }

@@ -119,7 +119,7 @@ void Walk::addUnknownOperand(Operation& operation, const Signature::Parameter& p
     }
     std::vector<Part> parts;
     collectParts(in_, value, parts);
-    Gap gap{operation.node, fmt::format("it is not known which buffer {} is given", calleeText(operation.node)), value};
+    Gap gap{operation.node, Message("it is not known which buffer {} is given", calleeText(operation.node)), value};
     for (Part& part : parts) {
         if (part.buffer->scope.starts_with("shared") && owns(*part.buffer)) {
             gap.allocations.push_back(part.buffer->allocation);
@@ -187,9 +187,9 @@ std::optional<Value> Walk::callUnknown(std::string_view path, const py::Argument
             operation.operands.push_back({{}, Access::Kind::Unknown, std::move(part), true});
         }
     }
-    gap.message = fmt::format("{} cannot be evaluated, and might {}", calleeText(call),
-                              gap.allocations.empty() ? "allocate or annotate buffers"
-                                                      : "allocate buffers, or annotate or touch those it is given");
+    gap.message = Message("{} cannot be evaluated, and might {}", calleeText(call),
+                          gap.allocations.empty() ? "allocate or annotate buffers"
+                                                  : "allocate buffers, or annotate or touch those it is given");
     record(std::move(operation));
     if (!gap.allocations.empty() || isStatement(call)) {
         addGap(std::move(gap));

@@ -144,7 +144,7 @@ void addTolerated(PoolProblem& model, const Situation& now, PoolId pool, Effort&
     std::set<std::pair<int, int>> rejected;
     std::size_t errors = 0;
     for (const Diagnostic& problem : now.outcome.diagnostics) {
-        if (problem.pool == pool && problem.severity == Severity::Error && isOverlap(problem)) {
+        if (problem.pool == pool && problem.severity == Severity::Error && isOverlap(problem.code)) {
             ++errors;
             if (problem.storages.size() >= 2) {
                 rejected.insert(std::minmax(itemOfStorage[problem.storages[0]], itemOfStorage[problem.storages[1]]));

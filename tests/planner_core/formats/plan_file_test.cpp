@@ -62,7 +62,7 @@ private slots:
 
         Project orphan = project;
         orphan.source += ".gone";
-        QVERIFY(contains(openProjectProgram(orphan).notice, "two_problems.py.gone"));
+        QVERIFY(contains(openProjectProgram(orphan).notice.text(), "two_problems.py.gone"));
         QVERIFY(Solved(orphan).outcome.blocks == fresh.outcome.blocks);
     }
 

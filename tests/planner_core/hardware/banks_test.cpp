@@ -98,7 +98,7 @@ private slots:
             QCOMPARE(outcome.verdict, Verdict::Accepted);
             QCOMPARE(outcome.diagnostics.size(), 1U);
             const Diagnostic& hint = outcome.diagnostics.front();
-            QCOMPARE(hint.code, "bank-conflict");
+            QCOMPARE(hint.code, Code::BankConflict);
             QCOMPARE(hint.where.line, line);
 
             const std::vector<Change> move = clearBankHint(*kernel, kernel->sourcePlan, hint);

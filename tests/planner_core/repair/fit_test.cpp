@@ -199,8 +199,9 @@ void FitTest::cannotMendAnInvalidCount() {
     KernelBuilder builder;
     builder.add("a", "UB", 64).choice().versionsState = EntryState::Invalid;
     Kernel kernel = builder.kernel();
-    kernel.findings.push_back({{.code = "invalid-version", .pool = 0, .storages = {0}, .message = "a has 0 versions"},
-                               Finding::Holds::WhileVersionsUnsound});
+    kernel.findings.push_back(
+        {{.code = Code::InvalidVersion, .pool = 0, .storages = {0}, .message = "a has 0 versions"},
+         Finding::Holds::WhileVersionsUnsound});
     const FitResult result = fit(kernel, kernel.sourcePlan);
     QCOMPARE(result.status, Status::Impossible);
     QCOMPARE(reasonsOf(result), "No placement fixes this: a has 0 versions.");

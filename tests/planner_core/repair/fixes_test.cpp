@@ -36,7 +36,7 @@ QString titlesOf(const Kernel& kernel) {
 Kernel withFinding(const KernelBuilder& builder, std::string code, Finding::Holds holds) {
     Kernel kernel = builder.kernel();
     const bool ofStorage = holds == Finding::Holds::WhileOffsetUnsound || holds == Finding::Holds::WhileVersionsUnsound;
-    kernel.findings.push_back({{.code = std::move(code),
+    kernel.findings.push_back({{.code = codeNamed(code).value(),
                                 .pool = ofStorage ? kernel.storages[0].pool : kNoPool,
                                 .storages = std::vector<StorageId>(ofStorage ? 1 : 0)},
                                holds});
@@ -135,7 +135,8 @@ void FixesTest::leaveFewerErrorsAndKeepLocks() {
         QCOMPARE(fixes.size(), before.diagnostics.size());
         for (std::size_t index = 0; index < fixes.size(); ++index) {
             const Diagnostic& problem = before.diagnostics[index];
-            const std::string story = fmt::format("seed {}: {}: {}", seed, describePool(kernel), problem.message);
+            const std::string story =
+                fmt::format("seed {}: {}: {}", seed, describePool(kernel), problem.message.text());
             QVERIFY2(!mendable || !fixes[index].empty(), story.c_str());
             for (const Fix& fix : fixes[index]) {
                 const Outcome after = solve(kernel, applyChanges(kernel, kernel.sourcePlan, fix.changes));

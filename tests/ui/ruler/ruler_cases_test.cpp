@@ -162,7 +162,7 @@ private slots:
     void aLiveOverlapHasItsThreeStepsMarked() {
         RulerRig rig(caseKernel("tilelang-ascend/stale_offsets"));
         const Diagnostic& problem = rig.view.state().outcome.diagnostics.at(0);
-        QCOMPARE(problem.code, "live-overlap");
+        QCOMPARE(problem.code, Code::LiveOverlap);
         rig.view.setUnfolded(problem.pool, true);
         QCOMPARE(rig.view.scene().rulerFor(problem.pool)->layout.timeline->events.size(), 3);
     }

@@ -27,7 +27,7 @@ private slots:
         e.openCopy(test::kTwoProblems);
         QCOMPARE(e.textOf("verdict"), "Rejected: 2 errors");
         const Diagnostic overlap = e.document.outcome().diagnostics.front();
-        QVERIFY(e.textOf("problems").contains(overlap.cause.c_str()));
+        QVERIFY(e.textOf("problems").contains(overlap.cause.text().c_str()));
         e.press("F8");
         QCOMPARE(e.selected(), QStringList({"scores", "probs"}));
         QCOMPARE(e.find<ui::CodeView>("sourceView")->currentLine(), overlap.where.line);
@@ -72,7 +72,7 @@ private slots:
         e.openCopy("tests/cases/tilelang-ascend/stale_offsets.py");
         const RelatedLine related = e.document.outcome().diagnostics.front().related.at(0);
         e.press("Ctrl+8");
-        e.click(e.button(QString("line %1: %2").arg(related.where.line).arg(related.label.c_str())));
+        e.click(e.button(QString("line %1: %2").arg(related.where.line).arg(related.label.text().c_str())));
         QCOMPARE(e.find<ui::CodeView>("sourceView")->currentLine(), related.where.line);
     }
 
@@ -85,7 +85,7 @@ private slots:
         QVERIFY(e.textOf("problems").contains("11–20 of"));
         e.press("Shift+F8");
         QCOMPARE(e.rulers().state().problem, count - 1);
-        QVERIFY(e.textOf("problems").contains(e.document.outcome().diagnostics.back().message.c_str()));
+        QVERIFY(e.textOf("problems").contains(e.document.outcome().diagnostics.back().message.text().c_str()));
         QCOMPARE(e.window.findChildren<ui::ProblemCard*>().size(), ui::ProblemsPanel::kPageSize);
     }
 
@@ -113,7 +113,7 @@ private slots:
         e.click("applyFit");
         QCOMPARE(e.offsetOf("probs"), 48 * kKiB);
         QCOMPARE(errors(e.document.outcome()), 1);
-        QCOMPARE(e.document.outcome().diagnostics.front().code, "no-room");
+        QCOMPARE(e.document.outcome().diagnostics.front().code, Code::NoRoom);
     }
 
     void whatCannotFitGetsReasonsAndReductions() {

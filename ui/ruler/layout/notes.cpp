@@ -36,7 +36,7 @@ public:
 private:
     const Parked* parkedFor(const Diagnostic& problem) const {
         const auto parked = std::ranges::find_if(model_.parked, [&](const Parked& candidate) {
-            return problem.code == "no-room" && context_.block(candidate.block).storage == problem.storages.front();
+            return problem.code == Code::NoRoom && context_.block(candidate.block).storage == problem.storages.front();
         });
         return parked == model_.parked.end() ? nullptr : &*parked;
     }
@@ -61,7 +61,7 @@ private:
 
     std::optional<Loupe> loupeFor(const Diagnostic& problem) const {
         const Block* block = firstBlock(problem);
-        if (problem.code != "misaligned" || block == nullptr || !block->offset) {
+        if (problem.code != Code::Misaligned || block == nullptr || !block->offset) {
             return std::nullopt;
         }
         const ByteRange legal = faultyBytes(context_.shown, problem, *block);
@@ -77,7 +77,7 @@ private:
         const Block* block = firstBlock(problem);
         const QRectF rect = block == nullptr ? QRectF() : layout_.rectOf(context_.shown.outcome, block->storage);
         const bool seated = block == nullptr || block->range();
-        if (problem.range && problem.code != "misaligned" && seated) {
+        if (problem.range && problem.code != Code::Misaligned && seated) {
             return layout_.axis.shows(*problem.range)
                        ? std::optional(
                              QPointF(layout_.span(*problem.range, layout_.bar).center().x(), layout_.bar.bottom()))
@@ -86,7 +86,7 @@ private:
         if (rect.isNull()) {
             return std::nullopt;
         }
-        const double inset = problem.code == "misaligned" ? 0 : std::min(kLabelLead / 2 + 1, rect.width() / 2);
+        const double inset = problem.code == Code::Misaligned ? 0 : std::min(kLabelLead / 2 + 1, rect.width() / 2);
         return QPointF(rect.left() + inset, rect.bottom());
     }
 

@@ -213,7 +213,7 @@ private:
                      std::ranges::equal_range(byStorage, id, {}, &std::pair<StorageId, Piece*>::first)) {
                     const ByteRange bytes =
                         faultyBytes(context_.shown, problem, context_.block(piece->block)).intersection(piece->range);
-                    if (!bytes.empty() && problem.code != "misaligned") {
+                    if (!bytes.empty() && problem.code != Code::Misaligned) {
                         piece->faults.push_back({bytes, problem.severity});
                     }
                 }

@@ -238,10 +238,10 @@ PoolId rulerOf(const Kernel& kernel, const Diagnostic& problem) {
 
 ByteRange faultyBytes(const Situation& shown, const Diagnostic& problem, const Block& block) {
     const Storage& storage = shown.kernel.storages[block.storage];
-    if (problem.code == "unhonored-version-count" && block.range()) {
+    if (problem.code == Code::UnhonoredVersionCount && block.range()) {
         return {*block.offset + strideFor(storage, block.versions), block.range()->end};
     }
-    if (problem.code == "misaligned" && block.offset) {
+    if (problem.code == Code::Misaligned && block.offset) {
         const Bytes alignment = shown.kernel.pools[storage.pool].alignment;
         return {roundDown(*block.offset, alignment), roundUp(*block.offset, alignment)};
     }

@@ -143,7 +143,7 @@ private:
         for (const RelatedLine& related : problem.related) {
             if (const std::optional<int> step = stepOf(problem, related.where)) {
                 const QString text = QStringLiteral("%1. %2, line %3")
-                                         .arg(QString::number(events.size() + 1), oneLine(related.label),
+                                         .arg(QString::number(events.size() + 1), oneLine(related.label.text()),
                                               QString::number(related.where.line));
                 events.push_back({context_.type.fitted(Face::SmallBold, text, timeline_.chart.width() / 2),
                                   {bytes.center().x(), timeline_.y(*step) + timeline_.rowHeight() / 2}});

@@ -126,7 +126,7 @@ private:
     /// Where both blocks of a problem are live on the same bytes.
     void paintClashes() const {
         for (const Label& note : p_.layout.labels) {
-            if (note.problem < 0 || !p_.context.problem(note.problem).code.ends_with("overlap")) {
+            if (note.problem < 0 || !isOverlap(p_.context.problem(note.problem).code)) {
                 continue;
             }
             const Diagnostic& problem = p_.context.problem(note.problem);

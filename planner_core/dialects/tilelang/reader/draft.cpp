@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
-
 namespace tileplan::tilelang {
 
 PoolId poolOf(const pykernel::Buffer& buffer) {
@@ -24,12 +22,11 @@ Measured measureAt(const LaidOut& buffer, const SourcePos& where) {
     }
 }
 
-void reportUnknownMap(Kernel& kernel, const pykernel::Annotation& annotation, std::string_view what) {
+void reportUnknownMap(Kernel& kernel, const pykernel::Annotation& annotation, const Message& what) {
     pykernel::addFinding(kernel,
-                         {.code = "unknown-value",
-                          .severity = Severity::Doubt,
+                         {.code = Code::UnknownValue,
                           .where = annotation.call->position(),
-                          .message = fmt::format("{}: {}", what, pykernel::explainUnknown({&*annotation.rest, 1}))});
+                          .message = Message("{}: {}", what, pykernel::explainUnknown({&*annotation.rest, 1}))});
 }
 
 }  // namespace tileplan::tilelang

@@ -18,7 +18,7 @@ PoolId poolOf(const pykernel::Buffer& buffer);
 /// As measure(), with the error placed at `where`.
 Measured measureAt(const LaidOut& buffer, const SourcePos& where);
 /// For an annotation that has a `rest`: adds an `unknown-value` finding that starts with `what`.
-void reportUnknownMap(Kernel& kernel, const pykernel::Annotation& annotation, std::string_view what);
+void reportUnknownMap(Kernel& kernel, const pykernel::Annotation& annotation, const Message& what);
 
 /// What is worked out for one of Launch::allocations.
 struct Facts {

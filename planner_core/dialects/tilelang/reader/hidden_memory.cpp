@@ -136,8 +136,7 @@ std::optional<std::pair<Bytes, Bytes>> stagingOf(const Draft& draft, const Opera
 void reportStaging(Draft& draft, PoolId pool, const Operation& gemm, Bytes bytes) {
     Kernel& kernel = draft.kernel;
     const std::string claimant = fmt::format("the gemm on line {}", gemm.node->line);
-    Diagnostic warning{
-        .code = "hidden-l0-use", .severity = Severity::Warning, .pool = pool, .where = gemm.node->position()};
+    Diagnostic warning{.code = Code::HiddenL0Use, .pool = pool, .where = gemm.node->position()};
     if (bytes > 0) {
         warning.range = ByteRange{0, bytes};
         kernel.pools[pool].reserved.push_back({"gemm staging", *warning.range, claimant});
@@ -152,9 +151,9 @@ void reportStaging(Draft& draft, PoolId pool, const Operation& gemm, Bytes bytes
         }
     }
     if (!names.empty()) {
-        warning.message = fmt::format("{} stages its L1 operands through {} {}, where it may overwrite {}", claimant,
-                                      kernel.pools[pool].name,
-                                      bytes > 0 ? formatRange(*warning.range) : "from address 0", listed(names));
+        warning.message = Message(
+            "{} stages its L1 operands through {} {}, where it may overwrite {}", claimant, kernel.pools[pool].name,
+            bytes > 0 ? Message::verbatim(formatRange(*warning.range)) : "from address 0", listOf(names));
         warning.cause =
             "It declares nothing there, and the compiler does not check it against the kernel's own buffers.";
         addFinding(kernel, std::move(warning));

@@ -59,11 +59,14 @@ public:
     }
 
 private:
-    void doubt(PoolId pool, std::vector<StorageId> storages, SourcePos where, std::string_view what,
+    void doubt(PoolId pool, std::vector<StorageId> storages, SourcePos where, const Message& what,
                std::span<const Value> unknowns) {
         addFinding(kernel_,
-                   {"unknown-value", Severity::Doubt, pool, std::move(storages), std::move(where),
-                    fmt::format("it is not known whether {}: {}", what, explainUnknown(unknowns))},
+                   {.code = Code::UnknownValue,
+                    .pool = pool,
+                    .storages = std::move(storages),
+                    .where = std::move(where),
+                    .message = Message("it is not known whether {}: {}", what, explainUnknown(unknowns))},
                    Finding::Holds::WhilePoolPinned);
     }
 
@@ -173,13 +176,10 @@ private:
                 annotation.doubts.empty()) {
                 kernel_.sourcePlan.emptyMap = true;
                 addFinding(kernel_,
-                           {"empty-map",
-                            Severity::Error,
-                            kNoPool,
-                            {},
-                            annotation.call->position(),
-                            fmt::format("T.{} is given an empty map", annotation.word),
-                            "The compiler wants at least one pin in it. Pin a buffer, or remove the call."},
+                           {.code = Code::EmptyMap,
+                            .where = annotation.call->position(),
+                            .message = Message("T.{} is given an empty map", annotation.word),
+                            .cause = "The compiler needs at least one pin in it. Pin a buffer, or remove the call."},
                            Finding::Holds::WhileMapEmpty);
             }
         }
@@ -192,16 +192,14 @@ private:
             return;
         }
         const auto call = std::ranges::find_if(launch_.annotations, isOffsetWord, &Annotation::word);
-        Diagnostic problem{.where = call != launch_.annotations.end() ? call->call->position() : kernel_.where};
         scheduled_ = !setting->second.has_value();
+        Diagnostic problem{.code = scheduled_ ? Code::UnknownValue : Code::NeedsAutoSchedule,
+                           .where = call != launch_.annotations.end() ? call->call->position() : kernel_.where};
         if (scheduled_) {
-            problem.code = "unknown-value";
-            problem.severity = Severity::Doubt;
             problem.message =
-                fmt::format("it is not known whether pass_configs turns {} off, which pins need", kAutoSchedule);
+                Message("it is not known whether pass_configs turns {} off, which pins need", kAutoSchedule);
         } else {
-            problem.code = "needs-auto-schedule";
-            problem.message = fmt::format("the kernel has pins, but its pass_configs set {} to False", kAutoSchedule);
+            problem.message = Message("the kernel has pins, but its pass_configs set {} to False", kAutoSchedule);
             problem.cause = "Buffers are placed only in the scheduled pipeline.";
         }
         addFinding(kernel_, std::move(problem), Finding::Holds::WhileAnyPin);
@@ -251,11 +249,12 @@ private:
         }
         if (countIsOpen && owners.ownership.owned != false && !owners.unknowns.empty()) {
             doubt(storage.pool, {id}, storage.where,
-                  fmt::format("{} gets more than {}", storage.name, counted(storage.ownership.stages, "version")),
+                  Message("{} gets more than {}", storage.name,
+                          countOf(storage.ownership.stages, "{} version", "{} versions")),
                   owners.unknowns);
         }
         if (!owners.usedIf.empty() && storage.footprint.certainty != Certainty::Unknown) {
-            doubt(storage.pool, {id}, storage.where, fmt::format("{} is used or dropped", storage.name), owners.usedIf);
+            doubt(storage.pool, {id}, storage.where, Message("{} is used or dropped", storage.name), owners.usedIf);
         }
     }
 
@@ -268,14 +267,12 @@ private:
             storage.scaleHandle = draft_.ids[facts.handle];
         }
         if (!facts.refusal.empty()) {
-            addFinding(kernel_, {"invalid-layout",
-                                 Severity::Error,
-                                 kNoPool,
-                                 {id},
-                                 facts.layoutSource->position(),
-                                 fmt::format("{} ({} {}) cannot be laid out: {}", storage.name,
-                                             formatShape(storage.shape), storage.dtype, facts.refusal),
-                                 fmt::format("It has that layout because {}.", storage.footprint.layoutReason)});
+            addFinding(kernel_, {.code = Code::InvalidLayout,
+                                 .storages = {id},
+                                 .where = facts.layoutSource->position(),
+                                 .message = Message("{} ({} {}) cannot be laid out: {}", storage.name,
+                                                    formatShape(storage.shape), storage.dtype, facts.refusal),
+                                 .cause = Message("It has that layout because {}.", storage.footprint.layoutReason)});
         }
     }
 

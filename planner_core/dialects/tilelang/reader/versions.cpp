@@ -33,20 +33,22 @@ bool isUnknown(const std::optional<Value>& part) {
     return part && part->isUnknown() && (taintOf(*part) & kOnDevice) == 0;
 }
 
-/// What the compiler has against a request, as the end of a sentence; empty if nothing.
-std::string faultOf(py::Interpreter& in, const Request& request) {
-    const auto show = [&](Value value) { return value.isOpaque() ? "a run-time value" : in.repr(value); };
+/// What the compiler has against a request, for the storage of that name; empty if nothing.
+Message faultOf(py::Interpreter& in, const std::string& name, const Request& request) {
+    const auto show = [&](Value value) {
+        return value.isOpaque() ? "a run-time value" : Message::verbatim(in.repr(value));
+    };
     if (request.count && (!request.count->isIntegral() || request.count->wide() < 1)) {
-        return fmt::format("has the version count {}; it must be a constant integer of 1 or more",
-                           show(*request.count));
+        return Message("{} has the version count {}; it must be a constant integer of 1 or more", name,
+                       show(*request.count));
     }
     if (request.mode && !isUnknown(request.mode) &&
         std::ranges::count(kModes, request.mode->asString().value_or("")) == 0) {
-        return fmt::format("has the version mode {}; the modes are auto, iteration, counter and write_counter",
-                           show(*request.mode));
+        return Message("{} has the version mode {}; the modes are auto, iteration, counter and write_counter", name,
+                       show(*request.mode));
     }
     if (!request.count && request.mode->asString() == "write_counter") {
-        return "has the mode write_counter, which needs a count, as in (2, \"write_counter\")";
+        return {"{} has the mode write_counter, which needs a count, as in (2, \"write_counter\")", name};
     }
     return {};
 }
@@ -58,10 +60,9 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
     Choice& choice = draft.kernel.sourcePlan.choices[id];
     const SourcePos where = entry.where->position();
     storage.versionsWhere = storage.versionsWhere.line == 0 ? where : storage.versionsWhere;
-    const auto report = [&](EntryState state, std::string code, const std::string& message) {
+    const auto report = [&](EntryState state, Code code, const Message& message) {
         choice.versionsState = choice.versionsState == EntryState::Invalid ? EntryState::Invalid : state;
-        const Severity severity = state == EntryState::Invalid ? Severity::Error : Severity::Doubt;
-        addFinding(draft.kernel, {std::move(code), severity, kNoPool, {id}, where, message},
+        addFinding(draft.kernel, {.code = code, .storages = {id}, .where = where, .message = message},
                    Finding::Holds::WhileVersionsUnsound);
     };
 
@@ -71,12 +72,12 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
         unknowns.push_back(*request.count);
     }
     if (!unknowns.empty()) {
-        report(EntryState::Unknown, "unknown-value",
-               fmt::format("the version count of {} is not known: {}", storage.name, explainUnknown(unknowns)));
+        report(EntryState::Unknown, Code::UnknownValue,
+               Message("the version count of {} is not known: {}", storage.name, explainUnknown(unknowns)));
         return;
     }
-    if (const std::string fault = faultOf(draft.in, request); !fault.empty()) {
-        report(EntryState::Invalid, "invalid-version", fmt::format("{} {}", storage.name, fault));
+    if (const Message fault = faultOf(draft.in, storage.name, request); !fault.empty()) {
+        report(EntryState::Invalid, Code::InvalidVersion, fault);
         return;
     }
     if (request.count && request.count->wide() > kMaxVersions) {
@@ -87,13 +88,13 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
     const std::optional<int> count = request.count ? request.count->asInt() : std::nullopt;
     const std::string mode(request.mode.value_or(Value()).asString().value_or(""));
     if (count && choice.versions && count != choice.versions) {
-        report(EntryState::Invalid, "conflicting-annotation",
-               fmt::format("{} is given the version count {} on line {}, and then {}", storage.name, *choice.versions,
-                           storage.versionsWhere.line, *count));
+        report(EntryState::Invalid, Code::ConflictingAnnotation,
+               Message("{} is given the version count {} on line {}, and then {}", storage.name, *choice.versions,
+                       storage.versionsWhere.line, *count));
     } else if (!mode.empty() && !storage.versionMode.empty() && mode != storage.versionMode) {
-        report(EntryState::Invalid, "conflicting-annotation",
-               fmt::format("{} is given the version mode {} on line {}, and then {}", storage.name, storage.versionMode,
-                           storage.versionsWhere.line, mode));
+        report(EntryState::Invalid, Code::ConflictingAnnotation,
+               Message("{} is given the version mode {} on line {}, and then {}", storage.name, storage.versionMode,
+                       storage.versionsWhere.line, mode));
     }
     choice.versions = choice.versions ? choice.versions : count;
     storage.versionMode = storage.versionMode.empty() ? mode : storage.versionMode;

@@ -63,12 +63,10 @@ Value Allocators::advance(Cell& cursor, const Value& bytes) {
     return before;
 }
 
-void Allocators::complain(Allocation& about, std::string code, Severity severity, std::string message) const {
+void Allocators::complain(Allocation& about, Code code, Message message) const {
     if (std::ranges::count(about.problems, code, &Diagnostic::code) == 0) {
-        about.problems.push_back({.code = std::move(code),
-                                  .severity = severity,
-                                  .where = sources_.position(about.site.place),
-                                  .message = std::move(message)});
+        about.problems.push_back(
+            {.code = code, .where = sources_.position(about.site.place), .message = std::move(message)});
     }
 }
 
@@ -99,8 +97,8 @@ int Allocators::record(Allocation taken) {
     if (earlier >= 0 && taken.site.loop && (!isStated || !address.number || !taken.count.number)) {
         const Words& needs = *taken.site.loop;
         recording_.needs.insert(needs.begin(), needs.end());
-        complain(recording_.allocations[earlier], "unknown-value", Severity::Doubt,
-                 "may take other bytes on each pass of its loop, and not all passes could be followed" + askFor(needs));
+        complain(recording_.allocations[earlier], Code::UnknownValue,
+                 askFor("may take other bytes on each pass of its loop, and not all passes could be followed", needs));
         return earlier;
     }
     if (std::ssize(recording_.allocations) >= kMaxStorages) {
@@ -113,8 +111,7 @@ int Allocators::record(Allocation taken) {
         needs && !needs->empty() && !taken.count.number && std::ranges::includes(taken.count.names, *needs);
     if (needs && !isStated && !isAsked && doubted_.insert(*needs).second) {
         recording_.needs.insert(needs->begin(), needs->end());
-        complain(taken, "unknown-value", Severity::Doubt,
-                 "is allocated under a condition that is not known" + askFor(*needs));
+        complain(taken, Code::UnknownValue, askFor("is allocated under a condition that is not known", *needs));
     }
     const auto index = static_cast<int>(recording_.allocations.size());
     bySite_.emplace(taken.site.place, index);
@@ -154,8 +151,7 @@ int Allocators::queue(Allocation wanted, Cell& from, bool fromTop) {
         advance(memory_.member(pipe_, "top"), calculate("*", bytesOf(wanted), numberValue(vectorCores_), {}));
     const Bytes start = topOfL1(target_) - *taken.number - one * vectorCores_;
     if (start < 0) {
-        complain(wanted, "over-capacity", Severity::Error,
-                 fmt::format("reaches {} below the bottom of L1", formatSize(-start)));
+        complain(wanted, Code::OverCapacity, Message("reaches {} below the bottom of L1", formatSize(-start)));
     }
     int first = -1;
     for (int core = 0; core < vectorCores_; ++core) {
@@ -181,9 +177,9 @@ void Allocators::countSlots(Allocation& taken, Cell& from) {
     const std::int64_t before = *advance(memory_.member(isPool(from) ? from : pipe_, "#slots"), taken.slots).number;
     const std::int64_t total = before + taken.slots.number.value_or(0);
     if (limit && before <= *limit && total > *limit) {
-        complain(taken, "too-many-slots", Severity::Error,
-                 fmt::format("brings {} to {} slots, and it can hold {}",
-                             isPool(from) ? poolNames_[&from] : "the TPipe", total, *limit));
+        complain(taken, Code::TooManySlots,
+                 Message("brings {} to {} slots, and it can hold {}",
+                         isPool(from) ? Message::verbatim(poolNames_[&from]) : "the TPipe", total, *limit));
     }
 }
 
@@ -195,9 +191,9 @@ void Allocators::checkPool(Allocation& taken, Cell& from) {
     const auto end = memory_.member(from, "#cursor").value.number;
     const auto length = memory_.member(from, "#length").value.number;
     if (start && end && length && *end - *start > *length) {
-        complain(taken, "over-capacity", Severity::Error,
-                 fmt::format("ends {} past the {} of {}", formatSize(*end - *start - *length), formatSize(*length),
-                             poolNames_[&from]));
+        complain(taken, Code::OverCapacity,
+                 Message("ends {} past the {} of {}", formatSize(*end - *start - *length), formatSize(*length),
+                         poolNames_[&from]));
     }
 }
 
@@ -258,13 +254,11 @@ void Allocators::lendPipe(const Site& site, const std::string& borrower) {
     for (const auto& entry : pipe_.members) {
         advance(*entry.second, unnamedValue());
     }
-    recording_.report(
-        {.code = "library-buffers",
-         .severity = Severity::Warning,
-         .where = sources_.position(site.place),
-         .message = fmt::format("{} is given the TPipe, and what it takes from it is not shown", borrower),
-         .cause = "Its code is not at hand. Buffers that the pipe places later are drawn at the lowest "
-                  "address that they can have."});
+    recording_.report({.code = Code::LibraryBuffers,
+                       .where = sources_.position(site.place),
+                       .message = Message("{} is given the TPipe, and what it takes from it is not shown", borrower),
+                       .cause = "Its code was not read. Buffers that the pipe places later are drawn at the lowest "
+                                "address that they can have."});
 }
 
 Value Allocators::cursor(Cell& from) {

@@ -49,7 +49,7 @@ private:
     Value advance(Cell& cursor, const Value& bytes);
     void checkPool(Allocation& taken, Cell& from);
     void countSlots(Allocation& taken, Cell& from);
-    void complain(Allocation& about, std::string code, Severity severity, std::string message) const;
+    void complain(Allocation& about, Code code, Message message) const;
     int record(Allocation taken);
 
     Memory& memory_;

@@ -89,7 +89,7 @@ void Machine::run(const std::vector<int>& functions, const Launch& launch) {
         try {
             enter(std::move(frame));
         } catch (const Exhausted&) {
-            doubt(sources_.placeOf(function.span), function.name + " is too long or too deep to follow to its end");
+            doubt(sources_.placeOf(function.span), {"{} is too long or too deep to follow to its end", function.name});
             return;
         }
     }
@@ -185,7 +185,7 @@ Cell& Machine::enter(Frame frame) {
     const Function& function = *frame.function;
     Cell& result = memory_.make();
     if (function.isBroken) {
-        doubt(frame.site.place, function.name + " could not be read");
+        doubt(frame.site.place, {"{} could not be read", function.name});
         return result;
     }
     const std::size_t firstOwn = recording_.allocations.size();
@@ -223,7 +223,7 @@ Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, st
         const bool mayBeUsers = !sources_.missingHeaders.empty() && name == "Process";
         if (isMethod ? name == "InitBuffer" || name == "InitBufPool" || name == "Alloc" || mayBeUsers
                      : compilation_.names.allocating.contains(name) && sources_.at(place).starts_with(name)) {
-            doubt(place, fmt::format("the call of {} could not be followed, and may allocate", name));
+            doubt(place, Message("the call of {} could not be followed, and may allocate", name));
         }
     }
     std::string arguments;
@@ -290,14 +290,12 @@ void Machine::lose(const Loss& loss) {
     }
     if (mayAllocate && processor_ != Processor::Host) {
         recording_.needs.insert(needs.begin(), needs.end());
-        doubt(loss.place, "this may allocate, and could not be read" + askFor(needs),
-              "Clang says: " + loss.reason + ".");
+        doubt(loss.place, askFor("this may allocate, and could not be read", needs), {"Clang says: {}.", loss.reason});
     }
 }
 
-void Machine::doubt(const Place& place, std::string message, std::string cause) {
-    recording_.report({.code = "unknown-value",
-                       .severity = Severity::Doubt,
+void Machine::doubt(const Place& place, Message message, Message cause) {
+    recording_.report({.code = Code::UnknownValue,
                        .where = sources_.position(place),
                        .message = std::move(message),
                        .cause = std::move(cause)});

@@ -87,7 +87,7 @@ Element Machine::elementOf(const Type& type) const {
 std::string_view Machine::poolAt(Cell& position) {
     if (!position.value.number) {
         recording_.needs.insert(position.value.names.begin(), position.value.names.end());
-        doubt(frames_.back().site.place, "the position of this tensor is not known" + askFor(position.value.names));
+        doubt(frames_.back().site.place, askFor("the position of this tensor is not known", position.value.names));
     }
     return poolOfPosition(position.value.number.value_or(0));
 }
@@ -133,7 +133,7 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
                              arguments[3]->value, arguments[4]->value);
         if (const Value& bytes = arguments[3]->value; !bytes.number) {
             recording_.needs.insert(bytes.names.begin(), bytes.names.end());
-            doubt(site.place, fmt::format("the size of {} is not known{}", nameOf(*arguments[0]), askFor(bytes.names)));
+            doubt(site.place, askFor({"the size of {} is not known", nameOf(*arguments[0])}, bytes.names));
         }
     } else if (name == "tileplan_sharePool") {
         allocators_.sharePool(*arguments[0], nameOf(*arguments[0]), *arguments[1], arguments[2]->value);

@@ -119,7 +119,7 @@ private:
     void launch(const Node& node);
     Cell& callUnknown(const Node& node, const std::string& declaredName, std::size_t firstArgument);
     void lose(const Loss& loss);
-    void doubt(const Place& place, std::string message, std::string cause = {});
+    void doubt(const Place& place, Message message, Message cause = {});
     Site siteOf(const Node& node) const;
 
     // effects.cpp

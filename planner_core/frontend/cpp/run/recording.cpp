@@ -10,12 +10,8 @@ void Recording::report(Diagnostic problem) {
     }
 }
 
-std::string askFor(const Words& names) {
-    std::string text = names.empty() ? "" : ": give";
-    for (const std::string& name : names) {
-        text += " -D " + name + "=VALUE";
-    }
-    return text;
+Message askFor(const Message& what, const Words& names) {
+    return askingFor(what, {names.begin(), names.end()});
 }
 
 }  // namespace tileplan::ascend_c

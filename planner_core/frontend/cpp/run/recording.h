@@ -102,7 +102,7 @@ struct Recording {
     void report(Diagnostic problem);
 };
 
-/// ": give -D a=VALUE -D b=VALUE"; empty for no names.
-std::string askFor(const Words& names);
+/// As askingFor().
+Message askFor(const Message& what, const Words& names);
 
 }  // namespace tileplan::ascend_c

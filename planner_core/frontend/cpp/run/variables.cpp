@@ -108,8 +108,7 @@ void Machine::declare(int index) {
     if (type.kind == Type::Kind::Unknown) {
         cell.value = unnamedValue();
         if (type.unknownName >= 0 && compilation_.names.allocating.contains(sources_.unknownTypes[type.unknownName])) {
-            doubt(sources_.placeOf(declared.span),
-                  "the type of " + declared.name + " allocates, and could not be read");
+            doubt(sources_.placeOf(declared.span), {"the type of {} allocates, and could not be read", declared.name});
         }
     }
     initialize(cell, declared.initializer);

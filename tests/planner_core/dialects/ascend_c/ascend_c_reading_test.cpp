@@ -31,7 +31,7 @@ std::string verdictOf(const Kernel& kernel) {
     const Outcome outcome = solve(kernel, kernel.sourcePlan);
     std::set<std::string> codes;
     for (const Diagnostic& diagnostic : outcome.diagnostics) {
-        codes.insert(diagnostic.code);
+        codes.emplace(entryOf(diagnostic.code).name);
     }
     std::string text(verdictName(outcome.verdict));
     for (const std::string& code : codes) {

@@ -46,7 +46,7 @@ QString summary(const Kernel& kernel) {
     }
     text += verdictName(outcome.verdict);
     for (const Diagnostic& problem : outcome.diagnostics) {
-        text += " " + problem.code;
+        text += " " + std::string(entryOf(problem.code).name);
     }
     return QString::fromStdString(text);
 }

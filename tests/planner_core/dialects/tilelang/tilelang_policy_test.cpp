@@ -16,7 +16,7 @@ Outcome solved(const KernelBuilder& builder) {
 
 bool says(const Outcome& outcome, std::string_view words) {
     return std::ranges::any_of(outcome.diagnostics, [&](const Diagnostic& problem) {
-        return (problem.message + " " + problem.cause).find(words) != std::string::npos;
+        return (problem.message.text() + " " + problem.cause.text()).find(words) != std::string::npos;
     });
 }
 
@@ -29,7 +29,8 @@ private slots:
     void anOverlapNamesBothRanges() {
         const Outcome outcome =
             solved(KernelBuilder().add("scores", "UB", 64 * kKiB).pin(0).add("probs", "UB", 32 * kKiB).pin(48 * kKiB));
-        QCOMPARE(outcome.diagnostics.at(0).message, "probs [0xC000, 0x14000) overlaps scores [0x0, 0x10000) by 16 KiB");
+        QCOMPARE(outcome.diagnostics.at(0).message.text(),
+                 "probs [0xC000, 0x14000) overlaps scores [0x0, 0x10000) by 16 KiB");
         QCOMPARE(outcome.diagnostics.at(0).where.line, 11);
     }
 

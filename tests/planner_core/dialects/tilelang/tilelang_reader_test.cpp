@@ -172,7 +172,7 @@ void TilelangReaderTest::warnsOfHiddenL0Use() {
     const auto kernel = test::readLaunch(gemm + "own = T.alloc_l0b((64, 512), 'bfloat16')\nT.copy(b, own)");
     QCOMPARE(kernel->findings.size(), 1U);
     const Diagnostic& warning = kernel->findings.front().diagnostic;
-    QCOMPARE(warning.message,
+    QCOMPARE(warning.message.text(),
              "the gemm on line 12 stages its L1 operands through L0B [0x0, 0x8000), where it may overwrite own");
     QCOMPARE(summaryOf(*kernel), "accepted");
 }

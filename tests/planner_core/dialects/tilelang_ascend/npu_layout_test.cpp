@@ -34,7 +34,7 @@ std::string layoutOf(const Kernel& kernel) {
     }
     std::string text = join(blocks, ", ") + "; " + std::string(verdictName(outcome.verdict));
     for (const Diagnostic& diagnostic : outcome.diagnostics) {
-        text += " " + diagnostic.code;
+        text += " " + std::string(entryOf(diagnostic.code).name);
     }
     return text;
 }

@@ -263,10 +263,10 @@ private slots:
                            read == problem.related[2].where.line;
                 };
                 // Contradictory conditions make code that never runs.
-                if (problem.code == "live-overlap" && found.linesRun.contains(problem.related[1].where.line)) {
+                if (problem.code == Code::LiveOverlap && found.linesRun.contains(problem.related[1].where.line)) {
                     ++errors;
                     QVERIFY2(std::ranges::any_of(found.clobbers, isIt),
-                             (problem.message + "\n" + program.text).c_str());
+                             (problem.message.text() + "\n" + program.text).c_str());
                 }
             }
             for (const auto& clobber : found.clobbers) {

@@ -29,7 +29,7 @@ std::shared_ptr<const Kernel> readPair(QString body, Bytes offset = 64, const te
 std::string problemsOf(const Kernel& kernel) {
     std::string text;
     for (const Diagnostic& problem : solve(kernel, kernel.sourcePlan).diagnostics) {
-        text += (text.empty() ? "" : "; ") + problem.code;
+        text += (text.empty() ? "" : "; ") + std::string(entryOf(problem.code).name);
         for (const RelatedLine& line : problem.related) {
             text += " " + std::to_string(line.where.line);
         }
@@ -92,7 +92,7 @@ private slots:
     void explainsAClobber() {
         const auto kernel = readPair("Wa\nWb\nRa", 96);
         const Diagnostic problem = solve(*kernel, kernel->sourcePlan).diagnostics.at(0);
-        QCOMPARE(problem.message,
+        QCOMPARE(problem.message.text(),
                  "b [0x60, 0xA0) overlaps a [0x0, 0x80) by 32 B: a is written on line 14, overwritten on line 15 and "
                  "read on line 16");
         QCOMPARE(problem.range, (ByteRange{96, 128}));

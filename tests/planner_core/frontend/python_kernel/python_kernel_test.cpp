@@ -267,7 +267,7 @@ void PythonKernelTest::warnsOfMixedValues() {
     const std::string text = expand("def make(n, m=2, grid=1):\n KERNEL n * m\nmake(3, 5, 7)");
     const auto kernel = test::readSnippet(text);
     QCOMPARE(kernel->findings.size(), 1U);
-    QCOMPARE(kernel->findings.front().diagnostic.message,
+    QCOMPARE(kernel->findings.front().diagnostic.message.text(),
              "this layout has the default m=2, which the call on line 6 replaces: check that call with -D m=5");
     QVERIFY(test::readSnippet(text, {.defines = {{"m", "5"}}})->findings.empty());
     QVERIFY(test::readSnippet(text, {.defines = {{"n", "4"}}})->findings.empty());

@@ -1,0 +1,62 @@
+#include "planner_core/base/message.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/args.h>
+
+#include "planner_core/base/text.h"
+
+namespace tileplan {
+
+Message Message::verbatim(std::string text) {
+    Message message;
+    message.verbatim_ = std::move(text);
+    return message;
+}
+
+std::string Message::text() const {
+    if (arguments_.empty()) {
+        return id_ + verbatim_;
+    }
+    fmt::dynamic_format_arg_store<fmt::format_context> shown;
+    for (const Message& argument : arguments_) {
+        shown.push_back(argument.text());
+    }
+    return fmt::vformat(id_, shown);
+}
+
+Message& Message::operator+=(const Message& next) {
+    if (!next.empty()) {
+        *this = empty() ? next : Message("{} {}", *this, next);
+    }
+    return *this;
+}
+
+bool Message::operator==(const Message& other) const {
+    return std::string_view(id_) == other.id_ && verbatim_ == other.verbatim_ && arguments_ == other.arguments_;
+}
+
+Message countOf(std::int64_t count, fmt::format_string<std::string> one, fmt::format_string<std::string> other) {
+    return {count == 1 ? one : other, formatGrouped(count)};
+}
+
+Message listOf(const std::vector<Message>& parts) {
+    if (parts.size() < 2) {
+        return parts.empty() ? Message() : parts.front();
+    }
+    // By halves, so that a long list is not deep.
+    const auto withCommas = [&](const auto& self, std::size_t first, std::size_t end) -> Message {
+        const std::size_t middle = (first + end) / 2;
+        return middle == first ? parts[first] : Message("{}, {}", self(self, first, middle), self(self, middle, end));
+    };
+    return {"{} and {}", withCommas(withCommas, 0, parts.size() - 1), parts.back()};
+}
+
+Message listOf(const std::vector<std::string>& names) {
+    std::vector<Message> parts(names.size());
+    std::ranges::transform(names, parts.begin(), Message::verbatim);
+    return listOf(parts);
+}
+
+}  // namespace tileplan

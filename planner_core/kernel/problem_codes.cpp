@@ -1,0 +1,167 @@
+#include "planner_core/kernel/problem_codes.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace tileplan {
+namespace {
+
+constexpr CodeEntry kCodes[] = {
+    {Code::Overlap, "overlap", Severity::Error, "{} overlaps another pin",
+     "Two pinned buffers share bytes. Mainline TileLang does not allow that.", "Move one of them, or free it."},
+    {Code::LiveOverlap, "live-overlap", Severity::Error, "{} loses data to a buffer on the same bytes",
+     "Two buffers share bytes, and one is written while the other still holds data that is read later. With memory "
+     "planning on, it also means two pins that the compiler counts as live together.",
+     "Move one of them. The message gives the lines of the write, the overwrite and the read."},
+    {Code::PossibleOverlap, "possible-overlap", Severity::Warning, "{} may lose data to a buffer on the same bytes",
+     "Two buffers share bytes, and the source does not show that this is safe. It is often meant, for example as two "
+     "names for the same data.",
+     "Check that the sharing is meant. If it is not, move one buffer.",
+     "It leaves the verdict undecided if the lifetimes are not known, or if there are too many such pairs to check."},
+    {Code::Misaligned, "misaligned", Severity::Error, "{} does not start at the pool's alignment",
+     "The offset is not a multiple of the pool's alignment. For example, a buffer in UB must start at a multiple of "
+     "32.",
+     "Move it to an aligned offset.",
+     "It is only a warning where one of the vendor's allocators chose the offset, at a multiple of 32. In Ascend C it "
+     "leaves the verdict undecided if the buffer exists only under a condition that is not known."},
+    {Code::OverCapacity, "over-capacity", Severity::Error, "{} ends past the end of its pool",
+     "A buffer ends past the end of its pool, or of its `TBufPool`.",
+     "Move it down, make it smaller, or give it fewer versions.",
+     "In Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not known. The "
+     "same holds if the pool's size is not known, or if the compiler places the buffer."},
+    {Code::NoRoom, "no-room", Severity::Error, "no room for {}",
+     "A buffer with no pin fits in no hole of its pool, whatever counts the scheduler chooses. In mainline TileLang, "
+     "the first pin in a pool turns off reuse in that pool.",
+     "Move the pins closer together, lower a version count, or free all pins of the pool."},
+    {Code::MayNotFit, "may-not-fit", Severity::Doubt, "the pool fits only if the compiler reuses space",
+     "Side by side, the buffers need more than the pool has. The compiler may put some on the same bytes, but the "
+     "source does not show whether it will.",
+     "Make a buffer smaller, lower a version count, or place the buffers yourself."},
+    {Code::OpenVersionCount, "open-version-count", Severity::Doubt, "whether the pool fits depends on the scheduler",
+     "Some buffers have no declared version count. The pool fits with some counts that the scheduler may choose, and "
+     "not with others.",
+     "Declare the counts."},
+    {Code::ReservedRegion, "reserved-region", Severity::Warning, "{} reaches into reserved bytes",
+     "A buffer lies on bytes that library calls may use as scratch. In tilelang-ascend it also means that the "
+     "compiler's own scratch ends past the pool.",
+     "Move the buffer down, or check that the kernel makes no such call."},
+    {Code::HiddenL0Use, "hidden-l0-use", Severity::Warning, "a gemm may overwrite {}",
+     "A gemm moves its operands through L0A and L0B without declaring those bytes, and a buffer of the kernel may lie "
+     "there.",
+     "Move the buffer above those bytes, or check that it holds nothing when the gemm runs."},
+    {Code::PinInTheWay, "pin-in-the-way", Severity::Warning, "the planner may find no room for {}",
+     "With memory planning on, the compiler's first choice for a buffer with no pin is on the bytes of a live pin. It "
+     "may then stop for lack of room.",
+     "Pin that buffer too."},
+    {Code::MissingVersionCount, "missing-version-count", Severity::Error, "{} is pinned with no version count",
+     "A pin reserves its bytes before the scheduler runs, so the buffer needs an entry in "
+     "`T.annotate_buffer_versions`.",
+     "Declare a count, even if it is 1."},
+    {Code::ModeOnlyVersion, "mode-only-version", Severity::Error, "{} is pinned with a mode, but no count",
+     "The versions entry of a pinned buffer has a mode but no count, as in `\"counter\"`.",
+     "Give both, as in `(2, \"counter\")`."},
+    {Code::UnhonoredVersionCount, "unhonored-version-count", Severity::Error, "no loop can own the versions of {}",
+     "A pinned buffer has two or more versions, but no loop owns it. So the scheduler can give it only one.",
+     "Lower the count to 1, or free the buffer. The cause says why no loop owns it."},
+    {Code::IgnoredVersionCount, "ignored-version-count", Severity::Warning,
+     "{} falls back to 1 version: no loop owns it",
+     "A buffer with no pin asks for two or more versions, but no loop owns it. It gets one.",
+     "Lower the count to 1, or change the loop. The cause says why no loop owns it."},
+    {Code::InvalidVersion, "invalid-version", Severity::Error, "the version entry of {} is not valid",
+     "The count is not an integer of 1 or more, the mode is unknown, or `write_counter` has no count.",
+     "Correct the entry."},
+    {Code::InvalidOffset, "invalid-offset", Severity::Error, "the offset given for {} is not valid",
+     "The offset is negative, a bool, a float, or not a constant.", "Give a constant integer of 0 or more."},
+    {Code::ConflictingAnnotation, "conflicting-annotation", Severity::Error, "two annotations of {} disagree",
+     "One storage has two different offsets, counts or modes. A view has the storage of its buffer.",
+     "Keep one of them."},
+    {Code::UnknownAllocation, "unknown-allocation", Severity::Error, "{} is pinned, but never used",
+     "The compiler drops a buffer that is never read or written, and then finds no buffer for the pin. This rule is "
+     "inferred from the compiler's source.",
+     "Free the buffer, or remove it."},
+    {Code::UnsupportedScope, "unsupported-scope", Severity::Error, "{} is in no pool, so it cannot be pinned",
+     "The pin is on a scale-factor handle, or on a buffer that is in no on-chip pool.",
+     "Remove the pin. A handle follows its tile."},
+    {Code::EmptyMap, "empty-map", Severity::Error, "a pinning call has an empty map",
+     "The compiler needs at least one pin in the map of a pinning call.", "Pin a buffer, or remove the call."},
+    {Code::MissingOffset, "missing-offset", Severity::Error, "{} has no offset",
+     "`T.annotate_l1_offsets` must list every L1 buffer, and this one is left out.", "Pin it too."},
+    {Code::NeedsAutoSchedule, "needs-auto-schedule", Severity::Error, "pins need the scheduler",
+     "The kernel has pins, but its `pass_configs` turn `TL_ENABLE_AUTO_SCHEDULE` off.",
+     "Turn it on, or free all buffers."},
+    {Code::DynamicSize, "dynamic-size", Severity::Error, "{} needs a size that is fixed at compile time",
+     "An extent of the buffer is not a positive constant. tilelang-ascend never allows that, and mainline TileLang not "
+     "in a pool with a pin.",
+     "Give the buffer a constant shape."},
+    {Code::RunTimeSize, "run-time-size", Severity::Warning, "{} has a size only at run time",
+     "A buffer in a pool with no pins has no constant size. That is allowed, but the estimate leaves it out.",
+     "Leave room for its largest size."},
+    {Code::InvalidLayout, "invalid-layout", Severity::Error, "the layout of {} refuses its shape",
+     "The buffer's layout does not allow its shape or its dtype.", "Change the shape. The message gives the rule."},
+    {Code::InvalidSize, "invalid-size", Severity::Error, "{} has a size that is not allowed",
+     "An Ascend C buffer is empty, or a tensor's size is not a multiple of 32 bytes.",
+     "Round the number of elements up.",
+     "In Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not known."},
+    {Code::TooManySlots, "too-many-slots", Severity::Error, "{} takes one slot too many",
+     "A `TPipe` has more than 64 slots, or a `TBufPool` has more than its own limit.",
+     "Use fewer queues, or fewer slots in each.",
+     "In Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not known."},
+    {Code::UnknownValue, "unknown-value", Severity::Doubt, "the layout depends on something that is not known",
+     "A size, an offset, a count or a condition could not be evaluated. Or code that may allocate could not be read.",
+     "Give the value with `-D`, or in the parameters of the editor. The message names it."},
+    {Code::LibraryBuffers, "library-buffers", Severity::Warning, "a library's buffers are not shown",
+     "Code that was not read, such as Matmul's, is given the `TPipe`. Its buffers are not shown, and the offsets after "
+     "them are estimates.",
+     "Leave room for what the library takes."},
+    {Code::StaticAssert, "static-assert", Severity::Warning, "an assertion fails",
+     "A `static_assert` is false with these values.", "Check the values, and the target."},
+    {Code::UnreadCode, "unread-code", Severity::Warning, "a statement could not be read",
+     "A C++ statement does not parse, and is ignored.",
+     "Check that it allocates nothing. It may need a header: give the folder with `-I`."},
+    {Code::MissingHeader, "missing-header", Severity::Warning, "a header was not found",
+     "An included file was not found, and it may define what is not known.", "Give its folder with `-I`."},
+    {Code::UnusedDefine, "unused-define", Severity::Warning, "a value has no effect",
+     "The name is in the C++ file, but the value given for it changes nothing in this kernel.",
+     "Check the name. `-D` sets a macro, a constant, a template argument of the kernel, or an integer variable."},
+    {Code::DiffersFromCall, "differs-from-call", Severity::Warning, "the values are not those of the file's call",
+     "The layout uses some values of the file's first call, and also a default that this call replaces.",
+     "Check that call too, with the flags in the message."},
+    {Code::RejectedCall, "rejected-call", Severity::Warning, "one of the file's own calls is rejected",
+     "The kernel passes with its defaults, but not with the values of one of the file's first 8 calls. This is not "
+     "tried when `-D` is given.",
+     "Choose that call as the preset, or give the flags in the message."},
+    {Code::MissingSource, "missing-source", Severity::Doubt, "the source is missing",
+     "The source of a plan file has moved or is gone. You see its buffers as they were last read.",
+     "Say where it is now, with `--source` or in the editor."},
+    {Code::MissingKernel, "missing-kernel", Severity::Doubt, "the kernel is missing",
+     "The plan's kernel was renamed or removed, or the plan does not say which kernel it is for.",
+     "Say which kernel it is for, with `--kernel` or in the editor."},
+    {Code::StaleParameter, "stale-parameter", Severity::Doubt, "a value names no parameter",
+     "The plan gives a value to a parameter that the kernel no longer has. The parameter may have a new name.",
+     "Remove the value, and set the new parameter if there is one."},
+    {Code::BankConflict, "bank-conflict", Severity::Hint, "two operands meet in a memory bank",
+     "Two operands of one operation lie in the same banks. That costs time, but never gives a wrong result.",
+     "Move one of them as the fix says, or hide these hints with `--no-hints`."},
+};
+
+static_assert(std::ranges::all_of(kCodes, [](const CodeEntry& entry) {
+    return &entry - kCodes == static_cast<int>(entry.code);
+}));
+static_assert(std::rbegin(kCodes)->code == Code::BankConflict);
+
+}  // namespace
+
+std::span<const CodeEntry> allCodes() {
+    return kCodes;
+}
+
+const CodeEntry& entryOf(Code code) {
+    return kCodes[static_cast<int>(code)];
+}
+
+std::optional<Code> codeNamed(std::string_view name) {
+    const CodeEntry* found = std::ranges::find(kCodes, name, &CodeEntry::name);
+    return found == std::end(kCodes) ? std::nullopt : std::optional(found->code);
+}
+
+}  // namespace tileplan

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+// The one table of all problems. docs/problems.md and `tileplan explain` are made from it.
+namespace tileplan {
+
+enum class Severity {
+    /// Rejects the plan.
+    Error,
+    /// Leaves the verdict undecided. Reported as a warning.
+    Doubt,
+    /// Changes no verdict.
+    Warning,
+    /// About speed alone: shown quietly, and can be turned off. Reported as a warning.
+    Hint,
+};
+
+/// In the order of the table.
+enum class Code {
+    Overlap,
+    LiveOverlap,
+    PossibleOverlap,
+    Misaligned,
+    OverCapacity,
+    NoRoom,
+    MayNotFit,
+    OpenVersionCount,
+    ReservedRegion,
+    HiddenL0Use,
+    PinInTheWay,
+    MissingVersionCount,
+    ModeOnlyVersion,
+    UnhonoredVersionCount,
+    IgnoredVersionCount,
+    InvalidVersion,
+    InvalidOffset,
+    ConflictingAnnotation,
+    UnknownAllocation,
+    UnsupportedScope,
+    EmptyMap,
+    MissingOffset,
+    NeedsAutoSchedule,
+    DynamicSize,
+    RunTimeSize,
+    InvalidLayout,
+    InvalidSize,
+    TooManySlots,
+    UnknownValue,
+    LibraryBuffers,
+    StaticAssert,
+    UnreadCode,
+    MissingHeader,
+    UnusedDefine,
+    DiffersFromCall,
+    RejectedCall,
+    MissingSource,
+    MissingKernel,
+    StaleParameter,
+    BankConflict,
+};
+
+/// The texts are ids, as in Message.
+struct CodeEntry {
+    Code code;
+    /// As reports and plan files spell it. It never changes.
+    std::string_view name;
+    /// Which also says what it does to the verdict.
+    Severity severity;
+    /// In a few words, with `{}` for the buffer. A problem has its own, longer message with the numbers.
+    const char* message;
+    const char* meaning;
+    const char* remedy;
+    /// When it has another severity; empty if it never has.
+    const char* exceptions = "";
+};
+
+std::span<const CodeEntry> allCodes();
+const CodeEntry& entryOf(Code code);
+std::optional<Code> codeNamed(std::string_view name);
+
+/// Whether it is about two buffers on the same bytes.
+constexpr bool isOverlap(Code code) {
+    return code == Code::Overlap || code == Code::LiveOverlap || code == Code::PossibleOverlap;
+}
+
+}  // namespace tileplan

@@ -1,0 +1,43 @@
+#include "planner_core/base/message.h"
+
+#include <QTest>
+
+#include "tests/support/suite.h"
+
+using namespace tileplan;
+using namespace std::string_literals;
+
+class MessageTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void argumentsStayText() {
+        const Message inner("{1} before {0}", "t['{}']"s, 4096);
+        QCOMPARE(Message("{}: {}", inner, "ours").text(), "4096 before t['{}']: ours");
+        QCOMPARE(Message::verbatim("{0}").text(), "{0}");
+    }
+
+    void anIdIsNotItsText() {
+        QVERIFY(Message("{} fits", "a"s) == Message("{} fits", "a"s));
+        QVERIFY(Message("{} fits", "a"s) != Message("{} fits", "b"s));
+        QVERIFY(Message("{} fits", "a"s) != Message("a fits"));
+    }
+
+    void sentencesJoin() {
+        QVERIFY((Message() + Message()).empty());
+        QCOMPARE((Message() + "One." + Message() + "Two.").text(), "One. Two.");
+    }
+
+    void listsAndCounts() {
+        std::vector<std::string> names;
+        for (const char* expected : {"", "a", "a and b", "a, b and c", "a, b, c and d", "a, b, c, d and e"}) {
+            QCOMPARE(listOf(names).text(), expected);
+            names.emplace_back(1, static_cast<char>('a' + names.size()));
+        }
+        QCOMPARE(countOf(1, "{} pin", "{} pins").text(), "1 pin");
+        QCOMPARE(countOf(2000, "{} pin", "{} pins").text(), "2,000 pins");
+    }
+};
+
+TILEPLAN_SUITE(MessageTest)
+#include "message_test.moc"
