@@ -4,10 +4,12 @@
 describe_needs() {
     cat >&2 <<'TEXT'
 tileplan needs: a C++20 compiler (GCC 12 or newer), CMake 3.25, Qt 6.4 (Widgets, Charts, Svg, DBus, Test), the
-development files of Python 3.11 or newer, fmt, CLI11 and nlohmann_json 3.11; and, to read Ascend C, those of Clang 19.
-  Fedora: dnf install gcc-c++ cmake ninja-build python3-devel fmt-devel cli11-devel json-devel \
+development files of Python 3.11 or newer, fmt, CLI11, nlohmann_json 3.11, utfcpp and dtl; and, to read Ascend C,
+those of Clang 19.
+  Fedora: dnf install gcc-c++ cmake ninja-build python3-devel fmt-devel cli11-devel json-devel utf8cpp-devel \
               qt6-qtbase-devel qt6-qtcharts-devel qt6-qtsvg-devel
-  Arch:   pacman -S gcc cmake ninja python fmt cli11 nlohmann-json qt6-base qt6-charts qt6-svg
+  Arch:   pacman -S gcc cmake ninja python fmt cli11 nlohmann-json utf8cpp qt6-base qt6-charts qt6-svg
+dtl is only headers. Where there is no package, put the folder dtl of github.com/cubicdaiya/dtl in /usr/local/include.
 TEXT
 }
 

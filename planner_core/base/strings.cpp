@@ -1,7 +1,8 @@
 #include "planner_core/base/strings.h"
 
 #include <algorithm>
-#include <array>
+
+#include <utf8cpp/utf8.h>
 
 #include "planner_core/base/text.h"
 
@@ -53,24 +54,13 @@ std::string listedSome(std::vector<std::string> parts, std::size_t most) {
 }
 
 Utf8Character firstCharacter(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) {
-        return {lead, 1};
-    }
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < length) {
+    const std::string_view head = text.substr(0, 4);
+    const char* next = head.data();
+    if (utf8::find_invalid(head.begin(), head.end()) == head.begin()) {
         return {};
     }
-    char32_t code = lead & (0x7FU >> length);
-    for (const char next : text.substr(1, length - 1)) {
-        if ((next & 0xC0) != 0x80) {
-            return {};
-        }
-        code = code << 6 | (next & 0x3F);
-    }
-    constexpr std::array<char32_t, 5> kSmallest{0, 0, 0x80, 0x800, 0x10000};
-    const bool surrogate = code >= 0xD800 && code < 0xE000;
-    return code < kSmallest.at(length) || code > 0x10FFFF || surrogate ? Utf8Character{} : Utf8Character{code, length};
+    const char32_t code = utf8::unchecked::next(next);
+    return {code, static_cast<std::size_t>(next - head.data())};
 }
 
 bool isControlCharacter(char32_t code) {

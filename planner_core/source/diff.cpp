@@ -3,6 +3,7 @@
 #include <span>
 #include <unordered_set>
 
+#include <dtl/dtl.hpp>
 #include <fmt/core.h>
 
 #include "planner_core/source/source_file.h"
@@ -13,8 +14,6 @@ namespace {
 using Lines = std::vector<std::string_view>;
 
 constexpr int kContext = 3;
-/// The search takes memory by the square of this. Past it, the diff is still right but no longer the shortest.
-constexpr int kMaxDistance = 1500;
 
 /// Each with its "\n", which is the only line end that `patch` knows.
 Lines splitLines(std::string_view text) {
@@ -31,43 +30,6 @@ struct Match {
     int before = 0;
     int after = 0;
 };
-
-/// A longest common subsequence, last line first, by Myers's algorithm.
-std::vector<Match> commonLines(const Lines& before, const Lines& after) {
-    const int width = static_cast<int>(before.size());
-    const int height = static_cast<int>(after.size());
-    // reach[d][i]: how far into `before` a path of d edits gets on the diagonal x - y = 2 * i - d.
-    std::vector<std::vector<int>> reach;
-    const auto inserts = [&](int d, int i) { return i == 0 || (i < d && reach[d - 1][i - 1] < reach[d - 1][i]); };
-    const auto start = [&](int d, int i) {
-        return d == 0 ? 0 : inserts(d, i) ? reach[d - 1][i] : reach[d - 1][i - 1] + 1;
-    };
-    const auto traceBack = [&](int d, int i) {
-        std::vector<Match> matches;
-        for (; d >= 0; --d) {
-            for (int x = reach[d][i] - 1; x >= start(d, i); --x) {
-                matches.push_back({x, x - (2 * i - d)});
-            }
-            i -= inserts(d, i) ? 0 : 1;
-        }
-        return matches;
-    };
-    for (int d = 0; d <= kMaxDistance; ++d) {
-        reach.emplace_back(d + 1);
-        for (int i = 0; i <= d; ++i) {
-            int x = start(d, i);
-            int y = x - (2 * i - d);
-            for (; x < width && y < height && before[x] == after[y]; ++y) {
-                ++x;
-            }
-            reach[d][i] = x;
-            if (x >= width && y >= height) {
-                return traceBack(d, i);
-            }
-        }
-    }
-    return {};
-}
 
 /// The lines of one text that the other has too, and their numbers. Only these can match.
 struct Shared {
@@ -94,10 +56,15 @@ struct Change {
 std::vector<Change> findChanges(const Lines& before, const Lines& after) {
     const Shared old(before, after);
     const Shared fresh(after, before);
-    std::vector<Match> matches = commonLines(old.lines, fresh.lines);
-    std::ranges::reverse(matches);
-    for (Match& match : matches) {
-        match = {old.numbers[match.before], fresh.numbers[match.after]};
+    dtl::Diff<std::string_view> search(old.lines, fresh.lines);
+    // This bounds the search. Past the bound, the diff is still right but no longer the shortest.
+    search.onUnserious();
+    search.compose();
+    std::vector<Match> matches;
+    for (const auto& [line, step] : search.getSes().getSequence()) {
+        if (step.type == dtl::SES_COMMON) {
+            matches.push_back({old.numbers[step.beforeIdx - 1], fresh.numbers[step.afterIdx - 1]});
+        }
     }
     matches.push_back({static_cast<int>(before.size()), static_cast<int>(after.size())});
     std::vector<Change> changes;

@@ -2,33 +2,50 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <optional>
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8.h>
 
 #include "planner_core/base/error.h"
 #include "planner_core/base/strings.h"
-#include "planner_core/source/platform.h"
+#include "planner_core/source/cpython.h"
 
 namespace tileplan {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kUtf8 = "utf-8";
+constexpr const char* kUtf8 = "utf-8";
 
-std::size_t validUtf8Prefix(std::string_view bytes) {
-    std::size_t at = 0;
-    while (at < bytes.size()) {
-        const std::size_t length = (bytes[at] & 0x80) == 0 ? 1 : firstCharacter(bytes.substr(at)).length;
-        if (length == 0) {
-            break;
-        }
-        at += length;
-    }
-    return at;
-}
+/// decode() gives the text and its encoding, or else the offset of a fault and its cause.
+constexpr const char* kCodecCalls = R"py(
+import codecs, tokenize
+
+# An edit is spliced in as bytes, which needs an encoding that has no shift states and spells ASCII as ASCII.
+ASCII = b'#az~{+[\\u0041\r\n\x1b(B'
+
+def decode(data):
+    # The compiler lets any bytes stand in a comment before the declaration, and detect_encoding() does not.
+    lines = iter(data.decode('utf-8', 'replace').encode().splitlines(True))
+    try:
+        name = tokenize.detect_encoding(lines.__next__)[0].removesuffix('-sig')
+    except SyntaxError as error:
+        if data.startswith(codecs.BOM_UTF8):
+            return 0, 'the file starts with a UTF-8 byte order mark but declares another encoding'
+        name = error.msg.split()[-1]
+    try:
+        if ASCII.decode(name) != ASCII.decode():
+            raise LookupError
+    except (LookupError, ValueError):
+        return data.find(b'coding'), f"the file declares the encoding '{name}', which is unknown or not supported"
+    try:
+        return data.decode(name).removeprefix('\ufeff'), name
+    except UnicodeDecodeError as error:
+        return error.start, (
+            'this line is not valid UTF-8; save the file as UTF-8, or name its encoding on line 1, as in '
+            '`# coding: gbk`' if name == 'utf-8' else
+            f'this line is not valid {name}, the encoding that the file declares')
+)py";
 
 SourcePos positionOf(const fs::path& path, std::string_view bytes, std::size_t offset) {
     const std::string_view before = bytes.substr(0, offset);
@@ -36,64 +53,18 @@ SourcePos positionOf(const fs::path& path, std::string_view bytes, std::size_t o
     return {.line = static_cast<int>(breaks) + 1, .file = path.string()};
 }
 
-/// C++ and CMake have no way to name a file's encoding.
-bool cannotDeclareEncoding(const fs::path& path) {
+bool isCppOrCmake(const fs::path& path) {
     constexpr std::array kExtensions{".asc", ".c",  ".cc",  ".cce", ".cpp", ".cxx", ".c++",
                                      ".h",   ".hh", ".hpp", ".hxx", ".inc", ".inl"};
     return path.filename() == "CMakeLists.txt" ||
            std::ranges::count(kExtensions, lowered(path.extension().string())) > 0;
 }
 
-/// The name after `coding:` or `coding=` in a comment.
-std::string codingIn(std::string_view comment) {
-    constexpr std::string_view kWord = "coding";
-    for (auto at = comment.find(kWord); at != std::string_view::npos; at = comment.find(kWord, at + 1)) {
-        std::string_view rest = comment.substr(at + kWord.size());
-        if (!rest.starts_with(':') && !rest.starts_with('=')) {
-            continue;
-        }
-        rest.remove_prefix(std::min(rest.find_first_not_of(" \t", 1), rest.size()));
-        const std::string name(rest.begin(), std::ranges::find_if_not(rest, [](unsigned char letter) {
-                                   return std::isalnum(letter) || letter == '-' || letter == '_' || letter == '.';
-                               }));
-        if (!name.empty()) {
-            return lowered(name);
-        }
-    }
-    return {};
-}
-
-/// PEP 263: a comment on line 1, or on line 2 if line 1 holds no code.
-std::string declaredEncoding(std::string_view bytes) {
-    for (int line = 0; line < 2; ++line) {
-        const std::size_t end = std::min(bytes.find_first_of("\r\n"), bytes.size());
-        const std::size_t first = bytes.find_first_not_of(" \t\f");
-        if (first < end && bytes[first] != '#') {
-            break;
-        }
-        if (std::string name = codingIn(bytes.substr(0, end)); !name.empty()) {
-            std::ranges::replace(name, '_', '-');
-            const bool utf8 = name == "utf8" || name == "u8" || name == "utf" || name.starts_with(kUtf8);
-            return utf8 ? std::string(kUtf8) : name;
-        }
-        bytes.remove_prefix(std::min(end + (bytes.substr(end).starts_with("\r\n") ? 2 : 1), bytes.size()));
-    }
-    return {};
-}
-
-/// Python and iconv know some encodings by different names.
-std::string systemName(const std::string& encoding) {
-    if (encoding.starts_with("latin-1") || encoding == "latin" || encoding.starts_with("iso-latin-1")) {
-        return "iso-8859-1";
-    }
-    if (encoding == "936" || encoding == "chinese" || encoding == "gb2312") {
-        return "gbk";
-    }
-    return encoding == "gb18030-2000" ? "gb18030" : encoding;
-}
-
-std::optional<platform::Converted> toUtf8(std::string_view bytes, const std::string& encoding) {
-    return platform::convertEncoding(bytes, systemName(encoding), std::string(kUtf8));
+/// Such a file has no use for the codecs, which take longer to start than it takes to check.
+bool isPlainUtf8(std::string_view bytes) {
+    const std::string head = lowered(std::string(bytes.substr(0, bytes.find('\n', bytes.find('\n') + 1))));
+    return head.find("coding") == std::min(head.find("coding: utf-8"), head.find("coding=utf-8")) &&
+           utf8::is_valid(bytes.begin(), bytes.end());
 }
 
 void requireText(const fs::path& path, std::string_view bytes) {
@@ -110,63 +81,51 @@ void requireText(const fs::path& path, std::string_view bytes) {
     }
 }
 
-DecodedText decodeDeclared(const fs::path& path, std::string_view bytes, const std::string& encoding) {
-    // An edit is spliced in as bytes, which needs an encoding that has no shift states and spells ASCII as ASCII.
-    constexpr std::string_view kProbe = "#az{+[\r\n\x1b(B";
-    const auto probe = toUtf8(kProbe, encoding);
-    auto converted = toUtf8(bytes, encoding);
-    if (!probe || probe->text != kProbe) {
-        throw InputError(
-            fmt::format("the file declares the encoding '{}', which is unknown or not supported", encoding),
-            positionOf(path, bytes, bytes.find("coding")));
+DecodedText decodePython(const fs::path& path, std::string_view bytes) {
+    const py::Gil gil(py::Gil::Needs::Codecs);
+    const py::Reference names(PyDict_New());
+    const py::Reference defined(PyRun_String(kCodecCalls, Py_file_input, names.get(), names.get()));
+    const py::Reference result(defined ? PyObject_CallFunction(PyDict_GetItemString(names.get(), "decode"), "y#",
+                                                               bytes.data(), std::ssize(bytes))
+                                       : nullptr);
+    PyDict_Clear(names.get());
+    PyObject* textOrOffset = nullptr;
+    const char* nameOrCause = nullptr;
+    if (result && PyArg_ParseTuple(result.get(), "Os", &textOrOffset, &nameOrCause) != 0) {
+        if (PyLong_Check(textOrOffset)) {
+            throw InputError(nameOrCause, positionOf(path, bytes, PyLong_AsSize_t(textOrOffset)));
+        }
+        if (const char* text = PyUnicode_AsUTF8(textOrOffset)) {
+            return {text, nameOrCause};
+        }
     }
-    if (converted->consumed < bytes.size()) {
-        throw InputError(fmt::format("this line is not valid {}, the encoding that the file declares", encoding),
-                         positionOf(path, bytes, converted->consumed));
-    }
-    return {std::move(converted->text), encoding};
+    PyErr_Clear();
+    throw InputError("the embedded Python could not decode this file; save it as UTF-8", {.file = path.string()});
 }
 
 }  // namespace
 
 DecodedText decodeText(const fs::path& path, std::string_view bytes) {
     requireText(path, bytes);
-    const bool marked = bytes.starts_with(kByteOrderMark);
-    bytes.remove_prefix(marked ? kByteOrderMark.size() : 0);
-    const bool guessed = cannotDeclareEncoding(path);
-    if (const std::string declared = guessed ? "" : declaredEncoding(bytes); !declared.empty() && declared != kUtf8) {
-        if (marked) {
-            throw InputError(fmt::format("the file starts with a UTF-8 byte order mark but declares '{}'", declared),
-                             {.line = 1, .file = path.string()});
-        }
-        return decodeDeclared(path, bytes, declared);
+    if (isCppOrCmake(path) || isPlainUtf8(bytes)) {
+        return {std::string(bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)), kUtf8};
     }
-    const std::size_t valid = validUtf8Prefix(bytes);
-    if (valid == bytes.size()) {
-        return {std::string(bytes), std::string(kUtf8)};
-    }
-    if (!guessed) {
-        throw InputError(
-            "this line is not valid UTF-8; save the file as UTF-8, or name its encoding on line 1, as in "
-            "`# coding: gbk`",
-            positionOf(path, bytes, valid));
-    }
-    if (auto chinese = toUtf8(bytes, "gb18030"); chinese && chinese->consumed == bytes.size()) {
-        return {std::move(chinese->text), "gb18030"};
-    }
-    return decodeDeclared(path, bytes, "latin-1");
+    return decodePython(path, bytes);
 }
 
 std::string encodeText(const fs::path& path, std::string_view text, const std::string& encoding) {
     if (encoding == kUtf8) {
         return std::string(text);
     }
-    auto converted = platform::convertEncoding(text, std::string(kUtf8), systemName(encoding));
-    if (!converted || converted->consumed < text.size()) {
+    const py::Gil gil(py::Gil::Needs::Codecs);
+    const py::Reference decoded(PyUnicode_FromStringAndSize(text.data(), std::ssize(text)));
+    const py::Reference bytes(decoded ? PyUnicode_AsEncodedString(decoded.get(), encoding.c_str(), "strict") : nullptr);
+    if (!bytes) {
+        PyErr_Clear();
         throw InputError(fmt::format("the new text has a character that the file's encoding, {}, lacks", encoding),
                          {.file = path.string()});
     }
-    return std::move(converted->text);
+    return {PyBytes_AsString(bytes.get()), static_cast<std::size_t>(PyBytes_Size(bytes.get()))};
 }
 
 }  // namespace tileplan

@@ -15,8 +15,8 @@ struct DecodedText {
     std::string encoding;
 };
 
-/// Python is UTF-8 unless it declares an encoding. C++ and CMake cannot declare one: they are UTF-8, or else GB18030
-/// (which holds GBK), or else Latin-1. Throws InputError for what is not text, or not in its encoding.
+/// Python is decoded as CPython decodes it. C++ and CMake keep their bytes, valid UTF-8 or not, as they do for their
+/// compiler. Throws InputError for what is not text, or not in its encoding.
 DecodedText decodeText(const std::filesystem::path& path, std::string_view bytes);
 /// Throws InputError if the encoding lacks one of the characters.
 std::string encodeText(const std::filesystem::path& path, std::string_view text, const std::string& encoding);

@@ -7,7 +7,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include "planner_core/source/posix.h"
 
@@ -101,30 +100,6 @@ fs::path standardOutputFile() {
     std::error_code none;
     const fs::path path = fs::read_symlink("/proc/self/fd/1", none);
     return fs::is_regular_file(path, none) && fs::equivalent(path, "/proc/self/fd/1", none) ? path : fs::path();
-}
-
-std::optional<Converted> convertEncoding(std::string_view bytes, const std::string& from, const std::string& to) {
-    iconv_t converter = ::iconv_open(to.c_str(), from.c_str());
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-        return std::nullopt;
-    }
-    Converted result;
-    char* input = const_cast<char*>(bytes.data());
-    std::size_t left = bytes.size();
-    std::array<char, 1 << 14> chunk;
-    const auto convert = [&](char** source) {
-        char* output = chunk.data();
-        std::size_t room = chunk.size();
-        const bool more = ::iconv(converter, source, &left, &output, &room) == SIZE_MAX && errno == E2BIG;
-        result.text.append(chunk.data(), output);
-        return more;
-    };
-    while (convert(&input)) {
-    }
-    result.consumed = bytes.size() - left;
-    convert(nullptr);
-    ::iconv_close(converter);
-    return result;
 }
 
 fs::path findModule(std::string_view name) {

@@ -38,15 +38,6 @@ Stamp stampOf(const std::filesystem::path& path);
 /// The file that the standard output is redirected to; empty for a pipe or a terminal.
 std::filesystem::path standardOutputFile();
 
-struct Converted {
-    std::string text;
-    /// How much of the input it stands for: less than all if the next character is invalid or has no counterpart.
-    std::size_t consumed = 0;
-};
-
-/// Nothing if the system lacks one of the encodings.
-std::optional<Converted> convertEncoding(std::string_view bytes, const std::string& from, const std::string& to);
-
 /// Where one of the project's modules lies, whether the running program is installed or in its build folder; empty if
 /// it is in neither place.
 std::filesystem::path findModule(std::string_view name);

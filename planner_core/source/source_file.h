@@ -25,9 +25,10 @@ struct SourceFile {
     std::filesystem::path path;
     /// Exactly what is on disk.
     std::string bytes;
-    /// UTF-8 with "\n" line ends and no BOM. Parsers and the editor see only this.
+    /// With "\n" line ends and no BOM. Parsers and the editor see only this. Python is UTF-8. C++ and CMake keep their
+    /// bytes, so what shows them must escape or replace those that are not UTF-8.
     std::string text;
-    /// The encoding of `bytes`: "utf-8", or the one that the file declares.
+    /// The encoding of `bytes`: "utf-8", or the one that a Python file declares.
     std::string encoding = "utf-8";
 };
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8.h>
 
 #include "planner_core/base/text.h"
 
@@ -17,27 +19,15 @@ std::string_view characterAt(std::string_view text, std::size_t offset) {
     return text.substr(offset, end - offset);
 }
 
+// Unchecked, since a Python string may hold a lone surrogate.
 std::string encodeCharacter(char32_t code) {
-    if (code < 0x80) {
-        return std::string(1, static_cast<char>(code));
-    }
-    const int following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    std::string bytes(1, static_cast<char>((0xFF80U >> following) | (code >> (6 * following))));
-    for (int index = following - 1; index >= 0; --index) {
-        bytes += static_cast<char>(0x80U | ((code >> (6 * index)) & 0x3FU));
-    }
+    std::string bytes;
+    utf8::unchecked::append(code, std::back_inserter(bytes));
     return bytes;
 }
 
 char32_t decodeCharacter(std::string_view character) {
-    char32_t code = static_cast<unsigned char>(character.front());
-    if (character.size() > 1) {
-        code &= 0x7FU >> character.size();
-    }
-    for (const char byte : character.substr(1)) {
-        code = (code << 6) | (static_cast<unsigned char>(byte) & 0x3FU);
-    }
-    return code;
+    return utf8::unchecked::peek_next(character.begin());
 }
 
 std::string digitsOf(Integer number, int base) {

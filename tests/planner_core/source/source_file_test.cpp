@@ -1,6 +1,7 @@
 #include "planner_core/source/source_file.h"
 
 #include <QTest>
+#include <future>
 #include <random>
 
 #include "planner_core/base/error.h"
@@ -15,6 +16,7 @@ class SourceFileTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void decodesOnSeveralThreads();
     void editsKeepTheWayOfSaving_data();
     void editsKeepTheWayOfSaving();
     void refusesWhatIsNoText_data();
@@ -23,6 +25,7 @@ private slots:
     void refusesACharacterThatTheEncodingLacks();
     void refusesOverlappingEdits();
     void diffShowsChangesWithContext();
+    void diffOfALargeFileShowsOnlyTheChange();
     void patchTakesEveryDiff();
 };
 
@@ -39,6 +42,17 @@ std::string errorOf(Action action) {
 }
 
 }  // namespace
+
+// It comes first, so that the threads race to start the interpreter.
+void SourceFileTest::decodesOnSeveralThreads() {
+    std::vector<std::future<std::string>> texts(8);
+    for (auto& text : texts) {
+        text = std::async(std::launch::async, [] { return decodeSource("k.py", "#coding:gbk\n\xD6\xD0").text; });
+    }
+    for (auto& text : texts) {
+        QCOMPARE(text.get(), "#coding:gbk\n中"s);
+    }
+}
 
 void SourceFileTest::editsKeepTheWayOfSaving_data() {
     QTest::addColumn<QString>("name");
@@ -66,9 +80,17 @@ void SourceFileTest::editsKeepTheWayOfSaving_data() {
     row("latin-1", "k.py", "# coding: latin_1\n\xE9X\n", "# coding: latin_1\néX\n",
         "# coding: latin_1\n\xE9"
         "1\n2\n");
+    row("GBK before its cookie", "k.py", "# \xD6\xD0\r# coding: cp936\rX", "# 中\n# coding: cp936\nX",
+        "# \xD6\xD0\r# coding: cp936\r1\r2");
+    row("GBK that is valid UTF-8 too", "k.py", "# coding: gbk, not coding: utf-8\n\xC2\xA1X",
+        "# coding: gbk, not coding: utf-8\n隆X",
+        "# coding: gbk, not coding: utf-8\n\xC2\xA1"
+        "1\n2");
+    row("BOM and a cookie", "k.py", "\xEF\xBB\xBF#coding:utf_8\nX", "#coding:utf_8\nX",
+        "\xEF\xBB\xBF#coding:utf_8\n1\n2");
     row("a cookie after code", "k.py", "a\n# coding: gbk\n中X", "a\n# coding: gbk\n中X", "a\n# coding: gbk\n中1\n2");
-    row("C++ in GBK", "k.cpp", "/* \xD6\xD0 */ X\n", "/* 中 */ X\n", "/* \xD6\xD0 */ 1\n2\n");
-    row("C++ in Latin-1", "k.asc", "/* \xE9 */ X\n", "/* é */ X\n", "/* \xE9 */ 1\n2\n");
+    row("C++ in GBK", "k.cpp", "/* \xD6\xD0 */ X\n", "/* \xD6\xD0 */ X\n", "/* \xD6\xD0 */ 1\n2\n");
+    row("C++ in Latin-1", "k.asc", "/* \xE9 */ X\n", "/* \xE9 */ X\n", "/* \xE9 */ 1\n2\n");
 }
 
 void SourceFileTest::editsKeepTheWayOfSaving() {
@@ -101,6 +123,8 @@ void SourceFileTest::refusesWhatIsNoText_data() {
     row("broken GBK", "# coding: gbk\n\xD6\n", "k.py:2: error: this line is not valid gbk");
     row("unknown encoding", "# coding: runes\n", "k.py:1: error: the file declares the encoding 'runes'");
     row("a wide encoding", "# coding: utf-16\n", "k.py:1: error: the file declares the encoding 'utf-16'");
+    row("shift states", "\n# coding: iso2022_jp\n", "k.py:2: error: the file declares the encoding 'iso2022_jp'");
+    row("no text encoding", "# coding: hex\n", "k.py:1: error: the file declares the encoding 'hex'");
     row("BOM against cookie", "\xEF\xBB\xBF# coding: gbk\n", "k.py:1: error: the file starts with a UTF-8 byte order");
 }
 
@@ -124,7 +148,7 @@ void SourceFileTest::refusesWhatIsNoFile() {
 
 void SourceFileTest::refusesACharacterThatTheEncodingLacks() {
     const SourceFile file = decodeSource("k.py", "# coding: latin-1\n");
-    QVERIFY(test::contains(errorOf([&] { applyTextEdits(file, {{18, 18, "中"}}); }), "latin-1, lacks"));
+    QVERIFY(test::contains(errorOf([&] { applyTextEdits(file, {{18, 18, "中"}}); }), "iso-8859-1, lacks"));
 }
 
 void SourceFileTest::refusesOverlappingEdits() {
@@ -140,6 +164,19 @@ void SourceFileTest::diffShowsChangesWithContext() {
         "--- my kernel.py\t\n+++ my kernel.py\t\n@@ -1,3 +1,4 @@\n+0\n 1\n 2\n 3\n@@ -6,4 +7,4 @@\n 6\n 7\n 8\n-9\n"
         "\\ No newline at end of file\n+x\n\\ No newline at end of file\n"s);
     QCOMPARE(unifiedDiff(before, before), ""s);
+}
+
+void SourceFileTest::diffOfALargeFileShowsOnlyTheChange() {
+    std::string old;
+    std::string fresh;
+    for (int line = 0; old.size() < kMaxSourceBytes - 100'000; ++line) {
+        const bool inMap = line >= 1000 && line < 6000;
+        old += "    name: " + std::to_string(inMap ? line : line % 100) + ",\n";
+        fresh += "    name: " + std::to_string(inMap ? -line : line % 100) + ",\n";
+    }
+    const std::string diff = unifiedDiff(decodeSource("k.py", old), decodeSource("k.py", fresh));
+    QVERIFY(diff.starts_with("--- k.py\n+++ k.py\n@@ -998,5006 +998,5006 @@\n"));
+    QCOMPARE(std::ranges::count(diff, '\n'), 3 + 2 * 5000 + 6);
 }
 
 void SourceFileTest::patchTakesEveryDiff() {

@@ -1,10 +1,10 @@
+#include "planner_core/frontend/python/parser/convert.h"
+
 #include <algorithm>
 #include <array>
 #include <unordered_map>
 
 #include <fmt/core.h>
-
-#include "planner_core/frontend/python/parser/cpython.h"
 
 namespace tileplan::py {
 namespace {

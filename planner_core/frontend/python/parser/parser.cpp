@@ -1,75 +1,13 @@
 #include <algorithm>
 #include <cctype>
-#include <mutex>
 #include <regex>
 
 #include <fmt/core.h>
 
-#include "planner_core/frontend/python/parser/cpython.h"
+#include "planner_core/frontend/python/parser/convert.h"
 
 namespace tileplan::py {
 namespace {
-
-/// The parser asks the `unicodedata` module to normalise non-ASCII names and to look up "\N{...}". This stand-in keeps
-/// each name as it is written, and gives the replacement character for each lookup.
-void provideUnicodeData() {
-    static PyMethodDef methods[] = {
-        {"normalize", [](PyObject*, PyObject* args) { return Py_XNewRef(PyTuple_GetItem(args, 1)); }, METH_VARARGS},
-        {}};
-    static struct {
-        int (*nameOf)(Py_UCS4, char*, int, int) = nullptr;
-        int (*codeOf)(const char*, int, Py_UCS4*, int) = [](const char*, int, Py_UCS4* code, int) {
-            *code = 0xFFFD;
-            return 1;
-        };
-    } lookups;
-    PyObject* module = PyImport_AddModule("unicodedata");
-    PyModule_AddFunctions(module, methods);
-    PyModule_AddObject(module, "_ucnhash_CAPI", PyCapsule_New(&lookups, "unicodedata._ucnhash_CAPI", nullptr));
-}
-
-/// The parser warns of things such as "\d" in a string. With no `warnings` module to import, that would be an error.
-void ignoreWarnings() {
-    PyModule_AddObject(PyImport_AddModule("warnings"), "filters",
-                       Py_BuildValue("[(sOOOi)]", "ignore", Py_None, PyExc_Warning, Py_None, 0));
-}
-
-/// Starts only CPython's core, which has the parser but no import system, no `site` and no codecs. It reads no file
-/// and no environment variable, so nothing of the user's can be run.
-void startPython() {
-    if (Py_IsInitialized() != 0) {
-        return;  // The program that links this library has its own.
-    }
-    PyConfig config;
-    PyConfig_InitIsolatedConfig(&config);
-    config.site_import = 0;
-    config._install_importlib = 0;
-    config._init_main = 0;
-    const PyStatus status = Py_InitializeFromConfig(&config);
-    PyConfig_Clear(&config);
-    if (PyStatus_Exception(status) != 0) {
-        throw InputError(fmt::format("cannot start the Python parser: {}", status.err_msg));
-    }
-    PyGC_Disable();
-    ignoreWarnings();
-    provideUnicodeData();
-    PyEval_SaveThread();
-}
-
-class Gil {
-public:
-    Gil() {
-        static std::once_flag started;
-        std::call_once(started, startPython);
-        state_ = PyGILState_Ensure();
-    }
-    ~Gil() { PyGILState_Release(state_); }
-    Gil(const Gil&) = delete;
-    Gil& operator=(const Gil&) = delete;
-
-private:
-    PyGILState_STATE state_;
-};
 
 /// An upper estimate, which bounds the parser's time and memory before it starts.
 std::size_t countTokens(std::string_view text) {
