@@ -64,8 +64,10 @@ public:
                    .pools = dialect.pools(compilation_.target, hasWord(sources_, "__simt_vf__", true))};
         std::transform(sources_.files.begin() + kMainFile + 1, sources_.files.end(),
                        std::back_inserter(kernel_.dependencies), [](const Text& text) { return text.path(); });
-        if (!compilation_.build.file.empty()) {
-            kernel_.dependencies.push_back(compilation_.build.file.string());
+        for (const std::filesystem::path& file : {compilation_.build.file, compilation_.build.database}) {
+            if (!file.empty()) {
+                kernel_.dependencies.push_back(file.string());
+            }
         }
         const auto map = std::make_shared<AddressMap>();
         addStorages(sources_, recording_, kernel_, *map);
@@ -163,9 +165,8 @@ private:
         }
         if (!compilation_.foreignTarget.empty()) {
             report("unknown-value", Severity::Doubt, entry_.place,
-                   fmt::format(
-                       "CMakeLists.txt builds for {}, which is not known here, so this is drawn for {}: give --target",
-                       compilation_.foreignTarget, compilation_.target));
+                   fmt::format("the build is for {}, which is not known here, so this is drawn for {}: give --target",
+                               compilation_.foreignTarget, compilation_.target));
         }
         if (kernel_.storages.empty() || !recording_.needs.empty() ||
             std::ranges::count(recording_.problems, Severity::Doubt, &Diagnostic::severity) > 0) {
@@ -228,7 +229,8 @@ private:
             }
         }
         for (const auto& [name, value] : compilation_.build.macros) {
-            addParameter(name, asDefine(value), "CMakeLists.txt");
+            addParameter(name, asDefine(value),
+                         compilation_.build.recordedMacros.contains(name) ? "compile_commands.json" : "CMakeLists.txt");
         }
         for (const Allocation& allocation : recording_.allocations) {
             Words names = allocation.count.names;

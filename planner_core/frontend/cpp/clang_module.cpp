@@ -10,14 +10,19 @@ namespace {
 
 struct Module {
     CompileFunction compile = nullptr;
+    TokenizeFunction tokenize = nullptr;
+    SplitFunction split = nullptr;
     std::string failure;
 };
 
 Module load() {
     if (const std::filesystem::path path = platform::findModule(TILEPLAN_CLANG_MODULE); !path.empty()) {
         std::string reason;
-        if (void* symbol = platform::loadSymbol(path, kCompileSymbol, reason)) {
-            return {reinterpret_cast<CompileFunction>(symbol)};
+        Module found{reinterpret_cast<CompileFunction>(platform::loadSymbol(path, kCompileSymbol, reason)),
+                     reinterpret_cast<TokenizeFunction>(platform::loadSymbol(path, kTokenizeSymbol, reason)),
+                     reinterpret_cast<SplitFunction>(platform::loadSymbol(path, kSplitSymbol, reason))};
+        if (reason.empty()) {
+            return found;
         }
         return {.failure = fmt::format(
                     "reading Ascend C needs Clang 19, which could not be loaded ({}): install libclang-cpp19", reason)};
@@ -32,23 +37,39 @@ Module load() {
                 "libclang-19-dev, libclang-cpp19-dev and llvm-19-dev, and build again"};
 }
 
-const Module& loaded() {
+const Module& loaded(const std::string& path = {}) {
     static const Module kModule = load();
+    if (!kModule.failure.empty()) {
+        throw InputError(kModule.failure, {.file = path});
+    }
     return kModule;
 }
 
 }  // namespace
 
+void requireClang(const std::string& path) {
+    loaded(path);
+}
+
 Unit runClang(const CompileRequest& compileRequest, const std::string& path) {
-    if (!loaded().compile) {
-        throw InputError(loaded().failure, {.file = path});
-    }
     Unit unit;
-    loaded().compile(compileRequest, unit);
+    loaded(path).compile(compileRequest, unit);
     if (unit.crashed) {
         throw InputError("Clang crashed on this file", {.file = path});
     }
     return unit;
+}
+
+std::vector<Token> tokenize(const std::string& text) {
+    std::vector<Token> tokens;
+    loaded().tokenize(text, tokens);
+    return tokens;
+}
+
+std::vector<std::string> splitCommand(const std::string& command) {
+    std::vector<std::string> words;
+    loaded().split(command, words);
+    return words;
 }
 
 }  // namespace tileplan::ascend_c

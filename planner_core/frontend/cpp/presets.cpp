@@ -68,7 +68,10 @@ public:
         std::vector<Preset> presets;
         for (Defines& defines : combinationsOf(choices_)) {
             if (!defines.empty() && presets.size() < kMostBuilds && settingsFor(defines).stops <= usual_.stops) {
-                presets.push_back({titleOf(defines), std::move(defines), true});
+                const bool isScenario = std::ranges::any_of(
+                    defines, [&](const auto& define) { return usual_.scenarios.contains(define.first); });
+                presets.push_back(
+                    {(isScenario ? "CMakeLists.txt: " : "") + titleOf(defines), std::move(defines), true});
             }
         }
         return presets;

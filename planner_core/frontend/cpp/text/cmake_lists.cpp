@@ -1,10 +1,12 @@
 #include "planner_core/frontend/cpp/text/cmake_lists.h"
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/cpp/text/cmake_script.h"
+#include "planner_core/frontend/cpp/text/compile_commands.h"
 #include "planner_core/hardware/pool.h"
 #include "planner_core/source/source_file.h"
 
@@ -140,6 +142,7 @@ private:
         const std::size_t equals = advice ? advice->find('=') : 0;
         if (advice && !variables_.contains(advice->substr(2, equals - 2))) {
             const std::string& name = *open_.insert(advice->substr(2, equals - 2)).first;
+            settings_.scenarios.insert(name);
             variables_[name] = advice->substr(advice->find_first_of("0123456789", equals));
         } else {
             ++settings_.stops;
@@ -201,29 +204,62 @@ private:
     BuildSettings settings_;
 };
 
+bool mentionsMacro(std::string_view script, const std::string& name) {
+    const auto isWordPart = [&](std::size_t at) {
+        return at < script.size() && (std::isalnum(static_cast<unsigned char>(script[at])) != 0 || script[at] == '_');
+    };
+    for (auto at = script.find(name); at != std::string_view::npos; at = script.find(name, at + 1)) {
+        if ((!isWordPart(at - 1) || script.substr(0, at).ends_with("-D")) && !isWordPart(at + name.size())) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Adds what the script cannot have decided, such as the definitions and folders of a CMakeLists.txt further up.
+BuildSettings withRecorded(BuildSettings settings, std::string_view script, const BuildSettings& recorded) {
+    settings.database = recorded.database;
+    for (const auto& [name, value] : recorded.macros) {
+        if (!mentionsMacro(script, name) && settings.macros.emplace(name, value).second) {
+            settings.recordedMacros.insert(name);
+        }
+    }
+    settings.includeFolders.insert(settings.includeFolders.end(), recorded.includeFolders.begin(),
+                                   recorded.includeFolders.end());
+    return settings;
+}
+
 }  // namespace
 
 BuildSettings readBuildSettings(const fs::path& source, const Defines& given, const std::string& target) {
+    BuildSettings recorded = readCompileCommand(source);
     const fs::path file = source.parent_path() / "CMakeLists.txt";
     std::error_code ignored;
     if (!fs::is_regular_file(file, ignored)) {
-        return {};
+        return recorded;
     }
-    BuildSettings settings = Script(source, given, target).run(loadSource(file).text);
-    settings.file = file;
-    return settings;
+    const std::string text = loadSource(file).text;
+    BuildSettings settings = Script(source, given, target.empty() ? recorded.target : target).run(text);
+    settings.file = recorded.file = file;
+    const bool isOtherTarget = !target.empty() && !recorded.target.empty() && target != recorded.target;
+    if (recorded.database.empty() || isOtherTarget || !settings.usedDefines.empty()) {
+        return withRecorded(std::move(settings), text, recorded);
+    }
+    recorded.target = recorded.target.empty() ? settings.target : recorded.target;
+    return recorded;
 }
 
 BuildChoices readBuildChoices(const fs::path& source) {
     const fs::path file = source.parent_path() / "CMakeLists.txt";
     std::error_code ignored;
+    const BuildSettings recorded = readCompileCommand(source);
     if (!fs::is_regular_file(file, ignored)) {
-        return {};
+        return {.usual = recorded};
     }
     const std::string text = loadSource(file).text;
     const Defines nothing;
-    Script script(source, nothing, "");
-    BuildChoices choices{.usual = script.run(text)};
+    Script script(source, nothing, recorded.target);
+    BuildChoices choices{.usual = withRecorded(script.run(text), text, recorded)};
     const std::vector<cmake::Command> commands = cmake::parse(text);
     for (const auto& [name, value] : script.openVariables()) {
         choices.variables[name] = cmake::valuesOffered(commands, name, value);

@@ -10,11 +10,14 @@
 
 namespace tileplan::ascend_c {
 
-/// How the CMakeLists.txt beside a source file has it compiled.
+/// How a source file is compiled.
 struct BuildSettings {
-    /// Empty if there is none.
+    /// The CMakeLists.txt beside it, and the compile_commands.json that lists it; each empty if there is none.
     std::filesystem::path file;
+    std::filesystem::path database;
     Defines macros;
+    /// Those that come from the database.
+    Words recordedMacros;
     /// Those that it defines from a variable that it gives no value.
     Words openMacros;
     std::vector<std::filesystem::path> includeFolders;
@@ -22,6 +25,8 @@ struct BuildSettings {
     std::string target;
     /// The given variables that it reads.
     Words usedDefines;
+    /// The variables whose values a FATAL_ERROR lists.
+    Words scenarios;
     /// How many times it comes to a FATAL_ERROR that offers no value to go on with.
     int stops = 0;
 };
@@ -36,7 +41,8 @@ struct BuildChoices {
     Words targets;
 };
 
-/// Follows variables, conditions and the commands that give definitions, options and include folders. Nothing is run.
+/// From compile_commands.json, unless `given` or `target` ask for another build than it records. Then, or if there is
+/// none, CMakeLists.txt is read: variables, conditions and what gives definitions, options and folders. Nothing is run.
 /// `given` are set as `cmake -D` sets them, and `target`, unless empty, as CMAKE_ASC_ARCHITECTURES.
 BuildSettings readBuildSettings(const std::filesystem::path& source, const Defines& given, const std::string& target);
 BuildChoices readBuildChoices(const std::filesystem::path& source);

@@ -60,6 +60,7 @@ bool includes(const fs::path& file, const std::string& name) {
 class Loader {
 public:
     Loader(const SourceFile& file, const std::vector<fs::path>& folders) : folders_(folders) {
+        requireClang(file.path.string());
         sources_.files.emplace_back("", std::string(preludeText()));
         add(file);
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "planner_core/frontend/cpp/clang_module.h"
+
 namespace tileplan::ascend_c {
 namespace {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
+#include <string>
 #include <vector>
 
 namespace tileplan::ascend_c {
@@ -21,7 +21,12 @@ struct Token {
     TokenId directive = kNoToken;
 };
 
-/// C++ text as tokens, less comments. Each `>` stands alone, and `<<<` is one token.
-std::vector<Token> tokenize(std::string_view text);
+/// The Clang module's lexer: C++ text as tokens, less comments. Each `>` stands alone, and `<<<` is one token.
+using TokenizeFunction = void (*)(const std::string& text, std::vector<Token>& tokens);
+inline constexpr const char* kTokenizeSymbol = "tileplanTokenize";
+
+/// The same for a command line: its words, as a shell parts them.
+using SplitFunction = void (*)(const std::string& command, std::vector<std::string>& words);
+inline constexpr const char* kSplitSymbol = "tileplanSplitCommand";
 
 }  // namespace tileplan::ascend_c

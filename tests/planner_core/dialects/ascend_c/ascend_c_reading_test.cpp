@@ -18,6 +18,9 @@ private slots:
     void takesGivenValues_data();
     void takesGivenValues();
     void followsTheBuild();
+    void followsTheCompileCommand();
+    void readsTheScriptForAnotherBuild();
+    void readsBytesAsTheCompilerDoes();
     void findsHeaders();
     void listsKernels();
     void offersClassesOfAHeader();
@@ -316,6 +319,60 @@ void AscendCReadingTest::followsTheBuild() {
     QCOMPARE(source.kernel->dependencies.size(), 2U);
     source.request = {.defines = {{"MODE", "2"}}, .target = "dav-2201"};
     QCOMPARE(layoutOf(source.read()), "b UB 0+64");
+}
+
+void AscendCReadingTest::followsTheCompileCommand() {
+    ScratchKernel source("");
+    source.file = loadSource(source.folder.write(
+        "ops/my kernel.asc",
+        kernelWith("#ifndef GONE\nLocalTensor<half> a(TPosition::VECIN, BASE, ROWS);\n#endif", "#include \"base.h\"")));
+    source.folder.write("my inc/base.h", "constexpr int BASE = 64;");
+    source.folder.write("ops/CMakeLists.txt", "add_definitions(-DROWS=16)");
+    // Neither of these is about the file.
+    source.folder.write("ops/compile_commands.json", "[{");
+    source.folder.write("compile_commands.json",
+                        R"([{"directory": ".", "file": "my kernel.asc", "command": "cc -DROWS=1"}])");
+    const std::filesystem::path database = source.folder.write(
+        "build/compile_commands.json", R"([{"directory": ".", "file": "../ops/my kernel.asc", "command": )"
+                                       R"("cc \"-DROWS=2 * 16\" -DGONE -U GONE -I ../my\\ inc --npu-arch=dav-3510"}])");
+    QCOMPARE(layoutOf(source.read()), "a UB 64+64");
+    QCOMPARE(source.kernel->target, "dav-3510");
+    QCOMPARE(source.kernel->parameters.at(0).origin, "compile_commands.json");
+    QVERIFY(std::filesystem::equivalent(source.kernel->dependencies.back(), database));
+
+    source.folder.write("build/compile_commands.json", R"([{"directory": "..", "file": "ops/my kernel.asc", )"
+                                                       R"("arguments": ["cc", "-D", "ROWS=48", "-Imy inc"]}])");
+    QCOMPARE(layoutOf(source.read()), "a UB 64+96");
+    source.request.defines = {{"ROWS", "64"}};
+    QCOMPARE(layoutOf(source.read()), "a UB 64+128");
+
+    source.folder.write("build/compile_commands.json", R"([{"file": "my kernel.asc")");
+    QVERIFY_THROWS_EXCEPTION(InputError, source.read());
+}
+
+void AscendCReadingTest::readsTheScriptForAnotherBuild() {
+    ScratchKernel source(
+        kernelWith("#ifdef WIDE\nLocalTensor<half> a(TPosition::VECIN, 1024, 2 * ROWS);\n#else\n"
+                   "LocalTensor<half> b(TPosition::VECIN, 1024, ROWS);\n#endif"));
+    source.folder.write("CMakeLists.txt",
+                        "if(NOT DEFINED MODE)\n message(FATAL_ERROR \"give -DMODE=1 or -DMODE=2\")\nendif()\n"
+                        "if(MODE EQUAL 2)\n add_definitions(-DWIDE)\nendif()\n");
+    source.folder.write("build/compile_commands.json",
+                        R"([{"directory": "..", "file": "kernel.asc", "command": "cc -DWIDE -DROWS=16"}])");
+    QCOMPARE(layoutOf(source.read()), "a UB 1024+64");
+    QCOMPARE(source.kernel->presets.size(), 2U);
+    QCOMPARE(source.kernel->presets[0].title, "CMakeLists.txt: MODE=1");
+    source.request.defines = source.kernel->presets[0].defines;
+    QCOMPARE(layoutOf(source.read()), "b UB 1024+32");
+}
+
+void AscendCReadingTest::readsBytesAsTheCompilerDoes() {
+    // The second byte of this GBK character is a backslash, so at the end of a line it continues the comment.
+    ScratchKernel source(
+        kernelWith("/* \x81\x5C*/ MAKE(a); // \xD6\xD0 \x81\x5C\nLocalTensor<half> b(TPosition::VECIN, 64, 16);\n"
+                   "LocalTensor<half> \\\nc(TPosition::VECIN, 256 >> 1, 16);",
+                   "#define MAKE(name) \\\nLocalTensor<half> name(TPosition::VECIN, 0, 16)"));
+    QCOMPARE(layoutOf(source.read()), "a UB 0+32, c UB 128+32");
 }
 
 void AscendCReadingTest::findsHeaders() {

@@ -336,7 +336,7 @@ void AscendCSafeWritesTest::listsBuilds_data() {
     QTest::newRow("a range") << "" << "set(S 2 CACHE STRING \"Scene (1-3)\")" + passed << "S=2; S=1; S=3";
     QTest::newRow("advice") << ""
                             << "if(NOT DEFINED S)\nmessage(FATAL_ERROR \"give -DS=1, 2 or 4\")\nendif()" + passed
-                            << "S=1; S=2; S=4";
+                            << "CMakeLists.txt: S=1; CMakeLists.txt: S=2; CMakeLists.txt: S=4";
     QTest::newRow("an option") << "" << "option(BIG \"\" OFF)\nif(BIG)\nadd_definitions(-DN=2)\nendif()"
                                << "BIG=OFF; BIG=ON";
     QTest::newRow("compared") << "constexpr int s = S; if constexpr (s == 3) {}\n#if 5 == S\n#endif"
