@@ -11,6 +11,7 @@
 #include "app/options/options.h"
 #include "planner_core/base/offset_expression.h"
 #include "planner_core/base/text.h"
+#include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_file.h"
 #include "planner_core/hardware/chips.h"
 
@@ -81,7 +82,7 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
                         request.defines[name] = value;
                     });
     repeatables.add(
-        app, "-I", "FOLDER", "A folder to look for Ascend C headers in",
+        app, "-I", "FOLDER", "A folder to look for C++ headers in",
         [&request](const CLI::Option&, const std::string& text) { request.includeFolders.emplace_back(text); });
     app.add_option("--target", request.target, "The chip; by default the dialect's own")
         ->type_name("dav-3510|dav-2201")
@@ -111,6 +112,15 @@ void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     repeatables.add(
         app, "--keep", "NAME", "Lock a buffer, so that no fix or search moves it",
         [&flags](const CLI::Option&, const std::string& name) { flags.push_back({Change::Kind::Lock, name, 1}); });
+}
+
+/// Of those that can be exported to, each with a comma after it.
+std::string dialectNames() {
+    std::string names;
+    for (const Dialect* dialect : pinningDialects()) {
+        names += fmt::format("{}, ", dialect->name());
+    }
+    return names;
 }
 
 void addWriteOptions(CLI::App& app, Repeatables& repeatables, Command& command) {
@@ -183,9 +193,7 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
     addHints(check);
 
     CLI::App& exporter = addVerb("export", Command::Verb::Export, "Print the annotations, or write them to the source");
-    exporter
-        .add_option("--format", command.format,
-                    "tilelang, tilelang-ascend, ascend-c, plan or markdown; by default the file's own")
+    exporter.add_option("--format", command.format, dialectNames() + "plan or markdown; by default the file's own")
         ->type_name("FORMAT");
     addWriteOptions(exporter, repeatables, command);
     exporter.add_flag("--force", command.force, "Export a rejected plan too");

@@ -5,7 +5,7 @@
 namespace tileplan {
 
 const std::vector<const Dialect*>& allDialects();
-/// Those that can state a layout, and so can be designed for and exported to.
+/// Those that can state a layout, and so can be designed for and exported to. A new design is for the first.
 std::vector<const Dialect*> pinningDialects();
 /// Throws InputError, which lists the dialects, if there is none of that name.
 const Dialect& dialectNamed(std::string_view name);

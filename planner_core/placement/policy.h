@@ -4,6 +4,10 @@
 
 namespace tileplan {
 
+namespace search {
+class UnpinnedRule;
+}
+
 /// What a dialect lets the author decide.
 struct Abilities {
     /// Pins exist at all.
@@ -14,18 +18,6 @@ struct Abilities {
     bool versions = true;
 
     bool operator==(const Abilities&) const = default;
-};
-
-/// Where the compiler puts a pool's unpinned storages, which it takes in allocation order.
-enum class UnpinnedRule {
-    /// Each at the lowest aligned address where it fits around the pins. A pool with no pin is only estimated.
-    FirstFit,
-    /// End to end from the highest end of a pin.
-    AfterHighestPin,
-    /// End to end from 0, on top of any pins.
-    FromZero,
-    /// By a method that cannot be told from the source.
-    Opaque,
 };
 
 /// A dialect's rules of placement. The editor and the search know a dialect through this alone.
@@ -39,7 +31,10 @@ public:
     virtual void place(const Kernel& kernel, const Plan& plan, Outcome& outcome) const = 0;
 
     virtual Abilities abilities() const = 0;
-    virtual UnpinnedRule unpinnedRule(const Kernel& kernel, PoolId pool) const = 0;
+    /// How the compiler places the pool's unpinned storages: one of the rules in repair/search, or the dialect's own.
+    virtual const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const = 0;
+    /// Whether a plan is still accepted when this storage passes the end of its pool.
+    virtual bool mayOverflow(const Kernel& /*kernel*/, StorageId /*storage*/) const { return false; }
     /// Whether two storages of one pool and space may safely lie on the same bytes, however they are lined up.
     virtual bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const = 0;
     /// One line for a ruler's heading on how the pool is laid out; empty if its pins say it all.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "planner_core/dialects/dialect.h"
+#include "planner_core/dialects/registry.h"
 
 namespace tileplan {
 
@@ -35,7 +36,7 @@ struct DesignParameter {
 /// be used, and to have a loop that can own its versions.
 struct Design {
     std::string name = "design";
-    std::string dialect = "tilelang";
+    std::string dialect = std::string(pinningDialects().front()->name());
     bool simt = false;
     std::vector<DesignParameter> parameters;
     /// In allocation order.

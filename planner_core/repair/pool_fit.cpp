@@ -39,13 +39,10 @@ public:
     PoolFit run() {
         Searched searched{.plan = plan_, .proven = true};
         if (firstMisplacement(outcome_, pool_) != nullptr || !keepsLocks(original_, outcome_)) {
-            searched = search(search::Scratch::Counted);
+            searched = search(search::Overflow::Forbidden);
         }
-        // Under these rules scratch that passes the end of the pool gives only a warning.
-        const UnpinnedRule rule = kernel().policy->unpinnedRule(kernel(), pool_);
-        if (!searched.plan && !searched.outOfTime && hasScratch() &&
-            (rule == UnpinnedRule::AfterHighestPin || rule == UnpinnedRule::FromZero)) {
-            searched = search(search::Scratch::Ignored);
+        if (!searched.plan && !searched.outOfTime && someMayOverflow()) {
+            searched = search(search::Overflow::Allowed);
         }
         if (!searched.plan && !searched.outOfTime) {
             effort_.within(allowance_,
@@ -78,9 +75,10 @@ public:
 private:
     const Kernel& kernel() const { return original_.kernel; }
 
-    bool hasScratch() const {
-        return std::ranges::any_of(kernel().storages,
-                                   [&](const Storage& storage) { return storage.hidden && storage.pool == pool_; });
+    bool someMayOverflow() const {
+        return std::ranges::any_of(outcome_.pools[pool_].blocks, [&](int index) {
+            return kernel().policy->mayOverflow(kernel(), outcome_.blocks[index].storage);
+        });
     }
 
     /// Nothing in the pool is sure to be wrong, and some buffer is out of place only if an unknown turns out so.
@@ -106,7 +104,7 @@ private:
         }
     }
 
-    Searched search(search::Scratch scratch) {
+    Searched search(search::Overflow overflow) {
         const Situation now{kernel(), plan_, outcome_};
         search::PoolProblem model;
         // The plan as the changes make it, which followers that cannot be put back may alter.
@@ -122,7 +120,7 @@ private:
         std::optional<search::NearestSearch> nearest;
         Searched searched;
         searched.outOfTime = !effort_.within(allowance_, [&] {
-            model = modelOf(now, original_, pool_, scratch, effort_);
+            model = modelOf(now, original_, pool_, overflow, effort_);
             nearest.emplace(model, effort_, judge, [&](search::Cost cost) { report(cost); });
             nearest->run();
         });

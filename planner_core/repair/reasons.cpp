@@ -9,6 +9,7 @@
 #include "planner_core/placement/problems.h"
 #include "planner_core/repair/problem_kinds.h"
 #include "planner_core/repair/search/packing.h"
+#include "planner_core/repair/search/unpinned_rule.h"
 
 namespace tileplan {
 namespace {
@@ -68,14 +69,8 @@ public:
         if (const std::string lost = describeLostCapacity(pool_); !lost.empty()) {
             reasons.push_back(lost + ".");
         }
-        if (model_.rule == UnpinnedRule::Opaque && now_.outcome.verdict != Verdict::Rejected) {
-            reasons.emplace_back(
-                "The compiler's planner may still fit it, if it finds shorter lifetimes than the source shows.");
-        } else if (model_.rule == UnpinnedRule::FirstFit && now_.kernel.policy->abilities().free) {
-            reasons.push_back(
-                fmt::format("With no pin in {} the compiler may still fit it by reusing space, which cannot be told "
-                            "from the source.",
-                            pool_.name));
+        if (const auto chance = model_.rule->chanceToFit(now_, id_)) {
+            reasons.push_back(*chance);
         }
         return reasons;
     }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "planner_core/base/text.h"
+#include "ui/ruler/layout/pool_model.h"
 
 namespace tileplan::ui {
 namespace {
@@ -71,12 +72,7 @@ QString subjectOf(const Kernel& kernel, const std::vector<StorageId>& storages) 
 }
 
 QString estimateMark(const Outcome& outcome, PoolId pool) {
-    const PoolOutcome& result = outcome.pools[pool];
-    const bool exact = std::ranges::all_of(result.blocks, [&](int index) {
-        const Block& block = outcome.blocks[index];
-        return result.placed && (block.dropped || (block.bytes && (block.offset || block.broken)));
-    });
-    return exact ? QString() : QStringLiteral("≈ ");
+    return isExact(outcome, pool) ? QString() : QStringLiteral("≈ ");
 }
 
 QString sizeLine(const Situation& shown, const Block& block, NumberFormat format) {

@@ -12,6 +12,7 @@
 #include "planner_core/placement/first_fit.h"
 #include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"
+#include "planner_core/repair/search/unpinned_rule.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -131,8 +132,8 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
     }
 }
 
-UnpinnedRule Policy::unpinnedRule(const Kernel& /*kernel*/, PoolId /*pool*/) const {
-    return UnpinnedRule::FirstFit;
+const search::UnpinnedRule& Policy::unpinnedRule(const Kernel& /*kernel*/, PoolId /*pool*/) const {
+    return search::firstFitRule();
 }
 
 bool Policy::mayShare(const Kernel& kernel, StorageId a, StorageId b) const {

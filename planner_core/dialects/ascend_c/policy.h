@@ -10,7 +10,7 @@ class Policy final : public tileplan::Policy {
 public:
     void place(const Kernel& kernel, const Plan& plan, Outcome& outcome) const override;
     Abilities abilities() const override { return {.free = false, .versions = false}; }
-    UnpinnedRule unpinnedRule(const Kernel& kernel, PoolId pool) const override;
+    const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const override;
     bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const override;
     std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const override;
 };

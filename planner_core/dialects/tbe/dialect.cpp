@@ -7,6 +7,7 @@
 #include "planner_core/hardware/chips.h"
 #include "planner_core/placement/policy.h"
 #include "planner_core/placement/problems.h"
+#include "planner_core/repair/search/unpinned_rule.h"
 
 namespace tileplan {
 namespace {
@@ -53,7 +54,9 @@ public:
         }
     }
     Abilities abilities() const override { return {.pin = false, .versions = false}; }
-    UnpinnedRule unpinnedRule(const Kernel& /*kernel*/, PoolId /*pool*/) const override { return UnpinnedRule::Opaque; }
+    const search::UnpinnedRule& unpinnedRule(const Kernel& /*kernel*/, PoolId /*pool*/) const override {
+        return search::plannerRule();
+    }
     bool mayShare(const Kernel& /*kernel*/, StorageId /*a*/, StorageId /*b*/) const override { return false; }
     std::string describePool(const Kernel& /*kernel*/, const Outcome& /*outcome*/, PoolId /*pool*/) const override {
         return "estimated: the compiler places it";

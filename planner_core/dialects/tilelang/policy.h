@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planner_core/placement/policy.h"
+#include "planner_core/repair/search/unpinned_rule.h"
 
 namespace tileplan::tilelang {
 
@@ -13,8 +14,8 @@ class Policy final : public tileplan::Policy {
 public:
     void place(const Kernel& kernel, const Plan& plan, Outcome& outcome) const override;
     Abilities abilities() const override { return {}; }
-    UnpinnedRule unpinnedRule(const Kernel& /*kernel*/, PoolId /*pool*/) const override {
-        return UnpinnedRule::FirstFit;
+    const search::UnpinnedRule& unpinnedRule(const Kernel& /*kernel*/, PoolId /*pool*/) const override {
+        return search::firstFitRule();
     }
     bool mayShare(const Kernel& /*kernel*/, StorageId /*a*/, StorageId /*b*/) const override { return false; }
     std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const override;

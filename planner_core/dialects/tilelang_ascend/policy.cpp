@@ -8,6 +8,7 @@
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
 #include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"
+#include "planner_core/repair/search/unpinned_rule.h"
 
 namespace tileplan::tilelang_ascend {
 
@@ -30,7 +31,7 @@ void resolve(const Kernel& kernel, const Choice& choice, Block& block) {
 /// Lays out one pool, and reports all that is wrong in it but shared bytes.
 class PoolWork {
 public:
-    PoolWork(const Kernel& kernel, PoolId id, UnpinnedRule rule, Outcome& outcome)
+    PoolWork(const Kernel& kernel, PoolId id, Unpinned rule, Outcome& outcome)
         : kernel_(kernel), id_(id), pool_(kernel.pools[id]), rule_(rule), outcome_(outcome) {
         for (const int index : outcome.pools[id].blocks) {
             if (!outcome.blocks[index].dropped) {
@@ -42,7 +43,7 @@ public:
     void run() {
         stackUnpinned();
         outcome_.pools[id_].placed =
-            rule_ != UnpinnedRule::Opaque || std::ranges::all_of(blocks_, [&](const Block* block) {
+            rule_ != Unpinned::Planned || std::ranges::all_of(blocks_, [&](const Block* block) {
                 return block->pinned || (storageOf(*block).hidden && blocks_.size() > 1);
             });
         for (const Block* block : blocks_) {
@@ -51,7 +52,7 @@ public:
                 checkPlace(*block);
             }
         }
-        if (rule_ == UnpinnedRule::Opaque) {
+        if (rule_ == Unpinned::Planned) {
             checkEstimate();
             checkPlannersWay(kernel_, id_, outcome_);
         }
@@ -64,13 +65,13 @@ private:
     void stackUnpinned() {
         std::optional<Bytes> next = 0;
         for (const Block* block : blocks_) {
-            if (block->pinned && rule_ != UnpinnedRule::FromZero) {
+            if (block->pinned && rule_ != Unpinned::FromZero) {
                 next = next && block->range() ? std::optional(std::max(*next, block->range()->end)) : std::nullopt;
             }
         }
         start_ = next.value_or(0);
         // Past a size or a pin that is not known, the rest can only lie higher than they are drawn.
-        bool exact = next && rule_ != UnpinnedRule::Opaque;
+        bool exact = next && rule_ != Unpinned::Planned;
         Bytes offset = start_;
         for (const Block* previous = nullptr; Block* block : blocks_) {
             if (block->pinned) {
@@ -190,7 +191,7 @@ private:
     const Kernel& kernel_;
     PoolId id_;
     const Pool& pool_;
-    UnpinnedRule rule_;
+    Unpinned rule_;
     Outcome& outcome_;
     /// Those that take room.
     std::vector<Block*> blocks_;
@@ -206,16 +207,28 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
         resolve(kernel, plan.choices[block.storage], block);
     }
     for (PoolId pool = 0; pool < std::ssize(kernel.pools); ++pool) {
-        PoolWork(kernel, pool, unpinnedRule(kernel, pool), outcome).run();
+        PoolWork(kernel, pool, unpinnedIn(kernel, pool), outcome).run();
         checkSharing(kernel, pool, outcome);
     }
 }
 
-UnpinnedRule Policy::unpinnedRule(const Kernel& kernel, PoolId pool) const {
+Unpinned unpinnedIn(const Kernel& kernel, PoolId pool) {
     if (kernel.hasSetting(kPlanning)) {
-        return UnpinnedRule::Opaque;
+        return Unpinned::Planned;
     }
-    return kernel.pools[pool].name == "UB" ? UnpinnedRule::AfterHighestPin : UnpinnedRule::FromZero;
+    return kernel.pools[pool].name == "UB" ? Unpinned::AfterHighestPin : Unpinned::FromZero;
+}
+
+const search::UnpinnedRule& Policy::unpinnedRule(const Kernel& kernel, PoolId pool) const {
+    const Unpinned rule = unpinnedIn(kernel, pool);
+    return rule == Unpinned::Planned    ? search::plannerRule()
+           : rule == Unpinned::FromZero ? search::fromZeroRule()
+                                        : search::afterHighestPinRule();
+}
+
+/// Scratch that passes the end gives only a warning. The planner, though, stops if it finds no room for it.
+bool Policy::mayOverflow(const Kernel& kernel, StorageId storage) const {
+    return kernel.storages[storage].hidden && !kernel.hasSetting(kPlanning);
 }
 
 bool Policy::mayShare(const Kernel& kernel, StorageId a, StorageId b) const {
@@ -233,15 +246,15 @@ std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, P
     if (!unpinned) {
         return {};
     }
-    const UnpinnedRule rule = unpinnedRule(kernel, pool);
-    if (rule == UnpinnedRule::Opaque) {
+    const Unpinned rule = unpinnedIn(kernel, pool);
+    if (rule == Unpinned::Planned) {
         return "memory planning is on: unpinned buffers are an estimate, since the compiler may reuse space";
     }
     if (!pins) {
         return "no pins: end to end, in order of first use";
     }
-    return rule == UnpinnedRule::FromZero ? "unpinned buffers start at 0, on top of the pins: pin all or none"
-                                          : "unpinned buffers follow the highest pin";
+    return rule == Unpinned::FromZero ? "unpinned buffers start at 0, on top of the pins: pin all or none"
+                                      : "unpinned buffers follow the highest pin";
 }
 
 }  // namespace tileplan::tilelang_ascend

@@ -14,12 +14,18 @@ inline constexpr std::string_view kPlanningUnsure = "memory-planning-unsure";
 /// Some of the kernel's code could not be evaluated, so its trace may lack reads and writes.
 inline constexpr std::string_view kPartialTrace = "partial-trace";
 
+/// Where the compiler puts a pool's unpinned buffers.
+enum class Unpinned { AfterHighestPin, FromZero, Planned };
+
+Unpinned unpinnedIn(const Kernel& kernel, PoolId pool);
+
 /// Its compiler checks almost nothing, so the verdict is about what will run.
 class Policy final : public tileplan::Policy {
 public:
     void place(const Kernel& kernel, const Plan& plan, Outcome& outcome) const override;
     Abilities abilities() const override { return {.versions = false}; }
-    UnpinnedRule unpinnedRule(const Kernel& kernel, PoolId pool) const override;
+    const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const override;
+    bool mayOverflow(const Kernel& kernel, StorageId storage) const override;
     bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const override;
     std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const override;
 };

@@ -4,10 +4,10 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
+#include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/dialects/tilelang_ascend/sharing.h"
 #include "planner_core/frontend/python_kernel/annotations/annotation_map.h"
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
-#include "planner_core/placement/policy.h"
 #include "planner_core/rewrite/python/code.h"
 #include "planner_core/rewrite/python/rewrite.h"
 #include "planner_core/rewrite/python/style.h"
@@ -22,8 +22,7 @@ using annotations::CodeBuffer;
 std::vector<std::string> pinTheRest(const Kernel& kernel, const Outcome& outcome, PoolId pool, Plan& plan) {
     const std::vector<int>& blocks = outcome.pools[pool].blocks;
     const auto pins = [&](int index) { return outcome.blocks[index].pinned && !outcome.blocks[index].dropped; };
-    const bool ignored =
-        kernel.policy->unpinnedRule(kernel, pool) == UnpinnedRule::FromZero && std::ranges::any_of(blocks, pins);
+    const bool ignored = unpinnedIn(kernel, pool) == Unpinned::FromZero && std::ranges::any_of(blocks, pins);
     const bool inTheWay = std::ranges::any_of(outcome.diagnostics, [&](const Diagnostic& problem) {
         return problem.pool == pool && problem.code == kPinInTheWay;
     });

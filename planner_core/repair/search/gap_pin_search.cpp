@@ -335,7 +335,7 @@ private:
                 pins[entries_[entry].item] = top;
             }
         }
-        if (accepts(model_, pins, effort_)) {
+        if (firstFitAccepts(model_, pins, effort_)) {
             found_ = std::move(pins);
             return true;
         }

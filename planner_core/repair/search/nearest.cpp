@@ -4,8 +4,7 @@
 
 #include "planner_core/repair/search/moved_sets.h"
 #include "planner_core/repair/search/packing.h"
-#include "planner_core/repair/search/pin_search.h"
-#include "planner_core/repair/search/simulation.h"
+#include "planner_core/repair/search/unpinned_rule.h"
 
 namespace tileplan::search {
 namespace {
@@ -208,24 +207,14 @@ void NearestSearch::pinEverything(const Loose& loose) {
     for (const Piece& piece : pieces) {
         pins[piece.item] = model_.items[piece.item].canPin || !loose[piece.item] ? piece.start : std::nullopt;
     }
-    if (accepts(model_, pins, effort_)) {
+    if (model_.rule->accepts(model_, pins, effort_)) {
         effort_.within(kFallback / 2, [&] { dropNeedlessPins(model_, pins, effort_); });
         offer(pins);
     }
 }
 
 bool NearestSearch::searchPins(Candidate& candidate, int newPins) {
-    PinSearchResult found{.proven = false};
-    if (model_.rule != UnpinnedRule::FirstFit) {
-        found = searchStackedPins(model_, candidate.loose, newPins, effort_);
-    } else {
-        if (model_.isOneLane()) {
-            found = searchPinsByGaps(model_, candidate.loose, newPins, effort_);
-        }
-        if (!found.pins && !found.proven) {
-            found = searchPinsByRegions(model_, candidate.loose, newPins, effort_);
-        }
-    }
+    const PinSearchResult found = model_.rule->searchPins(model_, candidate.loose, newPins, effort_);
     if (found.pins && offer(*found.pins)) {
         candidate.closed = true;
         return true;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "planner_core/repair/search/simulation.h"
+#include "planner_core/repair/search/unpinned_rule.h"
 
 namespace tileplan::search {
 namespace {
@@ -49,7 +49,7 @@ bool tryPin(const PoolProblem& model, Pins& pins, int index, std::optional<Units
     }
     Pins changed = pins;
     changed[index] = pin;
-    if (!accepts(model, changed, effort)) {
+    if (!model.rule->accepts(model, changed, effort)) {
         return false;
     }
     pins = std::move(changed);
@@ -81,7 +81,7 @@ void dropNeedlessPins(const PoolProblem& model, Pins& pins, Effort& effort) {
     for (int index = 0; index < model.size(); ++index) {
         bare[index] = model.items[index].origin || !model.items[index].canFree ? pins[index] : std::nullopt;
     }
-    if (bare == pins || accepts(model, bare, effort)) {
+    if (bare == pins || model.rule->accepts(model, bare, effort)) {
         pins = std::move(bare);
         return;
     }

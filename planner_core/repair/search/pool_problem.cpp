@@ -79,7 +79,7 @@ Item itemOf(const Situation& now, const Situation& original, const std::vector<c
     return item;
 }
 
-void addItems(PoolProblem& model, const Situation& now, const Situation& original, PoolId pool, Scratch scratch) {
+void addItems(PoolProblem& model, const Situation& now, const Situation& original, PoolId pool, Overflow overflow) {
     std::vector<char> taken(now.kernel.storages.size());
     const std::vector<const Diagnostic*> faults = faultsOf(now);
     const std::vector<int>& indices = now.outcome.pools[pool].blocks;
@@ -89,7 +89,8 @@ void addItems(PoolProblem& model, const Situation& now, const Situation& origina
         if (at + 1 < indices.size() && now.outcome.blocks[indices[at + 1]].storage == id) {
             blocks.push_back(&now.outcome.blocks[indices[++at]]);
         }
-        if (taken[id] || blocks[0]->dropped || (now.kernel.storages[id].hidden && scratch == Scratch::Ignored)) {
+        if (taken[id] || blocks[0]->dropped ||
+            (overflow == Overflow::Allowed && now.kernel.policy->mayOverflow(now.kernel, id))) {
             continue;
         }
         const Choice& choice = now.plan.choices[id];
@@ -209,13 +210,13 @@ Units PoolProblem::volume(const Lane& lane) const {
     return total;
 }
 
-PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, Scratch scratch, Effort& effort) {
+PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, Overflow overflow, Effort& effort) {
     const Pool& memory = now.kernel.pools[pool];
     PoolProblem model{.alignment = memory.alignment,
                       .capacity = memory.capacity / memory.alignment,
-                      .rule = now.kernel.policy->unpinnedRule(now.kernel, pool),
+                      .rule = &now.kernel.policy->unpinnedRule(now.kernel, pool),
                       .complete = memory.capacity % memory.alignment == 0};
-    addItems(model, now, original, pool, scratch);
+    addItems(model, now, original, pool, overflow);
     if (model.size() <= kMaxSharingItems) {
         addSharing(model, now.kernel, effort);
         addTolerated(model, now, pool, effort);

@@ -60,7 +60,7 @@ using Loose = std::vector<char>;
 struct PoolProblem {
     Bytes alignment = 1;
     Units capacity = 0;
-    UnpinnedRule rule = UnpinnedRule::FirstFit;
+    const UnpinnedRule* rule = nullptr;
     /// In allocation order.
     std::vector<Item> items;
     /// Every item is in at least one.
@@ -81,11 +81,11 @@ struct PoolProblem {
     Units volume(const Lane& lane) const;
 };
 
-/// What the search must find room for.
-enum class Scratch { Counted, Ignored };
+/// Whether the search must find room for the storages that Policy::mayOverflow().
+enum class Overflow { Forbidden, Allowed };
 
 /// `now` is `original` after settleEntries().
-PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, Scratch scratch, Effort& effort);
+PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, Overflow overflow, Effort& effort);
 
 /// The plan with these pins in the pool, each new one with the count that it is drawn with.
 Plan planFor(const Situation& now, const PoolProblem& model, const Pins& pins);

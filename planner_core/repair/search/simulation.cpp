@@ -20,28 +20,6 @@ struct Obstacle {
     Space space = Space::Common;
 };
 
-std::optional<std::pair<int, int>> findClash(const PoolProblem& model, const Pins& pins, Effort& effort) {
-    std::vector<std::pair<Units, int>> starts;
-    starts.reserve(pins.size());
-    for (int index = 0; index < model.size(); ++index) {
-        if (pins[index]) {
-            starts.emplace_back(*pins[index], index);
-        }
-    }
-    std::ranges::sort(starts);
-    effort.spend(5 * pins.size());
-    for (auto first = starts.begin(); first != starts.end(); ++first) {
-        const Units end = first->first + model.items[first->second].size;
-        for (auto second = first + 1; second != starts.end() && second->first < end; ++second) {
-            effort.spend(1);
-            if (model.clash(first->second, first->first, second->second, second->first)) {
-                return std::pair(first->second, second->second);
-            }
-        }
-    }
-    return std::nullopt;
-}
-
 class FirstFit {
 public:
     FirstFit(const PoolProblem& model, const Pins& pins, const std::vector<int>& floating, Effort& effort)
@@ -215,33 +193,31 @@ private:
     std::vector<Difference> notes_;
 };
 
-/// Lays the unpinned items end to end, and checks them as if they were pinned there.
-bool acceptsStacked(const PoolProblem& model, Pins pins, Effort& effort) {
-    Units cursor = 0;
-    for (int index = 0; index < model.size() && model.rule != UnpinnedRule::FromZero; ++index) {
-        cursor = pins[index] ? std::max(cursor, *pins[index] + model.items[index].size) : cursor;
-    }
-    bool aligned = true;
+}  // namespace
+
+std::optional<std::pair<int, int>> findClash(const PoolProblem& model, const Pins& pins, Effort& effort) {
+    std::vector<std::pair<Units, int>> starts;
+    starts.reserve(pins.size());
     for (int index = 0; index < model.size(); ++index) {
-        const Item& item = model.items[index];
-        if (!pins[index]) {
-            pins[index] = cursor;
-            cursor += item.size;
-            if (!std::exchange(aligned, !item.ragged) || cursor > model.capacity ||
-                (!item.anchors.empty() && pins[index] != item.anchors.front())) {
-                return false;
+        if (pins[index]) {
+            starts.emplace_back(*pins[index], index);
+        }
+    }
+    std::ranges::sort(starts);
+    effort.spend(5 * pins.size());
+    for (auto first = starts.begin(); first != starts.end(); ++first) {
+        const Units end = first->first + model.items[first->second].size;
+        for (auto second = first + 1; second != starts.end() && second->first < end; ++second) {
+            effort.spend(1);
+            if (model.clash(first->second, first->first, second->second, second->first)) {
+                return std::pair(first->second, second->second);
             }
         }
     }
-    return !findClash(model, pins, effort);
+    return std::nullopt;
 }
 
-}  // namespace
-
-bool accepts(const PoolProblem& model, const Pins& pins, Effort& effort) {
-    if (model.rule != UnpinnedRule::FirstFit) {
-        return acceptsStacked(model, pins, effort);
-    }
+bool firstFitAccepts(const PoolProblem& model, const Pins& pins, Effort& effort) {
     const std::vector<int> none;
     const auto isPin = [](const std::optional<Units>& pin) { return pin.has_value(); };
     return std::ranges::any_of(pins, isPin) && FirstFit(model, pins, none, effort).succeeds();

@@ -1,14 +1,19 @@
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "planner_core/repair/search/pool_problem.h"
 
-// What the compiler makes of a set of pins, as the model has it. Much quicker than solve(), which has the last word.
+// What the compiler makes of a set of pins, as the model has it.
 namespace tileplan::search {
 
-/// Whether the pins are legal, every other item finds room whatever the scheduler chooses, and anchors hold.
-bool accepts(const PoolProblem& model, const Pins& pins, Effort& effort);
+/// Two items that may not both be pinned where they are, if there are any.
+std::optional<std::pair<int, int>> findClash(const PoolProblem& model, const Pins& pins, Effort& effort);
+
+/// As UnpinnedRule::accepts(), for first fit.
+bool firstFitAccepts(const PoolProblem& model, const Pins& pins, Effort& effort);
 
 /// A bound on two pins: pin `low` less pin `high` is at most `most`. Pins count from 1; 0 stands for address 0.
 struct Difference {
@@ -17,7 +22,7 @@ struct Difference {
     Units most = 0;
 };
 
-/// For a first-fit pool: nothing if accepts(). Otherwise bounds that hold for `pins`, and within which the items
+/// Nothing if firstFitAccepts(). Otherwise bounds that hold for `pins`, and within which the items
 /// `floating` (pin 1, pin 2, ...) fail in the same way wherever they are put.
 std::optional<std::vector<Difference>> explainFailure(const PoolProblem& model, const Pins& pins,
                                                       const std::vector<int>& floating, Effort& effort);

@@ -6,7 +6,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/hardware/banks.h"
-#include "planner_core/placement/policy.h"
+#include "planner_core/repair/search/unpinned_rule.h"
 #include "ui/ruler/wording.h"
 
 namespace tileplan::ui {
@@ -149,10 +149,10 @@ QStringList BlockDrag::consequences(const RulerState& now) const {
     } else if (!declared.empty()) {
         lines << QStringLiteral("Declares the version counts of %1 buffers").arg(declared.size());
     }
-    if (!outcome_.pools[pool_].placed && now.outcome.pools[pool_].placed &&
-        kernel_->policy->unpinnedRule(*kernel_, pool_) == UnpinnedRule::FirstFit) {
-        lines << QStringLiteral("The first pin ends reuse in %1: the rest go first fit, in source order")
-                     .arg(oneLine(kernel_->pools[pool_].name));
+    if (const auto rest = kernel_->policy->unpinnedRule(*kernel_, pool_).endOfReuse();
+        rest && !outcome_.pools[pool_].placed && now.outcome.pools[pool_].placed) {
+        lines << QStringLiteral("The first pin ends reuse in %1: %2")
+                     .arg(oneLine(kernel_->pools[pool_].name), oneLine(*rest));
     }
     return lines;
 }

@@ -78,7 +78,7 @@ public:
             }
         }
         model_.reach = pool_.extent();
-        model_.exact = result_.placed || result_.blocks.empty();
+        model_.exact = isExact(outcome_, model_.pool);
         seatBlocks();
         findHoles();
         parkTheRest();
@@ -196,7 +196,6 @@ private:
         StorageId previous = kNoStorage;
         for (const int index : unseated_) {
             const Block& block = outcome_.blocks[index];
-            model_.exact = model_.exact && (block.dropped || block.bytes);
             if (std::exchange(previous, block.storage) == block.storage) {
                 continue;
             }
@@ -206,7 +205,6 @@ private:
                 model_.parked.push_back({index, {hole.begin, hole.begin + *block.bytes}, hole});
                 model_.reach = std::max(model_.reach, hole.begin + *block.bytes);
             } else {
-                model_.exact = model_.exact && !sized;
                 model_.loose.push_back(index);
             }
         }
@@ -222,6 +220,14 @@ private:
 };
 
 }  // namespace
+
+bool isExact(const Outcome& outcome, PoolId pool) {
+    const PoolOutcome& result = outcome.pools[pool];
+    return std::ranges::all_of(result.blocks, [&](int index) {
+        const Block& block = outcome.blocks[index];
+        return result.placed && (block.dropped || (block.bytes && (block.offset || block.broken)));
+    });
+}
 
 PoolModel modelPool(const Situation& shown, PoolId pool, bool hints) {
     return Modeller(shown, pool).run(hints);

@@ -68,12 +68,15 @@ struct PoolModel {
 
     /// The bytes that blocks cover, past the capacity too, in the fullest lane.
     Bytes used = 0;
-    /// Nothing unknown or estimated can take from the holes.
+    /// As isExact().
     bool exact = true;
     /// Where the ruler ends when it is not zoomed, and the end of all that it draws.
     Bytes home = 0;
     Bytes reach = 0;
 };
+
+/// Whether nothing unknown or estimated can take from the pool's holes.
+bool isExact(const Outcome& outcome, PoolId pool);
 
 PoolModel modelPool(const Situation& shown, PoolId pool, bool hints);
 

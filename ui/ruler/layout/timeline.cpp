@@ -3,7 +3,7 @@
 #include <QtMath>
 #include <algorithm>
 
-#include "planner_core/placement/policy.h"
+#include "planner_core/repair/search/unpinned_rule.h"
 #include "ui/ruler/layout/pool_layout.h"
 #include "ui/ruler/layout/spread.h"
 #include "ui/ruler/wording.h"
@@ -64,7 +64,7 @@ private:
         const NumberFormat format = context_.format();
         QString text = QStringLiteral("%2 is live at the peak, on line %1.")
                            .arg(QString::number(trace_.steps[peak.step].where.line), sizeText(peak.bytes, format));
-        if (model_.used > peak.bytes && kernel_.policy->unpinnedRule(kernel_, model_.pool) == UnpinnedRule::FirstFit) {
+        if (model_.used > peak.bytes && kernel_.policy->unpinnedRule(kernel_, model_.pool).endOfReuse()) {
             const bool pinned = context_.shown.outcome.pools[model_.pool].placed;
             text += (pinned ? QStringLiteral(" With pins nothing is reused, which gives up as much as %1.")
                             : QStringLiteral(" A first pin ends reuse, and gives up as much as %1."))

@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include "planner_core/repair/search/pin_search.h"
+#include "planner_core/repair/search/simulation.h"
+
+namespace tileplan::search {
+namespace {
+
+class FirstFitRule final : public UnpinnedRule {
+public:
+    bool accepts(const PoolProblem& model, const Pins& pins, Effort& effort) const override {
+        return firstFitAccepts(model, pins, effort);
+    }
+
+    PinSearchResult searchPins(const PoolProblem& model, const Loose& loose, int newPins,
+                               Effort& effort) const override {
+        if (model.isOneLane()) {
+            if (PinSearchResult found = searchPinsByGaps(model, loose, newPins, effort); found.pins || found.proven) {
+                return found;
+            }
+        }
+        return searchPinsByRegions(model, loose, newPins, effort);
+    }
+
+    std::optional<std::string> endOfReuse() const override { return "the rest go first fit, in source order"; }
+
+    std::optional<std::string> chanceToFit(const Situation& now, PoolId pool) const override {
+        if (!now.kernel.policy->abilities().free) {
+            return std::nullopt;
+        }
+        return fmt::format(
+            "With no pin in {} the compiler may still fit it by reusing space, which cannot be told "
+            "from the source.",
+            now.kernel.pools[pool].name);
+    }
+};
+
+}  // namespace
+
+const UnpinnedRule& firstFitRule() {
+    static const FirstFitRule kRule;
+    return kRule;
+}
+
+}  // namespace tileplan::search
