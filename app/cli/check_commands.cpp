@@ -56,8 +56,7 @@ bool checkFile(const std::filesystem::path& file, const Command& command, std::v
         for (const KernelEntry& entry :
              onlyNamed(wanted, onlyNamed(request.kernel, opened.program->kernels(request, {})))) {
             attempt([&] {
-                Report report = opened.report(entry.name);
-                opened.addAdvice(report, command.hints);
+                Report report = opened.report(withAdvice(command.hints), entry.name);
                 report.file = command.json ? file.string() : report.file;
                 reports.push_back(std::move(report));
             });
@@ -109,8 +108,7 @@ int runList(const Command& command) {
 
 int runCheck(const Command& command) {
     const Opened opened(command.files.front(), command.options);
-    Report report = opened.report();
-    opened.addAdvice(report, command.hints);
+    const Report report = opened.report(withAdvice(command.hints));
     printOut(command.json ? jsonReport(report) : textReport(report));
     return exitCodeOf(report.verdict());
 }
@@ -140,9 +138,7 @@ int runCheckAll(const Command& command) {
 
 int runSweep(const Command& command) {
     const Opened opened(command.files.front(), command.options);
-    const std::vector<SweepRun> runs = sweep(
-        *opened.program, opened.project.request, [&](const Kernel& kernel) { return opened.planFor(kernel); },
-        command.axes);
+    const std::vector<SweepRun> runs = sweep(opened.checkRequest(), command.axes);
     requireValuesTaken(command.options, kernelsOf(runs));
     printOut(command.json ? jsonSweep(runs, opened.sourceName) : textSweep(runs, command.axes, opened.sourceName));
     Verdict verdict = Verdict::Accepted;

@@ -3,13 +3,21 @@
 #include <fmt/core.h>
 
 #include "app/cli/output.h"
-#include "planner_core/analysis/bank_hints.h"
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_file.h"
-#include "planner_core/project/own_calls.h"
 
 namespace tileplan::app {
+
+namespace {
+
+void fillIn(Report& report, Checked checked) {
+    report.kernel = std::move(checked.kernel);
+    report.plan = std::move(checked.plan);
+    report.outcome = std::move(checked.outcome);
+    report.fixes = std::move(checked.fixes);
+}
+
+}  // namespace
 
 Opened::Opened(const std::filesystem::path& path, const Options& given)
     : file(path),
@@ -23,20 +31,27 @@ Opened::Opened(const std::filesystem::path& path, const Options& given)
     }
 }
 
-Plan Opened::planFor(const Kernel& kernel) const {
-    return applyChanges(kernel, planWith(kernel, project.edits), changesFor(kernel, options.flags));
+CheckRequest Opened::checkRequest() const {
+    return {.program = program.get(),
+            .read = project.request,
+            .storedValues = stored.request.defines,
+            .edits = project.edits,
+            .changes = [this](const Kernel& kernel) { return changesFor(kernel, options.flags); }};
 }
 
-Report Opened::report(const std::string& kernelName) const {
-    ReadRequest request = project.request;
-    request.kernel = kernelName.empty() ? request.kernel : kernelName;
-    Report report{.file = sourceName,
-                  .kernel = withStaleValuesNoted(readKernel(*program, request), stored.request.defines)};
-    if (!options.request.ignoreUnusedDefines) {
-        requireValuesTaken(options, {report.kernel.get()});
-    }
-    report.plan = planFor(*report.kernel);
-    report.outcome = solve(*report.kernel, report.plan);
+Report Opened::report(CheckSteps steps, const std::string& kernelName) const {
+    CheckRequest request = checkRequest();
+    request.read.kernel = kernelName.empty() ? request.read.kernel : kernelName;
+    request.steps = steps;
+    // A misspelt -D is reported first, since it may be why a flag names no buffer.
+    request.changes = [this](const Kernel& kernel) {
+        if (!options.request.ignoreUnusedDefines) {
+            requireValuesTaken(options, {&kernel});
+        }
+        return changesFor(kernel, options.flags);
+    };
+    Report report{.file = sourceName};
+    fillIn(report, check(std::move(request)));
     if (const std::vector<std::string> stale = staleEdits(*report.kernel, project.edits); !stale.empty()) {
         printNote(file,
                   fmt::format("warning: the edits of {} are kept, but do not apply to this kernel", listed(stale)));
@@ -44,19 +59,12 @@ Report Opened::report(const std::string& kernelName) const {
     return report;
 }
 
-void Opened::checkOwnCalls(Report& report) const {
-    if (auto checked = withOwnCallsChecked(*program, project.request, report.kernel); checked != report.kernel) {
-        report.kernel = std::move(checked);
-        report.outcome = solve(*report.kernel, report.plan);
-    }
-}
-
-void Opened::addAdvice(Report& report, bool hints) const {
-    checkOwnCalls(report);
-    if (hints) {
-        addBankHints(*report.kernel, report.outcome);
-    }
-    report.fixes = findFixes(*report.kernel, report.plan, report.outcome);
+void Opened::recheck(Report& report, CheckSteps steps) const {
+    fillIn(report, check({.program = program.get(),
+                          .read = project.request,
+                          .kernel = report.kernel,
+                          .plan = report.plan,
+                          .steps = steps}));
 }
 
 }  // namespace tileplan::app

@@ -2,21 +2,25 @@
 
 #include "app/options/options.h"
 #include "planner_core/formats/report.h"
+#include "planner_core/project/check.h"
 
 namespace tileplan::app {
+
+/// All that a reader of the problems needs.
+constexpr CheckSteps withAdvice(bool hints) {
+    return {.ownCalls = true, .hints = hints, .fixes = true};
+}
 
 /// A file named on the command line, parsed.
 struct Opened {
     Opened(const std::filesystem::path& path, const Options& given);
 
-    /// The plan file's edits, then the flags.
-    Plan planFor(const Kernel& kernel) const;
-    /// Reads the kernel of that name, or the one that was asked for, and solves its plan.
-    Report report(const std::string& kernelName = {}) const;
-    /// Adds the warning of withOwnCallsChecked(), which may replace report.kernel.
-    void checkOwnCalls(Report& report) const;
-    /// Adds all that only a reader of the problems needs: that warning, hints and fixes.
-    void addAdvice(Report& report, bool hints) const;
+    /// The check that was asked for: with the plan file's edits, then the flags.
+    CheckRequest checkRequest() const;
+    /// Checks the kernel of that name, or the one that was asked for.
+    Report report(CheckSteps steps = {}, const std::string& kernelName = {}) const;
+    /// Checks the report's kernel and plan again, which may replace report.kernel.
+    void recheck(Report& report, CheckSteps steps = {}) const;
 
     std::filesystem::path file;
     /// As the file has it, and with the options over it.

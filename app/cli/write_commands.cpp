@@ -40,10 +40,10 @@ int runExport(const Command& command) {
                         report.kernel->dialect, command.format));
     }
     if (report.verdict() != Verdict::Accepted) {
-        opened.addAdvice(report, false);
+        opened.recheck(report, withAdvice(false));
         printErr(textProblems(report));
     } else if (!isCode) {
-        opened.checkOwnCalls(report);
+        opened.recheck(report, {.ownCalls = true});
     }
     if (report.verdict() == Verdict::Rejected && !command.force) {
         printNote(report.file, "the plan is rejected, so nothing was exported; --force exports it all the same");
@@ -69,7 +69,7 @@ int runFit(const Command& command) {
     const std::chrono::milliseconds limit(static_cast<std::int64_t>(command.timeLimitSeconds * 1000));
     report.fit = fit(kernel, report.plan, {.pool = poolNamed(kernel, command.pool), .timeLimit = limit});
     report.plan = applyChanges(kernel, report.plan, report.fit->changes);
-    report.outcome = solve(kernel, report.plan);
+    opened.recheck(report);
 
     const bool found =
         report.fit->status == FitResult::Status::Least || report.fit->status == FitResult::Status::Unproven;
@@ -83,7 +83,7 @@ int runFit(const Command& command) {
     if (command.diff) {
         printErr(textFit(report));
     } else {
-        opened.addAdvice(report, command.hints);
+        opened.recheck(report, withAdvice(command.hints));
         printOut(command.json ? jsonReport(report) : textReport(report));
     }
     return exitCodeOf(report.verdict());

@@ -77,7 +77,7 @@ int takePictures(const ui::Session& session, const EditorCommand& command) {
     if (!command.screenshot.empty()) {
         window.emplace(session);
     }
-    waitWhile([&] { return session.document.isReading(); });
+    waitWhile([&] { return session.document.isBusy(); });
     if (!session.document.isOpen()) {
         return kExitUnreadable;
     }

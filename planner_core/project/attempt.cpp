@@ -1,12 +1,12 @@
 #include "planner_core/project/attempt.h"
 
-#include "planner_core/dialects/registry.h"
+#include "planner_core/project/check.h"
 
 namespace tileplan {
 
 Attempt tryRead(const Program& program, const ReadRequest& request, const std::stop_token& stop) {
     try {
-        return {readKernel(program, request, stop)};
+        return {check({.program = &program, .read = request, .steps = {.solve = false}}, stop).kernel};
     } catch (const InputError& error) {
         return {nullptr, error.cause(), error.where()};
     }
@@ -21,7 +21,8 @@ std::vector<Effect> tryEffects(const Program& program, const ReadRequest& reques
 }
 
 std::optional<Diagnostic> rejectionOf(const Kernel& kernel) {
-    const Outcome outcome = solve(kernel, kernel.sourcePlan);
+    const std::shared_ptr<const Kernel> borrowed(std::shared_ptr<void>(), &kernel);
+    const Outcome outcome = check({.kernel = borrowed}).outcome;
     return outcome.verdict == Verdict::Rejected ? std::optional(outcome.diagnostics.front()) : std::nullopt;
 }
 

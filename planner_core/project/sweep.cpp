@@ -10,8 +10,6 @@
 
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/registry.h"
-#include "planner_core/project/project.h"
 
 namespace tileplan {
 
@@ -128,25 +126,20 @@ std::vector<std::string> parseSweepValues(std::string_view text) {
     return values;
 }
 
-std::vector<SweepRun> sweep(const Program& program, const ReadRequest& request, const Edits& edits,
-                            const std::vector<SweepAxis>& axes, const SweepProgress& progress,
-                            const std::stop_token& stop) {
-    return sweep(program, request, [&](const Kernel& kernel) { return planWith(kernel, edits); }, axes, progress, stop);
-}
-
-std::vector<SweepRun> sweep(const Program& program, const ReadRequest& request,
-                            const std::function<Plan(const Kernel&)>& planOf, const std::vector<SweepAxis>& axes,
+std::vector<SweepRun> sweep(const CheckRequest& request, const std::vector<SweepAxis>& axes,
                             const SweepProgress& progress, const std::stop_token& stop) {
     std::vector<SweepRun> runs = pointsOf(axes);
     std::exception_ptr firstError;
     const auto solvePoint = [&](SweepRun& run) {
-        ReadRequest own = request;
+        CheckRequest own = request;
+        own.storedValues = request.read.defines;
         for (const auto& [name, value] : run.point) {
-            own.defines[name] = value;
+            own.read.defines[name] = value;
         }
         try {
-            Kernel kernel = *withStaleValuesNoted(readKernel(program, own, stop), request.defines);
-            run.outcome = solve(kernel, planOf(kernel));
+            Checked checked = check(std::move(own), stop);
+            run.outcome = std::move(checked.outcome);
+            Kernel kernel = *checked.kernel;
             kernel.trace.reset();
             kernel.sourceMap.reset();
             run.kernel = std::make_shared<const Kernel>(std::move(kernel));

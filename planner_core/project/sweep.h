@@ -4,9 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "planner_core/dialects/dialect.h"
-#include "planner_core/placement/edits.h"
 #include "planner_core/placement/occupancy.h"
+#include "planner_core/project/check.h"
 
 namespace tileplan {
 
@@ -35,15 +34,9 @@ struct SweepRun {
 /// Called from worker threads, one call at a time.
 using SweepProgress = std::function<void(std::size_t done, std::size_t total)>;
 
-/// Solves the edited plan at every combination of the axes' values, on all cores; the last axis changes fastest.
+/// Makes the check at every combination of the axes' values, on all cores; the last axis changes fastest.
 /// Throws Cancelled, or InputError past kMaxSweepPoints, for an axis that names no parameter, or if no point reads.
-std::vector<SweepRun> sweep(const Program& program, const ReadRequest& request, const Edits& edits,
-                            const std::vector<SweepAxis>& axes, const SweepProgress& progress = {},
-                            const std::stop_token& stop = {});
-
-/// The same, with the plan for each point's kernel given by a function, which is called from worker threads.
-std::vector<SweepRun> sweep(const Program& program, const ReadRequest& request,
-                            const std::function<Plan(const Kernel&)>& planOf, const std::vector<SweepAxis>& axes,
+std::vector<SweepRun> sweep(const CheckRequest& request, const std::vector<SweepAxis>& axes,
                             const SweepProgress& progress = {}, const std::stop_token& stop = {});
 
 }  // namespace tileplan

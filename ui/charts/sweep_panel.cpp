@@ -242,8 +242,9 @@ void SweepPanel::run() {
                 }
             };
             std::vector<SweepPoint> points;
-            std::ranges::transform(sweep(*basis.program, basis.request, basis.edits, axes, progress, token),
-                                   std::back_inserter(points), summarise);
+            std::ranges::transform(
+                sweep({.program = &*basis.program, .read = basis.request, .edits = basis.edits}, axes, progress, token),
+                std::back_inserter(points), summarise);
             return [this, axes, basis, points = std::move(points)] {
                 stop();
                 basis_ = basis;

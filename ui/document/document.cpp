@@ -1,25 +1,17 @@
 #include "ui/document/document.h"
 
+#include <algorithm>
 #include <utility>
 
-#include "planner_core/analysis/bank_hints.h"
-#include "planner_core/project/stand_in.h"
+#include "planner_core/project/check.h"
 #include "ui/base/strings.h"
 #include "ui/document/file_watcher.h"
 #include "ui/document/history.h"
 #include "ui/document/job.h"
 
-// Editing. The source on disk is the matter of document_files.cpp, and the plan file that of document_plan_file.cpp.
+// Editing. Undo is in document_undo.cpp, the source on disk in document_files.cpp, and the plan file in
+// document_plan_file.cpp.
 namespace tileplan::ui {
-namespace {
-
-std::shared_ptr<const Outcome> outcomeOf(const Kernel& kernel, const Plan& plan) {
-    Outcome outcome = solve(kernel, plan);
-    addBankHints(kernel, outcome);
-    return std::make_shared<const Outcome>(std::move(outcome));
-}
-
-}  // namespace
 
 Document::Document(QObject* parent)
     : QObject(parent),
@@ -28,7 +20,9 @@ Document::Document(QObject* parent)
       opener_(new Job(this)),
       reader_(new Job(this)),
       reloader_(new Job(this)),
-      planReloader_(new Job(this)) {}
+      planReloader_(new Job(this)),
+      undoReader_(new Job(this)),
+      hintFinder_(new Job(this)) {}
 
 Document::~Document() = default;
 
@@ -61,7 +55,7 @@ bool Document::apply(const std::vector<Change>& changes, const QString& title) {
     try {
         const Plan plan = applyChanges(kernel(), plan_, changes);
         if (plan != plan_) {
-            push(reading(), editsFor(kernel(), edits(), plan), title, revision_->work);
+            pushEdits(editsFor(kernel(), edits(), plan), title);
         }
         return true;
     } catch (const InputError& error) {
@@ -72,17 +66,20 @@ bool Document::apply(const std::vector<Change>& changes, const QString& title) {
 
 void Document::setEdits(const Edits& edits, const QString& title) {
     if (edits != edits_) {
-        push(reading(), edits, title, revision_->work);
+        pushEdits(edits, title);
     }
 }
 
 const ReadRequest& Document::request() const {
-    return reader_->running() ? pendingRequest_ : reading()->request;
+    if (reader_->running()) {
+        return pendingRequest_;
+    }
+    return awaited_ && !awaitsAnotherKernel() ? awaited_->subject->request : reading()->request;
 }
 
 void Document::setRequest(ReadRequest request, const QString& title) {
     reader_->cancel();
-    if (request != reading()->request) {
+    if (request != this->request()) {
         const bool sameKernel = request.kernel == reading()->request.kernel;
         startReading(std::move(request), sameKernel ? Going::Nowhere : Going::WithoutEdits, title);
     }
@@ -97,9 +94,15 @@ void Document::moveToKernel(const std::string& name) {
 }
 
 void Document::startReading(ReadRequest request, Going going, const QString& title) {
+    if (awaitsAnotherKernel() && going != Going::WithoutEdits) {
+        emit requestFailed(qs(awaited_->subject->request.kernel + " is being opened in place of this kernel."));
+        return;
+    }
     pendingRequest_ = request;
-    const Project project{
-        .design = reading()->design, .request = std::move(request), .lastLaunches = reading()->launches};
+    const Project project{.design = reading()->design,
+                          .request = std::move(request),
+                          .edits = going == Going::WithoutEdits ? Edits{} : edits_,
+                          .lastLaunches = reading()->launches};
     const ProjectProgram& opened = reading()->opened;
     reader_->start(
         [this, project, going, title, generation = reading()->generation,
@@ -108,6 +111,7 @@ void Document::startReading(ReadRequest request, Going going, const QString& tit
             auto read = std::make_shared<Reading>(readProject(project, program, stop));
             read->generation = generation;
             return [this, read, going, title] {
+                finishUndo();
                 if (going == Going::WithoutEdits) {
                     push(read, {}, title, ++lastWork_);
                 } else if (*read != *reading_) {
@@ -130,7 +134,7 @@ QString Document::reviseDesign(const Project& project, const QString& title) {
         return {};
     }
     try {
-        push(readNow({project.request, project.design}), project.edits, title, revision_->work);
+        push(readerOf({project.request, project.design}, project.edits)({}), project.edits, title, revision_->work);
         return {};
     } catch (const InputError& error) {
         return qs(error.cause());
@@ -157,7 +161,7 @@ void Document::dragTo(const std::vector<Change>& changes) {
 
 void Document::commitDrag(const QString& title) {
     if (dragStart_ && plan_ != *dragStart_) {
-        push(reading(), editsFor(kernel(), edits(), plan_), title, revision_->work);
+        pushEdits(editsFor(kernel(), edits(), plan_), title);
     } else {
         abortDrag();
     }
@@ -167,59 +171,6 @@ void Document::abortDrag() {
     if (dragStart_) {
         setPlan(*std::exchange(dragStart_, std::nullopt));
     }
-}
-
-void Document::push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work) {
-    recent_.keep(reading);
-    const Revision after{
-        .subject = *reading == *revision_->subject ? revision_->subject : std::make_shared<const Subject>(*reading),
-        .edits = {edits, revision_->edits},
-        .work = work};
-    history_->push(revision_, std::make_shared<Revision>(after), title);
-}
-
-void Document::restore(const std::shared_ptr<Revision>& revision) {
-    const Subject& subject = *revision->subject;
-    const bool otherWork = revision->work != revision_->work;
-    if (subject == *reading_ && !otherWork) {
-        show(revision, reading_);
-        return;
-    }
-    reader_->cancel();
-    std::shared_ptr<const Reading> wanted = recent_.find(subject);
-    try {
-        wanted = wanted ? wanted : readNow(subject);
-    } catch (const InputError& error) {
-        // The source has changed since that step, and no longer takes its values.
-        show(revision, subject.request.kernel == reading_->request.kernel ? reading_ : standIn(subject, error.what()));
-        emit requestFailed(qs(error.what()));
-        return;
-    }
-    show(revision, wanted);
-    if (reading_->generation != generation_) {
-        reload();
-    } else if (otherWork) {
-        reloadPlanFile(false);
-    }
-}
-
-std::shared_ptr<const Reading> Document::readNow(const Subject& subject) const {
-    const Project project = projectOf(subject);
-    Reading read = readProject(
-        project, subject.design ? openProjectProgram(project) : projectProgramIn(project, reading_->opened.whole), {});
-    read.generation = reading_->generation;
-    return std::make_shared<const Reading>(std::move(read));
-}
-
-std::shared_ptr<const Reading> Document::standIn(const Subject& subject, const std::string& why) const {
-    Project project = projectOf(subject);
-    project.request.target.clear();
-    ProjectProgram opened{.whole = reading_->opened.whole, .missing = Missing::Kernel, .notice = why};
-    opened.program = standInFor(project, opened);
-    Reading read = readProject(project, std::move(opened), {});
-    read.request = subject.request;
-    read.generation = reading_->generation;
-    return std::make_shared<const Reading>(std::move(read));
 }
 
 void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Reading> reading) {
@@ -240,8 +191,8 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
     revision_->sourceEntries = sourceEntries_;
     reading_ = std::move(reading);
     edits_ = revision_->edits.whole();
-    plan_ = planWith(kernel(), edits());
-    outcome_ = outcomeOf(kernel(), plan_);
+    takeChecked(check({.kernel = reading_->kernel, .edits = edits_}),
+                anotherKernel ? reading_->hints : hintsOf(*outcome_));
     if (anotherKernel) {
         watcher_->watch(filesRead());
         emit kernelChanged();
@@ -251,9 +202,36 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
 }
 
 void Document::setPlan(Plan plan) {
-    plan_ = std::move(plan);
-    outcome_ = outcomeOf(kernel(), plan_);
+    takeChecked(check({.kernel = reading_->kernel, .plan = std::move(plan)}), hintsOf(*outcome_));
     emit planChanged();
+}
+
+void Document::takeChecked(Checked checked, const std::vector<Diagnostic>& hints) {
+    // Most edits leave the hints as they are, so they stay in sight. Otherwise the rulers would jump twice.
+    Outcome& outcome = checked.outcome;
+    const auto isPlaced = [&](StorageId id) { return outcome.blockOf(id)->range().has_value(); };
+    std::ranges::copy_if(hints, std::back_inserter(outcome.diagnostics),
+                         [&](const Diagnostic& hint) { return std::ranges::all_of(hint.storages, isPlaced); });
+    plan_ = std::move(checked.plan);
+    outcome_ = std::make_shared<const Outcome>(std::move(outcome));
+
+    constexpr std::chrono::milliseconds kPointerAtRest(30);
+    hintFinder_->start(
+        [this, request = CheckRequest{.kernel = reading_->kernel, .plan = plan_, .steps = {.hints = true}}](
+            const std::stop_token& stop) -> Job::Callback {
+            return [this, found = std::make_shared<const Outcome>(check(request, stop).outcome)] {
+                takeOutcomeWithHints(found);
+            };
+        },
+        [this](const QString& message) { emit refused(message); },
+        isDragging() ? kPointerAtRest : std::chrono::milliseconds());
+}
+
+void Document::takeOutcomeWithHints(const std::shared_ptr<const Outcome>& outcome) {
+    if (hintsOf(*outcome) != hintsOf(*outcome_)) {
+        outcome_ = outcome;
+        emit hintsChanged();
+    }
 }
 
 }  // namespace tileplan::ui

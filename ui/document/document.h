@@ -14,8 +14,9 @@
 class QUndoStack;
 
 namespace tileplan {
+struct Checked;
 struct PreparedWrite;
-}
+}  // namespace tileplan
 
 namespace tileplan::ui {
 
@@ -69,6 +70,8 @@ public:
 
     bool isOpen() const { return revision_ != nullptr; }
     bool isReading() const;
+    /// Whether it reads, or looks for hints.
+    bool isBusy() const;
     bool canReload() const { return isOpen() ? !file().empty() : failed_.has_value(); }
     bool isDesign() const;
     /// Whether there is a source to write to.
@@ -91,13 +94,17 @@ public:
     const std::filesystem::path& sourceCopy() const { return sourceCopy_; }
     /// Why the source as it now is on disk cannot be read; empty if it can.
     const QString& reloadError() const { return reloadError_; }
+    /// An undo or a redo may have to read the source. Until that is done, the document stays as it was before.
     QUndoStack& undoStack();
+    /// Does that reading at once, so that what is saved next is what the undo leads to.
+    void finishUndo();
 
     // All below is for an open document.
 
     const std::shared_ptr<const Reading>& reading() const { return reading_; }
     const Kernel& kernel() const { return *reading()->kernel; }
     const Plan& plan() const { return plan_; }
+    /// Its hints are found in the background; until hintsChanged(), they are those of an earlier plan.
     const Outcome& outcome() const { return *outcome_; }
     /// For background work to hold on to.
     std::shared_ptr<const Outcome> sharedOutcome() const { return outcome_; }
@@ -135,6 +142,8 @@ signals:
     void kernelChanged();
     /// The plan, the outcome or isDragging() has changed.
     void planChanged();
+    /// Only the outcome's hints have changed.
+    void hintsChanged();
     /// Any of the file names, isReading(), hasUnsavedWork(), changedPlan() and reloadError() may have changed.
     void statusChanged();
 
@@ -151,14 +160,25 @@ private:
     enum class Going { Nowhere, WithEdits, WithoutEdits };
 
     void startReading(ReadRequest request, Going going, const QString& title);
-    void push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work);
-    void restore(const std::shared_ptr<Revision>& revision);
     Project projectOf(const Subject& subject) const;
-    /// Throws InputError.
-    std::shared_ptr<const Reading> readNow(const Subject& subject) const;
-    std::shared_ptr<const Reading> standIn(const Subject& subject, const std::string& why) const;
     void show(std::shared_ptr<Revision> revision, std::shared_ptr<const Reading> reading);
     void setPlan(Plan plan);
+    /// Shows `hints` until those of this plan are found.
+    void takeChecked(Checked checked, const std::vector<Diagnostic>& hints);
+    void takeOutcomeWithHints(const std::shared_ptr<const Outcome>& outcome);
+
+    void push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work);
+    void pushEdits(const Edits& edits, const QString& title);
+    void restore(const std::shared_ptr<Revision>& revision);
+    bool awaitsAnotherKernel() const { return awaited_ && awaited_ != nearest_; }
+    void readAwaited();
+    void showAwaited(const std::shared_ptr<const Reading>& reading);
+    void showAwaitedUnread(const QString& why);
+    std::shared_ptr<Revision> endWaiting();
+    /// Gives a function that reads it from the source at hand, on any thread, and throws InputError or Cancelled.
+    std::function<std::shared_ptr<const Reading>(const std::stop_token&)> readerOf(const Subject& subject,
+                                                                                   const Edits& edits) const;
+    std::shared_ptr<const Reading> standIn(const Subject& subject, const std::string& why) const;
 
     void adopt(const Project& project, Reading reading, bool unsaved);
     void noteChanges(const std::vector<FileVersion>& files);
@@ -189,6 +209,10 @@ private:
 
     std::shared_ptr<Revision> revision_;
     std::shared_ptr<const Reading> reading_;
+    /// The revision that the undo stack is at, while it is being read; else null.
+    std::shared_ptr<Revision> awaited_;
+    /// Meanwhile: the last revision of the shown kernel that the stack was at.
+    std::shared_ptr<Revision> nearest_;
     RecentReadings recent_;
     /// The other kernels that undo can lead to, without their syntax, in case they are gone by then.
     std::map<std::string, std::shared_ptr<const Kernel>> earlierKernels_;
@@ -211,6 +235,8 @@ private:
     Job* reader_;
     Job* reloader_;
     Job* planReloader_;
+    Job* undoReader_;
+    Job* hintFinder_;
 };
 
 }  // namespace tileplan::ui

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "planner_core/formats/plan_file.h"
@@ -52,6 +53,7 @@ void Document::adopt(const Project& project, Reading reading, bool unsaved) {
     for (Job* job : {reader_, reloader_, planReloader_}) {
         job->cancel();
     }
+    endWaiting();
     reloadError_.clear();
     written_.reset();
     changedPlan_.reset();
@@ -143,6 +145,9 @@ void Document::finishReload(Reading reading) {
         revision_->subject = std::make_shared<const Subject>(reading);
     }
     show(revision_, std::make_shared<const Reading>(std::move(reading)));
+    if (awaited_) {
+        readAwaited();
+    }
 }
 
 bool Document::isUntouched() const {
@@ -161,7 +166,7 @@ void Document::writeSource(const PreparedWrite& write) {
     for (const std::string& name : staleEdits(kernel(), written)) {
         written.erase(name);
     }
-    history_->rebase(*reading_, written);
+    history_->rebase(*reading_, sourceEntries_.whole(), written);
     // A plan file keeps its edits, so that it can be written again, say on another branch.
     if (planFile().path.empty()) {
         written_ = {write.after.bytes, std::move(written), edits()};
@@ -192,6 +197,10 @@ bool Document::reads(const std::filesystem::path& path) const {
 }
 
 bool Document::isReading() const {
+    return std::ranges::any_of(std::array{opener_, reader_, reloader_, planReloader_, undoReader_}, &Job::running);
+}
+
+bool Document::isBusy() const {
     return Job::anyRunning(*this);
 }
 

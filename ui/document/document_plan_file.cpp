@@ -81,7 +81,7 @@ void Document::finishPlanReload(const Project& project, Reading reading, bool ev
         // Only its spacing or its record of the kernel is new.
         planFile_ = project.planFile;
         notePlanChange(std::nullopt);
-    } else if (!evenIfEdited && (differsFromSaved() || isDragging() || reader_->running())) {
+    } else if (!evenIfEdited && (differsFromSaved() || isDragging() || reader_->running() || awaited_)) {
         notePlanChange(ChangedPlan{project.planFile});
     } else if (!sameSource) {
         adopt(project, std::move(reading), false);

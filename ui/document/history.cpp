@@ -47,6 +47,29 @@ Edits entriesOf(const Kernel& kernel) {
     return entries;
 }
 
+Edits withSameChange(Edits edits, Edits before, Edits after) {
+    for (const auto& entry : before) {
+        after.try_emplace(entry.first);
+    }
+    for (const auto& [name, now] : after) {
+        const Edit& was = before[name];
+        Edit& edit = edits[name];
+        if (was.setsOffset != now.setsOffset || was.offset != now.offset) {
+            edit.setsOffset = now.setsOffset;
+            edit.offset = now.offset;
+        }
+        if (was.setsVersions != now.setsVersions || was.versions != now.versions) {
+            edit.setsVersions = now.setsVersions;
+            edit.versions = now.versions;
+        }
+        edit.locked = was.locked == now.locked ? edit.locked : now.locked;
+        if (edit == Edit{}) {
+            edits.erase(name);
+        }
+    }
+    return edits;
+}
+
 History::History(Restore restore) : restore_(std::move(restore)) {
     stack_.setUndoLimit(kMaxSteps);
 }
@@ -60,15 +83,15 @@ void History::push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> a
     stack_.push(step);
 }
 
-void History::rebase(const Reading& reading, const Edits& written) {
-    const Edits reversal = reversalOf(entriesOf(*reading.kernel), written);
+void History::rebase(const Subject& subject, const Edits& entries, const Edits& written) {
+    const Edits reversal = reversalOf(entries, written);
     SharedEdits previous;
     const auto revise = [&](Revision& revision) {
-        if (revision.subject->request.kernel == reading.request.kernel) {
+        if (revision.subject->request.kernel == subject.request.kernel) {
             Edits edits = revision.edits.whole();
             // A computed entry had another value under other parameters.
             addBeneath(edits,
-                       *revision.subject == reading ? reversal : reversalOf(revision.sourceEntries.whole(), written));
+                       *revision.subject == subject ? reversal : reversalOf(revision.sourceEntries.whole(), written));
             previous = revision.edits = SharedEdits(edits, previous);
         }
     };

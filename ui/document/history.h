@@ -21,6 +21,8 @@ struct Revision {
 
 /// Edits that set every buffer of the kernel to what its source says.
 Edits entriesOf(const Kernel& kernel);
+/// `edits` with each offset, count and lock changed as it is from `before` to `after`.
+Edits withSameChange(Edits edits, Edits before, Edits after);
 
 /// The undo stack. Each step holds the revision before it and the one after.
 class History {
@@ -35,9 +37,9 @@ public:
 
     QUndoStack& stack() { return stack_; }
     void push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> after, const QString& title);
-    /// `written` are now the source's own entries, in place of those that `reading` has. Earlier revisions that
+    /// `written` are now the source's own entries, in place of the `entries` of `subject`. Earlier revisions that
     /// relied on the old entries get them as edits, so that undo leads back past the write.
-    void rebase(const Reading& reading, const Edits& written);
+    void rebase(const Subject& subject, const Edits& entries, const Edits& written);
 
 private:
     Restore restore_;

@@ -4,7 +4,7 @@
 #include <exception>
 
 #include "planner_core/dialects/registry.h"
-#include "planner_core/project/own_calls.h"
+#include "planner_core/project/check.h"
 
 namespace tileplan::ui {
 namespace {
@@ -40,13 +40,24 @@ Reading readProject(const Project& project, ProjectProgram opened, const std::st
         reading.kernel = readKernel(program, reading.request, stop);
         reading.request.kernel = reading.kernel->name;
     }
-    reading.kernel = withOwnCallsChecked(program, reading.request, reading.kernel, stop);
-    reading.kernel = withStaleValuesNoted(reading.kernel, reading.request.defines);
+    const Checked checked = check({.program = &program,
+                                   .read = reading.request,
+                                   .kernel = reading.kernel,
+                                   .storedValues = reading.request.defines,
+                                   .edits = project.edits,
+                                   .steps = {.ownCalls = true, .hints = true}},
+                                  stop);
+    reading.kernel = checked.kernel;
+    reading.hints = hintsOf(checked.outcome);
     reading.launches = reading.opened.missing == Missing::Nothing ? launchesOf(reading.kernels, reading.request.kernel)
                                                                   : project.lastLaunches;
     // A later change of the source, or of another value, may leave a given value with nothing to apply to.
     reading.request.ignoreUnusedDefines = true;
     return reading;
+}
+
+std::vector<Diagnostic> hintsOf(const Outcome& outcome) {
+    return {outcome.diagnostics.end() - outcome.count(Severity::Hint), outcome.diagnostics.end()};
 }
 
 std::shared_ptr<const Reading> RecentReadings::find(const Subject& subject) const {

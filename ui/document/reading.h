@@ -21,6 +21,8 @@ struct Reading : Subject {
     ProjectProgram opened;
     std::vector<KernelEntry> kernels;
     std::shared_ptr<const Kernel> kernel;
+    /// The hints under the edits that it was read with.
+    std::vector<Diagnostic> hints;
     /// The error of the file's first kernel, if that is why this one was read in its place.
     std::string skippedError;
     /// As Project::lastLaunches.
@@ -31,6 +33,8 @@ struct Reading : Subject {
 
 /// A project that names no kernel gets the first that can be read. Throws InputError or Cancelled.
 Reading readProject(const Project& project, ProjectProgram opened, const std::stop_token& stop);
+
+std::vector<Diagnostic> hintsOf(const Outcome& outcome);
 
 /// The last few readings, so that undoing a change of values need not read again.
 class RecentReadings {

@@ -50,7 +50,7 @@ ProblemsPanel::ProblemsPanel(const Session& session)
     connect(&document(), &Document::opened, this, [this] { turnTo(0); });
     connect(&document(), &Document::planChanged, this, [this] {
         finder_->cancel();
-        fixes_.clear();
+        checked_.reset();
         fixesWanted_ = true;
         applyWhenFound_ = false;
     });
@@ -75,9 +75,8 @@ void ProblemsPanel::applyBestFix() {
         return;
     }
     const int selected = selection().problem();
-    for (int index = 0; index < std::min(session().shownProblems(), static_cast<int>(fixes_.size())); ++index) {
-        if (const std::vector<Fix>& fixes = fixes_[static_cast<std::size_t>(index)];
-            !fixes.empty() && (selected < 0 || selected == index)) {
+    for (int index = 0; index < session().shownProblems(); ++index) {
+        if (const std::vector<Fix>& fixes = fixesFor(index); !fixes.empty() && (selected < 0 || selected == index)) {
             const Fix fix = fixes.front();
             emit fixApplied();
             document().apply(fix.changes, qs(fix.title));
@@ -103,11 +102,10 @@ void ProblemsPanel::refresh() {
         list_->insertWidget(static_cast<int>(cards_.size()), card);
         cards_.push_back(card);
     }
-    const std::vector<Fix> none;
     for (int place = 0; place < std::ssize(cards_); ++place) {
         ProblemCard* card = cards_[static_cast<std::size_t>(place)];
         if (const int index = first + place; place < shown) {
-            card->setProblem(index, fixes_.empty() ? none : fixes_[static_cast<std::size_t>(index)]);
+            card->setProblem(index, fixesFor(index));
         }
         card->setVisible(place < shown);
     }
@@ -120,15 +118,17 @@ void ProblemsPanel::refresh() {
 }
 
 void ProblemsPanel::findFixes() {
-    fixesWanted_ = false;
     if (document().outcome().diagnostics.empty()) {
         return;
     }
+    fixesWanted_ = false;
     finder_->start(
-        [this, kernel = document().reading()->kernel, plan = document().plan(),
-         outcome = document().sharedOutcome()](const std::stop_token& stop) -> Job::Callback {
-            return [this, fixes = tileplan::findFixes(*kernel, plan, *outcome, stop)] {
-                fixes_ = fixes;
+        [this, request = CheckRequest{.kernel = document().reading()->kernel,
+                                      .plan = document().plan(),
+                                      .steps = {.hints = true, .fixes = true}}](
+            const std::stop_token& stop) -> Job::Callback {
+            return [this, checked = std::make_shared<const Checked>(check(request, stop))] {
+                checked_ = checked;
                 invalidate();
                 if (std::exchange(applyWhenFound_, false)) {
                     applyBestFix();
@@ -136,6 +136,15 @@ void ProblemsPanel::findFixes() {
             };
         },
         [this](const QString& message) { emit statusMessage(message); });
+}
+
+const std::vector<Fix>& ProblemsPanel::fixesFor(int problem) const {
+    static const std::vector<Fix> kNone;
+    const auto index = static_cast<std::size_t>(problem);
+    // A hint in sight may still be one of an earlier plan.
+    const bool found = checked_ && index < checked_->fixes.size() &&
+                       checked_->outcome.diagnostics[index] == document().outcome().diagnostics[index];
+    return found ? checked_->fixes[index] : kNone;
 }
 
 void ProblemsPanel::turnTo(int page) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner_core/repair/fixes.h"
+#include "planner_core/project/check.h"
 #include "ui/panels/panel.h"
 
 class QBoxLayout;
@@ -34,13 +34,15 @@ signals:
 private:
     void refresh() override;
     void findFixes();
+    /// Empty until they are found.
+    const std::vector<Fix>& fixesFor(int problem) const;
     void turnTo(int page);
     void followSelection();
     QString emptyText() const;
 
     Job* finder_;
-    /// For each problem; empty until they are found.
-    std::vector<std::vector<Fix>> fixes_;
+    /// The check of the current plan, with its fixes; null until they are found.
+    std::shared_ptr<const Checked> checked_;
     bool fixesWanted_ = true;
     /// A fix was asked for before they were found.
     bool applyWhenFound_ = false;

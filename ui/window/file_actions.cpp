@@ -66,7 +66,8 @@ void FileActions::openExample(const Example& example) {
 }
 
 void FileActions::save(const Then& then) {
-    const Document& document = session_.document;
+    Document& document = session_.document;
+    document.finishUndo();
     if (!document.planFile().path.empty()) {
         savePlan(document.planFile().path, then);
     } else if (document.hasSource() && (document.differsFromSource() || !document.hasUnsavedWork())) {
@@ -154,6 +155,7 @@ void FileActions::writeToSource(const Then& then) {
 void FileActions::whenSaved(const Then& then) {
     Document& document = session_.document;
     document.abortDrag();
+    document.finishUndo();
     if (!document.hasUnsavedWork()) {
         then();
         return;

@@ -124,7 +124,7 @@ void MainWindow::connectParts() {
 }
 
 bool MainWindow::isBusy() const {
-    return session_.document.isReading() || Job::anyRunning(*this) ||
+    return session_.document.isBusy() || Job::anyRunning(*this) ||
            std::ranges::any_of(findChildren<Panel*>(), &Panel::isStale);
 }
 

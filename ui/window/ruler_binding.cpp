@@ -47,8 +47,9 @@ void showPlan(RulerView& rulers, const Session& session) {
 
 void follow(RulerView& rulers, const Session& session) {
     const Selection& selection = session.selection;
-    QObject::connect(&session.document, &Document::planChanged, &rulers,
-                     [&rulers, session] { showPlan(rulers, session); });
+    for (const auto changed : {&Document::planChanged, &Document::hintsChanged}) {
+        QObject::connect(&session.document, changed, &rulers, [&rulers, session] { showPlan(rulers, session); });
+    }
     QObject::connect(&session.document, &Document::opened, &rulers, &RulerView::resetZoom);
     QObject::connect(&session.preferences, &Preferences::changed, &rulers,
                      [&rulers, session] { showOptions(rulers, session); });

@@ -1,5 +1,8 @@
+#include <QSignalSpy>
 #include <QTest>
+#include <QUndoStack>
 
+#include "tests/support/npu_source.h"
 #include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/sample_kernels.h"
@@ -151,6 +154,30 @@ private slots:
         QCOMPARE(e.verdict(), Verdict::Accepted);
         QVERIFY(test::readBytes(path).find("annotate_buffer_addresses") != std::string::npos);
         QVERIFY(!e.window.isWindowModified());
+    }
+
+    void hintsStayInSightUntilNewOnesAreFound() {
+        Editor e;
+        QSignalSpy changes(&e.document, &ui::Document::hintsChanged);
+        const auto hints = [&] { return e.rulers().state().outcome.count(Severity::Hint); };
+        e.openText("add.py", test::npuSource("a = ub(16, 256)\nb = ub(16, 256)\nc = ub(16, 256)\n"
+                                             "T.copy(G[0, 0], a)\nT.copy(G[16, 0], b)\nT.tile.add(c, a, b)\n"
+                                             "T.copy(c, G[0, 0])\n"));
+        QCOMPARE(hints(), 1);
+        e.document.apply({{Change::Kind::Lock, e.idOf("c"), 1}}, "Lock");
+        QCOMPARE(hints(), 1);
+        e.settle();
+        QCOMPARE(changes.count(), 0);
+
+        e.press("Ctrl+Z Ctrl+.");
+        QCOMPARE(hints(), 0);
+        QCOMPARE(changes.count(), 1);
+        e.document.undoStack().undo();
+        QCOMPARE(hints(), 0);
+        e.settle();
+        QCOMPARE(hints(), 1);
+        e.press("Ctrl+.");
+        QCOMPARE(hints(), 0);
     }
 };
 

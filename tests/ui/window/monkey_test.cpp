@@ -135,7 +135,12 @@ bool rulersAreTrue(const Editor& e) {
     const Kernel& kernel = e.document.kernel();
     const Plan plan = planWith(kernel, e.document.edits());
     Outcome outcome = solve(kernel, plan);
-    addBankHints(kernel, outcome);
+    if (e.document.isBusy()) {
+        // Hints follow a moment later.
+        std::ranges::copy(ui::hintsOf(e.document.outcome()), std::back_inserter(outcome.diagnostics));
+    } else {
+        addBankHints(kernel, outcome);
+    }
     return shown.kernel.get() == &kernel && shown.plan == plan && shown.outcome == outcome &&
            shown.selection == e.selection.storages();
 }
@@ -193,6 +198,7 @@ private slots:
             if (step % 50 == 0) {
                 Monkey::closeStrays(true);
                 e.press("Esc");
+                QVERIFY(e.document.isDragging() || rulersAreTrue(e));
                 QVERIFY(tableIsTrue(e, *table));
                 QVERIFY(e.textOf("verdict").startsWith(ui::qs(verdictName(e.verdict())), Qt::CaseInsensitive));
             }

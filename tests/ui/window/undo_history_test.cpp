@@ -1,7 +1,9 @@
+#include <QAction>
 #include <QTest>
 #include <QUndoStack>
 #include <random>
 
+#include "planner_core/formats/plan_file.h"
 #include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/sample_kernels.h"
@@ -25,6 +27,30 @@ void setRows(Editor& e, int rows) {
 void changeSource(Editor& e, const std::string& text) {
     test::writeBytes(e.document.sourcePath(), text);
     e.press("F5");
+}
+
+/// Three steps: rows=16, a pin of b, rows=8. The source then changes, so that none of their readings is at hand.
+void makeStepsToReadAgain(Editor& e) {
+    e.openText("plain.py", kPlainKernel);
+    setRows(e, 16);
+    e.pinAt("b", 64 * kKiB);
+    setRows(e, 8);
+    changeSource(e, std::string(kPlainKernel) + "\n");
+}
+
+/// Pins a in the first kernel and opens the second. The first is then no longer at hand.
+void leaveAKernelToReadAgain(Editor& e) {
+    const std::string text = test::pairedKernel("first", 4) + test::pairedKernel("second", 2);
+    e.openText("pair.py", text);
+    e.pinAt("a", 64 * kKiB);
+    e.document.setRequest({.kernel = "second"}, "Open second");
+    e.settle();
+    changeSource(e, text + "\n");
+}
+
+/// Unlike the editor's own input, this lets no background work report.
+void pinAtOnce(Editor& e, const std::string& buffer, Bytes offset) {
+    e.document.apply({{Change::Kind::Pin, e.idOf(buffer), offset}}, "Pin");
 }
 
 }  // namespace
@@ -115,6 +141,100 @@ private slots:
         e.press("Ctrl+Z Ctrl+Z");
         QCOMPARE(*e.block("a").bytes, 64 * 512);
         QVERIFY(e.textOf("parameterError").isEmpty());
+    }
+
+    void stepsTakenDuringAReadAllCount() {
+        Editor e;
+        makeStepsToReadAgain(e);
+        QUndoStack& stack = e.document.undoStack();
+        stack.undo();
+        stack.undo();
+        QVERIFY(e.document.isReading());
+        QCOMPARE(*e.block("a").bytes, 8 * 512);
+        QCOMPARE(e.offsetOf("b"), 64 * kKiB);
+        e.settle();
+        QCOMPARE(*e.block("a").bytes, 16 * 512);
+        QVERIFY(!e.block("b").pinned);
+
+        stack.undo();
+        QVERIFY(e.document.isReading());
+        stack.redo();
+        e.settle();
+        QCOMPARE(*e.block("a").bytes, 16 * 512);
+    }
+
+    void anEditDuringAReadFollowsTheUndo() {
+        Editor e;
+        makeStepsToReadAgain(e);
+        e.document.undoStack().setIndex(1);
+        pinAtOnce(e, "c", 128 * kKiB);
+        QCOMPARE(e.offsetOf("c"), 128 * kKiB);
+        e.settle();
+        QCOMPARE(*e.block("a").bytes, 16 * 512);
+        QCOMPARE(e.offsetOf("c"), 128 * kKiB);
+        QVERIFY(!e.block("b").pinned);
+        e.press("Ctrl+Z");
+        QCOMPARE(*e.block("a").bytes, 16 * 512);
+        QVERIFY(e.document.edits().empty());
+    }
+
+    void aValueSetDuringAReadFollowsTheUndo() {
+        Editor e;
+        makeStepsToReadAgain(e);
+        e.document.undoStack().setIndex(1);
+        ReadRequest request = e.document.request();
+        request.defines["stages"] = "3";
+        e.document.setRequest(request, "Set stages");
+        e.settle();
+        QCOMPARE(*e.block("a").bytes, 16 * 512);
+        QCOMPARE(e.block("w").versions, 3);
+        QVERIFY(e.document.edits().empty());
+        QCOMPARE(e.undoSteps(), 2);
+    }
+
+    void anEditDuringAReadStaysWithItsKernel() {
+        Editor e;
+        leaveAKernelToReadAgain(e);
+        e.document.undoStack().undo();
+        QCOMPARE(e.document.kernel().name, "second");
+        QCOMPARE(e.offsetOf("a"), 0);
+        pinAtOnce(e, "b", 128 * kKiB);
+        e.settle();
+        QCOMPARE(e.document.kernel().name, "first");
+        QCOMPARE(e.offsetOf("a"), 64 * kKiB);
+        QCOMPARE(e.offsetOf("b"), 32 * kKiB);
+        e.press("Ctrl+Y");
+        QCOMPARE(e.offsetOf("a"), 0);
+        QCOMPARE(e.offsetOf("b"), 128 * kKiB);
+    }
+
+    void aSourceThatChangesDuringAReadIsTaken() {
+        Editor e;
+        makeStepsToReadAgain(e);
+        e.document.undoStack().undo();
+        test::writeBytes(e.document.sourcePath(), test::replaced(kPlainKernel, "(rows, 128)", "(rows, 32)"));
+        e.document.reload();
+        e.settle();
+        QCOMPARE(*e.block("a").bytes, 16 * 128);
+        QCOMPARE(e.offsetOf("b"), 64 * kKiB);
+    }
+
+    void aSaveDuringAReadStoresOneRevision() {
+        Editor e;
+        makeStepsToReadAgain(e);
+        const std::filesystem::path plan = e.folder.path() / "p.tileplan";
+        e.document.undoStack().setIndex(1);
+        e.document.savePlan({plan});
+        QCOMPARE(openProject(plan).request.defines.at("rows"), "8");
+        QVERIFY(openProject(plan).edits.contains("b"));
+
+        // The command waits for the undo.
+        QVERIFY(e.document.isReading());
+        e.window.findChild<QAction*>("save")->trigger();
+        QCOMPARE(openProject(plan).request.defines.at("rows"), "16");
+        QVERIFY(openProject(plan).edits.empty());
+        e.settle();
+        QVERIFY(!e.window.isWindowModified());
     }
 };
 

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "planner_core/kernel/program.h"
+#include "planner_core/placement/edits.h"
+#include "planner_core/repair/fixes.h"
+
+namespace tileplan {
+
+/// The steps of a check that can be left out.
+struct CheckSteps {
+    /// Also try the values of the file's own calls, as withOwnCallsChecked() does. Needs CheckRequest::program.
+    bool ownCalls = false;
+    /// Without it the check ends with the kernel.
+    bool solve = true;
+    bool hints = false;
+    bool fixes = false;
+};
+
+struct CheckRequest {
+    /// Where the kernel is read from, and how.
+    const Program* program = nullptr;
+    ReadRequest read;
+    /// A kernel that is already read, and is not read again.
+    std::shared_ptr<const Kernel> kernel;
+    /// Values that were stored for this kernel. Each that it no longer takes gives a doubt.
+    Defines storedValues;
+
+    /// What goes on top of the source's own plan.
+    Edits edits;
+    /// A plan that is already made, in place of the source's and the edits.
+    std::optional<Plan> plan;
+    /// Optional: gives changes to make last, once the kernel is known.
+    std::function<std::vector<Change>(const Kernel&)> changes;
+
+    CheckSteps steps;
+};
+
+struct Checked {
+    std::shared_ptr<const Kernel> kernel;
+    Plan plan;
+    Outcome outcome;
+    /// For each diagnostic; empty if none were looked for.
+    std::vector<std::vector<Fix>> fixes;
+};
+
+/// The whole check, for the command line, the editor, the sweep and the write's proof: read, stale values, the file's
+/// own calls, plan, solve, hints, fixes. Safe on any thread. Throws InputError or Cancelled.
+Checked check(CheckRequest request, const std::stop_token& stop = {});
+
+}  // namespace tileplan
