@@ -26,7 +26,7 @@ if(TARGET tileplan_clang)
     install(TARGETS tileplan_clang LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/tileplan COMPONENT clang)
 endif()
 
-# Installed headers are a promise to other programs, so they are listed one by one. The rest are free to change.
+# Only the names that docs/installing.md lists are promised. These headers are installed too, and may change.
 set(public_headers
     base/bytes.h base/error.h base/message.h base/offset_expression.h base/text.h
     dialects/dialect.h dialects/registry.h
@@ -34,7 +34,7 @@ set(public_headers
     hardware/dtype.h hardware/pool.h
     kernel/diagnostic.h kernel/kernel.h kernel/layout.h kernel/plan.h kernel/problem_codes.h kernel/program.h kernel/storage.h
     placement/change.h placement/edits.h placement/occupancy.h placement/outcome.h
-    project/design.h project/project.h project/sweep.h project/write_back.h
+    project/check.h project/design.h project/project.h project/sweep.h project/write_back.h
     repair/fit.h repair/fixes.h
     source/file_version.h source/source_file.h)
 foreach(header IN LISTS public_headers)

@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// From the bottom up, as docs/architecture.md lists them.
+/// From the bottom up, as docs/maintainers/architecture.md lists them.
 const QStringList kLayers{"planner_core/base",
                           "planner_core/hardware",
                           "planner_core/source",

@@ -34,7 +34,7 @@ Message& Message::operator+=(const Message& next) {
 }
 
 bool Message::operator==(const Message& other) const {
-    return std::string_view(id_) == other.id_ && verbatim_ == other.verbatim_ && arguments_ == other.arguments_;
+    return (id_ == other.id_ && verbatim_ == other.verbatim_ && arguments_ == other.arguments_) || text() == other.text();
 }
 
 Message countOf(std::int64_t count, fmt::format_string<std::string> one, fmt::format_string<std::string> other) {

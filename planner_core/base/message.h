@@ -36,6 +36,7 @@ public:
     /// Adds a sentence, after a space. Either may be empty.
     Message& operator+=(const Message& next);
     friend Message operator+(Message first, const Message& next) { return first += next; }
+    /// Whether they read the same.
     bool operator==(const Message& other) const;
 
 private:

@@ -1,6 +1,6 @@
 #include "planner_core/base/text.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "planner_core/base/strings.h"
 
@@ -38,11 +38,7 @@ std::string counted(std::int64_t count, std::string_view noun) {
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-    std::string text;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        text.append(i == 0 ? "" : separator).append(parts[i]);
-    }
-    return text;
+    return fmt::format("{}", fmt::join(parts, separator));
 }
 
 std::string listed(const std::vector<std::string>& parts) {

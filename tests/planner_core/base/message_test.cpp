@@ -17,10 +17,10 @@ private slots:
         QCOMPARE(Message::verbatim("{0}").text(), "{0}");
     }
 
-    void anIdIsNotItsText() {
+    void aStoredMessageEqualsItsOriginal() {
         QVERIFY(Message("{} fits", "a"s) == Message("{} fits", "a"s));
         QVERIFY(Message("{} fits", "a"s) != Message("{} fits", "b"s));
-        QVERIFY(Message("{} fits", "a"s) != Message("a fits"));
+        QVERIFY(Message("{} fits", "a"s) == Message::verbatim("a fits"));
     }
 
     void sentencesJoin() {

@@ -86,7 +86,7 @@ private slots:
     }
 
     void explainsTheArithmetic() {
-        QCOMPARE(explainSize(KernelBuilder().add("a", "L1", {17, 16}, "bfloat16", Layout::MajorK).storage(), 2),
+        QCOMPARE(explainSize(KernelBuilder().add("a", "L1", {17, 16}, "bfloat16", Layout::MajorK).storage(), 2).text(),
                  "a is 17 × 16 bfloat16; 17 rows pad to 32, giving 1 KiB, and 2 versions make that 2 KiB.");
     }
 
