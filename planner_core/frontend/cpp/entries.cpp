@@ -12,7 +12,8 @@ namespace {
 
 using Functions = std::set<int>;
 
-constexpr std::size_t kMostRepeats = 16;
+/// More than the uses that a write is checked against, so that it can tell when there are too many.
+constexpr std::size_t kMostRepeats = 512;
 
 void addCallees(const Unit& unit, const Node& node, Functions& callees) {
     if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct) {
@@ -244,8 +245,10 @@ std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry
     for (const Loss& loss : sources.losses) {
         effects.push_back({sources.position(loss.place), loss.reason});
     }
-    for (const CompileError& error : compilation.unit.errors) {
-        effects.push_back({sources.position(sources.placeOf(error.used)), error.message});
+    for (const auto* errors : {&compilation.unit.errors, &compilation.unit.narrowings}) {
+        for (const CompileError& error : *errors) {
+            effects.push_back({sources.position(sources.placeOf(error.used)), error.message});
+        }
     }
     const SourcePos launch = sources.position(entry.launch.place);
     if (entry.launch.blocks) {

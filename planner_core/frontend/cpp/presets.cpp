@@ -53,6 +53,16 @@ std::string titleOf(const Defines& defines) {
     return join(parts, ", ");
 }
 
+Value constantOf(const Node& node) {
+    if (!node.number && node.kind == Node::Kind::Cast) {
+        return constantOf(node.children[0]);
+    }
+    if (!node.number && node.kind == Node::Kind::Binary) {
+        return calculate(node.text, constantOf(node.children[0]), constantOf(node.children[1]), {});
+    }
+    return {.number = node.number};
+}
+
 class Builds {
 public:
     explicit Builds(const Compilation& compilation)
@@ -65,9 +75,13 @@ public:
             addVariable(name, values);
         }
         addMacros(offered.targets);
+        for (const Function& function : compilation_.unit.functions) {
+            addTilingKeys(function.body);
+        }
         std::vector<Preset> presets;
         for (Defines& defines : combinationsOf(choices_)) {
-            if (!defines.empty() && presets.size() < kMostBuilds && settingsFor(defines).stops <= usual_.stops) {
+            const bool hasRoom = presets.size() < kMostBuilds || defines.contains(kTilingKey);
+            if (!defines.empty() && hasRoom && settingsFor(defines).stops <= usual_.stops) {
                 presets.push_back({titleOf(defines), std::move(defines), true});
             }
         }
@@ -114,6 +128,20 @@ private:
         }
         if (hasOtherTarget) {
             choices_[kTargetMacro] = {compilation_.sources.given.contains(kTargetMacro) ? own : "", other};
+        }
+    }
+
+    void addTilingKeys(const Node& node) {
+        const Unit& unit = compilation_.unit;
+        if (node.kind == Node::Kind::Declare) {
+            addTilingKeys(unit.variables[node.target].initializer);
+        } else if (node.kind == Node::Kind::Call && unit.functions[node.target].name == "tileplan_tilingKey") {
+            if (const auto key = constantOf(node.children[0]).number) {
+                addValues(kTilingKey, {"", std::to_string(*key)});
+            }
+        }
+        for (const Node& child : node.children) {
+            addTilingKeys(child);
         }
     }
 

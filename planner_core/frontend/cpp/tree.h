@@ -182,6 +182,8 @@ struct Unit {
     std::vector<Function> functions;
     std::vector<Definition> definitions;
     std::vector<CompileError> errors;
+    /// Where a number does not fit its type. Some are errors in C++, but none keeps the code from being read.
+    std::vector<CompileError> narrowings;
     /// What `#if` left out.
     std::vector<Span> skipped;
     bool crashed = false;

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/frontend/cpp/presets.h"
+
 namespace tileplan::ascend_c {
 namespace {
 
@@ -80,6 +82,10 @@ std::vector<Test> testsAt(const AddressMap& map, const Handle& handle, const std
         if (!fact.value.empty() && valuesOf(handle, fact.expression).size() == 1) {
             tests.push_back(factTest(fact, rivals));
         }
+    }
+    if (const auto key = map.constants.find(kTilingKey); key != map.constants.end() && !key->second.empty()) {
+        tests.push_back(factTest({key->first, key->second}, rivals));
+        tests.back().text = fmt::format("TILING_KEY_IS({})", key->second);
     }
     for (std::size_t i = 0; i < rivals.size(); ++i) {
         for (const MacroFact& macro : rivals[i].map->macros) {

@@ -38,6 +38,30 @@ void addTemplateFacts(const Unit& unit, const std::vector<TemplateArgument>& arg
     }
 }
 
+/// The constants that `node`, in `function`, takes from a template's type: `Config::ROWS`.
+void addMemberFacts(const Compilation& compilation, const Function& function, const Node& node,
+                    std::vector<Fact>& facts) {
+    if (node.kind == Node::Kind::Declare) {
+        addMemberFacts(compilation, function, compilation.unit.variables[node.target].initializer, facts);
+    }
+    for (const Node& child : node.children) {
+        addMemberFacts(compilation, function, child, facts);
+    }
+    if (!node.number || node.span.inMacro || (node.kind != Node::Kind::Variable && node.kind != Node::Kind::Number)) {
+        return;
+    }
+    const Place place = compilation.sources.placeOf(node.span);
+    if (place.tokens.first < 0 || place.tokens.last != place.tokens.first + 2) {
+        return;
+    }
+    const Text& text = compilation.sources.files[place.file];
+    const auto isOwner = [&](const TemplateArgument& argument) { return argument.name == text.at(place.tokens.first); };
+    if (text.at(place.tokens.first + 1) == "::" && (std::ranges::any_of(function.templateArguments, isOwner) ||
+                                                    std::ranges::any_of(function.ownerArguments, isOwner))) {
+        facts.push_back({std::string(text.at(place.tokens)), std::to_string(*node.number)});
+    }
+}
+
 }  // namespace
 
 void addFileFacts(const Compilation& compilation, const Recording& recording, AddressMap& map) {
@@ -86,6 +110,7 @@ std::vector<Fact> factsAt(const Compilation& compilation, const Knob& knob) {
     for (const Function* function : knob.functions) {
         addTemplateFacts(compilation.unit, function->ownerArguments, facts);
         addTemplateFacts(compilation.unit, function->templateArguments, facts);
+        addMemberFacts(compilation, *function, function->body, facts);
     }
     for (const auto& [name, value] : sources.given) {
         const auto isIt = [&](const Variable& variable) {

@@ -23,22 +23,25 @@ public:
     explicit ErrorCollector(Unit& unit) : unit_(unit) {}
 
     void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
-        if (level >= clang::DiagnosticsEngine::Error) {
+        if (level >= clang::DiagnosticsEngine::Warning) {
             llvm::SmallString<128> message;
             info.FormatDiagnostic(message);
             const bool isSyntax = info.getID() < clang::diag::DIAG_START_AST;
-            unit_.errors.push_back({.message = message.str().str(), .isSyntax = isSyntax});
+            list_ = level == clang::DiagnosticsEngine::Warning ? &unit_.narrowings : &unit_.errors;
+            list_->push_back({.message = message.str().str(), .isSyntax = isSyntax});
         }
         // An error inside the prelude is blamed on the first of its notes that is in the user's code.
-        if (!unit_.errors.empty() && unit_.errors.back().used.file <= kPreludeFile && info.hasSourceManager()) {
+        if (!list_->empty() && list_->back().used.file <= kPreludeFile && info.hasSourceManager()) {
             const clang::SourceManager& sources = info.getSourceManager();
-            unit_.errors.back().spelled = spanAt(sources, sources.getSpellingLoc(info.getLocation()));
-            unit_.errors.back().used = spanAt(sources, sources.getExpansionLoc(info.getLocation()));
+            list_->back().spelled = spanAt(sources, sources.getSpellingLoc(info.getLocation()));
+            list_->back().used = spanAt(sources, sources.getExpansionLoc(info.getLocation()));
         }
     }
 
 private:
     Unit& unit_;
+    /// That of the last diagnostic other than a note.
+    std::vector<CompileError>* list_ = &unit_.errors;
 };
 
 class SkipCollector : public clang::PPCallbacks {
@@ -100,7 +103,6 @@ void compile(const CompileRequest& compileRequest, Unit& unit) {
                                           "aarch64-unknown-linux-gnu",
                                           "-std=gnu++20",
                                           "-fsyntax-only",
-                                          "-w",
                                           "-fno-spell-checking",
                                           "-fno-access-control",
                                           "-fno-builtin",
@@ -108,6 +110,10 @@ void compile(const CompileRequest& compileRequest, Unit& unit) {
                                           "-nostdsysteminc",
                                           "-nobuiltininc",
                                           "-Wno-everything",
+                                          "-Wc++11-narrowing",
+                                          "-Wno-error=c++11-narrowing",
+                                          "-Wconstant-conversion",
+                                          "-Winteger-overflow",
                                           "-include",
                                           "/0",
                                           "-x",
@@ -126,6 +132,7 @@ void compile(const CompileRequest& compileRequest, Unit& unit) {
     compiler.createDiagnostics(&errors, false);
     compiler.createFileManager(files);
     unit.errors.clear();
+    unit.narrowings.clear();
     Action action(unit);
     compiler.ExecuteAction(action);
 }

@@ -35,6 +35,17 @@ namespace std {
 
 using ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_t, ::int64_t, ::uint64_t, ::size_t;
 
+template <class T>
+class initializer_list {
+    const T* first_;
+    size_t size_;
+
+public:
+    constexpr const T* begin() const { return first_; }
+    constexpr const T* end() const { return first_ + size_; }
+    constexpr size_t size() const { return size_; }
+};
+
 template <class T, T N>
 struct integral_constant {
     static constexpr T value = N;

@@ -55,6 +55,16 @@ void Machine::observe(const Node& at, std::string_view what, const Value& value)
     }
 }
 
+Value Machine::narrowed(const Node& at, const Value& value, const Type& type) {
+    Value result = converted(value, type);
+    // A negative term of an unsigned sum loses nothing.
+    if (type.kind == Type::Kind::Integer && result.number != value.number && value.number > 0 && !value.isPhysical &&
+        !value.slopes.empty()) {
+        addEffect(at, "truncation", type.name);
+    }
+    return result;
+}
+
 void Machine::addEffect(const Node& at, std::string_view what, std::string_view operands) {
     if (recording_.effects && inUserCode()) {
         const Place place = at.span.file > kPreludeFile ? sources_.placeOf(at.span) : frames_.back().site.place;

@@ -73,7 +73,7 @@ Value Machine::evaluate(const Node& node) {
             if (typeOf(node).kind == Type::Kind::Pointer && typeOf(node).name.starts_with("tileplan_")) {
                 return {.pointer = &locate(node.children[0])};
             }
-            return converted(evaluate(node.children[0]), typeOf(node));
+            return narrowed(node, evaluate(node.children[0]), typeOf(node));
         case Kind::Reinterpret: {
             // What it points to may be written through it.
             Value value = evaluate(node.children[0]);
@@ -195,7 +195,7 @@ Cell& Machine::assign(const Node& node) {
     }
     const std::string sign =
         isStep(node) ? node.text.substr(node.text.size() - 1) : node.text.substr(0, node.text.size() - 1);
-    memory_.set(target, converted(combine(node, sign, before, operand, typeOf(left)), typeOf(left)));
+    memory_.set(target, narrowed(node, combine(node, sign, before, operand, typeOf(left)), typeOf(left)));
     if (!isFollowed(left, target)) {
         observe(node, "store", target.value);
     }

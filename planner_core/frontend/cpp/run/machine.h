@@ -129,6 +129,8 @@ private:
     void exposeArgument(const Node& node, const Cell& cell, std::string& arguments);
     /// Exposes the value, and makes an effect of it if it is a number.
     void observe(const Node& at, std::string_view what, const Value& value);
+    /// As converted(). It is an effect, even within an address, if the type has too few bits for the number.
+    Value narrowed(const Node& at, const Value& value, const Type& type);
     void observeInstance(const Node& at, const Function& function);
     void addEffect(const Node& at, std::string_view what, std::string_view operands);
     /// Works out an address or a global. How that is spelled must change neither the effects nor how far a loop is

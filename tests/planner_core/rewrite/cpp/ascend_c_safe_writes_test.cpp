@@ -24,6 +24,8 @@ private slots:
     void sparesOtherUsesOfAnArgument_data();
     void sparesOtherUsesOfAnArgument();
     void sparesAnotherScenarioAndTarget();
+    void sparesAnotherTilingKey();
+    void narrowsNoNumber();
     void namesTheOtherUse();
     void sparesAKernelOfAnotherBuild();
     void sparesTheFilesOwnValues();
@@ -232,6 +234,18 @@ void AscendCSafeWritesTest::sparesOtherUsesOfAnArgument_data() {
     add("a launch in a loop",
         kernelWith(pairWith("n"), "", "int main() { for (int m = 64; m <= 512; m *= 8) { k<<<1>>>(0, m); } }"),
         "2048 - (n == 64 ? 1024 : 0)");
+    add("the last launch of many",
+        kernelWith(pairWith("n"), "",
+                   "int main() { for (int m = 0; m < 18; ++m) { k<<<1>>>(0, m < 17 ? 64 + m : 512); } }"),
+        "2048 - (n == 64 ? 1024 : 0)");
+    add("a launch for each of a list",
+        kernelWith(pairWith("n"), "", "int main() { for (int m : {64, 512}) { k<<<1>>>(0, m); } }"),
+        "2048 - (n == 64 ? 1024 : 0)");
+    add("a constant of a template's type",
+        lead + "struct S { static constexpr int N = 64; };\nstruct L { static constexpr int N = 512; };\n" +
+            "template <class C> __global__ void k() {" + pairWith("C::N") +
+            "}\nint main() { k<S><<<1>>>(); k<L><<<1>>>(); }",
+        "2048 - (C::N == 64 ? 1024 : 0)");
     add("a member",
         kernelWith("Op op{64}; op.run();", "struct Op { int count; void run() {" + pairWith("count") + "} };",
                    "__global__ void other() { Op op{512}; op.run(); }"),
@@ -299,6 +313,26 @@ void AscendCSafeWritesTest::sparesAKernelOfAnotherBuild() {
                          "#else\n__global__ void large() { f(512); }\n#endif\n");
     const QString text = textOf(writeOf(source, 1024));
     QVERIFY2(text.contains("2048 - (") && text.contains(" ? 1024 : 0)"), qPrintable(text));
+}
+
+void AscendCSafeWritesTest::sparesAnotherTilingKey() {
+    const std::string text = kernelWith(
+        "int count = 0; if (TILING_KEY_IS(1)) { count = 64; } else if (TILING_KEY_IS(BASE + 2)) { count = 512; }" +
+            pairWith("count"),
+        "constexpr int BASE = 10;");
+    ScratchKernel source(text);
+    source.request.defines = {{"TILING_KEY", "1"}};
+    QCOMPARE(textOf(writeOf(source, 1024)), replaced(text, "2048", "2048 - (TILING_KEY_IS(1) ? 1024 : 0)"));
+}
+
+void AscendCSafeWritesTest::narrowsNoNumber() {
+    for (const char* narrow : {"constexpr uint16_t C{B_ADDR};", "constexpr uint16_t C = B_ADDR;",
+                               "constexpr uint32_t C = static_cast<uint16_t>(B_ADDR);"}) {
+        ScratchKernel source(
+            kernelWith(kTensor + "LocalTensor<float> c(TPosition::VECIN, C + 256, 64);", kConstant + narrow));
+        const QString text = textOf(writeOf(source, 131072));
+        QVERIFY2(text.contains("B_ADDR = 1024;") && text.contains("B_ADDR + 130048"), qPrintable(text));
+    }
 }
 
 void AscendCSafeWritesTest::namesTheOtherUse() {
