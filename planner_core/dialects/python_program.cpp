@@ -26,7 +26,7 @@ std::vector<const PythonDialect*> writtenInPython(const std::vector<const Dialec
     return found;
 }
 
-class PythonProgram final : public Program {
+class PythonProgram final : public Program, public Replayable {
 public:
     PythonProgram(SourceFile file, const std::vector<const Dialect*>& dialects)
         : file_(std::move(file)),
@@ -101,10 +101,8 @@ public:
     }
 
     std::vector<Effect> effects(const ReadRequest& request, const std::stop_token& stop) const override {
-        const std::string name = request.kernel.substr(0, request.kernel.find('#'));
-        const auto entry = std::ranges::find(outline_.entries, name, &EntryPoint::name);
         std::vector<Effect> effects;
-        if (entry != outline_.entries.end()) {
+        if (const EntryPoint* entry = entryOf(request)) {
             EffectLog log;
             evaluate(
                 *entry, request, stop,
@@ -113,15 +111,35 @@ public:
         return effects;
     }
 
+    OwnCalls ownCalls(const ReadRequest& request, const std::stop_token& stop) const override {
+        const EntryPoint* entry = entryOf(request);
+        if (entry == nullptr) {
+            return {};
+        }
+        const py::Options options = optionsFor(*entry, request, stop);
+        return EntryEvaluation(outline_, *entry, *callSitesFor(options), request.defines, options).listCalls();
+    }
+
 private:
-    void evaluate(const EntryPoint& entry, const ReadRequest& request, const std::stop_token& stop,
-                  const std::function<void(EntryEvaluation&, const CallSites&)>& use, EffectLog* log = nullptr) const {
+    const EntryPoint* entryOf(const ReadRequest& request) const {
+        const std::string name = request.kernel.substr(0, request.kernel.find('#'));
+        const auto entry = std::ranges::find(outline_.entries, name, &EntryPoint::name);
+        return entry == outline_.entries.end() ? nullptr : &*entry;
+    }
+
+    py::Options optionsFor(const EntryPoint& entry, const ReadRequest& request, const std::stop_token& stop) const {
         py::Options options{.stop = stop, .modules = modules_};
         for (const auto& define : request.defines) {
-            if (std::ranges::count(entry.parameters, define.first) == 0) {
+            if (define.first != kReplayedCall && std::ranges::count(entry.parameters, define.first) == 0) {
                 options.overrides.insert(define);
             }
         }
+        return options;
+    }
+
+    void evaluate(const EntryPoint& entry, const ReadRequest& request, const std::stop_token& stop,
+                  const std::function<void(EntryEvaluation&, const CallSites&)>& use, EffectLog* log = nullptr) const {
+        py::Options options = optionsFor(entry, request, stop);
         const std::shared_ptr<const CallSites> callSites = callSitesFor(options);
         EntryEvaluation evaluation(outline_, entry, *callSites, request.defines, std::move(options));
         if (log != nullptr) {

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/kernel/replay.h"
 #include "planner_core/project/attempt.h"
 
 namespace tileplan {
@@ -53,7 +54,7 @@ private:
     /// Null if it cannot be read.
     const Kernel* add(const std::string& name, const Defines& defines, std::string subject, bool guessed = false) {
         const auto [tried, isNew] = tried_.try_emplace({name, defines});
-        found_.cutShort = tried_.size() > kMaxKnownUses;
+        found_.cutShort = found_.cutShort || tried_.size() > kMaxKnownUses;
         if (isNew && !found_.cutShort) {
             ReadRequest request = request_;
             request.kernel = name;
@@ -96,11 +97,19 @@ private:
             }
         }
         add(name, needed, subject);
-        for (const Kernel* kernel : {own, given}) {
-            for (Preset preset : kernel ? kernel->presets : std::vector<Preset>()) {
+        const auto addEach = [&](std::vector<Preset> presets) {
+            for (Preset& preset : presets) {
                 preset.defines.insert(needed.begin(), needed.end());
                 add(name, preset.defines, lead + preset.title);
             }
+        };
+        for (const Kernel* kernel : {own, given}) {
+            addEach(kernel ? kernel->presets : std::vector<Preset>());
+        }
+        if (const auto* replayable = dynamic_cast<const Replayable*>(&program_); replayable && !found_.cutShort) {
+            OwnCalls all = replayable->ownCalls({.kernel = name, .defines = needed}, stop_);
+            found_.cutShort = all.cutShort;
+            addEach(std::move(all.calls));
         }
     }
 

@@ -24,13 +24,13 @@ struct KnownUse {
 
 struct KnownUses {
     std::vector<KnownUse> uses;
-    /// There are more than kMaxKnownUses.
+    /// There are more than kMaxKnownUses, or more cases of a test than are run.
     bool cutShort = false;
 };
 
-/// Those that can be read: `request` first, then its kernel with the file's own values, with each preset and with each
-/// switch turned, then the file's other kernels with their own values and presets, then the kernels that exist only
-/// under one of those presets. Throws Cancelled.
+/// Those that can be read: `request` first, then its kernel with the file's own values, with each preset, as each own
+/// call makes it and with each switch turned, then the file's other kernels with their own values and presets, then the
+/// kernels that exist only under one of those presets. Throws Cancelled.
 KnownUses findKnownUses(const Program& program, const ReadRequest& request, const std::stop_token& stop);
 
 }  // namespace tileplan

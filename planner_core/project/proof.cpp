@@ -10,6 +10,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/kernel/replay.h"
 #include "planner_core/project/attempt.h"
 
 namespace tileplan {
@@ -91,6 +92,32 @@ std::optional<Diagnostic> brokenLayout(const Kernel& before, const Kernel& after
     return addOverlaps(after, meant);
 }
 
+/// What leaves a use undecided that was accepted, unless the plan itself has such a doubt.
+std::optional<Diagnostic> newDoubt(const Kernel& before, const Kernel& after, const Outcome& planned) {
+    for (const Diagnostic& problem : solve(after, after.sourcePlan).diagnostics) {
+        if (problem.severity == Severity::Doubt &&
+            std::ranges::count(planned.diagnostics, problem.code, &Diagnostic::code) == 0) {
+            const bool wasAccepted = solve(before, before.sourcePlan).verdict == Verdict::Accepted;
+            return wasAccepted ? std::optional(problem) : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+/// A buffer whose offset follows something unknown in one of the file's calls, and would stop following it.
+const Storage* blindlyPinned(const KnownUse& use, const Kernel& after) {
+    const Kernel& before = *use.kernel;
+    for (StorageId id = 0; use.request.defines.contains(kReplayedCall) && id < std::ssize(before.storages); ++id) {
+        if (before.sourcePlan.choices[id].offsetState == EntryState::Unknown) {
+            const StorageId same = after.findStorage(before.storages[id].name);
+            if (same != kNoStorage && after.sourcePlan.choices[same].offset) {
+                return &before.storages[id];
+            }
+        }
+    }
+    return nullptr;
+}
+
 std::vector<std::string_view> linesIn(std::string_view text) {
     std::vector<std::string_view> lines;
     for (std::size_t begin = 0; begin < text.size(); begin += lines.back().size() + 1) {
@@ -158,12 +185,12 @@ std::string Proof::changeIn(std::size_t use, const Program& written, const Kerne
 Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kernel>& kernel, std::vector<TextEdit> trial,
                        const std::vector<std::shared_ptr<const Kernel>>& spared) const {
     if (known_.cutShort) {
-        return {{{fmt::format("The file uses its kernels in more than {} ways, which is too many to check.",
+        return {{{fmt::format("The file uses or tests its kernels in more than {} ways, which is too many to check.",
                               kMaxKnownUses)}}};
     }
     const SourceFile& source = *program_.source();
     const std::shared_ptr<const Program> asserting = openTrial(source, std::move(trial), stop_);
-    const bool forced = rejectionOf(*kernel).has_value();
+    const Outcome planned = solve(*kernel, kernel->sourcePlan);
     Overlaps meant;
     addOverlaps(*kernel, meant);
 
@@ -191,7 +218,7 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
                 continue;
             }
         }
-        if (index == 0 || forced) {
+        if (index == 0 || planned.verdict == Verdict::Rejected) {
             continue;
         }
         if (rejectionOf(*use.kernel)) {
@@ -202,6 +229,13 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
         } else if (const auto problem = brokenLayout(*use.kernel, *after.kernel, meant)) {
             blame("the layout would break: " + problem->message + placeIn(source, *written.source(), problem->where),
                   !use.guessed);
+        } else if (const Storage* storage = blindlyPinned(use, *after.kernel)) {
+            blame(fmt::format("the offset of {} is computed from values that are not known, and would be replaced{}",
+                              storage->name, placeIn(source, source, storage->offsetWhere)));
+        } else if (const auto doubt = use.guessed ? std::nullopt : newDoubt(*use.kernel, *after.kernel, planned)) {
+            blame("the layout would no longer be sure to hold: " + doubt->message +
+                      placeIn(source, *written.source(), doubt->where),
+                  false);
         } else if (use.kernel->name != kernel->name && use.kernel->sourcePlan != after.kernel->sourcePlan &&
                    noted.insert(use.kernel->name).second) {
             judgement.notes.push_back(

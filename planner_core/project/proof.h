@@ -14,7 +14,8 @@ struct Fault {
     std::string message;
     /// The use that breaks, as the old text reads. Null for the one that is being written.
     std::shared_ptr<const Kernel> use;
-    /// False for a layout that breaks only at guessed values: worth avoiding, but no reason to refuse.
+    /// False for a layout that breaks only at guessed values, or only comes into doubt: worth avoiding, but no reason
+    /// to refuse.
     bool forbids = true;
 };
 

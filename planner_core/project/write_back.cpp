@@ -120,6 +120,12 @@ public:
                 break;
             }
         }
+        // A use that is only worth sparing must not stand in the way of those that need it.
+        options.spared = broken_;
+        std::erase_if(options.spared, [&](const KernelPointer& use) { return !forbidding_.contains(use); });
+        if (!best_->obstacles.empty() && !options.spared.empty() && options.spared.size() < broken_.size()) {
+            passes(options);
+        }
         return std::move(*best_);
     }
 
@@ -150,6 +156,7 @@ private:
         } else if (!judgement.faults.empty()) {
             // What an earlier form alone got wrong is no reason to spare a use.
             broken_.clear();
+            forbidding_.clear();
             reason_ = judgement.faults.front().message;
         }
         for (const Fault& fault : judgement.faults) {
@@ -159,6 +166,9 @@ private:
             }
             if (fault.use && std::ranges::count(broken_, fault.use) == 0) {
                 broken_.push_back(fault.use);
+            }
+            if (fault.forbids) {
+                forbidding_.insert(fault.use);
             }
         }
         if (std::ranges::count(judgement.faults, nullptr, &Fault::use) > 0) {
@@ -261,7 +271,9 @@ private:
     std::set<std::string> proved_;
     /// The uses to spare.
     std::vector<KernelPointer> broken_;
-    /// What breaks in the first of them.
+    /// Those of them for which the write is refused if they are not spared.
+    std::set<KernelPointer> forbidding_;
+    /// What breaks in the first use to spare.
     std::string reason_;
     std::optional<PreparedWrite> best_;
 };

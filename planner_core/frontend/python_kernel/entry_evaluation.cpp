@@ -16,6 +16,9 @@ using py::Value;
 /// Leaves the file's top level once the kernel has been read.
 struct Finished : std::exception {};
 
+/// Of one test. Most differ in values that the kernel is not given.
+constexpr std::size_t kMostReplayedCases = 4096;
+
 /// An unknown condition that holds for one launch and not for the other.
 std::optional<Value> partingCondition(const Launch& first, const Launch& second) {
     for (const py::Guard& one : first.guards) {
@@ -38,6 +41,10 @@ EntryEvaluation::EntryEvaluation(const Outline& outline, const EntryPoint& entry
 void EntryEvaluation::run(std::function<void()> use) {
     use_ = std::move(use);
     try {
+        if (defines_.contains(kReplayedCall)) {
+            runAllCalls();
+            throw InputError(fmt::format("this call of {} is never reached", entry_.name));
+        }
         py::Module& module = in().run(outline().tree);
         py::Function* function = entryFunction();
         if (function == nullptr || needsItsCall(*function)) {
@@ -60,9 +67,60 @@ void EntryEvaluation::run(std::function<void()> use) {
     throw InputError(fmt::format("the definition of {} is never reached", entry_.name), definition.position());
 }
 
+OwnCalls EntryEvaluation::listCalls() {
+    const auto finish = [&] { return OwnCalls{callLog_->calls(), hasUnseenCases()}; };
+    try {
+        runAllCalls();
+    } catch (const InputError&) {
+        // What was found before a limit was reached still holds.
+        return finish();
+    }
+    return finish();
+}
+
+void EntryEvaluation::runAllCalls() {
+    callLog_.emplace(in());
+    py::Module& module = in().run(outline().tree);
+    if (py::Function* function = entryFunction()) {
+        callLog_->noteUsual(*function);
+    }
+    loaded_ = true;
+    std::optional<bool> isCalled;
+    const auto isWanted = [&](const EntryPoint& entry) {
+        isCalled = isCalled.value_or(found() > 0);
+        return &entry == &entry_ && !*isCalled;
+    };
+    runCallers(module, isWanted, kMostReplayedCases);
+}
+
+void EntryEvaluation::reached(py::Function& function, const Passed& passed) {
+    if (!callLog_) {
+        if (isEntry(function.node)) {
+            evaluate(function, passed);
+        }
+        return;
+    }
+    // The file may itself call a function that the entry point has returned.
+    const auto isWithin = [&](const py::Function* one) {
+        return one != nullptr && isEntry(outermostFunction(*one->node));
+    };
+    if (!isWithin(&function) || std::ranges::any_of(in().frames(), isWithin, &py::Frame::function)) {
+        return;
+    }
+    if (!loaded_) {
+        callLog_->noteUsual(function);
+    }
+    const std::size_t number = callLog_->note(function, passed);
+    if (const auto wanted = defines_.find(kReplayedCall);
+        wanted != defines_.end() && wanted->second == std::to_string(number)) {
+        replayed_ = function.node;
+        evaluate(function, passed);
+    }
+}
+
 PrimFunc* EntryEvaluation::primFunc(py::Function& function) {
-    if (!active_ && isEntry(function.node)) {
-        evaluate(function, {});
+    if (!active_) {
+        reached(function, {});
     }
     return active_ ? walkPrimFunc(function) : Script::primFunc(function);
 }
@@ -73,8 +131,8 @@ std::optional<Value> EntryEvaluation::intercept(py::Interpreter& in, py::Functio
         return std::nullopt;
     }
     const Passed passed = in.match(function, args);
-    if (!active_ && isEntry(function.node)) {
-        evaluate(function, passed);
+    if (!active_) {
+        reached(function, passed);
     }
     if (active_ && isEntry(outermostFunction(*function.node))) {
         return build(function, resolve(function, passed, true));
@@ -109,7 +167,7 @@ void EntryEvaluation::defined(py::Interpreter& in, py::Function& function, Value
     Script::defined(in, function, decorated);
     // What follows a kernel at the top level is mostly its test, whose loops need not be followed to their ends.
     if (!active_ && isEntry(function.node)) {
-        in.setPace(py::Pace::Quick);
+        in.setPace(callLog_ ? py::Pace::Skim : py::Pace::Quick);
     }
 }
 
@@ -164,7 +222,8 @@ void EntryEvaluation::evaluate(py::Function& function, const Passed& passed) {
                 entry_.name, outline().dialect->launchText()),
             function.node->position());
     }
-    if (const auto found = callSites_.passConfigs.find(function.node); found != callSites_.passConfigs.end()) {
+    if (const auto found = callSites_.passConfigs.find(outermostFunction(*function.node));
+        found != callSites_.passConfigs.end()) {
         passConfigs_.insert(found->second.begin(), found->second.end());
     }
     for (Launch* launch : launches_) {

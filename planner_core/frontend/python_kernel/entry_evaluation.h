@@ -4,8 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "planner_core/frontend/python_kernel/call_log.h"
 #include "planner_core/frontend/python_kernel/call_sites.h"
 #include "planner_core/frontend/python_kernel/script.h"
+#include "planner_core/kernel/replay.h"
 
 namespace tileplan::pykernel {
 
@@ -18,6 +20,8 @@ public:
 
     /// Evaluates the entry point, then calls `use` while its results can be read. Throws InputError or Cancelled.
     void run(std::function<void()> use);
+    /// In place of run(): goes through all the file's calls, as run() does on its way to a kReplayedCall.
+    OwnCalls listCalls();
 
     /// At least one.
     const std::vector<Launch*>& launches() const { return launches_; }
@@ -29,17 +33,22 @@ public:
     std::optional<py::Value> intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) override;
     void annotate(py::Interpreter& in, const py::Node& statement) override;
     void defined(py::Interpreter& in, py::Function& function, py::Value decorated) override;
+    std::size_t found() const override { return callLog_ ? callLog_->calls().size() : 0; }
 
 private:
     using Passed = std::vector<std::optional<py::Value>>;
 
     void configured(const py::Node& function, const PassConfigs& configs) override;
+    bool ignoresUnknownDecorators() const override { return callLog_ && !active_; }
 
     // evaluation.cpp
     /// Whether an `assert` or a `raise` in the user's code raised it.
     static bool isDeliberate(const py::PythonError& error);
     bool isEntry(const py::Node* function) const;
     py::Function* entryFunction() const;
+    void runAllCalls();
+    /// Evaluates a builder or a prim_func that the file has come to, if this is where the kernel is to be read.
+    void reached(py::Function& function, const Passed& passed);
     [[noreturn]] void evaluate(py::Function& function, const Passed& passed);
     py::Value descend(py::Function& function, const Passed& passed);
     PrimFunc* walkPrimFunc(py::Function& function);
@@ -65,6 +74,12 @@ private:
     std::function<void()> use_;
     /// The entry point is under way; until then the file is only being loaded.
     bool active_ = false;
+    /// Only while the file's calls are followed.
+    std::optional<CallLog> callLog_;
+    /// The top level has run.
+    bool loaded_ = false;
+    /// The function whose call is replayed: its arguments go before all other values.
+    const py::Node* replayed_ = nullptr;
     /// How many launches belong to prim_funcs that were walked to their end.
     std::size_t completed_ = 0;
     std::vector<Launch*> launches_;

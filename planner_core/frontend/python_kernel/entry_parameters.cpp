@@ -78,7 +78,8 @@ std::vector<Value> EntryEvaluation::resolve(py::Function& function, const Passed
             const auto value = argument || found == nullptr ? argument : found->restore(in());
             values.push_back(value ? *value : missingArgument(parameter));
         } else if (isSelf(definition, i)) {
-            values.push_back(nested && argument ? *argument : makeSelf(function, argument));
+            values.push_back((nested || &definition == replayed_) && argument ? *argument
+                                                                              : makeSelf(function, argument));
         } else {
             const auto onDevice = eager ? deviceArgument(function, i, argument) : std::nullopt;
             values.push_back(onDevice ? *onDevice : resolveOne(function, i, argument, nested));
@@ -91,6 +92,9 @@ Value EntryEvaluation::resolveOne(py::Function& function, std::size_t index, std
     const std::string_view name = function.node->items[index]->name.text;
     const auto given = defines_.find(std::string(name));
     const bool isPassed = passed && !passed->isUnknown();
+    if (!nested && function.node == replayed_ && passed && (isPassed || given == defines_.end())) {
+        return declare(name, *passed, "the file's own call");
+    }
     if (nested && passed &&
         (isDeclared(name) || (given == defines_.end() && (isPassed || !needsOf({&*passed, 1}).empty())))) {
         return isPassed ? declare(name, *passed, fmt::format("the call on line {}", in().currentNode()->line))
@@ -120,8 +124,9 @@ std::optional<Value> EntryEvaluation::deviceArgument(py::Function& function, std
                                                      std::optional<Value> passed) {
     const Node& parameter = *function.node->items[index];
     const Argument* argument = fromCall(function.node, parameter.name.text);
-    if (function.defaults[index].value_or(Value::ellipsis()).isNone() ||
-        defines_.contains(std::string(parameter.name.text))) {
+    const bool isReplayed = function.node == replayed_ && passed && !passed->isUnknown();
+    if (!isReplayed && (function.defaults[index].value_or(Value::ellipsis()).isNone() ||
+                        defines_.contains(std::string(parameter.name.text)))) {
         return std::nullopt;
     }
     passed = passed || argument == nullptr ? passed : argument->restore(in());
@@ -207,7 +212,10 @@ const Argument* EntryEvaluation::fromCall(const Node* function, std::string_view
         return nullptr;
     }
     const auto found = calls->second.front().arguments.find(name);
-    return found == calls->second.front().arguments.end() ? nullptr : &found->second;
+    if (found == calls->second.front().arguments.end()) {
+        return nullptr;
+    }
+    return function != replayed_ || found->second.origin.starts_with("autotune") ? &found->second : nullptr;
 }
 
 Value EntryEvaluation::declare(std::string_view name, Value value, std::string origin) {

@@ -63,8 +63,8 @@ std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoi
     std::vector<std::string> unused;
     for (const auto& define : request.defines) {
         const std::string& name = define.first;
-        if (std::ranges::count(entry.parameters, name) > 0 || callSites.overridden.contains(name) ||
-            std::ranges::count(overridables, name, &py::Overridable::name) > 0 ||
+        if (name == kReplayedCall || std::ranges::count(entry.parameters, name) > 0 ||
+            callSites.overridden.contains(name) || std::ranges::count(overridables, name, &py::Overridable::name) > 0 ||
             std::ranges::count(evaluation.parameters(), name, &Parameter::name) > 0) {
             continue;
         }

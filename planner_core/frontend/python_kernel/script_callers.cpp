@@ -11,11 +11,9 @@ using py::Node;
 
 using py::Value;
 
-constexpr std::size_t kMostCases = 128;
-
-/// Each of `cases` with each row of one `parametrize`.
+/// Each of `cases` with each row of one `parametrize`, up to `most` in all.
 std::vector<py::Arguments> expand(py::Interpreter& in, const std::vector<py::Arguments>& cases,
-                                  const py::Arguments& mark) {
+                                  const py::Arguments& mark, std::size_t most) {
     const Value given = mark.get(0, "argnames").value_or(Value());
     std::vector<std::string_view> names = splitWords(given.asString().value_or(""));
     for (const Value name : given.asItems().value_or(std::span<const Value>())) {
@@ -28,7 +26,7 @@ std::vector<py::Arguments> expand(py::Interpreter& in, const std::vector<py::Arg
     std::vector<py::Arguments> expanded;
     for (const Value& row : *rows) {
         const auto values = names.size() == 1 ? std::span(&row, 1) : row.asItems().value_or(std::span<const Value>());
-        for (auto one = cases.begin(); one != cases.end() && expanded.size() < kMostCases; ++one) {
+        for (auto one = cases.begin(); one != cases.end() && expanded.size() < most; ++one) {
             py::Arguments& args = expanded.emplace_back(*one);
             for (std::size_t i = 0; i < std::min(names.size(), values.size()); ++i) {
                 args.keywords.emplace_back(names[i], values[i]);
@@ -40,7 +38,8 @@ std::vector<py::Arguments> expand(py::Interpreter& in, const std::vector<py::Arg
 
 }  // namespace
 
-void Script::runCallers(py::Module& module, const std::function<bool(const EntryPoint&)>& isWanted) {
+void Script::runCallers(py::Module& module, const std::function<bool(const EntryPoint&)>& isWanted,
+                        std::size_t mostCases) {
     in_.setPace(py::Pace::Skim);
     in_.runMainBlocks(module);
 
@@ -53,7 +52,7 @@ void Script::runCallers(py::Module& module, const std::function<bool(const Entry
     std::ranges::sort(functions, {}, [](const py::Function* function) { return function->node->begin; });
     for (py::Function* function : functions) {
         if (function->node->name.text.starts_with("test")) {
-            runTest(*function);
+            runTest(*function, mostCases);
         }
     }
     // Those that need no argument go first: they are the likeliest to know every value.
@@ -73,16 +72,19 @@ void Script::runCallers(py::Module& module, const std::function<bool(const Entry
     }
 }
 
-void Script::runTest(py::Function& test) {
+void Script::runTest(py::Function& test, std::size_t mostCases) {
     std::vector<py::Arguments> cases(1);
     try {
         for (const py::Arguments& mark : decorations(test).parametrize) {
-            cases = expand(in_, cases, mark);
+            cases = expand(in_, cases, mark, mostCases + 1);
         }
     } catch (const py::PythonError&) {
         return;
     }
+    unseenCases_ += cases.size();
+    cases.resize(std::min(cases.size(), mostCases));
     for (const py::Arguments& args : cases) {
+        --unseenCases_;
         tryCall(test, args);
     }
 }

@@ -46,7 +46,8 @@ std::optional<Adjustment> keyAt(RewriteContext& context, const Task& task, const
                 !entry.handle || entry.handle->kind != Kind::Name || !site.contains(*entry.handle)) {
                 continue;
             }
-            const std::string pass = fmt::format("len({}) == {}", binding->variable, binding->steps[0].text);
+            const char* length = context.usage.rebinds("len", site) ? "[1 for _ in {0}] == [1] * {1}" : "len({}) == {}";
+            const std::string pass = fmt::format(fmt::runtime(length), binding->variable, binding->steps[0].text);
             return Adjustment{std::string(entry.handle->source()), {}, pass};
         }
         if (auto condition = context.places.conditionFor(*binding, *site.statement())) {

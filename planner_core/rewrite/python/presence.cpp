@@ -165,8 +165,10 @@ std::string presenceTest(const Binding& binding, Usage& usage, bool unfinished) 
                 tests.push_back(fmt::format("hasattr({}, \"{}\")", holder, step.text));
             }
         } else if (branches || unfinished || search.varies) {
-            tests.push_back(step.kind == KeyStep::Kind::Index ? fmt::format("len({}) > {}", holder, step.text)
-                                                              : fmt::format("{} in {}", step.text, holder));
+            tests.push_back(step.kind == KeyStep::Kind::Key ? fmt::format("{} in {}", step.text, holder)
+                            : usage.rebinds("len", *binding.statement)
+                                ? fmt::format("{}[{}:]", holder, step.text)
+                                : fmt::format("len({}) > {}", holder, step.text));
         }
     }
     if (search.mayBeNone && binding.guard.empty() && (branches || unfinished || search.varies)) {

@@ -93,8 +93,8 @@ Rewrite rewrite(const Kernel& kernel, const Plan& plan, const CallNames& calls, 
         removeEmptyCalls(context, task, subject == AnnotationKind::Offsets && clearsEmptyMap);
         if (subject == AnnotationKind::Offsets) {
             notePartialPool(context, plan);
-            addTrial(context, task);
         }
+        addTrial(context, task);
     }
     if (std::string note = context.sparing.note(); !note.empty()) {
         context.result.notes.push_back(std::move(note));

@@ -71,7 +71,7 @@ void adjustCalls(RewriteContext& context, const Task& task);
 /// Takes away the calls that are left with no entry; with `evenEmpty`, also those that had none.
 void removeEmptyCalls(RewriteContext& context, const Task& task, bool evenEmpty);
 
-/// Adds to Rewrite::trial, for the offsets.
+/// Adds to Rewrite::trial.
 void addTrial(RewriteContext& context, const Task& task);
 
 /// Adds to Task::adjustments what makes these entries of a call as they are planned. False if one has no name there.

@@ -26,7 +26,7 @@ bool isSameFunction(const Node* one, const Node* other) {
 /// A test that holds for `own` and not in the other context; empty if this value does not tell them apart.
 std::string testOf(const VisibleValue& own, const Context& other) {
     const auto theirs = std::ranges::find(other.values, own.expression, &VisibleValue::expression);
-    if (theirs == other.values.end() || theirs->literal == own.literal) {
+    if (own.isUnknown || theirs == other.values.end() || theirs->literal == own.literal) {
         return {};
     }
     if (own.literal.empty() || own.literal == "None") {
@@ -73,6 +73,11 @@ std::vector<const VisibleValue*> Sparing::candidates(const Context& context) {
     for (const Binding& binding : map_.bindings) {
         visitAll(*binding.statement, [&](const Node& node) { shaping.insert(node.lastName()); });
     }
+    const auto holdsAllBindings = [&](const Node& block) {
+        return block.kind == Kind::With && std::ranges::all_of(map_.bindings, [&](const Binding& binding) {
+                   return !context.function->contains(*binding.statement) || block.contains(*binding.statement);
+               });
+    };
     // Lower is better.
     std::vector<std::pair<std::tuple<bool, bool, bool>, const VisibleValue*>> ranked;
     for (const VisibleValue& value : context.values) {
@@ -80,7 +85,12 @@ std::vector<const VisibleValue*> Sparing::candidates(const Context& context) {
         const std::vector<const Node*> assignments = assignmentsOf(owner, value.variable);
         const bool isParameter = std::ranges::count(owner.items, py::Name(value.variable), &Node::name) > 0;
         const bool isLocal = &owner == context.function;
-        const bool alwaysBound = isParameter || (!assignments.empty() && assignments.front()->parent == &owner);
+        const Node* block = assignments.empty() ? nullptr : assignments.front()->parent;
+        // Within the launch, only what gives a buffer its shape is sure to be no variable of the device's.
+        while (block && isLocal && shaping.contains(value.variable) && holdsAllBindings(*block)) {
+            block = block->parent;
+        }
+        const bool alwaysBound = isParameter || block == &owner;
         if (&owner == value.owner && alwaysBound && (!isLocal || assignments.size() == (isParameter ? 0U : 1U))) {
             const std::string_view last = std::string_view(value.expression).substr(value.expression.rfind('.') + 1);
             ranked.push_back({{isLocal && !isParameter, !shaping.contains(last), !isParameter}, &value});

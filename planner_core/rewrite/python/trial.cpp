@@ -1,4 +1,4 @@
-// The edits of Rewrite::trial. They put each new offset where the old one is stated, and move no line.
+// The edits of Rewrite::trial. They put each new offset or count where the old one is stated, and move no line.
 
 #include <algorithm>
 
@@ -25,12 +25,19 @@ const Node* itemAt(const Node& display, const Node& index) {
     return sequence && position >= 0 && position < std::ssize(display.items) ? display.items[position] : nullptr;
 }
 
+/// The expression for an entry's offset or count, without the mode beside it; null if there is none.
+const Node* numberIn(const MapEntry& entry) {
+    const Node* value = entry.value;
+    const bool isPair = value && value->items.size() == 2 && (value->kind == Kind::Tuple || value->kind == Kind::List);
+    return isPair ? value->items[0] : entry.mode.empty() ? value : nullptr;
+}
+
 class TrialWriter {
 public:
     TrialWriter(RewriteContext& context, const Task& task) : context_(context), task_(task) {
         for (const MapEntry& entry : context.map.entries) {
-            if (entry.value && context.map.calls[entry.call].subject == AnnotationKind::Offsets) {
-                ++values_[entry.value];
+            if (numberIn(entry) && context.map.calls[entry.call].subject == task.subject) {
+                ++values_[numberIn(entry)];
             }
         }
     }
@@ -40,12 +47,12 @@ public:
         for (const auto& [index, entryEdit] : task_.entryEdits.changed()) {
             changes = (entryEdit.kind == EntryEdit::Kind::Set && state(context_.map.entries[index])) || changes;
         }
-        // An offset that is derived from a changed one does not move with it.
+        // A value that is derived from a changed one does not move with it.
         for (int index = 0; changes && index < std::ssize(context_.map.entries); ++index) {
             const MapEntry& entry = context_.map.entries[index];
-            if (values_.contains(entry.value) && entry.number &&
+            if (values_.contains(numberIn(entry)) && entry.number &&
                 task_.entryEdits.of(index).kind == EntryEdit::Kind::Keep) {
-                force(originOf(*entry.value), std::to_string(*entry.number));
+                force(originOf(*numberIn(entry)), std::to_string(*entry.number));
             }
         }
     }
@@ -53,14 +60,22 @@ public:
 private:
     /// False if no other code can see the entry's value.
     bool state(const MapEntry& entry) {
-        const std::string offset = std::to_string(*task_.plan.choices[entry.storage].offset);
-        const bool alone = entry.value && values_[entry.value] == 1;
-        if (alone && force(originOf(*entry.value), offset)) {
+        const StorageId holder = task_.entryEdits.holderOf(entry);
+        const Choice& choice = task_.plan.choices[holder];
+        const std::optional<Bytes> planned =
+            task_.subject == AnnotationKind::Offsets ? choice.offset : std::optional<Bytes>(choice.versions);
+        if (!planned) {
+            return false;
+        }
+        const std::string number = std::to_string(*planned);
+        const Node* value = numberIn(entry);
+        const bool alone = value && values_[value] == 1;
+        if (alone && force(originOf(*value), number)) {
             return true;
         }
-        const bool atCaller = alone && entry.caller && entry.caller->contains(*entry.value);
+        const bool atCaller = alone && entry.caller && entry.caller->contains(*value);
         if (atCaller || (alone && entry.site && !context_.usage.servesOnlyLayout(*entry.site))) {
-            return force(entry.value, offset);
+            return force(value, number);
         }
         const Node* call = context_.map.calls[entry.call].node;
         const Node* map = call ? mapArgument(*call) : nullptr;
@@ -77,8 +92,8 @@ private:
         const Node& filler = stored ? *entry.site : *definition;
         const std::string present =
             both(context_.places.guarded(*binding, filler).guard, fmt::format("{} in {}", binding->key, map->source()));
-        const std::string store =
-            fmt::format("; ({}) and {}.update({{{}: {}}})", present, map->source(), binding->key, offset);
+        const std::string store = fmt::format("; ({}) and {}.update({{{}: {}}})", present, map->source(), binding->key,
+                                              entry.mode.empty() ? number : task_.entryEdits.valueFor(holder));
         // A name that is not bound yet would fail there, and not by the file's own check.
         if (binding->statement->begin < filler.begin) {
             context_.result.trial.push_back({filler.end, filler.end, store});
@@ -95,13 +110,13 @@ private:
         return expression != nullptr;
     }
 
-    /// What defines the variable, or the item of one, that `value` is, if that stands for offsets alone; else null.
+    /// What defines the variable, or the item of one, that `value` is, if that stands for entries alone; else null.
     const Node* originOf(const Node& value) {
         if (value.kind == Kind::Subscript) {
             const Node* display = originOf(*value.value);
             return display ? itemAt(*display, *value.other) : nullptr;
         }
-        if (value.kind != Kind::Name || !isOnlyOffset(value)) {
+        if (value.kind != Kind::Name || !isOnlyEntry(value)) {
             return nullptr;
         }
         Usage::NodeList targets = context_.usage.sameAs(value);
@@ -124,10 +139,11 @@ private:
         return paired ? statement.value->items[indexIn(around.items, *targets[0])] : nullptr;
     }
 
-    /// Whether only entries and checks read the variable. One that is also a size is no pin, and keeps its value.
-    bool isOnlyOffset(const Node& name) {
+    /// Whether only entries and checks read the variable. One that is also a size is no mere entry, and keeps its
+    /// value.
+    bool isOnlyEntry(const Node& name) {
         const Node* owner = &context_.usage.ownerOf(name.name.text, name);
-        const auto [known, isNew] = onlyOffset_.try_emplace({owner, name.name.text}, true);
+        const auto [known, isNew] = onlyEntry_.try_emplace({owner, name.name.text}, true);
         if (isNew) {
             known->second = std::ranges::all_of(
                 context_.usage.sameAs(name), [&](const Node* use) { return use->isTarget() || statesOrChecks(*use); });
@@ -146,7 +162,7 @@ private:
             return !holdsKind(*statement.value, Kind::Dict) &&
                    !statement.value->any([](const Node& node) { return node.calleeName().starts_with("alloc_"); }) &&
                    std::ranges::all_of(statement.items, [&](const Node* target) {
-                       return target->kind == Kind::Name && isOnlyOffset(*target);
+                       return target->kind == Kind::Name && isOnlyEntry(*target);
                    });
         }
         return statement.kind == Kind::Assert || statement.kind == Kind::Raise ||
@@ -155,10 +171,10 @@ private:
 
     RewriteContext& context_;
     const Task& task_;
-    /// How many offsets each expression gives.
+    /// How many entries each expression gives.
     std::map<const Node*, int> values_;
     std::set<const Node*> forced_;
-    std::map<std::pair<const Node*, std::string_view>, bool> onlyOffset_;
+    std::map<std::pair<const Node*, std::string_view>, bool> onlyEntry_;
 };
 
 }  // namespace

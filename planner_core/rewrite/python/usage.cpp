@@ -6,6 +6,7 @@
 
 #include "planner_core/frontend/python_kernel/annotations/annotation_map.h"
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
+#include "planner_core/hardware/dtype.h"
 
 namespace tileplan::annotations {
 namespace {
@@ -31,15 +32,26 @@ const Node* assignedTo(const Node& use) {
 }  // namespace
 
 bool onlyComputes(const Node& callee) {
+    // TileLang's arithmetic and that of `math`, however they are imported.
+    if (findDataType(callee.lastName()) ||
+        isAmong(
+            callee.lastName(),
+            " And Cast DataType FloorDiv FloorMod IntImm Max Min Not Or Select align_up cdiv ceil_div ceildiv dtype "
+            "floordiv floormod gcd get_tvm_dtype if_then_else indexdiv indexmod isqrt lcm next_power_of_2 prod "
+            "shift_left shift_right truncdiv truncmod ")) {
+        return true;
+    }
     if (callee.kind == Kind::Name) {
         return isAmong(callee.name.text,
-                       " abs all any bool dict divmod enumerate float getattr hasattr int isinstance len list max min "
-                       "pow range reversed round set sorted str sum tuple zip ceildiv ");
+                       " abs all any bin bool callable ceil chr dict divmod enumerate float floor format frozenset "
+                       "getattr hasattr hex int isinstance issubclass len list log2 max min oct ord pow range repr "
+                       "reversed round set slice sorted sqrt str sum tuple type zip ");
     }
     return py::dottedName(callee).starts_with("math.") ||
-           isAmong(callee.lastName(),
-                   " align_up bit_length cdiv ceildiv floordiv floormod fromkeys get index items keys max min "
-                   "values ") ||
+           isAmong(
+               callee.lastName(),
+               " bit_count bit_length count element_size endswith finfo fromkeys get iinfo index items keys lower max "
+               "min numel removeprefix size split startswith upper values ") ||
            (callee.lastName() == "copy" && callee.parent->items.empty());
 }
 
@@ -90,6 +102,13 @@ Usage::NodeList Usage::sameAs(const Node& holder) {
         return owner ? use->kind == Kind::Name && &ownerOf(name, *use) == owner : use->kind == Kind::Attribute;
     });
     return uses;
+}
+
+bool Usage::rebinds(std::string_view name, const Node& from) {
+    return std::ranges::any_of(named(name), [&](const Node* use) {
+        const bool reads = use->kind == Kind::Attribute || (use->kind == Kind::Name && !use->isTarget());
+        return !reads && functionOf(isDefinition(use) ? *use->parent : *use).contains(from);
+    });
 }
 
 std::string Usage::freshName(const std::string& wanted) {

@@ -31,6 +31,8 @@ public:
     const py::Node& ownerOf(std::string_view name, const py::Node& from);
     /// `wanted`, with a number if the file has that name or if it was given out before.
     std::string freshName(const std::string& wanted);
+    /// Whether the file gives a name, such as a built-in's, a meaning of its own for code at `from`.
+    bool rebinds(std::string_view name, const py::Node& from);
     bool mentions(std::string_view name) { return !named(name).empty(); }
 
 private:

@@ -27,6 +27,15 @@ private slots:
     void sparesTheFilesOwnValues();
     void sparesTheLastOfManyCalls();
     void sparesACallThatIsGivenAnObject();
+    void sparesACallThatNoDefineGives_data();
+    void sparesACallThatNoDefineGives();
+    void refusesWhereAReplayedCallCannotBeSpared();
+    void sparesACallThatWouldComeIntoDoubt();
+    void notesADoubtThatNoConditionAvoids();
+    void seesEveryCaseOfATest();
+    void triesAnAssertionWithANewCount();
+    void replacesACallThatOnlyComputes();
+    void doesWithoutAShadowedLen();
     void refusesWhenThereAreTooManyUses();
     void holdsNoOtherLayoutAgainstARejectedPlan();
     void refusesWithTheLineWhereNoFormIsSafe();
@@ -69,6 +78,18 @@ test::OpenKernel open(const std::string& text, Defines defines = {}) {
 Plan freeing(const test::OpenKernel& opened, std::string_view name) {
     Plan plan = opened.kernel->sourcePlan;
     plan.choices[opened.kernel->findStorage(name)].offset.reset();
+    return plan;
+}
+
+/// A loop over one buffer, `a`, that has one version.
+std::vector<std::string> doubling(std::string_view size) {
+    return {fmt::format("a = T.alloc_shared(({},), 'uint8')", size), "T.annotate_buffer_versions({a: 1})",
+            "for i in T.serial(8):", "    T.copy(X, a)", "    T.copy(a, X)"};
+}
+
+Plan withTwoVersions(const test::OpenKernel& opened) {
+    Plan plan = opened.kernel->sourcePlan;
+    plan.choices[opened.kernel->findStorage("a")].versions = 2;
     return plan;
 }
 
@@ -178,6 +199,109 @@ void ProofTest::sparesACallThatIsGivenAnObject() {
                      contains(write.after.text, " else 1024}"),
                  (join(write.obstacles, "\n") + write.after.text).c_str());
     }
+}
+
+void ProofTest::sparesACallThatNoDefineGives_data() {
+    QTest::addColumn<QString>("parameters");
+    QTest::addColumn<QString>("size");
+    QTest::addColumn<QString>("calls");
+    QTest::newRow("keywords") << "**kw" << "kw.get('n', 64)" << "build()\nbuild(n=@)";
+    QTest::newRow("a star") << "*dims" << "dims[0]" << "build(64)\nbuild(@)";
+    QTest::newRow("a function") << "f=lambda: 64" << "f()" << "build()\nbuild(lambda: @)";
+    QTest::newRow("a closure") << "f" << "f()" << "def of(n): return lambda: n\nfor m in (64, @): build(of(m))";
+    QTest::newRow("a global") << "" << "N" << "N = 64\nfor N in (64, @): build()";
+    QTest::newRow("a helper's global")
+        << "" << "get()"
+        << "N = 64\ndef get(): return N\nif __name__ == '__main__':\n    N = @\n    build()";
+    QTest::newRow("a class") << "" << "C.n" << "class C: n = 64\nfor m in (64, @):\n    C.n = m\n    build()";
+    QTest::newRow("a tensor") << "x" << "x.shape[0]" << "import torch\nfor m in (64, @): build(torch.empty(m))";
+    QTest::newRow("an object") << "o" << "o.n"
+                               << "class O:\n    def __init__(self, m): self.n = m + 0\nbuild(O(64))\nbuild(O(@))";
+}
+
+void ProofTest::sparesACallThatNoDefineGives() {
+    QFETCH(QString, parameters);
+    QFETCH(QString, size);
+    QFETCH(QString, calls);
+    const auto written = [&](const char* other) {
+        const auto opened = open(fileWith(
+            parameters.toStdString(),
+            {"size = " + size.toStdString(), "a, b = [T.alloc_shared((size,), 'uint8') for _ in (0, 1)]",
+             "T.copy(a, b)", "T.annotate_buffer_versions({a: 1, b: 1})", "T.annotate_buffer_offsets({a: 0, b: size})"},
+            QString(calls).replace("@", other).toStdString()));
+        const PreparedWrite write = opened.prepare(opened.pinning("b", 256));
+        return write.obstacles.empty() ? write.after.text : join(write.obstacles, "\n");
+    };
+    QVERIFY2(contains(written("128"), "b: 256}"), written("128").c_str());
+    for (const char* other : {"512", "__import__('vendor').size()"}) {
+        const std::string text = written(other);
+        QVERIFY2(contains(text, "b: 256 if ") && contains(text, " else size}"), text.c_str());
+    }
+}
+
+void ProofTest::refusesWhereAReplayedCallCannotBeSpared() {
+    const auto opened =
+        open(fileWith("f=lambda: 64",
+                      {"a, b = [T.alloc_shared((f(),), 'uint8') for _ in (0, 1)]", "T.copy(a, b)",
+                       "T.annotate_buffer_versions({a: 1, b: 1})", "T.annotate_buffer_offsets({a: 0, b: f()})"},
+                      "build(lambda: 512)\n"));
+    QVERIFY(contains(join(opened.prepare(opened.pinning("b", 256)).obstacles, "\n"),
+                     "For line 11, the layout would break"));
+}
+
+void ProofTest::sparesACallThatWouldComeIntoDoubt() {
+    const auto opened = open(fileWith("size=1024", doubling("size"), "build(192 * 1024)\n"));
+    const PreparedWrite write = opened.prepare(withTwoVersions(opened));
+    QVERIFY(write.obstacles.empty());
+    QVERIFY(contains(write.after.text, "{a: 2 if size == 1024 else 1}"));
+}
+
+void ProofTest::notesADoubtThatNoConditionAvoids() {
+    const auto opened = open(fileWith("f=lambda: 1024", doubling("f()"), "build(lambda: 192 * 1024)\n"));
+    const PreparedWrite write = opened.prepare(withTwoVersions(opened));
+    QVERIFY(write.obstacles.empty());
+    QVERIFY(contains(write.after.text, "{a: 2}"));
+    QVERIFY(contains(join(write.notes, "\n"), "no longer be sure to hold"));
+}
+
+void ProofTest::seesEveryCaseOfATest() {
+    const auto prepare = [](int cases) {
+        const auto opened = open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"},
+                                          fmt::format("import pytest\n@pytest.mark.parametrize('n', range({0}))\n"
+                                                      "def test_it(n):\n    build(4096 if n == {0} - 1 else 512)\n",
+                                                      cases)));
+        return opened.prepare(opened.pinning("b", 2048));
+    };
+    QVERIFY(contains(prepare(300).after.text, "b: 2048 if size == 1024 else size"));
+    QVERIFY(contains(join(prepare(5000).obstacles, " "), "too many to check"));
+}
+
+void ProofTest::triesAnAssertionWithANewCount() {
+    for (const char* counts : {"stages = 1; counts = {a: stages}; assert stages < 2",
+                               "stages = 1; counts = {a: (stages, 'counter')}; assert stages < 2",
+                               "counts = {a: 1}; assert counts[a] < 2"}) {
+        std::vector<std::string> body = doubling("64");
+        body[1] = counts + "; T.annotate_buffer_versions(counts)"s;
+        const auto opened = open(fileWith("", body));
+        QVERIFY2(contains(join(opened.prepare(withTwoVersions(opened)).obstacles, "\n"), "AssertionError"), counts);
+    }
+}
+
+void ProofTest::replacesACallThatOnlyComputes() {
+    for (const char* offset : {"size * DataType('int8').bits // 8", "T.truncdiv(size, 1)", "ceil(size / 1)"}) {
+        const auto opened = open("from tilelang import DataType\nfrom math import ceil\n" +
+                                 pairWith({fmt::format("T.annotate_buffer_offsets({{a: 0, b: {}}})", offset)}));
+        QVERIFY2(contains(opened.prepare(opened.pinning("b", 2048)).after.text, "({a: 0, b: 2048})"), offset);
+    }
+}
+
+void ProofTest::doesWithoutAShadowedLen() {
+    const auto opened = open(fileWith(
+        "n=4, len=64", {"p = [T.alloc_shared((len,), 'uint8') for _ in range(n)]", "for q in p:", "    T.copy(X, q)"},
+        "build(2)\n"));
+    const PreparedWrite write = opened.prepare(opened.pinning("p[3]", 1024));
+    QVERIFY(write.obstacles.empty());
+    QVERIFY(contains(write.after.text, "if p[3:]:"));
 }
 
 void ProofTest::refusesWhenThereAreTooManyUses() {

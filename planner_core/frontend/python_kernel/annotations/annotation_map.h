@@ -98,6 +98,7 @@ struct VisibleValue {
     std::string literal;
     /// The function or the module that has the variable.
     const py::Node* owner = nullptr;
+    bool isUnknown = false;
 
     bool operator==(const VisibleValue&) const = default;
 };

@@ -43,10 +43,13 @@ void addValues(const py::Scope& scope, std::vector<VisibleValue>& values) {
             values.push_back({std::move(expression), name, std::move(literal), scope.node});
         };
         std::string literal = literalOf(value);
+        if (value.isUnknown()) {
+            values.push_back({name, name, {}, scope.node, true});
+        }
         if (value.isOpaque() || (scope.parent == nullptr && literal.empty())) {
             continue;
         }
-        if (literal.empty() && value.asItems()) {
+        if (literal.empty() && value.asItems() && !scope.lookUp("len")) {
             add(fmt::format("len({})", name), std::to_string(value.asItems()->size()));
         }
         add(name, std::move(literal));
@@ -55,6 +58,10 @@ void addValues(const py::Scope& scope, std::vector<VisibleValue>& values) {
                 if (part && !part->isOpaque() && py::isIdentifier(attribute.text) && !attribute.text.starts_with('_')) {
                     add(fmt::format("{}.{}", name, attribute.text), literalOf(*part));
                 }
+            }
+        } else if (const auto* tensor = value.as<py::Tensor>()) {
+            for (std::size_t axis = 0; axis < tensor->shape.size(); ++axis) {
+                add(fmt::format("{}.shape[{}]", name, axis), literalOf(tensor->shape[axis]));
             }
         } else if (value.is(py::Type::Dict) && value.as<py::Dict>()->entries.size() <= kMostParts) {
             for (const py::Dict::Entry& entry : value.as<py::Dict>()->entries) {
