@@ -139,7 +139,7 @@ void contestHalves(const Kernel& kernel, const Outcome& outcome, PoolId l1, Cont
 Contests contestsIn(const Kernel& kernel, const Outcome& outcome, PoolId pool) {
     Contests contests;
     const std::string& name = kernel.pools[pool].name;
-    if (!kernel.trace || !banksOf(kernel.target, name)) {
+    if (!hasLifetimes(kernel) || !banksOf(kernel.target, name)) {
         return contests;
     }
     if (name == "L1") {

@@ -5,7 +5,7 @@
 
 #include "planner_core/hardware/chips.h"
 
-namespace tileplan::tilelang_ascend {
+namespace tileplan {
 
 namespace {
 
@@ -199,4 +199,4 @@ std::optional<Clobber> findShiftedOperands(const Tenant& victim, const Tenant& w
     return std::nullopt;
 }
 
-}  // namespace tileplan::tilelang_ascend
+}  // namespace tileplan

@@ -5,7 +5,7 @@
 #include "planner_core/analysis/lifetimes.h"
 
 // Whether one buffer's writes destroy what another, on the same bytes, still needs.
-namespace tileplan::tilelang_ascend {
+namespace tileplan {
 
 /// A storage at its place. The bytes of its partial touches must be its real ones, padding included.
 struct Tenant {
@@ -28,4 +28,4 @@ std::optional<Clobber> findPossibleClobber(const Tenant& victim, const Tenant& w
 /// One operation that reads `victim` while it writes `writer` over it, and not element for element in place.
 std::optional<Clobber> findShiftedOperands(const Tenant& victim, const Tenant& writer);
 
-}  // namespace tileplan::tilelang_ascend
+}  // namespace tileplan

@@ -1,9 +1,11 @@
 #include "planner_core/analysis/lifetimes.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 
 #include "planner_core/analysis/lifetimes_flow.h"
+#include "planner_core/placement/policy.h"
 
 namespace tileplan {
 
@@ -163,23 +165,26 @@ Peak Lifetimes::peak(const Outcome& outcome, PoolId pool) const {
     return top == live.end() || *top == 0 ? Peak{} : Peak{*top, static_cast<int>(top - live.begin())};
 }
 
+bool hasLifetimes(const Kernel& kernel) {
+    return kernel.trace && kernel.policy->judgesTrace();
+}
+
 const Lifetimes* lifetimesOf(const Kernel& kernel) {
-    if (!kernel.trace) {
+    if (!hasLifetimes(kernel)) {
         return nullptr;
     }
     static std::mutex guard;
-    std::shared_ptr<const Lifetimes>& kept = kernel.trace->lifetimes;
+    static std::map<std::weak_ptr<const Trace>, Lifetimes, std::owner_less<>> kept;
     std::unique_lock lock(guard);
-    if (!kept) {
-        // Unlocked meanwhile, so that a large kernel on one thread does not hold up a drag on another.
-        lock.unlock();
-        auto made = std::make_shared<const Lifetimes>(kernel);
-        lock.lock();
-        if (!kept) {
-            kept = std::move(made);
-        }
+    if (const auto found = kept.find(kernel.trace); found != kept.end()) {
+        return &found->second;
     }
-    return kept.get();
+    // Unlocked meanwhile, so that a large kernel on one thread does not hold up a drag on another.
+    lock.unlock();
+    Lifetimes made(kernel);
+    lock.lock();
+    std::erase_if(kept, [](const auto& entry) { return entry.first.expired(); });
+    return &kept.try_emplace(kernel.trace, std::move(made)).first->second;
 }
 
 }  // namespace tileplan

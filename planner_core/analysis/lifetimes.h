@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -14,6 +15,7 @@ struct StepRange {
     int first = 0;
     int end = 0;
 
+    bool meets(StepRange other) const { return std::max(first, other.first) < std::min(end, other.end); }
     bool operator==(const StepRange&) const = default;
 };
 
@@ -76,7 +78,9 @@ private:
     int steps_ = 0;
 };
 
-/// Null for a kernel without a trace. Computed on first use and kept with the trace; safe on any thread.
+/// Whether the kernel has a trace, and its policy judges by it.
+bool hasLifetimes(const Kernel& kernel);
+/// Null unless it has them. Computed on first use, and valid as long as the trace lives; safe on any thread.
 const Lifetimes* lifetimesOf(const Kernel& kernel);
 
 /// Whether a scope is a loop that may make a second pass.

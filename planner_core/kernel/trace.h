@@ -1,16 +1,15 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "planner_core/hardware/pipes.h"
 #include "planner_core/kernel/diagnostic.h"
 
-// A kernel's reads and writes in program order. A device loop's body is there once, and both arms of a device `if`.
+// What a kernel does, in program order: its reads and writes, its waits, and the places that were not read. Both arms
+// of a device `if` are there. A loop's body is there once for all the passes that the frontend did not follow singly.
 namespace tileplan {
-
-class Lifetimes;
 
 /// A stretch of the program. Scopes nest, and each holds a run of consecutive steps.
 struct TraceScope {
@@ -51,6 +50,7 @@ struct Access {
     bool whole = true;
     /// For a part: the bytes of the unpadded storage that it covers, if they are constant and have no gaps.
     std::optional<ByteRange> bytes;
+    Pipe pipe = Pipe::Unknown;
 };
 
 enum class Core { Any, Cube, Vector };
@@ -66,12 +66,65 @@ struct Step {
     std::vector<Access> accesses;
 };
 
+/// Where something that is no step stands in the program.
+struct TracePoint {
+    SourcePos where;
+    /// The innermost scope.
+    int scope = 0;
+    /// It comes after the steps below this one, and before the rest.
+    int nextStep = 0;
+};
+
+/// A call that orders pipes or cores. Those that the compiler inserts, or that a library call holds, are not listed.
+struct Wait {
+    enum class Kind {
+        /// Together they put what `from` did before the set ahead of what `to` does after the wait.
+        SetFlag,
+        WaitFlag,
+        /// Orders `from` with itself; with Pipe::All, every pipe with every other.
+        Barrier,
+        /// Tells another core once `from` has done its earlier work.
+        SetCrossFlag,
+        /// Holds back `to` until another core has told it.
+        WaitCrossFlag,
+        /// Every core waits for all the others.
+        AllCores,
+        /// `from` takes or gives back the mutex `event`.
+        Lock,
+        Unlock,
+        /// The calls of a queue that `from` fills and `to` drains.
+        Alloc,
+        EnQue,
+        DeQue,
+        Free,
+    };
+
+    Kind kind = Kind::Barrier;
+    TracePoint point;
+    Core core = Core::Any;
+    Pipe from = Pipe::Unknown;
+    Pipe to = Pipe::Unknown;
+    /// The id of the flag or the mutex, if it is a constant.
+    std::optional<std::int64_t> event;
+    /// kNoStorage if it is no call of a queue, or the queue is not known.
+    StorageId queue = kNoStorage;
+};
+
+/// Code that was not read, and that may hold accesses and waits.
+struct TraceGap {
+    TracePoint point;
+    /// A sentence without its full stop.
+    std::string cause;
+    /// Those that it is handed, rising. Empty if it may reach any.
+    std::vector<StorageId> storages;
+};
+
 struct Trace {
     /// The first is the root.
     std::vector<TraceScope> scopes;
     std::vector<Step> steps;
-    /// For lifetimesOf() alone, which fills it in on first use.
-    mutable std::shared_ptr<const Lifetimes> lifetimes;
+    std::vector<Wait> waits;
+    std::vector<TraceGap> gaps;
 };
 
 }  // namespace tileplan

@@ -42,6 +42,8 @@ public:
     virtual UnpinnedRule unpinnedRule(const Kernel& kernel, PoolId pool) const = 0;
     /// Whether two storages of one pool and space may safely lie on the same bytes, however they are lined up.
     virtual bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const = 0;
+    /// Whether lifetimes, hints and the editor's timeline may be drawn from a kernel's trace.
+    virtual bool judgesTrace() const { return true; }
     /// One line for a ruler's heading on how the pool is laid out; empty if its pins say it all.
     virtual std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const = 0;
 };

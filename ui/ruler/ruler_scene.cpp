@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "planner_core/analysis/lifetimes.h"
 #include "ui/ruler/layout/labels.h"
 #include "ui/ruler/paint/painting.h"
 #include "ui/ruler/wording.h"
@@ -216,7 +217,7 @@ void RulerScene::relayout() {
 }
 
 void RulerScene::setUnfolded(PoolId pool, bool unfolded) {
-    if (unfolded && rulerFor(pool) != nullptr && state_.kernel->trace) {
+    if (unfolded && rulerFor(pool) != nullptr && hasLifetimes(*state_.kernel)) {
         unfolded_.insert(pool);
     } else {
         unfolded_.erase(pool);

@@ -50,7 +50,7 @@ public:
     void panBy(double share);
     void resetZoom();
 
-    /// Whether the pool shows address against program order. Only a kernel with a trace unfolds.
+    /// Whether the pool shows address against program order. Only a kernel with lifetimes unfolds.
     bool isUnfolded(PoolId pool) const;
     void setUnfolded(PoolId pool, bool unfolded);
 

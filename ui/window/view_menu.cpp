@@ -1,6 +1,7 @@
 #include <QMenu>
 #include <QMenuBar>
 
+#include "planner_core/analysis/lifetimes.h"
 #include "ui/panels/buffer_model.h"
 #include "ui/panels/buffer_table.h"
 #include "ui/ruler/ruler_view.h"
@@ -29,14 +30,15 @@ void addZooming(QMenu* menu, const WindowParts& parts) {
     commands.add(
         menu, {"zoomReset", "Show &whole pools", {{"Ctrl+0"}}, [&rulers] { rulers.resetZoom(); }, commands.isOpen()});
     const auto unfolded = [&rulers, &session] { return rulers.isUnfolded(session.currentPool()); };
-    commands.add(menu,
-                 {.id = "unfold",
-                  .text = "&Unfold into program order",
-                  .keys = {{"Ctrl+U"}},
-                  .run = [&rulers, &session, unfolded] { rulers.setUnfolded(session.currentPool(), !unfolded()); },
-                  .enabled = [&session] { return session.currentPool() != kNoPool && session.document.kernel().trace; },
-                  .checked = unfolded,
-                  .help = "Show when each buffer of the pool is live"});
+    commands.add(
+        menu,
+        {.id = "unfold",
+         .text = "&Unfold into program order",
+         .keys = {{"Ctrl+U"}},
+         .run = [&rulers, &session, unfolded] { rulers.setUnfolded(session.currentPool(), !unfolded()); },
+         .enabled = [&session] { return session.currentPool() != kNoPool && hasLifetimes(session.document.kernel()); },
+         .checked = unfolded,
+         .help = "Show when each buffer of the pool is live"});
     // The rulers also unfold by their own key.
     QObject::connect(menu, &QMenu::aboutToShow, &commands, &Commands::update);
 }

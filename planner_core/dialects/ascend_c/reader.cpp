@@ -7,6 +7,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/ascend_c/dialect.h"
 #include "planner_core/dialects/ascend_c/storages.h"
+#include "planner_core/frontend/cpp/make_trace.h"
 #include "planner_core/frontend/cpp/presets.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 #include "planner_core/rewrite/cpp/handles.h"
@@ -75,6 +76,7 @@ public:
             kernel_.presets = listPresets(compilation_, entry_);
         }
         kernel_.sourceMap = map;
+        kernel_.trace = std::make_shared<Trace>(makeTrace(compilation_, recording_, kernel_.storages));
 
         reportUnread();
         reportMethodTemplates();

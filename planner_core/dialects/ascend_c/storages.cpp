@@ -23,6 +23,7 @@ void mergeRedeclared(std::vector<Allocation>& allocations) {
                                                      merged.size());
             if (!isNew) {
                 std::ranges::copy(one.addresses, std::back_inserter(merged[entry->second].addresses));
+                std::ranges::copy(one.recordedAs, std::back_inserter(merged[entry->second].recordedAs));
                 continue;
             }
         }

@@ -4,7 +4,7 @@
 
 #include "planner_core/analysis/lifetimes.h"
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/tilelang_ascend/sharing.h"
+#include "planner_core/dialects/tilelang_ascend/planner.h"
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
 #include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"
@@ -207,7 +207,7 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
     }
     for (PoolId pool = 0; pool < std::ssize(kernel.pools); ++pool) {
         PoolWork(kernel, pool, unpinnedRule(kernel, pool), outcome).run();
-        checkSharing(kernel, pool, outcome);
+        checkSharing(kernel, PlannerRules(kernel), pool, outcome);
     }
 }
 
@@ -219,7 +219,7 @@ UnpinnedRule Policy::unpinnedRule(const Kernel& kernel, PoolId pool) const {
 }
 
 bool Policy::mayShare(const Kernel& kernel, StorageId a, StorageId b) const {
-    return neverLiveTogether(kernel, a, b);
+    return neverLiveTogether(kernel, PlannerRules(kernel), a, b);
 }
 
 std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const {

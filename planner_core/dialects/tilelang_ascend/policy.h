@@ -11,8 +11,6 @@ namespace tileplan::tilelang_ascend {
 inline constexpr std::string_view kPlanning = "memory-planning";
 /// With kPlanning: the source does not settle it.
 inline constexpr std::string_view kPlanningUnsure = "memory-planning-unsure";
-/// Some of the kernel's code could not be evaluated, so its trace may lack reads and writes.
-inline constexpr std::string_view kPartialTrace = "partial-trace";
 
 /// Its compiler checks almost nothing, so the verdict is about what will run.
 class Policy final : public tileplan::Policy {

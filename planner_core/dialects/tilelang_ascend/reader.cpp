@@ -137,8 +137,9 @@ std::shared_ptr<const Trace> traceOf(Draft& draft, const StorageIds& ids, const 
             }
         }
     }
-    auto trace = std::make_shared<Trace>(
-        *pykernel::makeTrace(draft.launch, ids, [&](const pykernel::Operation& one) { return draft.coreOf(one); }));
+    const pykernel::Units units{[&](const pykernel::Operation& one) { return draft.coreOf(one); },
+                                [&](const pykernel::Operation& one) { return pipeOf(draft.launch, one); }};
+    auto trace = std::make_shared<Trace>(pykernel::makeTrace(draft.launch, ids, kernel, units));
     const auto idOf = [&](int allocation) { return ids[allocation]; };
     for (std::size_t scope = 0; scope < effects.size(); ++scope) {
         std::ranges::transform(effects[scope].renewed, std::back_inserter(trace->scopes[scope].renewed), idOf);
@@ -160,9 +161,6 @@ void readSettings(const pykernel::Launch& launch, Kernel& kernel) {
                                           .message = "it is not known whether TL_ASCEND_MEMORY_PLANNING is on",
                                           .cause = "The kernel's pass_configs cannot be evaluated."});
         }
-    }
-    if (!launch.gaps.empty()) {
-        kernel.settings.emplace_back(kPartialTrace);
     }
 }
 

@@ -136,6 +136,16 @@ void defineVectorOperations(Vocabulary& words) {
     words.define("reduce reduce_sum reduce_max reduce_min", reduce);
 }
 
+void defineWaits(Vocabulary& words) {
+    words.wait("set_flag", {.kind = Wait::Kind::SetFlag}, "src:from dst:to eventId:event");
+    words.wait("wait_flag", {.kind = Wait::Kind::WaitFlag}, "src:from dst:to eventId:event");
+    words.wait("pipe_barrier", {.kind = Wait::Kind::Barrier}, "pipe:from");
+    words.wait("barrier_all", {.kind = Wait::Kind::Barrier, .from = Pipe::All});
+    words.wait("set_cross_flag", {.kind = Wait::Kind::SetCrossFlag}, "pipe:from flag:event");
+    words.wait("wait_cross_flag", {.kind = Wait::Kind::WaitCrossFlag, .to = Pipe::All}, "flag:event pipe:to");
+    words.wait("sync_all", {.kind = Wait::Kind::AllCores});
+}
+
 }  // namespace
 
 Vocabulary makeVocabulary() {
@@ -149,7 +159,8 @@ Vocabulary makeVocabulary() {
     words.allocator("alloc_L0B", "wmma.matrix_b");
     words.allocator("alloc_L0C", "wmma.accumulator");
     words.annotation(kPinningFunction);
-    words.inert("set_flag wait_flag set_cross_flag wait_cross_flag barrier_all pipe_barrier sync_all set_deq_scale");
+    words.inert("set_deq_scale");
+    defineWaits(words);
 
     words.define("gemm_v0 gemm mma", gemm);
     define(words, "reinterpretcast", "dst:w src:r casttype");
@@ -159,6 +170,15 @@ Vocabulary makeVocabulary() {
     define(words, "shmem_ub_put_nbi", "ub:r dst:w nelems newPe strelem", Reach::Some);
     defineVectorOperations(words);
     return words;
+}
+
+Pipe pipeOf(const pykernel::Launch& launch, const Operation& operation) {
+    const std::string_view name = operation.name;
+    if (name.starts_with("tile.") || name.starts_with("reduce") || name == "fill" || name == "clear" ||
+        launch.enclosing(operation.scope, "T.Parallel") != nullptr) {
+        return Pipe::Vector;
+    }
+    return isGemm(operation) ? Pipe::Matrix : name == "load" || name == "store" ? Pipe::Scalar : Pipe::Unknown;
 }
 
 bool isGemm(const Operation& operation) {

@@ -4,7 +4,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
-#include "planner_core/dialects/tilelang_ascend/sharing.h"
+#include "planner_core/dialects/tilelang_ascend/planner.h"
 #include "planner_core/frontend/python_kernel/annotations/annotation_map.h"
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/placement/policy.h"

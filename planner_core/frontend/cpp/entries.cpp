@@ -194,11 +194,20 @@ private:
 
 /// Where both cores run the same allocation, keeps that of the core which has the pool.
 void mergeCores(std::vector<Allocation>& allocations, std::size_t firstOfCube) {
-    std::set<std::pair<Place, std::size_t>> owned;
+    std::map<std::pair<Place, std::size_t>, std::vector<std::size_t>> owned;
     const auto isOwners = [&](std::size_t i) { return (allocations[i].pool == "UB") == (i < firstOfCube); };
     for (std::size_t i = 0; i < allocations.size(); ++i) {
         if (isOwners(i)) {
-            owned.emplace(allocations[i].site.place, allocations[i].site.chain);
+            owned[{allocations[i].site.place, allocations[i].site.chain}].push_back(i);
+        }
+    }
+    for (std::size_t i = 0; i < allocations.size(); ++i) {
+        const auto twins = owned.find({allocations[i].site.place, allocations[i].site.chain});
+        if (!isOwners(i) && twins != owned.end()) {
+            const auto twin = std::ranges::find(twins->second, allocations[i].addresses[0].number,
+                                                [&](std::size_t j) { return allocations[j].addresses[0].number; });
+            allocations[twin == twins->second.end() ? twins->second[0] : *twin].recordedAs.push_back(
+                static_cast<int>(i));
         }
     }
     std::vector<Allocation> kept;

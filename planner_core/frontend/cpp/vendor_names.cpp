@@ -71,6 +71,18 @@ std::string_view poolOfHardware(std::int64_t hardware) {
     return hardware >= 0 && hardware < std::ssize(kHardware) ? kHardware[hardware].pool : "";
 }
 
+std::pair<Pipe, Pipe> pipesOfQueue(std::int64_t position) {
+    constexpr std::pair<std::string_view, std::string_view> kEvents[] = {
+        {"VECIN", "MTE2_V"}, {"VECOUT", "V_MTE3"}, {"A1", "MTE2_MTE1"}, {"B1", "MTE2_MTE1"}, {"C1", "MTE2_MTE1"},
+        {"A2", "MTE1_M"},    {"B2", "MTE1_M"},     {"C2", "MTE1_M"},    {"CO1", "M_FIX"}};
+    for (const auto& [name, event] : kEvents) {
+        if (!poolOfPosition(position).empty() && kPositions[position].name == name) {
+            return pipesOfEvent(event);
+        }
+    }
+    return {Pipe::Unknown, Pipe::Unknown};
+}
+
 bool growsDown(std::int64_t position) {
     return !poolOfPosition(position).empty() && kPositions[position].name == "TSCM";
 }

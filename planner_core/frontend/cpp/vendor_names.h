@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "planner_core/hardware/chips.h"
+#include "planner_core/hardware/pipes.h"
 
 // The vendor's positions and element types.
 namespace tileplan::ascend_c {
@@ -12,6 +13,8 @@ namespace tileplan::ascend_c {
 /// By the values of the vendor's enums; empty for what is not on chip.
 std::string_view poolOfPosition(std::int64_t position);
 std::string_view poolOfHardware(std::int64_t hardware);
+/// The pipes that fill and drain a TQue at that position.
+std::pair<Pipe, Pipe> pipesOfQueue(std::int64_t position);
 bool growsDown(std::int64_t position);
 /// The pool that a keyword such as `__ubuf__` names; empty for any other word.
 std::string_view poolOfKeyword(std::string_view keyword);

@@ -122,6 +122,9 @@ struct Gap {
     py::Value cause;
     /// Indices into Launch::allocations of what it is handed.
     std::vector<int> allocations;
+    /// Indices into Launch::scopes and Launch::operations.
+    int scope = 0;
+    int nextOperation = 0;
 };
 
 /// The values that a run-time variable takes: [begin, end).
@@ -144,6 +147,8 @@ struct Launch {
     std::vector<Allocation> allocations;
     std::vector<Operation> operations;
     std::vector<Annotation> annotations;
+    /// Their TracePoint::nextStep is an index into `operations`.
+    std::vector<Wait> waits;
     std::vector<Gap> gaps;
     /// The conditions that the launch itself stands under. They decide whether it exists, not what it holds.
     std::vector<py::Guard> guards;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "planner_core/frontend/python/host.h"
@@ -77,20 +78,60 @@ std::string operationLabel(const Operation& operation) {
     return (isWord ? "T." : "") + std::string(operation.name);
 }
 
+/// The name of the memory that an operand lies in; empty for a register.
+std::string_view memoryOf(const Operand& operand, const StorageIds& ids, const Kernel& kernel) {
+    const Buffer& buffer = *operand.part.buffer;
+    if (buffer.isGlobal()) {
+        return kGlobalMemory;
+    }
+    const StorageId id = ids[buffer.allocation];
+    const PoolId pool = id == kNoStorage ? kNoPool : kernel.storages[id].pool;
+    return pool == kNoPool ? std::string_view() : kernel.pools[pool].name;
+}
+
+Pipe pipeOfOperand(const Operation& operation, const Operand& operand, const StorageIds& ids, const Kernel& kernel,
+                   const Units& units) {
+    if (operation.isUnread) {
+        return Pipe::Unknown;
+    }
+    const Operand* source = operation.operand("src");
+    const Operand* target = operation.operand("dst");
+    if (source != nullptr && target != nullptr) {
+        const std::string_view from = memoryOf(*source, ids, kernel);
+        const std::string_view to = memoryOf(*target, ids, kernel);
+        if (!from.empty() && !to.empty() && (from != to || operation.name == "copy")) {
+            return pipeOfCopy(from, to);
+        }
+    }
+    // The matrix unit reads only L0, so a gemm first copies there what it is given in L1.
+    const Pipe pipe = units.pipeOf(operation);
+    return pipe == Pipe::Matrix && memoryOf(operand, ids, kernel) == "L1" ? Pipe::Mte1 : pipe;
+}
+
+TraceGap traceGapOf(const Launch& launch, const Gap& gap, const StorageIds& ids, int nextStep) {
+    std::set<StorageId> reached;
+    for (const int allocation : gap.allocations) {
+        reached.insert(ids[allocation]);
+    }
+    reached.erase(kNoStorage);
+    const SourcePos where = gap.where != nullptr ? launch.positionOf(*gap.where) : SourcePos{};
+    return {{where, gap.scope, nextStep}, gap.message, {reached.begin(), reached.end()}};
+}
+
 }  // namespace
 
-std::shared_ptr<const Trace> makeTrace(const Launch& launch, const StorageIds& ids,
-                                       const std::function<Core(const Operation&)>& coreOf) {
-    auto trace = std::make_shared<Trace>();
+Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kernel, const Units& units) {
+    Trace trace;
     std::vector<int> stepsBefore;
     stepsBefore.reserve(launch.operations.size() + 1);
     for (const Operation& operation : launch.operations) {
-        stepsBefore.push_back(static_cast<int>(trace->steps.size()));
+        stepsBefore.push_back(static_cast<int>(trace.steps.size()));
         Step step;
         for (const Operand& operand : operation.operands) {
             const Buffer& buffer = *operand.part.buffer;
             if (!buffer.isGlobal() && ids[buffer.allocation] != kNoStorage) {
                 step.accesses.push_back(accessOf(launch, operand, ids[buffer.allocation]));
+                step.accesses.back().pipe = pipeOfOperand(operation, operand, ids, kernel, units);
             }
         }
         if (step.accesses.empty()) {
@@ -101,16 +142,16 @@ std::shared_ptr<const Trace> makeTrace(const Launch& launch, const StorageIds& i
         step.where = launch.positionOf(*operation.node);
         step.scope = operation.scope;
         step.core = launch.scopes[operation.scope].core;
-        if (step.core == Core::Any && coreOf) {
-            step.core = coreOf(operation);
+        if (step.core == Core::Any) {
+            step.core = units.coreOf(operation);
         }
-        trace->steps.push_back(std::move(step));
+        trace.steps.push_back(std::move(step));
     }
-    stepsBefore.push_back(static_cast<int>(trace->steps.size()));
+    stepsBefore.push_back(static_cast<int>(trace.steps.size()));
 
     ConditionNumbers conditions;
     for (const Scope& scope : launch.scopes) {
-        TraceScope& made = trace->scopes.emplace_back();
+        TraceScope& made = trace.scopes.emplace_back();
         made.kind = scope.kind;
         made.parent = scope.parent;
         made.where = scope.node != nullptr ? launch.positionOf(*scope.node) : SourcePos{};
@@ -123,6 +164,13 @@ std::shared_ptr<const Trace> makeTrace(const Launch& launch, const StorageIds& i
             made.condition = number;
             made.negated = opposite == scope.holds;
         }
+    }
+    trace.waits = launch.waits;
+    for (Wait& wait : trace.waits) {
+        wait.point.nextStep = stepsBefore[wait.point.nextStep];
+    }
+    for (const Gap& gap : launch.gaps) {
+        trace.gaps.push_back(traceGapOf(launch, gap, ids, stepsBefore[gap.nextOperation]));
     }
     return trace;
 }

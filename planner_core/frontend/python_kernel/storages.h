@@ -29,9 +29,15 @@ Storage describeStorage(const Allocation& allocation);
 /// Renames the later storages of one name to "tmp#2", "tmp#3". Do it before any message is made.
 void makeNamesUnique(std::vector<Storage>& storages);
 
-/// The trace of the operations that touch a storage. `coreOf` is asked about those in no scope that has a core.
-std::shared_ptr<const Trace> makeTrace(const Launch& launch, const StorageIds& ids,
-                                       const std::function<Core(const Operation&)>& coreOf = {});
+/// What a dialect knows of where its operations run.
+struct Units {
+    /// Asked about those in no scope that has a core.
+    std::function<Core(const Operation&)> coreOf;
+    /// Asked about all but copies and unread code.
+    std::function<Pipe(const Operation&)> pipeOf;
+};
+/// Its steps are the operations that touch a storage. `kernel` has its pools and storages.
+Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kernel, const Units& units);
 
 /// Adds a finding to `kernel`, with the pool of the first storage.
 void addFinding(Kernel& kernel, Diagnostic diagnostic, Finding::Holds holds = Finding::Holds::Always);

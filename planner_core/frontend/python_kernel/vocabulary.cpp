@@ -1,6 +1,7 @@
 #include "planner_core/frontend/python_kernel/vocabulary.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -74,6 +75,32 @@ void Vocabulary::annotation(std::string_view words) {
         const bool byKeyword = call.args.positional.empty() && call.args.keywords.size() == 1;
         call.walk.annotate(call, byKeyword ? call.args.keywords.front().second : call.required(0, "map"));
         return py::Value();
+    });
+}
+
+void Vocabulary::wait(std::string_view words, const Wait& usual, std::string_view signature) {
+    const std::vector<std::string_view> listed = splitWords(signature);
+    define(words, [usual, parameters = std::vector<std::string>(listed.begin(), listed.end())](const Call& call) {
+        Wait made = usual;
+        for (std::size_t i = 0; i < parameters.size(); ++i) {
+            const std::string_view parameter = parameters[i];
+            const std::optional<py::Value> given = call.args.get(i, parameter.substr(0, parameter.find(':')));
+            if (!given) {
+                continue;
+            }
+            const std::string_view text = given->asString().value_or("");
+            if (parameter.ends_with(":event")) {
+                made.event = call.walk.number(*given).asInt();
+            } else if (parameter.ends_with(":pipes")) {
+                std::tie(made.from, made.to) = pipesOfEvent(text);
+            } else if (parameter.ends_with(":from")) {
+                made.from = pipeNamed(text);
+            } else if (parameter.ends_with(":to")) {
+                made.to = pipeNamed(text);
+            }
+        }
+        call.walk.addWait(std::move(made));
+        return call.walk.runTime(call.args.positional);
     });
 }
 

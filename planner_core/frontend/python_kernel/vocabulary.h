@@ -59,6 +59,9 @@ public:
     void block(std::string_view words, Core core = Core::Any);
     /// `word(map)`, which is recorded as an Annotation.
     void annotation(std::string_view words);
+    /// Records a Wait like `usual`. The signature says which arguments give the rest of it: "src:from dst:to id:event".
+    /// `:pipes` marks one that names both, such as "MTE2_V".
+    void wait(std::string_view words, const Wait& usual, std::string_view signature = {});
     /// Calls that access no buffer, even if they name one. They give a run-time value.
     void inert(std::string_view words);
 

@@ -215,7 +215,18 @@ void Walk::annotate(const Call& call, Value map) {
 
 void Walk::addGap(Gap gap) {
     if (current_ != nullptr) {
+        gap.scope = pending_->scope;
+        gap.nextOperation = static_cast<int>(current_->operations.size());
         current_->gaps.push_back(std::move(gap));
+        in_.spend(kRecordCost);
+    }
+}
+
+void Walk::addWait(Wait wait) {
+    if (current_ != nullptr) {
+        wait.point = {current_->positionOf(*site()), pending_->scope, static_cast<int>(current_->operations.size())};
+        wait.core = scope()->core;
+        current_->waits.push_back(std::move(wait));
         in_.spend(kRecordCost);
     }
 }

@@ -56,6 +56,8 @@ public:
     /// if its result is used as a buffer. Nothing if `path`, the callee's full name, shows it to be harmless.
     std::optional<py::Value> callUnknown(std::string_view path, const py::Arguments& args);
     void addGap(Gap gap);
+    /// Records it at the call under way.
+    void addWait(Wait wait);
 
     /// `value` as a number. An element of a buffer, or a device variable, is read.
     py::Value number(py::Value value);

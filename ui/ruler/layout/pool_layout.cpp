@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "planner_core/analysis/lifetimes.h"
 #include "planner_core/hardware/banks.h"
 #include "ui/ruler/layout/labels.h"
 #include "ui/ruler/paint/block_look.h"
@@ -55,7 +56,7 @@ public:
             layout_.bottom += kArrowDepth + 6;
         }
         placeCallouts(context_, unnamed_, layout_);
-        if (place_.unfolded && context_.shown.kernel.trace) {
+        if (place_.unfolded && hasLifetimes(context_.shown.kernel)) {
             layout_.timeline = layOutTimeline(context_, model_, layout_);
             layout_.bottom = layout_.timeline->summaryRect.bottom();
         }
@@ -89,7 +90,7 @@ private:
             layout_.bottom = layout_.banks.bottom();
         }
         QRectF row = layout_.heading.adjusted(0, 1, 0, -1);
-        if (kernel.trace) {
+        if (hasLifetimes(kernel)) {
             layout_.unfoldButton = row;
             layout_.unfoldButton.setLeft(row.right() - type.width(Face::Small, kUnfoldCaption) - 22);
             row.setRight(layout_.unfoldButton.left() - 6);

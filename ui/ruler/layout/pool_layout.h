@@ -133,7 +133,7 @@ struct PoolLayout {
     /// Empty unless the pool is zoomed.
     QRectF overview;
     QRectF resetButton;
-    /// Empty for a kernel without a trace.
+    /// Empty for a kernel without lifetimes.
     QRectF unfoldButton;
     /// Empty unless banks are shown.
     QRectF banks;

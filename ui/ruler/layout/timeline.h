@@ -62,7 +62,7 @@ struct Timeline {
     int stepAt(double y) const;
 };
 
-/// Below layout.bottom, for the pieces that the layout has so far. The kernel has a trace.
+/// Below layout.bottom, for the pieces that the layout has so far. The kernel has lifetimes.
 Timeline layOutTimeline(const RulerContext& context, const PoolModel& model, const PoolLayout& layout);
 
 }  // namespace tileplan::ui

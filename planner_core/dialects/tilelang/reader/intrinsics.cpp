@@ -116,6 +116,17 @@ void defineVectorCode(Vocabulary& vocabulary) {
     vocabulary.define("simd.alloc_local vmi.alloc_local", *vocabulary.find({}, "alloc_local"));
 }
 
+void defineWaits(Vocabulary& vocabulary) {
+    using Kind = Wait::Kind;
+    vocabulary.wait("ascend_set_flag", {.kind = Kind::SetFlag}, "hard_event:pipes event_id:event");
+    vocabulary.wait("ascend_wait_flag", {.kind = Kind::WaitFlag}, "hard_event:pipes event_id:event");
+    vocabulary.wait("ascend_pipe_barrier", {.kind = Kind::Barrier}, "pipe_t:from");
+    vocabulary.wait("ascend_cross_core_set_flag", {.kind = Kind::SetCrossFlag}, "mode_id pipe:from flag_id:event");
+    vocabulary.wait("ascend_cross_core_wait_flag", {.kind = Kind::WaitCrossFlag}, "mode_id pipe:to flag_id:event");
+    vocabulary.wait("ascend_sync_inter_arrive", {.kind = Kind::SetCrossFlag}, "pipe:from flag_id:event");
+    vocabulary.wait("ascend_sync_inter_wait", {.kind = Kind::WaitCrossFlag}, "pipe:to flag_id:event");
+}
+
 }  // namespace
 
 Vocabulary makeVocabulary() {
@@ -124,6 +135,7 @@ Vocabulary makeVocabulary() {
     vocabulary.block("Cube", Core::Cube);
     vocabulary.block("Stage Task PerCoreTask");
     defineVectorCode(vocabulary);
+    defineWaits(vocabulary);
 
     defineAllocator(vocabulary, "alloc_shared", "shared.dyn");
     defineAllocator(vocabulary, "alloc_l1", "shared.l1");
@@ -151,6 +163,16 @@ Vocabulary makeVocabulary() {
         "AscendBatchedTileScheduler AscendMGroupedTileScheduler AscendKGroupedTileScheduler "
         "PersistentTileScheduler");
     return vocabulary;
+}
+
+Pipe pipeOf(const Launch& launch, const Operation& operation) {
+    if (launch.enclosing(operation.scope, "T.SimtVF") != nullptr ||
+        launch.enclosing(operation.scope, "T.SimdVF") != nullptr) {
+        return Pipe::Vector;
+    }
+    const bool isScalar = (operation.name == "load" || operation.name == "store") &&
+                          launch.enclosing(operation.scope, "T.Parallel") == nullptr;
+    return isGemm(operation) ? Pipe::Matrix : isScalar ? Pipe::Scalar : Pipe::Unknown;
 }
 
 bool isGemm(const Operation& operation) {

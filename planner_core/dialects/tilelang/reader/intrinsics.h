@@ -22,6 +22,9 @@ struct LayoutValue final : py::Native {
 
 pykernel::Vocabulary makeVocabulary();
 
+/// The pipe of an operation that is no copy.
+Pipe pipeOf(const pykernel::Launch& launch, const pykernel::Operation& operation);
+
 /// Whether an operation is a gemm, block-scaled or not.
 bool isGemm(const pykernel::Operation& operation);
 /// A gemm's `transpose_A` or `transpose_B`, for the operand "A" or "B": a bool or an opaque.

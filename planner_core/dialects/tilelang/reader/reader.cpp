@@ -54,7 +54,8 @@ public:
         describeUse();
         reportHiddenL0Use(draft_);
         reportGaps(launch_, draft_.ids, kernel_);
-        kernel_.trace = makeTrace(launch_, draft_.ids, coreOf);
+        const Units units{coreOf, [&](const Operation& one) { return pipeOf(launch_, one); }};
+        kernel_.trace = std::make_shared<Trace>(makeTrace(launch_, draft_.ids, kernel_, units));
         kernel_.sourceMap = launch_.recorder->finish(draft_.ids);
     }
 

@@ -117,6 +117,7 @@ int Allocators::record(Allocation taken) {
                  "is allocated under a condition that is not known" + askFor(*needs));
     }
     const auto index = static_cast<int>(recording_.allocations.size());
+    taken.recordedAs = {index};
     bySite_.emplace(taken.site.place, index);
     recording_.allocations.push_back(std::move(taken));
     return index;

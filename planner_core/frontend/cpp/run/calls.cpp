@@ -61,6 +61,8 @@ Machine::Machine(const Compilation& compilation, Recording& recording, Processor
       processor_(processor),
       stop_(std::move(stop)),
       allocators_(memory_, recording, sources_, compilation.target, vectorCores),
+      tracer_(sources_, processor == Processor::Host || recording.effects ? nullptr : &recording.trace,
+              processor == Processor::Cube ? Core::Cube : Core::Vector),
       frames_(1) {}
 
 void Machine::run(const std::vector<int>& functions, const Launch& launch) {
@@ -89,6 +91,8 @@ void Machine::run(const std::vector<int>& functions, const Launch& launch) {
         try {
             enter(std::move(frame));
         } catch (const Exhausted&) {
+            tracer_.close({});
+            tracer_.addGap(sources_.placeOf(function.span), "the rest of " + function.name + " is not followed");
             doubt(sources_.placeOf(function.span), function.name + " is too long or too deep to follow to its end");
             return;
         }
@@ -152,7 +156,26 @@ Cell& Machine::call(const Node& node, Cell* constructed) {
         addEffect(node, function.name, arguments);
     }
     observeInstance(node, function);
-    return enter(std::move(frame));
+    return isVendors && function.takesObject ? enterMethod(std::move(frame)) : enter(std::move(frame));
+}
+
+Cell& Machine::enterMethod(Frame frame) {
+    const Function& method = *frame.function;
+    const Value object = frame.self ? frame.self->value : Value();
+    const auto last =
+        method.parameters.empty() ? frame.variables.end() : frame.variables.find(method.parameters.back());
+    const auto offset = last == frame.variables.end() ? std::nullopt : last->second->value.number;
+    if (method.name == "AllocTensor" || method.name == "DeQue") {
+        traceCall({method.name, frame.site.place, &object}, sources_, recording_, tracer_);
+    }
+    Cell& result = enter(std::move(frame));
+    if (method.name == "operator[]" && method.ownerName == "LocalTensor") {
+        result.value.window = shifted(object.window, offset, object.window.elementBits);
+    } else if (method.name == "GetWithOffset") {
+        result.value.window = shifted(object.window, offset, 8);
+        result.value.window.elementBits = elementOf(unit_.types[method.templateArguments[0].type]).bits;
+    }
+    return result;
 }
 
 void Machine::bindParameter(Frame& frame, int index, const Node& argument) {
@@ -185,6 +208,7 @@ Cell& Machine::enter(Frame frame) {
     const Function& function = *frame.function;
     Cell& result = memory_.make();
     if (function.isBroken) {
+        tracer_.addGap(frame.site.place, function.name + " could not be read");
         doubt(frame.site.place, function.name + " could not be read");
         return result;
     }
@@ -210,15 +234,27 @@ void Machine::launch(const Node& node) {
     launches_.push_back(std::move(made));
 }
 
+std::optional<Value> Machine::receiverOf(const Node& callee) {
+    if (callee.kind != Kind::Call || unit_.functions[callee.target].name != "tileplan_member") {
+        const Value value = evaluate(callee);
+        return typeOf(callee).name == "LocalTensor" ? std::optional(value) : std::nullopt;
+    }
+    const Step step(*this);
+    Cell& member = locate(callee);
+    read(member);
+    return member.parent ? member.parent->value : Value();
+}
+
 Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, std::size_t firstArgument) {
     std::string name = declaredName;
     const Place place = siteOf(node).place;
+    std::optional<Value> object;
     if (firstArgument == 1) {
         // The callee is tileplan_unknown("name") or object.tileplan_member("name").
         const Node& callee = node.children[0];
         name =
             callee.children.empty() || callee.children.back().kind != Kind::String ? "" : callee.children.back().text;
-        evaluate(callee);
+        object = receiverOf(callee);
         const bool isMethod = callee.children.size() == 2;
         const bool mayBeUsers = !sources_.missingHeaders.empty() && name == "Process";
         if (isMethod ? name == "InitBuffer" || name == "InitBufPool" || name == "Alloc" || mayBeUsers
@@ -226,6 +262,11 @@ Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, st
             doubt(place, fmt::format("the call of {} could not be followed, and may allocate", name));
         }
     }
+    VendorCall traced{.name = name.empty() && object ? std::string_view("operator()") : name,
+                      .place = place,
+                      .object = object ? &*object : nullptr,
+                      .mayBeUsers = firstArgument == 0 || !sources_.missingHeaders.empty() ||
+                                    (!object && compilation_.names.all.contains(name))};
     std::string arguments;
     for (std::size_t i = firstArgument; i < node.children.size(); ++i) {
         const Node& argument = node.children[i];
@@ -239,6 +280,7 @@ Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, st
         // It is taken to write what it is handed the address of; and, if it is a query, a variable that is still 0.
         Cell& cell = locate(argument);
         exposeArgument(argument, cell, arguments);
+        traced.operands.push_back({typeOf(argument), cell});
         const bool isQuery = processor_ == Processor::Host || name.starts_with("Get");
         const bool isObject = typeOf(argument).kind == Type::Kind::Record || typeOf(argument).kind == Type::Kind::Array;
         if (cell.value.pointer && !type.starts_with("const ")) {
@@ -247,6 +289,7 @@ Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, st
             memory_.forget(cell);
         }
     }
+    traceCall(traced, sources_, recording_, tracer_);
     addEffect(node, name, arguments);
     return memory_.make({}, given(name).value_or(name.empty() ? unnamedValue() : unnamedValue({name})));
 }
@@ -254,6 +297,7 @@ Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, st
 void Machine::lose(const Loss& loss) {
     const Text& text = sources_.files[loss.place.file];
     const Frame& frame = frames_.back();
+    tracer_.addGap(loss.place, "this could not be read: " + loss.reason);
     bool mayAllocate = false;
     bool callsOwn = false;
     Words mentioned;

@@ -97,13 +97,20 @@ Value Machine::folded(const Node& node, Value value) const {
 
 Value Machine::opaque(const Node& node) {
     if (node.kind == Kind::Opaque && !node.text.empty()) {
-        doubt(sources_.placeOf(node.span), node.text == "goto" ? "a goto is not followed" : "this could not be read");
+        const std::string cause = node.text == "goto" ? "a goto is not followed" : "this could not be read";
+        tracer_.addGap(sources_.placeOf(node.span), cause);
+        doubt(sources_.placeOf(node.span), cause);
     }
     Value result = unnamedValue();
     for (const Node& child : node.children) {
         if (child.kind == Kind::Block) {
             execute(child);
-        } else if (const Value part = evaluate(child); part.isUnknown()) {
+            continue;
+        }
+        const Value part = evaluate(child);
+        // An object of an unknown type may keep the tensors that it is made from.
+        result.window.widen(shifted(part.window, std::nullopt, 0));
+        if (part.isUnknown()) {
             result.names.insert(part.names.begin(), part.names.end());
         } else {
             observe(child, "operand", part);
@@ -168,6 +175,9 @@ Cell& Machine::element(const Node& node) {
     }
     Cell& any = memory_.make({}, index);
     any.anyElementOf = &array;
+    if (typeOf(node).kind == Type::Kind::Record) {
+        any.value.window = windowWithin(array, 1);
+    }
     return any;
 }
 

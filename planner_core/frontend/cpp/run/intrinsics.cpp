@@ -11,7 +11,7 @@ namespace tileplan::ascend_c {
 Cell* Machine::intrinsic(const Function& function, const Node& node) {
     const std::string& name = function.name;
     if (name == "tileplan_unknown") {
-        return &memory_.make({}, {.names = {node.children[0].text}});
+        return &memory_.make({}, {.names = {node.children[0].text}, .event = eventNamed(node.children[0].text)});
     }
     if (name == "tileplan_member") {
         return &memory_.member(locate(node.children[0]), node.children[1].text);
@@ -55,7 +55,12 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
 }
 
 Value Machine::tensorProperty(const Function& function, const Node& node) {
-    const int index = locate(node.children[0]).value.allocation;
+    const Value& tensor = locate(node.children[0]).value;
+    if (function.name == "GetPhyAddr") {
+        tracer_.addGap(siteOf(node).place, "what is done through a tensor's address is not followed",
+                       tensor.window.allocations);
+    }
+    const int index = tensor.allocation;
     if (index < 0 || node.children.size() > 1) {
         return unnamedValue({function.name});
     }
@@ -101,7 +106,13 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
     const Site& site = frames_.back().site;
     const auto element = [&] { return elementOf(unit_.types[function.templateArguments[0].type]); };
     const auto number = [&](std::size_t i) { return arguments[i]->value.number.value_or(0); };
-    const auto hold = [&](int allocation) { memory_.set(*arguments[0], {.allocation = allocation}); };
+    const auto hold = [&](int allocation) {
+        Value held{.allocation = allocation};
+        if (allocation >= 0) {
+            held.window = {{allocation}, 0, recording_.allocations[allocation].element.bits};
+        }
+        memory_.set(*arguments[0], std::move(held));
+    };
     const auto queue = [&](Cell& bytes, const std::string& suffix) {
         Allocation made = wanted(site, poolAt(*arguments[2]), {"uint8", 8}, bytes);
         made.name = nameOf(*arguments[0]) + suffix;
@@ -115,14 +126,22 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
     } else if (name == "tileplan_queue") {
         Allocation made = queue(*arguments[4], "");
         made.slots = arguments[3]->value;
+        // A TQueBind has two positions, and only one is known here.
+        if (unit_.types[function.templateArguments[0].type].name == "TQue") {
+            made.pipes = pipesOfQueue(number(2));
+        }
         hold(allocators_.queue(std::move(made), *arguments[1], growsDown(number(2))));
     } else if (name == "tileplan_slot") {
         Cell* from = arguments[1]->value.pointer;
+        const Window earlier = number(3) > 0 ? arguments[0]->value.window : Window();
         hold(allocators_.slot(queue(*arguments[5], fmt::format("[{}]", number(3))), from ? *from : *arguments[1],
                               arguments[4]->value));
+        arguments[0]->value.window.widen(earlier);
     } else if (name == "tileplan_view") {
         const int index = arguments[1]->value.allocation;
-        hold(index);
+        Window window = arguments[1]->value.window;
+        window.elementBits = element().bits;
+        memory_.set(*arguments[0], {.allocation = index, .window = std::move(window)});
         if (index >= 0 && recording_.allocations[index].usedAs.bits == 0) {
             recording_.allocations[index].usedAs = element();
         }

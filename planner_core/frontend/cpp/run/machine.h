@@ -8,6 +8,7 @@
 
 #include "planner_core/frontend/cpp/compilation.h"
 #include "planner_core/frontend/cpp/run/allocators.h"
+#include "planner_core/frontend/cpp/run/vendor_calls.h"
 
 namespace tileplan::ascend_c {
 
@@ -106,18 +107,23 @@ private:
     bool executeSwitch(const Node& node);
     bool executeLoop(const Node& node);
     bool executeForEach(const Node& node);
-    bool repeat(const Arm& pass, const Words& condition, bool allocates);
+    bool followPass(const Span& loop, const Arm& pass);
+    bool repeat(const Span& loop, const Arm& pass, const Words& condition, bool allocates);
     bool branch(const Node& at, const Words& condition, const std::vector<Arm>& arms);
     bool within(Node::Kind kind, const Arm& body);
-    bool jump(Node::Kind kind);
+    bool jump(const Node& node);
     bool allocates(const Node& node);
 
     // calls.cpp
     Cell& call(const Node& node, Cell* constructed);
     void bindParameter(Frame& frame, int index, const Node& argument);
     Cell& enter(Frame frame);
+    /// For the prelude's methods, of which some make a slice and some are a queue's waits.
+    Cell& enterMethod(Frame frame);
     void launch(const Node& node);
     Cell& callUnknown(const Node& node, const std::string& declaredName, std::size_t firstArgument);
+    /// Evaluates the callee of an unknown call, and gives the object that it is called on.
+    std::optional<Value> receiverOf(const Node& callee);
     void lose(const Loss& loss);
     void doubt(const Place& place, std::string message, std::string cause = {});
     Site siteOf(const Node& node) const;
@@ -155,6 +161,7 @@ private:
     std::stop_token stop_;
     Memory memory_;
     Allocators allocators_;
+    Tracer tracer_;
 
     std::deque<Frame> frames_;
     std::map<int, Cell*> globals_;

@@ -58,7 +58,7 @@ void Memory::copy(Cell& target, const Cell& source, Value value) {
 
 void Memory::forget(Cell& cell) {
     if (!cell.value.isCursor && !cell.value.pointer && cell.value.allocation < 0) {
-        set(cell, unnamedValue());
+        set(cell, {.wantsName = true, .window = cell.value.window});
     }
     for (const auto& [name, inner] : cell.members) {
         if (inner->parent == &cell) {
@@ -98,6 +98,8 @@ bool Memory::join(std::size_t mark, const std::vector<Changes>& outcomes, const 
     for (auto& [cell, value] : joined) {
         if (writers[cell] < outcomes.size() && !isUninitialized(*cell)) {
             value = either(cell->value, value, condition);
+        } else if (writers[cell] < outcomes.size()) {
+            value.window.widen(cell->value.window);
         }
         lost = lost || (cell->value.number && !value.number && (!cell->name.empty() || cell->parent));
     }

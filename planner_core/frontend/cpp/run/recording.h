@@ -11,6 +11,7 @@
 #include "planner_core/frontend/cpp/text/sources.h"
 #include "planner_core/kernel/diagnostic.h"
 #include "planner_core/kernel/program.h"
+#include "planner_core/kernel/trace.h"
 
 namespace tileplan::ascend_c {
 
@@ -70,6 +71,10 @@ struct Allocation {
     int phase = 0;
     /// Without pool and storages.
     std::vector<Diagnostic> problems;
+    /// The indices that it had when it was recorded: its own, and those of the ones that were merged into it.
+    std::vector<int> recordedAs;
+    /// The pipes that fill and drain a TQue.
+    std::pair<Pipe, Pipe> pipes;
 
     bool isQueue() const { return origin == Origin::Pipe || origin == Origin::PipeTop; }
 };
@@ -91,6 +96,8 @@ struct Recording {
     std::set<KnobId> exposed;
     /// Recorded only if it is there before the run.
     std::optional<std::vector<Effect>> effects;
+    /// In place of storages it names Allocation::recordedAs, and no access is `whole`.
+    Trace trace;
     std::map<std::string, Leaf> leaves;
     std::vector<Diagnostic> problems;
     /// What unknowns that no allocation owns ask for.

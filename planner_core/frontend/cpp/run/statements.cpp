@@ -19,6 +19,15 @@ bool proceed() {
     return true;
 }
 
+/// Whether a change gives a cell that holds a tensor or an event id another one.
+bool isRedirected(const Memory::Changes::value_type& change) {
+    const Value& before = change.first->value;
+    Window either = before.window;
+    either.widen(change.second.window);
+    return (!before.window.allocations.empty() && either != before.window) ||
+           (before.event && before.event != change.second.event);
+}
+
 }  // namespace
 
 Machine::Step::Step(Machine& machine) : machine_(machine) {
@@ -64,10 +73,10 @@ bool Machine::execute(const Node& node) {
                     observe(node, "return", frames_.back().result->value);
                 }
             }
-            return jump(node.kind);
+            return jump(node);
         case Kind::Break:
         case Kind::Continue:
-            return jump(node.kind);
+            return jump(node);
         default:
             evaluate(node);
             return true;
@@ -116,7 +125,9 @@ bool Machine::executeLoop(const Node& node) {
     const std::int64_t limit = progress() + (takesMemory        ? kStepsOfAllocatingLoop
                                              : repeats_.empty() ? kStepsOfLoop
                                                                 : 0);
-    if (node.number && !pass()) {
+    // A `for` has no span of its own.
+    const Span& span = node.children[node.children[0].kind == Kind::Nothing ? 1 : 0].span;
+    if (node.number && !followPass(span, pass)) {
         return false;
     }
     for (;;) {
@@ -126,9 +137,9 @@ bool Machine::executeLoop(const Node& node) {
         }
         if (!condition.number || progress() > limit || !targets_.back().outcomes.empty()) {
             const Words names = condition.number ? targets_.back().condition : condition.names;
-            return repeat([&] { return test().number == 0 || pass(); }, names, takesMemory);
+            return repeat(span, [&] { return test().number == 0 || pass(); }, names, takesMemory);
         }
-        if (!pass()) {
+        if (!followPass(span, pass)) {
             return false;
         }
     }
@@ -147,29 +158,50 @@ bool Machine::executeForEach(const Node& node) {
     if (extents.empty() || (extents[0] > kStepsOfLoop / 10 && !allocates(node))) {
         Cell& any = memory_.make({}, unnamedValue());
         any.anyElementOf = declared.isReference ? &range : nullptr;
-        return repeat([&] { return pass(any); }, {}, allocates(node));
+        return repeat(node.span, [&] { return pass(any); }, {}, allocates(node));
     }
     for (std::int64_t i = 0; i < extents[0]; ++i) {
-        if (!pass(memory_.member(range, fmt::format("[{}]", i)))) {
+        if (!followPass(node.span, [&] { return pass(memory_.member(range, fmt::format("[{}]", i))); })) {
             return false;
         }
     }
     return true;
 }
 
-bool Machine::repeat(const Arm& pass, const Words& condition, bool allocates) {
+bool Machine::followPass(const Span& loop, const Arm& pass) {
+    const Tracer::Mark traced = tracer_.mark();
+    tracer_.openLoop(loop, true);
+    const bool ends = pass();
+    tracer_.leave(traced);
+    return ends;
+}
+
+bool Machine::repeat(const Span& loop, const Arm& pass, const Words& condition, bool allocates) {
     repeats_.push_back(condition);
+    const Tracer::Mark traced = tracer_.mark();
+    // The last pass assumes the least, so the trace keeps it alone.
+    const auto tracedPass = [&] {
+        tracer_.undo(traced);
+        tracer_.openLoop(loop, false);
+        return pass();
+    };
     // Two passes with values intact find both halves of a ping-pong pair.
     for (int passes = allocates ? 2 : 1;; passes = 1) {
         const std::size_t mark = memory_.mark();
         std::vector<Memory::Changes> outcomes(1);
-        for (int i = 0; i < passes && pass(); ++i) {
+        for (int i = 0; i < passes && tracedPass(); ++i) {
             outcomes.push_back(memory_.changesSince(mark));
         }
+        memory_.undo(mark);
+        const bool alternates = std::ranges::any_of(outcomes.back(), isRedirected);
         if (!memory_.join(mark, outcomes, condition)) {
+            if (alternates) {
+                tracer_.addGap(sources_.placeOf(loop), "later passes of this loop use other tensors or event ids");
+            }
             break;
         }
     }
+    tracer_.leave(traced);
     repeats_.pop_back();
     return true;
 }
@@ -180,7 +212,9 @@ bool Machine::branch(const Node& at, const Words& condition, const std::vector<A
     int phase = allocators_.phase();
     std::vector<Memory::Changes> outcomes;
     conditions_.push_back(condition);
+    const Tracer::Mark traced = tracer_.mark();
     for (const Arm& arm : arms) {
+        tracer_.openArm(at.span, &arm - arms.data(), arms.size());
         // Alternatives each get a lane of their own.
         if (recording_.allocations.size() > allocations) {
             allocators_.setPhase(allocators_.addPhase("other branch", siteOf(at).place));
@@ -194,7 +228,9 @@ bool Machine::branch(const Node& at, const Words& condition, const std::vector<A
             phase = allocators_.addPhase("after the branch", siteOf(at).place);
         }
         memory_.undo(mark);
+        tracer_.close(traced);
     }
+    tracer_.leave(traced);
     conditions_.pop_back();
     allocators_.setPhase(phase);
     memory_.join(mark, outcomes, condition);
@@ -203,9 +239,12 @@ bool Machine::branch(const Node& at, const Words& condition, const std::vector<A
 
 bool Machine::within(Kind kind, const Arm& body) {
     targets_.push_back({.kind = kind, .mark = memory_.mark(), .openArms = conditions_.size() + repeats_.size()});
+    const Tracer::Mark traced = tracer_.mark();
     const bool ends = body();
     Target target = std::move(targets_.back());
     targets_.pop_back();
+    tracer_.land(target.outcomes.size());
+    tracer_.leave(traced);
     if (target.outcomes.empty()) {
         return ends || target.isTaken;
     }
@@ -216,8 +255,8 @@ bool Machine::within(Kind kind, const Arm& body) {
     return true;
 }
 
-bool Machine::jump(Kind kind) {
-    const auto target = std::ranges::find(targets_.rbegin(), targets_.rend(), kind, &Target::kind);
+bool Machine::jump(const Node& node) {
+    const auto target = std::ranges::find(targets_.rbegin(), targets_.rend(), node.kind, &Target::kind);
     if (target == targets_.rend()) {
         return false;
     }
@@ -225,6 +264,7 @@ bool Machine::jump(Kind kind) {
         return passed.outcomes.empty() && passed.openArms == conditions_.size() + repeats_.size();
     });
     if (!target->isTaken) {
+        tracer_.jump(node.span);
         steps_ += static_cast<std::int64_t>(memory_.mark() - target->mark) / 8;
         target->outcomes.push_back(memory_.changesSince(target->mark));
         const std::vector<Words>& innermost = conditions_.empty() ? repeats_ : conditions_;

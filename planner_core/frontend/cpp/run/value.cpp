@@ -85,6 +85,18 @@ Value unknownFrom(const Value& a, const Value& b) {
 
 }  // namespace
 
+void Window::widen(const Window& other) {
+    if (allocations.empty()) {
+        *this = other;
+    } else if (!other.allocations.empty() && *this != other) {
+        std::vector<int> both;
+        std::ranges::set_union(allocations, other.allocations, std::back_inserter(both));
+        allocations = std::move(both);
+        firstBit = firstBit == other.firstBit ? firstBit : std::nullopt;
+        elementBits = elementBits == other.elementBits ? elementBits : 0;
+    }
+}
+
 Value converted(Value value, const Type& type) {
     if (type.kind == Type::Kind::Boolean && (value.number || value.pointer)) {
         Value truth{
@@ -128,12 +140,15 @@ Value either(const Value& a, const Value& b, const Words& condition) {
                 .isCursor = true,
                 .isEstimate = a.isEstimate || b.isEstimate || a.number != b.number};
     }
-    if (a.number == b.number && a.pointer == b.pointer && !a.isUnknown() && !b.isUnknown()) {
-        return a;
+    const bool isSame = a.number == b.number && a.pointer == b.pointer && !a.isUnknown() && !b.isUnknown();
+    Value result = isSame ? a : unknownFrom(a, b);
+    if (!isSame) {
+        result.names.insert(condition.begin(), condition.end());
+        result.wantsName = result.wantsName && condition.empty();
     }
-    Value result = unknownFrom(a, b);
-    result.names.insert(condition.begin(), condition.end());
-    result.wantsName = result.wantsName && condition.empty();
+    result.window = a.window;
+    result.window.widen(b.window);
+    result.event = a.event == b.event ? a.event : std::nullopt;
     return result;
 }
 

@@ -16,6 +16,20 @@ struct Cell;
 /// An index into Recording::knobs.
 using KnobId = int;
 
+/// What a tensor or a queue refers to. Only the trace asks, so it changes nothing else that a run finds.
+struct Window {
+    /// Indices into Recording::allocations, rising; several if something unknown decides.
+    std::vector<int> allocations;
+    /// Where it starts in its allocation.
+    std::optional<std::int64_t> firstBit;
+    /// 0 if that is not known.
+    int elementBits = 0;
+
+    /// Makes it either what it was or `other`. One with no allocations adds nothing.
+    void widen(const Window& other);
+    bool operator==(const Window&) const = default;
+};
+
 /// What is known of a number, a pointer or an object.
 struct Value {
     std::optional<std::int64_t> number;
@@ -37,6 +51,11 @@ struct Value {
     /// An allocator's next address. Where it cannot be told, it stays a number: the lowest that it can be.
     bool isCursor = false;
     bool isEstimate = false;
+
+    /// Unlike `allocation`, a slice has it too.
+    Window window;
+    /// The N of the vendor's EVENT_IDN, which is otherwise an unknown.
+    std::optional<int> event;
 
     bool isUnknown() const { return !number && !pointer && allocation < 0; }
     /// Nothing has been stored.

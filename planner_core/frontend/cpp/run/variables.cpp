@@ -68,7 +68,7 @@ Value Machine::read(Cell& cell) {
             return *value;
         }
     }
-    return takesName ? Value{.names = {path}} : cell.value;
+    return takesName ? Value{.names = {path}, .window = cell.value.window} : cell.value;
 }
 
 Cell& Machine::variable(const Node& node) {
@@ -143,7 +143,8 @@ void Machine::declareArray(const Variable& declared) {
             array.extents = type.extents;
             array.name = declared.name;
             array.isNamed = true;
-            allocators_.array(std::move(array));
+            const int index = allocators_.array(std::move(array));
+            tracer_.addGap(place, "what is done with the array " + declared.name + " is not followed", {index});
         }
     }
 }

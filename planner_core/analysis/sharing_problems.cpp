@@ -1,33 +1,21 @@
-#include "planner_core/dialects/tilelang_ascend/sharing_problems.h"
+#include "planner_core/analysis/sharing_problems.h"
 
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/placement/problems.h"
 
-namespace tileplan::tilelang_ascend {
-
-namespace {
+namespace tileplan {
 
 const std::string& nameOf(const Pair& pair, const Block& block) {
     return pair.kernel.storages[block.storage].name;
 }
 
-/// The message starts "b [0x800, 0x4800) overlaps a [0x0, 0x1000) by 2 KiB", and `ending` follows.
 Diagnostic pairProblem(const Pair& pair, Severity severity, std::string_view ending, std::string cause) {
     const auto key = [](const Block& block) { return std::pair(*block.offset, block.storage); };
     const bool rising = key(pair.victim) < key(pair.writer);
     const Block& lower = rising ? pair.victim : pair.writer;
     const Block& higher = rising ? pair.writer : pair.victim;
-    for (const Block* block : {&lower, &higher}) {
-        if (!block->pinned) {
-            const Kernel& kernel = pair.kernel;
-            cause += fmt::format(
-                " {0} has no pin, and unpinned buffers in {1} start at 0 whatever is pinned there: pin "
-                "all of {1} or none.",
-                nameOf(pair, *block), kernel.pools[kernel.storages[block->storage].pool].name);
-        }
-    }
     const auto spanOf = [](const Block& block) { return Span{block.storage, block.space, *block.range()}; };
     Diagnostic problem =
         overlapProblem(pair.kernel, spanOf(lower), spanOf(higher),
@@ -36,14 +24,10 @@ Diagnostic pairProblem(const Pair& pair, Severity severity, std::string_view end
     return problem;
 }
 
+namespace {
+
 const Step& stepOf(const Pair& pair, int step) {
     return pair.kernel.trace->steps[step];
-}
-
-void relate(Diagnostic& problem, const Pair& pair, int step, std::string label) {
-    if (step >= 0) {
-        problem.related.push_back({std::move(label), stepOf(pair, step).where});
-    }
 }
 
 std::string whyOnlyPossible(const Pair& pair, const Clobber& clobber) {
@@ -74,6 +58,12 @@ std::string whyOnlyPossible(const Pair& pair, const Clobber& clobber) {
 
 }  // namespace
 
+void relate(Diagnostic& problem, const Pair& pair, int step, std::string label) {
+    if (step >= 0) {
+        problem.related.push_back({std::move(label), stepOf(pair, step).where});
+    }
+}
+
 Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity severity) {
     const std::string& victim = nameOf(pair, pair.victim);
     const std::string& writer = nameOf(pair, pair.writer);
@@ -100,24 +90,6 @@ Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity sev
     relate(problem, pair, clobber.write, victim + " is written");
     relate(problem, pair, clobber.overwrite, writer + " is written over it");
     relate(problem, pair, clobber.read, victim + " is read");
-    return problem;
-}
-
-Diagnostic plannerProblem(const Pair& pair, Severity severity) {
-    const auto touchesOf = [&](const Block& block) -> auto& {
-        return lifetimesOf(pair.kernel)->of(block.storage).touches;
-    };
-    const bool victimFirst = touchesOf(pair.victim).front().step <= touchesOf(pair.writer).front().step;
-    const Block& earlier = victimFirst ? pair.victim : pair.writer;
-    const Block& later = victimFirst ? pair.writer : pair.victim;
-    Diagnostic problem = pairProblem(
-        pair, severity,
-        fmt::format(", and the memory planner {} both as live", severity == Severity::Error ? "counts" : "may count"),
-        "With TL_ASCEND_MEMORY_PLANNING a buffer is live from its first use to its last, and longer if the last is in "
-        "a deeper loop. The compiler stops at pins that overlap meanwhile.");
-    relate(problem, pair, touchesOf(earlier).front().step, nameOf(pair, earlier) + " is first used");
-    relate(problem, pair, touchesOf(later).front().step, nameOf(pair, later) + " is first used");
-    relate(problem, pair, touchesOf(earlier).back().step, nameOf(pair, earlier) + " is last used");
     return problem;
 }
 
@@ -149,4 +121,4 @@ Diagnostic uncheckedPairsProblem(const Pair& pair, bool rejected) {
                        "Too many buffers of this pool overlap while they may be live.");
 }
 
-}  // namespace tileplan::tilelang_ascend
+}  // namespace tileplan

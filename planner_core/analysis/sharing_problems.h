@@ -3,7 +3,7 @@
 #include "planner_core/analysis/clobber.h"
 
 // The wording of the problems with two blocks on the same bytes. Each lists the lower block first.
-namespace tileplan::tilelang_ascend {
+namespace tileplan {
 
 /// Two blocks that overlap. Where neither harms the other in particular, the order does not matter.
 struct Pair {
@@ -12,14 +12,18 @@ struct Pair {
     const Block& writer;
 };
 
-/// `live-overlap` as an Error, `possible-overlap` as a Warning; the same for plannerProblem.
+const std::string& nameOf(const Pair& pair, const Block& block);
+/// `live-overlap` as an Error, else `possible-overlap`.
+/// The message starts "b [0x800, 0x4800) overlaps a [0x0, 0x1000) by 2 KiB", and `ending` follows.
+Diagnostic pairProblem(const Pair& pair, Severity severity, std::string_view ending, std::string cause);
+/// Adds the line of a step to the problem, unless the step is -1.
+void relate(Diagnostic& problem, const Pair& pair, int step, std::string label);
+
 Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity severity);
-/// With memory planning, the compiler refuses pins that overlap while both are in use.
-Diagnostic plannerProblem(const Pair& pair, Severity severity);
 Diagnostic shiftedOperandsProblem(const Pair& pair, const Clobber& clobber);
 Diagnostic twoCoresProblem(const Pair& pair);
 Diagnostic unknownLifetimesProblem(const Pair& pair);
 /// Stands for this pair and all after it. `rejected` says that an earlier pair has settled the verdict.
 Diagnostic uncheckedPairsProblem(const Pair& pair, bool rejected);
 
-}  // namespace tileplan::tilelang_ascend
+}  // namespace tileplan
