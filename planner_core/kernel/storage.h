@@ -80,6 +80,32 @@ struct Follower {
     bool operator==(const Follower&) const = default;
 };
 
+/// What decides a storage's address.
+enum class AddressOrigin {
+    /// The source, in LocalTensor's constructor.
+    Stated,
+    Allocator,
+    /// TPipe or a TBufPool.
+    Pipe,
+    /// TPipe, from the top of L1 down.
+    PipeTop,
+    /// The source, for one slot of a queue.
+    Slot,
+    /// The compiler, for a `__ubuf__` array and its like.
+    Array,
+};
+
+/// How a reader of Ascend C came by an address.
+struct AddressFacts {
+    AddressOrigin origin = AddressOrigin::Stated;
+    /// Storage::fixedOffset is only the lowest that it can be.
+    bool isEstimate = false;
+    /// It depends on something unknown whether the storage exists, so its faults reject nothing.
+    bool isConditional = false;
+
+    bool operator==(const AddressFacts&) const = default;
+};
+
 /// One allocation with all its views.
 struct Storage {
     /// Unique in its kernel, as the source refers to it: "q_l1", "parts[0][1]", "tmp#2".
@@ -124,6 +150,8 @@ struct Storage {
     std::vector<Follower> followers;
     /// An index into Kernel::phases. Storages of different phases share bytes freely.
     int phase = 0;
+    /// A plan file does not keep them.
+    std::optional<AddressFacts> facts;
 
     bool operator==(const Storage&) const = default;
 };

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/frontend/cpp/address_map.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 #include "planner_core/placement/first_fit.h"
 #include "planner_core/placement/overlaps.h"
@@ -16,15 +15,16 @@
 namespace tileplan::ascend_c {
 namespace {
 
-Placement placementOf(const Kernel& kernel, StorageId id) {
-    if (const auto* map = dynamic_cast<const AddressMap*>(kernel.sourceMap.get())) {
-        return map->placements[id];
+AddressFacts placementOf(const Kernel& kernel, StorageId id) {
+    if (const auto& facts = kernel.storages[id].facts) {
+        return *facts;
     }
     const bool isUnsure = kernel.hasSetting(kUnsurePlacements);
     if (!kernel.storages[id].fixedOffset) {
         return {.isConditional = isUnsure};
     }
-    return {kernel.sourcePlan.choices[id].versions ? Origin::Pipe : Origin::Allocator, isUnsure, isUnsure};
+    return {kernel.sourcePlan.choices[id].versions ? AddressOrigin::Pipe : AddressOrigin::Allocator, isUnsure,
+            isUnsure};
 }
 
 void fitUnplaced(const Kernel& kernel, const Plan& plan, PoolId id, Outcome& outcome) {
@@ -53,7 +53,7 @@ void fitUnplaced(const Kernel& kernel, const Plan& plan, PoolId id, Outcome& out
 
 void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic>& problems) {
     const Pool& pool = kernel.pools[kernel.storages[block.storage].pool];
-    const Placement placement = placementOf(kernel, block.storage);
+    const AddressFacts placement = placementOf(kernel, block.storage);
     const auto add = [&](Diagnostic problem, Severity severity) {
         problem.severity = severity == Severity::Error && placement.isConditional ? Severity::Doubt : severity;
         problems.push_back(std::move(problem));
@@ -66,18 +66,18 @@ void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic
     }
     if (block.exact && *block.offset % pool.alignment != 0) {
         // The vendor's own allocators keep to 32 bytes in every pool.
-        const bool isVendors = placement.origin != Origin::Stated && *block.offset % kBlockBytes == 0;
+        const bool isVendors = placement.origin != AddressOrigin::Stated && *block.offset % kBlockBytes == 0;
         add(misalignedProblem(kernel, block), isVendors ? Severity::Warning : Severity::Error);
     }
     const ByteRange range{*block.offset, *block.offset + block.bytes.value_or(0)};
     if (range.end > pool.capacity) {
-        const bool isSure = isCapacityKnown(kernel.target, pool.name) && placement.origin != Origin::Array;
+        const bool isSure = isCapacityKnown(kernel.target, pool.name) && placement.origin != AddressOrigin::Array;
         add(overCapacityProblem(kernel, block), isSure ? Severity::Error : Severity::Doubt);
         return;
     }
     const auto region =
         std::ranges::find_if(pool.reserved, [&](const Region& one) { return one.range.overlaps(range); });
-    if (region != pool.reserved.end() && placement.origin != Origin::PipeTop) {
+    if (region != pool.reserved.end() && placement.origin != AddressOrigin::PipeTop) {
         Diagnostic problem =
             problemOf(kernel, block.storage, "reserved-region", Severity::Warning,
                       fmt::format("{} reaches into the reserved bytes {} of {} ({})", describeBlock(kernel, block),
@@ -143,12 +143,12 @@ std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, P
     std::set<std::string> parts;
     for (const int index : outcome.pools[pool].blocks) {
         const Block& block = outcome.blocks[index];
-        const Origin origin = placementOf(kernel, block.storage).origin;
-        if (origin == Origin::Allocator || origin == Origin::Pipe) {
-            parts.insert(origin == Origin::Pipe ? "TPipe, in call order" : "LocalMemAllocator, in call order");
-        } else if (origin == Origin::PipeTop || origin == Origin::Array) {
-            parts.insert(origin == Origin::Array ? "the compiler (estimated)" : "TPipe, from the top down");
-        } else if (origin == Origin::Stated && !block.pinned && block.offset) {
+        const AddressOrigin origin = placementOf(kernel, block.storage).origin;
+        if (origin == AddressOrigin::Allocator || origin == AddressOrigin::Pipe) {
+            parts.insert(origin == AddressOrigin::Pipe ? "TPipe, in call order" : "LocalMemAllocator, in call order");
+        } else if (origin == AddressOrigin::PipeTop || origin == AddressOrigin::Array) {
+            parts.insert(origin == AddressOrigin::Array ? "the compiler (estimated)" : "TPipe, from the top down");
+        } else if (origin == AddressOrigin::Stated && !block.pinned && block.offset) {
             parts.insert("first fit");
         }
     }

@@ -4,6 +4,10 @@
 
 namespace tileplan::ascend_c {
 
+/// Among Kernel::settings if any address is an estimate or conditional. A plan file keeps no AddressFacts, so without
+/// the source every one is then taken to be.
+inline constexpr std::string_view kUnsurePlacements = "unsure-placements";
+
 /// Every buffer is where the source or its allocator puts it, and overlap is legal. Only a design has buffers without
 /// an address; they go by first fit.
 class Policy final : public tileplan::Policy {

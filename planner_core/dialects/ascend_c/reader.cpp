@@ -68,8 +68,8 @@ public:
         if (!compilation_.build.file.empty()) {
             kernel_.dependencies.push_back(compilation_.build.file.string());
         }
+        addStorages(sources_, recording_, kernel_);
         const auto map = std::make_shared<AddressMap>();
-        addStorages(sources_, recording_, kernel_, *map);
         addHandles(compilation_, recording_, kernel_, *map);
         // They serve the proof of a write, and take time to find.
         if (!map->handles.empty()) {

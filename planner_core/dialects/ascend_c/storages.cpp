@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/dialects/ascend_c/policy.h"
 #include "planner_core/frontend/cpp/run/allocators.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 #include "planner_core/placement/problems.h"
@@ -17,7 +18,7 @@ void mergeRedeclared(std::vector<Allocation>& allocations) {
     std::vector<Allocation> merged;
     std::map<std::tuple<std::string, std::string, std::string, Bytes, Bytes, int>, std::size_t> seen;
     for (Allocation& one : allocations) {
-        if (one.origin == Origin::Stated && one.addresses[0].number && one.count.number) {
+        if (one.origin == AddressOrigin::Stated && one.addresses[0].number && one.count.number) {
             const auto [entry, isNew] = seen.emplace(std::tuple(one.name, one.pool, one.element.dtype,
                                                                 *one.addresses[0].number, *one.count.number, one.phase),
                                                      merged.size());
@@ -39,28 +40,28 @@ void placeArrays(std::vector<Allocation>& allocations, std::string_view target) 
         allocation.addresses[0] = {.number = std::min(address, kMaxBytes), .isEstimate = true};
     };
     for (Allocation& one : allocations) {
-        if (one.origin == Origin::Array) {
+        if (one.origin == AddressOrigin::Array) {
             put(one, ends[one.pool]);
             ends[one.pool] += roundUp(bytesOf(one).number.value_or(0), kBlockBytes);
         }
     }
     for (Allocation& one : allocations) {
         if (target == kDav3510 && one.pool == "UB" && ends["UB"] > 0 &&
-            (one.origin == Origin::Allocator || one.origin == Origin::Pipe)) {
+            (one.origin == AddressOrigin::Allocator || one.origin == AddressOrigin::Pipe)) {
             put(one, *one.addresses[0].number + ends["UB"]);
         }
     }
 }
 
-std::string whyImmovable(Origin origin) {
+std::string whyImmovable(AddressOrigin origin) {
     switch (origin) {
-        case Origin::Stated:
+        case AddressOrigin::Stated:
             return "";
-        case Origin::Allocator:
+        case AddressOrigin::Allocator:
             return "LocalMemAllocator places it in call order; export the layout as ascend-c to give addresses";
-        case Origin::Slot:
+        case AddressOrigin::Slot:
             return "its address is a queue slot's, which is not edited here";
-        case Origin::Array:
+        case AddressOrigin::Array:
             return "the compiler places arrays";
         default:
             return "TPipe places it in call order; export the layout as ascend-c to give addresses";
@@ -70,8 +71,8 @@ std::string whyImmovable(Origin origin) {
 void describeSize(const Allocation& allocation, Storage& storage) {
     const std::int64_t bits = allocation.count.number.value_or(0) * allocation.element.bits;
     // A queue is sized in bytes, and shown as what it holds.
-    const bool isRetyped = (allocation.isQueue() || allocation.origin == Origin::Slot) && allocation.usedAs.bits > 0 &&
-                           bits % allocation.usedAs.bits == 0;
+    const bool isRetyped = (allocation.isQueue() || allocation.origin == AddressOrigin::Slot) &&
+                           allocation.usedAs.bits > 0 && bits % allocation.usedAs.bits == 0;
     const Element& element = isRetyped ? allocation.usedAs : allocation.element;
     storage.dtype = element.dtype;
     storage.elementBits = element.bits;
@@ -107,7 +108,7 @@ void describeSize(const Allocation& allocation, Storage& storage) {
 
 /// Why the vendor's checks refuse its size; empty if they do not.
 std::string faultOfSize(const Allocation& allocation, const Storage& storage) {
-    if (storage.footprint.certainty != Certainty::Known || allocation.origin == Origin::Array) {
+    if (storage.footprint.certainty != Certainty::Known || allocation.origin == AddressOrigin::Array) {
         return {};
     }
     const std::int64_t bits = storage.footprint.slotBits;
@@ -143,7 +144,7 @@ void addFindings(const Allocation& allocation, StorageId id, Kernel& kernel) {
 
 }  // namespace
 
-void addStorages(const Sources& sources, Recording& recording, Kernel& kernel, AddressMap& map) {
+void addStorages(const Sources& sources, Recording& recording, Kernel& kernel) {
     mergeRedeclared(recording.allocations);
     placeArrays(recording.allocations, kernel.target);
     std::map<std::string, int> nameCounts;
@@ -157,6 +158,7 @@ void addStorages(const Sources& sources, Recording& recording, Kernel& kernel, A
     }
     kernel.phases.resize(phases.size() > 1 ? phases.size() : 0);
 
+    bool isUnsure = false;
     for (const Allocation& allocation : recording.allocations) {
         const std::string name = allocation.name.empty() ? "tensor" : allocation.name;
         const int count = ++nameCounts[name];
@@ -169,8 +171,10 @@ void addStorages(const Sources& sources, Recording& recording, Kernel& kernel, A
         describeSize(allocation, storage);
 
         const Value& address = allocation.addresses[0];
+        storage.facts = {allocation.origin, address.isEstimate, allocation.site.condition.has_value()};
+        isUnsure = isUnsure || address.isEstimate || allocation.site.condition;
         Choice choice;
-        (allocation.origin == Origin::Stated ? choice.offset : storage.fixedOffset) = address.number;
+        (allocation.origin == AddressOrigin::Stated ? choice.offset : storage.fixedOffset) = address.number;
         if (!address.number) {
             choice.offsetState = EntryState::Unknown;
             storage.immovable = "its address is not known";
@@ -182,10 +186,9 @@ void addStorages(const Sources& sources, Recording& recording, Kernel& kernel, A
         recording.needs.insert(storage.needs.begin(), storage.needs.end());
         kernel.storages.push_back(std::move(storage));
         kernel.sourcePlan.choices.push_back(choice);
-        map.placements.push_back({allocation.origin, address.isEstimate, allocation.site.condition.has_value()});
         addFindings(allocation, static_cast<StorageId>(kernel.storages.size()) - 1, kernel);
     }
-    if (std::ranges::any_of(map.placements, [](const Placement& one) { return one.isEstimate || one.isConditional; })) {
+    if (isUnsure) {
         kernel.settings.emplace_back(kUnsurePlacements);
     }
     for (Storage& storage : kernel.storages) {

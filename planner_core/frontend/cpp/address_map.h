@@ -9,21 +9,6 @@
 
 namespace tileplan::ascend_c {
 
-/// What decides a storage's address.
-enum class Origin {
-    /// The source, in LocalTensor's constructor.
-    Stated,
-    Allocator,
-    /// TPipe or a TBufPool.
-    Pipe,
-    /// TPipe, from the top of L1 down.
-    PipeTop,
-    /// The source, for one slot of a queue.
-    Slot,
-    /// The compiler, for a `__ubuf__` array and its like.
-    Array,
-};
-
 /// A value that some expression has at a handle.
 struct Fact {
     /// `TILE`, `sizeof(T)`
@@ -63,21 +48,7 @@ struct AddressUse {
     std::map<int, std::int64_t> slopes;
 };
 
-struct Placement {
-    Origin origin = Origin::Stated;
-    /// Storage::fixedOffset is only the lowest that it can be.
-    bool isEstimate = false;
-    /// It depends on something unknown whether the storage exists, so its faults reject nothing.
-    bool isConditional = false;
-};
-
-/// Among Kernel::settings if any Placement is an estimate or conditional. A plan file keeps no AddressMap, so without
-/// the source every one is then taken to be.
-inline constexpr std::string_view kUnsurePlacements = "unsure-placements";
-
 struct AddressMap : SourceMap {
-    /// One for each storage.
-    std::vector<Placement> placements;
     /// None depends on a later one.
     std::vector<Handle> handles;
     std::vector<AddressUse> uses;

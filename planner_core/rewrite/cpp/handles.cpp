@@ -36,7 +36,7 @@ public:
         for (const Allocation& allocation : recording.allocations) {
             for (const Value& address : allocation.addresses) {
                 for (const auto& [knob, slope] : address.slopes) {
-                    if (!slope || allocation.origin != Origin::Stated) {
+                    if (!slope || allocation.origin != AddressOrigin::Stated) {
                         barred_.insert(knob);
                     }
                 }

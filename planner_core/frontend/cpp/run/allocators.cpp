@@ -76,7 +76,7 @@ int Allocators::record(Allocation taken) {
     if (taken.pool.empty()) {
         return -1;
     }
-    const bool isStated = taken.origin == Origin::Stated;
+    const bool isStated = taken.origin == AddressOrigin::Stated;
     const Value& address = taken.addresses[0];
     int earlier = -1;
     for (auto [entry, end] = bySite_.equal_range(taken.site.place); entry != end; ++entry) {
@@ -130,21 +130,21 @@ int Allocators::state(Allocation wanted, Value address) {
 }
 
 int Allocators::allocate(Allocation wanted, Cell& allocator) {
-    wanted.origin = Origin::Allocator;
+    wanted.origin = AddressOrigin::Allocator;
     return state(wanted, advance(memory_.member(allocator, "#cursor"), bytesOf(wanted)));
 }
 
 int Allocators::array(Allocation wanted) {
-    wanted.origin = Origin::Array;
+    wanted.origin = AddressOrigin::Array;
     wanted.site = {.place = wanted.site.place};
     return state(std::move(wanted), numberValue(0));
 }
 
 int Allocators::queue(Allocation wanted, Cell& from, bool fromTop) {
-    wanted.origin = fromTop && !isPool(from) ? Origin::PipeTop : Origin::Pipe;
+    wanted.origin = fromTop && !isPool(from) ? AddressOrigin::PipeTop : AddressOrigin::Pipe;
     wanted.phase = phaseOf(from);
     countSlots(wanted, from);
-    if (wanted.origin == Origin::Pipe) {
+    if (wanted.origin == AddressOrigin::Pipe) {
         wanted.addresses = {advance(cursorOf(from, wanted.pool), bytesOf(wanted))};
         checkPool(wanted, from);
         return record(std::move(wanted));
@@ -170,7 +170,7 @@ int Allocators::queue(Allocation wanted, Cell& from, bool fromTop) {
 }
 
 int Allocators::slot(Allocation wanted, Cell& from, const Value& address) {
-    wanted.origin = Origin::Slot;
+    wanted.origin = AddressOrigin::Slot;
     wanted.phase = phaseOf(from);
     wanted.addresses = {address};
     countSlots(wanted, from);
@@ -204,7 +204,7 @@ void Allocators::checkPool(Allocation& taken, Cell& from) {
 
 void Allocators::openAllocator(const Site& site, Cell& allocator, std::string_view pool) {
     const auto isEarlier = [&](const Allocation& other) {
-        return other.origin == Origin::Allocator && other.pool == pool && other.phase == phase_;
+        return other.origin == AddressOrigin::Allocator && other.pool == pool && other.phase == phase_;
     };
     if (std::any_of(recording_.allocations.begin() + firstAllocation_, recording_.allocations.end(), isEarlier)) {
         phase_ = addPhase("allocator", site.place);
@@ -244,7 +244,9 @@ void Allocators::resetPool(const Site& site, Cell& pool, bool keepsStart) {
 }
 
 void Allocators::resetPipe(const Site& site) {
-    const auto isEarlier = [&](const Allocation& other) { return other.isQueue() || other.origin == Origin::Slot; };
+    const auto isEarlier = [&](const Allocation& other) {
+        return other.isQueue() || other.origin == AddressOrigin::Slot;
+    };
     if (std::any_of(recording_.allocations.begin() + firstAllocation_, recording_.allocations.end(), isEarlier)) {
         phase_ = addPhase("TPipe", site.place);
     }

@@ -27,7 +27,8 @@ void collectNumbers(const Cell& cell, Path path, Launch& launch) {
 void unname(const Cell& cell, std::vector<Allocation>& allocations, std::size_t firstOwn) {
     if (cell.value.allocation >= static_cast<int>(firstOwn)) {
         Allocation& allocation = allocations[cell.value.allocation];
-        allocation.isNamed = allocation.origin != Origin::Stated && allocation.origin != Origin::Allocator;
+        allocation.isNamed =
+            allocation.origin != AddressOrigin::Stated && allocation.origin != AddressOrigin::Allocator;
     }
     for (const auto& [name, member] : cell.members) {
         if (member->parent == &cell) {

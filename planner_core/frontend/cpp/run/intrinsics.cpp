@@ -72,7 +72,7 @@ Value Machine::tensorProperty(const Function& function, const Node& node) {
                        : unnamedValue({function.name});
     }
     const int bits = elementOf(unit_.types[function.ownerArguments[0].type]).bits;
-    if (bits == 0 || allocation.element.bits == 0 || allocation.origin == Origin::Pipe) {
+    if (bits == 0 || allocation.element.bits == 0 || allocation.origin == AddressOrigin::Pipe) {
         return unnamedValue({function.name});
     }
     return calculate("/", calculate("*", allocation.count, numberValue(allocation.element.bits), {}), numberValue(bits),

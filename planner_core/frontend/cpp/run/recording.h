@@ -51,7 +51,7 @@ struct Element {
 
 /// One buffer that a kernel takes.
 struct Allocation {
-    Origin origin = Origin::Stated;
+    AddressOrigin origin = AddressOrigin::Stated;
     Site site;
     std::string pool;
     std::string name;
@@ -66,7 +66,7 @@ struct Allocation {
     Value count;
     std::vector<std::int64_t> extents;
     Value slots = numberValue(1);
-    /// For Origin::Stated, one for each time that it is declared.
+    /// For AddressOrigin::Stated, one for each time that it is declared.
     std::vector<Value> addresses;
     int phase = 0;
     /// Without pool and storages.
@@ -76,7 +76,7 @@ struct Allocation {
     /// The pipes that fill and drain a TQue.
     std::pair<Pipe, Pipe> pipes;
 
-    bool isQueue() const { return origin == Origin::Pipe || origin == Origin::PipeTop; }
+    bool isQueue() const { return origin == AddressOrigin::Pipe || origin == AddressOrigin::PipeTop; }
 };
 
 /// A constant or a variable that is given a plain number.
