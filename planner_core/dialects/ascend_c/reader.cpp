@@ -7,6 +7,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/ascend_c/dialect.h"
 #include "planner_core/dialects/ascend_c/storages.h"
+#include "planner_core/frontend/cpp/make_trace.h"
 #include "planner_core/frontend/cpp/presets.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 #include "planner_core/rewrite/cpp/handles.h"
@@ -69,14 +70,15 @@ public:
                 kernel_.dependencies.push_back(file.string());
             }
         }
+        addStorages(sources_, recording_, kernel_);
         const auto map = std::make_shared<AddressMap>();
-        addStorages(sources_, recording_, kernel_, *map);
         addHandles(compilation_, recording_, kernel_, *map);
         // They serve the proof of a write, and take time to find.
         if (!map->handles.empty()) {
             kernel_.presets = listPresets(compilation_, entry_);
         }
         kernel_.sourceMap = map;
+        kernel_.trace = std::make_shared<Trace>(makeTrace(compilation_, recording_, kernel_.storages));
 
         reportUnread();
         reportMethodTemplates();
@@ -160,10 +162,9 @@ private:
             }
         }
         if (!compilation_.foreignTarget.empty()) {
-            report(
-                Code::UnknownValue, entry_.place,
-                Message("the build is for {}, which is not known here, so this is drawn for {}: give --target",
-                        compilation_.foreignTarget, compilation_.target));
+            report(Code::UnknownValue, entry_.place,
+                   Message("the build is for {}, which is not known here, so this is drawn for {}: give --target",
+                           compilation_.foreignTarget, compilation_.target));
         }
         if (kernel_.storages.empty() || !recording_.needs.empty() ||
             std::ranges::count(recording_.problems, Severity::Doubt, &Diagnostic::severity) > 0) {

@@ -4,8 +4,8 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
+#include "planner_core/dialects/tilelang_ascend/planner.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
-#include "planner_core/dialects/tilelang_ascend/sharing.h"
 #include "planner_core/frontend/python_kernel/annotations/annotation_map.h"
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/rewrite/python/code.h"

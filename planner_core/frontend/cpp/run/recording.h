@@ -11,6 +11,7 @@
 #include "planner_core/frontend/cpp/text/sources.h"
 #include "planner_core/kernel/diagnostic.h"
 #include "planner_core/kernel/program.h"
+#include "planner_core/kernel/trace.h"
 
 namespace tileplan::ascend_c {
 
@@ -50,7 +51,7 @@ struct Element {
 
 /// One buffer that a kernel takes.
 struct Allocation {
-    Origin origin = Origin::Stated;
+    AddressOrigin origin = AddressOrigin::Stated;
     Site site;
     std::string pool;
     std::string name;
@@ -65,13 +66,17 @@ struct Allocation {
     Value count;
     std::vector<std::int64_t> extents;
     Value slots = numberValue(1);
-    /// For Origin::Stated, one for each time that it is declared.
+    /// For AddressOrigin::Stated, one for each time that it is declared.
     std::vector<Value> addresses;
     int phase = 0;
     /// Without pool and storages.
     std::vector<Diagnostic> problems;
+    /// The indices that it had when it was recorded: its own, and those of the ones that were merged into it.
+    std::vector<int> recordedAs;
+    /// The pipes that fill and drain a TQue.
+    std::pair<Pipe, Pipe> pipes;
 
-    bool isQueue() const { return origin == Origin::Pipe || origin == Origin::PipeTop; }
+    bool isQueue() const { return origin == AddressOrigin::Pipe || origin == AddressOrigin::PipeTop; }
 };
 
 /// A constant or a variable that is given a plain number.
@@ -91,6 +96,8 @@ struct Recording {
     std::set<KnobId> exposed;
     /// Recorded only if it is there before the run.
     std::optional<std::vector<Effect>> effects;
+    /// In place of storages it names Allocation::recordedAs, and no access is `whole`.
+    Trace trace;
     std::map<std::string, Leaf> leaves;
     std::vector<Diagnostic> problems;
     /// What unknowns that no allocation owns ask for.

@@ -1,49 +1,21 @@
-#include "planner_core/dialects/tilelang_ascend/sharing.h"
+#include "planner_core/analysis/sharing.h"
+
+#include <algorithm>
 
 #include "planner_core/analysis/clobber.h"
-#include "planner_core/base/text.h"
-#include "planner_core/dialects/tilelang_ascend/policy.h"
-#include "planner_core/dialects/tilelang_ascend/sharing_problems.h"
 #include "planner_core/placement/overlaps.h"
-#include "planner_core/placement/problems.h"
 
-namespace tileplan::tilelang_ascend {
+namespace tileplan {
 
 namespace {
 
 /// The most pairs of one pool that are followed through the trace, so that a drag stays quick.
 constexpr int kFollowedPairs = 5000;
 
-/// From a storage's first use to its last: all that the compiler's planner knows of it.
-StepRange usedSpan(const Life& life) {
-    return life.touches.empty() ? StepRange{} : StepRange{life.touches.front().step, life.touches.back().step + 1};
-}
-
-int loopsAround(const Trace& trace, int step) {
-    int loops = 0;
-    for (int scope = trace.steps[step].scope; scope >= 0; scope = trace.scopes[scope].parent) {
-        loops += trace.scopes[scope].kind == TraceScope::Kind::Loop ? 1 : 0;
-    }
-    return loops;
-}
-
-/// The planner keeps a buffer whose last use is in a deeper loop than its first for longer, at worst to the end.
-StepRange plannersSpan(const Trace& trace, const Life& life) {
-    StepRange span = usedSpan(life);
-    if (span.end > 0 && loopsAround(trace, span.end - 1) > loopsAround(trace, span.first)) {
-        span.end = static_cast<int>(trace.steps.size());
-    }
-    return span;
-}
-
-bool meet(StepRange a, StepRange b) {
-    return std::max(a.first, b.first) < std::min(a.end, b.end);
-}
-
 class SharingCheck {
 public:
-    SharingCheck(const Kernel& kernel, PoolId pool, Outcome& outcome)
-        : kernel_(kernel), pool_(pool), outcome_(outcome), lifetimes_(lifetimesOf(kernel)) {}
+    SharingCheck(const Kernel& kernel, const SharingRules& rules, PoolId pool, Outcome& outcome)
+        : kernel_(kernel), rules_(rules), pool_(pool), outcome_(outcome), lifetimes_(lifetimesOf(kernel)) {}
 
     void run() {
         std::vector<Span> byAddress;
@@ -55,7 +27,7 @@ public:
         }
         const Overlaps overlaps = findOverlaps(byAddress, lifetimes_ != nullptr ? 0 : kListedOverlaps);
         for (const auto& [lower, higher] : overlaps.pairs) {
-            outcome_.diagnostics.push_back(unknownLifetimesProblem(
+            report(unknownLifetimesProblem(
                 {kernel_, *outcome_.blockOf(lower.storage), *outcome_.blockOf(higher.storage)}));
         }
         if (overlaps.count > 0 && lifetimes_ != nullptr) {
@@ -71,14 +43,22 @@ private:
         const Block* block = nullptr;
     };
 
+    void report(Diagnostic problem) {
+        for (const StorageId id : problem.storages) {
+            if (!outcome_.blockOf(id)->pinned) {
+                problem.cause += rules_.explainUnpinned(id);
+            }
+        }
+        outcome_.diagnostics.push_back(std::move(problem));
+    }
+
     /// The steps outside which a storage can trouble no other.
     ByteRange timeOf(StorageId id, bool bothCores) const {
         const Life& life = lifetimes_->of(id);
         if (life.ranges.empty() || bothCores) {
             return {0, life.ranges.empty() ? 0 : kMaxBytes};
         }
-        const int end = kernel_.hasSetting(kPlanning) ? plannersSpan(*kernel_.trace, life).end : 0;
-        return {life.ranges.front().first, std::max(life.ranges.back().end, end)};
+        return {life.ranges.front().first, std::max(life.ranges.back().end, rules_.compilersSpan(life).end)};
     }
 
     /// Visits the pairs that meet in both address and time, sweeping along the axis on which fewer of them meet.
@@ -107,19 +87,19 @@ private:
 
     /// False once no more pairs are to be checked.
     bool check(const Block& a, const Block& b) {
-        if (neverLiveTogether(kernel_, a.storage, b.storage)) {
+        if (neverLiveTogether(kernel_, rules_, a.storage, b.storage)) {
             return true;
         }
         if (errors_ == kListedOverlaps || ++followed_ > kFollowedPairs) {
-            outcome_.diagnostics.push_back(uncheckedPairsProblem({kernel_, a, b}, errors_ > 0));
+            report(uncheckedPairsProblem({kernel_, a, b}, errors_ > 0));
             return false;
         }
         if (std::optional<Diagnostic> problem = sureFault(a, b)) {
             ++errors_;
-            outcome_.diagnostics.push_back(std::move(*problem));
+            report(std::move(*problem));
         } else if (auto doubt = warnings_ < kListedOverlaps ? possibleFault(a, b) : std::nullopt) {
             ++warnings_;
-            outcome_.diagnostics.push_back(std::move(*doubt));
+            report(std::move(*doubt));
         }
         return true;
     }
@@ -127,8 +107,7 @@ private:
     Tenant tenantOf(const Block& block) const { return {lifetimes_->of(block.storage), *block.range()}; }
 
     std::optional<Diagnostic> sureFault(const Block& a, const Block& b) const {
-        const bool refused = kernel_.hasSetting(kPlanning) && !kernel_.hasSetting(kPlanningUnsure) &&
-                             meet(usedSpan(tenantOf(a).life), usedSpan(tenantOf(b).life));
+        const bool refused = rules_.refuses(tenantOf(a).life, tenantOf(b).life);
         for (const Pair& pair : {Pair{kernel_, a, b}, Pair{kernel_, b, a}}) {
             if (refused || a.range() != b.range()) {
                 if (const auto clobber =
@@ -137,7 +116,7 @@ private:
                 }
             }
         }
-        return refused ? std::optional(plannerProblem({kernel_, a, b}, Severity::Error)) : std::nullopt;
+        return refused ? std::optional(rules_.refusalProblem({kernel_, a, b}, Severity::Error)) : std::nullopt;
     }
 
     std::optional<Diagnostic> possibleFault(const Block& a, const Block& b) const {
@@ -157,14 +136,14 @@ private:
                 return twoCoresProblem(pair);
             }
         }
-        if (kernel_.hasSetting(kPlanning) &&
-            meet(plannersSpan(*kernel_.trace, tenantOf(a).life), plannersSpan(*kernel_.trace, tenantOf(b).life))) {
-            return plannerProblem(pairs[0], Severity::Warning);
+        if (rules_.compilersSpan(tenantOf(a).life).meets(rules_.compilersSpan(tenantOf(b).life))) {
+            return rules_.refusalProblem(pairs[0], Severity::Warning);
         }
         return std::nullopt;
     }
 
     const Kernel& kernel_;
+    const SharingRules& rules_;
     PoolId pool_;
     Outcome& outcome_;
     const Lifetimes* lifetimes_;
@@ -175,53 +154,16 @@ private:
 
 }  // namespace
 
-bool neverLiveTogether(const Kernel& kernel, StorageId a, StorageId b) {
+bool neverLiveTogether(const Kernel& kernel, const SharingRules& rules, StorageId a, StorageId b) {
     const Lifetimes* lifetimes = lifetimesOf(kernel);
-    if (lifetimes == nullptr || lifetimes->liveTogether(a, b) || kernel.hasSetting(kPartialTrace)) {
+    if (lifetimes == nullptr || lifetimes->liveTogether(a, b) || !kernel.trace->gaps.empty()) {
         return false;
     }
-    return !kernel.hasSetting(kPlanning) ||
-           !meet(plannersSpan(*kernel.trace, lifetimes->of(a)), plannersSpan(*kernel.trace, lifetimes->of(b)));
+    return !rules.compilersSpan(lifetimes->of(a)).meets(rules.compilersSpan(lifetimes->of(b)));
 }
 
-void checkPlannersWay(const Kernel& kernel, PoolId pool, Outcome& outcome) {
-    const Lifetimes* lifetimes = lifetimesOf(kernel);
-    std::vector<std::pair<StepRange, const Block*>> queue;
-    for (const int index : outcome.pools[pool].blocks) {
-        const Block& block = outcome.blocks[index];
-        if (lifetimes != nullptr && !block.dropped && block.range()) {
-            queue.emplace_back(plannersSpan(*kernel.trace, lifetimes->of(block.storage)), &block);
-        }
-    }
-    std::ranges::stable_sort(queue, {}, [](const auto& entry) { return entry.first.first; });
-    auto pins = queue;
-    std::erase_if(pins, [](const auto& entry) { return !entry.second->pinned; });
-
-    // The planner takes buffers by first use, and tries each unpinned one just above all that it has placed so far.
-    Bytes top = 0;
-    for (const auto& [span, block] : queue) {
-        const ByteRange tried = block->pinned ? *block->range() : ByteRange{top, top + *block->bytes};
-        top = std::max(top, tried.end);
-        for (auto pin = pins.begin(); !block->pinned && pin != pins.end() && pin->first.first < span.end; ++pin) {
-            if (meet(pin->first, span) && pin->second->range()->overlaps(tried)) {
-                Diagnostic problem = problemOf(
-                    kernel, block->storage, Code::PinInTheWay,
-                    Message("the memory planner tries {} at {}, where {} is pinned, and may find no other room",
-                            kernel.storages[block->storage].name, formatHex(tried.begin),
-                            describeBlock(kernel, *pin->second)),
-                    "It then looks only among bytes that it has freed or skipped, and stops if they are too few. "
-                    "Pinning "
-                    "the whole pool avoids that; a plan that is exported or written does so.");
-                problem.storages.push_back(pin->second->storage);
-                outcome.diagnostics.push_back(std::move(problem));
-                return;
-            }
-        }
-    }
+void checkSharing(const Kernel& kernel, const SharingRules& rules, PoolId pool, Outcome& outcome) {
+    SharingCheck(kernel, rules, pool, outcome).run();
 }
 
-void checkSharing(const Kernel& kernel, PoolId pool, Outcome& outcome) {
-    SharingCheck(kernel, pool, outcome).run();
-}
-
-}  // namespace tileplan::tilelang_ascend
+}  // namespace tileplan
