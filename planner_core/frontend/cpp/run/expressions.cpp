@@ -97,7 +97,7 @@ Value Machine::folded(const Node& node, Value value) const {
 
 Value Machine::opaque(const Node& node) {
     if (node.kind == Kind::Opaque && !node.text.empty()) {
-        const std::string cause = node.text == "goto" ? "a goto is not followed" : "this could not be read";
+        const Message cause = node.text == "goto" ? "a goto is not followed" : "this could not be read";
         tracer_.addGap(sources_.placeOf(node.span), cause);
         doubt(sources_.placeOf(node.span), cause);
     }
