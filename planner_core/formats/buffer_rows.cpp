@@ -35,7 +35,7 @@ std::string notesOf(const Kernel& kernel, const Block& block) {
         notes.emplace_back(block.space == Space::V0 ? "V0" : "V1");
     }
     if (kernel.phases.size() > 1) {
-        notes.push_back(kernel.phases[storage.phase]);
+        notes.push_back(kernel.phases[storage.address.phase]);
     }
     if (storage.hidden) {
         notes.push_back("scratch of " + storage.hiddenReason);
@@ -43,8 +43,8 @@ std::string notesOf(const Kernel& kernel, const Block& block) {
     if (!storage.footprint.padding.empty()) {
         notes.push_back(storage.footprint.padding);
     }
-    if (storage.scaleHandle != kNoStorage && block.offset) {
-        notes.push_back(fmt::format("{} at {}", kernel.storages[storage.scaleHandle].name,
+    if (storage.scale.handle != kNoStorage && block.offset) {
+        notes.push_back(fmt::format("{} at {}", kernel.storages[storage.scale.handle].name,
                                     formatHex(*block.offset / kScaleAddressDivisor)));
     }
     return join(notes, ", ");

@@ -73,12 +73,12 @@ Json bufferOf(const Report& report, const Block& block) {
     buffer["hidden"] = storage.hidden;
     buffer["dropped"] = block.dropped;
     buffer["line"] = lineOf(storage.where);
-    if (storage.scaleHandle != kNoStorage) {
-        buffer["scale_handle"] = {{"name", kernel.storages[storage.scaleHandle].name},
+    if (storage.scale.handle != kNoStorage) {
+        buffer["scale_handle"] = {{"name", kernel.storages[storage.scale.handle].name},
                                   {"address", block.offset ? Json(*block.offset / kScaleAddressDivisor) : Json()}};
     }
     if (!kernel.phases.empty()) {
-        buffer["phase"] = storage.phase;
+        buffer["phase"] = storage.address.phase;
     }
     return buffer;
 }

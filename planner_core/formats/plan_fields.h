@@ -134,7 +134,7 @@ void fields(auto& io, Buffer& it) {
     io("offset_state", it.choice.offsetState, kEntryStates);
     io("versions", it.choice.versions, kCount);
     io("versions_state", it.choice.versionsState, kEntryStates);
-    io("mode", storage.versionMode);
+    io("mode", storage.entries.versionMode);
     io("ownership", storage.ownership);
     io("aiv", storage.residence, kResidences);
     io("used", storage.used);
@@ -142,15 +142,15 @@ void fields(auto& io, Buffer& it) {
     io("hidden_reason", storage.hiddenReason);
     io("needs", storage.needs);
     io("views", storage.views);
-    io("scale_handle", storage.scaleHandle, kIndex);
-    io("scale_tile", storage.scaleTile, kIndex);
-    io("fixed_offset", storage.fixedOffset, Between{});
-    io("immovable", storage.immovable);
-    io("followers", storage.followers);
-    io("phase", storage.phase, Between{0, kMaxStorages});
+    io("scale_handle", storage.scale.handle, kIndex);
+    io("scale_tile", storage.scale.tile, kIndex);
+    io("fixed_offset", storage.address.fixedOffset, Between{});
+    io("immovable", storage.address.immovable);
+    io("followers", storage.address.followers);
+    io("phase", storage.address.phase, Between{0, kMaxStorages});
     io("where", storage.where);
-    io("offset_where", storage.offsetWhere);
-    io("versions_where", storage.versionsWhere);
+    io("offset_where", storage.entries.offsetWhere);
+    io("versions_where", storage.entries.versionsWhere);
 }
 
 void fields(auto& io, RelatedLine& it) {

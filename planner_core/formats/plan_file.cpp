@@ -79,14 +79,14 @@ void checkReferences(const Kernel& kernel) {
         const std::string path = fmt::format("last_read.buffers[{}].", index++);
         Reader::expect(names.insert(storage.name).second, path + "name", "unique");
         Reader::expect(isPool(storage.pool), path + "pool", kPool);
-        Reader::expect(storage.scaleHandle == kNoStorage || isBuffer(storage.scaleHandle), path + "scale_handle",
+        Reader::expect(storage.scale.handle == kNoStorage || isBuffer(storage.scale.handle), path + "scale_handle",
                        kBuffer);
-        Reader::expect(storage.scaleTile == kNoStorage ||
-                           (isBuffer(storage.scaleTile) && kernel.storages[storage.scaleTile].pool != kNoPool),
+        Reader::expect(storage.scale.tile == kNoStorage ||
+                           (isBuffer(storage.scale.tile) && kernel.storages[storage.scale.tile].pool != kNoPool),
                        path + "scale_tile", "the index of a buffer in a pool");
-        Reader::expect(std::ranges::all_of(storage.followers, isBuffer, &Follower::storage), path + "followers",
+        Reader::expect(std::ranges::all_of(storage.address.followers, isBuffer, &Follower::storage), path + "followers",
                        kBuffer);
-        Reader::expect(storage.phase == 0 || storage.phase < std::ssize(kernel.phases), path + "phase",
+        Reader::expect(storage.address.phase == 0 || storage.address.phase < std::ssize(kernel.phases), path + "phase",
                        "an index into last_read.phases");
     }
     for (std::size_t index = 0; const Finding& finding : kernel.findings) {

@@ -90,7 +90,7 @@ struct Kernel {
     std::vector<Pool> pools;
     /// In the order in which the compiler allocates them.
     std::vector<Storage> storages;
-    /// Labels for Storage::phase; empty where there is only one.
+    /// Labels for Addressing::phase; empty where there is only one.
     std::vector<std::string> phases;
     /// The source's own annotations.
     Plan sourcePlan;

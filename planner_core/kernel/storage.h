@@ -98,12 +98,48 @@ enum class AddressOrigin {
 /// How a reader of Ascend C came by an address.
 struct AddressFacts {
     AddressOrigin origin = AddressOrigin::Stated;
-    /// Storage::fixedOffset is only the lowest that it can be.
+    /// Addressing::fixedOffset is only the lowest that it can be.
     bool isEstimate = false;
     /// It depends on something unknown whether the storage exists, so its faults reject nothing.
     bool isConditional = false;
 
     bool operator==(const AddressFacts&) const = default;
+};
+
+/// A storage's entries in the source's annotations, apart from their values, which are in a Plan.
+struct MapEntries {
+    /// The source's entries for its offset and its count, if it has them.
+    SourcePos offsetWhere;
+    SourcePos versionsWhere;
+    /// The version mode that the source gives ("counter"); empty for none.
+    std::string versionMode;
+
+    bool operator==(const MapEntries&) const = default;
+};
+
+/// Ties an L0 tile to its scale-factor handle, in mainline TileLang.
+struct ScaleLink {
+    /// Set on the tile.
+    StorageId handle = kNoStorage;
+    /// Set on the handle.
+    StorageId tile = kNoStorage;
+
+    bool operator==(const ScaleLink&) const = default;
+};
+
+/// What ties a storage's address where the source computes addresses, as Ascend C does.
+struct Addressing {
+    /// Where an allocator in the source puts it, whatever the plan says.
+    std::optional<Bytes> fixedOffset;
+    /// Why it cannot be dragged, as a clause ("TPipe places it in call order"); empty if it can.
+    std::string immovable;
+    std::vector<Follower> followers;
+    /// An index into Kernel::phases. Storages of different phases share bytes freely.
+    int phase = 0;
+    /// A plan file does not keep them.
+    std::optional<AddressFacts> facts;
+
+    bool operator==(const Addressing&) const = default;
 };
 
 /// One allocation with all its views.
@@ -112,9 +148,6 @@ struct Storage {
     std::string name;
     /// The allocation; for hidden storage, the operation that needs it.
     SourcePos where;
-    /// The source's entries for its offset and its count, if it has them.
-    SourcePos offsetWhere;
-    SourcePos versionsWhere;
     /// kNoPool for a scale-factor handle, and for storage outside the pools that an annotation names.
     PoolId pool = kNoPool;
 
@@ -129,8 +162,6 @@ struct Storage {
 
     Residence residence = Residence::Common;
     Ownership ownership;
-    /// The version mode that the source gives ("counter"); empty for none.
-    std::string versionMode;
     /// Read or written at least once.
     bool used = true;
 
@@ -139,19 +170,9 @@ struct Storage {
     /// For hidden storage, what needs it: "the copy on line 52".
     std::string hiddenReason;
 
-    /// On a tile: its scale-factor handle. On that handle: its tile.
-    StorageId scaleHandle = kNoStorage;
-    StorageId scaleTile = kNoStorage;
-
-    /// Where an allocator in the source puts it, whatever the plan says.
-    std::optional<Bytes> fixedOffset;
-    /// Why it cannot be dragged, as a clause ("TPipe places it in call order"); empty if it can.
-    std::string immovable;
-    std::vector<Follower> followers;
-    /// An index into Kernel::phases. Storages of different phases share bytes freely.
-    int phase = 0;
-    /// A plan file does not keep them.
-    std::optional<AddressFacts> facts;
+    MapEntries entries;
+    ScaleLink scale;
+    Addressing address;
 
     bool operator==(const Storage&) const = default;
 };

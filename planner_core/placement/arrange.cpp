@@ -44,7 +44,7 @@ Bytes alignmentOf(const Situation& now, StorageId id) {
 bool inTheWay(const Situation& now, StorageId id, StorageId other) {
     const Storage& a = now.kernel.storages[id];
     const Storage& b = now.kernel.storages[other];
-    return a.pool == b.pool && a.phase == b.phase && spacesMeet(pinnedSpace(a), pinnedSpace(b)) &&
+    return a.pool == b.pool && a.address.phase == b.address.phase && spacesMeet(pinnedSpace(a), pinnedSpace(b)) &&
            !now.kernel.policy->mayShare(now.kernel, id, other);
 }
 
@@ -59,7 +59,7 @@ std::vector<ByteRange> zonesAround(const Situation& now, StorageId id, const Sto
     FreeSpace space(now.kernel.pools[pool].capacity, now.kernel.pools[pool].alignment);
     for (const int index : now.outcome.pools[pool].blocks) {
         const Block& block = now.outcome.blocks[index];
-        const bool fixed = block.pinned || now.kernel.storages[block.storage].fixedOffset;
+        const bool fixed = block.pinned || now.kernel.storages[block.storage].address.fixedOffset;
         if (fixed && block.range() && block.storage != id && !moving.contains(block.storage) &&
             inTheWay(now, id, block.storage)) {
             space.take(*block.range());

@@ -25,7 +25,7 @@ void pin(const Kernel& kernel, Plan& plan, StorageId id, Bytes offset) {
         choice.versions = drawnVersions(kernel, plan, id);
         choice.versionsState = EntryState::Sound;
     }
-    for (const Follower& follower : storage.followers) {
+    for (const Follower& follower : storage.address.followers) {
         std::optional<Bytes>& other = plan.choices[follower.storage].offset;
         if (other && choice.offset) {
             const Bytes distance = checkedMultiply(offset - *choice.offset, follower.factor).value_or(kMaxBytes);
@@ -48,7 +48,7 @@ void apply(const Kernel& kernel, Plan& plan, const Change& change) {
             plan.emptyMap = false;
             break;
         case Change::Kind::Versions: {
-            const StorageId tile = kernel.storages[change.storage].scaleTile;
+            const StorageId tile = kernel.storages[change.storage].scale.tile;
             Choice& choice = plan.choices[tile == kNoStorage ? change.storage : tile];
             choice.versions = change.value == 0 ? std::nullopt : std::optional(static_cast<int>(change.value));
             choice.versionsState = EntryState::Sound;
@@ -71,8 +71,8 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
     constexpr std::string_view kHidden = "it is the compiler's own scratch, and the source has no name for it";
     switch (change.kind) {
         case Change::Kind::Pin:
-            if (!storage.immovable.empty() || storage.hidden) {
-                return refuse("be pinned", storage.immovable.empty() ? kHidden : storage.immovable);
+            if (!storage.address.immovable.empty() || storage.hidden) {
+                return refuse("be pinned", storage.address.immovable.empty() ? kHidden : storage.address.immovable);
             }
             if (!abilities.pin) {
                 return refuse("be pinned", "this dialect has no way to pin");

@@ -21,7 +21,7 @@ Diagnostic problemOf(const Kernel& kernel, StorageId id, std::string code, Sever
 }
 
 const SourcePos& pinPosition(const Storage& storage) {
-    return storage.offsetWhere.line > 0 ? storage.offsetWhere : storage.where;
+    return storage.entries.offsetWhere.line > 0 ? storage.entries.offsetWhere : storage.where;
 }
 
 std::string describeBlock(const Kernel& kernel, const Block& block) {

@@ -65,7 +65,7 @@ std::string firstDifference(const Kernel& kernel, const Plan& plan, const Kernel
         // Storage outside the pools is listed only for as long as an annotation names it.
         const Storage& storage = kernel.storages[id];
         const bool mayGo =
-            storage.pool == kNoPool && storage.scaleTile == kNoStorage && statesSame(plan.choices[id], Choice{});
+            storage.pool == kNoPool && storage.scale.tile == kNoStorage && statesSame(plan.choices[id], Choice{});
         if (!mayGo || readBack.findStorage(storage.name) != kNoStorage) {
             kept.push_back(id);
         }

@@ -12,7 +12,7 @@ namespace tileplan {
 namespace {
 
 bool isWithin(const Kernel& kernel, StorageId id, PoolId pool) {
-    const StorageId tile = kernel.storages[id].scaleTile;
+    const StorageId tile = kernel.storages[id].scale.tile;
     return pool == kNoPool || kernel.storages[tile == kNoStorage ? id : tile].pool == pool;
 }
 
@@ -77,9 +77,9 @@ bool keepsTies(const Situation& now, const Plan& after) {
         return after.choices[id].offset.value_or(0) - now.plan.choices[id].offset.value_or(0);
     };
     for (StorageId id = 0; std::cmp_less(id, after.choices.size()); ++id) {
-        for (const Follower& follower : now.kernel.storages[id].followers) {
+        for (const Follower& follower : now.kernel.storages[id].address.followers) {
             if (follower.factor == 1 && distanceOf(id) != 0 && distanceOf(id) != distanceOf(follower.storage) &&
-                std::ranges::count(now.kernel.storages[follower.storage].followers, Follower{id, 1}) > 0) {
+                std::ranges::count(now.kernel.storages[follower.storage].address.followers, Follower{id, 1}) > 0) {
                 return false;
             }
         }
@@ -192,7 +192,8 @@ std::vector<Change> changesBetween(const Kernel& kernel, const Plan& from, const
     // Leaders come before their followers. Where two follow each other, the second cannot be put back.
     std::vector<StorageId> order(to.choices.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater{}, [&](StorageId id) { return kernel.storages[id].followers.size(); });
+    std::ranges::stable_sort(order, std::greater{},
+                             [&](StorageId id) { return kernel.storages[id].address.followers.size(); });
     std::vector<char> moved(order.size());
     for (const StorageId id : order) {
         const Choice& wanted = to.choices[id];
@@ -201,7 +202,7 @@ std::vector<Change> changesBetween(const Kernel& kernel, const Plan& from, const
         }
         const auto wasMoved = [&](const Follower& follower) { return moved[follower.storage] != 0; };
         if ((plan.choices[id].offset != wanted.offset || plan.choices[id].offsetState != wanted.offsetState) &&
-            std::ranges::none_of(kernel.storages[id].followers, wasMoved)) {
+            std::ranges::none_of(kernel.storages[id].address.followers, wasMoved)) {
             make({wanted.offset ? Change::Kind::Pin : Change::Kind::Free, id, wanted.offset.value_or(0)});
             moved[id] = 1;
         }

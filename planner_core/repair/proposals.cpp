@@ -137,7 +137,7 @@ private:
             return {};
         }
         std::vector<StorageId> moving = names;
-        for (const Follower& follower : now_.kernel.storages[id].followers) {
+        for (const Follower& follower : now_.kernel.storages[id].address.followers) {
             moving.push_back(follower.storage);
         }
         Proposal proposal;
@@ -217,7 +217,7 @@ private:
     }
 
     void fixEntries(StorageId named) {
-        const StorageId tile = now_.kernel.storages[named].scaleTile;
+        const StorageId tile = now_.kernel.storages[named].scale.tile;
         const StorageId counted = tile == kNoStorage ? named : tile;
         const Choice& choice = now_.plan.choices[named];
         const Choice& count = now_.plan.choices[counted];

@@ -41,7 +41,9 @@ bool spoilsAPool(const Situation& now, const Outcome& after) {
 }
 
 std::optional<Plan> moveTiedPins(const Situation& now, PoolId pool, search::Effort& effort) {
-    const auto leads = [&](const Storage& storage) { return storage.pool == pool && !storage.followers.empty(); };
+    const auto leads = [&](const Storage& storage) {
+        return storage.pool == pool && !storage.address.followers.empty();
+    };
     if (std::ranges::none_of(now.kernel.storages, leads)) {
         return std::nullopt;
     }

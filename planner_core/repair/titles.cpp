@@ -85,7 +85,7 @@ std::string sumUp(const std::vector<Deed>& deeds) {
 int countFollowers(const Situation& now, const std::vector<Change>& changes) {
     std::set<StorageId> followers;
     for (const Change& change : changes) {
-        for (const Follower& follower : now.kernel.storages[change.storage].followers) {
+        for (const Follower& follower : now.kernel.storages[change.storage].address.followers) {
             followers.insert(follower.storage);
         }
     }

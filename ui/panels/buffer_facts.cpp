@@ -55,7 +55,7 @@ QString versionsText(const Storage& storage, const Block& block, const Choice& c
     if (choice.versions && *choice.versions != block.versions) {
         text += "; " + count + " in effect";
     }
-    return qs(storage.versionMode.empty() ? text : text + " (mode " + storage.versionMode + ")");
+    return qs(storage.entries.versionMode.empty() ? text : text + " (mode " + storage.entries.versionMode + ")");
 }
 
 void addSizeFacts(std::vector<Fact>& facts, const Storage& storage, const Block& block, const Choice& choice) {
@@ -122,14 +122,14 @@ QString standingOf(const Session& session, StorageId id) {
     const Storage& storage = session.storage(id);
     const Block* block = session.document.outcome().blockOf(id);
     if (block == nullptr) {
-        return storage.scaleTile != kNoStorage ? "scale-factor handle" : "outside the pools";
+        return storage.scale.tile != kNoStorage ? "scale-factor handle" : "outside the pools";
     }
     QStringList parts{qs(session.pool(storage.pool).name)};
-    parts.append(storage.hidden        ? "compiler's scratch"
-                 : block->dropped      ? "never used"
-                 : storage.fixedOffset ? "placed by the source"
-                 : block->pinned       ? "pinned"
-                                       : "free");
+    parts.append(storage.hidden                ? "compiler's scratch"
+                 : block->dropped              ? "never used"
+                 : storage.address.fixedOffset ? "placed by the source"
+                 : block->pinned               ? "pinned"
+                                               : "free");
     if (session.choice(id).locked) {
         parts.append("locked");
     }
@@ -148,18 +148,19 @@ std::vector<Fact> bufferFacts(const Session& session, StorageId id) {
     }
     const auto nameOf = [&](StorageId other) { return other == kNoStorage ? "" : session.storage(other).name; };
     std::vector<std::string> followers;
-    followers.reserve(storage.followers.size());
-    for (const Follower& follower : storage.followers) {
+    followers.reserve(storage.address.followers.size());
+    for (const Follower& follower : storage.address.followers) {
         followers.push_back(nameOf(follower.storage));
     }
-    const bool phased = storage.phase < std::ssize(kernel.phases);
-    facts.insert(facts.end(), {{storage.ownership.owned == true ? "owner" : "no owner", qs(storage.ownership.reason)},
-                               {"views", qs(join(storage.views, ", "))},
-                               {"scale handle", qs(nameOf(storage.scaleHandle))},
-                               {"follows", qs(nameOf(storage.scaleTile))},
-                               {"moves with it", qs(listed(followers))},
-                               {"phase", phased ? qs(kernel.phases[static_cast<std::size_t>(storage.phase)]) : ""},
-                               {"cannot move", qs(storage.immovable)}});
+    const bool phased = storage.address.phase < std::ssize(kernel.phases);
+    facts.insert(facts.end(),
+                 {{storage.ownership.owned == true ? "owner" : "no owner", qs(storage.ownership.reason)},
+                  {"views", qs(join(storage.views, ", "))},
+                  {"scale handle", qs(nameOf(storage.scale.handle))},
+                  {"follows", qs(nameOf(storage.scale.tile))},
+                  {"moves with it", qs(listed(followers))},
+                  {"phase", phased ? qs(kernel.phases[static_cast<std::size_t>(storage.address.phase)]) : ""},
+                  {"cannot move", qs(storage.address.immovable)}});
     std::erase_if(facts, [](const Fact& fact) { return fact.value.isEmpty(); });
     return facts;
 }

@@ -235,7 +235,7 @@ std::vector<BufferModel::Row> BufferModel::arrange() const {
 bool BufferModel::matches(const Storage& storage) const {
     const auto contains = [this](const std::string& name) { return qs(name).contains(filter_, Qt::CaseInsensitive); };
     return filter_.isEmpty() || contains(storage.name) || std::ranges::any_of(storage.views, contains) ||
-           (storage.scaleHandle != kNoStorage && contains(session_.storage(storage.scaleHandle).name));
+           (storage.scale.handle != kNoStorage && contains(session_.storage(storage.scale.handle).name));
 }
 
 void BufferModel::sortStorages(std::vector<StorageId>& storages) const {

@@ -18,7 +18,7 @@ constexpr std::size_t kMostTints = 300;
 
 /// Where the source names a storage for the plan's sake.
 std::array<const SourcePos*, 3> placesOf(const Storage& storage) {
-    return {&storage.where, &storage.offsetWhere, &storage.versionsWhere};
+    return {&storage.where, &storage.entries.offsetWhere, &storage.entries.versionsWhere};
 }
 
 }  // namespace

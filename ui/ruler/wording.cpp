@@ -98,10 +98,10 @@ QString sizeLine(const Situation& shown, const Block& block, NumberFormat format
 
 QString stateOf(const Situation& shown, const Block& block) {
     const Storage& storage = shown.kernel.storages[block.storage];
-    QStringList parts{storage.hidden        ? QStringLiteral("hidden scratch")
-                      : block.pinned        ? QStringLiteral("pinned")
-                      : storage.fixedOffset ? QStringLiteral("placed by the source")
-                                            : QStringLiteral("free")};
+    QStringList parts{storage.hidden                ? QStringLiteral("hidden scratch")
+                      : block.pinned                ? QStringLiteral("pinned")
+                      : storage.address.fixedOffset ? QStringLiteral("placed by the source")
+                                                    : QStringLiteral("free")};
     if (block.offset && !block.exact) {
         parts << QStringLiteral("estimated");
     }
@@ -162,7 +162,7 @@ QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat 
         return QStringLiteral("%1 starts at %2, which is no multiple of %3")
             .arg(name, addressText(*block->offset, format), QString::number(kernel.pools[problem.pool].alignment));
     }
-    if (problem.code == "unsupported-scope" && kernel.storages[problem.storages[0]].scaleTile != kNoStorage) {
+    if (problem.code == "unsupported-scope" && kernel.storages[problem.storages[0]].scale.tile != kNoStorage) {
         return QStringLiteral("%1 follows its tile, so it cannot be pinned").arg(name);
     }
     const auto* phrase = std::ranges::find(kPhrases, problem.code, &Phrase::code);

@@ -40,8 +40,8 @@ BufferColours::BufferColours(const Kernel& kernel) : indices_(kernel.storages.si
         }
         recent.push_back(index);
         indices_[id] = index;
-        if (storage.scaleHandle != kNoStorage) {
-            indices_[storage.scaleHandle] = index;
+        if (storage.scale.handle != kNoStorage) {
+            indices_[storage.scale.handle] = index;
         }
     }
 }

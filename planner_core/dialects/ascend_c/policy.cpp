@@ -16,11 +16,11 @@ namespace tileplan::ascend_c {
 namespace {
 
 AddressFacts placementOf(const Kernel& kernel, StorageId id) {
-    if (const auto& facts = kernel.storages[id].facts) {
+    if (const auto& facts = kernel.storages[id].address.facts) {
         return *facts;
     }
     const bool isUnsure = kernel.hasSetting(kUnsurePlacements);
-    if (!kernel.storages[id].fixedOffset) {
+    if (!kernel.storages[id].address.fixedOffset) {
         return {.isConditional = isUnsure};
     }
     return {kernel.sourcePlan.choices[id].versions ? AddressOrigin::Pipe : AddressOrigin::Allocator, isUnsure,
@@ -92,7 +92,8 @@ void checkOverlaps(const Kernel& kernel, PoolId pool, Outcome& outcome) {
     std::map<int, std::vector<tileplan::Span>> phases;
     for (const int index : outcome.pools[pool].blocks) {
         if (const Block& block = outcome.blocks[index]; block.range() && block.exact) {
-            phases[kernel.storages[block.storage].phase].push_back({block.storage, block.space, *block.range()});
+            phases[kernel.storages[block.storage].address.phase].push_back(
+                {block.storage, block.space, *block.range()});
         }
     }
     for (auto& [phase, spans] : phases) {
@@ -113,8 +114,8 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
         const Choice& choice = plan.choices[block.storage];
         block.versions = choice.versions.value_or(1);
         block.bytes = bytesFor(storage, block.versions);
-        block.offset = storage.fixedOffset ? storage.fixedOffset : choice.offset;
-        block.pinned = !storage.fixedOffset && choice.offset;
+        block.offset = storage.address.fixedOffset ? storage.address.fixedOffset : choice.offset;
+        block.pinned = !storage.address.fixedOffset && choice.offset;
         block.exact = !placementOf(kernel, block.storage).isEstimate;
     }
     for (PoolId pool = 0; pool < std::ssize(kernel.pools); ++pool) {
@@ -136,7 +137,7 @@ UnpinnedRule Policy::unpinnedRule(const Kernel& /*kernel*/, PoolId /*pool*/) con
 }
 
 bool Policy::mayShare(const Kernel& kernel, StorageId a, StorageId b) const {
-    return kernel.storages[a].phase != kernel.storages[b].phase;
+    return kernel.storages[a].address.phase != kernel.storages[b].address.phase;
 }
 
 std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const {

@@ -166,18 +166,17 @@ void addStorages(const Sources& sources, Recording& recording, Kernel& kernel) {
                         .where = sources.position(allocation.site.place),
                         .pool = kernel.findPool(allocation.pool),
                         .views = allocation.views,
-                        .immovable = whyImmovable(allocation.origin),
-                        .phase = phases[allocation.phase]};
+                        .address = {.immovable = whyImmovable(allocation.origin), .phase = phases[allocation.phase]}};
         describeSize(allocation, storage);
 
         const Value& address = allocation.addresses[0];
-        storage.facts = {allocation.origin, address.isEstimate, allocation.site.condition.has_value()};
+        storage.address.facts = {allocation.origin, address.isEstimate, allocation.site.condition.has_value()};
         isUnsure = isUnsure || address.isEstimate || allocation.site.condition;
         Choice choice;
-        (allocation.origin == AddressOrigin::Stated ? choice.offset : storage.fixedOffset) = address.number;
+        (allocation.origin == AddressOrigin::Stated ? choice.offset : storage.address.fixedOffset) = address.number;
         if (!address.number) {
             choice.offsetState = EntryState::Unknown;
-            storage.immovable = "its address is not known";
+            storage.address.immovable = "its address is not known";
             recording.needs.insert(address.names.begin(), address.names.end());
         }
         if (allocation.isQueue()) {

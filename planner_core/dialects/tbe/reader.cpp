@@ -12,7 +12,7 @@ namespace {
 Storage storageOf(const pykernel::Allocation& allocation, PoolId pool) {
     Storage storage = pykernel::describeStorage(allocation);
     storage.pool = pool;
-    storage.immovable = "TBE has no way to pin a buffer";
+    storage.address.immovable = "TBE has no way to pin a buffer";
     try {
         storage.footprint = measure({storage.shape, storage.elementBits}).footprint;
     } catch (const InputError& error) {

@@ -59,9 +59,9 @@ std::string declarationsCode(const Kernel& kernel, const Buffers& buffers) {
         const CodeBuffer& buffer = buffers[index];
         const Storage& storage = kernel.storages[buffer.storage];
         names[buffer.storage] = buffer.name;
-        if (storage.scaleTile != kNoStorage) {
+        if (storage.scale.tile != kNoStorage) {
             lines += fmt::format("{} = T.{}_sf({})\n", buffer.name,
-                                 allocatorFor(kernel, kernel.storages[storage.scaleTile]), names[storage.scaleTile]);
+                                 allocatorFor(kernel, kernel.storages[storage.scale.tile]), names[storage.scale.tile]);
             continue;
         }
         lines += allocationLine(kernel, buffer, declared.shapes[index]);
@@ -82,8 +82,8 @@ std::string versionsCode(const std::string& callee, const Kernel& kernel, const 
     std::vector<std::string> entries;
     for (const CodeBuffer& buffer : buffers) {
         const Storage& storage = kernel.storages[buffer.storage];
-        const std::string value = annotations::versionsValue(storage, buffer.versions, storage.versionMode);
-        if (!value.empty() && storage.scaleTile == kNoStorage) {
+        const std::string value = annotations::versionsValue(storage, buffer.versions, storage.entries.versionMode);
+        if (!value.empty() && storage.scale.tile == kNoStorage) {
             entries.push_back(fmt::format("{}: {}", buffer.name, value));
         }
     }

@@ -32,13 +32,13 @@ public:
         if (!hasPin(choice_)) {
             return;
         }
-        if (storage_.scaleTile == kNoStorage) {
+        if (storage_.scale.tile == kNoStorage) {
             pinError("unsupported-scope",
                      fmt::format("{} is in no on-chip pool, so it cannot be pinned", storage_.name),
                      "Only UB, L1, L0A, L0B, L0C and SS buffers take an offset.");
             return;
         }
-        const Storage& tile = kernel_.storages[storage_.scaleTile];
+        const Storage& tile = kernel_.storages[storage_.scale.tile];
         Diagnostic& problem = pinError(
             "unsupported-scope", fmt::format("{} is a scale-factor handle, so it cannot be pinned", storage_.name),
             fmt::format("It lies at the address of {0} / 16. Pin {0}, and the handle follows.", tile.name));
@@ -81,7 +81,7 @@ private:
     }
 
     const SourcePos& countPosition() const {
-        return storage_.versionsWhere.line > 0 ? storage_.versionsWhere : pinPosition(storage_);
+        return storage_.entries.versionsWhere.line > 0 ? storage_.entries.versionsWhere : pinPosition(storage_);
     }
 
     /// "a [0x0, 0x200)"
@@ -108,17 +108,17 @@ private:
 
     void checkPinnedCount() const {
         if (!choice_.versions && choice_.versionsState == EntryState::Sound) {
-            if (storage_.versionMode.empty()) {
+            if (storage_.entries.versionMode.empty()) {
                 pinError("missing-version-count", fmt::format("{} is pinned but has no version count", pinned()),
                          "A pin reserves its bytes before the scheduler has chosen a count, so it needs one in "
                          "T.annotate_buffer_versions, even a count of 1.");
             } else {
                 pinError("mode-only-version",
                          fmt::format("{} is pinned, but its versions entry is the mode \"{}\" with no count", pinned(),
-                                     storage_.versionMode),
+                                     storage_.entries.versionMode),
                          fmt::format(
                              "A mode leaves the count to the scheduler, and a pin needs it fixed, as in ({}, \"{}\").",
-                             storage_.ownership.stages, storage_.versionMode))
+                             storage_.ownership.stages, storage_.entries.versionMode))
                     .where = countPosition();
             }
         } else if (choice_.versions > 1 && !storage_.ownership.owned.has_value()) {

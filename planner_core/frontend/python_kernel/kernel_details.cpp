@@ -172,8 +172,8 @@ void clearOwnFile(Kernel& kernel, const std::string& file) {
     clear(kernel.where);
     for (Storage& storage : kernel.storages) {
         clear(storage.where);
-        clear(storage.offsetWhere);
-        clear(storage.versionsWhere);
+        clear(storage.entries.offsetWhere);
+        clear(storage.entries.versionsWhere);
     }
     for (Finding& finding : kernel.findings) {
         clear(finding.diagnostic.where);

@@ -26,8 +26,8 @@ void setOffset(const Annotation& annotation, const Entry& entry, StorageId id, p
                                         explainUnknown(annotation.doubts))});
         return;
     }
-    const bool isFirst = storage.offsetWhere.line == 0;
-    storage.offsetWhere = isFirst ? where : storage.offsetWhere;
+    const bool isFirst = storage.entries.offsetWhere.line == 0;
+    storage.entries.offsetWhere = isFirst ? where : storage.entries.offsetWhere;
     const auto report = [&](EntryState state, std::string code, std::string message) {
         const bool invalid = state == EntryState::Invalid;
         choice.offsetState = choice.offsetState == EntryState::Invalid ? EntryState::Invalid : state;
@@ -49,11 +49,11 @@ void setOffset(const Annotation& annotation, const Entry& entry, StorageId id, p
         report(EntryState::Invalid, "over-capacity",
                fmt::format("the offset of {} is {}, far past the end of any pool", storage.name, in.repr(value)));
     } else if (choice.offset && choice.offset != value.asInt()) {
-        report(
-            EntryState::Invalid, "conflicting-annotation",
-            fmt::format("{} is pinned at {} on line {}, and{} at {}", storage.name, formatHex(*choice.offset),
-                        storage.offsetWhere.line, entry.key->isView ? ", as " + entry.key->describe() + "," : " again",
-                        formatHex(*value.asInt())));
+        report(EntryState::Invalid, "conflicting-annotation",
+               fmt::format("{} is pinned at {} on line {}, and{} at {}", storage.name, formatHex(*choice.offset),
+                           storage.entries.offsetWhere.line,
+                           entry.key->isView ? ", as " + entry.key->describe() + "," : " again",
+                           formatHex(*value.asInt())));
     } else {
         choice.offset = value.asInt();
     }

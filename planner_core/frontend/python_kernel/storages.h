@@ -45,7 +45,7 @@ void addFinding(Kernel& kernel, Diagnostic diagnostic, Finding::Holds holds = Fi
 void reportGaps(const Launch& launch, const StorageIds& ids, Kernel& kernel);
 
 /// Puts the pins of the annotations with one of these words into kernel.sourcePlan, which has a Choice for each
-/// storage, and sets Storage::offsetWhere. Adds `invalid-offset`, `conflicting-annotation` and `unknown-value`
+/// storage, and sets MapEntries::offsetWhere. Adds `invalid-offset`, `conflicting-annotation` and `unknown-value`
 /// findings.
 void readOffsets(const Launch& launch, std::span<const std::string_view> words, const StorageIds& ids,
                  py::Interpreter& in, Kernel& kernel);

@@ -55,7 +55,7 @@ Item itemOf(const Situation& now, const Situation& original, const std::vector<c
         }
     }
     item.canPin = canPin(now, block.storage);
-    item.pinned = block.offset && (block.pinned || storage.fixedOffset);
+    item.pinned = block.offset && (block.pinned || storage.address.fixedOffset);
     item.canFree = !item.pinned || now.kernel.policy->abilities().free;
     item.locked = item.pinned && (choice.locked || !item.canPin);
     for (const Block* copy : blocks) {

@@ -160,7 +160,7 @@ void addFollowers(const AddressMap& map, Kernel& kernel) {
     for (StorageId id = 0; id < std::ssize(kernel.storages); ++id) {
         Storage& storage = kernel.storages[id];
         if (turned[id].contains(-1)) {
-            storage.immovable = whyNoHandle(storage);
+            storage.address.immovable = whyNoHandle(storage);
             continue;
         }
         std::map<StorageId, std::int64_t> factors;
@@ -171,7 +171,7 @@ void addFollowers(const AddressMap& map, Kernel& kernel) {
         }
         for (const auto& [other, factor] : factors) {
             if (other != id && factor != 0) {
-                storage.followers.push_back({other, factor});
+                storage.address.followers.push_back({other, factor});
             }
         }
     }
@@ -200,8 +200,8 @@ void addHandles(const Compilation& compilation, const Recording& recording, Kern
                 }
                 handles.insert({{use.preferred, -1}, {use.local, -1}, {use.argument, -1}});
                 addresses.push_back(&address);
-                if (use.preferred >= 0 && kernel.storages[id].offsetWhere.line == 0) {
-                    kernel.storages[id].offsetWhere = sources.position(recording.knobs[use.preferred].place);
+                if (use.preferred >= 0 && kernel.storages[id].entries.offsetWhere.line == 0) {
+                    kernel.storages[id].entries.offsetWhere = sources.position(recording.knobs[use.preferred].place);
                 }
             }
         }

@@ -148,7 +148,7 @@ std::vector<CodeBuffer> codeBuffers(const Kernel& kernel, const Plan& plan, cons
     std::vector<CodeBuffer> buffers;
     for (StorageId id = 0; id < std::ssize(kernel.storages); ++id) {
         const Storage& storage = kernel.storages[id];
-        if (storage.hidden || (declared && storage.pool == kNoPool && storage.scaleTile == kNoStorage)) {
+        if (storage.hidden || (declared && storage.pool == kNoPool && storage.scale.tile == kNoStorage)) {
             continue;
         }
         if (kernel.dialect == dialect) {
@@ -167,7 +167,7 @@ Declarations declarations(const Kernel& kernel, const std::vector<CodeBuffer>& b
     for (const CodeBuffer& buffer : buffers) {
         const Storage& storage = kernel.storages[buffer.storage];
         std::vector<std::string>& shape = result.shapes.emplace_back();
-        if (storage.scaleTile != kNoStorage) {
+        if (storage.scale.tile != kNoStorage) {
             continue;
         }
         const auto known = std::ranges::count(storage.shape, Certainty::Known, &Extent::certainty);

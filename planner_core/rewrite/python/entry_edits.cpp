@@ -51,7 +51,7 @@ const EntryEdit& EntryEdits::of(int entry) const {
 
 StorageId EntryEdits::holderOf(const MapEntry& entry) const {
     const StorageId tile =
-        subject_ == AnnotationKind::Versions ? kernel_.storages[entry.storage].scaleTile : kNoStorage;
+        subject_ == AnnotationKind::Versions ? kernel_.storages[entry.storage].scale.tile : kNoStorage;
     return tile == kNoStorage ? entry.storage : tile;
 }
 
@@ -60,7 +60,8 @@ std::string EntryEdits::valueFor(StorageId storage) const {
     if (subject_ == AnnotationKind::Offsets) {
         return choice.offset ? style_.spell(*choice.offset) : "";
     }
-    return versionsValue(kernel_.storages[storage], choice.versions, kernel_.storages[storage].versionMode, quote_);
+    return versionsValue(kernel_.storages[storage], choice.versions, kernel_.storages[storage].entries.versionMode,
+                         quote_);
 }
 
 void EntryEdits::planOffset(StorageId storage, const std::vector<int>& entries) {

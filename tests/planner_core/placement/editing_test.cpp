@@ -55,7 +55,7 @@ private slots:
 
     void followersMoveWithTheirLeader() {
         KernelBuilder builder;
-        builder.add("a", "UB", 32).pin(32).storage().followers = {{1, 2}};
+        builder.add("a", "UB", 32).pin(32).storage().address.followers = {{1, 2}};
         const Kernel kernel = builder.add("b", "UB", 32).pin(64).kernel();
         QCOMPARE(applyChanges(kernel, kernel.sourcePlan, {{Kind::Pin, 0, 128}}).choices[1].offset, 256);
     }

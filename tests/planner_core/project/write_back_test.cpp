@@ -181,7 +181,7 @@ void WriteBackTest::namesCannotInjectCode() {
     builder.add("a[evil()]", "UB", 32).pin(0).add("x\nevil()", "UB", 32).pin(32).add("class", "UB", 32).pin(64);
     builder.storage().dtype = "\"), evil(\"";
     builder.storage().shape[0].expression = "n";
-    builder.storage().versionMode = "\", evil(), \"";
+    builder.storage().entries.versionMode = "\", evil(), \"";
     Kernel kernel = builder.kernel();
     kernel.parameters = {{"n", "32; evil()"}};
     QVERIFY(!contains(codeOf(kernel, kernel.sourcePlan, {}), "evil("));

@@ -150,7 +150,7 @@ private slots:
 
     void phasesHaveLanesOfTheirOwn() {
         KernelBuilder builder;
-        builder.add("early", "UB", 32 * kKiB).pin(0).add("late", "UB", 32 * kKiB).pin(0).storage().phase = 1;
+        builder.add("early", "UB", 32 * kKiB).pin(0).add("late", "UB", 32 * kKiB).pin(0).storage().address.phase = 1;
         RulerState state = stateOf(builder);
         Kernel phased = builder.kernel();
         phased.phases = {"first", "after Reset"};

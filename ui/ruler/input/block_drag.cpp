@@ -75,7 +75,7 @@ void BlockDrag::findMagnets() {
     for (const int index : outcome_.pools[pool_].blocks) {
         const Block& other = outcome_.blocks[index];
         if (other.range() && !moves(other.storage) && spacesMeet(other.space, space) &&
-            kernel_->storages[other.storage].phase == storage.phase) {
+            kernel_->storages[other.storage].address.phase == storage.address.phase) {
             startAt(other.range()->end, "right after %1", index);
             endAt(other.range()->begin, "right before %1", index);
             if (kernel_->policy->mayShare(*kernel_, grabbed().storage, other.storage)) {

@@ -55,7 +55,7 @@ private:
         if (problem.storages.empty()) {
             return nullptr;
         }
-        const StorageId tile = context_.shown.kernel.storages[problem.storages[0]].scaleTile;
+        const StorageId tile = context_.shown.kernel.storages[problem.storages[0]].scale.tile;
         return context_.shown.outcome.blockOf(tile == kNoStorage ? problem.storages[0] : tile);
     }
 

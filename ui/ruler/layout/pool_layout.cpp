@@ -230,7 +230,7 @@ private:
         const double height = context_.type.height(Face::Small) + 2;
         std::vector<Piece> handles;
         for (const Piece& tile : layout_.pieces) {
-            if (context_.shown.kernel.storages[context_.block(tile.block).storage].scaleHandle == kNoStorage) {
+            if (context_.shown.kernel.storages[context_.block(tile.block).storage].scale.handle == kNoStorage) {
                 continue;
             }
             QRectF rect = layout_.span(tile.range, top, top + height);

@@ -96,7 +96,7 @@ private:
             const Block& block = outcome_.blocks[index];
             if (const auto range = block.range(); range && !range->empty()) {
                 all.push_back({.block = index, .range = *range});
-                phases.insert(kernel_.storages[block.storage].phase);
+                phases.insert(kernel_.storages[block.storage].address.phase);
                 model_.reach = std::max(model_.reach, range->end);
             } else {
                 unseated_.push_back(index);
@@ -128,7 +128,7 @@ private:
         std::vector<Seat> seats;
         for (Seat seat : all) {
             const Block& block = outcome_.blocks[seat.block];
-            if (spacesMeet(block.space, lane.space) && kernel_.storages[block.storage].phase == lane.phase) {
+            if (spacesMeet(block.space, lane.space) && kernel_.storages[block.storage].address.phase == lane.phase) {
                 seat.lanes.first = static_cast<int>(model_.lanes.size());
                 seats.push_back(seat);
             }
@@ -228,7 +228,7 @@ PoolModel modelPool(const Situation& shown, PoolId pool, bool hints) {
 }
 
 PoolId rulerOf(const Kernel& kernel, StorageId storage) {
-    const StorageId tile = kernel.storages[storage].scaleTile;
+    const StorageId tile = kernel.storages[storage].scale.tile;
     return kernel.storages[tile == kNoStorage ? storage : tile].pool;
 }
 

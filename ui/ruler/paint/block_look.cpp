@@ -27,7 +27,7 @@ QColor inkOf(Glyph glyph, const Theme& theme) {
 BlockLook lookOf(const Storage& storage, const Block& block, const QColor& colour, const Theme& theme) {
     const QColor deep = mix(colour, theme.text, theme.dark ? 0.3 : 0.4);
     BlockLook look{mix(theme.panel, colour, theme.dark ? 0.66 : 0.55), {deep}};
-    if (block.pinned || (storage.fixedOffset && !storage.hidden)) {
+    if (block.pinned || (storage.address.fixedOffset && !storage.hidden)) {
         look = {colour, {mix(colour, theme.text, theme.dark ? 0.7 : 0.85)}};
     } else if (storage.hidden) {
         look.edge.style = Qt::DotLine;

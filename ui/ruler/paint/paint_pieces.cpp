@@ -189,11 +189,11 @@ private:
 
     void paintHandle() const {
         const Situation& shown = p_.context.shown;
-        const bool pinned = shown.plan.choices[storage_.scaleHandle].offset.has_value();
+        const bool pinned = shown.plan.choices[storage_.scale.handle].offset.has_value();
         const QColor colour = p_.colourOf(piece_.block);
         canvas_.box(rect_, mix(theme_.canvas, colour, 0.25), pinned ? Stroke{theme_.error.ink, 2} : Stroke{colour});
         const std::optional<Glyph> glyph = pinned ? std::optional(Glyph::BarredPin) : std::nullopt;
-        const QString name = QStringLiteral("↳ ") + nameOf(shown.kernel, storage_.scaleHandle);
+        const QString name = QStringLiteral("↳ ") + nameOf(shown.kernel, storage_.scale.handle);
         const QString place =
             QStringLiteral("scales at ") + addressText(piece_.range.begin / kScaleAddressDivisor, p_.context.format());
         // The name of a narrow tile's handle runs on past its end, as far as the next handle.

@@ -230,7 +230,7 @@ private:
                 describe(id, facts.uses, facts.handle >= 0 ? std::vector{index, facts.handle} : std::vector{index});
                 applyFacts(id, facts);
             } else if (facts.tile >= 0) {
-                kernel_.storages[id].scaleTile = draft_.ids[facts.tile];
+                kernel_.storages[id].scale.tile = draft_.ids[facts.tile];
             }
         }
         for (const auto& [id, operation, versioned] : scratch_) {
@@ -266,7 +266,7 @@ private:
             storage.ownership = {.reason = "it is multi-buffered by hand, with T.annotate_manual_multi_buffer"};
         }
         if (facts.handle >= 0) {
-            storage.scaleHandle = draft_.ids[facts.handle];
+            storage.scale.handle = draft_.ids[facts.handle];
         }
         if (!facts.refusal.empty()) {
             addFinding(kernel_, {"invalid-layout",

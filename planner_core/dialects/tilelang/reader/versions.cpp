@@ -57,7 +57,7 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
     Storage& storage = draft.kernel.storages[id];
     Choice& choice = draft.kernel.sourcePlan.choices[id];
     const SourcePos where = entry.where->position();
-    storage.versionsWhere = storage.versionsWhere.line == 0 ? where : storage.versionsWhere;
+    storage.entries.versionsWhere = storage.entries.versionsWhere.line == 0 ? where : storage.entries.versionsWhere;
     const auto report = [&](EntryState state, std::string code, const std::string& message) {
         choice.versionsState = choice.versionsState == EntryState::Invalid ? EntryState::Invalid : state;
         const Severity severity = state == EntryState::Invalid ? Severity::Error : Severity::Doubt;
@@ -89,14 +89,14 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
     if (count && choice.versions && count != choice.versions) {
         report(EntryState::Invalid, "conflicting-annotation",
                fmt::format("{} is given the version count {} on line {}, and then {}", storage.name, *choice.versions,
-                           storage.versionsWhere.line, *count));
-    } else if (!mode.empty() && !storage.versionMode.empty() && mode != storage.versionMode) {
+                           storage.entries.versionsWhere.line, *count));
+    } else if (!mode.empty() && !storage.entries.versionMode.empty() && mode != storage.entries.versionMode) {
         report(EntryState::Invalid, "conflicting-annotation",
-               fmt::format("{} is given the version mode {} on line {}, and then {}", storage.name, storage.versionMode,
-                           storage.versionsWhere.line, mode));
+               fmt::format("{} is given the version mode {} on line {}, and then {}", storage.name,
+                           storage.entries.versionMode, storage.entries.versionsWhere.line, mode));
     }
     choice.versions = choice.versions ? choice.versions : count;
-    storage.versionMode = storage.versionMode.empty() ? mode : storage.versionMode;
+    storage.entries.versionMode = storage.entries.versionMode.empty() ? mode : storage.entries.versionMode;
 }
 
 /// A map that is not known may give a count to any storage that has none.

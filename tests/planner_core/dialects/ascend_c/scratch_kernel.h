@@ -46,7 +46,7 @@ inline std::string layoutOf(const Kernel& kernel, const Plan& plan) {
         const Storage& storage = kernel.storages[block.storage];
         parts.push_back(fmt::format("{} {} {}{}+{}{}", storage.name, kernel.pools[storage.pool].name,
                                     block.exact ? "" : "~", spell(block.offset), spell(block.bytes),
-                                    storage.phase == 0 ? "" : fmt::format(" /{}", storage.phase)));
+                                    storage.address.phase == 0 ? "" : fmt::format(" /{}", storage.address.phase)));
     }
     return join(parts, ", ");
 }

@@ -279,7 +279,7 @@ void TilelangReaderTest::readsTheExamples() {
     const auto matmul = read("fp4_matmul.py");
     QCOMPARE(summaryOf(*matmul), "accepted");
     QCOMPARE(test::storageOf(*matmul, "w_l0").footprint.padding, "72 rows pad to 80");
-    QCOMPARE(test::storageOf(*matmul, "w_l0").scaleHandle, matmul->findStorage("w_sf"));
+    QCOMPARE(test::storageOf(*matmul, "w_l0").scale.handle, matmul->findStorage("w_sf"));
 
     QCOMPARE(summaryOf(*read("rejected_plan.py")), "rejected over-capacity overlap");
 }

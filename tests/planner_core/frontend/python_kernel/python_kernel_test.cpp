@@ -457,7 +457,7 @@ void PythonKernelTest::takesAnnotationsThatNoCallMakes() {
     const auto kernel = test::readLaunch(
         "a = T.alloc_shared(8, 'int8')\nfor _ in map(T.annotate_buffer_offsets, [dict.fromkeys([a], 64)]): pass");
     QCOMPARE(kernel->sourcePlan.choices.at(0).offset, 64);
-    QCOMPARE(kernel->storages.at(0).offsetWhere.line, 11);
+    QCOMPARE(kernel->storages.at(0).entries.offsetWhere.line, 11);
 }
 
 void PythonKernelTest::doubtsOptionsThatMayHoldPassConfigs() {

@@ -290,7 +290,7 @@ add_definitions(-DSCENARIO_NUM=${SCENARIO_NUM} -DARCH=${ARCH})
     QCOMPARE(textOf(write), replaced(text, "pong(TPosition::A2, HALF_BYTES",
                                      "pong(TPosition::A2, HALF_BYTES - (ARCH == 2201 ? 16384 : 0)"));
     QVERIFY(contains(join(write.notes, "; "), "pong moves only where ARCH == 2201"));
-    QVERIFY(source.kernel->storages[1].followers.empty());
+    QVERIFY(source.kernel->storages[1].address.followers.empty());
 }
 
 void AscendCSafeWritesTest::sparesAKernelOfAnotherBuild() {
