@@ -22,8 +22,8 @@ void setOffset(const Annotation& annotation, const Entry& entry, StorageId id, p
                                                explainUnknown(annotation.doubts))});
         return;
     }
-    const bool isFirst = storage.offsetWhere.line == 0;
-    storage.offsetWhere = isFirst ? where : storage.offsetWhere;
+    const bool isFirst = storage.entries.offsetWhere.line == 0;
+    storage.entries.offsetWhere = isFirst ? where : storage.entries.offsetWhere;
     const auto report = [&](EntryState state, Code code, Message message) {
         choice.offsetState = choice.offsetState == EntryState::Invalid ? EntryState::Invalid : state;
         addFinding(kernel, {.code = code, .storages = {id}, .where = where, .message = std::move(message)},
@@ -46,7 +46,7 @@ void setOffset(const Annotation& annotation, const Entry& entry, StorageId id, p
         report(
             EntryState::Invalid, Code::ConflictingAnnotation,
             Message("{} is pinned at {} on line {}, and{} at {}", storage.name, formatHex(*choice.offset),
-                    storage.offsetWhere.line, entry.key->isView ? Message(", as {},", entry.key->describe()) : " again",
+                    storage.entries.offsetWhere.line, entry.key->isView ? Message(", as {},", entry.key->describe()) : " again",
                     formatHex(*value.asInt())));
     } else {
         choice.offset = value.asInt();

@@ -59,7 +59,7 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
     Storage& storage = draft.kernel.storages[id];
     Choice& choice = draft.kernel.sourcePlan.choices[id];
     const SourcePos where = entry.where->position();
-    storage.versionsWhere = storage.versionsWhere.line == 0 ? where : storage.versionsWhere;
+    storage.entries.versionsWhere = storage.entries.versionsWhere.line == 0 ? where : storage.entries.versionsWhere;
     const auto report = [&](EntryState state, Code code, const Message& message) {
         choice.versionsState = choice.versionsState == EntryState::Invalid ? EntryState::Invalid : state;
         addFinding(draft.kernel, {.code = code, .storages = {id}, .where = where, .message = message},
@@ -90,14 +90,14 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
     if (count && choice.versions && count != choice.versions) {
         report(EntryState::Invalid, Code::ConflictingAnnotation,
                Message("{} is given the version count {} on line {}, and then {}", storage.name, *choice.versions,
-                       storage.versionsWhere.line, *count));
-    } else if (!mode.empty() && !storage.versionMode.empty() && mode != storage.versionMode) {
+                       storage.entries.versionsWhere.line, *count));
+    } else if (!mode.empty() && !storage.entries.versionMode.empty() && mode != storage.entries.versionMode) {
         report(EntryState::Invalid, Code::ConflictingAnnotation,
-               Message("{} is given the version mode {} on line {}, and then {}", storage.name, storage.versionMode,
-                       storage.versionsWhere.line, mode));
+               Message("{} is given the version mode {} on line {}, and then {}", storage.name, storage.entries.versionMode,
+                       storage.entries.versionsWhere.line, mode));
     }
     choice.versions = choice.versions ? choice.versions : count;
-    storage.versionMode = storage.versionMode.empty() ? mode : storage.versionMode;
+    storage.entries.versionMode = storage.entries.versionMode.empty() ? mode : storage.entries.versionMode;
 }
 
 /// A map that is not known may give a count to any storage that has none.
