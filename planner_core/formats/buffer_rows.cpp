@@ -38,10 +38,10 @@ std::string notesOf(const Kernel& kernel, const Block& block) {
         notes.push_back(kernel.phases[storage.address.phase]);
     }
     if (storage.hidden) {
-        notes.push_back("scratch of " + storage.hiddenReason);
+        notes.push_back("scratch of " + storage.hiddenReason.text());
     }
     if (!storage.footprint.padding.empty()) {
-        notes.push_back(storage.footprint.padding);
+        notes.push_back(storage.footprint.padding.text());
     }
     if (storage.scale.handle != kNoStorage && block.offset) {
         notes.push_back(fmt::format("{} at {}", kernel.storages[storage.scale.handle].name,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "planner_core/base/bytes.h"
+#include "planner_core/base/message.h"
 
 namespace tileplan {
 
@@ -17,7 +18,7 @@ struct Region {
     std::string name;
     ByteRange range;
     /// What in the source claims it, if anything does: "`T.SimtVF` on line 40".
-    std::string claimant;
+    Message claimant;
 
     bool operator==(const Region&) const = default;
 };

@@ -41,29 +41,29 @@ Steps stepsOf(Layout layout, int bits) {
     return {};
 }
 
-std::string refusalOf(const LaidOut& buffer, const std::vector<std::int64_t>& axes) {
+Message refusalOf(const LaidOut& buffer, const std::vector<std::int64_t>& axes) {
     const Layout layout = buffer.layout;
     if (layout == Layout::None) {
         return {};
     }
     if (axes.size() < 2) {
-        return fmt::format("the {} layout needs two or more axes", layoutName(layout));
+        return Message("the {} layout needs two or more axes", layoutName(layout));
     }
-    const auto unlessMultiple = [&](std::int64_t length, std::string_view axis, std::int64_t step) {
-        return step <= 1 || length % step == 0 ? std::string()
-                                               : fmt::format("the {} layout needs a multiple of {} {}s, not {}",
-                                                             layoutName(layout), step, axis, length);
+    const auto unlessMultiple = [&](std::int64_t length, const Message& axis, std::int64_t step) {
+        return step <= 1 || length % step == 0
+                   ? Message()
+                   : Message("the {} layout needs a multiple of {} {}, not {}", layoutName(layout), step, axis, length);
     };
     switch (layout) {
         case Layout::MajorK:
         case Layout::Nz:
-            return unlessMultiple(axes.back(), "column", buffer.kAlign);
+            return unlessMultiple(axes.back(), "columns", buffer.kAlign);
         case Layout::MajorMn:
-            return unlessMultiple(axes[axes.size() - 2], "row", buffer.kAlign);
+            return unlessMultiple(axes[axes.size() - 2], "rows", buffer.kAlign);
         case Layout::ScaleFactor:
-            return unlessMultiple(axes.back(), "column", 16 / buffer.elementBits);
+            return unlessMultiple(axes.back(), "columns", 16 / buffer.elementBits);
         case Layout::CompactNz:
-            return unlessMultiple(axes.back(), "column", elementsPerBlock(buffer.elementBits));
+            return unlessMultiple(axes.back(), "columns", elementsPerBlock(buffer.elementBits));
         default:
             return {};
     }
@@ -127,30 +127,30 @@ Measured measure(const LaidOut& buffer) {
     footprint.dataBits = bitsOf(axes, buffer.elementBits);
     measured.refusal = refusalOf(buffer, axes);
 
-    std::vector<std::string> padding;
-    const auto pad = [&](std::int64_t& axis, std::int64_t step, std::string_view noun) {
+    std::vector<Message> padding;
+    using Id = fmt::format_string<std::string, std::string>;
+    const auto pad = [&](std::int64_t& axis, std::int64_t step, Id one, Id other) {
         if (axis % step != 0 && (!buffer.inUb || axis > step)) {
-            padding.push_back(
-                fmt::format("{} {} to {}", counted(axis, noun), axis == 1 ? "pads" : "pad", roundUp(axis, step)));
+            padding.emplace_back(axis == 1 ? one : other, formatGrouped(axis), roundUp(axis, step));
             axis = roundUp(axis, step);
         }
     };
     if (buffer.layout != Layout::None && measured.refusal.empty()) {
         const Steps steps = stepsOf(buffer.layout, buffer.elementBits);
-        pad(axes[axes.size() - 2], steps.rows, "row");
-        pad(axes.back(), steps.columns, "column");
+        pad(axes[axes.size() - 2], steps.rows, "{} row pads to {}", "{} rows pad to {}");
+        pad(axes.back(), steps.columns, "{} column pads to {}", "{} columns pad to {}");
     }
     footprint.slotBits = bitsOf(axes, buffer.elementBits);
 
     if (buffer.inUb && buffer.manualVersions >= 2 && !axes.empty() && buffer.manualVersions == axes.front()) {
         const std::int64_t slice = footprint.slotBits / axes.front();
         if (slice % kBlockBits != 0) {
-            padding.push_back(fmt::format("each of its {} slices pads from {} to {}", axes.front(),
-                                          formatSize((slice + 7) / 8), formatSize(roundUp(slice, kBlockBits) / 8)));
+            padding.push_back(Message("each of its {} slices pads from {} to {}", axes.front(),
+                                      formatSize((slice + 7) / 8), formatSize(roundUp(slice, kBlockBits) / 8)));
             footprint.slotBits = bitsOf({axes.front(), roundUp(slice, kBlockBits)}, 1);
         }
     }
-    footprint.padding = listed(padding);
+    footprint.padding = listOf(padding);
     return measured;
 }
 

@@ -33,7 +33,7 @@ struct Measured {
     /// Complete but for `layoutReason`.
     Footprint footprint;
     /// Why the layout refuses the shape; empty if it does not. The footprint is then that of no layout.
-    std::string refusal;
+    Message refusal;
 };
 
 /// An extent below 1 gives a RunTime footprint: the compiler treats both alike. Throws InputError, with no position,

@@ -53,9 +53,9 @@ struct Footprint {
     /// "major_k"; empty for none.
     std::string layout;
     /// "it is operand A of the gemm on line 40"
-    std::string layoutReason;
+    Message layoutReason;
     /// "17 rows pad to 32"; empty if nothing is padded.
-    std::string padding;
+    Message padding;
 
     bool operator==(const Footprint&) const = default;
 };
@@ -67,7 +67,7 @@ struct Ownership {
     /// The most versions that the scheduler may pick where no count is declared. 1 if not owned.
     int stages = 1;
     /// Owned: "the loop on line 30". Not owned: why, as in "line 31 reads it before it is written".
-    std::string reason;
+    Message reason;
 
     bool operator==(const Ownership&) const = default;
 };
@@ -168,7 +168,7 @@ struct Storage {
     /// The compiler's own scratch. It cannot be pinned.
     bool hidden = false;
     /// For hidden storage, what needs it: "the copy on line 52".
-    std::string hiddenReason;
+    Message hiddenReason;
 
     MapEntries entries;
     ScaleLink scale;

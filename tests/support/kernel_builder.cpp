@@ -67,7 +67,7 @@ KernelBuilder& KernelBuilder::on(Residence residence) {
 
 KernelBuilder& KernelBuilder::hidden() {
     storage().hidden = true;
-    storage().hiddenReason = "the copy on line " + std::to_string(storage().where.line);
+    storage().hiddenReason = {"the copy on line {}", storage().where.line};
     return *this;
 }
 

@@ -60,7 +60,7 @@ QString versionsText(const Storage& storage, const Block& block, const Choice& c
 
 void addSizeFacts(std::vector<Fact>& facts, const Storage& storage, const Block& block, const Choice& choice) {
     const Footprint& footprint = storage.footprint;
-    facts.push_back({"layout", withReason(footprint.layout, footprint.layoutReason)});
+    facts.push_back({"layout", withReason(footprint.layout, footprint.layoutReason.text())});
     if (!block.bytes) {
         facts.push_back({"size", bytesText(storage, block, NumberFormat::Decimal)});
         facts.push_back({"needs", qs(listed(storage.needs))});
@@ -69,7 +69,7 @@ void addSizeFacts(std::vector<Fact>& facts, const Storage& storage, const Block&
     const Bytes slot = wholeBytes(footprint.slotBits);
     if (const Bytes data = wholeBytes(footprint.dataBits); data < slot) {
         facts.push_back({"data", exactSize(data)});
-        facts.push_back({"padding", withReason(formatSize(slot - data), footprint.padding)});
+        facts.push_back({"padding", withReason(formatSize(slot - data), footprint.padding.text())});
     }
     const Bytes stride = strideFor(storage, block.versions);
     if (block.versions > 1) {
@@ -139,7 +139,7 @@ QString standingOf(const Session& session, StorageId id) {
 std::vector<Fact> bufferFacts(const Session& session, StorageId id) {
     const Storage& storage = session.storage(id);
     const Kernel& kernel = session.document.kernel();
-    std::vector<Fact> facts{{"needed by", qs(storage.hiddenReason)},
+    std::vector<Fact> facts{{"needed by", qs(storage.hiddenReason.text())},
                             {"shape", shapeText(storage.shape)},
                             {"element", elementText(storage)}};
     if (const Block* block = session.document.outcome().blockOf(id)) {
@@ -154,7 +154,7 @@ std::vector<Fact> bufferFacts(const Session& session, StorageId id) {
     }
     const bool phased = storage.address.phase < std::ssize(kernel.phases);
     facts.insert(facts.end(),
-                 {{storage.ownership.owned == true ? "owner" : "no owner", qs(storage.ownership.reason)},
+                 {{storage.ownership.owned == true ? "owner" : "no owner", qs(storage.ownership.reason.text())},
                   {"views", qs(join(storage.views, ", "))},
                   {"scale handle", qs(nameOf(storage.scale.handle))},
                   {"follows", qs(nameOf(storage.scale.tile))},

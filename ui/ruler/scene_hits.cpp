@@ -175,7 +175,8 @@ QString RulerScene::explain(const Hit& hit) const {
             const Region& region =
                 *std::ranges::find(state_.kernel->pools[hit.pool].reserved, hit.range, &Region::range);
             return oneLine(region.name) + QStringLiteral(": ") + bytes +
-                   (region.claimant.empty() ? QString() : QStringLiteral("\nTaken by ") + oneLine(region.claimant));
+                   (region.claimant.empty() ? QString()
+                                            : QStringLiteral("\nTaken by ") + oneLine(region.claimant.text()));
         }
         case Hit::Kind::Group:
             return hit.range.empty() ? QStringLiteral("Click to select them one after another.")

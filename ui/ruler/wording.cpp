@@ -106,7 +106,7 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
         lines << QStringLiteral("The scheduler picks the count, from 1 to %1.").arg(storage.ownership.stages);
     }
     if (storage.hidden) {
-        lines << QStringLiteral("Needed by %1.").arg(oneLine(storage.hiddenReason));
+        lines << QStringLiteral("Needed by %1.").arg(oneLine(storage.hiddenReason.text()));
     }
     int described = 0;
     for (const Diagnostic& problem : shown.outcome.diagnostics) {

@@ -28,10 +28,10 @@ public:
         Measured measured = measure(buffer);
         Footprint& footprint = measured.footprint;
         footprint.versionAlignment = pool.alignment;
-        if (const std::int64_t padded = roundUp(footprint.slotBits, kBlockBytes * 8);
-            padded != footprint.slotBits) {
-            footprint.padding += footprint.padding.empty() ? "" : ", and ";
-            footprint.padding += "a tensor takes a multiple of 32 B";
+        if (const std::int64_t padded = roundUp(footprint.slotBits, kBlockBytes * 8); padded != footprint.slotBits) {
+            const Message rounding = "a tensor takes a multiple of 32 B";
+            footprint.padding =
+                footprint.padding.empty() ? rounding : Message("{}, and {}", footprint.padding, rounding);
             footprint.slotBits = padded;
         }
         return measured;

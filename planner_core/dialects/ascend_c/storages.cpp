@@ -102,7 +102,7 @@ void describeSize(const Allocation& allocation, Storage& storage) {
     storage.footprint.dataBits = bits;
     storage.footprint.slotBits = allocation.isQueue() ? roundUp(bits, kBlockBytes * 8) : bits;
     if (storage.footprint.slotBits != bits) {
-        storage.footprint.padding = fmt::format("TPipe rounds {} up to a multiple of 32", formatSize(bits / 8));
+        storage.footprint.padding = Message("TPipe rounds {} up to a multiple of 32", formatSize(bits / 8));
     }
 }
 

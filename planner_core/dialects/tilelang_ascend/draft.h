@@ -21,7 +21,7 @@ struct Facts {
     py::Value stages = py::Value::integer(1);
     int pipeline = -1;
     /// For the compiler's scratch: the operation that needs the most of it.
-    std::string scratchFor;
+    Message scratchFor;
 };
 
 struct Draft {

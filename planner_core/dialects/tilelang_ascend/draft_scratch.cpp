@@ -144,7 +144,7 @@ private:
             buffer->shape = {py::Value::integer(elements)};
             buffer->call = operation.node;
             draft_.facts[buffer->allocation].scratchFor =
-                fmt::format("`T.{}` on line {}", operation.name, operation.node->line);
+                Message("`T.{}` on line {}", operation.name, operation.node->line);
         }
         return buffer;
     }
@@ -181,7 +181,7 @@ std::optional<Region> gemmRegion(const Draft& draft, const Pool& pool) {
             bytes = std::min(bytes, std::min(*elements, 2 * kSlotDepth * *width) * type->bits / 8);
         }
         if (!region || bytes > region->range.end) {
-            region = {"T.gemm_v0", {0, bytes}, fmt::format("`T.gemm_v0` on line {}", operation.node->line)};
+            region = {"T.gemm_v0", {0, bytes}, Message("`T.gemm_v0` on line {}", operation.node->line)};
         }
     }
     return region;

@@ -29,8 +29,8 @@ Footprint footprintFor(const Storage& storage, const Facts& facts) {
     try {
         Footprint footprint = footprintOf(shape, storage.elementBits, facts.pool == "UB");
         if (halved) {
-            footprint.padding = "with threads=2 each vector core holds half of the first axis" +
-                                (footprint.padding.empty() ? "" : ", and " + footprint.padding);
+            const Message halving = "with threads=2 each vector core holds half of the first axis";
+            footprint.padding = footprint.padding.empty() ? halving : Message("{}, and {}", halving, footprint.padding);
         }
         return footprint;
     } catch (const InputError& error) {
@@ -78,7 +78,7 @@ Storage storageOf(const Draft& draft, int index, const Kernel& kernel) {
         storage.ownership = {
             .owned = true,
             .stages = static_cast<int>(std::min<std::int64_t>(facts.stages.asInt().value_or(1), kMaxVersions)),
-            .reason = fmt::format("the loop on line {}", draft.launch.scopes[facts.pipeline].node->line)};
+            .reason = Message("the loop on line {}", draft.launch.scopes[facts.pipeline].node->line)};
     }
     for (const std::string& name : pykernel::needsOf(std::array{facts.stages, facts.halvedIf})) {
         addNeed(storage, name);

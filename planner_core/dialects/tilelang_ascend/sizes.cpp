@@ -1,7 +1,5 @@
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/kernel/layout.h"
 
@@ -23,13 +21,13 @@ Footprint footprintOf(const std::vector<Extent>& shape, int elementBits, bool in
     footprint.slotBits = bytes * 8;
 
     if (elementBits % 8 != 0) {
-        footprint.padding = fmt::format("each element counts as {}", formatSize(elementBytes));
+        footprint.padding = Message("each element counts as {}", formatSize(elementBytes));
     } else if (rows > 1 && padded != columns) {
-        footprint.padding = fmt::format("each row pads from {} to {}", formatSize(columns * elementBytes),
-                                        formatSize(padded * elementBytes));
+        footprint.padding = Message("each row pads from {} to {}", formatSize(columns * elementBytes),
+                                    formatSize(padded * elementBytes));
     } else if (footprint.slotBits != footprint.dataBits) {
-        footprint.padding = fmt::format("{} rounds up to a multiple of {}", formatSize(footprint.dataBits / 8),
-                                        formatSize(kBlockBytes));
+        footprint.padding =
+            Message("{} rounds up to a multiple of {}", formatSize(footprint.dataBits / 8), formatSize(kBlockBytes));
     }
     return footprint;
 }

@@ -67,9 +67,9 @@ private slots:
         QVERIFY(!measure(laidOut({16, 24}, 16, Layout::CompactNz)).refusal.empty());
         LaidOut aligned = laidOut({64, 48}, 16, Layout::MajorK);
         aligned.kAlign = 64;
-        QCOMPARE(measure(aligned).refusal, "the major_k layout needs a multiple of 64 columns, not 48");
+        QCOMPARE(measure(aligned).refusal.text(), "the major_k layout needs a multiple of 64 columns, not 48");
         aligned.layout = Layout::MajorMn;
-        QCOMPARE(measure(aligned).refusal, "");
+        QCOMPARE(measure(aligned).refusal.text(), "");
     }
 
     void manualSlicesPadOnlyAlongTheLeadingAxis() {

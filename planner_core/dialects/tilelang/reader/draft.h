@@ -35,7 +35,7 @@ struct Facts {
     Layout layout = Layout::None;
     Footprint footprint;
     /// Why its layout refuses its shape; empty if it does not.
-    std::string refusal;
+    Message refusal;
     const py::Node* layoutSource = nullptr;
     /// The unknowns that its layout depends on.
     std::vector<py::Value> unknowns;

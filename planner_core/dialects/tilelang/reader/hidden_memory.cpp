@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/reader/conditions.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
@@ -83,7 +81,7 @@ std::optional<Scratch> rearrangingScratch(const Draft& draft, const Operation& c
     Scratch scratch =
         makeScratch(draft, copy, "nz_scratch", {draft.in.binary(py::Op::Add, rows, Value::integer(1)), columns},
                     target->part.buffer->dtype);
-    scratch.storage.hiddenReason = fmt::format("the copy to L1 on line {}", copy.node->line);
+    scratch.storage.hiddenReason = Message("the copy to L1 on line {}", copy.node->line);
     scratch.versioned = true;
     return scratch;
 }
@@ -100,7 +98,7 @@ std::optional<Scratch> reductionWorkspace(const Draft& draft, const Operation& r
         threads = draft.in.binary(py::Op::Mult, threads, extent);
     }
     Scratch scratch = makeScratch(draft, reduction, "reduce_workspace", {threads}, result->part.buffer->dtype);
-    scratch.storage.hiddenReason = fmt::format("the reduction on line {}", reduction.node->line);
+    scratch.storage.hiddenReason = Message("the reduction on line {}", reduction.node->line);
     return scratch;
 }
 
@@ -135,7 +133,7 @@ std::optional<std::pair<Bytes, Bytes>> stagingOf(const Draft& draft, const Opera
 
 void reportStaging(Draft& draft, PoolId pool, const Operation& gemm, Bytes bytes) {
     Kernel& kernel = draft.kernel;
-    const std::string claimant = fmt::format("the gemm on line {}", gemm.node->line);
+    const Message claimant("the gemm on line {}", gemm.node->line);
     Diagnostic warning{.code = Code::HiddenL0Use, .pool = pool, .where = gemm.node->position()};
     if (bytes > 0) {
         warning.range = ByteRange{0, bytes};

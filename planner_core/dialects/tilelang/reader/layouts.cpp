@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/dialects/tilelang/reader/draft.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
 
@@ -23,7 +21,7 @@ struct Candidate {
     /// The storage itself, or a view of it.
     const Buffer* carrier = nullptr;
     /// It ends before " on line N".
-    std::string_view reason;
+    const char* reason = "";
     const py::Node* source = nullptr;
     /// The unknowns on which it hangs whether this applies.
     std::vector<Value> doubts;
@@ -77,7 +75,7 @@ private:
         }
     }
 
-    void addUse(const Operation& operation, const Operand* operand, Rank rank, Layout layout, std::string_view reason,
+    void addUse(const Operation& operation, const Operand* operand, Rank rank, Layout layout, const char* reason,
                 std::span<const Value> doubts = {}) {
         if (operand != nullptr) {
             Candidate candidate{rank,   layout,         operand->part.buffer,
@@ -112,7 +110,7 @@ private:
             const Value flag = transposeOf(draft_.in, gemm, isA ? "A" : "B");
             for (const bool transposed : {false, true}) {
                 if (flag.isOpaque() || (flag.asInt() == 1) == transposed) {
-                    constexpr std::string_view kReasons[2][2] = {
+                    constexpr const char* kReasons[2][2] = {
                         {"it is operand B of the gemm", "it is the transposed operand B of the gemm"},
                         {"it is operand A of the gemm", "it is the transposed operand A of the gemm"}};
                     addUse(gemm, gemm.operand(isA ? "A" : "B"), isA ? Rank::GemmA : Rank::GemmB,
@@ -197,7 +195,7 @@ private:
         facts.unknowns.insert(facts.unknowns.end(),
                               {chosen->carrier->dtype, chosen->kAlign, facts.manualVersions.value_or(Value())});
         if (chosen->source != nullptr) {
-            facts.footprint.layoutReason = fmt::format("{} on line {}", chosen->reason, chosen->source->line);
+            facts.footprint.layoutReason = Message("{} on line {}", chosen->reason, chosen->source->line);
         }
         if (chosen->carrier->isView) {
             fitDeclared(allocation, *chosen, facts);
@@ -216,8 +214,8 @@ private:
     /// A layout on a view of a part of the storage does not shrink it.
     static void fitDeclared(const Allocation& allocation, const Candidate& chosen, Facts& facts) {
         const Footprint declared = measureWith(allocation, {.carrier = allocation.buffer}, facts).footprint;
-        facts.footprint.layoutReason += fmt::format(", through the view {} ({})", chosen.carrier->describe(),
-                                                    formatShape(extentsOf(*chosen.carrier)));
+        facts.footprint.layoutReason = Message("{}, through the view {} ({})", facts.footprint.layoutReason,
+                                               chosen.carrier->describe(), formatShape(extentsOf(*chosen.carrier)));
         facts.footprint.certainty =
             declared.certainty != Certainty::Known ? declared.certainty : facts.footprint.certainty;
         facts.footprint.dataBits = declared.dataBits;

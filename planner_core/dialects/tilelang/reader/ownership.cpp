@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/reader/conditions.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
@@ -86,7 +84,7 @@ public:
 
     std::vector<int> owners;
     /// Why the last loop that was tried cannot own.
-    std::string refusal;
+    Message refusal;
 
 private:
     const Touch* leftWithin(int scope, std::span<const Touch> touches, std::size_t depth) {
@@ -96,12 +94,12 @@ private:
             return found == touches.end() ? nullptr : &*found;
         }
         const std::size_t before = owners.size();
-        const std::string earlier = refusal;
+        const Message earlier = refusal;
         const Touch* left = firstLeft(touches, depth);
         if (left == nullptr || roles_[scope].kind != Kind::Loop) {
             return left;
         }
-        if (std::string why = whyReadFirst(launch_, roles_, touches, depth); !why.empty()) {
+        if (Message why = whyReadFirst(launch_, roles_, touches, depth); !why.empty()) {
             refusal = std::move(why);
             return left;
         }
@@ -132,7 +130,8 @@ Owners ownedBy(const Launch& launch, std::span<const ScopeRole> roles, std::span
             lines.push_back(line);
         }
     }
-    found.ownership.reason = fmt::format("the loop{0} on line{0} {1}", lines.size() > 1 ? "s" : "", listed(lines));
+    found.ownership.reason = lines.size() > 1 ? Message("the loops on lines {}", listOf(lines))
+                                              : Message("the loop on line {}", listOf(lines));
     return found;
 }
 
@@ -258,8 +257,8 @@ Owners OwnerFinder::find(std::span<const Use> uses, std::span<const int> allocat
         !unknownClaims_.empty() || std::ranges::any_of(uses, [](const Use& use) { return use.operation->isUnread; });
     if (result && (!agree || (owners.ownership.owned == false && mayHideOwner))) {
         owners.ownership.owned.reset();
-        owners.ownership.reason = unknownUse != uses.end() ? fmt::format("it is not known what line {} does with it",
-                                                                         unknownUse->operation->node->line)
+        owners.ownership.reason = unknownUse != uses.end() ? Message("it is not known what line {} does with it",
+                                                                     unknownUse->operation->node->line)
                                                            : "that depends on a value that is not known";
         owners.unknowns.insert(owners.unknowns.end(), doubts.conditions.begin(), doubts.conditions.end());
         owners.unknowns.insert(owners.unknowns.end(), unknownClaims_.begin(), unknownClaims_.end());
@@ -301,9 +300,9 @@ Owners OwnerFinder::search(std::span<const Use> uses, bool unknownReads) const {
     } else if (cover.owners.empty()) {
         found.ownership.reason = "it is used in no loop that can own it";
     } else {
-        found.ownership.reason = fmt::format("line {} uses {} outside {}", left->operation->node->line,
-                                             left->toHandle ? "its scale-factor handle" : "it",
-                                             ownedBy(launch_, roles_, cover.owners).ownership.reason);
+        found.ownership.reason = Message("line {} uses {} outside {}", left->operation->node->line,
+                                         left->toHandle ? "its scale-factor handle" : "it",
+                                         ownedBy(launch_, roles_, cover.owners).ownership.reason);
     }
     return found;
 }

@@ -81,7 +81,7 @@ private:
         }
         kernel_.pools = tilelangDialect().pools(kernel_.target, certain != nullptr);
         if (certain != nullptr) {
-            kernel_.pools[kUb].reserved.front().claimant = fmt::format("`T.SimtVF` on line {}", certain->node->line);
+            kernel_.pools[kUb].reserved.front().claimant = Message("`T.SimtVF` on line {}", certain->node->line);
         } else if (doubtful != nullptr) {
             doubt(kUb, {}, doubtful->node->position(), "this SIMT block takes 32 KiB of UB",
                   launch_.doubtsAround(doubtful->parent));

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/dialects/tilelang/reader/conditions.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
 
@@ -167,8 +165,8 @@ std::vector<Touch> unroll(const Launch& launch, std::span<const ScopeRole> roles
     return std::move(unroller.result);
 }
 
-std::string whyReadFirst(const Launch& launch, std::span<const ScopeRole> roles, std::span<const Touch> touches,
-                         std::size_t depth) {
+Message whyReadFirst(const Launch& launch, std::span<const ScopeRole> roles, std::span<const Touch> touches,
+                     std::size_t depth) {
     // A tile and its handle must each be written first.
     for (const bool toHandle : {false, true}) {
         std::vector<Touch> own;
@@ -179,19 +177,18 @@ std::string whyReadFirst(const Launch& launch, std::span<const ScopeRole> roles,
             continue;
         }
         const int line = first.operation->node->line;
-        const std::string_view subject = toHandle ? "its scale-factor handle" : "it";
+        const Message subject = toHandle ? "its scale-factor handle" : "it";
         if (first.skippedWrite != nullptr) {
-            return fmt::format(
+            return Message(
                 "line {} writes {} only under a run-time condition, and line {} reads it where that may not hold",
                 first.skippedWrite->node->line, subject, line);
         }
         const Operand* accumulator = isGemm(*first.operation) ? first.operation->operand("C") : nullptr;
         const auto isWritten = [&](const Touch& touch) { return touch.operation == first.operation && !touch.reads; };
         if (accumulator != nullptr && std::ranges::any_of(own, isWritten)) {
-            return fmt::format("the gemm on line {} reads it first, since its clear_accum is not the constant True",
-                               line);
+            return Message("the gemm on line {} reads it first, since its clear_accum is not the constant True", line);
         }
-        return fmt::format("line {} reads {} before the loop has written it", line, subject);
+        return Message("line {} reads {} before the loop has written it", line, subject);
     }
     return {};
 }

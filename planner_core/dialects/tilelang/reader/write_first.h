@@ -26,7 +26,7 @@ std::vector<Touch> unroll(const pykernel::Launch& launch, std::span<const ScopeR
 
 /// Why a loop's body may read the storage before it writes it, as a clause; empty if it never does. `touches` are
 /// those in the body, which starts at `depth` of their paths.
-std::string whyReadFirst(const pykernel::Launch& launch, std::span<const ScopeRole> roles,
-                         std::span<const Touch> touches, std::size_t depth);
+Message whyReadFirst(const pykernel::Launch& launch, std::span<const ScopeRole> roles, std::span<const Touch> touches,
+                     std::size_t depth);
 
 }  // namespace tileplan::tilelang

@@ -22,7 +22,7 @@ namespace {
 /// "2: the loop on line 11", "no: ..." or "unknown: ..."
 std::string describe(const Ownership& ownership) {
     const std::string head = !ownership.owned ? "unknown" : *ownership.owned ? std::to_string(ownership.stages) : "no";
-    return head + ": " + ownership.reason;
+    return head + ": " + ownership.reason.text();
 }
 
 void row(const char* name, const char* body, const char* expected) {

@@ -157,7 +157,7 @@ void TilelangReaderTest::ordersAllocations() {
 void TilelangReaderTest::reservesForSimt() {
     const auto kernel = test::readLaunch("@T.macro\ndef work():\n with T.SimtVF(threads=32):\n  pass\nwork()");
     QCOMPARE(kernel->pools.front().capacity, 221184);
-    QCOMPARE(kernel->pools.front().reserved.front().claimant, "`T.SimtVF` on line 12");
+    QCOMPARE(kernel->pools.front().reserved.front().claimant.text(), "`T.SimtVF` on line 12");
     QCOMPARE(test::readLaunch("if False:\n with T.SimtVF(threads=32):\n  pass")->pools.front().capacity, 253952);
 }
 
@@ -278,7 +278,7 @@ void TilelangReaderTest::readsTheExamples() {
 
     const auto matmul = read("fp4_matmul.py");
     QCOMPARE(summaryOf(*matmul), "accepted");
-    QCOMPARE(test::storageOf(*matmul, "w_l0").footprint.padding, "72 rows pad to 80");
+    QCOMPARE(test::storageOf(*matmul, "w_l0").footprint.padding.text(), "72 rows pad to 80");
     QCOMPARE(test::storageOf(*matmul, "w_l0").scale.handle, matmul->findStorage("w_sf"));
 
     QCOMPARE(summaryOf(*read("rejected_plan.py")), "rejected over-capacity overlap");
