@@ -233,9 +233,9 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
                   !use.guessed);
         } else if (const Storage* storage = blindlyPinned(use, *after.kernel)) {
             blame(fmt::format("the offset of {} is computed from values that are not known, and would be replaced{}",
-                              storage->name, placeIn(source, source, storage->offsetWhere)));
+                              storage->name, placeIn(source, source, storage->entries.offsetWhere)));
         } else if (const auto doubt = use.guessed ? std::nullopt : newDoubt(*use.kernel, *after.kernel, planned)) {
-            blame("the layout would no longer be sure to hold: " + doubt->message +
+            blame("the layout would become undecided: " + doubt->message.text() +
                       placeIn(source, *written.source(), doubt->where),
                   false);
         } else if (use.kernel->name != kernel->name && use.kernel->sourcePlan != after.kernel->sourcePlan &&

@@ -41,7 +41,7 @@ Trace makeTrace(const Compilation& compilation, Recording& recording, const std:
     }
     for (const CompileError& error : compilation.unit.errors) {
         const SourcePos where = compilation.sources.position(compilation.sources.placeOf(error.used));
-        trace.gaps.push_back({{where, 0, trace.scopes.front().endStep}, "this does not compile: " + error.message});
+        trace.gaps.push_back({{where, 0, trace.scopes.front().endStep}, {"this does not compile: {}", error.message}});
     }
     return trace;
 }

@@ -283,7 +283,7 @@ Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, st
         // It is taken to write what it is handed the address of; and, if it is a query, a variable that is still 0.
         Cell& cell = locate(argument);
         exposeArgument(argument, cell, arguments);
-        traced.operands.push_back({typeOf(argument), cell});
+        traced.operands.push_back({typeOf(argument), cell, cell.value.number});
         const bool isQuery = processor_ == Processor::Host || name.starts_with("Get");
         const bool isObject = typeOf(argument).kind == Type::Kind::Record || typeOf(argument).kind == Type::Kind::Array;
         if (cell.value.pointer && !type.starts_with("const ")) {

@@ -1,6 +1,7 @@
 #include "planner_core/frontend/cpp/run/tracer.h"
 
 #include <algorithm>
+#include <span>
 
 namespace tileplan::ascend_c {
 
@@ -24,18 +25,18 @@ std::optional<TracePoint> Tracer::admit(const Place& place) {
         trace_->gaps.push_back({point, "the kernel is too long to record to its end"});
         return std::nullopt;
     }
-    for (OpenScope& scope : open_) {
-        if (scope.index < 0) {
-            scope.index = static_cast<int>(trace_->scopes.size());
-            trace_->scopes.push_back({.kind = scope.kind,
-                                      .parent = point.scope,
-                                      .where = sources_.position(sources_.placeOf(scope.span)),
-                                      .label = std::string(scope.label),
-                                      .firstStep = point.nextStep,
-                                      .passes = scope.isOnePass ? std::optional<std::int64_t>(1) : std::nullopt,
-                                      .condition = scope.condition,
-                                      .negated = scope.negated});
-        }
+    const auto fresh = std::ranges::partition_point(open_, [](const OpenScope& scope) { return scope.index >= 0; });
+    point.scope = fresh == open_.begin() ? 0 : std::prev(fresh)->index;
+    for (OpenScope& scope : std::span(fresh, open_.end())) {
+        scope.index = static_cast<int>(trace_->scopes.size());
+        trace_->scopes.push_back({.kind = scope.kind,
+                                  .parent = point.scope,
+                                  .where = sources_.position(sources_.placeOf(scope.span)),
+                                  .label = std::string(scope.label),
+                                  .firstStep = point.nextStep,
+                                  .passes = scope.isOnePass ? std::optional<std::int64_t>(1) : std::nullopt,
+                                  .condition = scope.condition,
+                                  .negated = scope.negated});
         point.scope = scope.index;
     }
     return point;
@@ -107,8 +108,11 @@ void Tracer::undo(const Mark& mark) {
     if (trace_ == nullptr) {
         return;
     }
-    for (OpenScope& scope : open_) {
-        scope.index = scope.index < static_cast<int>(mark.scopes) ? scope.index : -1;
+    const auto isKept = [&](const OpenScope& scope) {
+        return scope.index >= 0 && scope.index < static_cast<int>(mark.scopes);
+    };
+    for (auto scope = std::ranges::partition_point(open_, isKept); scope != open_.end() && scope->index >= 0; ++scope) {
+        scope->index = -1;
     }
     trace_->scopes.resize(mark.scopes);
     trace_->steps.resize(mark.steps);

@@ -69,6 +69,7 @@ private:
     const Sources& sources_;
     Trace* trace_;
     Core core_;
+    /// Outermost first, so those with an index come before those without.
     std::vector<OpenScope> open_;
     /// The conditions of the open choices and of the last that was closed, by depth.
     std::vector<int> conditions_;

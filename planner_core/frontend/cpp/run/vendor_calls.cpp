@@ -111,7 +111,7 @@ private:
     }
 
     std::optional<std::int64_t> numberAt(std::size_t index) const {
-        return index < call_.operands.size() ? call_.operands[index].cell.value.number : std::nullopt;
+        return index < call_.operands.size() ? call_.operands[index].number : std::nullopt;
     }
 
     /// Empty if it is not known.
@@ -203,8 +203,8 @@ private:
             wait.to = pipes.size() == 2 ? pipes[1] : Pipe::Unknown;
         }
         if (!call_.operands.empty() && kind != Wait::Kind::Barrier && kind != Wait::Kind::AllCores) {
-            const Value& id = call_.operands.back().cell.value;
-            wait.event = id.event ? std::optional<std::int64_t>(*id.event) : id.number;
+            const CallOperand& id = call_.operands.back();
+            wait.event = id.cell.value.event ? std::optional<std::int64_t>(*id.cell.value.event) : id.number;
         }
         tracer_.addWait(call_.place, std::move(wait));
     }

@@ -12,6 +12,8 @@ namespace tileplan::ascend_c {
 struct CallOperand {
     const Type& type;
     const Cell& cell;
+    /// As it was before the call, which may make the cell forget it.
+    std::optional<std::int64_t> number;
 };
 
 /// A call whose body is not run, or one of a queue's methods.
