@@ -34,7 +34,8 @@ Message& Message::operator+=(const Message& next) {
 }
 
 bool Message::operator==(const Message& other) const {
-    return (id_ == other.id_ && verbatim_ == other.verbatim_ && arguments_ == other.arguments_) || text() == other.text();
+    return (id_ == other.id_ && verbatim_ == other.verbatim_ && arguments_ == other.arguments_) ||
+           text() == other.text();
 }
 
 Message countOf(std::int64_t count, fmt::format_string<std::string> one, fmt::format_string<std::string> other) {

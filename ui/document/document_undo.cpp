@@ -129,7 +129,8 @@ std::function<std::shared_ptr<const Reading>(const std::stop_token&)> Document::
 std::shared_ptr<const Reading> Document::standIn(const Subject& subject, const std::string& why) const {
     Project project = projectOf(subject);
     project.request.target.clear();
-    ProjectProgram opened{.whole = reading_->opened.whole, .missing = Missing::Kernel, .notice = Message::verbatim(why)};
+    ProjectProgram opened{
+        .whole = reading_->opened.whole, .missing = Missing::Kernel, .notice = Message::verbatim(why)};
     opened.program = standInFor(project, opened);
     Reading read = readProject(project, std::move(opened), {});
     read.request = subject.request;

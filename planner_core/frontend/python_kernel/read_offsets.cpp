@@ -43,11 +43,11 @@ void setOffset(const Annotation& annotation, const Entry& entry, StorageId id, p
         report(EntryState::Invalid, Code::OverCapacity,
                Message("the offset of {} is {}, far past the end of any pool", storage.name, in.repr(value)));
     } else if (choice.offset && choice.offset != value.asInt()) {
-        report(
-            EntryState::Invalid, Code::ConflictingAnnotation,
-            Message("{} is pinned at {} on line {}, and{} at {}", storage.name, formatHex(*choice.offset),
-                    storage.entries.offsetWhere.line, entry.key->isView ? Message(", as {},", entry.key->describe()) : " again",
-                    formatHex(*value.asInt())));
+        report(EntryState::Invalid, Code::ConflictingAnnotation,
+               Message("{} is pinned at {} on line {}, and{} at {}", storage.name, formatHex(*choice.offset),
+                       storage.entries.offsetWhere.line,
+                       entry.key->isView ? Message(", as {},", entry.key->describe()) : " again",
+                       formatHex(*value.asInt())));
     } else {
         choice.offset = value.asInt();
     }

@@ -93,8 +93,8 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
                        storage.entries.versionsWhere.line, *count));
     } else if (!mode.empty() && !storage.entries.versionMode.empty() && mode != storage.entries.versionMode) {
         report(EntryState::Invalid, Code::ConflictingAnnotation,
-               Message("{} is given the version mode {} on line {}, and then {}", storage.name, storage.entries.versionMode,
-                       storage.entries.versionsWhere.line, mode));
+               Message("{} is given the version mode {} on line {}, and then {}", storage.name,
+                       storage.entries.versionMode, storage.entries.versionsWhere.line, mode));
     }
     choice.versions = choice.versions ? choice.versions : count;
     storage.entries.versionMode = storage.entries.versionMode.empty() ? mode : storage.entries.versionMode;
