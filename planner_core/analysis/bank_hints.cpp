@@ -154,15 +154,16 @@ Message causeOf(const Kernel& kernel, const Contest& contest) {
         return "Each 256 KiB half of L1 has banks of its own. With one buffer in each half, filling one may overlap "
                "draining the other.";
     }
-    const std::string_view remedy =
-        kernel.target != kDav2201 ? "A source and a destination miss each other when they lie an odd multiple of 256 B "
-                                    "apart."
-        : contest.conflict == BankConflict::ReadWrite
-            ? "A source and a destination miss each other when they lie a multiple of 256 B apart, or in different "
-              "64 KiB thirds of UB."
-            : "Two such operands miss each other when they lie an odd multiple of 256 B apart.";
-    return Message("An instruction moves 256 B of each operand at a time. {} This costs time, never correctness.",
-                   remedy);
+    const Message remedy = kernel.target != kDav2201
+                               ? "To avoid it, put a source and a destination an odd multiple of 256 B apart."
+                           : contest.conflict == BankConflict::ReadWrite
+                               ? "To avoid it, put a source and a destination a multiple of 256 B apart, or in "
+                                 "different 64 KiB thirds of UB."
+                               : "To avoid it, put the two operands an odd multiple of 256 B apart.";
+    return Message(
+               "An instruction moves 256 B of each operand at a time. A conflict costs time, but never gives a wrong "
+               "result.") +
+           remedy;
 }
 
 Diagnostic hintOf(const Kernel& kernel, const Outcome& outcome, StorageId a, StorageId b, const Contest& contest) {

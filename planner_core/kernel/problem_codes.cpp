@@ -17,18 +17,19 @@ constexpr CodeEntry kCodes[] = {
      "Two buffers share bytes, and the source does not show that this is safe. It is often meant, for example as two "
      "names for the same data.",
      "Check that the sharing is meant. If it is not, move one buffer.",
-     "It leaves the verdict undecided if the lifetimes are not known, or if there are too many such pairs to check."},
+     "Exception: the verdict is undecided if the lifetimes are not known, or if there are too many such pairs to "
+     "check."},
     {Code::Misaligned, "misaligned", Severity::Error, "{} does not start at the pool's alignment",
      "The offset is not a multiple of the pool's alignment. For example, a buffer in UB must start at a multiple of "
      "32.",
      "Move it to an aligned offset.",
-     "It is only a warning where one of the vendor's allocators chose the offset, at a multiple of 32. In Ascend C it "
-     "leaves the verdict undecided if the buffer exists only under a condition that is not known."},
+     "Exceptions: it is only a warning where one of the vendor's allocators chose the offset, at a multiple of 32. In "
+     "Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not known."},
     {Code::OverCapacity, "over-capacity", Severity::Error, "{} ends past the end of its pool",
      "A buffer ends past the end of its pool, or of its `TBufPool`.",
      "Move it down, make it smaller, or give it fewer versions.",
-     "In Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not known. The "
-     "same holds if the pool's size is not known, or if the compiler places the buffer."},
+     "Exception: in Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not "
+     "known. The same holds if the pool's size is not known, or if the compiler places the buffer."},
     {Code::NoRoom, "no-room", Severity::Error, "no room for {}",
      "A buffer with no pin fits in no hole of its pool, whatever counts the scheduler chooses. In mainline TileLang, "
      "the first pin in a pool turns off reuse in that pool.",
@@ -101,11 +102,13 @@ constexpr CodeEntry kCodes[] = {
     {Code::InvalidSize, "invalid-size", Severity::Error, "{} has a size that is not allowed",
      "An Ascend C buffer is empty, or a tensor's size is not a multiple of 32 bytes.",
      "Round the number of elements up.",
-     "In Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not known."},
+     "Exception: in Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not "
+     "known."},
     {Code::TooManySlots, "too-many-slots", Severity::Error, "{} takes one slot too many",
      "A `TPipe` has more than 64 slots, or a `TBufPool` has more than its own limit.",
      "Use fewer queues, or fewer slots in each.",
-     "In Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not known."},
+     "Exception: in Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not "
+     "known."},
     {Code::UnknownValue, "unknown-value", Severity::Doubt, "the layout depends on something that is not known",
      "A size, an offset, a count or a condition could not be evaluated. Or code that may allocate could not be read.",
      "Give the value with `-D`, or in the parameters of the editor. The message names it."},
@@ -119,7 +122,8 @@ constexpr CodeEntry kCodes[] = {
      "A C++ statement does not parse, and is ignored.",
      "Check that it allocates nothing. It may need a header: give the folder with `-I`."},
     {Code::MissingHeader, "missing-header", Severity::Warning, "a header was not found",
-     "An included file was not found, and it may define what is not known.", "Give its folder with `-I`."},
+     "An included file was not found. It may hold a value or a function that the layout needs.",
+     "Give its folder with `-I`."},
     {Code::UnusedDefine, "unused-define", Severity::Warning, "a value has no effect",
      "The name is in the C++ file, but the value given for it changes nothing in this kernel.",
      "Check the name. `-D` sets a macro, a constant, a template argument of the kernel, or an integer variable."},

@@ -31,7 +31,7 @@ def decode(data):
         name = tokenize.detect_encoding(lines.__next__)[0].removesuffix('-sig')
     except SyntaxError as error:
         if data.startswith(codecs.BOM_UTF8):
-            return 0, 'the file starts with a UTF-8 byte order mark but declares another encoding'
+            return 0, 'the file starts with a UTF-8 byte order mark, so its coding line must say exactly `utf-8`'
         name = error.msg.split()[-1]
     try:
         if ASCII.decode(name) != ASCII.decode():
@@ -42,7 +42,7 @@ def decode(data):
         return data.decode(name).removeprefix('\ufeff'), name
     except UnicodeDecodeError as error:
         return error.start, (
-            'this line is not valid UTF-8; save the file as UTF-8, or name its encoding on line 1, as in '
+            'this line is not valid UTF-8; save the file as UTF-8, or name its true encoding on line 1, as in '
             '`# coding: gbk`' if name == 'utf-8' else
             f'this line is not valid {name}, the encoding that the file declares')
 )py";

@@ -43,6 +43,10 @@ CodeView::CodeView(const char* name, const QString& accessibleName)
     setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     setTabChangesFocus(true);
     setLineWrapMode(NoWrap);
+    // Code runs left to right, even where a line starts with a comment in another script.
+    QTextOption option = document()->defaultTextOption();
+    option.setTextDirection(Qt::LeftToRight);
+    document()->setDefaultTextOption(option);
     setFrameShape(NoFrame);
     setAcceptDrops(false);
     setCornerWidget(new QWidget);

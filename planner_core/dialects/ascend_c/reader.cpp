@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/base/text.h"
+#include "planner_core/base/strings.h"
 #include "planner_core/dialects/ascend_c/dialect.h"
 #include "planner_core/dialects/ascend_c/storages.h"
 #include "planner_core/frontend/cpp/make_trace.h"
@@ -81,6 +81,7 @@ public:
         kernel_.trace = std::make_shared<Trace>(makeTrace(compilation_, recording_, kernel_.storages));
 
         reportUnread();
+        reportSwallowedLines();
         reportMethodTemplates();
         reportSetup();
         checkDefines();
@@ -121,6 +122,31 @@ private:
                 report(Code::UnknownValue, place,
                        {"buffers may be missing, since this does not compile: {}", error.message});
                 break;
+            }
+        }
+    }
+
+    /// In GBK a character can end in the byte of a backslash. At the end of a `//` comment, that makes the next line
+    /// part of the comment, unless the compiler is told the encoding.
+    void reportSwallowedLines() {
+        for (int file = kMainFile; file < std::ssize(sources_.files); ++file) {
+            const std::string_view text = sources_.files[file].content();
+            for (std::size_t at = text.find("\\\n", 1); at != std::string_view::npos; at = text.find("\\\n", at + 1)) {
+                if (static_cast<unsigned char>(text[at - 1]) < 0x80) {
+                    continue;
+                }
+                const std::string_view before = text.substr(0, at);
+                const std::string_view line = before.substr(before.rfind('\n') + 1);
+                const std::string_view next = trimmed(text.substr(at + 2, text.find('\n', at + 2) - at - 2));
+                if (line.find("//") != std::string_view::npos && !next.empty() && !next.starts_with("//")) {
+                    recording_.report(
+                        {.code = Code::UnknownValue,
+                         .where = {.line = static_cast<int>(std::ranges::count(before, '\n')) + 1,
+                                   .file = file == kMainFile ? "" : sources_.files[file].path()},
+                         .message = "this comment ends in the byte of a backslash, so the next line was not read",
+                         .cause = "In GBK, some characters end in that byte. Add a full stop to the comment, or save "
+                                  "the file as UTF-8."});
+                }
             }
         }
     }

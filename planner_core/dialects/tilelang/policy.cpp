@@ -1,6 +1,5 @@
 #include "planner_core/dialects/tilelang/policy.h"
 
-#include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/policy_pool.h"
 #include "planner_core/placement/problems.h"
 

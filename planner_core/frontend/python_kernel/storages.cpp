@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/base/text.h"
 #include "planner_core/frontend/python/interpreter.h"
 
 namespace tileplan::pykernel {

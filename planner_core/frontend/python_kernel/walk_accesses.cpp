@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/frontend/python_kernel/pending.h"
 
 namespace tileplan::pykernel {

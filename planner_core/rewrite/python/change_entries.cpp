@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/base/text.h"
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/rewrite/python/presence.h"
 #include "planner_core/rewrite/python/rewrite_context.h"

@@ -261,7 +261,7 @@ void ProofTest::notesADoubtThatNoConditionAvoids() {
     const PreparedWrite write = opened.prepare(withTwoVersions(opened));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "{a: 2}"));
-    QVERIFY(contains(join(write.notes, "\n"), "no longer be sure to hold"));
+    QVERIFY(contains(join(write.notes, "\n"), "would become undecided"));
 }
 
 void ProofTest::seesEveryCaseOfATest() {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/reader/conditions.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
 #include "planner_core/dialects/tilelang/reader/write_first.h"

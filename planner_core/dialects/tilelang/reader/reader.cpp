@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/dialect.h"
 #include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"

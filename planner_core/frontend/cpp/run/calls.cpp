@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/frontend/cpp/run/machine.h"
 
 namespace tileplan::ascend_c {

@@ -4,8 +4,6 @@
 #include <map>
 #include <tuple>
 
-#include <fmt/core.h>
-
 #include "planner_core/base/strings.h"
 #include "planner_core/frontend/cpp/run/memory.h"
 

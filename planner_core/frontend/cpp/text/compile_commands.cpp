@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "planner_core/frontend/cpp/clang_module.h"
+#include "planner_core/hardware/pool.h"
 #include "planner_core/source/platform.h"
 
 namespace tileplan::ascend_c {
@@ -38,6 +39,11 @@ BuildSettings settingsOfCommand(const std::vector<std::string>& words, const fs:
             settings.includeFolders.push_back((folder / value).lexically_normal());
         } else if (takes("--npu-arch")) {
             settings.target = value.substr(value.starts_with('=') ? 1 : 0);
+        } else if (takes("--cce-aicore-arch=")) {
+            // The older flag names the core, as in dav-c220-vec.
+            settings.target = value.starts_with("dav-c220")   ? kDav2201
+                              : value.starts_with("dav-c310") ? kDav3510
+                                                              : std::string_view(value);
         }
     }
     for (const auto& [name, value] : settings.macros) {

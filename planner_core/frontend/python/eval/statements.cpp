@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "planner_core/frontend/python/eval/eval.h"
 

@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/frontend/python/library/library.h"
 
 namespace tileplan::py {

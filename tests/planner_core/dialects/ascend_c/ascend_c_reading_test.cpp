@@ -341,8 +341,10 @@ void AscendCReadingTest::followsTheCompileCommand() {
     QVERIFY(std::filesystem::equivalent(source.kernel->dependencies.back(), database));
 
     source.folder.write("build/compile_commands.json", R"([{"directory": "..", "file": "ops/my kernel.asc", )"
-                                                       R"("arguments": ["cc", "-D", "ROWS=48", "-Imy inc"]}])");
+                                                       R"("arguments": ["cc", "-D", "ROWS=48", "-Imy inc", )"
+                                                       R"("--cce-aicore-arch=dav-c310-vec"]}])");
     QCOMPARE(layoutOf(source.read()), "a UB 64+96");
+    QCOMPARE(source.kernel->target, "dav-3510");
     source.request.defines = {{"ROWS", "64"}};
     QCOMPARE(layoutOf(source.read()), "a UB 64+128");
 
@@ -373,6 +375,9 @@ void AscendCReadingTest::readsBytesAsTheCompilerDoes() {
                    "LocalTensor<half> \\\nc(TPosition::VECIN, 256 >> 1, 16);",
                    "#define MAKE(name) \\\nLocalTensor<half> name(TPosition::VECIN, 0, 16)"));
     QCOMPARE(layoutOf(source.read()), "a UB 0+32, c UB 128+32");
+    QCOMPARE(verdictOf(source.read()), "undecided unknown-value");
+    ScratchKernel harmless(kernelWith("// \x81\x5C\n// more\nLocalTensor<half> b(TPosition::VECIN, 64, 16);"));
+    QCOMPARE(verdictOf(harmless.read()), "accepted");
 }
 
 void AscendCReadingTest::findsHeaders() {
