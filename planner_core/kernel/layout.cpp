@@ -145,8 +145,9 @@ Measured measure(const LaidOut& buffer) {
     if (buffer.inUb && buffer.manualVersions >= 2 && !axes.empty() && buffer.manualVersions == axes.front()) {
         const std::int64_t slice = footprint.slotBits / axes.front();
         if (slice % kBlockBits != 0) {
-            padding.push_back(Message("each of its {} slices pads from {} to {}", axes.front(),
-                                      formatSize((slice + 7) / 8), formatSize(roundUp(slice, kBlockBits) / 8)));
+            const Message slices("each of its {} slices pads from {} to {}", axes.front(), formatSize((slice + 7) / 8),
+                                 formatSize(roundUp(slice, kBlockBits) / 8));
+            padding.push_back(slices);
             footprint.slotBits = bitsOf({axes.front(), roundUp(slice, kBlockBits)}, 1);
         }
     }

@@ -1,6 +1,7 @@
 #include "planner_core/project/known_uses.h"
 
 #include <algorithm>
+#include <list>
 #include <map>
 #include <ranges>
 #include <utility>
@@ -40,8 +41,7 @@ public:
             }
         }
         // They may share a macro or a constant with this one. Reading one can bring more to light.
-        for (std::size_t index = 0; index < kernels_.size(); ++index) {
-            const auto [name, defines] = kernels_[index];
+        for (const auto& [name, defines] : kernels_) {
             if (name != request_.kernel) {
                 const std::string subject = "In the kernel " + name;
                 addCalls(name, add(name, defines, subject), subject, subject + ", for ");
@@ -117,8 +117,8 @@ private:
     const ReadRequest& request_;
     const std::stop_token& stop_;
     std::map<std::pair<std::string, Defines>, const Kernel*> tried_;
-    /// Each with the first values at which it exists.
-    std::vector<std::pair<std::string, Defines>> kernels_;
+    /// Each with the first values at which it exists. A list, since it grows while it is walked.
+    std::list<std::pair<std::string, Defines>> kernels_;
     KnownUses found_;
 };
 

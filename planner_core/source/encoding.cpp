@@ -86,7 +86,7 @@ DecodedText decodePython(const fs::path& path, std::string_view bytes) {
     const py::Reference names(PyDict_New());
     const py::Reference defined(PyRun_String(kCodecCalls, Py_file_input, names.get(), names.get()));
     const py::Reference result(defined ? PyObject_CallFunction(PyDict_GetItemString(names.get(), "decode"), "y#",
-                                                               bytes.data(), std::ssize(bytes))
+                                                               std::string(bytes).c_str(), std::ssize(bytes))
                                        : nullptr);
     PyDict_Clear(names.get());
     PyObject* textOrOffset = nullptr;
@@ -118,7 +118,7 @@ std::string encodeText(const fs::path& path, std::string_view text, const std::s
         return std::string(text);
     }
     const py::Gil gil(py::Gil::Needs::Codecs);
-    const py::Reference decoded(PyUnicode_FromStringAndSize(text.data(), std::ssize(text)));
+    const py::Reference decoded(PyUnicode_FromStringAndSize(std::string(text).c_str(), std::ssize(text)));
     const py::Reference bytes(decoded ? PyUnicode_AsEncodedString(decoded.get(), encoding.c_str(), "strict") : nullptr);
     if (!bytes) {
         PyErr_Clear();

@@ -115,13 +115,14 @@ void reportOpenCounts(const PoolWork& work, const Message& cause) {
         if (tenant.blocks.front().openCount) {
             problem.storages.push_back(tenant.id);
             if (counts.size() < kNamed) {
-                counts.push_back(
-                    {"{} (1 to {})", work.kernel.storages[tenant.id].name, tenant.blocks.front().versions});
+                const Message range("{} (1 to {})", work.kernel.storages[tenant.id].name,
+                                    tenant.blocks.front().versions);
+                counts.push_back(range);
             }
         }
     }
     if (problem.storages.size() > kNamed) {
-        counts.push_back({"{} more", problem.storages.size() - kNamed});
+        counts.push_back(countOf(std::ssize(problem.storages) - kNamed, "{} more", "{} more"));
     }
     problem.where = work.kernel.storages[problem.storages.front()].where;
     problem.message = Message("whether {} fits depends on the version count that the scheduler picks for {}",

@@ -16,7 +16,6 @@ namespace {
 
 /// With more combinations than this, each value is tried only with the defaults of the other names.
 constexpr std::size_t kMostCombinations = 24;
-constexpr std::size_t kMostBuilds = 64;
 
 /// Names with their values, the default first. An empty value leaves the name out.
 using Choices = std::map<std::string, std::vector<std::string>>;
@@ -80,8 +79,7 @@ public:
         }
         std::vector<Preset> presets;
         for (Defines& defines : combinationsOf(choices_)) {
-            const bool hasRoom = presets.size() < kMostBuilds || defines.contains(kTilingKey);
-            if (!defines.empty() && hasRoom && settingsFor(defines).stops <= usual_.stops) {
+            if (!defines.empty() && settingsFor(defines).stops <= usual_.stops) {
                 const bool isScenario = std::ranges::any_of(
                     defines, [&](const auto& define) { return usual_.scenarios.contains(define.first); });
                 presets.push_back(

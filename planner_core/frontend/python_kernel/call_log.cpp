@@ -82,14 +82,16 @@ std::string CallLog::stateOf(Value value) {
 }
 
 void CallLog::addState(Value value, int depth, std::string& state) {
+    if (value.isOpaque() || value.type() <= py::Type::Str) {
+        state += (value.isOpaque() ? "?" : in_.repr(value)) + "()";
+        return;
+    }
+    if (state.size() > kLongestState || depth > kDeepestState) {
+        state += fmt::format("{}()", fmt::ptr(value.object()));
+        return;
+    }
     std::vector<Value> parts;
-    if (value.isOpaque()) {
-        state += '?';
-    } else if (value.type() <= py::Type::Str) {
-        state += in_.repr(value);
-    } else if (state.size() > kLongestState || depth > kDeepestState) {
-        state += fmt::format("{}", fmt::ptr(value.object()));
-    } else if (const auto* function = value.as<py::Function>()) {
+    if (const auto* function = value.as<py::Function>()) {
         state += fmt::format("{}", fmt::ptr(function->node));
         parts = visited_.insert(function).second ? readBy(*function) : parts;
     } else if (const auto* tensor = value.as<py::Tensor>()) {

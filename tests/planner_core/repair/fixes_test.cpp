@@ -33,7 +33,7 @@ QString titlesOf(const Kernel& kernel) {
     return QString::fromStdString(join(titles, " | "));
 }
 
-Kernel withFinding(const KernelBuilder& builder, std::string code, Finding::Holds holds) {
+Kernel withFinding(const KernelBuilder& builder, std::string_view code, Finding::Holds holds) {
     Kernel kernel = builder.kernel();
     const bool ofStorage = holds == Finding::Holds::WhileOffsetUnsound || holds == Finding::Holds::WhileVersionsUnsound;
     kernel.findings.push_back({{.code = codeNamed(code).value(),

@@ -107,7 +107,7 @@ private slots:
 
     void inSvg() {
         Editor e;
-        e.openText("kernel.py", test::replaced(kKernel, "\\x01", "\\x01\\ufffe\\uffff"));
+        e.openText("kernel.py", test::replaced(kKernel, "\\x01", R"(\x01\ufffe\uffff)"));
         QXmlStreamReader svg(
             ui::rulerSvg(ui::rulerStateOf({e.document, e.selection, e.preferences}), ui::lightTheme()));
         QString texts;
