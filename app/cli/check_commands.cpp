@@ -5,6 +5,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/opened.h"
 #include "app/cli/output.h"
+#include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/json_report.h"
 #include "planner_core/formats/text_report.h"
@@ -48,11 +49,17 @@ void warnOfStalePlan(const Opened& opened, const std::shared_ptr<const Kernel>& 
 }
 
 /// Returns whether every kernel of the file could be read.
-bool checkFile(const std::filesystem::path& file, const Command& command, std::vector<Report>& reports) {
+bool checkFile(const std::filesystem::path& file, const Command& command, std::vector<Report>& reports,
+               std::vector<NotChecked>& others) {
     bool readable = true;
     const auto attempt = [&](const auto& work) {
         try {
             work();
+        } catch (const ForeignFile& error) {
+            others.push_back({file.string(), error.cause()});
+            if (!command.json) {
+                printOut(printable(fmt::format("{}: not checked: {}", file.string(), error.cause())) + "\n");
+            }
         } catch (const std::exception& error) {
             printError(error, file);
             readable = false;
@@ -129,11 +136,12 @@ int runCheck(const Command& command) {
 
 int runCheckAll(const Command& command) {
     std::vector<Report> reports;
+    std::vector<NotChecked> others;
     Verdict verdict = Verdict::Accepted;
     bool readable = true;
     for (const std::filesystem::path& file : command.files) {
         const std::size_t first = reports.size();
-        readable = checkFile(file, command, reports) && readable;
+        readable = checkFile(file, command, reports, others) && readable;
         for (std::size_t index = first; index < reports.size(); ++index) {
             verdict = graver(verdict, reports[index].verdict());
             if (!command.json) {
@@ -142,7 +150,7 @@ int runCheckAll(const Command& command) {
         }
     }
     if (command.json) {
-        printOut(jsonReports(reports));
+        printOut(jsonReports(reports, others));
     }
     if (readable && !namesAreTaken(command.options, reports)) {
         return kExitUnreadable;

@@ -40,6 +40,8 @@ std::string workIn(const FileVersion& file) {
     }
     try {
         return openProgram(decodeSource(file.path, *file.bytes))->kernels({}, {}).empty() ? "" : "a kernel";
+    } catch (const ForeignFile&) {
+        return "a kernel";
     } catch (const InputError&) {
         return {};
     }
@@ -138,7 +140,7 @@ std::optional<std::string> planAfter(const Opened& opened, const Report& report,
     project.request.target = opened.stored.request.target;
     const bool ownValues = project.request == opened.project.request;
     project.request.kernel = report.kernel->name;
-    const auto after = tryRead(*openProgram(written), project.request, {}).kernel;
+    const auto after = tryRead(*openProgram(written, {}, project.request.dialect), project.request, {}).kernel;
     if (ownValues) {
         project.edits = editsFollowing(*report.kernel, project.edits, report.plan);
     } else if (const auto before = tryRead(*opened.program, project.request, {}).kernel; before && after) {

@@ -35,7 +35,7 @@ void changeKernel(Project& project, const std::string& name) {
     if (project.planFile.path.empty() || project.design || old == name) {
         return;
     }
-    const auto program = openProgram(loadSource(project.source));
+    const auto program = openProgram(loadSource(project.source), {}, project.request.dialect);
     if (!project.edits.empty() &&
         std::ranges::count(program->kernels(project.request, {}), old, &KernelEntry::name) > 0) {
         throw InputError(fmt::format("this plan's changes are for {0}, which is still there. For {1}, open {2} itself",
@@ -51,6 +51,12 @@ Project withOptions(Project project, const Options& options) {
     const ReadRequest& given = options.request;
     if (!given.target.empty()) {
         request.target = given.target;
+    }
+    if (!given.dialect.empty() && project.design) {
+        throw InputError("--dialect is for a kernel's source; `export --format` gives a design's code in another one");
+    }
+    if (!given.dialect.empty()) {
+        request.dialect = given.dialect;
     }
     for (const auto& [name, value] : given.defines) {
         request.defines[name] = value;

@@ -74,6 +74,9 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     ReadRequest& request = options.request;
     app.option_defaults()->take_last();
     app.add_option("--kernel", request.kernel, "The kernel, as `tileplan list` names it")->type_name("NAME");
+    repeatables.add(
+        app, "--dialect", "NAME", "Read the file in this dialect, where its own cannot be told",
+        [&request](const CLI::Option&, const std::string& text) { request.dialect = dialectNamed(text).name(); });
     addPath(app, "--source", options.source, "For a plan file: the kernel's source, in place of the one that it names")
         ->type_name("FILE");
     repeatables.add(app, "-D", "NAME=VALUE", "The value of a parameter or a constant: a Python literal or a bare word",

@@ -26,7 +26,7 @@ class Dialect {
 public:
     virtual ~Dialect() = default;
 
-    /// As --format takes it.
+    /// As --dialect and --format take it.
     virtual std::string_view name() const = 0;
     /// The first is the default.
     virtual std::vector<std::string> targets() const = 0;
@@ -35,8 +35,9 @@ public:
     virtual const Policy& policy() const = 0;
     /// For a dialect that is written in Python: what it adds to the shared frontend.
     virtual const pykernel::PythonDialect* python() const { return nullptr; }
-    /// For any other: the program of a file whose name shows it to be of this dialect, or else null.
-    virtual std::shared_ptr<const Program> open(const SourceFile& /*file*/) const { return nullptr; }
+    /// For any other: the program of a file that is of this dialect by its name or, if `named`, by the user's word.
+    /// Null for other files.
+    virtual std::shared_ptr<const Program> open(const SourceFile& /*file*/, bool /*named*/) const { return nullptr; }
     /// The size of a buffer that is designed, not read.
     virtual Measured measureIn(const Pool& pool, LaidOut buffer) const = 0;
     /// The code that states the plan in this dialect. The kernel may be of another: the code then pins every buffer

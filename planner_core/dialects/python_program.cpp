@@ -28,16 +28,12 @@ std::vector<const PythonDialect*> writtenInPython(const std::vector<const Dialec
 
 class PythonProgram final : public Program, public Replayable {
 public:
-    PythonProgram(SourceFile file, const std::vector<const Dialect*>& dialects)
+    PythonProgram(SourceFile file, const std::vector<const Dialect*>& dialects, bool named)
         : file_(std::move(file)),
-          outline_(makeOutline(py::parse(file_.text, file_.path), writtenInPython(dialects))),
+          outline_(makeOutline(py::parse(file_.text, file_.path), writtenInPython(dialects), named)),
           dialect_(**std::ranges::find(dialects, outline_.dialect, &Dialect::python)) {}
 
     const SourceFile* source() const override { return &file_; }
-
-    std::string whyEmpty() const override {
-        return outline_.onlyGpuKernels ? "its TileLang kernels are written for GPUs, not for an Ascend NPU" : "";
-    }
 
     std::vector<KernelEntry> kernels(const ReadRequest& request, const std::stop_token& stop) const override {
         std::vector<KernelEntry> all;
@@ -175,8 +171,8 @@ private:
 }  // namespace pykernel
 
 std::shared_ptr<const Program> openPythonProgram(SourceFile file, const std::vector<const Dialect*>& dialects,
-                                                 const std::stop_token& stop) {
-    auto program = std::make_shared<const pykernel::PythonProgram>(std::move(file), dialects);
+                                                 bool named, const std::stop_token& stop) {
+    auto program = std::make_shared<const pykernel::PythonProgram>(std::move(file), dialects, named);
     if (stop.stop_requested()) {
         throw Cancelled();
     }

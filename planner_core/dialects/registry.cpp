@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/ascend_c/dialect.h"
 #include "planner_core/dialects/python_program.h"
@@ -49,22 +50,26 @@ const Dialect& dialectNamed(std::string_view name) {
     throw InputError(fmt::format("there is no dialect '{}'; there are {}", name, listed(names)));
 }
 
-std::shared_ptr<const Program> openProgram(SourceFile file, const std::stop_token& stop) {
-    for (const Dialect* dialect : allDialects()) {
-        if (auto program = dialect->open(file)) {
+std::shared_ptr<const Program> openProgram(SourceFile file, const std::stop_token& stop, std::string_view dialect) {
+    if (lowered(file.path.extension().string()) == ".ipynb") {
+        throw ForeignFile("this is a Jupyter notebook, which tileplan does not read: save its kernel as a .py file",
+                          {.file = file.path.string()});
+    }
+    const bool named = !dialect.empty();
+    const std::vector<const Dialect*> candidates = named ? std::vector{&dialectNamed(dialect)} : allDialects();
+    for (const Dialect* candidate : candidates) {
+        if (auto program = candidate->open(file, named)) {
             return program;
         }
     }
-    return openPythonProgram(std::move(file), allDialects(), stop);
+    return openPythonProgram(std::move(file), candidates, named, stop);
 }
 
 std::vector<KernelEntry> requireKernels(const Program& program, const ReadRequest& request,
                                         const std::stop_token& stop) {
     std::vector<KernelEntry> kernels = program.kernels(request, stop);
     if (kernels.empty()) {
-        const std::string why = program.whyEmpty();
-        throw InputError("this file has no kernel for Ascend: " +
-                             (why.empty() ? "nothing in it launches one or allocates on-chip memory" : why),
+        throw InputError("this file has no kernel for Ascend: nothing in it launches one or allocates on-chip memory",
                          {.file = pathOf(program)});
     }
     return kernels;

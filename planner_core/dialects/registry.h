@@ -10,8 +10,9 @@ std::vector<const Dialect*> pinningDialects();
 /// Throws InputError, which lists the dialects, if there is none of that name.
 const Dialect& dialectNamed(std::string_view name);
 
-/// Parses a file in whichever dialect it is written. Throws InputError or Cancelled.
-std::shared_ptr<const Program> openProgram(SourceFile file, const std::stop_token& stop = {});
+/// Parses a file in the named dialect, or else in whichever it is written. Throws InputError, ForeignFile or Cancelled.
+std::shared_ptr<const Program> openProgram(SourceFile file, const std::stop_token& stop = {},
+                                           std::string_view dialect = {});
 
 /// As Program::kernels, but throws InputError, naming the file, if there are none.
 std::vector<KernelEntry> requireKernels(const Program& program, const ReadRequest& request,

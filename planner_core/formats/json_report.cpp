@@ -188,8 +188,11 @@ std::string jsonReport(const Report& report) {
     return formatJson(reportOf(report), 2);
 }
 
-std::string jsonReports(const std::vector<Report>& reports) {
-    Json root = {{"reports", Json::array()}};
+std::string jsonReports(const std::vector<Report>& reports, const std::vector<NotChecked>& others) {
+    Json root = {{"reports", Json::array()}, {"not_checked", Json::array()}};
+    for (const NotChecked& other : others) {
+        root["not_checked"].push_back({{"file", other.file}, {"reason", other.reason}});
+    }
     for (const Report& report : reports) {
         root["reports"].push_back(reportOf(report));
     }

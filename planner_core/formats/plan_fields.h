@@ -203,6 +203,7 @@ void fields(auto& io, EditEntry& it) {
 struct File {
     int format = 0;
     std::string source;
+    std::string dialect;
     std::string kernel;
     std::string target;
     Defines params;
@@ -215,6 +216,7 @@ struct File {
 void fields(auto& io, File& it) {
     io.need("format", it.format, Between{1, INT32_MAX});
     io("source", it.source);
+    io("dialect", it.dialect);
     io("kernel", it.kernel);
     io("target", it.target);
     io("params", it.params);

@@ -151,6 +151,9 @@ File fileOf(const Reader::Tree& tree) {
     if (file.source.empty() != file.design.has_value()) {
         throw InputError("a plan must have either the field 'source' or the field 'design'");
     }
+    if (!file.dialect.empty()) {
+        dialectOf(file.dialect, "dialect");
+    }
     if (file.design) {
         dialectOf(file.design->dialect, "design.dialect");
     }
@@ -159,9 +162,12 @@ File fileOf(const Reader::Tree& tree) {
 
 Project projectOf(File file, const fs::path& planFile) {
     // The source may have lost a parameter since, and that must not lock the user out of the plan.
-    Project project{
-        .design = std::move(file.design),
-        .request = {.kernel = file.kernel, .defines = file.params, .target = file.target, .ignoreUnusedDefines = true}};
+    Project project{.design = std::move(file.design),
+                    .request = {.kernel = file.kernel,
+                                .defines = file.params,
+                                .target = file.target,
+                                .ignoreUnusedDefines = true,
+                                .dialect = file.dialect}};
     if (!file.source.empty()) {
         project.source = loadedPath(file.source, planFile);
         if (!planFile.empty() && fs::path(file.source).is_absolute()) {
@@ -204,6 +210,7 @@ std::string formatPlanFile(const Project& project, const fs::path& planFile) {
     const fs::path base = project.sourceCopy.empty() ? planFile : fs::path();
     File file{.format = kPlanFormat,
               .source = project.design ? "" : storedPath(project.source, base),
+              .dialect = project.request.dialect,
               .kernel = project.design ? "" : project.request.kernel,
               .target = project.request.target,
               .params = project.request.defines,

@@ -23,8 +23,16 @@ struct ReadRequest {
     std::vector<std::filesystem::path> includeFolders;
     /// A define that names nothing in the kernel is listed in Kernel::unusedDefines. Otherwise it is an error.
     bool ignoreUnusedDefines = false;
+    /// Empty if the file is to tell. A Program keeps the one that it was opened with.
+    std::string dialect;
 
     bool operator==(const ReadRequest&) const = default;
+};
+
+/// A file whose kernels are of a kind that is not read, such as Triton's.
+class ForeignFile : public InputError {
+public:
+    using InputError::InputError;
 };
 
 struct KernelEntry {
@@ -86,8 +94,6 @@ public:
     virtual const SourceFile* source() const = 0;
     /// In file order; empty if it has none. Ignores request.kernel.
     virtual std::vector<KernelEntry> kernels(const ReadRequest& request, const std::stop_token& stop) const = 0;
-    /// Where kernels() is empty, why, as a clause; empty if there is nothing particular to say.
-    virtual std::string whyEmpty() const { return {}; }
     /// Reads request.kernel, which is one of kernels(). Throws InputError or Cancelled.
     virtual std::shared_ptr<const Kernel> read(const ReadRequest& request, const std::stop_token& stop) const = 0;
     /// For a kernel that read() gave. No edits if the plan is the source's own. Quick enough to follow a drag.

@@ -56,7 +56,19 @@ ProjectProgram openProjectProgram(const Project& project, const std::stop_token&
     }
     std::error_code ignored;
     const bool missing = project.lastRead && !std::filesystem::exists(project.source, ignored);
-    return projectProgramIn(project, missing ? nullptr : openProgram(loadSource(project.source), stop), stop);
+    try {
+        return projectProgramIn(
+            project, missing ? nullptr : openProgram(loadSource(project.source), stop, project.request.dialect), stop);
+    } catch (const ForeignFile& error) {
+        if (!project.lastRead) {
+            throw;
+        }
+        ProjectProgram opened{.missing = Missing::Source,
+                              .notice = Message("These are the buffers of {} as last read, since {}",
+                                                project.source.filename().string(), error.cause())};
+        opened.program = standInFor(project, opened);
+        return opened;
+    }
 }
 
 ProjectProgram projectProgramIn(const Project& project, std::shared_ptr<const Program> whole,

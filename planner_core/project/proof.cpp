@@ -128,9 +128,9 @@ std::vector<std::string_view> linesIn(std::string_view text) {
 
 /// Null if there is no trial, or if its text does not parse.
 std::shared_ptr<const Program> openTrial(const SourceFile& source, std::vector<TextEdit> trial,
-                                         const std::stop_token& stop) {
+                                         std::string_view dialect, const std::stop_token& stop) {
     try {
-        return trial.empty() ? nullptr : openProgram(applyTextEdits(source, std::move(trial)), stop);
+        return trial.empty() ? nullptr : openProgram(applyTextEdits(source, std::move(trial)), stop, dialect);
     } catch (const InputError&) {
         return nullptr;
     }
@@ -189,7 +189,7 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
                               kMaxKnownUses)}}};
     }
     const SourceFile& source = *program_.source();
-    const std::shared_ptr<const Program> asserting = openTrial(source, std::move(trial), stop_);
+    const std::shared_ptr<const Program> asserting = openTrial(source, std::move(trial), kernel->dialect, stop_);
     const Outcome planned = solve(*kernel, kernel->sourcePlan);
     Overlaps meant;
     addOverlaps(*kernel, meant);

@@ -223,7 +223,7 @@ private:
         SourceFile& after = candidate.write.after;
         try {
             after = applyTextEdits(after, std::move(edits));
-            candidate.program = openProgram(decodeSource(after.path, after.bytes), stop_);
+            candidate.program = openProgram(decodeSource(after.path, after.bytes), stop_, request_.dialect);
             candidate.kernel = readKernel(*candidate.program, request_, stop_);
         } catch (const InputError& error) {
             return error.cause() + placeIn(candidate.write.before, after, error.where());

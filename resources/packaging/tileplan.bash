@@ -8,6 +8,7 @@ _tileplan() {
     [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
     case $previous in
     --target) words="dav-3510 dav-2201" ;;
+    --dialect) words="tilelang tilelang-ascend ascend-c tbe" ;;
     --format) words="tilelang tilelang-ascend ascend-c plan markdown" ;;
     explain) words=$("$program" explain 2>/dev/null | cut -d' ' -f1) ;;
     --spelling) words="offsets addresses" ;;

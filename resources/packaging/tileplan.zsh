@@ -7,6 +7,7 @@ common=(
     '--source[the source of a plan file]:file:_files'
     '*-D[the value of a parameter]:NAME=VALUE:'
     '*-I[a folder of Ascend C headers]:folder:_directories'
+    '--dialect[read the file in this dialect]:dialect:(tilelang tilelang-ascend ascend-c tbe)'
     '--target[the chip]:target:(dav-3510 dav-2201)'
     '*:file:_files'
 )

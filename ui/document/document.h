@@ -135,6 +135,8 @@ public:
 signals:
     void opened();
     void openFailed(const QString& message);
+    /// After openFailed(), if naming a dialect may help.
+    void foundForeign(const Opening& opening);
     void requestFailed(const QString& message);
     void refused(const QString& reason);
     /// Storage ids change their meaning between these two. planChanged() follows.

@@ -18,23 +18,31 @@ void Document::open(const std::filesystem::path& path) {
 }
 
 void Document::open(const Opening& opening) {
+    const auto fail = [this, opening](const QString& message) {
+        if (!isOpen() && !opening.file.empty()) {
+            failed_ = opening;
+            watcher_->watch({{opening.file}});
+        }
+        emit openFailed(message);
+        emit statusChanged();
+    };
     opener_->start(
-        [this, opening](const std::stop_token& stop) -> Job::Callback {
-            Project project = opening.project();
-            Reading read = readProject(project, openProjectProgram(project, stop), stop);
-            if (opening.edit) {
-                project.edits = opening.edit(*read.kernel, project.edits);
+        [this, opening, fail](const std::stop_token& stop) -> Job::Callback {
+            try {
+                Project project = opening.project();
+                Reading read = readProject(project, openProjectProgram(project, stop), stop);
+                if (opening.edit) {
+                    project.edits = opening.edit(*read.kernel, project.edits);
+                }
+                return [this, project, read, unsaved = opening.unsaved] { adopt(project, read, unsaved); };
+            } catch (const ForeignFile& error) {
+                return [this, opening, fail, message = qs(error.what())] {
+                    fail(message);
+                    emit foundForeign(opening);
+                };
             }
-            return [this, project, read, unsaved = opening.unsaved] { adopt(project, read, unsaved); };
         },
-        [this, opening](const QString& message) {
-            if (!isOpen() && !opening.file.empty()) {
-                failed_ = opening;
-                watcher_->watch({{opening.file}});
-            }
-            emit openFailed(message);
-            emit statusChanged();
-        });
+        fail);
     emit statusChanged();
 }
 

@@ -1,8 +1,10 @@
 #include "ui/window/file_actions.h"
 
 #include <QFileDialog>
+#include <QMenu>
 #include <algorithm>
 
+#include "planner_core/dialects/registry.h"
 #include "planner_core/formats/markdown.h"
 #include "planner_core/formats/plan_file.h"
 #include "ui/base/strings.h"
@@ -20,7 +22,7 @@
 namespace tileplan::ui {
 namespace {
 
-constexpr const char* kSourcePatterns = "*.py *.asc *.cpp *.cc *.h *.hpp";
+constexpr const char* kSourcePatterns = "*.py *.asc *.cce *.cpp *.cc *.cxx *.h *.hpp";
 
 /// "png" of "PNG (*.png)"
 QString suffixOf(const QString& filter) {
@@ -58,6 +60,20 @@ void FileActions::openKernel(const std::string& name) {
 
 void FileActions::open(const QString& path) {
     whenSaved([this, path] { session_.document.open(toPath(path)); });
+}
+
+void FileActions::offerDialects(QMenu* menu, const std::function<Document::Opening()>& opening) {
+    for (const Dialect* dialect : allDialects()) {
+        menu->addAction(qs(dialect->name()), menu, [this, dialect, opening] {
+            Document::Opening named = opening();
+            named.project = [dialect, open = named.project] {
+                Project project = open();
+                project.request.dialect = dialect->name();
+                return project;
+            };
+            whenSaved([this, named] { session_.document.open(named); });
+        });
+    }
 }
 
 void FileActions::openExample(const Example& example) {

@@ -5,6 +5,8 @@
 
 #include "ui/document/session.h"
 
+class QMenu;
+
 namespace tileplan::ui {
 
 struct Example;
@@ -22,6 +24,8 @@ public:
     void newDesign();
     void chooseFile();
     void open(const QString& path);
+    /// Fills the menu with the dialects. Each opens what `opening` then gives, as --dialect does.
+    void offerDialects(QMenu* menu, const std::function<Document::Opening()>& opening);
     /// Asks where the open work's source is now.
     void findSource();
     /// Another kernel of the same file, without this one's edits and values.

@@ -45,6 +45,13 @@ void addOpening(QMenu* menu, const WindowParts& parts) {
     for (const Example& example : examples()) {
         samples->addAction(example.title, samples, [&files, &example] { files.openExample(example); });
     }
+    QMenu* dialects = menu->addMenu("Read again in a &dialect");
+    dialects->setObjectName("readAs");
+    files.offerDialects(dialects, [&document] {
+        return Document::Opening{[path = document.sourcePath()] { return Project{.source = path}; }};
+    });
+    QObject::connect(menu, &QMenu::aboutToShow, dialects,
+                     [dialects, &document] { dialects->setEnabled(document.isOpen() && !document.isDesign()); });
     parts.commands.add(menu, {"reload",
                               "Re&load",
                               {{"F5"}},

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QLocale>
+#include <QMenu>
 #include <QPushButton>
 
 #include "planner_core/base/text.h"
@@ -27,6 +28,9 @@ Notices::Notices(const Session& session, FileActions& files, const Commands& com
     for (Banner* banner : {recovered_, failure_, broken_, stale_, staleValues_, needed_}) {
         column->addWidget(banner);
     }
+    readAs_ = failure_->addButton("Read it as", "readForeign", [] {});
+    readAs_->setMenu(new QMenu(readAs_));
+    files.offerDialects(readAs_->menu(), [this] { return foreign_; });
     failure_->addButton("Dismiss", "dismissFailure", [this] { dismiss(); });
     stale_->addButton("For&get them", "forgetStale", [this] { forgetStaleEdits(); });
     staleValues_->addButton("Remove", "forgetValues", [this] { forgetStaleValues(); });
@@ -39,10 +43,15 @@ Notices::Notices(const Session& session, FileActions& files, const Commands& com
                                                       ", the first kernel that can be read."));
     });
     connect(&session.document, &Document::openFailed, this, &Notices::showFailure);
+    connect(&session.document, &Document::foundForeign, this, [this](const Document::Opening& opening) {
+        foreign_ = opening;
+        readAs_->show();
+    });
     connect(&files, &FileActions::failed, this, &Notices::showFailure);
 }
 
 void Notices::showFailure(const QString& message) {
+    readAs_->hide();
     failure_->setMessage(message);
 }
 

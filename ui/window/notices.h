@@ -5,6 +5,8 @@
 #include "ui/document/recovery.h"
 #include "ui/document/session.h"
 
+class QPushButton;
+
 namespace tileplan::ui {
 
 class Banner;
@@ -31,6 +33,8 @@ private:
     Session session_;
     FileActions& files_;
     Banner* failure_;
+    QPushButton* readAs_ = nullptr;
+    Document::Opening foreign_;
     Banner* broken_;
     /// Made when it is first needed, so that the start does not pay for it.
     FileNotices* fileNotices_ = nullptr;

@@ -19,8 +19,8 @@ public:
 
     const Policy& policy() const override { return policy_; }
 
-    std::shared_ptr<const Program> open(const SourceFile& file) const override {
-        return ascend_c::isAscendCFile(file.path) ? openAscendCProgram(file) : nullptr;
+    std::shared_ptr<const Program> open(const SourceFile& file, bool named) const override {
+        return named || ascend_c::isAscendCFile(file.path) ? openAscendCProgram(file) : nullptr;
     }
 
     Measured measureIn(const Pool& pool, LaidOut buffer) const override {

@@ -38,6 +38,21 @@ void explainLackOfKernels(const Compilation& compilation) {
     }
 }
 
+/// PTO's tiles lie in the same pools, and none of them would be seen.
+void refusePto(const Sources& sources) {
+    for (const Text& text : sources.files) {
+        for (TokenId id = 0; id < text.size(); ++id) {
+            const bool isNamespace =
+                text.at(id) == "pto" && (text.at(text.next(id)) == "::" || text.at(text.previous(id)) == "namespace");
+            if (text.isCode(id) && (isNamespace || text.at(id) == "TASSIGN")) {
+                SourcePos where = text.position(id);
+                where.file = text.path();
+                throw ForeignFile("this kernel is written with PTO's tiles, which tileplan does not read", where);
+            }
+        }
+    }
+}
+
 class AscendCProgram final : public Program {
 public:
     explicit AscendCProgram(SourceFile file) : file_(std::move(file)) {}
@@ -88,6 +103,9 @@ private:
             return last_;
         }
         const auto opened = std::make_shared<Opened>(Opened{request, compile(file_, request, stop)});
+        if (request.dialect.empty()) {
+            refusePto(opened->compilation.sources);
+        }
         opened->entries = findEntries(opened->compilation, stop);
         if (opened->entries.empty()) {
             explainLackOfKernels(opened->compilation);

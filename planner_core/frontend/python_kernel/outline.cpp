@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/frontend/python_kernel/contents.h"
+#include "planner_core/frontend/python_kernel/foreign.h"
 
 namespace tileplan::pykernel {
 namespace {
@@ -27,12 +28,6 @@ Mentions mentionsOf(const py::Tree& tree) {
         }
     }
     return mentions;
-}
-
-/// A GPU's launch has threads, or a grid of several axes.
-bool isGpuLaunch(const Node* launch) {
-    return launch->items.size() > 1 ||
-           std::ranges::any_of(launch->keys, [](const Node* keyword) { return keyword->name.text == "threads"; });
 }
 
 bool isTileLangJit(const Node& function, const Mentions& mentions) {
@@ -156,27 +151,18 @@ bool PythonDialect::isLaunch(const Node& call) const {
     return call.parent->kind == NodeKind::WithItem && (name == "Kernel" || name == "MixedKernel");
 }
 
-Outline makeOutline(std::shared_ptr<const py::Tree> tree, const std::vector<const PythonDialect*>& dialects) {
+Outline makeOutline(std::shared_ptr<const py::Tree> tree, const std::vector<const PythonDialect*>& dialects,
+                    bool named) {
     Outline outline{.tree = std::move(tree)};
     const Mentions mentions = mentionsOf(*outline.tree);
     outline.hasStarImport = mentions.names.contains("*");
     outline.dialect = *std::ranges::max_element(dialects, {}, [&](const auto* one) { return one->signs(mentions); });
-    const bool showsNoSign = outline.dialect->signs(mentions) <= 0;
-
     const std::vector<Contents> all = contentsOf(outline);
-    // On an Ascend core these need SIMT code or an L0C buffer, either of which would be a sign.
-    const bool usesThreads =
-        mentions.count("cuda Parallel alloc_fragment gemm") > 0 && mentions.count("npu torch_npu") == 0;
-    const bool forGpus =
-        showsNoSign && std::ranges::any_of(all, [&](const Contents& one) {
-            return std::ranges::any_of(one.launches, isGpuLaunch) || (one.holdsKernel() && usesThreads);
-        });
-    if (forGpus) {
-        outline.onlyGpuKernels = true;
-        return outline;
-    }
     for (const Contents* contents : chooseEntries(*outline.dialect, all, mentions)) {
         addEntry(outline, *contents, all);
+    }
+    if (!named) {
+        refuseForeignKernels(outline, mentions, all);
     }
     return outline;
 }

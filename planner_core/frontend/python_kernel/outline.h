@@ -36,13 +36,12 @@ struct Outline {
     /// The functions whose parameters are the user's to give: entry points, the functions within them that hold a
     /// kernel, and the `__init__` of an entry point's class.
     std::unordered_set<const py::Node*> builders;
-    /// It has kernels, but they are for GPUs.
-    bool onlyGpuKernels = false;
     bool hasStarImport = false;
 };
 
-/// `dialects` are those that the file may be written in.
-Outline makeOutline(std::shared_ptr<const py::Tree> tree, const std::vector<const PythonDialect*>& dialects);
+/// `dialects` are those that the file may be written in. Throws ForeignFile, unless the user has `named` the dialect.
+Outline makeOutline(std::shared_ptr<const py::Tree> tree, const std::vector<const PythonDialect*>& dialects,
+                    bool named);
 
 /// Whether a FunctionDef has a decorator whose name ends in one of `words`, which are separated by spaces.
 bool hasDecorator(const py::Node& function, std::string_view words);

@@ -2,7 +2,9 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QImage>
+#include <QMenu>
 #include <QMimeData>
+#include <QPushButton>
 #include <QTest>
 #include <QUrl>
 
@@ -58,6 +60,21 @@ private slots:
         Editor again;
         again.open(path);
         QVERIFY(again.document.plan() == plan);
+    }
+
+    void aFileThatShowsNoDialectIsOpenedByName() {
+        Editor e;
+        e.open(e.folder.write("k.py",
+                              "import tilelang.language as T\n@T.prim_func\ndef main():\n with T.Kernel(1):\n"
+                              "  a = T.alloc_shared(64, 'int8')\n  for i in T.Parallel(64): a[i] = 1\n"));
+        QVERIFY(e.textOf("failure").contains("GPUs"));
+        e.find<QPushButton>("readForeign")->menu()->actions().first()->trigger();
+        e.settle();
+        QCOMPARE(e.document.kernel().dialect, "tilelang");
+        QVERIFY(e.textOf("failure").isEmpty());
+        e.window.findChild<QMenu*>("readAs")->actions().at(1)->trigger();
+        e.settle();
+        QCOMPARE(e.document.kernel().dialect, "tilelang-ascend");
     }
 
     void undoLeadsBackPastAWrite() {

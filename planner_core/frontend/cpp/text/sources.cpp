@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/frontend/cpp/clang_module.h"
 
 namespace tileplan::ascend_c {
@@ -176,7 +177,7 @@ bool mayBeIncluded(const fs::path& path) {
 
 bool isAscendCFile(const std::filesystem::path& path) {
     constexpr std::string_view kExtensions[] = {".asc", ".cce", ".cpp", ".cc", ".cxx", ".h", ".hpp"};
-    return std::ranges::count(kExtensions, path.extension().string()) > 0;
+    return std::ranges::count(kExtensions, lowered(path.extension().string())) > 0;
 }
 
 }  // namespace tileplan::ascend_c

@@ -154,10 +154,8 @@ void PythonKernelTest::tellsGpuKernelsApart() {
                                                   launch)));
     };
     QCOMPARE(readKernel(*open("T.Kernel(4) as bx"), {})->dialect, "tilelang");
-    QVERIFY(open("T.Kernel(4) as bx, T.alloc_fragment(8, 'int8')")->kernels({}, {}).empty());
-    const auto gpu = open("T.Kernel(4, 4, threads=128) as (bx, by)");
-    QVERIFY(gpu->kernels({}, {}).empty());
-    QVERIFY(gpu->whyEmpty().find("GPUs") != std::string::npos);
+    QVERIFY_THROWS_EXCEPTION(ForeignFile, open("T.Kernel(4) as bx, T.alloc_fragment(8, 'int8')"));
+    QVERIFY_THROWS_EXCEPTION(ForeignFile, open("T.Kernel(4, 4, threads=128) as (bx, by)"));
 }
 
 // A factory `make` takes lines 2 to 6. Each expects the shape, then the parameters.
