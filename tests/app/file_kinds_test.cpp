@@ -46,6 +46,7 @@ private slots:
         row("b.py", "from te import tik\nit = tik.Tik()\n", "TIK");
         row("c.py", kernelText("BACK_END = 'npuir'", "1, is_npu=True", "pass"), "c.py:2:12: error: this kernel is for");
         row("d.py", kernelText("", "1, is_npu=True", "T.vexp(a, a)"), "npuir");
+        row("d2.py", kernelText("OUTPUT = 'k.mlir'", "1, is_npu=True", "pass"), "npuir");
         row("e.py", looksLikeGpuCode(), "--dialect");
         row("f.IPYNB", R"({"cells": [], "metadata": null})", "notebook");
         if (builtWithClang()) {

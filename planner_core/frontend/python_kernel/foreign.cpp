@@ -34,13 +34,14 @@ bool isForGpus(const Mentions& mentions, const std::vector<Contents>& all) {
     });
 }
 
-/// npuir shares `is_npu` and the allocations with tilelang-ascend, but has its own target, mode and operations.
+/// npuir shares `is_npu` and the allocations with tilelang-ascend, but has its own target, mode, output and operations.
 bool showsNpuir(const py::Node& node, bool launchesOnNpu) {
     if (const auto text = node.constant.asString(); text && node.kind == py::NodeKind::Constant) {
         using enum py::NodeKind;
         const py::NodeKind around = node.parent->kind;
         const bool isOneChoice = around == List || around == Tuple || around == Set || around == Compare;
-        return (*text == "npuir" && !isOneChoice) || *text == "TILELANG_ASCEND_MODE";
+        return (*text == "npuir" && !isOneChoice) || *text == "TILELANG_ASCEND_MODE" ||
+               (launchesOnNpu && text->ends_with(".mlir"));
     }
     static const auto kOperations = splitWords(
         "vadd vsub vmul vdiv vmax vmin vexp vln vbrc vcast vcmp vselect vrelu vsqrt vrsqrt vabs load_nd2nz store_nz2nd "
