@@ -70,6 +70,17 @@ void startCodecs() {
 
 }  // namespace
 
+Reference takeError() {
+    PyObject* type = nullptr;
+    PyObject* value = nullptr;
+    PyObject* traceback = nullptr;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    Py_XDECREF(type);
+    Py_XDECREF(traceback);
+    return Reference(value);
+}
+
 Gil::Gil(Needs needs) {
     static std::once_flag parser;
     static std::once_flag codecs;

@@ -5,7 +5,8 @@
 
 #include <memory>
 
-// The embedded CPython, which decodes and parses Python source and runs none of it.
+// The embedded CPython, which decodes and parses Python source, and computes pure built-ins. It runs none of the
+// source.
 namespace tileplan::py {
 
 struct Release {
@@ -22,6 +23,9 @@ inline Reference fieldOf(PyObject* object, const char* name) {
     }
     return field;
 }
+
+/// The exception that is set, which is then no longer set.
+Reference takeError();
 
 /// Holds the interpreter's lock, on any thread. The first one starts what it needs, or throws InputError.
 class Gil {

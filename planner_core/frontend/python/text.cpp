@@ -1,11 +1,8 @@
 #include "planner_core/frontend/python/text.h"
 
-#include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include <fmt/core.h>
-#include <utf8cpp/utf8.h>
 
 #include "planner_core/base/text.h"
 
@@ -19,29 +16,8 @@ std::string_view characterAt(std::string_view text, std::size_t offset) {
     return text.substr(offset, end - offset);
 }
 
-// Unchecked, since a Python string may hold a lone surrogate.
-std::string encodeCharacter(char32_t code) {
-    std::string bytes;
-    utf8::unchecked::append(code, std::back_inserter(bytes));
-    return bytes;
-}
-
-char32_t decodeCharacter(std::string_view character) {
-    return utf8::unchecked::peek_next(character.begin());
-}
-
-std::string digitsOf(Integer number, int base) {
-    std::string digits;
-    do {
-        digits += "0123456789abcdef"[std::abs(static_cast<int>(number % base))];
-        number /= base;
-    } while (number != 0);
-    std::ranges::reverse(digits);
-    return digits;
-}
-
 std::string integerText(Integer number) {
-    return (number < 0 ? "-" : "") + digitsOf(number);
+    return fmt::format("{}", number);
 }
 
 std::string floatText(double number) {

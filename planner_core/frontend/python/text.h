@@ -15,11 +15,7 @@ inline bool startsCharacter(char byte) {
 
 /// The bytes of the character that starts at `offset`.
 std::string_view characterAt(std::string_view text, std::size_t offset);
-std::string encodeCharacter(char32_t code);
-char32_t decodeCharacter(std::string_view character);
 
-/// Without a sign or a prefix.
-std::string digitsOf(Integer number, int base = 10);
 std::string integerText(Integer number);
 /// As repr() of a float.
 std::string floatText(double number);

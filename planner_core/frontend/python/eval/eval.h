@@ -218,6 +218,12 @@ struct Descriptor final : Native {
     std::optional<Value> setter;
 };
 
+// constants.cpp
+
+/// Has CPython call a pure built-in, such as "round" or "str.split", on numbers and strings. The caller bounds the
+/// work.
+Value compute(In in, std::string_view function, Args args);
+
 // numbers.cpp, operators.cpp, compare.cpp
 
 Value numberOperation(In in, Op op, Value left, Value right);

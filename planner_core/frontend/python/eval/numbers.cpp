@@ -65,57 +65,25 @@ Integer divide(In in, Op op, Integer left, Integer right) {
     return op == Op::Mod ? remainder + (adjust ? right : 0) : left / right - (adjust ? 1 : 0);
 }
 
-double divideFloats(Op op, double left, double right) {
-    if (op == Op::Div) {
-        return left / right;
-    }
-    double remainder = std::fmod(left, right);
-    double quotient = (left - remainder) / right;
-    if (remainder == 0) {
-        remainder = std::copysign(0.0, right);
-    } else if ((remainder < 0) != (right < 0)) {
-        remainder += right;
-        quotient -= 1;
-    }
-    if (op == Op::Mod) {
-        return remainder;
-    }
-    const double whole = std::floor(quotient);
-    return quotient == 0 ? std::copysign(0.0, left / right) : whole + (quotient - whole > 0.5 ? 1 : 0);
-}
-
-double powerOfFloat(In in, double base, double exponent) {
-    const bool finite = std::isfinite(base) && std::isfinite(exponent);
-    if (finite && base == 0 && exponent < 0) {
-        in.raise("ZeroDivisionError", "0.0 cannot be raised to a negative power");
-    }
-    if (finite && base < 0 && exponent != std::floor(exponent)) {
-        unsupported(in, "a complex number");
-    }
-    const double result = std::pow(base, exponent);
-    if (finite && std::isinf(result)) {
-        in.raise("OverflowError", "the result is too large");
-    }
-    return result;
-}
-
-double floatOperation(In in, Op op, double left, double right) {
+/// Of two numbers whose result is no integer.
+Value realOperation(In in, Op op, Value left, Value right) {
+    const Value real = Value::real(left.toDouble());
     switch (op) {
         case Op::Add:
-            return left + right;
+            return Value::real(left.toDouble() + right.toDouble());
         case Op::Sub:
-            return left - right;
+            return Value::real(left.toDouble() - right.toDouble());
         case Op::Mult:
-            return left * right;
-        case Op::Pow:
-            return powerOfFloat(in, left, right);
+            return Value::real(left.toDouble() * right.toDouble());
         case Op::Div:
+            return left.isIntegral() && right.isIntegral() ? compute(in, "int.__truediv__", {{left, right}})
+                                                           : compute(in, "float.__truediv__", {{real, right}});
         case Op::FloorDiv:
+            return compute(in, "float.__floordiv__", {{real, right}});
         case Op::Mod:
-            if (right == 0) {
-                in.raise("ZeroDivisionError", "division by zero");
-            }
-            return divideFloats(op, left, right);
+            return compute(in, "float.__mod__", {{real, right}});
+        case Op::Pow:
+            return compute(in, "float.__pow__", {{real, right}});
         default:
             in.raise("TypeError", fmt::format("unsupported operand type for {}: 'float'", spelling(op)));
     }
@@ -152,11 +120,6 @@ Integer integerOperation(In in, Op op, Integer left, Integer right) {
     }
 }
 
-bool isExactAsFloat(Integer number) {
-    const auto rounded = static_cast<double>(number);
-    return std::abs(rounded) < std::ldexp(1.0, kBits) && static_cast<Integer>(rounded) == number;
-}
-
 }  // namespace
 
 Value integerFromFloat(In in, double number) {
@@ -172,12 +135,8 @@ Value integerFromFloat(In in, double number) {
 
 Value numberOperation(In in, Op op, Value left, Value right) {
     const bool integers = left.isIntegral() && right.isIntegral();
-    if (integers && op == Op::Div && right.wide() != 0 &&
-        !(isExactAsFloat(left.wide()) && isExactAsFloat(right.wide()))) {
-        unsupported(in, "a true division of integers of more than 53 bits");
-    }
     if (!integers || op == Op::Div || (op == Op::Pow && right.wide() < 0)) {
-        return Value::real(floatOperation(in, op, left.toDouble(), right.toDouble()));
+        return realOperation(in, op, left, right);
     }
     const Integer result = integerOperation(in, op, left.wide(), right.wide());
     const bool logical = left.is(Type::Bool) && right.is(Type::Bool) && op >= Op::BitOr && op <= Op::BitAnd;

@@ -1,8 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
-
-#include <fmt/core.h>
 
 #include "planner_core/frontend/python/library/library.h"
 
@@ -131,38 +128,17 @@ Value next(In in, Args args) {
 }
 
 Value round(In in, Args args) {
-    const Value number = needKnown(in, first(in, args));
-    const auto digits = givenArgument(args, 1, "ndigits");
-    const Integer places = digits ? needInteger(in, *digits) : 0;
-    if (number.isIntegral() && places >= 0) {
-        return Value::integer(number.wide());
-    }
-    if (!digits) {
-        return integerFromFloat(in, std::nearbyint(needFloat(in, number)));
-    }
-    if (places < 0 || places > 100) {
+    // An integer is rounded by dividing it by that power of ten.
+    constexpr int kFewestDigits = -400;
+    if (const auto digits = givenArgument(args, 1, "ndigits"); digits && needInteger(in, *digits) < kFewestDigits) {
         unsupported(in, "round() to that many digits");
     }
-    const std::string text = fmt::format("{:.{}f}", needFloat(in, number), static_cast<int>(places));
-    return makeFloat(in, {{in.string(text)}});
+    return compute(in, "round", args);
 }
 
 Value power(In in, Args args) {
-    const auto modulus = givenArgument(args, 2, "mod");
-    if (!modulus) {
-        return in.binary(Op::Pow, first(in, args), needArgument(in, args, 1, "exp"));
-    }
-    Integer exponent = needInteger(in, needArgument(in, args, 1, "exp"));
-    if (exponent < 0) {
-        unsupported(in, "a modular inverse");
-    }
-    const auto product = [&](Value a, Value b) { return in.binary(Op::Mod, in.binary(Op::Mult, a, b), *modulus); };
-    Value base = product(first(in, args), Value::integer(1));
-    Value result = product(Value::integer(1), Value::integer(1));
-    for (; exponent > 0; exponent /= 2, base = product(base, base)) {
-        result = exponent % 2 == 1 ? product(result, base) : result;
-    }
-    return result;
+    return givenArgument(args, 2, "mod") ? compute(in, "pow", args)
+                                         : in.binary(Op::Pow, first(in, args), needArgument(in, args, 1, "exp"));
 }
 
 Value absolute(In in, Args args) {
@@ -171,10 +147,6 @@ Value absolute(In in, Args args) {
     }
     const Value number = needKnown(in, first(in, args));
     return in.unary(std::signbit(needFloat(in, number)) ? Op::USub : Op::UAdd, number);
-}
-
-Value inBase(In in, Args args, std::string_view spec) {
-    return in.string(formatValue(in, Value::integer(needInteger(in, first(in, args))), spec));
 }
 
 std::string_view attributeName(In in, Args args) {
@@ -234,16 +206,7 @@ constexpr TableEntry kBuiltinFunctions[] = {
     {"abs", absolute},
     {"all", [](In in, Args args) { return search(in, args, false); }},
     {"any", [](In in, Args args) { return search(in, args, true); }},
-    {"bin", [](In in, Args args) { return inBase(in, args, "#b"); }},
     {"callable", callable},
-    {"chr",
-     [](In in, Args args) {
-         const Integer code = needInteger(in, first(in, args));
-         if (code < 0 || code > 0x10FFFF) {
-             in.raise("ValueError", "chr() arg not in range(0x110000)");
-         }
-         return in.string(encodeCharacter(static_cast<char32_t>(code)));
-     }},
     {"classmethod", [](In in, Args args) { return describe(in, args, Descriptor::Kind::ClassMethod); }},
     {"delattr",
      [](In in, Args args) {
@@ -266,7 +229,6 @@ constexpr TableEntry kBuiltinFunctions[] = {
     {"getattr", getattr},
     {"globals", [](In in, Args) { return dictOf(in, in.state().scope().module->scope.variables); }},
     {"hasattr", hasattr},
-    {"hex", [](In in, Args args) { return inBase(in, args, "#x"); }},
     {"isinstance",
      [](In in, Args args) { return Value::boolean(isInstance(in, first(in, args), needArgument(in, args, 1))); }},
     {"issubclass", issubclass},
@@ -277,15 +239,6 @@ constexpr TableEntry kBuiltinFunctions[] = {
     {"max", [](In in, Args args) { return extreme(in, args, true); }},
     {"min", [](In in, Args args) { return extreme(in, args, false); }},
     {"next", next},
-    {"oct", [](In in, Args args) { return inBase(in, args, "#o"); }},
-    {"ord",
-     [](In in, Args args) {
-         const std::string& text = needString(in, first(in, args));
-         if (lengthOf(in, first(in, args)) != 1) {
-             in.raise("TypeError", "ord() expected a character");
-         }
-         return Value::integer(decodeCharacter(text));
-     }},
     {"pow", power},
     {"print", nothing},
     {"property", [](In in, Args args) { return describe(in, args, Descriptor::Kind::Property); }},
@@ -324,10 +277,13 @@ constexpr TableEntry kBuiltinFunctions[] = {
     {"zip", zip},
 };
 
+constexpr std::string_view kComputed[] = {"bin", "chr", "hex", "oct", "ord"};
+
 }  // namespace
 
 std::optional<Value> builtinFunction(In in, std::string_view name) {
-    return fromTable(in, kBuiltinFunctions, name);
+    const auto own = fromTable(in, kBuiltinFunctions, name);
+    return own ? own : fromCpython(in, "", kComputed, name);
 }
 
 }  // namespace tileplan::py

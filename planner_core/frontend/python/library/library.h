@@ -16,6 +16,10 @@ std::optional<Value> fromTable(In in, Table table, std::string_view name);
 /// As fromTable, for the methods of a built-in type: their first argument is the value. With `mutating`, a container
 /// that is changed under an unknown condition, or in a way that is not known, is put in doubt.
 std::optional<Value> methodFromTable(In in, Table table, std::string_view name, bool mutating = false);
+/// As methodFromTable, for those methods of `type` that compute() can be given once `bound` has checked their cost.
+/// With no `type`, they are built-in functions.
+std::optional<Value> fromCpython(In in, std::string_view type, std::span<const std::string_view> names,
+                                 std::string_view name, void (*bound)(In, Args) = nullptr);
 void addMethod(In in, Class& cls, const Name& name, NativeFunction body);
 /// What `make` gives, made once for each Interpreter. `key` is a literal.
 Value once(In in, const Name& key, const Lazy& make);

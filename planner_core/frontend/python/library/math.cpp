@@ -1,11 +1,7 @@
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <numbers>
-
-#include <fmt/core.h>
 
 #include "planner_core/frontend/python/library/library.h"
 
@@ -13,44 +9,13 @@
 namespace tileplan::py {
 namespace {
 
-/// In lower case, without the spaces around it, its underscores and its sign.
-std::pair<std::string, bool> numberText(std::string_view text) {
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\n\r")));
-    text = text.substr(0, text.find_last_not_of(" \t\n\r") + 1);
-    const bool negative = text.starts_with('-');
-    text.remove_prefix(negative || text.starts_with('+') ? 1 : 0);
-    std::string clean;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] != '_' || at == 0 || at + 1 == text.size() || text[at - 1] == '_') {
-            clean += static_cast<char>(std::tolower(static_cast<unsigned char>(text[at])));
-        }
+/// The time that it takes to read an integer grows with the square of its digits.
+Value parsed(In in, std::string_view type, Args args) {
+    constexpr std::size_t kMostDigits = 1000;
+    if (needString(in, args.positional[0]).size() > kMostDigits) {
+        unsupported(in, "a number of that many digits");
     }
-    return {clean, negative};
-}
-
-Value parseInteger(In in, const std::string& text, Integer base) {
-    auto [digits, negative] = numberText(text);
-    for (const auto& [prefix, itsBase] : {std::pair("0x", 16), std::pair("0o", 8), std::pair("0b", 2)}) {
-        if (digits.starts_with(prefix) && (base == 0 || base == itsBase)) {
-            digits.erase(0, 2);
-            base = itsBase;
-            break;
-        }
-    }
-    base = base == 0 ? 10 : base;
-    const auto allowed =
-        std::string_view("0123456789abcdefghijklmnopqrstuvwxyz").substr(0, static_cast<std::size_t>(base));
-    if (digits.empty() || base < 2 || base > 36 || digits.find_first_not_of(allowed) != std::string::npos) {
-        in.raise("ValueError",
-                 fmt::format("invalid literal for int() with base {}: {}", integerText(base), stringRepr(text)));
-    }
-    Value number = Value::integer(0);
-    for (const char digit : digits) {
-        spend(in, 1);
-        number = numberOperation(in, Op::Mult, number, Value::integer(base));
-        number = numberOperation(in, negative ? Op::Sub : Op::Add, number, Value::integer(allowed.find(digit)));
-    }
-    return number;
+    return compute(in, type, args);
 }
 
 double real(In in, Args args, std::size_t index = 0) {
@@ -196,21 +161,8 @@ constexpr TableEntry kMath[] = {
      }},
 };
 
-constexpr TableEntry kIntMethods[] = {
-    {"bit_length",
-     [](In in, Args args) { return Value::integer(whole(in, args) == 0 ? 0 : digitsOf(whole(in, args), 2).size()); }},
-    {"bit_count",
-     [](In in, Args args) { return Value::integer(std::ranges::count(digitsOf(whole(in, args), 2), '1')); }},
-    {"__index__", makeInt},
-    {"__int__", makeInt},
-};
-
-constexpr TableEntry kFloatMethods[] = {
-    {"is_integer",
-     [](In in, Args args) {
-         return Value::boolean(std::isfinite(real(in, args)) && real(in, args) == std::floor(real(in, args)));
-     }},
-};
+constexpr std::string_view kIntMethods[] = {"bit_length", "bit_count", "__index__", "__int__"};
+constexpr std::string_view kFloatMethods[] = {"is_integer", "as_integer_ratio"};
 
 }  // namespace
 
@@ -218,31 +170,18 @@ Value makeInt(In in, Args args) {
     Value value = args.get(0).value_or(Value::integer(0));
     value = needKnown(in, callSpecial(in, value, "__int__").value_or(value));
     if (value.is(Type::Str)) {
-        return parseInteger(in, needString(in, value),
-                            needInteger(in, args.get(1, "base").value_or(Value::integer(10))));
+        return parsed(in, "int", args);
     }
     return value.is(Type::Float) ? integerFromFloat(in, value.toDouble()) : Value::integer(needInteger(in, value));
 }
 
 Value makeFloat(In in, Args args) {
     const Value value = args.get(0).value_or(Value::real(0));
-    if (!value.asString()) {
-        return Value::real(needFloat(in, value));
-    }
-    const auto [text, negative] = numberText(needString(in, value));
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error == std::errc::result_out_of_range) {
-        unsupported(in, "a float beyond the range of a double");
-    }
-    if (error != std::errc() || end != text.data() + text.size() || text.starts_with('-')) {
-        in.raise("ValueError", "could not convert string to float: " + in.repr(value));
-    }
-    return Value::real(negative ? -number : number);
+    return value.asString() ? parsed(in, "float", args) : Value::real(needFloat(in, value));
 }
 
 std::optional<Value> numberMethod(In in, std::string_view type, std::string_view name) {
-    return methodFromTable(in, type == "int" ? Table(kIntMethods) : kFloatMethods, name);
+    return type == "int" ? fromCpython(in, type, kIntMethods, name) : fromCpython(in, type, kFloatMethods, name);
 }
 
 std::optional<Value> mathAttribute(In in, std::string_view name) {

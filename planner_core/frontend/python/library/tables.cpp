@@ -58,6 +58,26 @@ std::optional<Value> methodFromTable(In in, Table table, std::string_view name, 
     return method;
 }
 
+std::optional<Value> fromCpython(In in, std::string_view type, std::span<const std::string_view> names,
+                                 std::string_view name, void (*bound)(In, Args)) {
+    const auto entry = std::ranges::find(names, name);
+    if (entry == names.end()) {
+        return std::nullopt;
+    }
+    Value& function = in.state().tableFunctions[&*entry];
+    if (function.isNone()) {
+        const std::string path = (type.empty() ? "" : std::string(type) + ".") + std::string(name);
+        function = in.function(name, [path, bound](In inner, Args args) {
+            if (bound != nullptr) {
+                bound(inner, args);
+            }
+            return compute(inner, path, args);
+        });
+        function.as<Builtin>()->isMethod = !type.empty();
+    }
+    return function;
+}
+
 void addMethod(In in, Class& cls, const Name& name, NativeFunction body) {
     const Value method = in.function(name.text, [body = std::move(body)](In inner, Args args) {
         needArgument(inner, args, 0);

@@ -298,26 +298,6 @@ private:
         return tree_.lists.emplace_back(found.begin(), found.end());
     }
 
-    std::optional<Value> constant(PyObject* object) {
-        if (object == Py_None) {
-            return Value();
-        }
-        if (object == Py_Ellipsis) {
-            return Value::ellipsis();
-        }
-        if (PyBool_Check(object)) {
-            return Value::boolean(object == Py_True);
-        }
-        if (PyFloat_Check(object)) {
-            return Value::real(PyFloat_AsDouble(object));
-        }
-        if (PyUnicode_Check(object)) {
-            return intern(object);
-        }
-        const auto number = PyLong_Check(object) ? toInteger(object) : std::nullopt;
-        return number ? std::optional(Value::integer(*number)) : std::nullopt;
-    }
-
     void fill(Node& node, Slot slot, PyObject* object) {
         static constexpr std::array kChildren{&Node::target, &Node::value, &Node::test, &Node::other};
         static constexpr std::array kLists{&Node::items, &Node::keys, &Node::body, &Node::orElse, &Node::extra};
@@ -332,7 +312,7 @@ private:
             node.op = classOf(object).op;
         } else if (slot == Text) {
             node.name = object != Py_None ? std::string_view(intern(object)->text) : std::string_view();
-        } else if (const auto value = constant(object)) {
+        } else if (const auto value = PyUnicode_Check(object) ? Value(intern(object)) : scalarOf(object)) {
             node.constant = *value;
         } else {
             node.kind = K::Unsupported;
@@ -349,6 +329,23 @@ private:
 };
 
 }  // namespace
+
+std::optional<Value> scalarOf(PyObject* object) {
+    if (object == Py_None) {
+        return Value();
+    }
+    if (object == Py_Ellipsis) {
+        return Value::ellipsis();
+    }
+    if (PyBool_Check(object)) {
+        return Value::boolean(object == Py_True);
+    }
+    if (PyFloat_Check(object)) {
+        return Value::real(PyFloat_AsDouble(object));
+    }
+    const auto number = PyLong_Check(object) ? toInteger(object) : std::nullopt;
+    return number ? std::optional(Value::integer(*number)) : std::nullopt;
+}
 
 void convertTree(PyObject* module, Tree& tree) {
     tree.root = Converter(tree).convert(module, nullptr);

@@ -8,4 +8,7 @@ namespace tileplan::py {
 /// Fills `tree`, whose text and lines are set, from an `ast.Module`. The caller holds the GIL.
 void convertTree(PyObject* module, Tree& tree);
 
+/// None, Ellipsis, a bool, a float, or an int that fits. The caller holds the GIL.
+std::optional<Value> scalarOf(PyObject* object);
+
 }  // namespace tileplan::py

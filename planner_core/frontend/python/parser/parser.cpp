@@ -56,12 +56,8 @@ int numberField(PyObject* object, const char* name) {
     const bool isSyntax = PyErr_ExceptionMatches(PyExc_SyntaxError) != 0;
     const bool tooDeep =
         PyErr_ExceptionMatches(PyExc_MemoryError) != 0 || PyErr_ExceptionMatches(PyExc_RecursionError) != 0;
-    PyObject* type = nullptr;
-    PyObject* value = nullptr;
-    PyObject* traceback = nullptr;
-    PyErr_Fetch(&type, &value, &traceback);
-    PyErr_NormalizeException(&type, &value, &traceback);
-    const Reference owned[] = {Reference(type), Reference(value), Reference(traceback)};
+    const Reference error = takeError();
+    PyObject* value = error.get();
 
     SourcePos where{0, 0, tree.path.string()};
     if (tooDeep) {

@@ -82,7 +82,8 @@ private:
                {"$s + $s", "$s * $n", "$s[$n:$n]", "$s[::-1]", "str($i)", "repr($l)", "hex($i)", "format($i, '+0#d')",
                 "format($f, '#.#f')", "format($f, '.#g')", "format($i, '_x')", "format($s, '*^1#')", "'%-#d|%s' % ($i, $f)",
                 "'{}:{!r}'.format($i, $s)", "$s.strip('a ')", "$s.replace(',', $s)", "$s.join($s.split(','))",
-                "repr($s.rsplit(None, $n))", "$s.center(#)", "str($i).zfill(#)"}}},
+                "repr($s.rsplit(None, $n))", "$s.center(#)", "str($i).zfill(#)", "($s + 'é').upper()", "'%.#d' % $i",
+                "format($i, '01#,')", "repr($s.split(sep=' ', maxsplit=$n))", "str(round($i, $n))"}}},
     };
     // clang-format on
 
@@ -136,7 +137,7 @@ void PythonLanguageTest::randomExpressionsAgreeWithCPython() {
                      (texts[index] + " -> " + expected[index].toStdString()).c_str());
         }
     }
-    // Only integers past 127 bits, and true division past 53, may be left unknown.
+    // Only integers past 127 bits may be left unknown.
     QCOMPARE_LT(unknown, kCount / 20);
 }
 

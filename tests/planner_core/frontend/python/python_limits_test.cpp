@@ -69,6 +69,9 @@ void PythonLimitsTest::stopsWithAMessage_data() {
     row("list", "x = [0] * 10 ** 11", "a value is too large");
     row("string", "s = 'x'\nwhile True:\n s += s", "a value is too large");
     row("padding", "format(1, '99999999999')", "a value is too large");
+    row("width", "x = '%99999999999d' % 1", "a value is too large");
+    row("fill", "x = 'a'.ljust(10 ** 11)", "a value is too large");
+    row("replacement", "s = 'a' * 900000\nx = s.replace('a', s)", "a value is too large");
     row("memory", "x = [[0] * 500000 for _ in range(1000)]", "50 MiB");
     row("shared structure", "x = [0]\nfor _ in range(99):\n x = [x, x]\nrepr(x)", "evaluation stopped");
     row("cycle", "a = []\na.append(a)\nb = []\nb.append(b)\na == b", "nested too deeply");
