@@ -48,6 +48,29 @@ void warnOfStalePlan(const Opened& opened, const std::shared_ptr<const Kernel>& 
     }
 }
 
+/// The command, for just one kernel of one of its files.
+std::vector<std::string> commandFor(const Command& command, const std::filesystem::path& file, const Kernel& kernel,
+                                    bool isOnlyKernel) {
+    const Options& options = command.options;
+    std::vector<std::string> words{command.words.front(), "check"};
+    const auto add = [&](const char* flag, const std::string& value) {
+        if (!value.empty()) {
+            words.insert(words.end(), {flag, value});
+        }
+    };
+    words.push_back((file.string().starts_with('-') ? "." / file : file).string());
+    add("--kernel", isOnlyKernel ? "" : kernel.name);
+    add("--dialect", options.request.dialect);
+    add("--target", options.request.target);
+    for (const std::filesystem::path& folder : options.request.includeFolders) {
+        add("-I", folder.string());
+    }
+    for (const auto& [name, value] : options.request.defines) {
+        add("-D", std::ranges::count(kernel.unusedDefines, name) == 0 ? fmt::format("{}={}", name, value) : "");
+    }
+    return words;
+}
+
 /// Returns whether every kernel of the file could be read.
 bool checkFile(const std::filesystem::path& file, const Command& command, std::vector<Report>& reports,
                std::vector<NotChecked>& others) {
@@ -71,10 +94,13 @@ bool checkFile(const std::filesystem::path& file, const Command& command, std::v
         const std::string wanted = std::exchange(options.request.kernel, {});
         const Opened opened(file, options);
         const ReadRequest& request = opened.project.request;
-        for (const KernelEntry& entry :
-             onlyNamed(wanted, onlyNamed(request.kernel, opened.program->kernels(request, {})))) {
+        const std::vector<KernelEntry> kernels = opened.program->kernels(request, {});
+        for (const KernelEntry& entry : onlyNamed(wanted, onlyNamed(request.kernel, kernels))) {
             attempt([&] {
-                Report report = opened.report(withAdvice(command.hints), entry.name);
+                Report report = opened.reportOn(opened.checkKernel(withAdvice(command.hints), entry.name));
+                if (!report.kernel->neededValues().empty()) {
+                    report.command = commandFor(command, file, *report.kernel, kernels.size() == 1);
+                }
                 report.file = command.json ? file.string() : report.file;
                 reports.push_back(std::move(report));
             });
@@ -111,7 +137,11 @@ int runList(const Command& command) {
     for (const KernelEntry& entry : entries) {
         request.kernel = entry.name;
         try {
-            kernels.push_back({entry, opened.program->read(request, {})});
+            std::vector<OwnCall> calls = opened.program->calls(request, {}).calls;
+            std::erase_if(calls, [](const OwnCall& call) { return call.line == 0; });
+            const auto kernel = opened.program->read(request, {});
+            requireCall(command.options, *kernel);
+            kernels.push_back({entry, kernel, {}, std::move(calls)});
         } catch (const InputError& error) {
             kernels.push_back({entry, nullptr, error.what()});
         }
@@ -129,7 +159,8 @@ int runList(const Command& command) {
 
 int runCheck(const Command& command) {
     const Opened opened(command.files.front(), command.options);
-    const Report report = opened.report(withAdvice(command.hints));
+    Report report = opened.reportOn(opened.checkKernel(withAdvice(command.hints)));
+    report.command = command.words;
     printOut(command.json ? jsonReport(report) : textReport(report));
     return exitCodeOf(report.verdict());
 }
@@ -145,7 +176,9 @@ int runCheckAll(const Command& command) {
         for (std::size_t index = first; index < reports.size(); ++index) {
             verdict = graver(verdict, reports[index].verdict());
             if (!command.json) {
-                printOut(textProblems(reports[index]) + textVerdict(reports[index]));
+                const Report& report = reports[index];
+                printOut(textProblems(report) + (report.verdict() == Verdict::Accepted ? "" : textCall(report)) +
+                         textVerdict(report));
             }
         }
     }
@@ -167,6 +200,9 @@ int runSweep(const Command& command) {
     }
     const std::vector<SweepRun> runs = sweep(opened.checkRequest(), command.axes);
     requireValuesTaken(command.options, kernelsOf(runs));
+    for (const Kernel* kernel : kernelsOf(runs)) {
+        requireCall(command.options, *kernel);
+    }
     printOut(command.json ? jsonSweep(runs, opened.sourceName) : textSweep(runs, command.axes, opened.sourceName));
     Verdict verdict = Verdict::Accepted;
     for (const SweepRun& run : runs) {

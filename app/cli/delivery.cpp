@@ -138,9 +138,12 @@ std::optional<std::string> planAfter(const Opened& opened, const Report& report,
     // Values from the command line are not saved, and a write for those may leave the plan's own values alone.
     project.request.defines = opened.stored.request.defines;
     project.request.target = opened.stored.request.target;
+    project.request.call = opened.stored.request.call;
+    project.request.defaultsFirst = opened.stored.request.defaultsFirst;
     const bool ownValues = project.request == opened.project.request;
     project.request.kernel = report.kernel->name;
-    const auto after = tryRead(*openProgram(written, {}, project.request.dialect), project.request, {}).kernel;
+    const ReadRequest request = ownValues ? requestFor(*report.kernel, project.request) : project.request;
+    const auto after = tryRead(*openProgram(written, {}, request.dialect), request, {}).kernel;
     if (ownValues) {
         project.edits = editsFollowing(*report.kernel, project.edits, report.plan);
     } else if (const auto before = tryRead(*opened.program, project.request, {}).kernel; before && after) {
@@ -169,7 +172,7 @@ void changeDesign(const Opened& opened, const Report& report, const Command& com
     }
 }
 
-void changeSource(const Opened& opened, const Report& report, const Command& command) {
+SourceFile changeSource(const Opened& opened, const Report& report, const Command& command) {
     const PreparedWrite write = prepareSourceWrite(opened, report, command);
     if (!write.obstacles.empty()) {
         refuseWrite(opened, report, command, write);
@@ -194,6 +197,7 @@ void changeSource(const Opened& opened, const Report& report, const Command& com
     } else {
         writeSource();
     }
+    return write.after;
 }
 
 }  // namespace
@@ -219,8 +223,24 @@ void deliverText(const Opened& opened, const Report& report, const Command& comm
     }
 }
 
-void deliverChange(const Opened& opened, const Report& report, const Command& command) {
-    (opened.project.design ? changeDesign : changeSource)(opened, report, command);
+std::optional<Checked> deliverChange(const Opened& opened, const Report& report, const Command& command) {
+    if (opened.project.design) {
+        changeDesign(opened, report, command);
+        return std::nullopt;
+    }
+    const SourceFile written = changeSource(opened, report, command);
+    if (report.calls.size() < 2) {
+        return std::nullopt;
+    }
+    const auto program = openProgram(written, {}, opened.project.request.dialect);
+    ReadRequest request = opened.project.request;
+    request.kernel = report.kernel->name;
+    request.call = request.defaultsFirst ? 0 : report.kernel->call.number;
+    request.ignoreUnusedDefines = true;
+    return check({.program = program.get(),
+                  .read = request,
+                  .storedValues = opened.stored.request.defines,
+                  .steps = {.calls = true, .hints = command.hints, .fixes = true}});
 }
 
 }  // namespace tileplan::app

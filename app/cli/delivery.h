@@ -14,7 +14,8 @@ std::string planText(const Opened& opened, const Report& report, const Command& 
 std::string codeText(const Opened& opened, const Report& report, const Command& command);
 /// Prints the text, or saves it as -o says.
 void deliverText(const Opened& opened, const Report& report, const Command& command, const std::string& text);
-/// Does what --diff or --write says.
-void deliverChange(const Opened& opened, const Report& report, const Command& command);
+/// Does what --diff or --write says. Where the file has several calls, returns the check of the changed source at the
+/// report's call: a write may spare the other calls, which the plan alone does not show.
+std::optional<Checked> deliverChange(const Opened& opened, const Report& report, const Command& command);
 
 }  // namespace tileplan::app

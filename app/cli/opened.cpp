@@ -8,17 +8,6 @@
 
 namespace tileplan::app {
 
-namespace {
-
-void fillIn(Report& report, Checked checked) {
-    report.kernel = std::move(checked.kernel);
-    report.plan = std::move(checked.plan);
-    report.outcome = std::move(checked.outcome);
-    report.fixes = std::move(checked.fixes);
-}
-
-}  // namespace
-
 Opened::Opened(const std::filesystem::path& path, const Options& given)
     : file(path),
       stored(openProject(path)),
@@ -31,40 +20,68 @@ Opened::Opened(const std::filesystem::path& path, const Options& given)
     }
 }
 
-CheckRequest Opened::checkRequest() const {
+CheckRequest Opened::checkRequest(CheckSteps steps) const {
+    steps.calls = options.call.value_or(0) == 0;
     return {.program = program.get(),
             .read = project.request,
+            .preferredCall = project.lastRead ? project.lastRead->call.number : 0,
             .storedValues = stored.request.defines,
             .edits = project.edits,
-            .changes = [this](const Kernel& kernel) { return changesFor(kernel, options.flags); }};
+            .changes = [this](const Kernel& kernel) { return changesFor(kernel, options.flags); },
+            .steps = steps};
 }
 
-Report Opened::report(CheckSteps steps, const std::string& kernelName) const {
-    CheckRequest request = checkRequest();
-    request.read.kernel = kernelName.empty() ? request.read.kernel : kernelName;
-    request.steps = steps;
+Checked Opened::checkKernel(CheckSteps steps, const std::string& kernelName) const {
+    CheckRequest request = checkRequest(steps);
+    request.isListed = !kernelName.empty();
+    request.read.kernel = request.isListed ? kernelName : request.read.kernel;
+    return run(std::move(request));
+}
+
+Checked Opened::checkForChange() const {
+    CheckRequest request = checkRequest({.solve = false});
+    request.changes = nullptr;
+    const Checked before = check(request);
+    request = checkRequest();
+    request.storedValues.clear();
+    request.kernel = before.kernel;
+    request.calls = before.calls;
+    return run(std::move(request));
+}
+
+Checked Opened::run(CheckRequest request) const {
     // A misspelt -D is reported first, since it may be why a flag names no buffer.
     request.changes = [this](const Kernel& kernel) {
         if (!options.request.ignoreUnusedDefines) {
             requireValuesTaken(options, {&kernel});
         }
+        requireCall(options, kernel);
         return changesFor(kernel, options.flags);
     };
-    Report report{.file = sourceName};
-    fillIn(report, check(std::move(request)));
-    if (const std::vector<std::string> stale = staleEdits(*report.kernel, project.edits); !stale.empty()) {
+    Checked checked = check(std::move(request));
+    if (const std::vector<std::string> stale = staleEdits(*checked.kernel, project.edits); !stale.empty()) {
         printNote(file,
                   fmt::format("warning: the edits of {} are kept, but do not apply to this kernel", listed(stale)));
     }
-    return report;
+    return checked;
 }
 
-void Opened::recheck(Report& report, CheckSteps steps) const {
-    fillIn(report, check({.program = program.get(),
-                          .read = project.request,
-                          .kernel = report.kernel,
-                          .plan = report.plan,
-                          .steps = steps}));
+Checked Opened::recheck(const Checked& checked, Plan plan, CheckSteps steps) const {
+    steps.calls = checked.calls != nullptr;
+    return check({.kernel = checked.kernel,
+                  .calls = checked.calls,
+                  .edits = project.edits,
+                  .plan = std::move(plan),
+                  .steps = steps});
+}
+
+Report Opened::reportOn(Checked checked) const {
+    return {.file = sourceName,
+            .kernel = std::move(checked.kernel),
+            .plan = std::move(checked.plan),
+            .outcome = std::move(checked.outcome),
+            .fixes = std::move(checked.fixes),
+            .calls = std::move(checked.verdicts)};
 }
 
 }  // namespace tileplan::app

@@ -8,19 +8,22 @@ namespace tileplan::app {
 
 /// All that a reader of the problems needs.
 constexpr CheckSteps withAdvice(bool hints) {
-    return {.ownCalls = true, .hints = hints, .fixes = true};
+    return {.hints = hints, .fixes = true};
 }
 
 /// A file named on the command line, parsed.
 struct Opened {
     Opened(const std::filesystem::path& path, const Options& given);
 
-    /// The check that was asked for: with the plan file's edits, then the flags.
-    CheckRequest checkRequest() const;
-    /// Checks the kernel of that name, or the one that was asked for.
-    Report report(CheckSteps steps = {}, const std::string& kernelName = {}) const;
-    /// Checks the report's kernel and plan again, which may replace report.kernel.
-    void recheck(Report& report, CheckSteps steps = {}) const;
+    /// The check that was asked for: of each call unless --call names one, with the plan file's edits, then the flags.
+    CheckRequest checkRequest(CheckSteps steps = {}) const;
+    /// Checks the kernel that was asked for, or the one of that name, which the program has listed.
+    Checked checkKernel(CheckSteps steps = {}, const std::string& kernelName = {}) const;
+    /// The same, for a change of the source. That is made for the call that is the worst before the flags.
+    Checked checkForChange() const;
+    /// Checks the same kernel again, under `plan`.
+    Checked recheck(const Checked& checked, Plan plan, CheckSteps steps = {}) const;
+    Report reportOn(Checked checked) const;
 
     std::filesystem::path file;
     /// As the file has it, and with the options over it.
@@ -30,6 +33,9 @@ struct Opened {
     /// The file that line numbers refer to.
     std::string sourceName;
     Options options;
+
+private:
+    Checked run(CheckRequest request) const;
 };
 
 }  // namespace tileplan::app

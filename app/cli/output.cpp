@@ -13,10 +13,6 @@ int exitCodeOf(Verdict verdict) {
     return verdict == Verdict::Accepted ? kExitAccepted : verdict == Verdict::Rejected ? kExitRejected : kExitUndecided;
 }
 
-Verdict graver(Verdict a, Verdict b) {
-    return a == Verdict::Rejected || b == Verdict::Accepted ? a : b;
-}
-
 void printOut(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw InputError("the output could not be written", {.file = "tileplan"});

@@ -10,8 +10,6 @@
 namespace tileplan::app {
 
 int exitCodeOf(Verdict verdict);
-/// Rejected outweighs undecided, which outweighs accepted.
-Verdict graver(Verdict a, Verdict b);
 
 /// Both print the text as it is. The first throws InputError if it cannot.
 void printOut(std::string_view text);

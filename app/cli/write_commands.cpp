@@ -9,6 +9,7 @@
 #include "planner_core/formats/json_report.h"
 #include "planner_core/formats/markdown.h"
 #include "planner_core/formats/text_report.h"
+#include "planner_core/project/fit_calls.h"
 
 namespace tileplan::app {
 
@@ -24,31 +25,50 @@ PoolId poolNamed(const Kernel& kernel, const std::string& name) {
     return pool;
 }
 
+/// Whether the call that a change is for is rejected. The write's proof sees to the other calls.
+bool isRejectedItself(const Checked& checked) {
+    return std::ranges::any_of(checked.outcome.diagnostics, [](const Diagnostic& problem) {
+        return problem.severity == Severity::Error && !isAboutCalls(problem.code);
+    });
+}
+
 }  // namespace
 
 int runExport(const Command& command) {
     const Opened opened(command.files.front(), command.options);
-    Report report = opened.report();
+    const bool editsFile = command.diff || command.write;
+    const bool editsSource = editsFile && !opened.project.design;
+    const Checked checked = editsSource ? opened.checkForChange() : opened.checkKernel();
+    Report report = opened.reportOn(checked);
     const bool isCode = command.format != "plan" && command.format != "markdown";
     if (isCode && !command.format.empty()) {
         dialectNamed(command.format);
     }
-    const bool editsFile = command.diff || command.write;
     if (editsFile && !command.format.empty() && command.format != report.kernel->dialect) {
         throw InputError(
             fmt::format("--diff and --write keep to the file's own dialect, {}, so they do not go with --format {}",
                         report.kernel->dialect, command.format));
     }
-    if (report.verdict() != Verdict::Accepted) {
-        opened.recheck(report, withAdvice(false));
-        printErr(textProblems(report));
-    } else if (!isCode) {
-        opened.recheck(report, {.ownCalls = true});
+    const auto printProblems = [&](Checked advised) {
+        Report shown = opened.reportOn(std::move(advised));
+        shown.command = command.words;
+        if (shown.verdict() != Verdict::Accepted) {
+            printErr(textProblems(shown) + textCall(shown));
+        }
+        return shown.verdict();
+    };
+    const bool isRefused =
+        (editsSource ? isRejectedItself(checked) : report.verdict() == Verdict::Rejected) && !command.force;
+    // With several calls, the problems are those of the changed source.
+    if (report.verdict() != Verdict::Accepted && (isRefused || !editsSource || report.calls.size() < 2)) {
+        printProblems(opened.recheck(checked, checked.plan, withAdvice(false)));
     }
-    if (report.verdict() == Verdict::Rejected && !command.force) {
+    if (isRefused) {
         printNote(report.file, "the plan is rejected, so nothing was exported; --force exports it all the same");
     } else if (editsFile) {
-        deliverChange(opened, report, command);
+        if (const std::optional<Checked> written = deliverChange(opened, report, command)) {
+            return exitCodeOf(printProblems(*written));
+        }
     } else if (isCode) {
         deliverText(opened, report, command, codeText(opened, report, command));
     } else {
@@ -64,26 +84,30 @@ int runFit(const Command& command) {
         throw InputError("--json and --diff would both print to the standard output; give one", {.file = "tileplan"});
     }
     const Opened opened(command.files.front(), command.options);
-    Report report = opened.report();
-    const Kernel& kernel = *report.kernel;
+    const Checked start = opened.checkKernel();
+    const Kernel& kernel = *start.kernel;
     const std::chrono::milliseconds limit(static_cast<std::int64_t>(command.timeLimitSeconds * 1000));
-    report.fit = fit(kernel, report.plan, {.pool = poolNamed(kernel, command.pool), .timeLimit = limit});
-    report.plan = applyChanges(kernel, report.plan, report.fit->changes);
-    opened.recheck(report);
+    const FitResult result = fitAllCalls(start.kernel, start.plan, opened.project.edits, start.calls,
+                                         {.pool = poolNamed(kernel, command.pool), .timeLimit = limit});
+    const Checked fitted = opened.recheck(start, applyChanges(kernel, start.plan, result.changes),
+                                          command.diff ? CheckSteps{} : withAdvice(command.hints));
+    Report report = opened.reportOn(fitted);
+    report.fit = result;
 
-    const bool found =
-        report.fit->status == FitResult::Status::Least || report.fit->status == FitResult::Status::Unproven;
+    const bool found = result.status == FitResult::Status::Least || result.status == FitResult::Status::Unproven;
     if (command.diff || command.write) {
-        if (found && report.verdict() != Verdict::Rejected) {
-            deliverChange(opened, report, command);
-        } else {
+        if (!found || isRejectedItself(fitted)) {
             printNote(report.file, "no accepted plan was found, so the source stays as it is");
+        } else if (const std::optional<Checked> written = deliverChange(opened, report, command);
+                   written && written->kernel->storages.size() == kernel.storages.size()) {
+            report = opened.reportOn(*written);
+            report.fit = result;
         }
     }
+    report.command = command.words;
     if (command.diff) {
-        printErr(textFit(report));
+        printErr(textFit(report) + (report.calls.size() > 1 ? textCall(report) : ""));
     } else {
-        opened.recheck(report, withAdvice(command.hints));
         printOut(command.json ? jsonReport(report) : textReport(report));
     }
     return exitCodeOf(report.verdict());

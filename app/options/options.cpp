@@ -41,6 +41,7 @@ void changeKernel(Project& project, const std::string& name) {
         throw InputError(fmt::format("this plan's changes are for {0}, which is still there. For {1}, open {2} itself",
                                      old, name, project.source.string()));
     }
+    project.request.call = 0;
     project.lastRead = readKernel(*program, project.request);
 }
 
@@ -70,6 +71,10 @@ Project withOptions(Project project, const Options& options) {
     if (!given.kernel.empty()) {
         changeKernel(project, given.kernel);
     }
+    if (options.call) {
+        request.call = *options.call;
+        request.defaultsFirst = false;
+    }
     return project;
 }
 
@@ -87,6 +92,12 @@ void requireValuesTaken(const Options& options, const std::vector<const Kernel*>
         throw InputError(
             fmt::format("-D {}: no kernel here has a parameter or a constant of that name{}", name,
                         known.empty() ? "" : "; there are " + listedSome({known.begin(), known.end()}, kListed)));
+    }
+}
+
+void requireCall(const Options& options, const Kernel& kernel) {
+    if (options.call.value_or(0) != 0 && options.call != kernel.call.number) {
+        throw InputError(fmt::format("{} has no call {}", kernel.name, options.call.value_or(0)));
     }
 }
 

@@ -29,6 +29,8 @@ struct Options {
     ReadRequest request;
     /// For a plan file: its kernel's source, in place of the one that it names.
     std::filesystem::path source;
+    /// --call: its number, or 0 for `all`.
+    std::optional<int> call;
     /// In the order given.
     std::vector<BufferFlag> flags;
 };
@@ -48,6 +50,8 @@ struct Command {
     /// One, unless `all` is set; none for Explain.
     std::vector<std::filesystem::path> files;
     Options options;
+    /// As it was typed, the program's name first.
+    std::vector<std::string> words;
     bool all = false;
     bool json = false;
     bool hints = true;
@@ -78,6 +82,9 @@ Project withOptions(Project project, const Options& options);
 
 /// Throws InputError for a -D that none of the kernels has a use for.
 void requireValuesTaken(const Options& options, const std::vector<const Kernel*>& kernels);
+
+/// Throws InputError if --call names a call, and the kernel was not read at it.
+void requireCall(const Options& options, const Kernel& kernel);
 
 /// Throws InputError, which lists the buffers, for a flag that names none of them.
 std::vector<Change> changesFor(const Kernel& kernel, const std::vector<BufferFlag>& flags);

@@ -42,6 +42,15 @@ int parseCount(const std::string& buffer, const std::string& text) {
     return count;
 }
 
+int parseCall(const std::string& text) {
+    int number = 0;
+    const char* const end = text.data() + text.size();
+    if (text != "all" && (std::from_chars(text.data(), end, number).ptr != end || number < 1)) {
+        throw InputError(fmt::format("--call takes a number from 1, or all, not '{}'", text));
+    }
+    return number;
+}
+
 /// Options that may be repeated, and whose order among one another matters.
 class Repeatables {
 public:
@@ -84,6 +93,9 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
                         const auto [name, value] = splitAssignment(option, text, Free::Value);
                         request.defines[name] = value;
                     });
+    repeatables.add(app, "--call", "N|all",
+                    "One of the file's own calls, as `tileplan list` numbers them; by default all",
+                    [&options](const CLI::Option&, const std::string& text) { options.call = parseCall(text); });
     repeatables.add(
         app, "-I", "FOLDER", "A folder to look for C++ headers in",
         [&request](const CLI::Option&, const std::string& text) { request.includeFolders.emplace_back(text); });
@@ -166,6 +178,7 @@ std::optional<int> parse(CLI::App& app, int argc, const char* const* argv, const
 
 std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
     Command command;
+    command.words.assign(argv, argv + argc);
     std::vector<std::string> files;
     Repeatables repeatables;
     CLI::App app("Lays out the on-chip memory of Ascend NPU kernels. tileplan-editor does it in a window.", "tileplan");
@@ -233,6 +246,9 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         if (files.size() > 1 && !command.all) {
             throw InputError(
                 fmt::format("one file is expected, but there are {}; `check --all` takes several", listed(files)));
+        }
+        if (command.all && command.options.call.value_or(0) != 0) {
+            throw InputError("--call N is for one kernel, so it does not go with --all");
         }
         if (std::isnan(command.timeLimitSeconds)) {
             throw InputError("--time-limit takes a number of seconds");

@@ -75,12 +75,11 @@ std::vector<KernelEntry> requireKernels(const Program& program, const ReadReques
     return kernels;
 }
 
-std::shared_ptr<const Kernel> readKernel(const Program& program, ReadRequest request, const std::stop_token& stop) {
+std::string chooseKernel(const Program& program, ReadRequest request, const std::stop_token& stop) {
     std::vector<std::string> names;
-    for (const KernelEntry& entry : requireKernels(program, request, stop)) {
-        names.push_back(entry.name);
-    }
-    if (request.kernel.empty() && names.size() == 1) {
+    const std::vector<KernelEntry> kernels = requireKernels(program, request, stop);
+    std::ranges::transform(kernels, std::back_inserter(names), &KernelEntry::name);
+    if (request.kernel.empty() && std::ranges::count(kernels, false, &KernelEntry::isCall) == 1) {
         request.kernel = names.front();
     }
     if (std::ranges::find(names, request.kernel) == names.end()) {
@@ -89,6 +88,11 @@ std::shared_ptr<const Kernel> readKernel(const Program& program, ReadRequest req
                              : fmt::format("there is no kernel '{}'; this file has {}", request.kernel, listed(names)),
                          {.file = pathOf(program)});
     }
+    return request.kernel;
+}
+
+std::shared_ptr<const Kernel> readKernel(const Program& program, ReadRequest request, const std::stop_token& stop) {
+    request.kernel = chooseKernel(program, request, stop);
     return program.read(request, stop);
 }
 

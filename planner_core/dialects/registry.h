@@ -18,8 +18,11 @@ std::shared_ptr<const Program> openProgram(SourceFile file, const std::stop_toke
 std::vector<KernelEntry> requireKernels(const Program& program, const ReadRequest& request,
                                         const std::stop_token& stop = {});
 
-/// As Program::read, but finds the kernel first. Throws InputError, naming the file, if it has no kernel, none of
+/// The name of the kernel that the request means. Throws InputError, naming the file, if it has no kernel, none of
 /// that name, or several when the request names none.
+std::string chooseKernel(const Program& program, ReadRequest request, const std::stop_token& stop = {});
+
+/// As Program::read, after chooseKernel(). It reads one of the file's calls; check() judges them all.
 std::shared_ptr<const Kernel> readKernel(const Program& program, ReadRequest request, const std::stop_token& stop = {});
 
 }  // namespace tileplan

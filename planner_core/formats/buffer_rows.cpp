@@ -89,6 +89,23 @@ std::string summariseVerdict(Verdict verdict, const Outcome& outcome) {
     return std::string(verdictName(verdict)) + (counts.empty() ? "" : ": " + join(counts, ", "));
 }
 
+std::string summariseVerdicts(const std::vector<CallVerdict>& calls) {
+    std::vector<std::string> counts;
+    for (const Verdict verdict : {Verdict::Rejected, Verdict::Undecided, Verdict::Accepted}) {
+        if (const auto count = std::ranges::count(calls, verdict, &CallVerdict::verdict); count > 0) {
+            counts.push_back(fmt::format("{} {}", formatGrouped(count), verdictName(verdict)));
+        }
+    }
+    return listed(counts);
+}
+
+std::string summariseCall(const OwnCall& call, const std::vector<CallVerdict>& all) {
+    const std::string values = call.values.empty() ? "" : " (" + call.values + ")";
+    const std::string others =
+        all.size() > 1 ? fmt::format("; of {} calls, {}", formatGrouped(std::ssize(all)), summariseVerdicts(all)) : "";
+    return call.line == 0 ? "" : fmt::format("call {}{}{}", call.number, values, others);
+}
+
 std::string summariseParameters(const Kernel& kernel) {
     std::vector<std::string> values;
     for (const Parameter& parameter : kernel.parameters) {

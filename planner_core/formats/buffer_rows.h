@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "planner_core/placement/outcome.h"
+#include "planner_core/project/calls.h"
 
 // What the text report and the Markdown table have in common.
 namespace tileplan {
@@ -30,5 +30,9 @@ std::string summarisePool(const Kernel& kernel, const Outcome& outcome, PoolId p
 std::string summariseVerdict(Verdict verdict, const Outcome& outcome);
 /// "block_m=64, dtype='float16', n=?"
 std::string summariseParameters(const Kernel& kernel);
+/// "1 rejected and 2 accepted"
+std::string summariseVerdicts(const std::vector<CallVerdict>& calls);
+/// "call 2 (rows=128); of 3 calls, 1 rejected and 2 accepted". Empty if it is no call of the file's.
+std::string summariseCall(const OwnCall& call, const std::vector<CallVerdict>& all);
 
 }  // namespace tileplan

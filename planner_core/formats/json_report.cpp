@@ -35,6 +35,22 @@ Json paramsOf(const Kernel& kernel) {
     return params;
 }
 
+Json valuesOf(const Defines& defines) {
+    Json values = Json::object();
+    for (const auto& [name, value] : defines) {
+        values[name] = valueOf(value);
+    }
+    return values;
+}
+
+/// Null where the file makes no call.
+Json callOf(const OwnCall& call) {
+    if (call.line == 0) {
+        return nullptr;
+    }
+    return {{"number", call.number}, {"line", call.line}, {"title", call.title()}, {"params", valuesOf(call.defines)}};
+}
+
 Json poolsOf(const Kernel& kernel, const Outcome& outcome) {
     Json pools = Json::array();
     for (PoolId id = 0; id < std::ssize(kernel.pools); ++id) {
@@ -144,6 +160,17 @@ Json reportOf(const Report& report) {
                  {"target", kernel.target},
                  {"params", paramsOf(kernel)},
                  {"verdict", verdictName(report.verdict())}};
+    root["call"] = callOf(kernel.call);
+    root["calls"] = Json::array();
+    for (const auto& [call, verdict] : report.calls) {
+        if (call.line > 0) {
+            root["calls"].emplace_back(callOf(call))["verdict"] = verdictName(verdict);
+        }
+    }
+    root["needed"] = kernel.neededValues();
+    if (const std::string command = report.commandWithValues(); !command.empty()) {
+        root["command"] = command;
+    }
     root["pools"] = poolsOf(kernel, report.outcome);
     Json buffers = Json::array();
     for (const Block& block : report.outcome.blocks) {
@@ -165,6 +192,7 @@ Json runOf(const SweepRun& run, const std::string& file) {
     Json entry = Json::object();
     entry["params"] = std::move(params);
     entry["verdict"] = verdictName(run.verdict());
+    entry["call"] = run.kernel ? callOf(run.kernel->call) : Json();
     entry["pools"] = run.kernel ? poolsOf(*run.kernel, run.outcome) : Json::array();
     entry["diagnostics"] = Json::array();
     if (run.kernel) {
@@ -212,12 +240,15 @@ std::string jsonKernels(const std::vector<ListedKernel>& kernels) {
             }
             entry["dialect"] = listed.kernel->dialect;
             entry["presets"] = Json::array();
-            for (const Preset& preset : listed.kernel->presets) {
-                Json values = Json::object();
-                for (const auto& [name, value] : preset.defines) {
-                    values[name] = valueOf(value);
+            entry["calls"] = Json::array();
+            for (const OwnCall& call : listed.calls) {
+                entry["calls"].push_back(callOf(call));
+                if (!call.defines.empty()) {
+                    entry["presets"].push_back({{"title", call.title()}, {"params", valuesOf(call.defines)}});
                 }
-                entry["presets"].push_back({{"title", preset.title}, {"params", std::move(values)}});
+            }
+            for (const Preset& preset : listed.kernel->presets) {
+                entry["presets"].push_back({{"title", preset.title}, {"params", valuesOf(preset.defines)}});
             }
         } else {
             entry["error"] = listed.error;

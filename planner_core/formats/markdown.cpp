@@ -46,6 +46,9 @@ std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome) {
     if (const std::string parameters = summariseParameters(kernel); !parameters.empty()) {
         text += fmt::format("\nWith {}.\n", escaped(parameters));
     }
+    if (kernel.call.line > 0) {
+        text += fmt::format("\nThis is the call on line {}.\n", kernel.call.line);
+    }
     for (PoolId pool = 0; pool < std::ssize(kernel.pools); ++pool) {
         if (outcome.pools[pool].blocks.empty()) {
             continue;

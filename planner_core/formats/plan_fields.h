@@ -178,6 +178,7 @@ void fields(auto& io, LastRead& it) {
     io.need("dialect", kernel.dialect);
     io.need("target", kernel.target);
     io("where", kernel.where);
+    io("call", kernel.call.number, kLine);
     io("settings", kernel.settings);
     io("params", kernel.parameters);
     io.need("pools", kernel.pools);
@@ -207,6 +208,8 @@ struct File {
     std::string kernel;
     std::string target;
     Defines params;
+    int call = 0;
+    bool defaultsFirst = false;
     std::vector<std::string> include;
     std::optional<Design> design;
     std::map<std::string, EditEntry> edits;
@@ -220,6 +223,8 @@ void fields(auto& io, File& it) {
     io("kernel", it.kernel);
     io("target", it.target);
     io("params", it.params);
+    io("call", it.call, kLine);
+    io("defaults_first", it.defaultsFirst);
     io("include", it.include);
     io("design", it.design);
     io("edits", it.edits);

@@ -136,7 +136,21 @@ std::shared_ptr<const Kernel> kernelOf(plan_fields::LastRead lastRead) {
     return std::make_shared<const Kernel>(std::move(kernel));
 }
 
-File fileOf(const Reader::Tree& tree) {
+/// In format 1 a default went before a call's argument, and two codes said where that misled.
+void migrateFormatOne(Reader::Tree& tree) {
+    if (tree.contains("source") && !tree.contains("call")) {
+        tree.emplace("defaults_first", true);
+    }
+    const Reader::Tree::json_pointer path("/last_read/findings");
+    if (tree.contains(path) && tree[path].is_array()) {
+        std::erase_if(tree[path].get_ref<Reader::Tree::array_t&>(), [](const Reader::Tree& finding) {
+            const auto code = finding.find("code");
+            return code != finding.end() && (*code == "differs-from-call" || *code == "rejected-call");
+        });
+    }
+}
+
+File fileOf(Reader::Tree& tree) {
     if (!tree.is_object()) {
         throw InputError("this is not a plan file: it holds no JSON object with a field 'format'");
     }
@@ -145,6 +159,9 @@ File fileOf(const Reader::Tree& tree) {
         throw InputError(fmt::format(
             "this plan has format version {}, and this tileplan reads up to version {}: it needs a newer tileplan",
             format->dump(), kPlanFormat));
+    }
+    if (tree.contains("format") && tree["format"] == 1) {
+        migrateFormatOne(tree);
     }
     File file;
     Reader::read(tree, "", file);
@@ -167,7 +184,9 @@ Project projectOf(File file, const fs::path& planFile) {
                                 .defines = file.params,
                                 .target = file.target,
                                 .ignoreUnusedDefines = true,
-                                .dialect = file.dialect}};
+                                .dialect = file.dialect,
+                                .call = file.call,
+                                .defaultsFirst = file.defaultsFirst && file.call == 0}};
     if (!file.source.empty()) {
         project.source = loadedPath(file.source, planFile);
         if (!planFile.empty() && fs::path(file.source).is_absolute()) {
@@ -214,6 +233,8 @@ std::string formatPlanFile(const Project& project, const fs::path& planFile) {
               .kernel = project.design ? "" : project.request.kernel,
               .target = project.request.target,
               .params = project.request.defines,
+              .call = project.request.call,
+              .defaultsFirst = project.request.defaultsFirst,
               .design = project.design};
     for (const fs::path& folder : project.request.includeFolders) {
         file.include.push_back(storedPath(folder, base));
@@ -239,7 +260,7 @@ std::string formatPlanFile(const Project& project, const fs::path& planFile) {
 }
 
 Project parsePlanFile(std::string_view text, const fs::path& planFile) {
-    const Reader::Tree tree = parseTree(text, planFile);
+    Reader::Tree tree = parseTree(text, planFile);
     try {
         Project project = projectOf(fileOf(tree), planFile);
         project.planFile = {planFile, std::string(text)};

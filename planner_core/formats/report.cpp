@@ -1,5 +1,9 @@
 #include "planner_core/formats/report.h"
 
+#include <algorithm>
+
+#include "planner_core/base/shell.h"
+
 namespace tileplan {
 
 Verdict Report::verdict() const {
@@ -7,6 +11,13 @@ Verdict Report::verdict() const {
         return Verdict::Rejected;
     }
     return fit && fit->status == FitResult::Status::Undecided ? Verdict::Undecided : outcome.verdict;
+}
+
+std::string Report::commandWithValues() const {
+    const std::vector<std::string> flags = flagsToGive(kernel->neededValues());
+    std::vector<std::string> words = command;
+    words.insert(std::ranges::find(words, "--"), flags.begin(), flags.end());
+    return command.empty() || flags.empty() ? "" : shellWords(words);
 }
 
 SourcePos Report::locate(SourcePos where) const {

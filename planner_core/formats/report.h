@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "planner_core/dialects/dialect.h"
+#include "planner_core/project/calls.h"
 #include "planner_core/repair/fit.h"
 
 namespace tileplan {
@@ -21,9 +22,15 @@ struct Report {
     std::vector<std::vector<Fix>> fixes;
     /// The search that led to `plan`, if one did.
     std::optional<FitResult> fit;
+    /// The file's own calls that were judged. The report is on kernel->call.
+    std::vector<CallVerdict> calls;
+    /// The words of the command that gives this report; may be empty.
+    std::vector<std::string> command;
 
     /// The outcome's, but for a search that proved that no plan exists, or that ended with none.
     Verdict verdict() const;
+    /// The command with a -D for each needed value, for a shell. Empty if there is no command, or nothing is needed.
+    std::string commandWithValues() const;
     /// `where` with its file filled in.
     SourcePos locate(SourcePos where) const;
 };
@@ -34,6 +41,7 @@ struct ListedKernel {
     /// Null if it cannot be read with the values at hand; `error` then says why.
     std::shared_ptr<const Kernel> kernel;
     std::string error;
+    std::vector<OwnCall> calls;
 };
 
 /// "error" or "warning"

@@ -1,12 +1,12 @@
 #include "planner_core/formats/text_report.h"
 
-#include <cctype>
-
 #include <fmt/core.h>
 
+#include "planner_core/base/shell.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/buffer_rows.h"
 #include "planner_core/formats/text_table.h"
+#include "planner_core/project/missing_values.h"
 
 namespace tileplan {
 
@@ -76,21 +76,6 @@ std::string poolText(const Report& report, PoolId pool) {
     return text + formatTable(table, "lllrr", "  ");
 }
 
-std::string shellWords(const std::vector<std::string>& words) {
-    std::vector<std::string> quoted;
-    for (const std::string& word : words) {
-        const auto isPlain = [](unsigned char c) {
-            return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '=' || c == '.';
-        };
-        std::string inner;
-        for (const char c : word) {
-            inner += c == '\'' ? "'\\''" : std::string(1, c);
-        }
-        quoted.push_back(std::ranges::all_of(word, isPlain) ? word : "'" + inner + "'");
-    }
-    return join(quoted, " ");
-}
-
 std::string fixText(const Kernel& kernel, const Fix& fix, std::string_view label) {
     return printable(
                fmt::format("    {}: {}: {}", label, fix.title, shellWords(changeArguments(kernel, fix.changes)))) +
@@ -131,6 +116,7 @@ std::vector<std::string> poolsUsed(const std::vector<SweepRun>& runs) {
 
 std::string textProblems(const Report& report) {
     std::string text;
+    const std::vector<std::string> needed = report.kernel->neededValues();
     for (std::size_t index = 0; index < report.outcome.diagnostics.size(); ++index) {
         const Diagnostic& diagnostic = report.outcome.diagnostics[index];
         text += headline(report, diagnostic) + "\n";
@@ -141,6 +127,9 @@ std::string textProblems(const Report& report) {
             text += printable(fmt::format("    {}: note: {}", formatPosition(report.locate(related.where)),
                                           related.label.text())) +
                     "\n";
+        }
+        if (asksForValues(diagnostic, needed) && !report.command.empty()) {
+            text += "    run: " + printable(report.commandWithValues()) + "\n";
         }
         for (std::size_t fix = 0; index < report.fixes.size() && fix < report.fixes[index].size(); ++fix) {
             text += fixText(*report.kernel, report.fixes[index][fix], "fix");
@@ -162,6 +151,13 @@ std::string textFit(const Report& report) {
         text += fixText(*report.kernel, reduction, "would fit");
     }
     return text;
+}
+
+std::string textCall(const Report& report) {
+    const std::string call = summariseCall(report.kernel->call, report.calls);
+    return call.empty()
+               ? ""
+               : printable(fmt::format("{}:{}: note: this is {}", report.file, report.kernel->call.line, call)) + "\n";
 }
 
 std::string textVerdict(const Report& report) {
@@ -186,7 +182,7 @@ std::string textReport(const Report& report) {
     if (report.fit) {
         text += textFit(report) + "\n";
     }
-    return text + textVerdict(report);
+    return text + textCall(report) + textVerdict(report);
 }
 
 std::string textKernels(const std::vector<ListedKernel>& kernels, const std::string& file) {
@@ -205,6 +201,9 @@ std::string textKernels(const std::vector<ListedKernel>& kernels, const std::str
                              parameter.needed ? "needed: give it with -D" : parameter.origin});
         }
         text += formatTable(table, "", "    ");
+        for (const OwnCall& call : listed.calls) {
+            text += printable(fmt::format("    call {} on {}", call.number, call.title())) + "\n";
+        }
         for (const Preset& preset : listed.kernel->presets) {
             text += "    preset " + printable(preset.title) + "\n";
         }
@@ -242,7 +241,12 @@ std::string textSweep(const std::vector<SweepRun>& runs, const std::vector<Sweep
         if (run.verdict() != Verdict::Accepted) {
             problems += run.kernel ? headline({.file = file, .kernel = run.kernel}, run.outcome.diagnostics.front())
                                    : printable(run.error);
-            problems += "\n    with " + printable(join(point, ", ")) + "\n";
+            problems +=
+                "\n    with " + printable(join(point, ", ")) +
+                (run.hasSeveralCalls
+                     ? printable(fmt::format(", at call {} on {}", run.kernel->call.number, run.kernel->call.title()))
+                     : "") +
+                "\n";
         }
     }
     const std::string alignment = std::string(axes.size(), 'r') + "l" + std::string(pools.size() + 1, 'r');

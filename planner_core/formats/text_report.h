@@ -12,6 +12,8 @@ std::string textReport(const Report& report);
 std::string textProblems(const Report& report);
 /// What report.fit found, and the flags that apply it.
 std::string textFit(const Report& report);
+/// A note on the line of the call that the report is on; empty if the file makes none.
+std::string textCall(const Report& report);
 /// "attention.py: flash_attention: rejected: 2 errors"
 std::string textVerdict(const Report& report);
 std::string textKernels(const std::vector<ListedKernel>& kernels, const std::string& file);

@@ -1,12 +1,19 @@
 #include "planner_core/kernel/diagnostic.h"
 
-#include <fmt/ranges.h>
+#include "planner_core/base/shell.h"
 
 namespace tileplan {
 
+std::vector<std::string> flagsToGive(const std::vector<std::string>& names) {
+    std::vector<std::string> words;
+    for (const std::string& name : names) {
+        words.insert(words.end(), {"-D", name + "=VALUE"});
+    }
+    return words;
+}
+
 Message askingFor(const Message& what, const std::vector<std::string>& names) {
-    return names.empty() ? what
-                         : Message("{}: give {}", what, fmt::format("-D {}=VALUE", fmt::join(names, "=VALUE -D ")));
+    return names.empty() ? what : Message("{}: give {}", what, shellWords(flagsToGive(names)));
 }
 
 }  // namespace tileplan

@@ -46,6 +46,8 @@ struct Diagnostic {
     bool operator==(const Diagnostic&) const = default;
 };
 
+/// "-D" and "NAME=VALUE" for each name.
+std::vector<std::string> flagsToGive(const std::vector<std::string>& names);
 /// `what`, and then ": give -D N=VALUE" for the names, if there are any.
 Message askingFor(const Message& what, const std::vector<std::string>& names);
 

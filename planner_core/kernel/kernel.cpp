@@ -4,6 +4,10 @@
 
 namespace tileplan {
 
+std::string OwnCall::title() const {
+    return "line " + std::to_string(line) + (values.empty() ? "" : ": " + values);
+}
+
 StorageId Kernel::findStorage(std::string_view storageName) const {
     auto found = std::ranges::find(storages, storageName, &Storage::name);
     if (found == storages.end()) {
@@ -21,6 +25,16 @@ PoolId Kernel::findPool(std::string_view poolName) const {
 
 bool Kernel::hasSetting(std::string_view setting) const {
     return std::ranges::find(settings, setting) != settings.end();
+}
+
+std::vector<std::string> Kernel::neededValues() const {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : parameters) {
+        if (parameter.needed) {
+            names.push_back(parameter.name);
+        }
+    }
+    return names;
 }
 
 }  // namespace tileplan

@@ -35,13 +35,32 @@ struct Parameter {
     bool operator==(const Parameter&) const = default;
 };
 
-/// The values of one of the file's own calls, or of one way to build it.
-struct Preset {
+/// One of the file's own calls of a kernel; in C++, a launch.
+struct OwnCall {
+    /// From 1, as ReadRequest::call takes it. 0 for none.
+    int number = 0;
+    /// 0 where the file makes no call, and the kernel is read with its defaults.
+    int line = 0;
+    /// "M=2048, trans_a=True, N=?"
+    std::string values;
+    /// Those of them that -D could give.
+    Defines defines;
+    /// Nothing but its `defines` tells it from the kernel with its defaults.
+    bool isPlain = true;
+
     /// "line 80: M=2048, trans_a=True"
+    std::string title() const;
+};
+
+/// Values that the kernel may be built with, but that no call gives: an autotune config, or another build.
+struct Preset {
+    /// "autotune config 2: block_m=64"
     std::string title;
     Defines defines;
     /// It takes a compilation of its own, so a write tries it and a plain check does not.
     bool isBuild = false;
+    /// For an autotune config, as ReadRequest::config takes it.
+    int config = 0;
 };
 
 /// A problem that the reader saw in the source, and for how long it holds as the plan is edited.
@@ -82,6 +101,9 @@ struct Kernel {
     std::vector<Parameter> parameters;
     /// The names in the request that the source has no use for. See ReadRequest::ignoreUnusedDefines.
     std::vector<std::string> unusedDefines;
+    /// The call and the autotune config that it was read with.
+    OwnCall call;
+    int config = 0;
     std::vector<Preset> presets;
     /// The other files that were read for it.
     std::vector<std::string> dependencies;
@@ -105,6 +127,8 @@ struct Kernel {
     StorageId findStorage(std::string_view storageName) const;
     PoolId findPool(std::string_view poolName) const;
     bool hasSetting(std::string_view setting) const;
+    /// The names of the parameters that are needed.
+    std::vector<std::string> neededValues() const;
 };
 
 }  // namespace tileplan

@@ -21,10 +21,17 @@ struct ReadRequest {
     /// Empty for the file's or the dialect's own.
     std::string target;
     std::vector<std::filesystem::path> includeFolders;
-    /// A define that names nothing in the kernel is listed in Kernel::unusedDefines. Otherwise it is an error.
+    /// A define that names nothing in the kernel is listed in Kernel::unusedDefines, and a `call` that is gone counts
+    /// as 0. Otherwise each is an error.
     bool ignoreUnusedDefines = false;
     /// Empty if the file is to tell. A Program keeps the one that it was opened with.
     std::string dialect;
+    /// The OwnCall::number of the call whose values go where `defines` has none. With 0, read() takes the first.
+    int call = 0;
+    /// The autotune config, from 1. With 0, the first whose layout is not rejected.
+    int config = 0;
+    /// A parameter's default goes before the call's argument, as plans of format 1 have it.
+    bool defaultsFirst = false;
 
     bool operator==(const ReadRequest&) const = default;
 };
@@ -35,10 +42,30 @@ public:
     using InputError::InputError;
 };
 
+/// This call builds no such kernel, and the file means it so: a test expects the error, or other calls have the launch.
+class NotBuilt : public InputError {
+public:
+    using InputError::InputError;
+};
+
 struct KernelEntry {
     /// A second launch in one function is "NAME#2".
     std::string name;
     int line = 0;
+    /// It is also among the calls of an earlier entry.
+    bool isCall = false;
+};
+
+struct OwnCalls {
+    /// Those that still differ with the request's defines, in order.
+    std::vector<OwnCall> calls;
+    /// If some calls were not followed: why, as a clause, and where.
+    Message whyCut;
+    SourcePos cutAt;
+    /// The reason is their number.
+    bool isTooMany = false;
+    /// Each can also be reached as a kernel or a preset of its own.
+    bool arePresets = false;
 };
 
 /// The two names that mainline TileLang has had for its pinning call.
@@ -96,6 +123,8 @@ public:
     virtual std::vector<KernelEntry> kernels(const ReadRequest& request, const std::stop_token& stop) const = 0;
     /// Reads request.kernel, which is one of kernels(). Throws InputError or Cancelled.
     virtual std::shared_ptr<const Kernel> read(const ReadRequest& request, const std::stop_token& stop) const = 0;
+    /// How the file itself uses request.kernel. Throws as read() does.
+    virtual OwnCalls calls(const ReadRequest& /*request*/, const std::stop_token& /*stop*/) const { return {}; }
     /// For a kernel that read() gave. No edits if the plan is the source's own. Quick enough to follow a drag.
     virtual Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const = 0;
     /// In order, all that the evaluation behind read() does besides stating the layout. A write must leave it the

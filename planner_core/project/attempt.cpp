@@ -6,10 +6,21 @@ namespace tileplan {
 
 Attempt tryRead(const Program& program, const ReadRequest& request, const std::stop_token& stop) {
     try {
-        return {check({.program = &program, .read = request, .steps = {.solve = false}}, stop).kernel};
+        return {
+            check(
+                {.program = &program, .read = request, .isListed = !request.kernel.empty(), .steps = {.solve = false}},
+                stop)
+                .kernel};
     } catch (const InputError& error) {
         return {nullptr, error.cause(), error.where()};
     }
+}
+
+ReadRequest requestFor(const Kernel& kernel, ReadRequest request) {
+    request.kernel = kernel.name;
+    request.call = kernel.call.number;
+    request.config = kernel.config;
+    return request;
 }
 
 std::vector<Effect> tryEffects(const Program& program, const ReadRequest& request, const std::stop_token& stop) {

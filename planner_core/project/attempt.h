@@ -16,8 +16,10 @@ struct Attempt {
     SourcePos where;
 };
 
-/// Throws Cancelled.
+/// At one call. Throws Cancelled.
 Attempt tryRead(const Program& program, const ReadRequest& request, const std::stop_token& stop);
+/// The request that reads the same call and autotune config again, also in a changed text.
+ReadRequest requestFor(const Kernel& kernel, ReadRequest request);
 /// Empty where they cannot be had; reading then fails too, and says why. Throws Cancelled.
 std::vector<Effect> tryEffects(const Program& program, const ReadRequest& request, const std::stop_token& stop);
 /// The first error under the source's own plan; nothing if that is not rejected.

@@ -7,14 +7,16 @@
 
 #include "planner_core/kernel/program.h"
 #include "planner_core/placement/edits.h"
+#include "planner_core/project/calls.h"
 #include "planner_core/repair/fixes.h"
 
 namespace tileplan {
 
 /// The steps of a check that can be left out.
 struct CheckSteps {
-    /// Also try the values of the file's own calls, as withOwnCallsChecked() does. Needs CheckRequest::program.
-    bool ownCalls = false;
+    /// Judge each of the file's own calls. The result is for the worst, unless the request has a kernel or names a
+    /// call: a call that fares worse than that one is then among its problems.
+    bool calls = false;
     /// Without it the check ends with the kernel.
     bool solve = true;
     bool hints = false;
@@ -25,8 +27,13 @@ struct CheckRequest {
     /// Where the kernel is read from, and how.
     const Program* program = nullptr;
     ReadRequest read;
-    /// A kernel that is already read, and is not read again.
+    /// read.kernel is known to be among Program::kernels(), which is slow to ask for each of many kernels.
+    bool isListed = false;
+    /// A kernel that is already read, and is not read again. The same for its calls.
     std::shared_ptr<const Kernel> kernel;
+    std::shared_ptr<const ReadCalls> calls;
+    /// The OwnCall::number of the call to take if none is worse.
+    int preferredCall = 0;
     /// Values that were stored for this kernel. Each that it no longer takes gives a doubt.
     Defines storedValues;
 
@@ -46,10 +53,14 @@ struct Checked {
     Outcome outcome;
     /// For each diagnostic; empty if none were looked for.
     std::vector<std::vector<Fix>> fixes;
+    /// With CheckSteps::calls: all of them, and how each fares under this plan.
+    std::shared_ptr<const ReadCalls> calls;
+    std::vector<CallVerdict> verdicts;
 };
 
-/// The whole check, for the command line, the editor, the sweep and the write's proof: read, stale values, the file's
-/// own calls, plan, solve, hints, fixes. Safe on any thread. Throws InputError or Cancelled.
+/// The whole check, for the command line, the editor, the sweep and the write's proof: read at each of the file's
+/// own calls, choose the worst, stale values, plan, solve, hints, fixes. Safe on any thread. Throws InputError or
+/// Cancelled.
 Checked check(CheckRequest request, const std::stop_token& stop = {});
 
 }  // namespace tileplan

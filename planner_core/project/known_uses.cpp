@@ -4,11 +4,12 @@
 #include <list>
 #include <map>
 #include <ranges>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "planner_core/kernel/replay.h"
 #include "planner_core/project/attempt.h"
 
 namespace tileplan {
@@ -28,46 +29,65 @@ public:
         : program_(program), request_(request), stop_(stop) {}
 
     KnownUses run() && {
-        const Kernel* kernel = add(request_.kernel, request_.defines, "With these values");
+        const Kernel* kernel = add(request_, "With these values");
         if (kernel == nullptr) {
             return {};
         }
         addCalls(request_.kernel, kernel, "With the file's own values", "For ");
         for (const Parameter& parameter : kernel->parameters) {
             if (const std::string value = turned(parameter); !value.empty()) {
-                Defines defines = request_.defines;
-                defines[parameter.name] = value;
-                add(request_.kernel, defines, fmt::format("With {}={}", parameter.name, value), true);
+                ReadRequest request = request_;
+                request.defines[parameter.name] = value;
+                add(request, fmt::format("With {}={}", parameter.name, value), true);
             }
         }
         // They may share a macro or a constant with this one. Reading one can bring more to light.
         for (const auto& [name, defines] : kernels_) {
             if (name != request_.kernel) {
                 const std::string subject = "In the kernel " + name;
-                addCalls(name, add(name, defines, subject), subject, subject + ", for ");
+                addCalls(name, add(requestWith(name, defines), subject), subject, subject + ", for ");
             }
         }
         return std::move(found_);
     }
 
 private:
+    using Key = std::tuple<std::string, Defines, int, int, bool>;
+
+    static Key keyOf(const ReadRequest& request) {
+        return {request.kernel, request.defines, request.call, request.config, request.defaultsFirst};
+    }
+
+    ReadRequest requestWith(const std::string& name, Defines defines, int call = 0) const {
+        ReadRequest request = request_;
+        request.kernel = name;
+        request.defines = std::move(defines);
+        request.call = call;
+        request.config = 0;
+        request.defaultsFirst = false;
+        return request;
+    }
+
     /// Null if it cannot be read.
-    const Kernel* add(const std::string& name, const Defines& defines, std::string subject, bool guessed = false) {
-        const auto [tried, isNew] = tried_.try_emplace({name, defines});
-        found_.cutShort = found_.cutShort || tried_.size() > kMaxKnownUses;
-        if (isNew && !found_.cutShort) {
-            ReadRequest request = request_;
-            request.kernel = name;
-            request.defines = defines;
-            // One that cannot be read is ignored: tests call a factory with values that it refuses, on purpose.
-            if (auto kernel = tryRead(program_, request, stop_).kernel) {
-                tried->second = kernel.get();
+    const Kernel* add(const ReadRequest& asked, std::string subject, bool guessed = false) {
+        const auto [tried, isNew] = tried_.try_emplace(keyOf(asked));
+        found_.cutShort = found_.cutShort || (isNew && found_.uses.size() >= kMaxKnownUses);
+        if (!isNew || found_.cutShort) {
+            return tried->second;
+        }
+        // One that cannot be read is ignored: tests call a factory with values that it refuses, on purpose.
+        if (auto kernel = tryRead(program_, asked, stop_).kernel) {
+            const ReadRequest request = requestFor(*kernel, asked);
+            const Kernel*& known = tried_[keyOf(request)];
+            if (known == nullptr) {
+                known = kernel.get();
                 found_.uses.push_back(
                     {request, std::move(subject), std::move(kernel), tryEffects(program_, request, stop_), guessed});
             }
-            if (!guessed) {
-                noteKernels(request);
-            }
+            tried->second = known;
+        }
+        if (!guessed && listed_.insert(asked.defines).second) {
+            noteKernels(asked);
         }
         return tried->second;
     }
@@ -88,35 +108,70 @@ private:
 
     /// `given` is the kernel with the user's values, or null.
     void addCalls(const std::string& name, const Kernel* given, const std::string& subject, const std::string& lead) {
-        const Kernel* own = add(name, {}, subject);
+        const Kernel* own = add(requestWith(name, {}), subject);
         // What the file itself leaves open can only be taken from the user.
         Defines needed;
-        for (const Parameter& parameter : own ? own->parameters : std::vector<Parameter>()) {
-            if (parameter.needed && request_.defines.contains(parameter.name)) {
-                needed[parameter.name] = request_.defines.at(parameter.name);
+        for (const std::string& missing : own ? own->neededValues() : std::vector<std::string>()) {
+            if (request_.defines.contains(missing)) {
+                needed[missing] = request_.defines.at(missing);
             }
         }
-        add(name, needed, subject);
-        const auto addEach = [&](std::vector<Preset> presets) {
-            for (Preset& preset : presets) {
-                preset.defines.insert(needed.begin(), needed.end());
-                add(name, preset.defines, lead + preset.title);
+        const ReadRequest base = requestWith(name, needed);
+        const auto addPresets = [&](const Kernel* kernel) {
+            for (const Preset& preset : kernel ? kernel->presets : std::vector<Preset>()) {
+                ReadRequest request = base;
+                if (preset.config != 0) {
+                    request.call = kernel->call.number;
+                    request.config = preset.config;
+                } else {
+                    request.defines = preset.defines;
+                    request.defines.insert(needed.begin(), needed.end());
+                }
+                add(request, lead + preset.title);
             }
         };
-        for (const Kernel* kernel : {own, given}) {
-            addEach(kernel ? kernel->presets : std::vector<Preset>());
+        add(base, subject);
+        addPresets(own);
+        addPresets(given);
+        const OwnCalls all = callsOf(base);
+        found_.cutShort = found_.cutShort || all.isTooMany;
+        if (all.arePresets) {
+            return;
         }
-        if (const auto* replayable = dynamic_cast<const Replayable*>(&program_); replayable && !found_.cutShort) {
-            OwnCalls all = replayable->ownCalls({.kernel = name, .defines = needed}, stop_);
-            found_.cutShort = all.cutShort;
-            addEach(std::move(all.calls));
+        for (const OwnCall& call : all.calls) {
+            const Kernel* kernel = add(requestWith(name, needed, call.number), lead + call.title());
+            addPresets(kernel);
+            for (KnownUse& use : found_.uses) {
+                if (use.kernel.get() == kernel && call.line > 0 && &use != found_.uses.data()) {
+                    use.subject = lead + call.title();
+                    use.needsItsCall = !call.isPlain;
+                }
+            }
+        }
+        // Other files may call it too, and leave its defaults as they are.
+        ReadRequest usual = base;
+        usual.defaultsFirst = true;
+        const Kernel* first = add(base, subject);
+        if (const auto kernel = tryRead(program_, usual, stop_).kernel;
+            kernel && (first == nullptr || kernel->parameters != first->parameters)) {
+            add(usual, name == request_.kernel ? "With its defaults" : subject + ", with its defaults");
+        }
+    }
+
+    OwnCalls callsOf(const ReadRequest& request) const {
+        try {
+            return program_.calls(request, stop_);
+        } catch (const InputError&) {
+            return {};
         }
     }
 
     const Program& program_;
     const ReadRequest& request_;
     const std::stop_token& stop_;
-    std::map<std::pair<std::string, Defines>, const Kernel*> tried_;
+    std::map<Key, const Kernel*> tried_;
+    /// The values at which the kernels have been listed.
+    std::set<Defines> listed_;
     /// Each with the first values at which it exists. A list, since it grows while it is walked.
     std::list<std::pair<std::string, Defines>> kernels_;
     KnownUses found_;

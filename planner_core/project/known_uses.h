@@ -20,17 +20,19 @@ struct KnownUse {
     std::vector<Effect> effects;
     /// Nothing in the source gives these values: a switch is turned the other way.
     bool guessed = false;
+    /// One of the file's own calls, whose values -D cannot give.
+    bool needsItsCall = false;
 };
 
 struct KnownUses {
     std::vector<KnownUse> uses;
-    /// There are more than kMaxKnownUses, or more cases of a test than are run.
+    /// There are more than kMaxKnownUses, or more calls than are followed.
     bool cutShort = false;
 };
 
-/// Those that can be read: `request` first, then its kernel with the file's own values, with each preset, as each own
-/// call makes it and with each switch turned, then the file's other kernels with their own values and presets, then the
-/// kernels that exist only under one of those presets. Throws Cancelled.
+/// Those that can be read: `request` first, then its kernel with its defaults, at each own call, with each preset and
+/// with each switch turned, then the file's other kernels likewise, then the kernels that exist only under one of those
+/// presets. Throws Cancelled.
 KnownUses findKnownUses(const Program& program, const ReadRequest& request, const std::stop_token& stop);
 
 }  // namespace tileplan

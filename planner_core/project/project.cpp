@@ -39,6 +39,7 @@ Message whyKernelIsMissing(const Project& project, const std::vector<KernelEntry
 std::shared_ptr<const Kernel> blankKernel(const Program& program, ReadRequest request, const std::stop_token& stop) {
     const std::string name = request.kernel;
     request.kernel = requireKernels(program, request, stop).front().name;
+    request.call = 0;
     const auto other = program.read(request, stop);
     return std::make_shared<const Kernel>(Kernel{.name = name,
                                                  .dialect = other->dialect,

@@ -10,7 +10,6 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
-#include "planner_core/kernel/replay.h"
 #include "planner_core/project/attempt.h"
 
 namespace tileplan {
@@ -58,7 +57,7 @@ const Diagnostic* newFinding(const Kernel& before, const Kernel& after) {
     for (const auto& [problem, holds] : after.findings) {
         const bool ofPlacement =
             holds != Finding::Holds::Always || problem.pool != kNoPool || !problem.storages.empty();
-        const bool ofValues = problem.code == Code::DiffersFromCall || problem.code == Code::UnusedDefine;
+        const bool ofValues = problem.code == Code::UnusedDefine;
         if (!ofPlacement && !ofValues && problem.severity != Severity::Hint && !old.extract(keyOf(problem))) {
             return &problem;
         }
@@ -107,7 +106,7 @@ std::optional<Diagnostic> newDoubt(const Kernel& before, const Kernel& after, co
 /// A buffer whose offset follows something unknown in one of the file's calls, and would stop following it.
 const Storage* blindlyPinned(const KnownUse& use, const Kernel& after) {
     const Kernel& before = *use.kernel;
-    for (StorageId id = 0; use.request.defines.contains(kReplayedCall) && id < std::ssize(before.storages); ++id) {
+    for (StorageId id = 0; use.needsItsCall && id < std::ssize(before.storages); ++id) {
         if (before.sourcePlan.choices[id].offsetState == EntryState::Unknown) {
             const StorageId same = after.findStorage(before.storages[id].name);
             if (same != kNoStorage && after.sourcePlan.choices[same].offset) {

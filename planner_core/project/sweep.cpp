@@ -139,6 +139,7 @@ std::vector<SweepRun> sweep(const CheckRequest& request, const std::vector<Sweep
         try {
             Checked checked = check(std::move(own), stop);
             run.outcome = std::move(checked.outcome);
+            run.hasSeveralCalls = checked.verdicts.size() > 1;
             Kernel kernel = *checked.kernel;
             kernel.trace.reset();
             kernel.sourceMap.reset();

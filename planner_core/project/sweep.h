@@ -27,6 +27,8 @@ struct SweepRun {
     std::shared_ptr<const Kernel> kernel;
     Outcome outcome;
     std::string error;
+    /// Then `kernel` is that of the worst.
+    bool hasSeveralCalls = false;
 
     Verdict verdict() const { return kernel ? outcome.verdict : Verdict::Undecided; }
 };

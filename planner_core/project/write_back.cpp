@@ -9,6 +9,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/project/attempt.h"
 #include "planner_core/project/proof.h"
 
 namespace tileplan {
@@ -39,12 +40,7 @@ bool statesSame(const Choice& a, Choice b) {
 }
 
 std::string describe(const Kernel& kernel, const std::string& name, const Choice& planned, const Choice& read) {
-    std::vector<std::string> needed;
-    for (const Parameter& parameter : kernel.parameters) {
-        if (parameter.needed) {
-            needed.push_back(parameter.name);
-        }
-    }
+    const std::vector<std::string> needed = kernel.neededValues();
     // An entry under a condition that cannot be evaluated gives no value.
     if (!needed.empty() && ((planned.offset && !read.offset) || (planned.versions && !read.versions))) {
         return fmt::format("whether the entry for {} applies is not known without a value for {}", name,
@@ -99,8 +95,11 @@ class Preparation {
 public:
     Preparation(const Program& program, ReadRequest request, const Kernel& kernel, const Plan& plan,
                 std::stop_token stop)
-        : program_(program), request_(std::move(request)), kernel_(kernel), plan_(plan), stop_(std::move(stop)) {
-        request_.kernel = kernel.name;
+        : program_(program),
+          request_(requestFor(kernel, std::move(request))),
+          kernel_(kernel),
+          plan_(plan),
+          stop_(std::move(stop)) {
         // The new text may have lost the only use of a name.
         request_.ignoreUnusedDefines = true;
     }

@@ -13,7 +13,7 @@ _tileplan() {
     explain) words=$("$program" explain 2>/dev/null | cut -d' ' -f1) ;;
     --spelling) words="offsets addresses" ;;
     --pool) words="UB L1 L0A L0B L0C SS BT FB" ;;
-    --kernel | -D | -S | --pin | --free | --versions | --keep | --time-limit)
+    --kernel | --call | -D | -S | --pin | --free | --versions | --keep | --time-limit)
         compopt +o default
         return
         ;;

@@ -4,6 +4,7 @@ local -a common writing
 common=(
     '--help[show the options]'
     '--kernel[the kernel, if the file has several]:name:'
+    '--call[judge only this call of the kernel]:number:'
     '--source[the source of a plan file]:file:_files'
     '*-D[the value of a parameter]:NAME=VALUE:'
     '*-I[a folder of Ascend C headers]:folder:_directories'

@@ -145,27 +145,6 @@ private slots:
         QCOMPARE(runTileplan({"check", "--all", "absent.py", rule("first_fit")}).exitCode, 2);
     }
 
-    void aRejectedCallIsAWarning() {
-        const ScratchFolder scratch;
-        std::string text = readBytes(rule("two_problems"));
-        text.replace(text.find("block_m=64"), 10, "block_m=32");
-        const std::string file = scratch.write("kernel.py", text + "\nflash_attention(block_m=64)\n").string();
-        const Finished run = runTileplan({"check", file});
-        QCOMPARE(run.exitCode, 0);
-        QVERIFY2(contains(run.out, "[rejected-call]") && contains(run.out, "-D block_m=64"), run.out.c_str());
-        QVERIFY(!contains(runTileplan({"check", file, "-D", "stages=2"}).out, "[rejected-call]"));
-        QVERIFY(contains(runTileplan({"export", file, "--format", "markdown"}).out, "rejected-call"));
-    }
-
-    void aMixOfDefaultsAndACallIsAWarning() {
-        const ScratchFolder scratch;
-        std::string text = readBytes(rule("two_problems"));
-        text.replace(text.find("block_m=64"), 10, "block_m");
-        const std::string file = scratch.write("kernel.py", text + "\nflash_attention(32, block_n=64)\n").string();
-        const Finished run = runTileplan({"check", file});
-        QVERIFY2(contains(run.out, "-D block_n=64 [differs-from-call]"), run.out.c_str());
-    }
-
     void aWriteNamesTheWarningsThatItBrings() {
         const Finished run = runTileplan({"export", rule("first_fit"), "--versions", "small=2", "--diff"});
         QVERIFY2(contains(run.err, "New with this change: small asks for 2 versions and gets 1"), run.err.c_str());

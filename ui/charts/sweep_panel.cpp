@@ -243,7 +243,9 @@ void SweepPanel::run() {
             };
             std::vector<SweepPoint> points;
             std::ranges::transform(
-                sweep({.program = &*basis.program, .read = basis.request, .edits = basis.edits}, axes, progress, token),
+                sweep(
+                    {.program = &*basis.program, .read = basis.request, .edits = basis.edits, .steps = {.calls = true}},
+                    axes, progress, token),
                 std::back_inserter(points), summarise);
             return [this, axes, basis, points = std::move(points)] {
                 stop();

@@ -4,6 +4,7 @@
 #include <QFileDialog>
 #include <QPlainTextEdit>
 
+#include "planner_core/base/text.h"
 #include "ui/base/strings.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/document/buffer_edits.h"
@@ -33,6 +34,33 @@ void askForValue(Document& document, QWidget* parent) {
         // So that a name that is mistyped is refused.
         request.ignoreUnusedDefines = false;
         document.setRequest(std::move(request), qs("Set " + nameText + " to " + valueText));
+        return {};
+    });
+    present(dialog);
+}
+
+void askForNeededValues(Document& document, QWidget* parent) {
+    auto* dialog = new FormDialog("Give the missing values", "Give", parent);
+    std::vector<std::pair<std::string, const QLineEdit*>> fields;
+    for (const std::string& name : document.kernel().neededValues()) {
+        fields.emplace_back(name, dialog->addField(plainCaption(qs(name)), ("value:" + name).c_str(), {}, {}));
+    }
+    dialog->setNote(qs("The layout of " + document.kernel().name +
+                       " depends on these, and the source does not give them. Each is a number, a word such as "
+                       "float16, or any Python literal."));
+    dialog->onSubmit([&document, fields]() -> QString {
+        ReadRequest request = document.request();
+        std::vector<std::string> given;
+        for (const auto& [name, field] : fields) {
+            if (const QString value = field->text().trimmed(); !value.isEmpty()) {
+                request.defines[name] = value.toStdString();
+                given.push_back(name);
+            }
+        }
+        if (given.empty()) {
+            return "Give at least one value.";
+        }
+        document.setRequest(std::move(request), qs("Set " + listed(given)));
         return {};
     });
     present(dialog);

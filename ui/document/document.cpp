@@ -22,7 +22,7 @@ Document::Document(QObject* parent)
       reloader_(new Job(this)),
       planReloader_(new Job(this)),
       undoReader_(new Job(this)),
-      hintFinder_(new Job(this)) {}
+      lateFinder_(new Job(this)) {}
 
 Document::~Document() = default;
 
@@ -89,8 +89,16 @@ void Document::setRequest(ReadRequest request, const QString& title) {
 void Document::moveToKernel(const std::string& name) {
     ReadRequest request = reading()->request;
     request.kernel = name;
+    request.call = 0;
     startReading(std::move(request), Going::WithEdits, qs("Move the changes to " + name));
     emit statusChanged();
+}
+
+void Document::showCall(int number) {
+    ReadRequest request = this->request();
+    request.call = number;
+    request.defaultsFirst = false;
+    setRequest(std::move(request), qs("Show call " + std::to_string(number)));
 }
 
 void Document::startReading(ReadRequest request, Going going, const QString& title) {
@@ -99,16 +107,21 @@ void Document::startReading(ReadRequest request, Going going, const QString& tit
         return;
     }
     pendingRequest_ = request;
+    ReadRequest atSameCall = request;
+    atSameCall.call = reading()->request.call;
+    const bool keepsCalls = going == Going::Nowhere && atSameCall == reading()->request;
     const Project project{.design = reading()->design,
                           .request = std::move(request),
                           .edits = going == Going::WithoutEdits ? Edits{} : edits_,
+                          .lastRead = going == Going::Nowhere ? reading()->kernel : nullptr,
                           .lastLaunches = reading()->launches};
     const ProjectProgram& opened = reading()->opened;
     reader_->start(
         [this, project, going, title, generation = reading()->generation,
+         calls = keepsCalls ? reading()->calls : nullptr,
          program = going == Going::Nowhere || !opened.whole ? opened : ProjectProgram{opened.whole, opened.whole}](
             const std::stop_token& stop) -> Job::Callback {
-            auto read = std::make_shared<Reading>(readProject(project, program, stop));
+            auto read = std::make_shared<Reading>(readProject(project, program, stop, calls));
             read->generation = generation;
             return [this, read, going, title] {
                 finishUndo();
@@ -185,6 +198,7 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
             earlierKernels_[reading_->request.kernel] = std::move(left);
         }
         recent_.keep(reading);
+        verdicts_ = reading->verdicts;
         sourceEntries_ = {entriesOf(*reading->kernel), sourceEntries_};
     }
     revision_ = std::move(revision);
@@ -192,7 +206,7 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
     reading_ = std::move(reading);
     edits_ = revision_->edits.whole();
     takeChecked(check({.kernel = reading_->kernel, .edits = edits_}),
-                anotherKernel ? reading_->hints : hintsOf(*outcome_));
+                anotherKernel ? reading_->lateProblems : lateProblemsOf(*outcome_));
     if (anotherKernel) {
         watcher_->watch(filesRead());
         emit kernelChanged();
@@ -202,35 +216,43 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
 }
 
 void Document::setPlan(Plan plan) {
-    takeChecked(check({.kernel = reading_->kernel, .plan = std::move(plan)}), hintsOf(*outcome_));
+    takeChecked(check({.kernel = reading_->kernel, .plan = std::move(plan)}), lateProblemsOf(*outcome_));
     emit planChanged();
 }
 
-void Document::takeChecked(Checked checked, const std::vector<Diagnostic>& hints) {
-    // Most edits leave the hints as they are, so they stay in sight. Otherwise the rulers would jump twice.
+CheckRequest Document::checkRequest(CheckSteps steps) const {
+    steps.calls = reading_->calls != nullptr;
+    return {.kernel = reading_->kernel, .calls = reading_->calls, .edits = edits_, .plan = plan_, .steps = steps};
+}
+
+void Document::takeChecked(Checked checked, const std::vector<Diagnostic>& late) {
+    // Most edits leave these as they are, so they stay in sight. Otherwise the rulers would jump twice.
     Outcome& outcome = checked.outcome;
     const auto isPlaced = [&](StorageId id) { return outcome.blockOf(id)->range().has_value(); };
-    std::ranges::copy_if(hints, std::back_inserter(outcome.diagnostics),
-                         [&](const Diagnostic& hint) { return std::ranges::all_of(hint.storages, isPlaced); });
+    for (const Diagnostic& problem : late) {
+        if (std::ranges::all_of(problem.storages, isPlaced)) {
+            addProblem(outcome, problem);
+        }
+    }
     plan_ = std::move(checked.plan);
     outcome_ = std::make_shared<const Outcome>(std::move(outcome));
 
     constexpr std::chrono::milliseconds kPointerAtRest(30);
-    hintFinder_->start(
-        [this, request = CheckRequest{.kernel = reading_->kernel, .plan = plan_, .steps = {.hints = true}}](
-            const std::stop_token& stop) -> Job::Callback {
-            return [this, found = std::make_shared<const Outcome>(check(request, stop).outcome)] {
-                takeOutcomeWithHints(found);
-            };
+    lateFinder_->start(
+        [this, request = checkRequest({.hints = true})](const std::stop_token& stop) -> Job::Callback {
+            return [this, found = std::make_shared<const Checked>(check(request, stop))] { takeLateProblems(*found); };
         },
         [this](const QString& message) { emit refused(message); },
         isDragging() ? kPointerAtRest : std::chrono::milliseconds());
 }
 
-void Document::takeOutcomeWithHints(const std::shared_ptr<const Outcome>& outcome) {
-    if (hintsOf(*outcome) != hintsOf(*outcome_)) {
-        outcome_ = outcome;
-        emit hintsChanged();
+void Document::takeLateProblems(const Checked& checked) {
+    const bool isSame = verdicts_.size() < 2 || std::ranges::equal(verdicts_, checked.verdicts, {},
+                                                                   &CallVerdict::verdict, &CallVerdict::verdict);
+    verdicts_ = checked.verdicts;
+    if (!isSame || lateProblemsOf(checked.outcome) != lateProblemsOf(*outcome_)) {
+        outcome_ = std::make_shared<const Outcome>(checked.outcome);
+        emit lateProblemsChanged();
     }
 }
 

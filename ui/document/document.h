@@ -15,6 +15,8 @@ class QUndoStack;
 
 namespace tileplan {
 struct Checked;
+struct CheckRequest;
+struct CheckSteps;
 struct PreparedWrite;
 }  // namespace tileplan
 
@@ -70,7 +72,7 @@ public:
 
     bool isOpen() const { return revision_ != nullptr; }
     bool isReading() const;
-    /// Whether it reads, or looks for hints.
+    /// Whether it reads, or looks for late problems.
     bool isBusy() const;
     bool canReload() const { return isOpen() ? !file().empty() : failed_.has_value(); }
     bool isDesign() const;
@@ -104,8 +106,12 @@ public:
     const std::shared_ptr<const Reading>& reading() const { return reading_; }
     const Kernel& kernel() const { return *reading()->kernel; }
     const Plan& plan() const { return plan_; }
-    /// Its hints are found in the background; until hintsChanged(), they are those of an earlier plan.
+    /// Its lateProblemsOf() are found in the background; until lateProblemsChanged(), they are an earlier plan's.
     const Outcome& outcome() const { return *outcome_; }
+    /// How each of the file's own calls fares. They follow the plan as late as those problems do.
+    const std::vector<CallVerdict>& callVerdicts() const { return verdicts_; }
+    /// The check of the plan at all calls, for background work.
+    CheckRequest checkRequest(CheckSteps steps) const;
     /// For background work to hold on to.
     std::shared_ptr<const Outcome> sharedOutcome() const { return outcome_; }
     Situation situation() const { return {kernel(), plan_, *outcome_}; }
@@ -122,6 +128,8 @@ public:
     void setRequest(ReadRequest request, const QString& title);
     /// The same, but the edits and the values go along: the user says that they are for this kernel.
     void moveToKernel(const std::string& name);
+    /// Shows the kernel at another of the file's own calls, as setRequest() does.
+    void showCall(int number);
     /// Takes the project's design, request and edits at once, as one undo step. Returns why not; empty if it did.
     QString reviseDesign(const Project& project, const QString& title);
 
@@ -144,8 +152,8 @@ signals:
     void kernelChanged();
     /// The plan, the outcome or isDragging() has changed.
     void planChanged();
-    /// Only the outcome's hints have changed.
-    void hintsChanged();
+    /// Only the outcome's late problems, its verdict with them, or callVerdicts() have changed.
+    void lateProblemsChanged();
     /// Any of the file names, isReading(), hasUnsavedWork(), changedPlan() and reloadError() may have changed.
     void statusChanged();
 
@@ -165,9 +173,9 @@ private:
     Project projectOf(const Subject& subject) const;
     void show(std::shared_ptr<Revision> revision, std::shared_ptr<const Reading> reading);
     void setPlan(Plan plan);
-    /// Shows `hints` until those of this plan are found.
-    void takeChecked(Checked checked, const std::vector<Diagnostic>& hints);
-    void takeOutcomeWithHints(const std::shared_ptr<const Outcome>& outcome);
+    /// Shows `late` until those of this plan are found.
+    void takeChecked(Checked checked, const std::vector<Diagnostic>& late);
+    void takeLateProblems(const Checked& checked);
 
     void push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work);
     void pushEdits(const Edits& edits, const QString& title);
@@ -223,6 +231,7 @@ private:
     Edits edits_;
     Plan plan_;
     std::shared_ptr<const Outcome> outcome_;
+    std::vector<CallVerdict> verdicts_;
     std::optional<Plan> dragStart_;
 
     /// While nothing is open: what could not be opened.
@@ -238,7 +247,7 @@ private:
     Job* reloader_;
     Job* planReloader_;
     Job* undoReader_;
-    Job* hintFinder_;
+    Job* lateFinder_;
 };
 
 }  // namespace tileplan::ui

@@ -9,13 +9,12 @@
 namespace tileplan::ui {
 namespace {
 
-void readFirstReadable(Reading& reading, const std::stop_token& stop) {
+Checked checkFirstReadable(Reading& reading, CheckRequest request, const std::stop_token& stop) {
     std::exception_ptr firstError;
     for (const KernelEntry& entry : reading.kernels) {
-        reading.request.kernel = entry.name;
+        request.read.kernel = reading.request.kernel = entry.name;
         try {
-            reading.kernel = reading.opened.program->read(reading.request, stop);
-            return;
+            return check(request, stop);
         } catch (const InputError& error) {
             if (!firstError) {
                 firstError = std::current_exception();
@@ -28,27 +27,26 @@ void readFirstReadable(Reading& reading, const std::stop_token& stop) {
 
 }  // namespace
 
-Reading readProject(const Project& project, ProjectProgram opened, const std::stop_token& stop) {
+Reading readProject(const Project& project, ProjectProgram opened, const std::stop_token& stop,
+                    std::shared_ptr<const ReadCalls> calls) {
     Reading reading{{project.request, project.design}, std::move(opened)};
     const Program& program = *reading.opened.program;
     reading.kernels = program.kernels(reading.request, stop);
-    if (std::ranges::find(reading.kernels, reading.request.kernel, &KernelEntry::name) != reading.kernels.end()) {
-        reading.kernel = program.read(reading.request, stop);
-    } else if (!reading.kernels.empty() && reading.request.kernel.empty()) {
-        readFirstReadable(reading, stop);
-    } else {
-        reading.kernel = readKernel(program, reading.request, stop);
-        reading.request.kernel = reading.kernel->name;
-    }
-    const Checked checked = check({.program = &program,
-                                   .read = reading.request,
-                                   .kernel = reading.kernel,
-                                   .storedValues = reading.request.defines,
-                                   .edits = project.edits,
-                                   .steps = {.ownCalls = true, .hints = true}},
-                                  stop);
+    const bool isOpen = !reading.kernels.empty() && reading.request.kernel.empty();
+    const bool isListed = std::ranges::count(reading.kernels, reading.request.kernel, &KernelEntry::name) > 0;
+    const CheckRequest request{.program = &program,
+                               .read = reading.request,
+                               .isListed = isOpen || isListed,
+                               .calls = std::move(calls),
+                               .preferredCall = project.lastRead ? project.lastRead->call.number : 0,
+                               .storedValues = reading.request.defines,
+                               .edits = project.edits,
+                               .steps = {.calls = true, .hints = true}};
+    Checked checked = isOpen && !isListed ? checkFirstReadable(reading, request, stop) : check(request, stop);
     reading.kernel = checked.kernel;
-    reading.hints = hintsOf(checked.outcome);
+    reading.calls = checked.calls;
+    reading.lateProblems = lateProblemsOf(checked.outcome);
+    reading.verdicts = std::move(checked.verdicts);
     reading.launches = reading.opened.missing == Missing::Nothing ? launchesOf(reading.kernels, reading.request.kernel)
                                                                   : project.lastLaunches;
     // A later change of the source, or of another value, may leave a given value with nothing to apply to.
@@ -56,8 +54,12 @@ Reading readProject(const Project& project, ProjectProgram opened, const std::st
     return reading;
 }
 
-std::vector<Diagnostic> hintsOf(const Outcome& outcome) {
-    return {outcome.diagnostics.end() - outcome.count(Severity::Hint), outcome.diagnostics.end()};
+std::vector<Diagnostic> lateProblemsOf(const Outcome& outcome) {
+    std::vector<Diagnostic> late;
+    std::ranges::copy_if(outcome.diagnostics, std::back_inserter(late), [](const Diagnostic& problem) {
+        return problem.severity == Severity::Hint || isAboutCalls(problem.code);
+    });
+    return late;
 }
 
 std::shared_ptr<const Reading> RecentReadings::find(const Subject& subject) const {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "planner_core/project/calls.h"
 #include "planner_core/project/project.h"
 
 namespace tileplan::ui {
@@ -21,8 +22,10 @@ struct Reading : Subject {
     ProjectProgram opened;
     std::vector<KernelEntry> kernels;
     std::shared_ptr<const Kernel> kernel;
-    /// The hints under the edits that it was read with.
-    std::vector<Diagnostic> hints;
+    std::shared_ptr<const ReadCalls> calls;
+    /// Both under the edits that it was read with.
+    std::vector<Diagnostic> lateProblems;
+    std::vector<CallVerdict> verdicts;
     /// The error of the file's first kernel, if that is why this one was read in its place.
     std::string skippedError;
     /// As Project::lastLaunches.
@@ -31,10 +34,13 @@ struct Reading : Subject {
     int generation = 0;
 };
 
-/// A project that names no kernel gets the first that can be read. Throws InputError or Cancelled.
-Reading readProject(const Project& project, ProjectProgram opened, const std::stop_token& stop);
+/// A project that names no kernel gets the first that can be read. `calls` are its calls, if they are read already.
+/// Throws InputError or Cancelled.
+Reading readProject(const Project& project, ProjectProgram opened, const std::stop_token& stop,
+                    std::shared_ptr<const ReadCalls> calls = nullptr);
 
-std::vector<Diagnostic> hintsOf(const Outcome& outcome);
+/// The problems that are too slow to find at each step of a drag: the hints, and those of the file's other calls.
+std::vector<Diagnostic> lateProblemsOf(const Outcome& outcome);
 
 /// The last few readings, so that undoing a change of values need not read again.
 class RecentReadings {

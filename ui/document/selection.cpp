@@ -20,7 +20,7 @@ Selection::Selection(Document& document, QObject* parent) : QObject(parent), doc
         endPreview(Preview::Glance);
         findProblemAgain();
     });
-    connect(&document, &Document::hintsChanged, this, &Selection::findProblemAgain);
+    connect(&document, &Document::lateProblemsChanged, this, &Selection::findProblemAgain);
 }
 
 void Selection::select(std::vector<StorageId> storages) {

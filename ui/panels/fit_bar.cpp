@@ -4,6 +4,7 @@
 #include <QBoxLayout>
 #include <QProgressBar>
 
+#include "planner_core/project/fit_calls.h"
 #include "ui/base/strings.h"
 #include "ui/document/job.h"
 #include "ui/panels/fix_button.h"
@@ -41,13 +42,14 @@ void FitBar::start(PoolId pool) {
     dismiss_->setText("Cancel");
     dismiss_->setFocus();
     search_->start(
-        [this, pool, kernel = session_.document.reading()->kernel,
+        [this, pool, kernel = session_.document.reading()->kernel, calls = session_.document.reading()->calls,
+         edits = session_.document.edits(),
          plan = session_.document.plan()](const std::stop_token& stop) -> Job::Callback {
             const auto progress = [this](const std::string& line) {
                 search_->report([this, line] { setMessage(qs(line)); });
             };
-            return
-                [this, result = fit(*kernel, plan, {.pool = pool, .progress = progress}, stop)] { showResult(result); };
+            return [this, result = fitAllCalls(kernel, plan, edits, calls, {.pool = pool, .progress = progress},
+                                               stop)] { showResult(result); };
         },
         [this](const QString& message) { showResult({.summary = message.toStdString()}); });
 }

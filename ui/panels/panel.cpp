@@ -7,7 +7,7 @@ namespace tileplan::ui {
 Panel::Panel(const Session& session, const char* name) : session_(session) {
     setObjectName(name);
     connect(&session.document, &Document::planChanged, this, &Panel::invalidate);
-    connect(&session.document, &Document::hintsChanged, this, &Panel::invalidate);
+    connect(&session.document, &Document::lateProblemsChanged, this, &Panel::invalidate);
     connect(&session.preferences, &Preferences::changed, this, &Panel::invalidate);
 }
 

@@ -1,8 +1,6 @@
 #include "ui/panels/parameter_panel.h"
 
-#include <QAbstractItemView>
 #include <QAction>
-#include <QComboBox>
 #include <QGridLayout>
 #include <QRegularExpression>
 #include <QScrollArea>
@@ -11,6 +9,7 @@
 
 #include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
+#include "ui/panels/call_picker.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
 
@@ -20,21 +19,11 @@ namespace {
 /// Long enough that "128" is not read as 1, then 12.
 constexpr int kTypingMilliseconds = 400;
 
-/// Whether some call of the file's has values other than those in use.
-bool offersOtherValues(const Kernel& kernel) {
-    return std::ranges::any_of(kernel.presets, [&](const Preset& preset) {
-        return std::ranges::any_of(kernel.parameters, [&](const Parameter& parameter) {
-            const auto given = preset.defines.find(parameter.name);
-            return given != preset.defines.end() && given->second != parameter.value;
-        });
-    });
-}
-
 }  // namespace
 
 ParameterPanel::ParameterPanel(const Session& session, QAction* add)
     : Panel(session, "parameters"),
-      presets_(makeCombo("presets", "Values of the file's own calls", 10)),
+      calls_(new CallPicker(session.document)),
       empty_(makeParagraph({}, Emphasis::Muted)),
       error_(makeParagraph({}, Emphasis::Error)),
       grid_(new QGridLayout) {
@@ -44,7 +33,6 @@ ParameterPanel::ParameterPanel(const Session& session, QAction* add)
     link->setToolTip(add->statusTip());
     connect(link, &Link::clicked, add, &QAction::trigger);
     addButton_ = link;
-    presets_->setPlaceholderText("The file's own calls");
     error_->setObjectName("parameterError");
 
     QBoxLayout* heading = makeRow(nullptr, 0, 8);
@@ -53,7 +41,7 @@ ParameterPanel::ParameterPanel(const Session& session, QAction* add)
     QBoxLayout* top = makeColumn(nullptr, 0, 6);
     top->setContentsMargins(12, 10, 10, 4);
     top->addLayout(heading);
-    top->addWidget(presets_);
+    top->addWidget(calls_);
     top->addWidget(empty_);
 
     auto* content = new QWidget;
@@ -75,10 +63,8 @@ ParameterPanel::ParameterPanel(const Session& session, QAction* add)
     error_->setContentsMargins(12, 2, 10, 8);
     showError({});
 
-    presets_->hide();
-    connect(&document(), &Document::opened, this,
-            [this] { presets_->setVisible(offersOtherValues(document().kernel())); });
-    connect(presets_, &QComboBox::activated, this, &ParameterPanel::applyPreset);
+    calls_->hide();
+    connect(&document(), &Document::opened, this, [this] { calls_->setVisible(calls_->hasChoices()); });
     connect(&document(), &Document::requestFailed, this, &ParameterPanel::showError);
     connect(&document(), &Document::planChanged, this, [this] { showError({}); });
 }
@@ -100,7 +86,7 @@ int ParameterPanel::wantedHeight() const {
     // A design has room for the parameters that the palette brings.
     const auto rows = static_cast<int>(std::max<std::size_t>(parameters().size(), document().isDesign() ? 4 : 2));
     const int rowHeight = ValueField().sizeHint().height() + grid_->verticalSpacing();
-    return 46 + rowHeight * (rows + (offersOtherValues(document().kernel()) ? 1 : 0));
+    return 46 + rowHeight * rows + (calls_->hasChoices() ? calls_->sizeHint().height() + 6 : 0);
 }
 
 std::vector<Parameter> ParameterPanel::parameters() const {
@@ -127,7 +113,11 @@ void ParameterPanel::refresh() {
     setOptionalText(empty_, !all.empty()            ? ""
                             : document().isDesign() ? "None yet. A parameter, such as block_m, can be used in shapes."
                                                     : "This kernel has none.");
-    refreshPresets();
+    calls_->refresh();
+    // It neither comes nor goes while a value is typed, so that the fields do not move.
+    if (!scroller_->isAncestorOf(window()->focusWidget())) {
+        calls_->setVisible(calls_->hasChoices());
+    }
 }
 
 void ParameterPanel::arrangeRows(const std::vector<Parameter>& parameters) {
@@ -202,31 +192,6 @@ void ParameterPanel::fillRow(const Row& row, const Parameter& parameter) {
     row.origin->setVisible(!design && !given);
     row.reset->setText(design ? "remove" : "given · reset");
     row.reset->setVisible(design || given);
-}
-
-void ParameterPanel::refreshPresets() {
-    const std::vector<Preset>& presets = document().kernel().presets;
-    presets_->clear();
-    for (const Preset& preset : presets) {
-        presets_->addItem(qs(preset.title));
-    }
-    const auto current = std::ranges::find(presets, document().reading()->request.defines, &Preset::defines);
-    presets_->setCurrentIndex(current == presets.end() ? -1 : static_cast<int>(current - presets.begin()));
-    // Once in sight it stays for this file, so that the fields do not move while a value is typed.
-    presets_->setVisible(!presets.empty() && (!presets_->isHidden() || (!isAncestorOf(window()->focusWidget()) &&
-                                                                        offersOtherValues(document().kernel()))));
-    if (!presets_->isHidden()) {
-        presets_->view()->setMinimumWidth(std::min(700, presets_->view()->sizeHintForColumn(0) + 24));
-    }
-}
-
-void ParameterPanel::applyPreset(int index) {
-    const std::vector<Preset>& presets = document().kernel().presets;
-    if (index >= 0 && index < std::ssize(presets)) {
-        ReadRequest request = document().request();
-        request.defines = presets[static_cast<std::size_t>(index)].defines;
-        document().setRequest(std::move(request), "Use the values of another call");
-    }
 }
 
 void ParameterPanel::commit(const std::string& name, bool finished) {

@@ -5,13 +5,13 @@
 #include "ui/panels/panel.h"
 
 class QAbstractButton;
-class QComboBox;
 class QGridLayout;
 class QLabel;
 class QScrollArea;
 
 namespace tileplan::ui {
 
+class CallPicker;
 class ValueField;
 
 /// The kernel's parameters, with where each value came from. A value takes effect as it is typed.
@@ -38,12 +38,10 @@ private:
     void arrangeRows(const std::vector<Parameter>& parameters);
     Row createRow(const std::string& name);
     void fillRow(const Row& row, const Parameter& parameter);
-    void refreshPresets();
-    void applyPreset(int index);
     void commit(const std::string& name, bool finished);
     void showError(const QString& message);
 
-    QComboBox* presets_;
+    CallPicker* calls_;
     QLabel* empty_;
     QLabel* error_;
     QGridLayout* grid_;

@@ -45,6 +45,7 @@ ProblemCard::ProblemCard(const Session& session)
       message_(makeParagraph({}, Emphasis::Heading)),
       place_(new Link),
       cause_(makeParagraph({}, Emphasis::Muted)),
+      showCall_(new Link),
       relatedFlow_(new FlowLayout(6)),
       fixFlow_(new FlowLayout(6)) {
     setFocusPolicy(Qt::StrongFocus);
@@ -57,8 +58,12 @@ ProblemCard::ProblemCard(const Session& session)
     column->setContentsMargins(kIndent, kTop, 14, kTop + 1);
     column->addLayout(heading);
     column->addWidget(cause_);
+    column->addWidget(showCall_, 0, Qt::AlignLeft);
     column->addLayout(relatedFlow_);
     column->addLayout(fixFlow_);
+    showCall_->setText("Show that call");
+    showCall_->setObjectName("showCall");
+    connect(showCall_, &Link::clicked, this, [this] { session_.document.showCall(otherCall()); });
     connect(place_, &Link::clicked, this, [this] {
         const SourcePos where = problem_.where;
         session_.selection.selectProblem(index_);
@@ -77,12 +82,30 @@ void ProblemCard::setProblem(int index, const std::vector<Fix>& fixes) {
     message_->setToolTip(plainToolTip(qs(entryOf(problem_.code).name)));
     setAccessibleName(message);
     setAccessibleDescription(qs(problem_.cause.text()));
-    setOptionalText(cause_, qs(problem_.cause.text()).remove('`'));
+    // The link does what the cause tells a user of the command line.
+    setOptionalText(cause_, otherCall() != 0 ? QString() : qs(problem_.cause.text()).remove('`'));
+    showCall_->setVisible(otherCall() != 0);
     place_->setText(plainCaption(placeOf(problem_.where)));
     place_->setVisible(problem_.where.line > 0);
     showRelated();
     showFixes(fixes);
     update();
+}
+
+int ProblemCard::otherCall() const {
+    const Verdict wanted = problem_.code == Code::RejectedCall ? Verdict::Rejected : Verdict::Undecided;
+    const std::shared_ptr<const ReadCalls>& calls = session_.document.reading()->calls;
+    if (!isAboutCalls(problem_.code) || calls->cut == problem_) {
+        return 0;
+    }
+    // A loop makes several calls on one line.
+    const std::string text = problem_.message.text();
+    for (const auto& [call, verdict] : session_.document.callVerdicts()) {
+        if (verdict == wanted && call.line == problem_.where.line && text.find(call.values) != std::string::npos) {
+            return call.number;
+        }
+    }
+    return 0;
 }
 
 QString ProblemCard::placeOf(const SourcePos& where) const {

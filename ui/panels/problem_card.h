@@ -34,6 +34,8 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// The call that a problem of another call is about; 0 for any other problem.
+    int otherCall() const;
     void showRelated();
     void showFixes(const std::vector<Fix>& fixes);
     QString placeOf(const SourcePos& where) const;
@@ -44,6 +46,7 @@ private:
     QLabel* message_;
     Link* place_;
     QLabel* cause_;
+    Link* showCall_;
     FlowLayout* relatedFlow_;
     FlowLayout* fixFlow_;
     std::vector<Link*> related_;

@@ -123,9 +123,7 @@ void ProblemsPanel::findFixes() {
     }
     fixesWanted_ = false;
     finder_->start(
-        [this, request = CheckRequest{.kernel = document().reading()->kernel,
-                                      .plan = document().plan(),
-                                      .steps = {.hints = true, .fixes = true}}](
+        [this, request = document().checkRequest({.hints = true, .fixes = true})](
             const std::stop_token& stop) -> Job::Callback {
             return [this, checked = std::make_shared<const Checked>(check(request, stop))] {
                 checked_ = checked;

@@ -54,6 +54,8 @@ void FileActions::openKernel(const std::string& name) {
         ReadRequest request = document.request();
         request.kernel = name;
         request.defines.clear();
+        request.call = 0;
+        request.defaultsFirst = false;
         document.setRequest(std::move(request), qs("Open " + name));
     });
 }

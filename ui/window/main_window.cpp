@@ -51,7 +51,7 @@ MainWindow::MainWindow(const Session& session)
          {addFileMenu, addEditMenu, addBufferMenu, addPlanMenu, addDesignMenu, addViewMenu, addHelpMenu}) {
         add(*menuBar(), *parts_);
     }
-    notices_ = new Notices(session, *files, *commands);
+    notices_ = new Notices(session, *files);
     auto* centre = new QWidget;
     QBoxLayout* column = makeColumn(centre, 0, 0);
     column->addWidget(notices_);

@@ -1,6 +1,5 @@
 #include "ui/window/notices.h"
 
-#include <QAction>
 #include <QBoxLayout>
 #include <QLocale>
 #include <QMenu>
@@ -8,14 +7,14 @@
 
 #include "planner_core/base/text.h"
 #include "ui/base/strings.h"
+#include "ui/dialogs/request_dialogs.h"
 #include "ui/widgets/banner.h"
-#include "ui/window/commands.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/file_notices.h"
 
 namespace tileplan::ui {
 
-Notices::Notices(const Session& session, FileActions& files, const Commands& commands)
+Notices::Notices(const Session& session, FileActions& files)
     : session_(session),
       files_(files),
       failure_(new Banner("failure", &Theme::error)),
@@ -34,7 +33,7 @@ Notices::Notices(const Session& session, FileActions& files, const Commands& com
     failure_->addButton("Dismiss", "dismissFailure", [this] { dismiss(); });
     stale_->addButton("For&get them", "forgetStale", [this] { forgetStaleEdits(); });
     staleValues_->addButton("Remove", "forgetValues", [this] { forgetStaleValues(); });
-    needed_->addButton("Give values", "giveValues", [action = commands["parameters"]] { action->trigger(); });
+    needed_->addButton("Give values…", "giveValues", [this] { askForNeededValues(session_.document, window()); });
     connect(&session.document, &Document::statusChanged, this, &Notices::refresh);
     connect(&session.document, &Document::opened, this, [this] {
         const Reading& reading = *session_.document.reading();
@@ -122,12 +121,7 @@ void Notices::refresh() {
     stale_->setMessage(stale.empty() ? QString()
                                      : qs("Your changes to " + listed(stale) +
                                           " no longer apply to this kernel. They are kept in case it changes back."));
-    std::vector<std::string> needed;
-    for (const Parameter& parameter : document.kernel().parameters) {
-        if (parameter.needed) {
-            needed.push_back(parameter.name);
-        }
-    }
+    const std::vector<std::string> needed = document.kernel().neededValues();
     needed_->setMessage(needed.empty()
                             ? QString()
                             : qs("The layout depends on " + listed(needed) + ", which the source does not give."));

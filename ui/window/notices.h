@@ -10,14 +10,13 @@ class QPushButton;
 namespace tileplan::ui {
 
 class Banner;
-class Commands;
 class FileActions;
 class FileNotices;
 
 /// The banners under the top bar: what went wrong, what is out of date, and work that a dead editor left.
 class Notices : public QWidget {
 public:
-    Notices(const Session& session, FileActions& files, const Commands& commands);
+    Notices(const Session& session, FileActions& files);
 
     void showFailure(const QString& message);
     /// Puts away a failure that has been read.

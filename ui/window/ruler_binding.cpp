@@ -47,7 +47,7 @@ void showPlan(RulerView& rulers, const Session& session) {
 
 void follow(RulerView& rulers, const Session& session) {
     const Selection& selection = session.selection;
-    for (const auto changed : {&Document::planChanged, &Document::hintsChanged}) {
+    for (const auto changed : {&Document::planChanged, &Document::lateProblemsChanged}) {
         QObject::connect(&session.document, changed, &rulers, [&rulers, session] { showPlan(rulers, session); });
     }
     QObject::connect(&session.document, &Document::opened, &rulers, &RulerView::resetZoom);

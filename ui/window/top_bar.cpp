@@ -92,8 +92,9 @@ TopBar::TopBar(const Session& session, FileActions& files)
     connect(&session.document, &Document::kernelChanged, this, &TopBar::listChoices);
     connect(&session.document, &Document::requestFailed, this, &TopBar::listChoices);
     connect(&session.document, &Document::statusChanged, this, &TopBar::showStatus);
-    connect(&session.document, &Document::planChanged, this,
-            [this] { verdict_->setOutcome(session_.document.outcome()); });
+    for (const auto changed : {&Document::planChanged, &Document::lateProblemsChanged}) {
+        connect(&session.document, changed, this, [this] { verdict_->setOutcome(session_.document.outcome()); });
+    }
 }
 
 void TopBar::populate(const Commands& commands) {

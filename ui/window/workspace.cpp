@@ -96,7 +96,7 @@ void Workspace::populate(const Commands& commands) {
     });
     connect(&session_.document, &Document::opened, this, &Workspace::followDocument);
     connect(&session_.document, &Document::planChanged, this, &Workspace::countProblems);
-    connect(&session_.document, &Document::hintsChanged, this, &Workspace::countProblems);
+    connect(&session_.document, &Document::lateProblemsChanged, this, &Workspace::countProblems);
     connect(&session_.preferences, &Preferences::changed, this, &Workspace::countProblems);
     connect(&session_.selection, &Selection::lineRequested, this,
             [this](const SourcePos& where) { static_cast<SourcePanel*>(reveal(Place::Source))->showLine(where); });

@@ -16,9 +16,6 @@ using py::Value;
 /// Leaves the file's top level once the kernel has been read.
 struct Finished : std::exception {};
 
-/// Of one test. Most differ in values that the kernel is not given.
-constexpr std::size_t kMostReplayedCases = 4096;
-
 /// An unknown condition that holds for one launch and not for the other.
 std::optional<Value> partingCondition(const Launch& first, const Launch& second) {
     for (const py::Guard& one : first.guards) {
@@ -34,25 +31,26 @@ std::optional<Value> partingCondition(const Launch& first, const Launch& second)
 
 }  // namespace
 
-EntryEvaluation::EntryEvaluation(const Outline& outline, const EntryPoint& entry, const CallSites& callSites,
-                                 const Defines& defines, py::Options options)
-    : Script(outline, std::move(options)), entry_(entry), callSites_(callSites), defines_(defines) {}
+EntryEvaluation::EntryEvaluation(const Outline& outline, const EntryIndex& index, const EntryPoint& entry,
+                                 const CallSites& callSites, const FoundCall& call, const ReadRequest& request,
+                                 py::Options options)
+    : CallFollower(outline, index, std::move(options)),
+      entries_(index),
+      entry_(entry),
+      callSites_(callSites),
+      call_(call),
+      request_(request) {}
 
 void EntryEvaluation::run(std::function<void()> use) {
     use_ = std::move(use);
     try {
-        if (defines_.contains(kReplayedCall)) {
-            runAllCalls();
-            throw InputError(fmt::format("this call of {} is never reached", entry_.name));
-        }
         py::Module& module = in().run(outline().tree);
-        py::Function* function = entryFunction();
-        if (function == nullptr || needsItsCall(*function)) {
-            runCallers(module, [&](const EntryPoint& entry) { return &entry == &entry_; });
-            function = entryFunction();
+        if (py::Function* function = functionOf(entry_); function != nullptr && !needsItsCall(*function)) {
+            evaluate(restoredCall(*function));
         }
-        if (function != nullptr) {
-            evaluate(*function, {});
+        runCallers(module);
+        if (py::Function* function = functionOf(entry_); function != nullptr && call_.occurrence == 0) {
+            evaluate({{.builder = function}});
         }
     } catch (const Finished&) {
         return;
@@ -67,85 +65,70 @@ void EntryEvaluation::run(std::function<void()> use) {
     throw InputError(fmt::format("the definition of {} is never reached", entry_.name), definition.position());
 }
 
-OwnCalls EntryEvaluation::listCalls() {
-    const auto finish = [&] { return OwnCalls{callLog_->calls(), hasUnseenCases()}; };
+bool EntryEvaluation::runSlice(std::function<void()> use) {
+    use_ = std::move(use);
+    sliced_ = true;
+    const std::vector<const Node*> slice = entries_.sliceFor(entry_);
     try {
-        runAllCalls();
-    } catch (const InputError&) {
-        // What was found before a limit was reached still holds.
-        return finish();
-    }
-    return finish();
-}
-
-void EntryEvaluation::runAllCalls() {
-    callLog_.emplace(in());
-    py::Module& module = in().run(outline().tree);
-    if (py::Function* function = entryFunction()) {
-        callLog_->noteUsual(*function);
-    }
-    loaded_ = true;
-    std::optional<bool> isCalled;
-    const auto isWanted = [&](const EntryPoint& entry) {
-        isCalled = isCalled.value_or(found() > 0);
-        return &entry == &entry_ && !*isCalled;
-    };
-    runCallers(module, isWanted, kMostReplayedCases);
-}
-
-void EntryEvaluation::reached(py::Function& function, const Passed& passed) {
-    if (!callLog_) {
-        if (isEntry(function.node)) {
-            evaluate(function, passed);
+        try {
+            in().run(outline().tree, py::Errors::Tolerate, slice);
+        } catch (const py::LimitError&) {
+            return false;
         }
-        return;
+        py::Function* function = functionOf(entry_);
+        if (stateOf(entry_) == call_.state && (call_.occurrence > 0 || !needsItsCall(*function))) {
+            evaluate(restoredCall(*function));
+        }
+    } catch (const Finished&) {
+        return true;
     }
-    // The file may itself call a function that the entry point has returned.
-    const auto isWithin = [&](const py::Function* one) {
-        return one != nullptr && isEntry(outermostFunction(*one->node));
+    return false;
+}
+
+bool EntryEvaluation::needsItsCall(const py::Function& function) const {
+    const auto isLost = [&](const FoundArgument& argument) {
+        const bool hasDefault =
+            argument.index && *argument.index < function.defaults.size() && function.defaults[*argument.index];
+        return argument.value && argument.value->kind == Argument::Kind::Other && !hasDefault &&
+               !request_.defines.contains(argument.name);
     };
-    if (!isWithin(&function) || std::ranges::any_of(in().frames(), isWithin, &py::Frame::function)) {
-        return;
+    if (call_.occurrence > 0 &&
+        (!request_.defaultsFirst || !call_.isDirect || std::ranges::any_of(call_.arguments, isLost))) {
+        return true;
     }
-    if (!loaded_) {
-        callLog_->noteUsual(function);
+    // The kernel may read what only the `__main__` block assigns.
+    return std::ranges::any_of(entry_.globals, [&](std::string_view name) {
+        return callSites_.globals.contains(name) && !function.closure->lookUp(name);
+    });
+}
+
+EntryEvaluation::Chain EntryEvaluation::restoredCall(py::Function& function) {
+    Step step{.builder = &function, .passed = Passed(function.node->items.size()), .line = call_.line};
+    for (const FoundArgument& argument : call_.arguments) {
+        if (argument.index && *argument.index < step.passed.size()) {
+            step.passed[*argument.index] = argument.value ? argument.value->restore(in()) : in().unknown(argument.name);
+        }
     }
-    const std::size_t number = callLog_->note(function, passed);
-    if (const auto wanted = defines_.find(kReplayedCall);
-        wanted != defines_.end() && wanted->second == std::to_string(number)) {
-        replayed_ = function.node;
-        evaluate(function, passed);
+    return {step};
+}
+
+void EntryEvaluation::reached(const EntryPoint& entry, std::size_t occurrence, const Chain& chain) {
+    if (&entry == &entry_ &&
+        (sliced_ ? chain.back().line == 0 && chain.back().state == call_.state : occurrence == call_.occurrence)) {
+        evaluate(chain);
     }
 }
 
 PrimFunc* EntryEvaluation::primFunc(py::Function& function) {
-    if (!active_) {
-        reached(function, {});
-    }
-    return active_ ? walkPrimFunc(function) : Script::primFunc(function);
+    return active_ ? walkPrimFunc(function) : CallFollower::primFunc(function);
 }
 
 std::optional<Value> EntryEvaluation::intercept(py::Interpreter& in, py::Function& function,
                                                 const py::Arguments& args) {
-    if (!outline().builders.contains(function.node)) {
-        return std::nullopt;
+    if (!active_ || !outline().builders.contains(function.node) || !isEntry(outermostFunction(*function.node))) {
+        return CallFollower::intercept(in, function, args);
     }
-    const Passed passed = in.match(function, args);
-    if (!active_) {
-        reached(function, passed);
-    }
-    if (active_ && isEntry(outermostFunction(*function.node))) {
-        return build(function, resolve(function, passed, true));
-    }
-    if (!active_ && isEager(*function.node)) {
-        return in.unknown("a kernel's result");
-    }
-    std::vector<Value> parameters;
-    for (std::size_t i = 0; i < passed.size(); ++i) {
-        const auto value = passed[i] ? passed[i] : function.defaults[i];
-        parameters.push_back(value ? *value : missingArgument(*function.node->items[i]));
-    }
-    return build(function, parameters);
+    return build(function, resolve({&function, in.match(function, args), args, in.currentNode()->line}, true));
 }
 
 void EntryEvaluation::annotate(py::Interpreter& in, const Node& statement) {
@@ -163,17 +146,11 @@ void EntryEvaluation::annotate(py::Interpreter& in, const Node& statement) {
     }
 }
 
-void EntryEvaluation::defined(py::Interpreter& in, py::Function& function, Value decorated) {
-    Script::defined(in, function, decorated);
-    // What follows a kernel at the top level is mostly its test, whose loops need not be followed to their ends.
-    if (!active_ && isEntry(function.node)) {
-        in.setPace(callLog_ ? py::Pace::Skim : py::Pace::Quick);
-    }
-}
-
 void EntryEvaluation::configured(const Node& function, const PassConfigs& configs) {
-    if (active_ || isEntry(&function)) {
+    if (active_) {
         passConfigs_.insert(configs.begin(), configs.end());
+    } else {
+        CallFollower::configured(function, configs);
     }
 }
 
@@ -186,15 +163,7 @@ bool EntryEvaluation::isEntry(const Node* function) const {
     return std::ranges::count(entry_.definitions, function) > 0;
 }
 
-py::Function* EntryEvaluation::entryFunction() const {
-    py::Function* latest = nullptr;
-    for (const Node* definition : entry_.definitions) {
-        latest = functionOf(definition) != nullptr ? functionOf(definition) : latest;
-    }
-    return latest;
-}
-
-void EntryEvaluation::evaluate(py::Function& function, const Passed& passed) {
+void EntryEvaluation::evaluate(Chain chain) {
     for (const py::PythonError& error : in().tolerated()) {
         // The file's own check of its constants.
         if (error.node != nullptr && error.node->kind == NodeKind::Assert &&
@@ -202,12 +171,29 @@ void EntryEvaluation::evaluate(py::Function& function, const Passed& passed) {
             throw InputError(error.cause(), error.where());
         }
     }
+    stopFollowing();
+    chain_ = std::move(chain);
+    const auto first = std::ranges::find_if(chain_, [&](const Step& step) { return isEntry(step.builder->node); });
+    py::Function* start = first != chain_.end() ? first->builder : functionOf(entry_);
+    if (start == nullptr) {
+        throw InputError(fmt::format("the definition of {} is never reached", entry_.name),
+                         entry_.definitions.back()->position());
+    }
+    // A factory runs once more, so that -D can reach it; but not if what it reads has changed since its own call.
+    if (first != chain_.end() && &*first != &chain_.back() && stateOf(start) != first->state) {
+        start = chain_.back().builder;
+    }
+    py::Function& function = *start;
     active_ = true;
+    passConfigs_ = call_.passConfigs;
     in().setPace(py::Pace::Exact);
     Value result;
     try {
-        result = outline().builders.contains(function.node) ? descend(function, passed) : walkPrimFunc(function);
+        result = outline().builders.contains(function.node) ? descend(function) : walkPrimFunc(function);
     } catch (const py::PythonError& error) {
+        if (isDeliberate(error) && call_.mayFail) {
+            throw NotBuilt(error.cause(), error.where());
+        }
         // Code that goes on to run the kernel may fail on what is unknown here, and need not concern us.
         if (completed_ == 0 || completed_ < walk().launches().size() || isDeliberate(error)) {
             throw InputError(error.cause(), error.where());
@@ -222,10 +208,6 @@ void EntryEvaluation::evaluate(py::Function& function, const Passed& passed) {
                 entry_.name, outline().dialect->launchText()),
             function.node->position());
     }
-    if (const auto found = callSites_.passConfigs.find(outermostFunction(*function.node));
-        found != callSites_.passConfigs.end()) {
-        passConfigs_.insert(found->second.begin(), found->second.end());
-    }
     for (Launch* launch : launches_) {
         launch->passConfigs = passConfigs_;
     }
@@ -236,26 +218,32 @@ void EntryEvaluation::evaluate(py::Function& function, const Passed& passed) {
     throw Finished();
 }
 
-Value EntryEvaluation::descend(py::Function& function, const Passed& passed) {
+Value EntryEvaluation::descend(py::Function& function) {
     const std::uint32_t before = in().dict()->serial;
-    const Value result = build(function, resolve(function, passed, false));
+    const Value result = build(function, resolve(stepOf(function), false));
     // A factory may only define, or return, the function that builds the kernel.
     std::vector<py::Function*> inner;
-    for (const Node* builder : outline().builders) {
-        py::Function* made = functionOf(builder);
-        if (made != nullptr && made->serial > before && builder->enclosing(NodeKind::FunctionDef) == function.node) {
+    function.node->any([&](const Node& node) {
+        py::Function* made = outline().builders.contains(&node) ? functionOf(&node) : nullptr;
+        if (made != nullptr && made->serial > before && node.enclosing(NodeKind::FunctionDef) == function.node) {
             inner.push_back(made);
+        }
+        return false;
+    });
+    for (py::Function* one : inner) {
+        if (std::ranges::any_of(chain_, [&](const Step& step) { return step.builder->node == one->node; })) {
+            return descend(*one);
         }
     }
     if (!walk().launches().empty() || inner.empty()) {
         return result;
     }
     if (std::ranges::count(inner, result.as<py::Function>()) > 0) {
-        return descend(*result.as<py::Function>(), {});
+        return descend(*result.as<py::Function>());
     }
     std::ranges::sort(inner, {}, &py::Function::serial);
     for (py::Function* one : inner) {
-        descend(*one, {});
+        descend(*one);
     }
     return {};
 }

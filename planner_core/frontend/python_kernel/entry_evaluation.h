@@ -4,89 +4,99 @@
 #include <string>
 #include <vector>
 
-#include "planner_core/frontend/python_kernel/call_log.h"
-#include "planner_core/frontend/python_kernel/call_sites.h"
-#include "planner_core/frontend/python_kernel/script.h"
-#include "planner_core/kernel/replay.h"
+#include "planner_core/frontend/python_kernel/call_follower.h"
 
 namespace tileplan::pykernel {
 
-/// One evaluation of one entry point.
-class EntryEvaluation final : public Script {
+/// One evaluation of one entry point, as one of the file's calls makes it.
+class EntryEvaluation final : public CallFollower {
 public:
-    /// `options.overrides` are the defines that are not among entry.parameters.
-    EntryEvaluation(const Outline& outline, const EntryPoint& entry, const CallSites& callSites, const Defines& defines,
-                    py::Options options);
+    /// `options.overrides` are the defines that are not among entry.parameters, as `callSites` were found with.
+    EntryEvaluation(const Outline& outline, const EntryIndex& index, const EntryPoint& entry,
+                    const CallSites& callSites, const FoundCall& call, const ReadRequest& request, py::Options options);
 
-    /// Evaluates the entry point, then calls `use` while its results can be read. Throws InputError or Cancelled.
+    /// Runs the file up to the call, evaluates the entry point, then calls `use` while its results can be read. Throws
+    /// InputError, NotBuilt or Cancelled.
     void run(std::function<void()> use);
-    /// In place of run(): goes through all the file's calls, as run() does on its way to a kReplayedCall.
-    OwnCalls listCalls();
+    /// The same for a plain call, in a time that does not grow with the file: it runs only what the entry point needs.
+    /// Returns false, before `use` is called, if that does not give the state which the call has.
+    bool runSlice(std::function<void()> use);
 
     /// At least one.
     const std::vector<Launch*>& launches() const { return launches_; }
     /// In the order in which they were met.
     const std::vector<Parameter>& parameters() const { return parameters_; }
+    /// The autotune configs that have been met.
+    const std::vector<Preset>& configs() const { return configs_; }
 
     PrimFunc* primFunc(py::Function& function) override;
     py::Value constant(std::string_view name) override;
     std::optional<py::Value> intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) override;
     void annotate(py::Interpreter& in, const py::Node& statement) override;
-    void defined(py::Interpreter& in, py::Function& function, py::Value decorated) override;
-    std::size_t found() const override { return callLog_ ? callLog_->calls().size() : 0; }
 
 private:
-    using Passed = std::vector<std::optional<py::Value>>;
+    /// Where the arguments of one builder come from.
+    struct Inputs {
+        const Step& step;
+        /// The kernel's own code makes this call.
+        bool nested = false;
+        /// A dict; an unknown if the configs are not known; None if the builder is not tuned.
+        py::Value config;
+    };
 
     void configured(const py::Node& function, const PassConfigs& configs) override;
-    bool ignoresUnknownDecorators() const override { return callLog_ && !active_; }
+    void reached(const EntryPoint& entry, std::size_t occurrence, const Chain& chain) override;
 
-    // evaluation.cpp
+    // entry_evaluation.cpp
     /// Whether an `assert` or a `raise` in the user's code raised it.
     static bool isDeliberate(const py::PythonError& error);
     bool isEntry(const py::Node* function) const;
-    py::Function* entryFunction() const;
-    void runAllCalls();
-    /// Evaluates a builder or a prim_func that the file has come to, if this is where the kernel is to be read.
-    void reached(py::Function& function, const Passed& passed);
-    [[noreturn]] void evaluate(py::Function& function, const Passed& passed);
-    py::Value descend(py::Function& function, const Passed& passed);
+    bool needsItsCall(const py::Function& function) const;
+    /// The call, with its arguments made anew.
+    Chain restoredCall(py::Function& function);
+    /// Throws Finished.
+    void evaluate(Chain chain);
+    py::Value descend(py::Function& function);
     PrimFunc* walkPrimFunc(py::Function& function);
     void chooseLaunches(py::Value result);
 
     // entry_parameters.cpp
-    bool needsItsCall(const py::Function& function) const;
-    /// `nested` says that `passed` comes from the kernel's own code, and so goes before a default.
-    std::vector<py::Value> resolve(py::Function& function, const Passed& passed, bool nested);
-    py::Value resolveOne(py::Function& function, std::size_t index, std::optional<py::Value> passed, bool nested);
-    std::optional<py::Value> deviceArgument(py::Function& function, std::size_t index, std::optional<py::Value> passed);
+    /// The part of the file's call that is for this builder; one with no arguments if there is none.
+    Step stepOf(py::Function& function) const;
+    std::vector<py::Value> resolve(const Step& step, bool nested);
+    py::Value resolveOne(const Inputs& inputs, std::size_t index);
+    std::optional<py::Value> deviceArgument(const Step& step, std::size_t index);
     py::Value makeSelf(py::Function& method, std::optional<py::Value> passed);
-    py::Value convertGiven(py::Function& function, std::size_t index, const std::string& text);
-    const Argument* fromCall(const py::Node* function, std::string_view name) const;
+    py::Value convertGiven(const Step& step, std::size_t index, const std::string& text);
     py::Value declare(std::string_view name, py::Value value, std::string origin);
     bool isDeclared(std::string_view name) const;
     /// A tensor in global memory of which nothing is known.
     Buffer* anyTensor(const py::Node& parameter);
 
+    // entry_autotune.cpp
+    /// As Inputs::config.
+    py::Value configFor(const Step& step);
+    py::Arguments argumentsForMaker(const py::Node& maker, const Step& step);
+
+    const EntryIndex& entries_;
     const EntryPoint& entry_;
     const CallSites& callSites_;
-    const Defines& defines_;
+    const FoundCall& call_;
+    const ReadRequest& request_;
     std::function<void()> use_;
-    /// The entry point is under way; until then the file is only being loaded.
+    /// The entry point is under way; until then the file is only being run.
     bool active_ = false;
-    /// Only while the file's calls are followed.
-    std::optional<CallLog> callLog_;
-    /// The top level has run.
-    bool loaded_ = false;
-    /// The function whose call is replayed: its arguments go before all other values.
-    const py::Node* replayed_ = nullptr;
+    bool sliced_ = false;
+    Chain chain_;
     /// How many launches belong to prim_funcs that were walked to their end.
     std::size_t completed_ = 0;
     std::vector<Launch*> launches_;
     std::vector<Parameter> parameters_;
+    std::vector<Preset> configs_;
     PassConfigs passConfigs_;
-    /// What the tensors of the eager kernel under way give its `T.const`s.
+    /// What the tensors of the eager kernel under way give its `T.const`s, and the line of that call.
     std::map<std::string, std::int64_t> extents_;
+    int extentsLine_ = 0;
 };
 
 }  // namespace tileplan::pykernel

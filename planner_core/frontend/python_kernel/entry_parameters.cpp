@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/frontend/python_kernel/entry_evaluation.h"
+#include "planner_core/frontend/python_kernel/entry_tensors.h"
 #include "planner_core/frontend/python_kernel/storages.h"
 
 namespace tileplan::pykernel {
@@ -28,109 +29,109 @@ std::optional<Value> annotationOrNothing(py::Interpreter& in, const py::Function
     }
 }
 
+std::string callOnLine(int line) {
+    return fmt::format("the call on line {}", line);
+}
+
+std::optional<Value> lookUp(Value config, std::string_view name) {
+    const auto* dict = config.as<py::Dict>();
+    for (const py::Dict::Entry& entry :
+         dict != nullptr ? std::span(dict->entries) : std::span<const py::Dict::Entry>()) {
+        if (entry.key.asString() == name) {
+            return entry.value;
+        }
+    }
+    return config.isOpaque() ? std::optional(config) : std::nullopt;
+}
+
 }  // namespace
 
 Value EntryEvaluation::constant(std::string_view name) {
     const std::string key(name);
-    const py::Function* function = in().frame().function;
-    if (const auto given = defines_.find(key); given != defines_.end()) {
+    if (const auto given = request_.defines.find(key); given != request_.defines.end()) {
         return declare(name, in().literal(given->second), "given");
     }
-    const Argument* argument = function != nullptr ? fromCall(function->node, name) : nullptr;
     if (const auto extent = extents_.find(key); extent != extents_.end()) {
-        return declare(name, Value::integer(extent->second),
-                       argument != nullptr ? argument->origin : "a tensor's shape");
-    }
-    if (const auto value = argument != nullptr ? argument->restore(in()) : std::nullopt) {
-        return declare(name, *value, argument->origin);
+        return declare(name, Value::integer(extent->second), callOnLine(extentsLine_));
     }
     return declare(name, Script::constant(name), "");
 }
 
-bool EntryEvaluation::needsItsCall(const py::Function& function) const {
-    for (std::size_t i = 0; i < function.node->items.size(); ++i) {
-        const std::string_view name = function.node->items[i]->name.text;
-        const Argument* argument = fromCall(function.node, name);
-        const bool isMade = isSelf(*function.node, i) && constructorOf(*function.node) != nullptr;
-        if (argument != nullptr && argument->kind == Argument::Kind::Other && !function.defaults[i] && !isMade &&
-            !defines_.contains(std::string(name))) {
-            return true;
-        }
-    }
-    // The kernel may read what only the `__main__` block assigns.
-    return std::ranges::any_of(callSites_.globals, [&](const std::string& name) {
-        return entry_.globals.contains(name) && !function.closure->lookUp(std::string_view(name));
-    });
+EntryEvaluation::Step EntryEvaluation::stepOf(py::Function& function) const {
+    const auto found = std::ranges::find(chain_, function.node, [](const Step& step) { return step.builder->node; });
+    Step step = found != chain_.end() ? *found : Step{};
+    step.builder = &function;
+    step.passed.resize(function.node->items.size());
+    return step;
 }
 
-std::vector<Value> EntryEvaluation::resolve(py::Function& function, const Passed& passed, bool nested) {
-    const Node& definition = *function.node;
+std::vector<Value> EntryEvaluation::resolve(const Step& step, bool nested) {
+    const Node& definition = *step.builder->node;
     const bool eager = isEager(definition);
     if (eager) {
-        extents_ = extentsFromTensors(definition, passed);
+        extents_ = extentsFromTensors(definition, step.passed);
+        extentsLine_ = step.line;
     }
+    const Inputs inputs{step, nested, configFor(step)};
     std::vector<Value> values;
     for (std::size_t i = 0; i < definition.items.size(); ++i) {
         const Node& parameter = *definition.items[i];
-        const std::optional<Value> argument = i < passed.size() ? passed[i] : std::nullopt;
+        const std::optional<Value> argument = step.passed[i];
         if (parameter.collects()) {
-            const Argument* found = fromCall(&definition, parameter.name.text);
-            const auto value = argument || found == nullptr ? argument : found->restore(in());
-            values.push_back(value ? *value : missingArgument(parameter));
+            values.push_back(argument ? *argument : missingArgument(parameter));
         } else if (isSelf(definition, i)) {
-            values.push_back((nested || &definition == replayed_) && argument ? *argument
-                                                                              : makeSelf(function, argument));
+            values.push_back(nested && argument ? *argument : makeSelf(*step.builder, argument));
         } else {
-            const auto onDevice = eager ? deviceArgument(function, i, argument) : std::nullopt;
-            values.push_back(onDevice ? *onDevice : resolveOne(function, i, argument, nested));
+            const auto onDevice = eager ? deviceArgument(step, i) : std::nullopt;
+            values.push_back(onDevice ? *onDevice : resolveOne(inputs, i));
         }
     }
     return values;
 }
 
-Value EntryEvaluation::resolveOne(py::Function& function, std::size_t index, std::optional<Value> passed, bool nested) {
-    const std::string_view name = function.node->items[index]->name.text;
-    const auto given = defines_.find(std::string(name));
-    const bool isPassed = passed && !passed->isUnknown();
-    if (!nested && function.node == replayed_ && passed && (isPassed || given == defines_.end())) {
-        return declare(name, *passed, "the file's own call");
+Value EntryEvaluation::resolveOne(const Inputs& inputs, std::size_t index) {
+    const Step& step = inputs.step;
+    const std::string_view name = step.builder->node->items[index]->name.text;
+    const auto given = request_.defines.find(std::string(name));
+    const bool isGiven = given != request_.defines.end();
+    const std::optional<Value> passed = step.passed[index];
+    const auto lacking = [&](std::string what) {
+        return declare(name, in().unknown(std::move(what), std::string(name)), "");
+    };
+    if (inputs.nested && passed &&
+        (isDeclared(name) || (!isGiven && (!passed->isUnknown() || !needsOf({&*passed, 1}).empty())))) {
+        return passed->isUnknown() ? *passed : declare(name, *passed, callOnLine(step.line));
     }
-    if (nested && passed &&
-        (isDeclared(name) || (given == defines_.end() && (isPassed || !needsOf({&*passed, 1}).empty())))) {
-        return isPassed ? declare(name, *passed, fmt::format("the call on line {}", in().currentNode()->line))
-                        : *passed;
+    if (isGiven) {
+        return declare(name, convertGiven(step, index, given->second), "given");
     }
-    if (given != defines_.end()) {
-        return declare(name, convertGiven(function, index, given->second), "given");
+    const std::optional<Value> tuned = lookUp(inputs.config, name);
+    const std::optional<Value> standard = step.builder->defaults[index];
+    const bool keepsDefault = request_.defaultsFirst && standard && !(inputs.nested && passed) &&
+                              !(standard->isNone() && tuned && !passed && !tuned->isOpaque());
+    if (passed && !keepsDefault) {
+        return passed->isUnknown() ? lacking(fmt::format("the argument {} of {}", name, callOnLine(step.line)))
+                                   : declare(name, *passed, callOnLine(step.line));
     }
-    const Argument* argument = fromCall(function.node, name);
-    const std::optional<Value> standard = function.defaults[index];
-    // Autotuning fills in what is left at None.
-    const bool isTuned = argument != nullptr && argument->origin.starts_with("autotune");
-    if (standard && !(standard->isNone() && isTuned) && !(nested && passed)) {
-        return standard->isUnknown() && needsOf({&*standard, 1}).empty()
-                   ? declare(name, in().unknown(fmt::format("the default of {}", name), std::string(name)), "")
-                   : declare(name, *standard, "default");
+    if (tuned && !keepsDefault) {
+        return tuned->isUnknown()
+                   ? lacking(fmt::format("what autotuning gives {}", name))
+                   : declare(name, *tuned, fmt::format("autotune config {}", std::max(request_.config, 1)));
     }
-    const auto called = isPassed ? passed : argument != nullptr ? argument->restore(in()) : std::nullopt;
-    if (called) {
-        return declare(name, *called, argument != nullptr ? argument->origin : "the file's own call");
+    if (standard && (!standard->isUnknown() || !needsOf({&*standard, 1}).empty())) {
+        return declare(name, *standard, "default");
     }
-    return declare(name, in().unknown(fmt::format("the parameter {}", name), std::string(name)), "");
+    return lacking(fmt::format("the {} {}", standard ? "default of" : "parameter", name));
 }
 
 /// The value of an eager kernel's parameter that is a tensor, or a number that is passed at launch.
-std::optional<Value> EntryEvaluation::deviceArgument(py::Function& function, std::size_t index,
-                                                     std::optional<Value> passed) {
+std::optional<Value> EntryEvaluation::deviceArgument(const Step& step, std::size_t index) {
+    const py::Function& function = *step.builder;
     const Node& parameter = *function.node->items[index];
-    const Argument* argument = fromCall(function.node, parameter.name.text);
-    const bool isReplayed = function.node == replayed_ && passed && !passed->isUnknown();
-    if (!isReplayed && (function.defaults[index].value_or(Value::ellipsis()).isNone() ||
-                        defines_.contains(std::string(parameter.name.text)))) {
-        return std::nullopt;
-    }
-    passed = passed || argument == nullptr ? passed : argument->restore(in());
-    if (passed && passed->isNone()) {
+    const std::optional<Value> passed = step.passed[index];
+    const bool isPassed = passed && !passed->isUnknown() && !request_.defaultsFirst;
+    if (request_.defines.contains(std::string(parameter.name.text)) || (passed && passed->isNone()) ||
+        (!isPassed && function.defaults[index].value_or(Value::ellipsis()).isNone())) {
         return std::nullopt;
     }
     const Value declared = annotationOrNothing(in(), function, index).value_or(Value());
@@ -158,11 +159,19 @@ Value EntryEvaluation::makeSelf(py::Function& method, std::optional<Value> passe
         return passed ? *passed : in().unknown("self");
     }
     py::Arguments args;
-    for (std::size_t i = 1; constructor != nullptr && i < constructor->node->items.size(); ++i) {
-        const Node& parameter = *constructor->node->items[i];
-        if (!parameter.collects()) {
-            args.keywords.emplace_back(parameter.name.text, resolveOne(*constructor, i, std::nullopt, false));
+    bool isChanged = request_.defaultsFirst || !passed || passed->isUnknown();
+    if (constructor != nullptr) {
+        const Step step = stepOf(*constructor);
+        for (std::size_t i = 1; i < constructor->node->items.size(); ++i) {
+            const Node& parameter = *constructor->node->items[i];
+            if (!parameter.collects()) {
+                args.keywords.emplace_back(parameter.name.text, resolveOne({step}, i));
+                isChanged = isChanged || request_.defines.contains(std::string(parameter.name.text));
+            }
         }
+    }
+    if (!isChanged) {
+        return *passed;
     }
     try {
         return in().call(*owner, args);
@@ -175,16 +184,17 @@ Value EntryEvaluation::makeSelf(py::Function& method, std::optional<Value> passe
 }
 
 /// A word that is given for a parameter takes the kind of value that the file itself has there.
-Value EntryEvaluation::convertGiven(py::Function& function, std::size_t index, const std::string& text) {
+Value EntryEvaluation::convertGiven(const Step& step, std::size_t index, const std::string& text) {
+    const py::Function& function = *step.builder;
     const Value given = in().literal(text);
     const std::optional<std::string_view> word = given.asString();
     if (!word) {
         return given;
     }
     const Node& parameter = *function.node->items[index];
-    const Argument* argument = fromCall(function.node, parameter.name.text);
-    const Value usual =
-        function.defaults[index].value_or(argument != nullptr ? argument->restore(in()).value_or(Value()) : Value());
+    const std::optional<Argument> argument = Argument::of(in(), step.passed[index].value_or(Value()));
+    const Value standard = function.defaults[index].value_or(Value());
+    const Value usual = standard.isNone() && argument ? step.passed[index].value_or(Value()) : standard;
     const std::string_view annotation = parameter.other != nullptr ? parameter.other->source() : "";
     const std::optional<DataType> type = findDataType(word->substr(word->rfind('.') + 1));
     if (type && (usual.as<py::TorchDtype>() != nullptr || word->starts_with("torch.") || annotation == "torch.dtype")) {
@@ -196,26 +206,13 @@ Value EntryEvaluation::convertGiven(py::Function& function, std::size_t index, c
     const std::size_t head = word->find_first_of("(.");
     const bool namesClass = usual.isNone() && head != std::string_view::npos &&
                             function.closure->lookUp(word->substr(0, head)).value_or(Value()).is(py::Type::Class);
-    if (!usual.is(py::Type::Instance) && !namesClass &&
-        (argument == nullptr || argument->kind != Argument::Kind::Other)) {
+    if (!usual.is(py::Type::Instance) && !namesClass && (!argument || argument->kind != Argument::Kind::Other)) {
         return given;
     }
     // `Tiling(rows=32)`, `Precision.HALF`, or just `HALF`.
     const auto owner = usual.is(py::Type::Instance) ? in().findAttribute(usual, "__class__") : std::nullopt;
     const auto member = owner ? in().findAttribute(*owner, in().keep(*word)) : std::nullopt;
     return member ? *member : in().evaluate(*word, *function.closure);
-}
-
-const Argument* EntryEvaluation::fromCall(const Node* function, std::string_view name) const {
-    const auto calls = callSites_.calls.find(function);
-    if (calls == callSites_.calls.end() || calls->second.empty()) {
-        return nullptr;
-    }
-    const auto found = calls->second.front().arguments.find(name);
-    if (found == calls->second.front().arguments.end()) {
-        return nullptr;
-    }
-    return function != replayed_ || found->second.origin.starts_with("autotune") ? &found->second : nullptr;
 }
 
 Value EntryEvaluation::declare(std::string_view name, Value value, std::string origin) {

@@ -1,7 +1,6 @@
 #include "planner_core/frontend/python_kernel/kernel_details.h"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/core.h>
 
@@ -10,9 +9,6 @@
 
 namespace tileplan::pykernel {
 namespace {
-
-/// More than the uses that a write is checked against, so that it can tell when there are too many.
-constexpr std::size_t kMostPresets = 512;
 
 /// The names that the kernel's layout depends on, some of them more than once.
 std::vector<std::string> needsOfKernel(const Launch& launch, const Kernel& kernel) {
@@ -36,25 +32,6 @@ std::vector<std::string> needsOfKernel(const Launch& launch, const Kernel& kerne
     return needs;
 }
 
-void addPreset(std::vector<Preset>& presets, std::set<Defines>& seen, const FoundCall& call,
-               const std::vector<Parameter>& parameters) {
-    Preset preset;
-    std::vector<std::string> values;
-    for (const Parameter& parameter : parameters) {
-        const auto argument = call.arguments.find(parameter.name);
-        const std::string text =
-            argument == call.arguments.end() ? "" : argument->second.asDefine().value_or(argument->second.expression);
-        if (!text.empty()) {
-            preset.defines[parameter.name] = text;
-            values.push_back(fmt::format("{}={}", parameter.name, text));
-        }
-    }
-    if (!values.empty() && presets.size() < kMostPresets && seen.insert(preset.defines).second) {
-        preset.title = fmt::format("line {}: {}", call.line, join(values, ", "));
-        presets.push_back(std::move(preset));
-    }
-}
-
 }  // namespace
 
 std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoint& entry, EntryEvaluation& evaluation,
@@ -63,8 +40,8 @@ std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoi
     std::vector<std::string> unused;
     for (const auto& define : request.defines) {
         const std::string& name = define.first;
-        if (name == kReplayedCall || std::ranges::count(entry.parameters, name) > 0 ||
-            callSites.overridden.contains(name) || std::ranges::count(overridables, name, &py::Overridable::name) > 0 ||
+        if (std::ranges::count(entry.parameters, name) > 0 || callSites.overridden.contains(name) ||
+            std::ranges::count(overridables, name, &py::Overridable::name) > 0 ||
             std::ranges::count(evaluation.parameters(), name, &Parameter::name) > 0) {
             continue;
         }
@@ -107,57 +84,6 @@ std::vector<Parameter> listParameters(const EntryPoint& entry, EntryEvaluation& 
         (known != parameters.end() ? *known : parameters.emplace_back(Parameter{.name = name})).needed = true;
     }
     return parameters;
-}
-
-std::vector<Preset> listPresets(const Outline& outline, const EntryPoint& entry, const CallSites& callSites,
-                                const std::vector<Parameter>& parameters) {
-    std::vector<const py::Node*> builders;
-    std::ranges::copy_if(outline.builders, std::back_inserter(builders), [&](const py::Node* builder) {
-        const py::Node* root = entry.definitions.back();
-        return callSites.calls.contains(builder) && (root->contains(*builder) || builder == constructorOf(*root));
-    });
-    std::ranges::sort(builders, {}, &py::Node::begin);
-    std::vector<Preset> presets;
-    std::set<Defines> seen;
-    for (const py::Node* builder : builders) {
-        for (const FoundCall& call : callSites.calls.at(builder)) {
-            addPreset(presets, seen, call, parameters);
-        }
-    }
-    return presets;
-}
-
-void warnOfMixedValues(const EntryPoint& entry, const CallSites& callSites, Kernel& kernel) {
-    const auto calls = callSites.calls.find(entry.definitions.back());
-    if (calls == callSites.calls.end() || calls->second.empty()) {
-        return;
-    }
-    const FoundCall& call = calls->second.front();
-    bool takesFromCall = false;
-    std::vector<std::string> defaults;
-    std::vector<std::string> flags;
-    for (const Parameter& parameter : kernel.parameters) {
-        const auto argument = call.arguments.find(parameter.name);
-        if (argument == call.arguments.end()) {
-            continue;
-        }
-        takesFromCall = takesFromCall || parameter.origin == argument->second.origin;
-        const auto passed = argument->second.asDefine();
-        if (parameter.origin == "default" && passed && passed != parameter.value &&
-            entry.layoutVariables.contains(parameter.name)) {
-            defaults.push_back(fmt::format("{}={}", parameter.name, parameter.value.value_or("?")));
-            flags.push_back(fmt::format("-D {}={}", parameter.name, *passed));
-        }
-    }
-    if (takesFromCall && !flags.empty()) {
-        addFinding(kernel,
-                   {.code = Code::DiffersFromCall,
-                    .where = {.line = call.line},
-                    .message = Message(
-                        "this layout has the default {}, which the call on line {} replaces: check that call with {}",
-                        listOf(defaults), call.line, join(flags, " ")),
-                    .cause = "tileplan takes a parameter's default first, and the other values from that call."});
-    }
 }
 
 void clearOwnFile(Kernel& kernel, const std::string& file) {

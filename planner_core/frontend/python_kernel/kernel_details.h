@@ -15,11 +15,6 @@ std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoi
 /// needs.
 std::vector<Parameter> listParameters(const EntryPoint& entry, EntryEvaluation& evaluation, const Launch& launch,
                                       const Kernel& kernel);
-/// One for each distinct call.
-std::vector<Preset> listPresets(const Outline& outline, const EntryPoint& entry, const CallSites& callSites,
-                                const std::vector<Parameter>& parameters);
-/// Warns if the layout mixes values of the file's first call with defaults that this call replaces.
-void warnOfMixedValues(const EntryPoint& entry, const CallSites& callSites, Kernel& kernel);
 /// Takes the name of the kernel's own file out of its positions.
 void clearOwnFile(Kernel& kernel, const std::string& file);
 

@@ -58,7 +58,7 @@ public:
     /// `T.const(name)`
     virtual py::Value constant(std::string_view name);
     /// `tilelang.compile(kernel, ...)`, or a `jit` around it.
-    void compile(PrimFunc& kernel, const py::Arguments& args);
+    virtual void compile(PrimFunc& kernel, const py::Arguments& args);
 
     std::optional<py::Value> importModule(py::Interpreter& in, std::string_view name) override;
     std::optional<py::Value> enterLoop(py::Interpreter& in, const py::Node& loop, py::Value iterable) override;
@@ -89,23 +89,15 @@ protected:
     py::Function* functionOf(const py::Node* definition) const;
     /// Runs a builder's body with one value for each parameter, and applies its `jit` to the result.
     py::Value build(py::Function& function, std::span<const py::Value> parameters);
-    /// Runs what shows how the file calls its kernels: its `__main__` block, its tests, then the functions that name
-    /// an entry point for which `isWanted` still holds. Of each test it runs the first `mostCases` cases.
-    void runCallers(py::Module& module, const std::function<bool(const EntryPoint&)>& isWanted,
-                    std::size_t mostCases = 128);
-    /// Whether a test that was begun has cases that were not.
-    bool hasUnseenCases() const { return unseenCases_ > 0; }
+    bool isDeviceCode(const py::Node& function) const { return deviceCode_.contains(&function); }
 
 private:
     bool inDeviceCode() const;
-    void runTest(py::Function& test, std::size_t mostCases);
-    void tryCall(py::Function& function, const py::Arguments& args);
 
     const Outline& outline_;
     py::Interpreter in_;
     Walk walk_;
     EffectLog* effectLog_ = nullptr;
-    std::size_t unseenCases_ = 0;
     std::unordered_map<const py::Function*, Decorations> decorations_;
     std::unordered_map<const py::Node*, py::Function*> functions_;
     std::unordered_set<const py::Node*> deviceCode_;

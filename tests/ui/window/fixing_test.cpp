@@ -158,7 +158,7 @@ private slots:
 
     void hintsStayInSightUntilNewOnesAreFound() {
         Editor e;
-        QSignalSpy changes(&e.document, &ui::Document::hintsChanged);
+        QSignalSpy changes(&e.document, &ui::Document::lateProblemsChanged);
         const auto hints = [&] { return e.rulers().state().outcome.count(Severity::Hint); };
         e.openText("add.py", test::npuSource("a = ub(16, 256)\nb = ub(16, 256)\nc = ub(16, 256)\n"
                                              "T.copy(G[0, 0], a)\nT.copy(G[16, 0], b)\nT.tile.add(c, a, b)\n"

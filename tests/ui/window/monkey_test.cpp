@@ -6,7 +6,7 @@
 #include <QWindow>
 #include <random>
 
-#include "planner_core/analysis/bank_hints.h"
+#include "planner_core/project/check.h"
 #include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 #include "tests/ui/support/private_settings.h"
@@ -134,12 +134,16 @@ bool rulersAreTrue(const Editor& e) {
     const ui::RulerState& shown = e.rulers().state();
     const Kernel& kernel = e.document.kernel();
     const Plan plan = planWith(kernel, e.document.edits());
-    Outcome outcome = solve(kernel, plan);
+    CheckRequest request = e.document.checkRequest({.hints = true});
+    request.plan = plan;
     if (e.document.isBusy()) {
-        // Hints follow a moment later.
-        std::ranges::copy(ui::hintsOf(e.document.outcome()), std::back_inserter(outcome.diagnostics));
-    } else {
-        addBankHints(kernel, outcome);
+        request.steps = {};
+    }
+    Outcome outcome = check(request).outcome;
+    // These follow a moment later.
+    for (const Diagnostic& late :
+         e.document.isBusy() ? ui::lateProblemsOf(e.document.outcome()) : std::vector<Diagnostic>()) {
+        addProblem(outcome, late);
     }
     return shown.kernel.get() == &kernel && shown.plan == plan && shown.outcome == outcome &&
            shown.selection == e.selection.storages();

@@ -300,7 +300,7 @@ private slots:
         e.openText("two.py",
                    plain + test::replaced(plain, "staged(rows=64", "other(rows=8") + "\nstaged(16)\nstaged(32)\n");
         QCOMPARE(e.document.kernel().name, "staged");
-        e.click("presets");
+        e.click("calls");
         e.press("End Return");
         QCOMPARE(*e.block("a").bytes, 16 * kK);
         e.drag("c", 128 * kK);

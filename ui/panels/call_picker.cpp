@@ -1,0 +1,117 @@
+#include "ui/panels/call_picker.h"
+
+#include <QAbstractItemView>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <algorithm>
+
+#include "planner_core/base/text.h"
+#include "planner_core/formats/buffer_rows.h"
+#include "ui/base/strings.h"
+#include "ui/theme/fonts.h"
+#include "ui/widgets/controls.h"
+
+namespace tileplan::ui {
+namespace {
+
+/// An item's data is a call's number; or for a preset, minus its place from 1; or 0 for the plan's own values.
+constexpr int kOwnValues = 0;
+
+bool isInUse(const Preset& preset, const Kernel& kernel) {
+    return std::ranges::all_of(kernel.parameters, [&](const Parameter& parameter) {
+        const auto given = preset.defines.find(parameter.name);
+        return given == preset.defines.end() || given->second == parameter.value;
+    });
+}
+
+}  // namespace
+
+CallPicker::CallPicker(Document& document)
+    : document_(document),
+      choices_(makeCombo("calls", "The call that is shown", 10)),
+      summary_(new ElidedLabel(Emphasis::Muted)) {
+    choices_->setPlaceholderText("Other builds");
+    choices_->setMaxVisibleItems(16);
+    summary_->setObjectName("callSummary");
+    summary_->setFont(scaledFont(font(), 0.88));
+    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    QBoxLayout* column = makeColumn(this, 0, 3);
+    column->addWidget(choices_);
+    column->addWidget(summary_);
+    connect(choices_, &QComboBox::activated, this, &CallPicker::choose);
+}
+
+bool CallPicker::hasChoices() const {
+    const Kernel& kernel = document_.kernel();
+    const ReadCalls& calls = *document_.reading()->calls;
+    return calls.all.size() > (calls.areAside ? 0 : 1) ||
+           std::ranges::any_of(kernel.presets, [&](const Preset& preset) { return !isInUse(preset, kernel); });
+}
+
+void CallPicker::listChoices() {
+    listed_ = document_.reading();
+    choices_->clear();
+    if (document_.reading()->calls->areAside) {
+        choices_->addItem("The plan's values: defaults first", kOwnValues);
+    }
+    for (const auto& [call, verdict] : document_.callVerdicts()) {
+        if (call.line > 0) {
+            choices_->addItem({}, call.number);
+        }
+    }
+    const std::vector<Preset>& presets = document_.kernel().presets;
+    for (int place = 1; place <= std::ssize(presets); ++place) {
+        choices_->addItem(qs(presets[static_cast<std::size_t>(place) - 1].title), -place);
+    }
+}
+
+void CallPicker::refresh() {
+    const bool isNew = listed_.lock() != document_.reading();
+    if (isNew) {
+        listChoices();
+    }
+    const bool areAside = document_.reading()->calls->areAside;
+    const std::vector<CallVerdict>& verdicts = document_.callVerdicts();
+    int row = areAside ? 1 : 0;
+    for (const auto& [call, verdict] : verdicts) {
+        if (const QString text = markOf(verdict) + "  " + qs(call.title()); call.line > 0) {
+            choices_->setItemText(row++, text);
+        }
+    }
+    const Kernel& kernel = document_.kernel();
+    const auto preset = std::ranges::find_if(kernel.presets, [&](const Preset& one) {
+        return one.config != 0 ? isInUse(one, kernel) : one.defines == document_.reading()->request.defines;
+    });
+    const bool showsPreset = verdicts.size() < 2 && preset != kernel.presets.end();
+    choices_->setCurrentIndex(choices_->findData(showsPreset ? static_cast<int>(kernel.presets.begin() - preset) - 1
+                                                 : areAside  ? kOwnValues
+                                                             : kernel.call.number));
+    choices_->setToolTip(plainToolTip(choices_->currentText()));
+    if (isNew) {
+        choices_->view()->setMinimumWidth(std::min(700, choices_->view()->sizeHintForColumn(0) + 24));
+    }
+    const bool isCalled = !verdicts.empty() && verdicts.front().call.line > 0;
+    summary_->setText(qs(isCalled ? counted(std::ssize(verdicts), "call") + ": " + summariseVerdicts(verdicts)
+                                  : "The file does not call it"));
+}
+
+void CallPicker::choose(int index) {
+    const int number = choices_->itemData(index).toInt();
+    if (listed_.lock() != document_.reading()) {
+        return;
+    }
+    if (number > 0) {
+        document_.showCall(number);
+    } else if (number < 0) {
+        const Preset& preset = document_.kernel().presets[static_cast<std::size_t>(-number) - 1];
+        ReadRequest request = document_.request();
+        Defines defines = preset.defines;
+        if (preset.config != 0) {
+            defines.merge(request.defines);
+        }
+        request.defines = std::move(defines);
+        document_.setRequest(std::move(request), "Use the values of a preset");
+    }
+}
+
+}  // namespace tileplan::ui
