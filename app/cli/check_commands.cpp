@@ -98,9 +98,7 @@ bool checkFile(const std::filesystem::path& file, const Command& command, std::v
         for (const KernelEntry& entry : onlyNamed(wanted, onlyNamed(request.kernel, kernels))) {
             attempt([&] {
                 Report report = opened.reportOn(opened.checkKernel(withAdvice(command.hints), entry.name));
-                if (!report.kernel->neededValues().empty()) {
-                    report.command = commandFor(command, file, *report.kernel, kernels.size() == 1);
-                }
+                report.command = commandFor(command, file, *report.kernel, kernels.size() == 1);
                 report.file = command.json ? file.string() : report.file;
                 reports.push_back(std::move(report));
             });

@@ -3,6 +3,7 @@
 #include "planner_core/formats/json.h"
 #include "planner_core/frontend/python/interpreter.h"
 #include "planner_core/hardware/scale_memory.h"
+#include "planner_core/project/missing_values.h"
 
 namespace tileplan {
 
@@ -167,7 +168,7 @@ Json reportOf(const Report& report) {
             root["calls"].emplace_back(callOf(call))["verdict"] = verdictName(verdict);
         }
     }
-    root["needed"] = kernel.neededValues();
+    root["needed"] = missingValues(kernel, report.outcome);
     if (const std::string command = report.commandWithValues(); !command.empty()) {
         root["command"] = command;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "planner_core/base/shell.h"
+#include "planner_core/project/missing_values.h"
 
 namespace tileplan {
 
@@ -14,7 +15,7 @@ Verdict Report::verdict() const {
 }
 
 std::string Report::commandWithValues() const {
-    const std::vector<std::string> flags = flagsToGive(kernel->neededValues());
+    const std::vector<std::string> flags = flagsToGive(missingValues(*kernel, outcome));
     std::vector<std::string> words = command;
     words.insert(std::ranges::find(words, "--"), flags.begin(), flags.end());
     return command.empty() || flags.empty() ? "" : shellWords(words);

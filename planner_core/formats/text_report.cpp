@@ -116,7 +116,6 @@ std::vector<std::string> poolsUsed(const std::vector<SweepRun>& runs) {
 
 std::string textProblems(const Report& report) {
     std::string text;
-    const std::vector<std::string> needed = report.kernel->neededValues();
     for (std::size_t index = 0; index < report.outcome.diagnostics.size(); ++index) {
         const Diagnostic& diagnostic = report.outcome.diagnostics[index];
         text += headline(report, diagnostic) + "\n";
@@ -128,7 +127,7 @@ std::string textProblems(const Report& report) {
                                           related.label.text())) +
                     "\n";
         }
-        if (asksForValues(diagnostic, needed) && !report.command.empty()) {
+        if (!valuesAskedBy(diagnostic).empty() && !report.command.empty()) {
             text += "    run: " + printable(report.commandWithValues()) + "\n";
         }
         for (std::size_t fix = 0; index < report.fixes.size() && fix < report.fixes[index].size(); ++fix) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <string_view>
 #include <utility>
 
 #include "planner_core/base/strings.h"
@@ -36,21 +37,46 @@ Diagnostic gathered(const Kernel& kernel, const std::vector<Diagnostic>& problem
 
 }  // namespace
 
-bool asksForValues(const Diagnostic& problem, const std::vector<std::string>& needed) {
-    if (problem.code != Code::UnknownValue || needed.empty()) {
-        return false;
+std::vector<std::string> valuesAskedBy(const Diagnostic& problem) {
+    std::vector<std::string> names;
+    const std::string text = problem.code == Code::UnknownValue ? problem.message.text() : "";
+    const std::size_t start = text.rfind(" give ");
+    std::string_view rest = start == std::string::npos ? "" : std::string_view(text).substr(start + 6);
+    // As askingFor() ends, each flag perhaps quoted.
+    for (std::size_t end = 0; rest.starts_with("-D ") && (end = rest.find("=VALUE")) != std::string_view::npos;) {
+        const bool isQuoted = rest[3] == '\'';
+        std::string name(rest.substr(isQuoted ? 4 : 3, end - (isQuoted ? 4 : 3)));
+        for (std::size_t quote = 0; (quote = name.find("'\\''", quote)) != std::string::npos; ++quote) {
+            name.erase(quote + 1, 3);
+        }
+        names.push_back(std::move(name));
+        rest.remove_prefix(std::min(rest.size(), end + (isQuoted ? 8 : 7)));
     }
-    const std::string text = problem.message.text();
-    const auto isNamed = [&](const std::string& name) { return text.find(name) != std::string::npos; };
-    return text.find("-D") != std::string::npos && std::ranges::any_of(needed, isNamed);
+    // "a, b and c with -D"
+    rest = rest.ends_with(" with -D") ? rest.substr(0, rest.size() - 8) : "";
+    while (!rest.empty()) {
+        const std::size_t end = std::min(rest.find(", "), rest.find(" and "));
+        names.emplace_back(rest.substr(0, end));
+        rest = end == std::string_view::npos ? "" : rest.substr(end + (rest[end] == ',' ? 2 : 5));
+    }
+    return names;
+}
+
+std::vector<std::string> missingValues(const Kernel& kernel, const Outcome& outcome) {
+    std::vector<std::string> names = kernel.neededValues();
+    for (const Diagnostic& problem : outcome.diagnostics) {
+        std::ranges::copy_if(valuesAskedBy(problem), std::back_inserter(names),
+                             [&](const std::string& name) { return std::ranges::count(names, name) == 0; });
+    }
+    return names;
 }
 
 void gatherMissingValues(const Kernel& kernel, Outcome& outcome, std::vector<std::vector<Fix>>& fixes) {
-    const std::vector<std::string> needed = kernel.neededValues();
-    const auto asks = [&](const Diagnostic& problem) { return asksForValues(problem, needed); };
+    const auto asks = [](const Diagnostic& problem) { return !valuesAskedBy(problem).empty(); };
     if (std::ranges::count_if(outcome.diagnostics, asks) < 2) {
         return;
     }
+    const std::vector<std::string> needed = missingValues(kernel, outcome);
     std::vector<Diagnostic> asking;
     std::vector<Diagnostic> kept;
     std::vector<std::vector<Fix>> keptFixes;

@@ -126,12 +126,12 @@ private slots:
     void missingValuesAreAskedForOnce() {
         const CalledKernel desk("");
         std::string text = replaced(pairedKernel("k"), "rows=8", "rows, sizes");
-        text = replaced(text, "b = T.alloc_shared((rows, 1024)", "b = T.alloc_shared((rows, sizes.at(0))");
+        text = replaced(text, "b = T.alloc_shared((rows, 1024)", "b = T.alloc_shared((rows, sizes.cols)");
         desk.write("it's k.py", text);
         const json report = desk.report({"check", "it's k.py"});
         QCOMPARE(report["diagnostics"].size(), 1U);
         QVERIFY(report["diagnostics"][0]["buffers"] == json::parse(R"(["a", "b"])"));
-        QVERIFY(report["needed"] == json::parse(R"-(["rows", "sizes.at(0)"])-"));
+        QVERIFY(report["needed"] == json::parse(R"(["rows", "sizes.cols"])"));
         for (const Finished& run : {desk.run({"check", "it's k.py"}), desk.run({"check", "--all", "it's k.py"})}) {
             const std::size_t start = run.out.find("run: ") + 5;
             const std::string command = run.out.substr(start, run.out.find('\n', start) - start);

@@ -5,6 +5,7 @@
 #include <QPlainTextEdit>
 
 #include "planner_core/base/text.h"
+#include "planner_core/project/missing_values.h"
 #include "ui/base/strings.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/document/buffer_edits.h"
@@ -42,7 +43,7 @@ void askForValue(Document& document, QWidget* parent) {
 void askForNeededValues(Document& document, QWidget* parent) {
     auto* dialog = new FormDialog("Give the missing values", "Give", parent);
     std::vector<std::pair<std::string, const QLineEdit*>> fields;
-    for (const std::string& name : document.kernel().neededValues()) {
+    for (const std::string& name : missingValues(document.kernel(), document.outcome())) {
         fields.emplace_back(name, dialog->addField(plainCaption(qs(name)), ("value:" + name).c_str(), {}, {}));
     }
     dialog->setNote(qs("The layout of " + document.kernel().name +

@@ -44,7 +44,11 @@ CallPicker::CallPicker(Document& document)
 bool CallPicker::hasChoices() const {
     const Kernel& kernel = document_.kernel();
     const ReadCalls& calls = *document_.reading()->calls;
-    return calls.all.size() > (calls.areAside ? 0 : 1) ||
+    const auto differs = [&](const ReadCall& call) {
+        return !call.kernel || !std::ranges::equal(call.kernel->parameters, kernel.parameters, {}, &Parameter::value,
+                                                   &Parameter::value);
+    };
+    return calls.all.size() > 1 || std::ranges::any_of(calls.all, differs) ||
            std::ranges::any_of(kernel.presets, [&](const Preset& preset) { return !isInUse(preset, kernel); });
 }
 

@@ -6,6 +6,7 @@
 #include <QPushButton>
 
 #include "planner_core/base/text.h"
+#include "planner_core/project/missing_values.h"
 #include "ui/base/strings.h"
 #include "ui/dialogs/request_dialogs.h"
 #include "ui/widgets/banner.h"
@@ -121,7 +122,7 @@ void Notices::refresh() {
     stale_->setMessage(stale.empty() ? QString()
                                      : qs("Your changes to " + listed(stale) +
                                           " no longer apply to this kernel. They are kept in case it changes back."));
-    const std::vector<std::string> needed = document.kernel().neededValues();
+    const std::vector<std::string> needed = missingValues(document.kernel(), document.outcome());
     needed_->setMessage(needed.empty()
                             ? QString()
                             : qs("The layout depends on " + listed(needed) + ", which the source does not give."));

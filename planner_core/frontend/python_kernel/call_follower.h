@@ -47,7 +47,9 @@ protected:
     /// Before each call that is noted. A prim_func at the top level counts as called where it is defined.
     virtual void reached(const EntryPoint& /*entry*/, std::size_t /*occurrence*/, const Chain& /*chain*/) {}
     void configured(const py::Node& function, const PassConfigs& configs) override;
-    bool ignoresUnknownDecorators() const override { return following_; }
+    bool ignoresUnknownDecorators(const py::Node& function) const override {
+        return following_ && index_.leadsToEntry(&function);
+    }
 
     /// Runs what follows the top level: the `__main__` block, the tests, then the functions that lead to an entry point
     /// and that nothing has called.

@@ -197,8 +197,8 @@ std::optional<Value> Script::callUnknown(py::Interpreter& in, const py::Opaque& 
     const auto* decorated = args.positional.size() == 1 ? args.positional.front().as<py::Function>() : nullptr;
     if (decorated != nullptr && std::ranges::count(decorated->node->extra, in.currentCall()) > 0 &&
         walk_.launch() == nullptr) {
-        const bool wrapsKernel = outline_.builders.contains(decorated->node) || ignoresUnknownDecorators() ||
-                                 callee.path.starts_with("pytest");
+        const bool wrapsKernel = outline_.builders.contains(decorated->node) ||
+                                 ignoresUnknownDecorators(*decorated->node) || callee.path.starts_with("pytest");
         return wrapsKernel ? std::optional(args.positional.front()) : std::nullopt;
     }
     const auto known = outline_.dialect->callUnknown(walk_, callee, args);

@@ -78,8 +78,8 @@ protected:
     /// Tells of the `pass_configs` that apply to a kernel within this outermost function.
     virtual void configured(const py::Node& function, const PassConfigs& configs) = 0;
 
-    /// Whether any function with a decorator that cannot be read is still followed, as opposed to builders and tests.
-    virtual bool ignoresUnknownDecorators() const { return false; }
+    /// Whether this function is still followed if a decorator of it cannot be read. Builders and tests always are.
+    virtual bool ignoresUnknownDecorators(const py::Node& /*function*/) const { return false; }
 
     /// Tells configured() of the `jit` on a function, and on the calls that lead to it.
     void configureFromCallers(const py::Function& function);

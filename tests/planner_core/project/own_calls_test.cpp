@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/project/check.h"
+#include "planner_core/project/missing_values.h"
 #include "tests/support/snippets.h"
 #include "tests/support/suite.h"
 
@@ -211,6 +212,22 @@ private slots:
         QCOMPARE(checked.verdicts.size(), 2U);
         QCOMPARE(checked.verdicts[0].verdict, Verdict::Accepted);
         QCOMPARE(checked.outcome.diagnostics.at(0).code, Code::NeedsAutoSchedule);
+    }
+
+    void conditionsAreAskedForOnce() {
+        const Checked checked = checkCalls(
+            "import vendor\nwide = vendor.wide\ndef make(flag):\n @T.prim_func\n def main():\n  with T.Kernel(1):\n"
+            "   a, b, c = [T.alloc_shared(64, 'int8') for _ in (0, 1, 2)]\n"
+            "   T.annotate_buffer_versions({a: 1}); T.annotate_buffer_offsets({a: 0}); T.fill(a, 0)\n"
+            "   if flag: T.fill(b, 0)\n   if wide: T.fill(c, 0)");
+        QCOMPARE(checked.outcome.diagnostics.size(), 1U);
+        QVERIFY(valuesAskedBy(checked.outcome.diagnostics[0]) == (std::vector<std::string>{"flag", "wide"}));
+    }
+
+    void askedNamesAreFoundAgain() {
+        const std::vector<std::string> names{"n", "sizes['k']", "x.shape[0]"};
+        QVERIFY(valuesAskedBy({.message = askingFor("it is not known", names)}) == names);
+        QVERIFY(valuesAskedBy({.message = "the build is not known: give --target"}).empty());
     }
 
     /// Random scripts that call the kernel and change what it reads, against a plain account of the sizes.

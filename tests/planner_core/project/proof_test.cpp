@@ -147,8 +147,8 @@ void ProofTest::seesEveryKindOfChange() {
     QFETCH(QString, statement);
     QFETCH(QString, fault);
     const auto with = [&](const char* number) {
-        return open(
-            pairWith({QString(statement).replace("@", number).toStdString()}, std::string(kBump) + "build(tag=96)\n"));
+        return open(pairWith({QString(statement).replace("@", number).toStdString()},
+                             std::string(kBump) + "build()\nbuild(tag=96)\n"));
     };
     const test::OpenKernel before = with("64");
     const test::OpenKernel after = with("96");
