@@ -1,6 +1,7 @@
 #include "planner_core/dialects/tbe/library.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -72,6 +73,9 @@ Value allocate(Walk& walk, const Arguments& args, std::size_t first) {
     const Value scope = args.get(first + 3, "scope").value_or(args.rest != nullptr ? Value(args.rest) : Value());
     if (scope.isOpaque()) {
         walk.addGap({in.currentCall(), "the scope of an allocation is not known", scope});
+    } else if (!scope.isNone() && std::ranges::count(kScopes, scope.asString(), &MemoryScope::text) == 0) {
+        walk.addGap({in.currentCall(),
+                     Message("the scope {} is not known to tileplan, so this buffer is not shown", in.repr(scope))});
     }
     return walk.allocate({walk, in, "allocate", args}, required(in, args, first + 1, "shape"),
                          required(in, args, first, "dtype"), std::string(scope.asString().value_or("global")));
@@ -107,8 +111,20 @@ public:
 
     std::optional<Value> attribute(py::Interpreter& in, std::string_view name) override {
         if (name == "allocate") {
-            return in.function(name,
-                               [this](py::Interpreter&, const Arguments& args) { return allocate(walk_, args, 0); });
+            // Unknown code that is handed this method can allocate, too.
+            const Value method =
+                in.function(name, [this](py::Interpreter&, const Arguments& args) { return allocate(walk_, args, 0); });
+            method.object()->captured = in.tuple({this}).object();
+            return method;
+        }
+        if (name == "scope_attr") {
+            return in.function(name, [this](py::Interpreter& inner, const Arguments& args) {
+                const Value key = args.get(1, "attr_key").value_or(Value());
+                if (key.asString().value_or("double_buffer_scope") == "double_buffer_scope") {
+                    walk_.addGap({inner.currentCall(), "this attribute may make the compiler double a buffer"});
+                }
+                return Value();
+            });
         }
         if (name == "for_range" || name.ends_with("_scope")) {
             return in.function(
@@ -307,10 +323,18 @@ std::optional<Value> attributeOf(Walk& walk, std::string_view name) {
     return std::nullopt;
 }
 
-bool holdsBuilder(py::Interpreter& in, Value value, int levels) {
-    in.spend(1);
-    const auto inside = [&](Value part) { return holdsBuilder(in, part, levels - 1); };
-    return value.as<Builder>() != nullptr || (levels > 0 && std::ranges::any_of(py::contentsOf(value), inside));
+bool holdsBuilder(py::Interpreter& in, std::vector<Value> pending) {
+    std::set<const py::Object*> seen;
+    while (!pending.empty() && pending.back().as<Builder>() == nullptr) {
+        const Value value = pending.back();
+        pending.pop_back();
+        in.spend(1);
+        if (value.object() != nullptr && seen.insert(value.object()).second) {
+            std::ranges::copy(py::contentsOf(value), std::back_inserter(pending));
+            pending.push_back(value.object()->captured != nullptr ? Value(value.object()->captured) : Value());
+        }
+    }
+    return !pending.empty();
 }
 
 }  // namespace
@@ -327,20 +351,15 @@ std::optional<Value> importModule(Walk& walk, std::string_view name) {
 }
 
 Value callUnknown(Walk& walk, const py::Opaque& callee, const Arguments& args) {
-    constexpr int kLevelsSearched = 2;
     py::Interpreter& in = walk.in();
-    const auto isHanded = [&](Value value) { return holdsBuilder(in, value, kLevelsSearched); };
+
     // The library's own kernel_*_fuc helpers only emit instructions.
     const bool onlyEmits = callee.path.find("irbuilder_api.kernel_") != std::string::npos;
-    if (!onlyEmits && std::ranges::any_of(args.values(), isHanded)) {
+    if (!onlyEmits && holdsBuilder(in, args.values())) {
         walk.addGap({in.currentCall(), Message("{} cannot be read, and is given the builder, so it may allocate",
                                                callee.path.empty() ? callee.origins.front()->what : callee.path)});
     }
-    const Value result = unknownCall(in);
-    if (!onlyEmits) {
-        in.doubtArguments(args, result);
-    }
-    return result;
+    return unknownCall(in);
 }
 
 std::string_view poolOfScope(std::string_view scope) {

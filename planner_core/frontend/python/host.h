@@ -67,6 +67,9 @@ public:
     /// After each statement, compound ones too, unless it raised.
     virtual void executed(Interpreter& /*in*/, const Node& /*statement*/) {}
 
+    /// At `where`, code of the user's that may use the host's objects was not evaluated to its end, because of `cause`.
+    virtual void skipped(Interpreter& /*in*/, const Node& /*where*/, Value /*cause*/) {}
+
     /// An attribute that Python's numbers lack.
     virtual std::optional<Value> numberAttribute(Interpreter& /*in*/, Value /*number*/, std::string_view /*name*/) {
         return std::nullopt;

@@ -9,7 +9,17 @@
 namespace tileplan::py {
 namespace {
 
-/// The one expression that `text` is, kept alive with the Interpreter. Throws InputError.
+bool isLiteral(const Node& expression) {
+    static constexpr NodeKind kAllowed[] = {NodeKind::Module,  NodeKind::Expr,  NodeKind::Constant,
+                                            NodeKind::UnaryOp, NodeKind::BinOp, NodeKind::Tuple,
+                                            NodeKind::List,    NodeKind::Set,   NodeKind::Dict};
+    return std::ranges::all_of(expression.tree->nodes, [](const Node& node) {
+        return std::ranges::find(kAllowed, node.kind) != std::end(kAllowed);
+    });
+}
+
+}  // namespace
+
 const Node& parseExpression(In in, std::string_view text) {
     constexpr int kCostOfParsing = 1000;
     spend(in, kCostOfParsing + static_cast<std::int64_t>(text.size()) * 10);
@@ -22,17 +32,6 @@ const Node& parseExpression(In in, std::string_view text) {
     in.state().trees.push_back(std::move(tree));
     return *body.front()->value;
 }
-
-bool isLiteral(const Node& expression) {
-    static constexpr NodeKind kAllowed[] = {NodeKind::Module,  NodeKind::Expr,  NodeKind::Constant,
-                                            NodeKind::UnaryOp, NodeKind::BinOp, NodeKind::Tuple,
-                                            NodeKind::List,    NodeKind::Set,   NodeKind::Dict};
-    return std::ranges::all_of(expression.tree->nodes, [](const Node& node) {
-        return std::ranges::find(kAllowed, node.kind) != std::end(kAllowed);
-    });
-}
-
-}  // namespace
 
 Interpreter::Interpreter(Host& host, Options options) : state_(std::make_unique<State>(host, std::move(options))) {
     if (!state_->options.modules) {
@@ -144,6 +143,10 @@ Scope& Interpreter::newScope(Scope* parent) {
 const std::vector<Overridable>& Interpreter::overridables() const {
     return state_->overridables;
 }
+bool Interpreter::isOverridden(std::string_view name) const {
+    return state_->options.overrides.contains(name);
+}
+
 const std::vector<PythonError>& Interpreter::tolerated() const {
     return state_->tolerated;
 }
@@ -192,6 +195,7 @@ Module* Interpreter::module(std::string name) {
     auto* made = make<Module>();
     made->scope.module = made;
     made->scope.retained = true;
+    made->scope.variables.ofVariables = true;
     made->scope.serial = made->serial;
     made->scope.variables.set("__name__", string(name));
     made->name = std::move(name);
@@ -203,7 +207,11 @@ std::string_view Interpreter::keep(std::string_view text) {
 }
 
 Value Interpreter::item(Value container, Value index) {
-    return settle(orOpaque(*this, [&] { return getItem(*this, container, index); }));
+    try {
+        return settle(getItem(*this, container, index));
+    } catch (const Stuck& stop) {
+        return standingFor(*this, stop.cause, {isFlat(*this, container) ? Value() : container});
+    }
 }
 
 void Interpreter::setItem(Value container, Value index, Value value) {

@@ -104,9 +104,8 @@ enum class Pace : std::uint8_t {
     /// Errors are tolerated in every function, a loop that takes more than a few thousand steps is left with what it
     /// changes unknown, and sys.exit() does nothing. What stays known is still right.
     Quick,
-    /// For code that is walked only to find calls: as Quick, and unknown code is taken neither to raise nor to change
-    /// anything.
-    Skim,
+    /// For code that is walked to find calls. Their arguments decide a verdict, so it may cut no more corners.
+    Skim = Quick,
 };
 
 struct State;
@@ -198,9 +197,10 @@ public:
     /// unknown, else run-time with their taints if any is run-time, else nothing.
     std::optional<Value> derive(std::span<const Value> inputs);
 
-    /// For a host that answers callUnknown() with the unknown `result`: puts the containers that the call may have
-    /// changed in doubt, as happens by default.
-    void doubtArguments(const Arguments& args, Value result);
+    /// For a function of the host's that changes none of `args`, but may call those that are functions, now or later.
+    void mayCall(const Arguments& args);
+    /// Whether -D gives this name a value.
+    bool isOverridden(std::string_view name) const;
 
     // Python's operations.
 

@@ -39,6 +39,8 @@ struct Opaque final : Object {
     static bool holds(Type kind) { return kind >= Type::RunTime; }
 
     Taint taint = 0;
+    /// It comes only from packages that leave their arguments as they are. See packages.h.
+    bool inert = false;
     /// How it was computed, if by one operator. A unary one has only `left`.
     Op op = Op::None;
     Value left;
@@ -88,6 +90,8 @@ struct Dict final : Object {
     Opaque* doubt = nullptr;
     /// Of a defaultdict.
     Value factory;
+    /// Of what vars() or globals() gives: the instance or the module whose attributes change with it.
+    Object* owner = nullptr;
     bool frozen = false;
     /// An open-addressed table of positions in `entries`, plus one.
     std::vector<std::uint32_t> buckets;
@@ -116,6 +120,17 @@ public:
     /// The text of `name` must outlive this: a literal, a node's, or Interpreter::keep's.
     void set(const Name& name, std::optional<Value> value);
     const std::vector<Entry>& entries() const { return entries_; }
+
+    /// Set once it may have names besides these.
+    Opaque* doubt = nullptr;
+    /// What vars() or globals() gave for it.
+    Dict* mirror = nullptr;
+    /// Code that is not evaluated may change any of it at any time.
+    bool held = false;
+    /// Such code may read or assign some of its names at any time.
+    bool watched = false;
+    /// It holds the variables of a function or a module, so no class supplies what it lacks.
+    bool ofVariables = false;
 
 private:
     std::size_t position(const Name& name) const;
@@ -176,6 +191,8 @@ struct Function final : Object {
     Namespace attributes;
     /// The class in whose body it was defined.
     Class* owner = nullptr;
+    /// A decorator of it that is not evaluated, and so may change its arguments and its result.
+    const Node* unreadDecorator = nullptr;
 };
 
 using NativeFunction = std::function<Value(Interpreter&, const Arguments&)>;

@@ -48,8 +48,13 @@ struct Object {
     Object& operator=(const Object&) = delete;
 
     Type type;
+    /// Code that is not evaluated may have kept it.
+    bool escaped = false;
     /// Rises in the order of creation.
     std::uint32_t serial = 0;
+    /// Of an opaque, an iterator, a built-in function or a Native: a tuple of the objects that it may give out, call or
+    /// change. Null if there are none.
+    Object* captured = nullptr;
 };
 
 /// A Python value: a number, or a pointer to an Object. Cheap to copy.

@@ -70,6 +70,7 @@ struct LibraryObject final : py::Native {
         const bool inLanguage =
             path.find(".language.") != std::string_view::npos || path.find(".tir") != std::string_view::npos;
         const Value unknown = call.in.unknown(fmt::format("{}{}()", inLanguage ? "T." : "", name));
+        call.in.mayCall(call.args);
         if (call.walk.launch() == nullptr) {
             return unknown;
         }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "planner_core/base/bytes.h"
 #include "planner_core/frontend/python_kernel/walk.h"
 
@@ -121,6 +123,11 @@ std::optional<Value> DtypeValue::call(py::Interpreter& in, const py::Arguments& 
         value = native->operand(in).value_or(Value());
     }
     const bool integral = type.name.starts_with("int") || type.name.starts_with("uint");
+    const py::Integer span = py::Integer{1} << std::min(type.bits, 64);
+    const py::Integer lowest = type.name.starts_with("int") ? -span / 2 : 0;
+    if (integral && value.isIntegral() && (value.wide() < lowest || value.wide() >= lowest + span)) {
+        return in.unknown(fmt::format("a number that does not fit in {}", type.name));
+    }
     if (value.isOpaque() || (integral ? value.isIntegral() : value.isNumber())) {
         return value;
     }

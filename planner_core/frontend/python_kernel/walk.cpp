@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/frontend/python_kernel/annotations/recorder.h"
 #include "planner_core/frontend/python_kernel/pending.h"
 #include "planner_core/frontend/python_kernel/script.h"
@@ -68,6 +69,20 @@ void Walk::beginLaunch(std::string_view word, const py::Node* call, const py::Ar
     });
     if (const py::Function* function = in_.frame().function) {
         script_.markDeviceCode(*function);
+    }
+    for (const py::Frame* frame : in_.frames()) {
+        const py::Node* decorator = frame->function != nullptr ? frame->function->unreadDecorator : nullptr;
+        std::vector<std::string> open;
+        for (const py::Node* parameter : decorator != nullptr ? frame->function->node->items : py::Nodes()) {
+            if (!script_.isGiven(parameter->name.text)) {
+                open.emplace_back(parameter->name.text);
+            }
+        }
+        if (!open.empty()) {
+            addGap({decorator,
+                    Message("the decorator of {} cannot be read, and might change its arguments; give {} with -D",
+                            frame->function->node->name.text, listOf(open))});
+        }
     }
 }
 
@@ -219,6 +234,12 @@ void Walk::addGap(Gap gap) {
         gap.nextOperation = static_cast<int>(current_->operations.size());
         current_->gaps.push_back(std::move(gap));
         in_.spend(kRecordCost);
+    }
+}
+
+void Walk::skipped(const py::Node& where, Value cause) {
+    if (cause.isUnknown()) {
+        addGap({&where, "code that runs here was not read to its end, and might allocate or use buffers", cause});
     }
 }
 

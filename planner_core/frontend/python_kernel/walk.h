@@ -52,10 +52,13 @@ public:
     py::Value record(Operation operation);
     /// Records `map` as an Annotation of the call's word.
     void annotate(const Call& call, py::Value map);
-    /// A call of code that is not evaluated. It is a Gap if it is a statement or is handed a buffer, and becomes one
-    /// if its result is used as a buffer. Nothing if `path`, the callee's full name, shows it to be harmless.
+    /// A call of code that is not evaluated, whose full name is `path`. It is a Gap, unless it only gives a value that
+    /// is
+    /// not used as a buffer, and either is a method of an unknown or is replaced by -D. Nothing for a listed package.
     std::optional<py::Value> callUnknown(std::string_view path, const py::Arguments& args);
     void addGap(Gap gap);
+    /// Code of the user's was not evaluated at `where`.
+    void skipped(const py::Node& where, py::Value cause);
     /// Records it at the call under way.
     void addWait(Wait wait);
 

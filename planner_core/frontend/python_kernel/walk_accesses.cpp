@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner_core/frontend/python/packages.h"
 #include "planner_core/frontend/python_kernel/pending.h"
 
 namespace tileplan::pykernel {
@@ -42,13 +43,12 @@ void collectParts(py::Interpreter& in, Value value, std::vector<Part>& parts, in
     }
 }
 
-/// Whether an unknown comes from a library that knows nothing of kernels.
-bool isHarmless(std::string_view path) {
-    static const auto kLibraries = splitWords(
-        "collections functools itertools json logging math numpy operator os pprint random re sys time torch torch_npu "
-        "typing warnings");
-    const std::string_view root = path.substr(0, path.find_first_of(".("));
-    return std::ranges::find(kLibraries, root) != kLibraries.end();
+/// Whether -D replaces what a call gives, which says that it only computes a value.
+bool isReplaced(const py::Interpreter& in, const py::Node* call) {
+    const py::Node* statement = call != nullptr ? call->statement() : nullptr;
+    const auto isGiven = [&](const py::Node& node) { return node.isTarget() && in.isOverridden(node.lastName()); };
+    return statement != nullptr && statement->value != nullptr && statement->value->contains(*call) &&
+           statement->kind != py::NodeKind::For && statement->any(isGiven);
 }
 
 std::string calleeText(const py::Node* call) {
@@ -167,7 +167,8 @@ Value Walk::record(Operation operation) {
 }
 
 std::optional<Value> Walk::callUnknown(std::string_view path, const py::Arguments& args) {
-    if (current_ == nullptr || isHarmless(path)) {
+    // The compiler's own library of algorithms is made of macros.
+    if (current_ == nullptr || (py::isListedPackage(path) && !path.starts_with("tilelang"))) {
         return std::nullopt;
     }
     const py::Node* call = in_.currentCall();
@@ -189,7 +190,7 @@ std::optional<Value> Walk::callUnknown(std::string_view path, const py::Argument
                           gap.allocations.empty() ? "allocate or annotate buffers"
                                                   : "allocate buffers, or annotate or touch those it is given");
     record(std::move(operation));
-    if (!gap.allocations.empty() || isStatement(call)) {
+    if (!gap.allocations.empty() || isStatement(call) || (!path.empty() && !isReplaced(in_, call))) {
         addGap(std::move(gap));
     } else {
         pending_->suspects.emplace(result.as<py::Opaque>()->origins.front(), std::move(gap));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -13,6 +14,15 @@ bool isProperty(const Descriptor* descriptor) {
 
 /// On the class or on one of the built-in types that it derives from.
 std::optional<Value> inherited(In in, const Class& cls, const Name& name) {
+    if (cls.unread != nullptr) {
+        // A base that is not read may come before the others.
+        for (const Class* base : cls.mro) {
+            if (const auto own = base->unread != nullptr ? base->attributes.find(name) : std::nullopt) {
+                return own;
+            }
+        }
+        return std::nullopt;
+    }
     auto found = cls.lookUp(name);
     for (auto base = cls.mro.begin(); !found && base != cls.mro.end(); ++base) {
         found = builtinMethod(in, **base, name.text);
@@ -20,18 +30,45 @@ std::optional<Value> inherited(In in, const Class& cls, const Name& name) {
     return found;
 }
 
-Value unknownAttribute(In in, std::string_view owner, const Name& name) {
+/// It may be a method that changes `object`, or a part of that object.
+Value unknownAttribute(In in, Value object, std::string_view owner, const Name& name) {
     const Node* node = in.currentNode();
     const std::string written = node != nullptr && node->kind == NodeKind::Attribute ? dottedName(*node) : "";
     const Value value = in.unknown(fmt::format("the attribute '{}' of {}", name.text, owner));
+    const Class* cls = object.is(Type::Instance) ? object.as<Instance>()->cls : object.as<Class>();
+    if (object.as<Tensor>() != nullptr ||
+        (cls != nullptr && cls->inert && cls->unread == nullptr && !name.text.starts_with("__"))) {
+        value.as<Opaque>()->inert = true;
+        value.as<Opaque>()->path = fmt::format("torch.{}", name.text);
+    } else if (name != "__doc__" && name != "__module__") {
+        capture(in, *value.object(), {&object, 1});
+    }
     return written.empty() ? value : nameValue(in, written, value, true);
 }
 
+/// What stands for a name that an object lacks, if unknown code may have added it.
+std::optional<Value> addedAttribute(In in, Value object, const Name& name) {
+    Opaque* cause = namespaceOf(object)->doubt;
+    const Class* cls = object.is(Type::Instance) ? object.as<Instance>()->cls : object.as<Class>();
+    for (const Class* base : cls != nullptr ? std::span(cls->mro) : std::span<Class* const>()) {
+        cause = cause != nullptr ? cause : base->attributes.doubt;
+    }
+    return cause != nullptr ? std::optional(nameValue(in, name.text, standingFor(in, cause, {object}), true))
+                            : std::nullopt;
+}
+
+/// Whether an attribute of a class takes the assignments to its instances.
+bool isDataDescriptor(Value found) {
+    const auto* descriptor = found.as<Descriptor>();
+    return found.is(Type::Instance) ? found.as<Instance>()->cls->lookUp("__set__").has_value()
+                                    : descriptor != nullptr && descriptor->kind == Descriptor::Kind::Property;
+}
+
 std::optional<Value> instanceAttribute(In in, Instance& instance, const Name& name) {
-    if (const auto own = instance.attributes.find(name)) {
+    Class& cls = *instance.cls;
+    if (const auto own = instance.attributes.find(name); own && !isDataDescriptor(cls.lookUp(name).value_or(Value()))) {
         return own;
     }
-    Class& cls = *instance.cls;
     if (const auto found = inherited(in, cls, name)) {
         const Value value = bindAttribute(in, *found, &instance, cls);
         if (const auto* descriptor = found->as<Descriptor>();
@@ -41,7 +78,10 @@ std::optional<Value> instanceAttribute(In in, Instance& instance, const Name& na
         return value;
     }
     if (name == "__dict__") {
-        return dictOf(in, instance.attributes);
+        return mirrorOf(in, &instance);
+    }
+    if (const auto added = addedAttribute(in, &instance, name)) {
+        return added;
     }
     try {
         if (cls.lookUp("__getattr__")) {
@@ -52,7 +92,9 @@ std::optional<Value> instanceAttribute(In in, Instance& instance, const Name& na
             throw;
         }
     }
-    return cls.open ? std::optional(unknownAttribute(in, cls.name, name)) : std::nullopt;
+    return cls.open || name == "__doc__" || name == "__module__"
+               ? std::optional(unknownAttribute(in, &instance, cls.name, name))
+               : std::nullopt;
 }
 
 std::optional<Value> classAttribute(In in, Class& cls, const Name& name) {
@@ -65,19 +107,23 @@ std::optional<Value> classAttribute(In in, Class& cls, const Name& name) {
     if (const auto found = inherited(in, cls, name)) {
         return bindAttribute(in, *found, std::nullopt, cls);
     }
+    if (const auto added = addedAttribute(in, &cls, name)) {
+        return added;
+    }
     const bool incomplete = cls.open || cls.construct != nullptr || name.text.starts_with("__");
-    return incomplete ? std::optional(unknownAttribute(in, cls.name, name)) : std::nullopt;
+    return incomplete ? std::optional(unknownAttribute(in, &cls, cls.name, name)) : std::nullopt;
 }
 
-std::optional<Value> functionAttribute(In in, const Namespace& attributes, std::string_view own, const Name& name) {
-    if (const auto found = attributes.find(name)) {
+std::optional<Value> functionAttribute(In in, Value function, std::string_view own, const Name& name) {
+    if (const auto found = namespaceOf(function)->find(name)) {
         return found;
     }
     if (name == "__name__" || name == "__qualname__") {
         return in.string(std::string(own));
     }
-    return name.text.starts_with("__") && name != "__wrapped__" ? std::optional(unknownAttribute(in, own, name))
-                                                                : std::nullopt;
+    return name.text.starts_with("__") && name != "__wrapped__"
+               ? std::optional(unknownAttribute(in, function, own, name))
+               : addedAttribute(in, function, name);
 }
 
 std::optional<Value> builtinAttribute(In in, Value object, const Name& name) {
@@ -93,12 +139,28 @@ std::optional<Value> builtinAttribute(In in, Value object, const Name& name) {
     if (const auto own = object.isNumber() ? in.state().host.numberAttribute(in, object, name.text) : std::nullopt) {
         return own;
     }
-    static constexpr std::string_view kNotEvaluated[] = {
-        "real",    "imag", "numerator", "denominator", "to_bytes", "as_integer_ratio", "hex",         "move_to_end",
-        "indices", "send", "close",     "__len__",     "__iter__", "__getitem__",      "__contains__"};
-    const bool exists = !object.isNone() && std::ranges::count(kNotEvaluated, name.text) > 0 &&
-                        !(object.isNumber() && name.text.starts_with("__"));
-    return exists ? std::optional(unknownAttribute(in, cls.name, name)) : std::nullopt;
+    static constexpr std::string_view kNotEvaluated[] = {"as_integer_ratio",
+                                                         "close",
+                                                         "conjugate",
+                                                         "default_factory",
+                                                         "denominator",
+                                                         "hex",
+                                                         "imag",
+                                                         "indices",
+                                                         "isprintable",
+                                                         "istitle",
+                                                         "maketrans",
+                                                         "move_to_end",
+                                                         "numerator",
+                                                         "real",
+                                                         "send",
+                                                         "symmetric_difference_update",
+                                                         "throw",
+                                                         "to_bytes"};
+    const bool exists =
+        !object.isNone() &&
+        (name.text.starts_with("__") ? !object.isNumber() : std::ranges::count(kNotEvaluated, name.text) > 0);
+    return exists ? std::optional(unknownAttribute(in, object, cls.name, name)) : std::nullopt;
 }
 
 std::optional<Value> lookUpAttribute(In in, Value object, const Name& name) {
@@ -113,15 +175,17 @@ std::optional<Value> lookUpAttribute(In in, Value object, const Name& name) {
             return instanceAttribute(in, *object.as<Instance>(), name);
         case Type::Class:
             return classAttribute(in, *object.as<Class>(), name);
-        case Type::Module:
-            return moduleAttribute(in, *object.as<Module>(), name);
+        case Type::Module: {
+            const auto found =
+                name == "__dict__" ? mirrorOf(in, object) : moduleAttribute(in, *object.as<Module>(), name);
+            return found ? found : addedAttribute(in, object, name);
+        }
         case Type::Function:
-            return functionAttribute(in, object.as<Function>()->attributes, object.as<Function>()->node->name.text,
-                                     name);
+            return functionAttribute(in, object, object.as<Function>()->node->name.text, name);
         case Type::Builtin: {
             const Builtin& builtin = *object.as<Builtin>();
-            const auto found = functionAttribute(in, builtin.attributes, builtin.name, name);
-            return found ? found : unknownAttribute(in, builtin.name, name);
+            const auto found = functionAttribute(in, object, builtin.name, name);
+            return found ? found : unknownAttribute(in, object, builtin.name, name);
         }
         case Type::Method:
             return name == "__self__"
@@ -131,7 +195,7 @@ std::optional<Value> lookUpAttribute(In in, Value object, const Name& name) {
             Native& native = *object.as<Native>();
             auto found = native.attribute(in, name.text);
             found = !found && native.payload ? lookUpAttribute(in, *native.payload, name) : found;
-            return found ? found : unknownAttribute(in, native.describe(), name);
+            return found ? found : unknownAttribute(in, object, native.describe(), name);
         }
         default:
             return builtinAttribute(in, object, name);
@@ -140,11 +204,22 @@ std::optional<Value> lookUpAttribute(In in, Value object, const Name& name) {
 
 void setOnInstance(In in, Instance& instance, const Name& name, std::optional<Value> value) {
     const Class& cls = *instance.cls;
-    if (value && cls.lookUp("__setattr__")) {
-        callSpecial(in, &instance, "__setattr__", {in.string(std::string(name.text)), *value});
+    if (cls.lookUp(value ? "__setattr__" : "__delattr__")) {
+        const Value text = in.string(std::string(name.text));
+        value ? callSpecial(in, &instance, "__setattr__", {text, *value})
+              : callSpecial(in, &instance, "__delattr__", {text});
         return;
     }
-    const auto* descriptor = cls.lookUp(name).value_or(Value()).as<Descriptor>();
+    const Value declared = cls.lookUp(name).value_or(Value());
+    if (value ? callSpecial(in, declared, "__set__", {&instance, *value})
+              : callSpecial(in, declared, "__delete__", {&instance})) {
+        return;
+    }
+    // An unknown in the class may be a descriptor, which stores what it likes.
+    if (declared.isUnknown() && !declared.as<Opaque>()->path.empty() && !declared.as<Opaque>()->inert && value) {
+        value = standingFor(in, declared, {*value});
+    }
+    const auto* descriptor = declared.as<Descriptor>();
     const bool guarded = descriptor != nullptr && descriptor->kind == Descriptor::Kind::Property;
     if (guarded && descriptor->setter && value) {
         callWith(in, *descriptor->setter, {&instance, *value});
@@ -162,6 +237,7 @@ std::optional<Value> Descriptor::attribute(In in, std::string_view name) {
         return in.function(name, [this](In inner, Args args) -> Value {
             auto* both = inner.make<Descriptor>(kind, getter);
             both->setter = needArgument(inner, args, 0);
+            capture(inner, *both, std::array{getter, *both->setter});
             return both;
         });
     }
@@ -208,35 +284,41 @@ Value Interpreter::attribute(Value object, const Name& name) {
     raise("AttributeError", fmt::format("'{}' object has no attribute '{}'", typeName(*this, object), name.text));
 }
 
-void setAttribute(In in, Value object, const Name& name, std::optional<Value> value) {
-    Namespace* space = nullptr;
-    reserve(in, sizeof(Namespace::Entry));
+Namespace* namespaceOf(Value object) {
     switch (object.type()) {
         case Type::Instance:
-            setOnInstance(in, *object.as<Instance>(), name, value);
-            return;
-        case Type::Native:
-            object.as<Native>()->setAttribute(in, name.text, value.value_or(Value()));
-            return;
-        case Type::RunTime:
-        case Type::Unknown:
-            return;
+            return &object.as<Instance>()->attributes;
         case Type::Class:
-            space = &object.as<Class>()->attributes;
-            break;
+            return &object.as<Class>()->attributes;
         case Type::Module:
-            space = &object.as<Module>()->scope.variables;
-            break;
+            return &object.as<Module>()->scope.variables;
         case Type::Function:
-            space = &object.as<Function>()->attributes;
-            break;
+            return &object.as<Function>()->attributes;
         case Type::Builtin:
-            space = &object.as<Builtin>()->attributes;
-            break;
+            return &object.as<Builtin>()->attributes;
         default:
-            in.raise("AttributeError", fmt::format("cannot assign to '{}' of '{}'", name.text, typeName(in, object)));
+            return nullptr;
     }
-    store(in, *space, object.object()->serial, name, value);
+}
+
+void setAttribute(In in, Value object, const Name& name, std::optional<Value> value) {
+    reserve(in, sizeof(Namespace::Entry));
+    object = settle(object);
+    if (name == "__dict__" || name == "__class__" || name == "__defaults__" || name == "__kwdefaults__" ||
+        object.isOpaque()) {
+        expose(in, std::array{object, value.value_or(Value())}, Reach::Changes, Until::Forever);
+        if (auto* function = object.as<Function>()) {
+            std::ranges::generate(function->defaults, [&] { return in.unknown("a default that was replaced"); });
+        }
+    } else if (auto* instance = object.as<Instance>()) {
+        setOnInstance(in, *instance, name, value);
+    } else if (auto* native = object.as<Native>()) {
+        native->setAttribute(in, name.text, value.value_or(Value()));
+    } else if (Namespace* space = namespaceOf(object)) {
+        store(in, *space, object.object()->serial, name, value);
+    } else {
+        in.raise("AttributeError", fmt::format("cannot assign to '{}' of '{}'", name.text, typeName(in, object)));
+    }
 }
 
 }  // namespace tileplan::py

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -30,13 +31,20 @@ std::optional<Value> endlessRecursion(In in, const Function& function) {
 Flow runBody(In in, Activation& frame) {
     const FrameEntry entry(in, frame);
     const Node& node = *frame.function->node;
-    Flow flow = shielded(in, frame.forkDepth, [&] {
-        if (node.kind == NodeKind::Lambda) {
-            frame.result = eval(in, *node.value);
-            return Flow::Return;
-        }
-        return execBlock(in, node.body);
-    });
+    Flow flow = Flow::Normal;
+    try {
+        flow = shielded(in, frame.forkDepth, [&] {
+            if (node.kind == NodeKind::Lambda) {
+                frame.result = eval(in, *node.value);
+                return Flow::Return;
+            }
+            return execBlock(in, node.body);
+        });
+    } catch (const Stuck& stop) {
+        landForks(in, frame.forkDepth, Flow::Return, Flow::Return);
+        skipCode(in, node, in.retain(*frame.scope), stop.cause);
+        throw;
+    }
     if (flow < Flow::Return) {
         frame.result = {};
         flow = Flow::Return;
@@ -46,19 +54,25 @@ Flow runBody(In in, Activation& frame) {
 }
 
 Value makeGenerator(In in, Activation frame) {
-    in.retain(*frame.scope);
-    return makeIterator(in, [&in, frame = std::move(frame)]() mutable -> std::optional<Value> {
+    const Value rest = codeUnderWay(in, *frame.scope);
+    Iterator* generator = makeIterator(in, [&in, frame = std::move(frame)]() mutable -> std::optional<Value> {
         return runBody(in, frame) == Flow::Yield ? std::optional(frame.result) : std::nullopt;
     });
+    capture(in, *generator, {&rest, 1});
+    return generator;
 }
 
-Value callBuiltin(In in, const Builtin& builtin, Args args) {
+Value callBuiltin(In in, Builtin& builtin, Args args) {
+    const std::uint32_t before = in.state().serial;
     try {
-        return builtin.call(in, args);
+        const Setting calling(in.state().builtin, builtin.name);
+        const Value result = builtin.call(in, args);
+        if ((result.is(Type::Iterator) || result.is(Type::Builtin)) && result.object()->serial > before) {
+            capture(in, *result.object(), withSelf(&builtin, args).values());
+        }
+        return result;
     } catch (const Stuck& stop) {
-        std::vector<Value> inputs = args.values();
-        inputs.insert(inputs.begin(), stop.cause);
-        return *in.derive(inputs);
+        return unfinishedCall(in, args, stop.cause);
     }
 }
 
@@ -67,7 +81,9 @@ Value dispatchCall(In in, Value callee, Args args) {
         case Type::Function: {
             Function& function = *callee.as<Function>();
             const auto replaced = in.state().host.intercept(in, function, args);
-            return replaced ? *replaced : in.invoke(function, args);
+            return replaced                              ? *replaced
+                   : function.unreadDecorator != nullptr ? callDecorated(in, function, args)
+                                                         : in.invoke(function, args);
         }
         case Type::Builtin:
             return callBuiltin(in, *callee.as<Builtin>(), args);
@@ -107,6 +123,8 @@ void spread(In in, const Node& node, Arguments& args) {
             if (args.rest == nullptr) {
                 checkSize(in, args.positional.size() + items.size());
                 args.positional.insert(args.positional.end(), items.begin(), items.end());
+            } else {
+                args.rest = standingFor(in, args.rest, {value});
             }
             return;
         }
@@ -116,7 +134,9 @@ void spread(In in, const Node& node, Arguments& args) {
             args.keywords.emplace_back(needString(in, entry.key), entry.value);
         }
     } catch (const Stuck& stop) {
-        args.rest = stop.cause.as<Opaque>();
+        const Value earlier = args.rest != nullptr ? Value(args.rest) : Value();
+        args.rest = isFixed(value) && isFixed(earlier) ? stop.cause.as<Opaque>()
+                                                       : standingFor(in, stop.cause, {value, earlier});
     }
 }
 
@@ -141,8 +161,7 @@ Value makeFunction(In in, const Node& node) {
     Scope* closure = &in.state().scope();
     auto* function = in.make<Function>();
     function->node = &node;
-    function->closure =
-        &in.retain(closure->node != nullptr && closure->node->kind == NodeKind::ClassDef ? *closure->parent : *closure);
+    function->closure = &in.retain(enclosingScope(in));
     reserve(in, node.items.size() * sizeof(std::optional<Value>));
     for (const Node* parameter : node.items) {
         function->defaults.push_back(parameter->value != nullptr ? std::optional(eval(in, *parameter->value))
@@ -154,15 +173,38 @@ Value makeFunction(In in, const Node& node) {
     return function;
 }
 
+Value codeUnderWay(In in, Scope& scope) {
+    auto* function = in.make<Function>();
+    function->node = scope.node;
+    function->closure = &in.retain(scope);
+    return function;
+}
+
+Value unfinishedCall(In in, Args args, Value cause) {
+    std::vector<Value> inputs = args.values();
+    expose(in, inputs, Reach::Calls, Until::Now, cause);
+    inputs.insert(inputs.begin(), cause);
+    const Value result = *in.derive(inputs);
+    // It may be any argument but the first, as with `d.get(key, default)`, or an element of any.
+    const bool skipsFirst = inputs.size() > 1 && isFlat(in, inputs[1]) && !inputs[1].is(Type::Instance);
+    capture(in, *result.object(), std::span(inputs).subspan(skipsFirst ? 2 : 1));
+    return result;
+}
+
 Value decorate(In in, const Node& definition, const Lazy& create) {
     std::vector<Value> decorators;
     for (const Node* decorator : definition.extra) {
         decorators.push_back(eval(in, *decorator));
     }
     Value result = create();
+    auto* function = result.as<Function>();
     for (std::size_t index = decorators.size(); index-- > 0;) {
         const Setting applying(in.state().frame().call, definition.extra[index]);
         in.state().node = definition.extra[index];
+        const Opaque* unknown = decorators[index].as<Opaque>();
+        if (function != nullptr && unknown != nullptr && !unknown->inert) {
+            function->unreadDecorator = definition.extra[index];
+        }
         result = callWith(in, decorators[index], {result});
     }
     return result;
@@ -177,6 +219,8 @@ Value evalCall(In in, const Node& node) {
             spread(in, *argument, args);
         } else if (const Value value = eval(in, *argument); args.rest == nullptr) {
             args.positional.push_back(value);
+        } else {
+            args.rest = standingFor(in, args.rest, {value});
         }
     }
     for (const Node* keyword : node.keys) {
@@ -242,9 +286,12 @@ std::vector<std::optional<Value>> Interpreter::match(const Function& function, c
         }
     }
     for (std::size_t index = 0; args.rest != nullptr && index < parameters.size(); ++index) {
-        if (!values[index] || parameters[index]->collects()) {
+        if (const std::optional<Value> given = values[index]; !given || parameters[index]->collects()) {
             values[index] = args.rest->type == Type::Unknown ? unknown(args.rest->origins.front()->what)
                                                              : Value(blend(*this, {args.rest}));
+            const Value own =
+                parameters[index]->collects() ? given.value_or(Value()) : function.defaults[index].value_or(Value());
+            capture(*this, *values[index]->object(), std::array{Value(args.rest), own});
         }
     }
     return values;
@@ -266,6 +313,9 @@ Value Interpreter::invoke(Function& function, const Arguments& args) {
 
 Value Interpreter::invoke(Function& function, std::span<const Value> parameters) {
     if (const auto condition = endlessRecursion(*this, function)) {
+        std::vector<Value> reached(parameters.begin(), parameters.end());
+        reached.emplace_back(&function);
+        expose(*this, reached, Reach::Changes, Until::Now, *condition);
         return blend(*this, {*condition});
     }
     Activation frame;

@@ -66,6 +66,22 @@ private:
     Value self_;
 };
 
+void runClassBody(In in, Class& cls) {
+    Activation frame;
+    frame.scope = &in.retain(openScope(in, cls.node, &enclosingScope(in)));
+    frame.scope->variables.set("__class__", &cls);
+    {
+        const FrameEntry entry(in, frame);
+        execBlock(in, cls.node->body);
+    }
+    for (const auto& [name, value] : frame.scope->variables.entries()) {
+        if (name != "__class__") {
+            cls.attributes.set(privateName(in, *cls.node->body.front(), name), value);
+        }
+    }
+    reserve(in, 3 * cls.attributes.entries().size() * sizeof(Namespace::Entry));
+}
+
 }  // namespace
 
 bool Class::derivesFrom(const Class* base) const {
@@ -92,6 +108,8 @@ Class* makeClass(In in, std::string_view name, const std::vector<Class*>& bases)
     cls->mro.insert(cls->mro.begin(), cls);
     for (const Class* base : bases) {
         cls->open = cls->open || base->open;
+        cls->inert = cls->inert || base->inert;
+        cls->unread = cls->unread != nullptr ? cls->unread : base->unread;
         cls->frozen = cls->frozen || base->frozen;
         cls->finishSubclass = cls->finishSubclass != nullptr ? cls->finishSubclass : base->finishSubclass;
         cls->fields.insert(cls->fields.begin(), base->fields.begin(), base->fields.end());
@@ -102,38 +120,58 @@ Class* makeClass(In in, std::string_view name, const std::vector<Class*>& bases)
 
 Value evalClass(In in, const Node& node) {
     std::vector<Class*> bases;
-    bool open = false;
+    std::vector<Value> others;
     for (const Node* base : node.items) {
         const Value value = eval(in, *base);
         if (!value.is(Type::Class)) {
-            open = true;
+            others.push_back(value);
         } else if (value.as<Class>() != builtinClass(in, "object")) {
             bases.push_back(value.as<Class>());
         }
     }
+    Arguments options;
+    for (const Node* keyword : node.keys) {
+        const Value value = eval(in, *keyword->value);
+        if (keyword->name != "metaclass" && !keyword->name.text.empty()) {
+            options.keywords.emplace_back(keyword->name.text, value);
+        } else if (!value.is(Type::Class) || !isFixed(value)) {
+            others.push_back(value);
+        }
+    }
     Class* cls = makeClass(in, node.name.text, bases);
     cls->node = &node;
-    cls->open = cls->open || open;
-
-    Activation frame;
-    frame.scope = &in.retain(openScope(in, &node, &in.state().scope()));
-    frame.scope->variables.set("__class__", cls);
-    {
-        const FrameEntry entry(in, frame);
-        execBlock(in, node.body);
+    runClassBody(in, *cls);
+    in.state().node = &node;
+    for (const Value other : others) {
+        cls->open = true;
+        if (other.isUnknown() && other.as<Opaque>()->inert) {
+            cls->inert = true;
+        } else if (!other.is(Type::Native)) {
+            cls->unread = in.unknown(fmt::format("the base or the metaclass of {}", cls->name)).as<Opaque>();
+        }
     }
-    frame.scope->variables.set("__class__", std::nullopt);
-    cls->attributes = frame.scope->variables;
-    reserve(in, 3 * cls->attributes.entries().size() * sizeof(Namespace::Entry));
+    if (cls->attributes.find("__getattribute__") || cls->attributes.find("__del__")) {
+        cls->open = true;
+        cls->unread = in.unknown(fmt::format("a special method of {} that is not evaluated", cls->name)).as<Opaque>();
+    }
     if (cls->finishSubclass != nullptr) {
         cls->finishSubclass(in, *cls);
     }
-    if (const auto hook = cls->mro.size() > 1 ? cls->mro[1]->lookUp("__init_subclass__") : std::nullopt) {
-        Arguments options;
-        for (const Node* keyword : node.keys) {
-            options.keywords.emplace_back(keyword->name.text, eval(in, *keyword->value));
+    for (const auto& [name, value] : std::vector(cls->attributes.entries())) {
+        if (value && value->is(Type::Instance)) {
+            callSpecial(in, *value, "__set_name__", {cls, in.string(std::string(name.text))});
         }
-        in.call(*hook, withSelf(cls, options));
+    }
+    for (const Class* base : std::span(cls->mro).subspan(1)) {
+        if (const auto hook = base->attributes.find("__init_subclass__")) {
+            in.call(*hook, withSelf(cls, options));
+            break;
+        }
+    }
+    if (cls->unread != nullptr) {
+        others.emplace_back(cls);
+        std::ranges::copy(options.values(), std::back_inserter(others));
+        expose(in, others, Reach::Changes, Until::Forever, cls->unread);
     }
     return cls;
 }
@@ -144,9 +182,10 @@ Value instantiate(In in, Class& cls, Args args) {
             if (args.rest != nullptr) {
                 stuck(in, args.rest);
             }
+            const Setting calling(in.state().builtin, cls.name);
             return cls.construct(in, args);
         } catch (const Stuck& stop) {
-            return blend(in, {stop.cause, in.tuple(args.positional)});
+            return unfinishedCall(in, args, stop.cause);
         }
     }
     const auto initialiser = cls.lookUp("__init__");
@@ -165,8 +204,14 @@ Value instantiate(In in, Class& cls, Args args) {
             instance->attributes.set("args", in.tuple(args.positional));
         }
     }
+    if (cls.unread != nullptr) {
+        expose(in, withSelf(object, args).values(), Reach::Changes, Until::Forever, cls.unread);
+    }
     if (initialiser && cls.members == nullptr && classOf(in, object)->derivesFrom(&cls)) {
-        in.call(*initialiser, withSelf(object, args));
+        // `__init__` gives None, unless it was cut short.
+        if (const Value result = in.call(*initialiser, withSelf(object, args)); result.isUnknown()) {
+            expose(in, withSelf(object, args).values(), Reach::Changes, Until::Now, result);
+        }
     }
     return object;
 }
@@ -210,9 +255,9 @@ bool isInstance(In in, Value value, Value cls) {
     if (cls.is(Type::Class)) {
         return classOf(in, value)->derivesFrom(cls.as<Class>());
     }
-    // A number, a string or a container is no instance of some library's class, the abstract ones aside.
+    // A number, a string or a container is no instance of a listed package's class, the abstract ones aside.
     const Opaque* unknown = cls.as<Opaque>();
-    if (value.type() <= Type::Slice && (unknown == nullptr || !unknown->path.empty())) {
+    if (value.type() <= Type::Slice && (unknown == nullptr || (unknown->inert && !unknown->path.empty()))) {
         return false;
     }
     if (unknown != nullptr) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "planner_core/frontend/python/eval/eval.h"
+#include "planner_core/frontend/python/library/library.h"
 
 namespace tileplan::py {
 namespace {
@@ -21,6 +22,13 @@ Dict::Entry* probe(In in, Dict& dict, Value key, std::size_t hash) {
 
 void index(Dict& dict) {
     indexLast(dict.buckets, dict.entries.size(), [&](std::size_t at) { return dict.entries[at].hash; });
+}
+
+/// Sets or deletes the attribute that an entry of a mirror stands for.
+void writeThrough(In in, Dict& dict, Value key, std::optional<Value> value) {
+    if (const auto name = dict.owner != nullptr ? key.asString() : std::nullopt) {
+        store(in, *namespaceOf(dict.owner), dict.owner->serial, *name, value);
+    }
 }
 
 /// Places small integers as CPython's hash table does when they are added one by one.
@@ -88,6 +96,7 @@ void insert(In in, Dict& dict, Value key, Value value, std::optional<EntrySource
         if (Dict::Entry* entry = probe(in, dict, key, added.hash)) {
             entry->value = value;
             entry->source = added.source;
+            writeThrough(in, dict, key, value);
             return;
         }
     } catch (const Stuck& stop) {
@@ -97,6 +106,7 @@ void insert(In in, Dict& dict, Value key, Value value, std::optional<EntrySource
     reserve(in, 2 * sizeof(Dict::Entry));
     dict.entries.push_back(added);
     index(dict);
+    writeThrough(in, dict, key, value);
 }
 
 bool erase(In in, Dict& dict, Value key) {
@@ -108,6 +118,7 @@ bool erase(In in, Dict& dict, Value key) {
     dict.entries.erase(dict.entries.begin() + (entry - dict.entries.data()));
     dict.buckets.clear();
     index(dict);
+    writeThrough(in, dict, key, std::nullopt);
     return true;
 }
 
@@ -123,6 +134,10 @@ void update(In in, Dict& dict, Value from) {
     } else if (from.is(Type::Dict)) {
         for (const Dict::Entry& entry : std::vector(from.as<Dict>()->entries)) {
             insert(in, dict, entry.key, entry.value, entry.source);
+        }
+    } else if (const auto keys = from.is(Type::Instance) ? in.findAttribute(from, "keys") : std::nullopt) {
+        for (const Value key : collect(in, in.call(*keys))) {
+            insert(in, dict, key, getItem(in, from, key));
         }
     } else {
         for (const Value pair : collect(in, from)) {
@@ -160,6 +175,51 @@ std::vector<Value> keysOf(const Dict& dict) {
         table.add(key);
     }
     return table.keys();
+}
+
+Value mirrorOf(In in, Value owner) {
+    Namespace& space = *namespaceOf(owner);
+    if (space.doubt != nullptr) {
+        return standingFor(in, space.doubt, {owner});
+    }
+    const Dict* fresh = dictOf(in, space).as<Dict>();
+    if (space.mirror == nullptr) {
+        space.mirror = in.dict();
+        space.mirror->owner = owner.object();
+    }
+    space.mirror->entries = fresh->entries;
+    space.mirror->buckets = fresh->buckets;
+    return space.mirror;
+}
+
+void reflect(In in, Namespace& space, const Name& name) {
+    if (space.mirror == nullptr) {
+        return;
+    }
+    Dict& mirror = *space.mirror;
+    const Setting oneWay(mirror.owner, nullptr);
+    const auto guard = unknownGuardOver(in, mirror);
+    if (space.doubt != nullptr || guard) {
+        // A fork cannot undo a change to a dict, so this one is given up. The next vars() makes another.
+        space.mirror = nullptr;
+        doubt(in, &mirror, guard ? *guard : Value(space.doubt));
+    } else if (const auto value = space.find(name)) {
+        insert(in, mirror, in.string(std::string(name.text)), *value);
+    } else {
+        erase(in, mirror, in.string(std::string(name.text)));
+    }
+}
+
+std::optional<Value> DictView::at(In in, std::size_t index) const {
+    if (index >= needDict(in, dict).entries.size()) {
+        return std::nullopt;
+    }
+    const Dict::Entry& entry = dict->entries[index];
+    return kind == Kind::Keys ? entry.key : kind == Kind::Values ? entry.value : in.tuple({entry.key, entry.value});
+}
+
+std::optional<std::vector<Value>> DictView::elements(In in) {
+    return collect(in, this);
 }
 
 Dict* setOperation(In in, Op op, Dict& left, Dict& right) {

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include "planner_core/frontend/python/eval/eval.h"
 
 // Lists, tuples, sets and dicts, written out or by comprehension.
@@ -33,9 +36,17 @@ public:
         try {
             return step() ? std::optional(element()) : std::nullopt;
         } catch (const Stuck& stop) {
-            const Value cause = blend(*in_, {stop.cause});
-            branchValues(*in_, *node_, cause, [&] { return standIn(cause); }, {});
-            throw;
+            Opaque* cause = blend(*in_, {stop.cause});
+            const std::vector<Value> sources(loops_.begin(), loops_.end());
+            expose(*in_, sources, Reach::Calls, Until::Now, cause);
+            capture(*in_, *cause, sources);
+            std::optional<Value> element;
+            if (losesValues(*in_, [&] {
+                    element = branchValues(*in_, *node_, cause, [&] { return standIn(cause); }, {}).first;
+                })) {
+                skipCode(*in_, *node_, *scope_, cause);
+            }
+            stuck(*in_, standingFor(*in_, cause, {element.value_or(Value())}));
         }
     }
 
@@ -83,7 +94,13 @@ private:
 
     Value standIn(Value cause) {
         for (const Node* clause : node_->items.subspan(bound_)) {
-            assign(*in_, *clause->target, blend(*in_, {cause}));
+            const Value source = clause != node_->items[bound_] || bound_ >= std::max<std::size_t>(loops_.size(), 1)
+                                     ? eval(*in_, *clause->value)
+                                     : Value();
+            assign(*in_, *clause->target, standingFor(*in_, cause, {isFlat(*in_, source) ? Value() : source}));
+            for (const Node* condition : clause->items) {
+                eval(*in_, *condition);
+            }
         }
         return element().second;
     }
@@ -133,14 +150,15 @@ Value evalDisplay(In in, const Node& node) {
 
 Value evalComprehension(In in, const Node& node) {
     const Value iterable = eval(in, *node.items.front()->value);
-    Scope& scope = openScope(in, &node, &in.state().scope());
+    Scope& scope = openScope(in, &node, &enclosingScope(in));
     Combinations combinations(in, node, scope, iterable);
     if (node.kind == NodeKind::GeneratorExp) {
-        in.retain(scope);
-        return makeIterator(in, [combinations]() mutable -> std::optional<Value> {
+        Iterator* generator = makeIterator(in, [combinations]() mutable -> std::optional<Value> {
             const auto element = combinations.next();
             return element ? std::optional(element->second) : std::nullopt;
         });
+        capture(in, *generator, std::array{codeUnderWay(in, scope), iterable});
+        return generator;
     }
     const Value result = node.kind == NodeKind::ListComp  ? in.list({})
                          : node.kind == NodeKind::SetComp ? makeSet(in)

@@ -5,6 +5,11 @@
 // What the evaluator's files offer one another, by file. Any of these may throw Stuck, unless it says otherwise.
 namespace tileplan::py {
 
+// interpreter.cpp
+
+/// The one expression that `text` is, kept alive with the Interpreter. Throws InputError.
+const Node& parseExpression(In in, std::string_view text);
+
 // limits.cpp
 
 /// Throws if the steps are spent or the work is cancelled.
@@ -56,6 +61,8 @@ Value opaqueOperation(In in, Op op, Value left, Value right = {});
 /// An attribute, an item or a call of an opaque. `suffix` continues its path: ".name", "[]", "()".
 Value reach(In in, Opaque& from, std::string_view suffix, std::span<const Value> inputs = {});
 Value importedUnknown(In in, std::string path, std::string what);
+/// A new unknown that is a tensor, or comes from one.
+Value inertUnknown(In in, std::string what);
 /// A container in doubt is seen as its unknown.
 Value settle(Value value);
 void doubt(In in, Value container, Value cause);
@@ -74,13 +81,68 @@ Value orOpaque(In in, const F& work) {
     }
 }
 
+// escapes.cpp. None of these throws Stuck.
+
+/// What code that is not evaluated may do with an object.
+enum class Reach : std::uint8_t {
+    /// Call it, if it is or holds a function, or advance it.
+    Calls,
+    /// That, and change it or anything that it holds.
+    Changes,
+};
+/// Whether that code is over, or may have kept the object and may use it whenever it runs again.
+enum class Until : std::uint8_t { Now, Forever };
+
+/// Whether it neither can change nor leads to anything that can. A tensor's shape counts as fixed.
+bool isFixed(Value value);
+/// Whether it is a container or an instance that holds only such values.
+bool isFlat(In in, Value value);
+/// Adds to Object::captured those of `values` that are not fixed.
+void capture(In in, Object& holder, std::span<const Value> values);
+/// A new opaque like `cause`, which may be any of `values` or a part of one.
+Opaque* standingFor(In in, Value cause, std::initializer_list<Value> values);
+/// Makes unknown all that can be changed through `values`. Without a `cause`, the current node is blamed.
+void expose(In in, std::span<const Value> values, Reach reach, Until until, std::optional<Value> cause = std::nullopt);
+/// Makes unknown all that `code` may change if it runs in `scope`, any number of times.
+void skipCode(In in, const Node& code, Scope& scope, Value cause);
+/// Any variable of the module may have been bound anew, but for those that name a package or a part of one.
+void forgetGlobals(In in, Module& module, Value cause);
+/// Assigns or deletes a variable or an attribute.
+void store(In in, Namespace& space, std::uint32_t ownerSerial, const Name& name, std::optional<Value> value);
+
+// effects.cpp
+
+/// A function, with what one of its parameters holds.
+struct Loan {
+    Function* function = nullptr;
+    const Node* parameter = nullptr;
+    Value value;
+};
+
+/// What some code may do outside itself, to judge by its text and by what its names hold now.
+struct Effects {
+    std::vector<Value> changed;
+    std::vector<Value> called;
+    std::vector<Loan> lent;
+    /// Their `value` is not used.
+    std::vector<Change> assigned;
+    std::vector<Change> read;
+    /// It names something of the host's, or an unknown that may be.
+    bool usesHost = false;
+};
+
+/// `scope` is either the one that `code` runs in or, for a function that has not begun, its closure.
+Effects effectsOf(In in, const Node& code, Scope& scope);
+/// What the function may do with that value alone.
+Effects effectsOn(In in, const Loan& loan);
+
 // forks.cpp
 
 using Block = std::function<Flow()>;
 using Lazy = std::function<Value()>;
 
-/// Assigns or deletes a variable or an attribute, so that a fork can undo it.
-void store(In in, Namespace& space, std::uint32_t ownerSerial, const Name& name, std::optional<Value> value);
+/// As store(), once what is stored is settled: logs it, so that a fork or an exception can undo it.
+void overwrite(In in, Namespace& space, std::uint32_t ownerSerial, const Name& name, std::optional<Value> value);
 /// The unknown condition under which an object would now be changed, if it was made outside it.
 std::optional<Value> unknownGuardOver(In in, const Object& object);
 /// Something known in the object or the scope with this serial has become unknown.
@@ -89,10 +151,12 @@ inline void noteLoss(In in, std::uint32_t serial) {
 }
 /// Whether a loop of unknown length that assigns to a variable makes this value of it unknown in its first round.
 inline bool isForgettable(Value value) {
-    return !value.is(Type::Native) && !value.is(Type::Function);
+    return value.is(Type::Native) ? value.as<Tensor>() != nullptr : !value.is(Type::Function);
 }
 /// Before a container changes.
 void touch(In in, Value container);
+/// Runs `round`, and says whether that made unknown anything which was there before.
+bool losesValues(In in, const std::function<void()>& round);
 Value mergeValues(In in, Value condition, Value whenTrue, Value whenFalse);
 /// Walks both sides of an opaque condition and merges what they assign. A side may be empty.
 Flow branch(In in, const Node& node, Value condition, const Block& whenTrue, const Block& whenFalse);
@@ -104,6 +168,10 @@ void landForks(In in, std::size_t depth, Flow landing, Flow flow);
 /// After `error`: if a fork above `depth` has another side that jumped away, takes that side and gives its jump.
 std::optional<Flow> takeOtherSide(In in, std::size_t depth, const PythonError& error);
 void notePossibleError(In in, Value condition, Class* cls);
+/// Logs a change that one of those errors would have prevented. `serial` is that of what is changed.
+void noteAfterError(In in, std::uint32_t serial, const Change& old);
+/// Under `condition`, the code that overwrote these values may have been cut short by an exception.
+void undoPerhaps(In in, Value condition, std::span<const Change> overwritten);
 
 template <class F>
 Flow shielded(In in, std::size_t depth, const F& work) {
@@ -136,6 +204,10 @@ void assignPart(In in, const Node& target, Value object, Value index, Value valu
 /// The Name, Alias, FunctionDef and ClassDef nodes by which a statement binds names in its own scope.
 std::vector<const Node*> boundNames(const Node& statement);
 Name boundName(const Node& binder);
+/// The scope around the current one for a function, a class or a comprehension: a class's variables are hidden there.
+Scope& enclosingScope(In in);
+/// `name` as Python stores it when `place` is inside a class: `__size` in `Tile` is `_Tile__size`.
+Name privateName(In in, const Node& place, const Name& name);
 
 // statements.cpp, loops.cpp, exceptions.cpp, patterns.cpp, imports.cpp
 
@@ -159,8 +231,8 @@ void execImport(In in, const Node& node);
 Value importModule(In in, std::string_view name);
 /// The module of a `from . import`.
 Value importRelative(In in, const Node& node);
-/// Runs its `__init__.py`, if it has one that has not run.
-void initialisePackage(In in, Module& module);
+/// The modules that were read from the user's files, less those whose code is under way.
+std::vector<Value> finishedModules(In in);
 /// What the module's `import *` statements give for a name that they could not list.
 std::optional<Value> starImported(In in, const Module& module, const Name& name);
 std::optional<Value> moduleAttribute(In in, Module& module, const Name& name);
@@ -183,6 +255,10 @@ private:
 Value makeFunction(In in, const Node& node);
 /// `create` makes the function or the class, once the decorators are evaluated.
 Value decorate(In in, const Node& definition, const Lazy& create);
+/// A Function that stands for the rest of the generator or the comprehension whose scope this is.
+Value codeUnderWay(In in, Scope& scope);
+/// The result of a built-in that got stuck on `cause`.
+Value unfinishedCall(In in, Args args, Value cause);
 Value evalCall(In in, const Node& node);
 Value callWith(In in, Value callee, std::initializer_list<Value> positional);
 Arguments withSelf(Value self, Args args);
@@ -190,6 +266,8 @@ Arguments withSelf(Value self, Args args);
 // unknown_calls.cpp
 
 Value callOpaque(In in, Opaque& callee, Args args);
+/// Calls a function with a decorator that is not evaluated, to see what it calls in turn.
+Value callDecorated(In in, Function& function, Args args);
 
 // classes.cpp, attributes.cpp
 
@@ -204,6 +282,8 @@ std::optional<Value> callSpecial(In in, Value object, const Name& name, std::ini
 /// What an attribute that was found on `cls` gives when it is read from `self`, or from the class.
 Value bindAttribute(In in, Value found, std::optional<Value> self, Class& cls);
 void setAttribute(In in, Value object, const Name& name, std::optional<Value> value);
+/// The own attributes of an instance, a class, a module or a function; else null.
+Namespace* namespaceOf(Value object);
 
 /// What property(), staticmethod() and classmethod() make.
 struct Descriptor final : Native {
@@ -247,6 +327,24 @@ Dict* copyOf(In in, const Dict& dict);
 /// In the order in which Python goes through them.
 std::vector<Value> keysOf(const Dict& dict);
 Dict* setOperation(In in, Op op, Dict& left, Dict& right);
+/// vars(owner): a dict that changes with the attributes of an instance or a module, and they with it.
+Value mirrorOf(In in, Value owner);
+/// Brings the mirror of `space` up to date with one name.
+void reflect(In in, Namespace& space, const Name& name);
+
+/// What a dict's keys(), values() and items() give.
+struct DictView final : Native {
+    enum class Kind : std::uint8_t { Keys, Values, Items };
+    DictView(Dict& of, Kind which) : dict(&of), kind(which) {}
+    std::string describe() const override { return "<view of a dict>"; }
+    std::optional<std::vector<Value>> elements(In in) override;
+    std::optional<Value> operand(In in) override { return in.list(*elements(in)); }
+    /// Nothing past the end.
+    std::optional<Value> at(In in, std::size_t index) const;
+
+    Dict* dict;
+    Kind kind;
+};
 
 // subscripts.cpp
 

@@ -33,58 +33,123 @@ Flow runElse(In in, const Node& node) {
     return suspendAt(in, execBlock(in, node.orElse), {InElse});
 }
 
-/// The body ended by `flow`, but may have raised: walks the handlers that would then run, from `first` on.
-Flow runPossibleHandlers(In in, const Node& node, std::size_t first, std::vector<PossibleError>& possible, Flow flow) {
+/// How a block ended that something may catch the exceptions of.
+struct Attempt {
+    Flow flow = Flow::Normal;
+    Value result;
+    std::optional<PythonError> error;
+    /// The exceptions that it may have raised before that, and the log that their marks point into.
+    std::vector<PossibleError> possible;
+    std::vector<Change> overwritten;
+
+    std::span<const Change> since(const PossibleError& raised) const {
+        return std::span(overwritten).subspan(raised.mark);
+    }
+};
+
+/// With `catches`, errors are not tolerated in this frame, but raised.
+Attempt attempt(In in, bool catches, const Block& body) {
+    State& state = in.state();
+    const std::size_t errors = state.possibleErrors.size();
+    const std::size_t changes = state.sinceError.size();
+    const AtExit done([&] {
+        if (state.tryDepth == 0) {
+            state.possibleErrors.clear();
+            state.sinceError.clear();
+        }
+    });
+    Attempt made;
+    try {
+        const Setting everywhere(state.tryDepth, state.tryDepth + 1);
+        const Setting here(state.frame().tryDepth, state.frame().tryDepth + (catches ? 1 : 0));
+        made.flow = body();
+    } catch (const PythonError& error) {
+        made.error = error;
+        if (error.exception.isUnknown()) {
+            state.possibleErrors.push_back({error.exception, nullptr, state.sinceError.size(), ++state.serial});
+        }
+    }
+    made.result = state.frame().result;
+    made.possible.assign(state.possibleErrors.begin() + static_cast<std::ptrdiff_t>(errors),
+                         state.possibleErrors.end());
+    made.overwritten.assign(state.sinceError.begin() + static_cast<std::ptrdiff_t>(changes), state.sinceError.end());
+    spend(in, static_cast<std::int64_t>((made.possible.size() + made.overwritten.size()) / 4));
+    for (PossibleError& error : made.possible) {
+        error.mark -= changes;
+    }
+    return made;
+}
+
+/// Goes on from the end of a `try` block as if it had raised none of the exceptions that are only possible.
+Flow finishAttempt(In in, const Node& node, const Attempt& made) {
+    in.state().frame().result = made.result;
+    if (!made.error) {
+        return made.flow == Flow::Normal ? runElse(in, node) : made.flow;
+    }
+    const Value exception = made.error->exception;
+    for (std::size_t index = 0; index < node.items.size() && !exception.isUnknown(); ++index) {
+        if (catches(in, *node.items[index], classOf(in, exception))) {
+            return runHandler(in, node, index, *made.error);
+        }
+    }
+    throw PythonError(*made.error);
+}
+
+/// Walks the handlers that those exceptions would run, from `first` on, and then the way with none.
+Flow runPossibleHandlers(In in, const Node& node, std::size_t first, Attempt& made) {
     for (std::size_t index = first; index < node.items.size(); ++index) {
-        const auto caught = std::ranges::find_if(
-            possible, [&](const PossibleError& error) { return catches(in, *node.items[index], error.cls); });
-        if (caught == possible.end()) {
+        const Node& handler = *node.items[index];
+        const auto found = std::ranges::find_if(
+            made.possible, [&](const PossibleError& error) { return catches(in, handler, error.cls); });
+        if (found == made.possible.end()) {
             continue;
         }
-        const Value condition = blend(in, {caught->condition});
-        std::erase_if(possible, [&](const PossibleError& error) {
-            return error.cls != nullptr && catches(in, *node.items[index], error.cls);
+        const PossibleError caught = *found;
+        const Value condition = blend(in, {caught.condition});
+        std::erase_if(made.possible, [&](const PossibleError& error) {
+            return error.cls != nullptr && catches(in, handler, error.cls);
         });
-        const PythonError error("an exception", &node, condition);
-        const Value result = in.state().frame().result;
         return branch(
-            in, *node.items[index], condition, [&] { return runHandler(in, node, index, error); },
+            in, handler, condition,
             [&] {
-                in.state().frame().result = result;
-                return runPossibleHandlers(in, node, index + 1, possible, flow);
-            });
+                undoPerhaps(in, condition, made.since(caught));
+                return runHandler(in, node, index, PythonError("an exception", &node, condition));
+            },
+            [&] { return runPossibleHandlers(in, node, index + 1, made); });
     }
-    return flow == Flow::Normal ? runElse(in, node) : flow;
+    return finishAttempt(in, node, made);
 }
 
 Flow runGuardedBody(In in, const Node& node) {
-    State& state = in.state();
-    const int handlers = node.items.empty() ? 0 : 1;
-    const std::size_t mark = state.possibleErrors.size();
-    Flow flow = Flow::Normal;
-    try {
-        const Setting everywhere(state.tryDepth, state.tryDepth + handlers);
-        const Setting here(state.frame().tryDepth, state.frame().tryDepth + handlers);
-        flow = execBlock(in, node.body);
-    } catch (const PythonError& error) {
-        state.possibleErrors.resize(state.tryDepth > 0 ? state.possibleErrors.size() : mark);
-        for (std::size_t index = 0; index < node.items.size(); ++index) {
-            if (catches(in, *node.items[index], error.exception.isOpaque() ? nullptr : classOf(in, error.exception))) {
-                return runHandler(in, node, index, error);
-            }
-        }
-        throw;
+    if (node.items.empty()) {
+        return suspendAt(in, execBlock(in, node.body), {InBody});
     }
-    if (flow == Flow::Yield) {
-        return suspendAt(in, flow, {InBody});
+    Attempt made = attempt(in, true, [&] { return execBlock(in, node.body); });
+    if (made.flow != Flow::Yield) {
+        return runPossibleHandlers(in, node, 0, made);
     }
-    std::vector possible(state.possibleErrors.begin() + static_cast<std::ptrdiff_t>(mark), state.possibleErrors.end());
-    state.possibleErrors.resize(mark);
-    flow = runPossibleHandlers(in, node, 0, possible, flow);
-    for (const PossibleError& error : possible) {
-        notePossibleError(in, error.condition, error.cls);
+    if (!made.possible.empty()) {
+        stuck(in, made.possible.front().condition);
     }
-    return flow;
+    return suspendAt(in, made.flow, {InBody});
+}
+
+/// Whether the `__exit__` of a manager may end an exception.
+bool maySwallow(Value manager) {
+    if (const auto* unknown = manager.as<Opaque>()) {
+        return manager.isUnknown() && (!unknown->inert || unknown->captured != nullptr);
+    }
+    const Instance& instance = *manager.as<Instance>();
+    if (const auto* generator = instance.attributes.find("__wrapped__").value_or(Value()).as<Function>()) {
+        return generator->node->any(
+            [](const Node& node) { return node.kind == NodeKind::ExceptHandler || node.kind == NodeKind::With; });
+    }
+    const auto* exit = instance.cls->lookUp("__exit__").value_or(Value()).as<Function>();
+    return exit == nullptr || exit->node->any([](const Node& node) {
+        return node.kind == NodeKind::Lambda ||
+               (node.kind == NodeKind::Return && node.value != nullptr &&
+                (node.value->kind != NodeKind::Constant || node.value->constant.asInt().value_or(0) != 0));
+    });
 }
 
 Value enterContext(In in, Value manager) {
@@ -94,16 +159,44 @@ Value enterContext(In in, Value manager) {
     return in.call(in.attribute(manager, "__enter__"));
 }
 
-/// Whether the manager swallows the exception.
+/// Whether the manager swallows the exception. Where that is not known, the program works only if it does.
 bool exitContext(In in, Value manager, std::optional<Value> exception) {
     if (auto* native = manager.as<Native>()) {
         native->exit(in);
         return false;
     }
-    const auto swallowed =
-        callSpecial(in, manager, "__exit__",
-                    {exception ? Value(classOf(in, *exception)) : Value(), exception.value_or(Value()), {}});
-    return exception && swallowed && in.truth(*swallowed).identical(Value::boolean(true));
+    const Value type = !exception || exception->isOpaque() ? exception.value_or(Value()) : classOf(in, *exception);
+    const Value swallowed =
+        manager.isOpaque()
+            ? (maySwallow(manager) ? manager : Value())
+            : callSpecial(in, manager, "__exit__", {type, exception.value_or(Value()), {}}).value_or(Value());
+    const Value truth = exception ? in.truth(swallowed) : Value::boolean(false);
+    if (truth.isUnknown()) {
+        notePossibleError(in, truth, nullptr);
+    }
+    return truth.asInt() != 0;
+}
+
+/// The block may have been left early, by an exception that the manager swallowed.
+Flow leavePerhaps(In in, const Node& item, Value manager, const Attempt& made) {
+    const Value condition = blend(in, {made.possible.front().condition});
+    return branch(
+        in, item, condition,
+        [&] {
+            undoPerhaps(in, condition, made.overwritten);
+            expose(in, {&manager, 1}, Reach::Changes, Until::Now, condition);
+            return Flow::Normal;
+        },
+        [&] {
+            if (made.error && !exitContext(in, manager, made.error->exception)) {
+                throw PythonError(*made.error);
+            }
+            if (!made.error) {
+                exitContext(in, manager, std::nullopt);
+            }
+            in.state().frame().result = made.result;
+            return made.flow;
+        });
 }
 
 Flow runWith(In in, const Node& node, std::size_t index) {
@@ -114,29 +207,42 @@ Flow runWith(In in, const Node& node, std::size_t index) {
     const auto resume = takeResume(in);
     const Value manager = resume ? resume->value : eval(in, *item.value);
     in.state().node = item.value;
+    if (manager.isUnknown() && maySwallow(manager)) {
+        expose(in, {&manager, 1}, Reach::Changes, Until::Forever);
+    }
     const Value entered = resume ? Value() : manager.isOpaque() ? manager : enterContext(in, manager);
-    Flow flow = Flow::Normal;
-    try {
+    const auto body = [&] {
         if (!resume && item.target != nullptr) {
             assign(in, *item.target, entered);
         }
+        return descend(in, [&] { return runWith(in, node, index + 1); });
+    };
+    const bool swallows = (manager.isOpaque() || manager.is(Type::Instance)) && maySwallow(manager);
+    Attempt made;
+    try {
         // A manager written in Python may be waiting for an exception.
-        const Setting waiting(in.state().tryDepth, in.state().tryDepth + (manager.is(Type::Instance) ? 1 : 0));
-        flow = descend(in, [&] { return runWith(in, node, index + 1); });
+        made = swallows || manager.is(Type::Instance) ? attempt(in, swallows && !manager.isOpaque(), body)
+                                                      : Attempt{body()};
     } catch (const PythonError& error) {
-        if (exitContext(in, manager, error.exception)) {
-            return Flow::Normal;
-        }
-        throw;
+        made.error = error;
     } catch (const Stuck&) {
         exitContext(in, manager, std::nullopt);
         throw;
     }
-    if (flow != Flow::Yield) {
-        in.state().node = item.value;
+    in.state().node = item.value;
+    if (swallows && !made.possible.empty()) {
+        if (made.flow == Flow::Yield) {
+            stuck(in, made.possible.front().condition);
+        }
+        return leavePerhaps(in, item, manager, made);
+    }
+    if (made.error && !exitContext(in, manager, made.error->exception)) {
+        throw PythonError(*made.error);
+    }
+    if (!made.error && made.flow != Flow::Yield) {
         exitContext(in, manager, std::nullopt);
     }
-    return suspendAt(in, flow, {0, manager});
+    return suspendAt(in, made.flow, {0, manager});
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ Value undecidedBoolOp(In in, const Node& node, Value left, Value condition, cons
     if (right->is(Type::Bool) && (right->wide() != 0) != isAnd) {
         return *right;
     }
-    return opaqueOperation(in, node.op, condition, operandOf(in, *right));
+    const Value result = opaqueOperation(in, node.op, condition, operandOf(in, *right));
+    return left.isOpaque() || isFixed(left) ? result : standingFor(in, result, {left});
 }
 
 Value evalBoolOp(In in, const Node& node, std::size_t first) {
@@ -107,9 +108,9 @@ Value evalOperation(In in, const Node& node) {
         case NodeKind::UnaryOp:
             return in.unary(node.op, value);
         case NodeKind::Attribute:
-            return in.attribute(value, node.name);
+            return in.attribute(value, privateName(in, node, node.name));
         case NodeKind::Subscript:
-            return getItem(in, value, other);
+            return in.item(value, other);
         default:
             return in.make<Bounds>(Type::Slice, first, value, other);
     }
@@ -153,7 +154,8 @@ Value evalCompound(In in, const Node& node) {
         case NodeKind::Yield:
         case NodeKind::YieldFrom:
             // Only a `yield` that is a whole statement, or all that is assigned, suspends a generator.
-            in.raise("NotImplementedError", "a `yield` inside an expression is not evaluated");
+            in.state().node = &node;
+            return in.state().frame().missedYield = in.unknown("a `yield` inside an expression").as<Opaque>();
         default:
             in.state().node = &node;
             return in.unknown(abridged(node.source()));
@@ -168,9 +170,18 @@ Value eval(In in, const Node& node) {
         return node.constant;
     }
     if (node.kind == NodeKind::Name) {
-        return settle(loadName(in, node));
+        const Value value = loadName(in, node);
+        const Value seen = settle(value);
+        return seen.identical(value) ? value : nameValue(in, node.name.text, seen, true);
     }
-    return settle(descend(in, [&] { return orOpaque(in, [&] { return evalCompound(in, node); }); }));
+    const Value value = settle(descend(in, [&] { return orOpaque(in, [&] { return evalCompound(in, node); }); }));
+    // Any operation on an unknown may raise.
+    if (value.isUnknown() &&
+        (node.kind == NodeKind::Call || node.kind == NodeKind::Subscript || node.kind == NodeKind::Attribute ||
+         node.kind == NodeKind::BinOp || node.kind == NodeKind::Compare)) {
+        notePossibleError(in, value, nullptr);
+    }
+    return value;
 }
 
 }  // namespace tileplan::py

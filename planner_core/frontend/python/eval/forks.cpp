@@ -57,7 +57,8 @@ void replay(In in, const std::vector<Change>& changes) {
     }
 }
 
-/// A name that only one side binds keeps that side's value: code that reads it runs only if that side did.
+/// A variable that only one side binds keeps that side's value: code that reads it runs only if that side did. An
+/// attribute does not, since the class may have one of that name.
 void mergeChanges(In in, Value condition, const std::vector<Change>& whenTrue, const std::vector<Change>& whenFalse) {
     std::vector<std::pair<Change, std::optional<Value>>> pairs;
     std::map<Slot, std::size_t> index;
@@ -76,6 +77,9 @@ void mergeChanges(In in, Value condition, const std::vector<Change>& whenTrue, c
         std::optional<Value> merged = change.value ? change.value : other;
         if (change.value && other) {
             merged = nameValue(in, change.name.text, mergeValues(in, condition, *change.value, *other), false);
+        } else if (merged && !change.space->ofVariables && condition.isUnknown() && isForgettable(*merged)) {
+            merged = nameValue(in, change.name.text, standingFor(in, condition, {*merged}), false);
+            noteLoss(in, change.space->find(change.name) ? in.state().serial : change.serial);
         }
         if (const auto before = change.space->find(change.name);
             before && merged && isForgettable(*before) && !before->isOpaque() && !before->identical(*merged)) {
@@ -165,6 +169,14 @@ Side walk(In in, const Guard& guard, const Block& body) {
     return side;
 }
 
+/// One side of an unknown condition raised, after these changes. A handler further out would see them.
+void noteRaisingSide(In in, Value condition, const PythonError& error, const std::vector<Change>& changes) {
+    notePossibleError(in, condition, error.exception.isOpaque() ? nullptr : classOf(in, error.exception));
+    for (const Change& change : changes) {
+        noteAfterError(in, change.serial, change);
+    }
+}
+
 /// Goes on with `stay`, under a fork that lasts until the jump of `gone` lands.
 void linger(In in, const Guard& guard, Side& stay, Side& gone) {
     Fork& fork = openFork(in, guard);
@@ -178,13 +190,19 @@ void linger(In in, const Guard& guard, Side& stay, Side& gone) {
 
 }  // namespace
 
-void store(In in, Namespace& space, std::uint32_t ownerSerial, const Name& name, std::optional<Value> value) {
+void overwrite(In in, Namespace& space, std::uint32_t ownerSerial, const Name& name, std::optional<Value> value) {
     State& state = in.state();
     if (!state.forks.empty() && ownerSerial < state.forks.back().serial) {
         reserve(in, sizeof(Change));
         state.trail.push_back({&space, ownerSerial, name, space.find(name)});
     }
+    if (!state.possibleErrors.empty()) {
+        noteAfterError(in, ownerSerial, {&space, ownerSerial, name, space.find(name)});
+    }
     space.set(name, value);
+    if (space.mirror != nullptr) {
+        reflect(in, space, name);
+    }
 }
 
 std::optional<Value> unknownGuardOver(In in, const Object& object) {
@@ -202,7 +220,17 @@ void touch(In in, Value container) {
     const Object* object = container.plain().object();
     if (const auto condition = object != nullptr ? unknownGuardOver(in, *object) : std::nullopt) {
         doubt(in, container, *condition);
+    } else if (object != nullptr) {
+        noteAfterError(in, object->serial, {.value = container});
     }
+}
+
+bool losesValues(In in, const std::function<void()>& round) {
+    State& state = in.state();
+    const std::uint32_t newest = state.serial;
+    const AtExit keep([&in, before = std::exchange(state.oldestLoss, newest + 1)] { noteLoss(in, before); });
+    round();
+    return state.oldestLoss <= newest;
 }
 
 Value mergeValues(In in, Value condition, Value whenTrue, Value whenFalse) {
@@ -222,14 +250,41 @@ Value mergeValues(In in, Value condition, Value whenTrue, Value whenFalse) {
     }
     Opaque* merged = blend(in, {condition, whenTrue, whenFalse});
     merged->candidates = in.tuple({whenTrue, whenFalse});
+    capture(in, *merged, *merged->candidates.asItems());
+    // One of two functions of the library may be setattr().
+    merged->inert = merged->inert && !whenTrue.is(Type::Builtin) && !whenFalse.is(Type::Builtin);
     return merged;
 }
 
 void notePossibleError(In in, Value condition, Class* cls) {
     State& state = in.state();
-    if (state.tryDepth > 0 && state.pace != Pace::Skim) {
-        reserve(in, sizeof(PossibleError));
-        state.possibleErrors.push_back({condition, cls});
+    if (state.tryDepth == 0) {
+        return;
+    }
+    reserve(in, sizeof(PossibleError));
+    state.possibleErrors.push_back({condition, cls, state.sinceError.size(), ++state.serial});
+    // The log will point into their variables.
+    for (const Frame* frame : state.frames) {
+        in.retain(*frame->scope);
+    }
+}
+
+void noteAfterError(In in, std::uint32_t serial, const Change& old) {
+    State& state = in.state();
+    if (!state.possibleErrors.empty() && serial < state.possibleErrors.back().serial) {
+        reserve(in, sizeof(Change));
+        state.sinceError.push_back(old);
+    }
+}
+
+void undoPerhaps(In in, Value condition, std::span<const Change> overwritten) {
+    for (const Change& old : overwritten) {
+        spend(in, 1);
+        if (old.space == nullptr) {
+            doubt(in, *old.value, condition);
+        } else {
+            mergeChanges(in, condition, {old}, {});
+        }
     }
 }
 
@@ -247,7 +302,7 @@ Flow branch(In in, const Node& node, Value condition, const Block& whenTrue, con
         if ((yes.error && no.error) || condition.isRunTime()) {
             throw PythonError(error);
         }
-        notePossibleError(in, condition, classOf(in, error.exception));
+        noteRaisingSide(in, condition, error, yes.error ? yes.changes : no.changes);
         const Side& alive = yes.error ? no : yes;
         replay(in, alive.changes);
         state.frame().result = alive.result;
@@ -307,9 +362,8 @@ std::optional<Flow> takeOtherSide(In in, std::size_t depth, const PythonError& e
         return std::nullopt;
     }
     const Fork fork = std::move(state.forks.back());
-    rewind(in);
+    noteRaisingSide(in, fork.guard.condition, error, rewind(in));
     replay(in, fork.otherChanges);
-    notePossibleError(in, fork.guard.condition, classOf(in, error.exception));
     state.frame().result = fork.otherResult.value_or(Value());
     return fork.until;
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "planner_core/frontend/python/eval/eval.h"
 
 namespace tileplan::py {
@@ -64,7 +66,37 @@ Iterator* makeIterator(In in, Iterator::Step step) {
     return in.make<Iterator>(std::move(step));
 }
 
-Iterator* iterate(In in, Value iterable) {
+namespace {
+
+/// The order of a set that holds anything but numbers changes from run to run. These built-ins give the same in any.
+bool hasUsableOrder(In in, const Dict& set) {
+    static constexpr std::string_view kOrderless[] = {
+        "all", "any", "difference", "frozenset", "intersection", "isdisjoint",           "issubset", "issuperset",
+        "max", "min", "set",        "sorted",    "sum",          "symmetric_difference", "union",    "update"};
+
+    const Node* scope = in.state().scope().node;
+    return set.entries.size() < 2 || std::ranges::count(kOrderless, in.state().builtin) > 0 ||
+           (scope != nullptr && scope->kind == NodeKind::SetComp) ||
+           std::ranges::all_of(set.entries, [](const Dict::Entry& entry) { return entry.key.isIntegral(); });
+}
+
+/// Under an unknown condition, code goes on with a copy, and what the iterator itself gives next is not known.
+Iterator* takeOver(In in, Iterator& iterator) {
+    const auto condition = unknownGuardOver(in, iterator);
+    if (!condition || iterator.doubt != nullptr || iterator.finished || iterator.running) {
+        return &iterator;
+    }
+    Iterator* copy = makeIterator(in, std::move(iterator.step));
+    copy->captured = iterator.captured;
+    iterator.doubt = standingFor(in, *condition, {&iterator});
+    noteLoss(in, iterator.serial);
+    return copy;
+}
+
+Iterator* beginIteration(In in, Value iterable) {
+    if (const auto* view = iterable.is(Type::Native) ? iterable.as<DictView>() : nullptr) {
+        return makeIterator(in, [&in, view, index = std::size_t{0}]() mutable { return view->at(in, index++); });
+    }
     if (Iterator* own = iterable.is(Type::Instance) ? iterateInstance(in, iterable) : nullptr) {
         return own;
     }
@@ -74,12 +106,16 @@ Iterator* iterate(In in, Value iterable) {
     iterable = needKnown(in, iterable);
     switch (iterable.type()) {
         case Type::Iterator:
-            return iterable.as<Iterator>();
+            return takeOver(in, *iterable.as<Iterator>());
         case Type::Tuple:
         case Type::List:
             return iterateSequence(in, iterable);
         case Type::Dict:
         case Type::Set:
+            if (iterable.is(Type::Set) && !hasUsableOrder(in, *iterable.as<Dict>())) {
+                stuck(in,
+                      standingFor(in, in.unknown("the order of a set"), {isFlat(in, iterable) ? Value() : iterable}));
+            }
             return iterateSequence(in, in.list(keysOf(*iterable.as<Dict>())));
         case Type::Range:
             return makeIterator(in, [range = rangeStride(in, *iterable.as<Bounds>())]() mutable -> Next {
@@ -103,10 +139,29 @@ Iterator* iterate(In in, Value iterable) {
     }
 }
 
+/// The rest of its elements are not computed, though the program may compute them.
+[[noreturn]] void abandon(In in, Iterator& iterator) {
+    const Value whole = &iterator;
+    expose(in, {&whole, 1}, Reach::Calls, Until::Now, iterator.doubt);
+    stuck(in, iterator.doubt);
+}
+
+}  // namespace
+
+Iterator* iterate(In in, Value iterable) {
+    Iterator* iterator = beginIteration(in, iterable);
+    if (!iterable.is(Type::Iterator)) {
+        const auto* view = iterable.is(Type::Native) ? iterable.as<DictView>() : nullptr;
+        const Value source = view != nullptr ? Value(view->dict) : iterable;
+        capture(in, *iterator, {&source, 1});
+    }
+    return iterator;
+}
+
 std::optional<Value> advance(In in, Iterator& iterator) {
     spend(in, 1);
     if (iterator.doubt != nullptr) {
-        stuck(in, iterator.doubt);
+        abandon(in, iterator);
     }
     if (iterator.finished) {
         return std::nullopt;
@@ -120,8 +175,8 @@ std::optional<Value> advance(In in, Iterator& iterator) {
         iterator.finished = !next;
         return next ? Next(settle(*next)) : next;
     } catch (const Stuck& stop) {
-        iterator.doubt = stop.cause.as<Opaque>();
-        throw;
+        iterator.doubt = standingFor(in, stop.cause, {&iterator});
+        abandon(in, iterator);
     } catch (const PythonError&) {
         iterator.finished = true;
         throw;

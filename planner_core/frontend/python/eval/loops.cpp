@@ -40,8 +40,12 @@ public:
             if (!resuming) {
                 const auto next = nextElement(iterable, iterator);
                 if (cause_) {
-                    return runUndecided(*cause_);
+                    const Value rest = iterator != nullptr ? Value(iterator) : iterable;
+                    expose(in_, {&rest, 1}, Reach::Calls, Until::Now, *cause_);
+                    return runUndecided(
+                        iterator != nullptr && !iterable.is(Type::Range) ? standingFor(in_, *cause_, {rest}) : *cause_);
                 }
+
                 if (!next) {
                     return runElse();
                 }
@@ -87,7 +91,10 @@ private:
             return std::nullopt;
         }
         try {
-            iterator = iterator != nullptr ? iterator : iterate(in_, iterable);
+            // After a `break` under an unknown condition, an iterator of the program's own is taken over.
+            iterator = iterator == nullptr             ? iterate(in_, iterable)
+                       : iterable.object() == iterator ? iterate(in_, iterator)
+                                                       : iterator;
             const auto next = advance(in_, *iterator);
             cause_ = next ? reasonToStop(kMostExits) : std::nullopt;
             return next;
@@ -155,6 +162,7 @@ private:
     /// Walks the body for any number of rounds.
     Flow runUndecided(Value condition) {
         if (condition.isUnknown()) {
+            notePossibleError(in_, condition, nullptr);
             forgetCarriedValues(condition);
         }
         const Block round = [&] {
@@ -180,12 +188,12 @@ private:
     /// A round that makes an attribute, an element or a global unknown saw its first value, so another must follow.
     void walkUntilSettled(Value condition, const Block& round) {
         constexpr int kMostWalks = 4;
-        const std::uint32_t newest = state_.serial;
         const std::size_t recorded = state_.host.recorded();
-        for (int walks = 0; walks < kMostWalks; ++walks) {
-            const AtExit keep([this, before = std::exchange(state_.oldestLoss, newest + 1)] { noteLoss(in_, before); });
-            branch(in_, node_, condition, round, {});
-            if (!condition.isUnknown() || state_.oldestLoss > newest || state_.host.recorded() != recorded) {
+        for (int walks = 1;
+             losesValues(in_, [&] { branch(in_, node_, condition, round, {}); }) && condition.isUnknown(); ++walks) {
+            if (walks == kMostWalks || state_.host.recorded() != recorded) {
+                skipCode(in_, node_, state_.scope(), condition);
+                forgetCarriedValues(condition);
                 break;
             }
         }
@@ -198,7 +206,8 @@ private:
             const Name name = boundName(*binder);
             const auto old = state_.scope().variables.find(name);
             if (old && isForgettable(*old)) {
-                bindName(in_, name, nameValue(in_, name.text, blend(in_, {condition, *old}), false));
+                bindName(in_, name,
+                         nameValue(in_, name.text, standingFor(in_, blend(in_, {condition, *old}), {*old}), false));
             }
         }
     }

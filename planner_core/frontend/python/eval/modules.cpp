@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/frontend/python/library/library.h"
+#include "planner_core/frontend/python/packages.h"
 
 // Finds and runs modules.
 namespace tileplan::py {
@@ -32,10 +33,12 @@ void runIn(In in, Module& module, Nodes block, Errors errors) {
     frame.errors = errors;
     const FrameEntry entry(in, frame);
     const Setting running(in.state().modulesRunning, in.state().modulesRunning + 1);
-    orOpaque(in, [&] {
+    try {
         landForks(in, frame.forkDepth, Flow::Return, execBlock(in, block));
-        return Value();
-    });
+    } catch (const Stuck& stop) {
+        const Value whole = &module;
+        expose(in, {&whole, 1}, Reach::Changes, Until::Now, stop.cause);
+    }
 }
 
 void execute(In in, Module& module, std::shared_ptr<const Tree> tree, Errors errors) {
@@ -48,7 +51,12 @@ void execute(In in, Module& module, std::shared_ptr<const Tree> tree, Errors err
     runIn(in, module, module.tree->root->body, errors);
 }
 
-/// A module is run once, whoever imports it: so not under the importer's conditions, and exactly.
+/// A module that is not found, or cannot be read, may import the user's modules and change them.
+void importUnread(In in) {
+    expose(in, finishedModules(in), Reach::Changes, Until::Now);
+}
+
+/// A module is run once, whoever imports it, and so exactly.
 void load(In in, Module& module, const fs::path& file) {
     State& state = in.state();
     std::shared_ptr<const Tree> tree;
@@ -58,23 +66,45 @@ void load(In in, Module& module, const fs::path& file) {
         module.provide = [reason = std::string(error.what())](In inner, std::string_view) {
             return importedUnknown(inner, "", reason);
         };
+        module.scope.variables.doubt = in.unknown(error.what()).as<Opaque>();
+        importUnread(in);
         return;
     }
-    constexpr int kStepsPerNode = 20;
+    constexpr int kStepsPerNode = 2;
     spend(in, static_cast<std::int64_t>(tree->nodes.size()) * kStepsPerNode);
     reserve(in, tree->nodes.size() * sizeof(Node));
-    const Setting unguarded(state.forks, {});
     const Setting exact(state.pace, Pace::Exact);
-    const Setting untried(state.tryDepth, 0);
+    const Setting importer(state.node, state.node);
+    const std::size_t firstObject = state.objects.size();
+    const Node* earlier = state.importForEffect;
     execute(in, module, std::move(tree), Errors::Tolerate);
+    // It outlives the condition under which it was first imported, so a change to it there is conditional.
+    if (!state.forks.empty()) {
+        module.serial = module.scope.serial = 0;
+        for (const auto& object : std::span(state.objects).subspan(firstObject)) {
+            object->serial = object->type == Type::List || Dict::holds(object->type) ? 0 : object->serial;
+        }
+    }
+    if (earlier != nullptr) {
+        const Value whole = &module;
+        state.node = earlier;
+        expose(in, {&whole, 1}, Reach::Changes, Until::Now);
+    }
 }
 
-/// A package's `__init__.py` is run only when one of its attributes is wanted.
 Module* packageAt(In in, const fs::path& folder) {
     Module*& package = in.state().moduleFiles[folder];
     if (package == nullptr) {
         package = in.module(folder.filename().string());
         in.state().packageFolders[package] = folder;
+        package->scope.variables.set("__path__", in.list({in.string(folder.string())}));
+        const fs::path file = folder / "__init__.py";
+        if (const auto own = in.state().moduleFiles.find(file); own != in.state().moduleFiles.end()) {
+            package = own->second;
+            in.state().packageFolders[package] = folder;
+        } else if (isFile(in, file)) {
+            load(in, *package, file);
+        }
     }
     return package;
 }
@@ -102,16 +132,35 @@ fs::path folderOf(const Module* module) {
                : fs::path();
 }
 
-/// Beside the first file and the importing one, where they add to sys.path, and above the packages that they lie in.
-Module* findTopLevel(In in, std::string_view name) {
+bool holdsModule(In in, const fs::path& folder, std::string_view name) {
+    return isFile(in, folder / name / "__init__.py") || isFile(in, (folder / name).string() + ".py");
+}
+
+/// The folders of sys.path, then that of the importing file, and those above the packages that it and the first file
+/// lie in. Nothing if it is not known which of two places the module comes from.
+std::optional<std::vector<fs::path>> searchPath(In in, std::string_view name) {
+    const fs::path home = folderOf(in.state().mainModule);
+    const Value path = in.attribute(importModule(in, "sys"), "path");
+    const auto* entries = (path.isOpaque() ? path.as<Opaque>()->candidates : path).as<Sequence>();
+    if (entries == nullptr || (path.isOpaque() && (entries->escaped || entries->type != Type::List))) {
+        return std::nullopt;
+    }
     std::vector<fs::path> roots;
-    const Value added = in.attribute(importModule(in, "sys"), "path");
-    for (const Value entry : added.as<Sequence>() != nullptr ? added.as<Sequence>()->items : std::vector<Value>()) {
-        if (const auto text = entry.asString(); text && text->starts_with('/')) {
-            roots.emplace_back(*text);
+    bool found = false;
+    for (const Value entry : entries->items) {
+        const fs::path root = entry.asString().value_or("");
+        const bool holds = entry.asString() && holdsModule(in, home / root, name);
+        // A relative entry depends on the working directory, and the order of a list in doubt is not known.
+        const bool unsure = entry.isOpaque() || (holds && root.is_relative() && resolved(home / root) != home);
+        if (found ? holds && path.isOpaque() && resolved(root) != resolved(roots.back()) : unsure) {
+            return std::nullopt;
+        }
+        if (!found && root.is_absolute()) {
+            roots.push_back(root);
+            found = holds;
         }
     }
-    for (const fs::path& folder : {folderOf(in.state().mainModule), folderOf(in.state().scope().module)}) {
+    for (const fs::path& folder : {home, folderOf(in.state().scope().module)}) {
         if (!folder.empty()) {
             roots.push_back(folder);
         }
@@ -121,9 +170,15 @@ Module* findTopLevel(In in, std::string_view name) {
             }
         }
     }
+    return roots;
+}
+
+Module* findTopLevel(In in, std::string_view name) {
+    const std::vector<fs::path> roots = searchPath(in, name).value_or(std::vector<fs::path>());
     for (const bool bare : {false, true}) {
         for (const fs::path& root : roots) {
-            if (Module* module = findIn(in, root, name, bare)) {
+            // A plain folder does not hide an installed package.
+            if (Module* module = findIn(in, root, name, bare && !isListedPackage(name))) {
                 return module;
             }
         }
@@ -137,27 +192,13 @@ Value submodule(In in, Value parent, std::string_view name, std::string_view ful
         if (Module* found = findIn(in, folder->second, name, true)) {
             return found;
         }
+        importUnread(in);
     } else if (parent.is(Type::Module) || parent.is(Type::Native)) {
         if (const auto found = in.findAttribute(parent, in.keep(name))) {
             return *found;
         }
     }
     return importedUnknown(in, std::string(fullName), std::string(fullName));
-}
-
-/// Whether the `__init__.py` in `folder` could give `name` a meaning other than the submodule of that name.
-bool mayRebind(In in, const fs::path& folder, const Name& name) {
-    if (!isFile(in, folder / "__init__.py")) {
-        return false;
-    }
-    std::shared_ptr<const Tree> tree;
-    try {
-        tree = in.state().options.modules->load(folder / "__init__.py");
-    } catch (const InputError&) {
-        return false;
-    }
-    spend(in, static_cast<std::int64_t>(tree->nodes.size()));
-    return std::ranges::any_of(boundNames(*tree->root), [&](const Node* binder) { return boundName(*binder) == name; });
 }
 
 }  // namespace
@@ -179,15 +220,17 @@ Value importRelative(In in, const Node& node) {
     return module;
 }
 
-void initialisePackage(In in, Module& module) {
-    State& state = in.state();
-    const auto folder = state.packageFolders.find(&module);
-    if (folder != state.packageFolders.end() && !module.scope.variables.find("__path__")) {
-        module.scope.variables.set("__path__", in.list({in.string(folder->second.string())}));
-        if (const fs::path file = folder->second / "__init__.py"; isFile(in, file)) {
-            load(in, module, file);
+std::vector<Value> finishedModules(In in) {
+    const State& state = in.state();
+    std::vector<Value> modules;
+    for (const auto& [path, module] : state.moduleFiles) {
+        const auto isRunning = [own = module](const Frame* frame) { return frame->scope == &own->scope; };
+        if (module != state.mainModule && std::ranges::none_of(state.frames, isRunning)) {
+            modules.emplace_back(module);
         }
     }
+    spend(in, static_cast<std::int64_t>(state.moduleFiles.size()));
+    return modules;
 }
 
 std::optional<Value> starImported(In in, const Module& module, const Name& name) {
@@ -221,6 +264,9 @@ Value importModule(In in, std::string_view name) {
     } else if (Module* own = module ? nullptr : findTopLevel(in, name)) {
         module = own;
     } else if (!module) {
+        if (!isListedPackage(name) && state.unreadModules.emplace(name).second) {
+            importUnread(in);
+        }
         // Not remembered: another importer may find it beside itself.
         return importedUnknown(in, std::string(name), std::string(name));
     }
@@ -231,13 +277,6 @@ Value importModule(In in, std::string_view name) {
 std::optional<Value> moduleAttribute(In in, Module& module, const Name& name) {
     State& state = in.state();
     const auto folder = state.packageFolders.find(&module);
-    if (folder != state.packageFolders.end() && !module.scope.variables.find("__path__") &&
-        !mayRebind(in, folder->second, name)) {
-        if (Module* found = findIn(in, folder->second, name.text, false)) {
-            return found;
-        }
-    }
-    initialisePackage(in, module);
     std::optional<Value> value = module.scope.variables.find(name);
     if (value) {
         return value;
@@ -248,6 +287,9 @@ std::optional<Value> moduleAttribute(In in, Module& module, const Name& name) {
         }
     }
     value = starImported(in, module, name);
+    if (const auto hook = value || module.tree == nullptr ? std::nullopt : module.scope.variables.find("__getattr__")) {
+        return callWith(in, *hook, {in.string(std::string(name.text))});
+    }
     if (value || module.tree != nullptr) {
         return value;
     }

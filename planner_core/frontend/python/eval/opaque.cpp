@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "planner_core/frontend/python/eval/eval.h"
+#include "planner_core/frontend/python/packages.h"
 
 namespace tileplan::py {
 namespace {
@@ -45,6 +46,10 @@ public:
         auto* opaque = in.make<Opaque>(origins_.empty() ? Type::RunTime : Type::Unknown);
         opaque->taint = taint_;
         opaque->origins = std::move(origins_);
+        opaque->inert = inert_;
+        if (!captured_.empty()) {
+            opaque->captured = (captured_.size() == 1 ? captured_.front() : in.tuple(std::move(captured_))).object();
+        }
         return opaque;
     }
 
@@ -53,6 +58,10 @@ private:
         constexpr std::size_t kMostOrigins = 8;
         found_ = true;
         taint_ |= opaque.taint;
+        inert_ = inert_ && opaque.inert;
+        if (opaque.captured != nullptr && (captured_.empty() || captured_.back().object() != opaque.captured)) {
+            captured_.emplace_back(opaque.captured);
+        }
         for (const Origin* origin : opaque.origins) {
             if (origins_.size() < kMostOrigins && std::ranges::find(origins_, origin) == origins_.end()) {
                 origins_.push_back(origin);
@@ -61,6 +70,8 @@ private:
     }
 
     bool found_ = false;
+    bool inert_ = true;
+    std::vector<Value> captured_;
     int visits_ = 0;
     Taint taint_ = 0;
     std::vector<const Origin*> origins_;
@@ -222,6 +233,15 @@ Value opaqueOperation(In in, Op op, Value left, Value right) {
         return found->second;
     }
     Opaque* result = blend(in, {left, right});
+    if (op >= Op::Eq || op == Op::Not) {
+        result->captured = nullptr;
+    }
+    for (const Value operand : {left, right}) {
+        // Arithmetic makes a new container of the same elements.
+        if (op < Op::Eq && !operand.isOpaque() && (op >= Op::And || !isFlat(in, operand))) {
+            capture(in, *result, {&operand, 1});
+        }
+    }
     result->op = op;
     result->left = left;
     result->right = right;
@@ -246,13 +266,22 @@ Value reach(In in, Opaque& from, std::string_view suffix, std::span<const Value>
     }
     Opaque* result = newUnknown(in, {name, text, node, true});
     result->path = path;
+    result->inert = path.empty() || path.ends_with("...") ? from.inert : isInert(path);
+    result->captured = from.captured;
     result->taint = inputs.empty() ? from.taint : in.derive(all)->as<Opaque>()->taint;
     return name == text ? overrideOf(in, name, node).value_or(result) : result;
 }
 
 Value importedUnknown(In in, std::string path, std::string what) {
     Opaque* result = newUnknown(in, {"", std::move(what), in.currentNode()});
+    result->inert = isInert(path);
     result->path = std::move(path);
+    return result;
+}
+
+Value inertUnknown(In in, std::string what) {
+    Opaque* result = newUnknown(in, {"", std::move(what), in.currentNode()});
+    result->inert = true;
     return result;
 }
 
@@ -275,8 +304,17 @@ void doubt(In in, Value container, Value cause) {
     if (slot == nullptr) {
         noteLoss(in, container.object()->serial);
     }
-    slot = blend(in, {slot != nullptr ? Value(slot) : Value(), cause});
+    const bool isNew = slot == nullptr;
+    slot = blend(in, {isNew ? Value() : Value(slot), cause});
     slot->candidates = container;
+    slot->inert = false;
+    if (isNew) {
+        capture(in, *slot, {&container, 1});
+    }
+    if (const Dict* dict = container.as<Dict>(); isNew && dict != nullptr && dict->owner != nullptr) {
+        const Value owner = dict->owner;
+        expose(in, {&owner, 1}, Reach::Changes, Until::Now, cause);
+    }
 }
 
 Value nameValue(In in, std::string_view name, Value value, bool provisional) {

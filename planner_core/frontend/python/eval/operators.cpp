@@ -79,7 +79,7 @@ std::optional<Value> containerOperation(In in, Op op, Value left, Value right) {
         const auto asClass = [&](Value value) { return value.isNone() ? classOf(in, value) : value; };
         return in.tuple({asClass(left), asClass(right)});
     }
-    // A dict's keys and items are lists here, but take the operators of sets.
+    // As operands, a dict's keys and items are lists, but take the operators of sets.
     const auto setLike = [](Value value) { return value.is(Type::Set) || value.is(Type::List); };
     if (setLike(left) && setLike(right) && (op == Op::Sub || (op >= Op::BitOr && op <= Op::BitAnd))) {
         const auto asSet = [&](Value value) {
@@ -128,6 +128,14 @@ Value binaryOperation(In in, Op op, Value left, Value right) {
     if (op == Op::In || op == Op::NotIn) {
         return right.isOpaque() ? opaqueOperation(in, op, left, right)
                                 : Value::boolean(contains(in, right, left) == (op == Op::In));
+    }
+    // The reflected method of a subclass goes first.
+    if (left.is(Type::Instance) && right.is(Type::Instance) && classOf(in, left) != classOf(in, right) &&
+        classOf(in, right)->derivesFrom(classOf(in, left)) &&
+        (op >= Op::Eq || classOf(in, right)->attributes.find(std::string_view(fmt::format("__r{}__", stemOf(op)))))) {
+        if (const auto result = overloaded(in, op, right, left, true)) {
+            return *result;
+        }
     }
     if (const auto result = overloaded(in, op, left, right, false)) {
         return *result;
@@ -211,6 +219,9 @@ Value unaryOperation(In in, Op op, Value operand) {
 }  // namespace
 
 Value operandOf(In in, Value value) {
+    if (const auto* instance = value.as<Instance>(); instance != nullptr && instance->cls->unread != nullptr) {
+        return standingFor(in, instance->cls->unread, {value});
+    }
     return value.is(Type::Native) ? value.as<Native>()->operand(in).value_or(value) : value.plain();
 }
 
@@ -240,11 +251,20 @@ Value inPlace(In in, Op op, Value left, Value right) {
     if (const auto result = left.is(Type::Instance) ? trySpecial(in, left, "i", op, right) : std::nullopt) {
         return *result;
     }
+    if (left.is(Type::Instance) && !isFixed(left.plain()) && !left.plain().is(Type::Tuple) &&
+        left.as<Instance>()->payload) {
+        inPlace(in, op, left.plain(), right);
+        return left;
+    }
     if ((left.is(Type::List) && op == Op::Add) || (left.is(Type::Dict) && op == Op::BitOr)) {
         callWith(in, in.attribute(left, left.is(Type::List) ? "extend" : "update"), {right});
         return left;
     }
     const Value result = in.binary(op, left, right);
+    if (left.isUnknown()) {
+        // It may be a container, which keeps the elements of `right`.
+        expose(in, std::array{left, isFlat(in, right) ? Value() : right}, Reach::Changes, Until::Now);
+    }
     if (!left.is(Type::List) && (!left.is(Type::Set) || left.as<Dict>()->frozen)) {
         return result;
     }

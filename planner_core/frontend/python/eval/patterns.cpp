@@ -7,7 +7,7 @@ namespace {
 
 bool matches(In in, const Node& pattern, Value subject);
 
-void capture(In in, const Node& pattern, Value value) {
+void bindCapture(In in, const Node& pattern, Value value) {
     if (pattern.target != nullptr) {
         assign(in, *pattern.target, value);
     }
@@ -27,7 +27,7 @@ bool matchesSequence(In in, const Node& pattern, Value subject) {
     for (const Node* part : pattern.items) {
         if (part->kind == NodeKind::MatchStar) {
             const auto end = next + static_cast<std::ptrdiff_t>(items.size() + 1 - pattern.items.size());
-            capture(in, *part, in.list({next, end}));
+            bindCapture(in, *part, in.list({next, end}));
             next = end;
         } else if (!matches(in, *part, *next++)) {
             return false;
@@ -50,7 +50,7 @@ bool matchesMapping(In in, const Node& pattern, Value subject) {
         }
         erase(in, *rest, key);
     }
-    capture(in, pattern, rest);
+    bindCapture(in, pattern, rest);
     return true;
 }
 
@@ -99,7 +99,7 @@ bool matches(In in, const Node& pattern, Value subject) {
             if (pattern.value != nullptr && !matches(in, *pattern.value, subject)) {
                 return false;
             }
-            capture(in, pattern, subject);
+            bindCapture(in, pattern, subject);
             return true;
     }
 }
@@ -112,7 +112,7 @@ Value caseApplies(In in, const Node& option, Value subject) {
         }
     } catch (const Stuck& stop) {
         for (const Node* binder : boundNames(*option.target)) {
-            bindName(in, binder->name, blend(in, {stop.cause}));
+            bindName(in, binder->name, standingFor(in, stop.cause, {subject}));
         }
         return blend(in, {stop.cause});
     }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -20,6 +21,8 @@ using PlainFunction = Value (*)(In, Args);
 /// opaque in turn, so it never leaves the Interpreter.
 struct Stuck {
     Value cause;
+    /// The host knows that it cut a statement short.
+    bool reported = false;
 };
 
 /// How a statement ends; a later one goes further.
@@ -60,6 +63,10 @@ struct Class final : Object {
     PlainFunction construct = nullptr;
     /// It has a base that we do not know, so what it lacks is unknown.
     bool open = false;
+    /// That base is of a package that changes no attribute of the user's, such as torch.nn.Module.
+    bool inert = false;
+    /// Set if code that is not evaluated makes it and its instances: any other such base, or a metaclass.
+    Opaque* unread = nullptr;
     bool frozen = false;
     /// Completes a class that derives from this one, as a metaclass would.
     void (*finishSubclass)(In, Class&) = nullptr;
@@ -129,6 +136,8 @@ struct Activation : Frame {
     std::size_t forkDepth = 0;
     int tryDepth = 0;
     Errors errors = Errors::Throw;
+    /// Set by a `yield` at which the generator cannot be suspended.
+    Opaque* missedYield = nullptr;
     /// The outermost statement last. Not empty only while a generator is suspended or finds its way back.
     std::vector<Resume> resume;
 };
@@ -138,6 +147,17 @@ struct PossibleError {
     Value condition;
     /// Null if it may be of any class.
     Class* cls = nullptr;
+    /// The length of State::sinceError, and State::serial, at that point.
+    std::size_t mark = 0;
+    std::uint32_t serial = 0;
+};
+
+/// What code that is not evaluated may do with one variable at any later time.
+struct Watch {
+    Value cause;
+    bool assigns = false;
+    /// The functions that it may call and that read the variable.
+    std::vector<Function*> readers;
 };
 
 struct Operation {
@@ -187,6 +207,14 @@ struct State {
     /// The values that were overwritten inside the forks.
     std::vector<Change> trail;
     std::vector<PossibleError> possibleErrors;
+    /// The values that were overwritten after one of those, which an exception would have left in place. One with no
+    /// `space` is a container that changed.
+    std::vector<Change> sinceError;
+    /// What the next generator that is resumed raises at its `yield`.
+    std::optional<Value> thrown;
+    std::map<std::pair<const Namespace*, std::string_view>, Watch> watches;
+    /// The name of the innermost built-in function or type that is being called.
+    std::string_view builtin;
     /// The exceptions whose handlers are running.
     std::vector<PythonError> handling;
     int tryDepth = 0;
@@ -202,6 +230,9 @@ struct State {
     std::map<const Module*, std::filesystem::path> packageFolders;
     /// What each module took `*` from, where that cannot be listed.
     std::multimap<const Module*, Value> starImports;
+    std::set<std::string, std::less<>> unreadModules;
+    /// An import that was not found and whose names are never used: it is there for what it changes.
+    const Node* importForEffect = nullptr;
     /// The modules whose `starImports` are being searched; they may form a cycle.
     std::vector<const Module*> searching;
     /// Built-in names, methods and the library's own variables, each made on first use.

@@ -28,6 +28,9 @@ Flow execYield(In in, const Node& node) {
     if (state.forks.size() > state.frame().forkDepth) {
         stuck(in, state.forks.back().guard.condition);
     }
+    if (const auto thrown = resume ? std::exchange(state.thrown, std::nullopt) : std::nullopt) {
+        throwException(in, *thrown);
+    }
     std::optional<Value> next;
     Value source;
     if (node.kind == NodeKind::YieldFrom) {
@@ -74,7 +77,8 @@ void execAugmented(In in, const Node& node) {
     const Value object = eval(in, *target.value);
     const Value index = target.other != nullptr ? eval(in, *target.other) : Value();
     in.state().node = &target;
-    const Value old = target.kind == NodeKind::Attribute ? in.attribute(object, target.name) : in.item(object, index);
+    const Value old = target.kind == NodeKind::Attribute ? in.attribute(object, privateName(in, target, target.name))
+                                                         : in.item(object, index);
     assignPart(in, target, object, index, updated(old));
 }
 
@@ -93,7 +97,7 @@ void execDelete(In in, const Node& target) {
     if (target.kind == NodeKind::Name) {
         bindName(in, target.name, std::nullopt);
     } else if (target.kind == NodeKind::Attribute) {
-        setAttribute(in, eval(in, *target.value), target.name, std::nullopt);
+        setAttribute(in, eval(in, *target.value), privateName(in, target, target.name), std::nullopt);
     } else if (target.kind == NodeKind::Subscript) {
         const Value object = eval(in, *target.value);
         putItem(in, object, eval(in, *target.other), std::nullopt);
@@ -171,7 +175,9 @@ Flow dispatch(In in, const Node& node) {
             break;
         default:
             if (node.target != nullptr) {
-                bindName(in, node.target->name, in.unknown(abridged(node.source())));
+                // An `async def` may reach any of its module.
+                bindName(in, node.target->name,
+                         standingFor(in, in.unknown(abridged(node.source())), {in.state().scope().module}));
             }
     }
     return Flow::Normal;
@@ -188,7 +194,7 @@ bool tolerates(In in, const PythonError& error) {
     return !deliberate || (state.tryDepth == 0 && state.forks.size() == frame.forkDepth);
 }
 
-void tolerate(In in, const Node& node, const PythonError& error) {
+Flow tolerate(In in, const Node& node, const PythonError& error) {
     constexpr std::size_t kMostKept = 100;
     State& state = in.state();
     if (state.pace == Pace::Exact && state.tolerated.size() < kMostKept) {
@@ -196,18 +202,25 @@ void tolerate(In in, const Node& node, const PythonError& error) {
     }
     state.node = error.node != nullptr ? error.node : &node;
     const Value cause = in.unknown("a statement that failed with " + abridged(error.cause()));
+    notePossibleError(in, cause, nullptr);
+    if (node.kind != NodeKind::Assert && node.kind != NodeKind::Raise && node.kind != NodeKind::FunctionDef) {
+        skipCode(in, node, state.scope(), cause);
+    }
     for (const Node* binder : boundNames(node)) {
         const Name name = boundName(*binder);
         bindName(in, name, nameValue(in, name.text, cause, false));
     }
-    // `sizes.append(f())` and `sizes[k] = f()` leave `sizes` incomplete.
-    const Node* changed = node.kind == NodeKind::Assign ? node.items.front() : node.target;
-    if (node.kind == NodeKind::Expr && node.value->kind == NodeKind::Call) {
-        changed = node.value->value;
-    }
-    if (changed != nullptr && changed->value != nullptr && changed->value->kind == NodeKind::Name) {
-        doubt(in, in.variable(changed->value->name).value_or(Value()), cause);
-    }
+    const Block leave = [&] {
+        state.frame().result = cause;
+        return Flow::Return;
+    };
+    const auto returns = [&](const Node& part) {
+        return part.kind == NodeKind::Return &&
+               part.enclosing(NodeKind::FunctionDef) == node.enclosing(NodeKind::FunctionDef);
+    };
+    return node.kind == NodeKind::Return ? leave()
+           : node.any(returns)           ? branch(in, node, cause, leave, {})
+                                         : Flow::Normal;
 }
 
 Flow exec(In in, const Node& node) {
@@ -215,22 +228,23 @@ Flow exec(In in, const Node& node) {
     const Setting current(state.frame().statement, &node);
     state.node = &node;
     spend(in, 1);
-    const auto run = [&] {
+    try {
         const Flow flow = descend(in, [&] { return dispatch(in, node); });
+        if (Opaque* cause = std::exchange(state.frame().missedYield, nullptr)) {
+            stuck(in, cause);
+        }
         state.host.executed(in, node);
         return flow;
-    };
-    if (state.frame().errors == Errors::Throw && state.pace == Pace::Exact) {
-        return run();
-    }
-    try {
-        return run();
     } catch (const PythonError& error) {
         if (!tolerates(in, error)) {
             throw;
         }
-        tolerate(in, node, error);
-        return Flow::Normal;
+        return tolerate(in, node, error);
+    } catch (Stuck& stop) {
+        if (!std::exchange(stop.reported, true)) {
+            state.host.skipped(in, node, stop.cause);
+        }
+        throw;
     }
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -127,7 +128,8 @@ void putSlice(In in, std::vector<Value>& items, const Bounds& slice, std::option
 }
 
 /// Under an unknown condition, an element that is overwritten holds either value.
-Value overwritten(In in, const Object& container, Value old, Value value) {
+Value overwritten(In in, Object& container, Value old, Value value) {
+    noteAfterError(in, container.serial, {.value = &container});
     const auto condition = unknownGuardOver(in, container);
     if (condition && !old.isOpaque() && !old.identical(value)) {
         noteLoss(in, container.serial);
@@ -245,6 +247,14 @@ Value getItem(In in, Value container, Value index) {
     if (const auto item = container.is(Type::Native) ? container.as<Native>()->item(in, index) : std::nullopt) {
         return *item;
     }
+    if (const auto* instance = container.as<Instance>()) {
+        if (instance->cls->open && !instance->payload) {
+            return standingFor(in, in.unknown("an item of " + typeName(in, container)), {container});
+        }
+        if (instance->cls->lookUp("__missing__") && findEntry(in, needDict(in, container), index) == nullptr) {
+            return callSpecial(in, container, "__missing__", {index}).value_or(Value());
+        }
+    }
     container = settle(container.plain());
     if (auto* opaque = container.as<Opaque>()) {
         return reach(in, *opaque, "[]", {&index, 1});
@@ -266,6 +276,10 @@ Value getItem(In in, Value container, Value index) {
         case Type::Range:
             return rangeItem(in, *container.as<Bounds>(), index);
         case Type::Dict:
+            if (index.isOpaque() && !container.as<Dict>()->factory.isNone()) {
+                doubt(in, container, index);
+                return settle(container);
+            }
             return index.isOpaque() ? anyElement(in, container, index) : dictItem(in, *container.as<Dict>(), index);
         case Type::Class:
             // An enum's member, or else a generic type such as list[int].
@@ -288,9 +302,16 @@ void putItem(In in, Value container, Value index, std::optional<Value> value, st
         native->setItem(in, index, value.value_or(Value()));
         return;
     }
-    if (const auto* opaque = container.as<Opaque>()) {
+    if (const auto* opaque = settle(container.plain()).as<Opaque>()) {
         if (value && opaque->candidates.is(Type::Dict)) {
             insert(in, *opaque->candidates.as<Dict>(), index, *value, source);
+        }
+        // A container in doubt still holds its elements, unless other code has it too.
+        const Object* known = opaque->candidates.is(Type::Dict) && opaque->candidates.as<Dict>()->owner == nullptr
+                                  ? opaque->candidates.object()
+                                  : nullptr;
+        if (known == nullptr || known->escaped) {
+            expose(in, std::array{container, index, value.value_or(Value())}, Reach::Changes, Until::Forever);
         }
         return;
     }
@@ -304,7 +325,7 @@ void putItem(In in, Value container, Value index, std::optional<Value> value, st
             in.raise("TypeError", fmt::format("'{}' object does not support item assignment", typeName(in, container)));
         }
     } catch (const Stuck& stop) {
-        doubt(in, container, stop.cause);
+        doubt(in, container, standingFor(in, stop.cause, {value.value_or(Value())}));
     }
 }
 

@@ -79,10 +79,11 @@ void unpack(In in, const Node& target, Value value) {
         try {
             values = valuesToUnpack(in, value, parts.size(), starred);
         } catch (const Stuck& stop) {
-            cause = stop.cause;
+            cause = standingFor(in, stop.cause, {value});
         }
     }
     if (cause) {
+        notePossibleError(in, *cause, nullptr);
         for (const Node* part : parts) {
             const Opaque& whole = *cause->as<Opaque>();
             Opaque* piece = blend(in, {*cause});
@@ -135,6 +136,7 @@ Scope& openScope(In in, const Node* node, Scope* parent) {
     Scope& scope = *state.freeScopes.back();
     state.freeScopes.pop_back();
     scope = {.node = node, .parent = parent, .module = parent->module, .serial = ++state.serial};
+    scope.variables.ofVariables = node == nullptr || node->kind != NodeKind::ClassDef;
     return scope;
 }
 
@@ -157,6 +159,9 @@ Value loadName(In in, const Node& node) {
     }
     state.node = &node;
     const std::optional<Value> fromStar = starImported(in, *scope.module, node.name);
+    if (Opaque* cause = scope.module->scope.variables.doubt; cause != nullptr && !fromStar) {
+        return nameValue(in, node.name.text, cause, true);
+    }
     if (!fromStar) {
         in.raise("NameError", fmt::format("name '{}' is not defined", node.name.text));
     }
@@ -173,7 +178,8 @@ void assignPart(In in, const Node& target, Value object, Value index, Value valu
     state.node = &target;
     if (target.kind == NodeKind::Attribute) {
         value = nameValue(in, target.name.text, value, false);
-        setAttribute(in, object, target.name, state.host.assign(in, target, std::nullopt, value));
+        setAttribute(in, object, privateName(in, target, target.name),
+                     state.host.assign(in, target, std::nullopt, value));
         return;
     }
     const Node* statement = target.statement();
@@ -224,6 +230,19 @@ std::vector<const Node*> boundNames(const Node& statement) {
         pending.insert(pending.end(), children.begin(), children.end());
     }
     return found;
+}
+
+Scope& enclosingScope(In in) {
+    Scope& scope = in.state().scope();
+    return scope.node != nullptr && scope.node->kind == NodeKind::ClassDef ? *scope.parent : scope;
+}
+
+Name privateName(In in, const Node& place, const Name& name) {
+    const Node* cls =
+        name.text.starts_with("__") && !name.text.ends_with("__") ? place.enclosing(NodeKind::ClassDef) : nullptr;
+    const std::size_t first = cls != nullptr ? cls->name.text.find_first_not_of('_') : std::string_view::npos;
+    return first == std::string_view::npos ? name
+                                           : in.keep(fmt::format("_{}{}", cls->name.text.substr(first), name.text));
 }
 
 Name boundName(const Node& binder) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 
@@ -29,7 +30,13 @@ Value extreme(In in, Args args, bool largest) {
     Value bestKey = keyOf(best);
     for (const Value item : std::span(items).subspan(1)) {
         const Value itemKey = keyOf(item);
-        if (largest ? less(in, bestKey, itemKey) : less(in, itemKey, bestKey)) {
+        const Value better =
+            in.truth(largest ? in.binary(Op::Lt, bestKey, itemKey) : in.binary(Op::Lt, itemKey, bestKey));
+        spend(in, 1);
+        if (better.isOpaque()) {
+            stuck(in, standingFor(in, better, {items.front()}));
+        }
+        if (better.wide() != 0) {
             best = item;
             bestKey = itemKey;
         }
@@ -119,11 +126,7 @@ Value next(In in, Args args) {
     if (iterator == nullptr) {
         wrongType(in, "an iterator", first(in, args));
     }
-    const Next value = advance(in, *iterator);
-    if (const auto condition = unknownGuardOver(in, *iterator)) {
-        iterator->doubt = condition->as<Opaque>();
-        noteLoss(in, iterator->serial);
-    }
+    const Next value = advance(in, *iterate(in, iterator));
     if (!value && !args.get(1)) {
         in.raise("StopIteration", "");
     }
@@ -184,7 +187,8 @@ std::string_view attributeName(In in, Args args) {
 Value getattr(In in, Args args) {
     const std::string_view name = attributeName(in, args);
     if (const auto fallback = args.get(2)) {
-        return in.findAttribute(first(in, args), name).value_or(*fallback);
+        const Value found = in.findAttribute(first(in, args), name).value_or(*fallback);
+        return found.isUnknown() && !isFixed(*fallback) ? standingFor(in, found, {*fallback}) : found;
     }
     return in.attribute(first(in, args), name);
 }
@@ -217,12 +221,64 @@ Value callable(In in, Args args) {
 }
 
 Value vars(In in, Args args) {
-    return dictOf(in, args.get(0) ? needInstance(in, *args.get(0)).attributes : in.state().scope().variables);
+    Scope& scope = in.state().scope();
+    if (const auto object = args.get(0)) {
+        return in.attribute(*object, "__dict__");
+    }
+    if (scope.node != nullptr && scope.node->kind == NodeKind::ClassDef) {
+        unsupported(in, "the variables of a class body");
+    }
+    return scope.parent == nullptr ? mirrorOf(in, scope.module) : dictOf(in, scope.variables);
+}
+
+/// setattr() and delattr(). With a name that is not known, any attribute may change.
+Value changeAttribute(In in, Args args, std::optional<Value> value) {
+    if (const Value name = needArgument(in, args, 1); name.isOpaque()) {
+        expose(in, std::array{first(in, args), value.value_or(Value())}, Reach::Changes, Until::Now, name);
+    } else {
+        setAttribute(in, first(in, args), attributeName(in, args), value);
+    }
+    return {};
+}
+
+/// exec() and eval(). The text may bind any global, and change whatever the variables in sight hold.
+Value runText(In in, Args args) {
+    Scope& scope = in.state().scope();
+    const Value cause = in.unknown("code that is made from text");
+    std::vector<Value> reached = args.values();
+    if (!givenArgument(args, 1, "globals")) {
+        reached.emplace_back(scope.module);
+        reached.push_back(dictOf(in, scope.variables));
+    }
+    expose(in, reached, Reach::Changes, Until::Now, cause);
+    const Dict* globals = args.get(1, "globals").value_or(Value()).as<Dict>();
+    if (!givenArgument(args, 1, "globals") || (globals != nullptr && globals->owner == scope.module)) {
+        forgetGlobals(in, *scope.module, cause);
+    }
+    in.state().host.skipped(in, *in.currentNode(), cause);
+    return cause;
+}
+
+Value evaluateText(In in, Args args) {
+    const auto text = args.values().size() == 1 ? first(in, args).asString() : std::nullopt;
+    const Node* expression = nullptr;
+    try {
+        expression = text ? &parseExpression(in, *text) : nullptr;
+    } catch (const LimitError&) {
+        throw;
+    } catch (const InputError& error) {
+        in.raise("SyntaxError", error.cause());
+    }
+    // A call in it would have no place in the user's file.
+    const bool plain =
+        expression != nullptr && !expression->any([](const Node& node) { return node.kind == NodeKind::Call; });
+    return plain ? in.evaluate(*expression) : runText(in, args);
 }
 
 Value describe(In in, Args args, Descriptor::Kind kind) {
     auto* descriptor = in.make<Descriptor>(kind, needArgument(in, args, 0, "fget"));
     descriptor->setter = givenArgument(args, 1, "fset");
+    capture(in, *descriptor, args.values());
     return descriptor;
 }
 
@@ -245,11 +301,7 @@ constexpr TableEntry kBuiltinFunctions[] = {
          return in.string(encodeCharacter(static_cast<char32_t>(code)));
      }},
     {"classmethod", [](In in, Args args) { return describe(in, args, Descriptor::Kind::ClassMethod); }},
-    {"delattr",
-     [](In in, Args args) {
-         setAttribute(in, first(in, args), attributeName(in, args), std::nullopt);
-         return Value();
-     }},
+    {"delattr", [](In in, Args args) { return changeAttribute(in, args, std::nullopt); }},
     {"divmod",
      [](In in, Args args) {
          const Value divisor = needArgument(in, args, 1);
@@ -257,20 +309,34 @@ constexpr TableEntry kBuiltinFunctions[] = {
              {in.binary(Op::FloorDiv, first(in, args), divisor), in.binary(Op::Mod, first(in, args), divisor)});
      }},
     {"enumerate", enumerate},
+    {"eval", evaluateText},
+    {"exec", runText},
     {"exit", exitProgram},
+    {"__import__",
+     [](In in, Args args) {
+         const std::string_view name = needString(in, first(in, args));
+         const Value module = callWith(in, *importlibAttribute(in, "import_module"), {first(in, args)});
+         return args.get(3, "fromlist") ? module : importModule(in, name.substr(0, name.find('.')));
+     }},
     {"filter", filter},
     {"format",
      [](In in, Args args) {
          return in.string(formatValue(in, first(in, args), args.get(1) ? needString(in, *args.get(1)) : ""));
      }},
     {"getattr", getattr},
-    {"globals", [](In in, Args) { return dictOf(in, in.state().scope().module->scope.variables); }},
+    {"globals", [](In in, Args) { return mirrorOf(in, in.state().scope().module); }},
     {"hasattr", hasattr},
     {"hex", [](In in, Args args) { return inBase(in, args, "#x"); }},
     {"isinstance",
      [](In in, Args args) { return Value::boolean(isInstance(in, first(in, args), needArgument(in, args, 1))); }},
     {"issubclass", issubclass},
-    {"iter", [](In in, Args args) -> Value { return iterate(in, first(in, args)); }},
+    {"iter",
+     [](In in, Args args) -> Value {
+         if (args.get(1)) {
+             unsupported(in, "iter() with a sentinel");
+         }
+         return iterate(in, first(in, args));
+     }},
     {"len", [](In in, Args args) { return Value::integer(lengthOf(in, first(in, args))); }},
     {"locals", vars},
     {"map", map},
@@ -295,14 +361,13 @@ constexpr TableEntry kBuiltinFunctions[] = {
      [](In in, Args args) -> Value {
          const Value backwards = in.make<Bounds>(Type::Slice, Value(), Value(), Value::integer(-1));
          const Value source = first(in, args);
+         if (const auto own = callSpecial(in, source, "__reversed__")) {
+             return *own;
+         }
          return iterate(in, getItem(in, source.is(Type::Range) ? source : in.list(collect(in, source)), backwards));
      }},
     {"round", round},
-    {"setattr",
-     [](In in, Args args) {
-         setAttribute(in, first(in, args), attributeName(in, args), needArgument(in, args, 2));
-         return Value();
-     }},
+    {"setattr", [](In in, Args args) { return changeAttribute(in, args, needArgument(in, args, 2)); }},
     {"sorted",
      [](In in, Args args) {
          std::vector<Value> items = collect(in, first(in, args));

@@ -105,12 +105,11 @@ constexpr TableEntry kListChanges[] = {
      }},
 };
 
-Value viewOf(In in, Args args, bool withKeys) {
-    std::vector<Value> items;
-    for (const Dict::Entry& entry : dictIn(in, args).entries) {
-        items.push_back(withKeys ? in.tuple({entry.key, entry.value}) : entry.value);
-    }
-    return in.list(std::move(items));
+template <DictView::Kind kKind>
+Value viewOf(In in, Args args) {
+    auto* view = in.make<DictView>(dictIn(in, args), kKind);
+    capture(in, *view, args.positional);
+    return view;
 }
 
 void fill(In in, Dict& dict, std::optional<Value> source, Args args) {
@@ -132,8 +131,12 @@ Value copyDict(In in, Args args) {
 }
 
 Value clearDict(In in, Args args) {
-    dictIn(in, args).entries.clear();
-    dictIn(in, args).buckets.clear();
+    Dict& dict = dictIn(in, args);
+    for (const Value key : dict.owner != nullptr ? keysOf(dict) : std::vector<Value>()) {
+        erase(in, dict, key);
+    }
+    dict.entries.clear();
+    dict.buckets.clear();
     return {};
 }
 
@@ -154,9 +157,9 @@ constexpr TableEntry kDictQueries[] = {
          const Dict::Entry* entry = findEntry(in, dictIn(in, args), operand(in, args));
          return entry != nullptr ? entry->value : args.get(2).value_or(Value());
      }},
-    {"keys", [](In in, Args args) { return in.list(keysOf(dictIn(in, args))); }},
-    {"values", [](In in, Args args) { return viewOf(in, args, false); }},
-    {"items", [](In in, Args args) { return viewOf(in, args, true); }},
+    {"keys", viewOf<DictView::Kind::Keys>},
+    {"values", viewOf<DictView::Kind::Values>},
+    {"items", viewOf<DictView::Kind::Items>},
     {"copy", copyDict},
     {"__getitem__", [](In in, Args args) { return getItem(in, &dictIn(in, args), operand(in, args)); }},
     {"__setitem__",

@@ -98,45 +98,81 @@ Value updateWrapper(In in, Value wrapper, Value wrapped) {
     return wrapper;
 }
 
-/// Only numbers and strings are remembered: a host that walks a cached kernel factory again must see its body again.
-Value memoise(In in, Value function) {
+/// Whether it holds nothing of the host's, and no function that might build a kernel.
+bool isPlainData(Value value, int levels = 3) {
+    return value.type() <= Type::Str || ((value.type() <= Type::Slice || value.is(Type::Instance)) &&
+                                         (levels == 0 || std::ranges::all_of(contentsOf(value), [&](Value part) {
+                                              return isPlainData(part, levels - 1);
+                                          })));
+}
+
+/// Only plain data is remembered: a host that walks a cached kernel factory again must see its body again.
+Value callCached(In in, Value function, Dict& known, Value most, Args args) {
+    std::vector<Value> parts = args.values();
+    for (const auto& keyword : args.keywords) {
+        parts.push_back(in.string(std::string(keyword.first)));
+    }
+    const Value key = in.tuple(std::move(parts));
+    const Value kept = orOpaque(in, [&] {
+        const Dict::Entry* entry = findEntry(in, known, key);
+        return entry != nullptr ? in.tuple({entry->value}) : Value();
+    });
+    if (kept.is(Type::Tuple)) {
+        if (most.isNone() || std::ssize(known.entries) <= most.asInt()) {
+            return kept.asItems()->front();
+        }
+        const Value cause = in.unknown("what a full cache keeps");
+        expose(in, {&function, 1}, Reach::Calls, Until::Now, cause);
+        return standingFor(in, cause, {kept});
+    }
+    const Host& host = in.state().host;
+    const std::size_t before = host.recorded() + host.found();
+    const Value result = in.call(function, args);
+    if (kept.isNone() && isPlainData(result) && host.recorded() + host.found() == before) {
+        insert(in, known, key, result);
+    }
+    return result;
+}
+
+Value memoise(In in, Value function, Value most) {
     if (!function.is(Type::Function)) {
         return function;
     }
-    const Value made =
-        in.function(function.as<Function>()->node->name.text, [function, known = in.dict()](In inner, Args args) {
-            const auto simple = [](Value value) { return value.type() <= Type::Str; };
-            if (!args.keywords.empty() || args.rest != nullptr || !std::ranges::all_of(args.positional, simple)) {
-                return inner.call(function, args);
-            }
-            const Value key = inner.tuple(args.positional);
-            if (const Dict::Entry* entry = findEntry(inner, *known, key)) {
-                return entry->value;
-            }
-            const Value result = inner.call(function, args);
-            if (simple(result) && !result.isNone()) {
-                insert(inner, *known, key, result);
-            }
-            return result;
-        });
-    Builtin& cached = *made.as<Builtin>();
-    cached.isMethod = true;
-    cached.attributes.set("__wrapped__", function);
-    return made;
+    Dict* known = in.dict();
+    auto* cached = in.function(function.as<Function>()->node->name.text, {}).as<Builtin>();
+    cached->call = [=](In inner, Args args) {
+        const Value result = callCached(inner, function, *known, most, args);
+        capture(inner, *cached, {&result, 1});
+        if (cached->escaped) {
+            expose(inner, {&result, 1}, Reach::Changes, Until::Forever);
+        }
+        return result;
+    };
+    cached->isMethod = true;
+    cached->attributes.set("__wrapped__", function);
+    cached->attributes.set("cache_clear", in.function("cache_clear", [known](In, Args) {
+        known->entries.clear();
+        known->buckets.clear();
+        return Value();
+    }));
+    return cached;
 }
 
-Value cache(In in, Args args) {
+Value leastRecentlyUsed(In in, Args args) {
+    const Value usual = Value::integer(128);
     if (!args.positional.empty() && args.positional[0].type() >= Type::Function && !args.positional[0].isOpaque()) {
-        return memoise(in, args.positional[0]);
+        return memoise(in, args.positional[0], usual);
     }
-    return in.function("cache", [](In inner, Args call) { return memoise(inner, needArgument(inner, call, 0)); });
+    return in.function("cache", [most = args.get(0, "maxsize").value_or(usual)](In inner, Args call) {
+        return memoise(inner, needArgument(inner, call, 0), most);
+    });
 }
 
 constexpr TableEntry kFunctools[] = {
     {"partial", partial},
     {"reduce", reduce},
-    {"cache", cache},
-    {"lru_cache", cache},
+    {"cache", [](In in, Args args) { return memoise(in, needArgument(in, args, 0), {}); }},
+    {"lru_cache", leastRecentlyUsed},
     {"wraps",
      [](In in, Args args) {
          return in.function("wraps", [wrapped = needArgument(in, args, 0)](In inner, Args call) {
@@ -147,24 +183,38 @@ constexpr TableEntry kFunctools[] = {
      [](In in, Args args) { return updateWrapper(in, needArgument(in, args, 0), needArgument(in, args, 1)); }},
     {"cached_property",
      [](In in, Args args) -> Value {
-         return in.make<Descriptor>(Descriptor::Kind::CachedProperty, needArgument(in, args, 0));
+         auto* descriptor = in.make<Descriptor>(Descriptor::Kind::CachedProperty, needArgument(in, args, 0));
+         capture(in, *descriptor, args.positional);
+         return descriptor;
      }},
 };
 
-/// Runs a generator up to its `yield` on entry, and to its end on exit.
-class GeneratorContext final : public Native {
-public:
-    explicit GeneratorContext(Value generator) : generator_(generator) {}
-    std::string describe() const override { return "<context manager>"; }
-    Value enter(In in) override { return resume(in); }
-    void exit(In in) override { resume(in); }
+/// Runs the generator of a `contextmanager` to its next `yield`, or to its end.
+Value resumeContext(In in, Args args) {
+    return advance(in, *iterate(in, in.attribute(args.positional[0], "gen"))).value_or(Value());
+}
 
-private:
-    Value resume(In in) const {
-        return orOpaque(in, [&] { return advance(in, *iterate(in, generator_)).value_or(Value()); });
-    }
+Value exitGenerator(In in, Args args) {
+    const auto exception = givenArgument(args, 2);
+    const Setting thrown(in.state().thrown, exception);
+    resumeContext(in, args);
+    return Value::boolean(exception.has_value());
+}
 
-    Value generator_;
+/// As a decorator, it makes a new generator for each call.
+Value decorateWithContext(In in, Args args) {
+    expose(in, args.values(), Reach::Changes, Until::Forever);
+    unsupported(in, "a context manager that is used as a decorator");
+}
+
+constexpr TableEntry kGeneratorContext[] = {
+    {"__enter__", resumeContext}, {"__exit__", exitGenerator}, {"__call__", decorateWithContext}};
+
+struct NullContext final : Native {
+    explicit NullContext(Value given) : result(given) {}
+    std::string describe() const override { return "<nullcontext>"; }
+    Value enter(In /*in*/) override { return result; }
+    Value result;
 };
 
 constexpr TableEntry kSuppress[] = {
@@ -184,13 +234,16 @@ constexpr TableEntry kContextlib[] = {
     {"contextmanager",
      [](In in, Args args) {
          const Value made = in.function("contextmanager", [function = needArgument(in, args, 0)](In inner, Args call) {
-             return inner.make<GeneratorContext>(inner.call(function, call));
+             auto* manager =
+                 inner.make<Instance>(libraryClass(inner, "contextlib.GeneratorContext", kGeneratorContext));
+             manager->attributes.set("gen", inner.call(function, call));
+             manager->attributes.set("__wrapped__", function);
+             return manager;
          });
          made.as<Builtin>()->isMethod = true;
          return made;
      }},
-    {"nullcontext",
-     [](In in, Args args) -> Value { return in.make<GeneratorContext>(in.tuple({args.get(0).value_or(Value())})); }},
+    {"nullcontext", [](In in, Args args) -> Value { return in.make<NullContext>(args.get(0).value_or(Value())); }},
 };
 
 /// `copies` holds what a deep copy has made so far; without it the copy is shallow.
@@ -220,7 +273,13 @@ Value copyValue(In in, Value value, std::map<const Object*, Value>* copies) {
     if (instance == nullptr || instance->cls->members != nullptr) {
         return value;
     }
+    for (const char* hook : {"__copy__", "__deepcopy__", "__getstate__", "__reduce__", "__setstate__"}) {
+        if (instance->cls->unread != nullptr || instance->cls->lookUp(hook)) {
+            unsupported(in, "a class's own way to copy");
+        }
+    }
     auto* made = remember(in.make<Instance>(instance->cls)).as<Instance>();
+    made->attributes.doubt = instance->attributes.doubt;
     reserve(in, 2 * instance->attributes.entries().size() * sizeof(Namespace::Entry));
     for (const auto& [name, attribute] : instance->attributes.entries()) {
         made->attributes.set(name, attribute ? std::optional(inner(*attribute)) : attribute);

@@ -43,6 +43,8 @@ Value makeInt(In in, Args args);
 Value makeFloat(In in, Args args);
 Value makeDict(In in, Args args);
 void sortValues(In in, std::vector<Value>& items, Args options);
+/// The dict that os.environ is.
+Value environment(In in);
 /// types.SimpleNamespace.
 Class* namespaceClass(In in);
 Value dictOf(In in, const Namespace& attributes);
@@ -66,6 +68,8 @@ std::optional<Value> torchAttribute(In in, std::string_view name);
 std::optional<Value> torchNnAttribute(In in, std::string_view name);
 std::optional<Value> torchAutogradAttribute(In in, std::string_view name);
 std::optional<Value> copyAttribute(In in, std::string_view name);
+std::optional<Value> jsonAttribute(In in, std::string_view name);
+std::optional<Value> importlibAttribute(In in, std::string_view name);
 std::optional<Value> contextlibAttribute(In in, std::string_view name);
 std::optional<Value> numberMethod(In in, std::string_view type, std::string_view name);
 /// typing.NamedTuple.

@@ -100,7 +100,9 @@ constexpr LibraryModule kModules[] = {
     {"dataclasses", dataclassesAttribute},
     {"enum", enumAttribute},
     {"functools", functoolsAttribute},
+    {"importlib", importlibAttribute},
     {"itertools", itertoolsAttribute},
+    {"json", jsonAttribute},
     {"math", mathAttribute},
     {"numbers", hint},
     {"operator", operatorAttribute},
@@ -130,6 +132,7 @@ std::optional<Value> libraryModule(In in, std::string_view name) {
     const auto [known, added] = in.state().modules.try_emplace(std::string(name));
     if (added) {
         Module* module = in.module(std::string(name));
+        module->serial = module->scope.serial = 0;  // Older than any condition.
         module->provide = entry->attribute;
         known->second = module;
     }

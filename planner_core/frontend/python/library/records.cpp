@@ -80,7 +80,8 @@ std::vector<Value> fillFields(In in, Instance& self, const Class& cls, Args args
         }
         values.push_back(nameValue(in, field.name.text, value.value_or(Value()), true));
         if (value && !field.transient) {
-            self.attributes.set(field.name, values.back());
+            cls.frozen ? store(in, self.attributes, self.serial, field.name, values.back())
+                       : setAttribute(in, &self, field.name, values.back());
         }
     }
     if (position < args.positional.size()) {
@@ -197,7 +198,8 @@ Value unfold(In in, Value self, bool asDict) {
         if (!field.transient) {
             const Value value = in.attribute(self, field.name);
             const bool nested = value.is(Type::Instance) && isDataclass(in, value);
-            values.push_back(nested ? descend(in, [&] { return unfold(in, value, asDict); }) : value);
+            values.push_back(nested ? descend(in, [&] { return unfold(in, value, asDict); })
+                                    : callWith(in, *copyAttribute(in, "deepcopy"), {value}));
             insert(in, *dict, in.string(std::string(field.name.text)), values.back());
         }
     }

@@ -9,8 +9,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Value environment(In in) {
-    return once(in, "os.environ", [&] { return in.dict(); });
+/// It was there before any condition under which it is first named.
+Value fromTheStart(Value container) {
+    container.object()->serial = 0;
+    return container;
 }
 
 fs::path normalised(const fs::path& path) {
@@ -73,6 +75,26 @@ private:
     fs::path path_;
 };
 
+/// sys.modules and sys._getframe, which lead to the variables of any module.
+struct Reflection final : Native {
+    std::string describe() const override { return "the modules in sys"; }
+    std::optional<Value> attribute(In in, std::string_view /*name*/) override { return anyModule(in); }
+    std::optional<Value> call(In in, Args /*args*/) override { return anyModule(in); }
+    std::optional<Value> operand(In in) override { return in.unknown(describe()); }
+    std::optional<Value> item(In in, Value index) override {
+        Module* own = in.state().scope().module;
+        const auto name = index.asString();
+        return !name                                     ? anyModule(in)
+               : name == own->name || name == "__main__" ? Value(name == "__main__" ? in.state().mainModule : own)
+                                                         : importModule(in, *name);
+    }
+
+    Value anyModule(In in) const {
+        return standingFor(in, in.unknown(describe()),
+                           {in.state().mainModule, in.state().scope().module, in.tuple(finishedModules(in))});
+    }
+};
+
 fs::path pathArgument(In in, Args args) {
     return Path::of(in, needArgument(in, args, 0));
 }
@@ -104,6 +126,18 @@ constexpr TableEntry kOsPath[] = {
 constexpr TableEntry kPathlib[] = {
     {"Path", [](In in, Args args) -> Value { return in.make<Path>(Path::joined(in, args)); }}};
 
+constexpr TableEntry kImportlib[] = {
+    {"import_module",
+     [](In in, Args args) {
+         const auto name = needArgument(in, args, 0, "name").asString();
+         if (!name || name->empty() || name->starts_with('.')) {
+             expose(in, finishedModules(in), Reach::Changes, Until::Forever);
+             unsupported(in, "a module whose name is not known");
+         }
+         return importModule(in, *name);
+     }},
+};
+
 constexpr TableEntry kSys[] = {
     {"exit",
      [](In in, Args args) {
@@ -117,6 +151,14 @@ constexpr TableEntry kSys[] = {
 
 }  // namespace
 
+Value environment(In in) {
+    return once(in, "os.environ", [&] { return fromTheStart(in.dict()); });
+}
+
+std::optional<Value> importlibAttribute(In in, std::string_view name) {
+    return fromTable(in, kImportlib, name);
+}
+
 std::optional<Value> osAttribute(In in, std::string_view name) {
     return name == "environ" ? environment(in) : fromTable(in, kOs, name);
 }
@@ -128,8 +170,19 @@ std::optional<Value> pathlibAttribute(In in, std::string_view name) {
 }
 
 std::optional<Value> sysAttribute(In in, std::string_view name) {
-    if (name == "path" || name == "argv") {
-        return name == "path" ? in.list({}) : in.list({in.unknown("the script's name")});
+    Module* main = in.state().mainModule;
+    if (name == "path") {
+        const auto file =
+            main != nullptr && !main->tree->path.empty() ? main->scope.variables.find("__file__") : std::nullopt;
+        return fromTheStart(file && file->asString()
+                                ? in.list({in.string(fs::path(*file->asString()).parent_path().string())})
+                                : in.list({}));
+    }
+    if (name == "argv") {
+        return fromTheStart(in.list({in.unknown("the script's name")}));
+    }
+    if (main != nullptr && (name == "modules" || name == "_getframe")) {
+        return in.make<Reflection>();
     }
     return name == "maxsize" ? Value::integer(std::numeric_limits<std::int64_t>::max()) : fromTable(in, kSys, name);
 }

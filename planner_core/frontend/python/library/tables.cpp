@@ -32,7 +32,13 @@ Value callMutating(In in, PlainFunction call, Args args) {
         touch(in, self);
         return result;
     } catch (const Stuck& stop) {
-        doubt(in, self, stop.cause);
+        // It may now hold the other arguments, or their elements.
+        Opaque* cause = blend(in, {stop.cause});
+        capture(in, *cause, args.values());
+        doubt(in, self, cause);
+        if (self.plain().object() != nullptr && self.plain().object()->escaped) {
+            expose(in, args.values(), Reach::Changes, Until::Forever, cause);
+        }
         throw;
     }
 }

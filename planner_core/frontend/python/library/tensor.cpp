@@ -37,7 +37,7 @@ Value multiply(In in, const Tensor& first, const Tensor& second) {
 }  // namespace
 
 void notFollowed(In in) {
-    unsupported(in, "a tensor operation that is not followed");
+    stuck(in, inertUnknown(in, "a tensor operation that is not followed"));
 }
 
 Tensor& needTensor(In in, Value value) {
@@ -134,7 +134,7 @@ std::optional<Value> Tensor::binary(In in, Op op, Value other, bool reflected) {
 }
 
 std::optional<Value> Tensor::operand(In in) {
-    return in.unknown("a tensor's contents");
+    return inertUnknown(in, "a tensor's contents");
 }
 
 }  // namespace tileplan::py

@@ -45,14 +45,21 @@ Value view(In in, Args args) {
     return reshaped(in, args, shape);
 }
 
+/// A string, `torch.device(...)`, a tensor's `device`, or one of two such.
+bool isDevice(Value value, int levels = 4) {
+    const Opaque* unknown = value.as<Opaque>();
+    if (unknown == nullptr) {
+        return value.is(Type::Str);
+    }
+    const auto options = levels > 0 ? unknown->candidates.asItems() : std::nullopt;
+    return unknown->path.starts_with("torch.device") ||
+           (options && std::ranges::all_of(*options, [&](Value one) { return isDevice(one, levels - 1); }));
+}
+
 Value convert(In in, Args args) {
     Value dtype = args.keyword("dtype").value_or(tensorOf(in, args).dtype);
     for (const Value argument : argumentsFrom(args, 1).positional) {
-        const Opaque* unknown = argument.as<Opaque>();
-        if (argument.as<TorchDtype>() != nullptr ||
-            (unknown != nullptr && std::ranges::none_of(unknown->origins, [](const Origin* origin) {
-                 return (origin->what + origin->name).find("device") != std::string::npos;
-             }))) {
+        if (argument.as<TorchDtype>() != nullptr || (argument.isOpaque() && !isDevice(argument))) {
             dtype = argument;
         } else if (const auto* model = argument.as<Tensor>()) {
             dtype = model->dtype;
@@ -230,13 +237,18 @@ constexpr std::string_view kElementwise[] = {
     "sign",        "erf",        "reciprocal", "clip",       "clamp_min", "clamp_max", "cumsum",     "nan_to_num",
     "log_softmax", "logsigmoid", "normalize",  "silu",       "gelu",      "elu",       "leaky_relu", "softplus",
     "dropout",     "layer_norm", "rms_norm"};
-constexpr std::string_view kReshapingInPlace[] = {"squeeze_", "unsqueeze_", "transpose_", "t_", "resize_"};
+constexpr std::string_view kReshapingInPlace[] = {"squeeze_",   "unsqueeze_", "transpose_",  "t_",        "resize_",
+                                                  "resize_as_", "set_",       "as_strided_", "swapaxes_", "swapdims_"};
 
 Value reshapeInPlace(In in, std::string_view name) {
-    const Value pure = *fromTable(in, kTensorMethods, name == "resize_" ? "view" : name.substr(0, name.size() - 1));
+    const auto pure = fromTable(in, kTensorMethods, name == "resize_" ? "view" : name.substr(0, name.size() - 1));
     return in.function(name, [pure](In inner, Args args) -> Value {
         Tensor& self = tensorOf(inner, args);
-        self.shape = needTensor(inner, inner.call(pure, args)).shape;
+        const Tensor* result = pure ? inner.call(*pure, args).as<Tensor>() : nullptr;
+        self.shape = result != nullptr ? result->shape : self.shape;
+        if (result == nullptr || unknownGuardOver(inner, self)) {
+            std::ranges::generate(self.shape, [&] { return inner.unknown("a tensor that is reshaped in place"); });
+        }
         return &self;
     });
 }

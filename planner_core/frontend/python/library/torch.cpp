@@ -228,7 +228,7 @@ std::optional<Value> torchNnAttribute(In in, std::string_view name) {
         return std::nullopt;
     }
     Class* cls = libraryClass(in, "torch.nn.Module", kModuleMethods);
-    cls->open = true;
+    cls->open = cls->inert = true;
     return cls;
 }
 
@@ -237,7 +237,7 @@ std::optional<Value> torchAutogradAttribute(In in, std::string_view name) {
         return std::nullopt;
     }
     Class* cls = libraryClass(in, "torch.autograd.Function");
-    cls->open = true;
+    cls->open = cls->inert = true;
     cls->attributes.set("apply",
                         in.make<Descriptor>(Descriptor::Kind::ClassMethod, in.function("apply", applyFunction)));
     return cls;

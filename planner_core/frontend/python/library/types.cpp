@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "planner_core/frontend/python/library/library.h"
 
@@ -34,6 +35,9 @@ Value makeBounds(In in, Type type, Args args) {
 
 Value makeType(In in, Args args) {
     const Value first = needArgument(in, args, 0);
+    if (args.positional.size() != 1) {
+        expose(in, args.values(), Reach::Changes, Until::Forever);
+    }
     if (args.positional.size() != 1 || first.isOpaque() || first.plain().is(Type::Native)) {
         unsupported(in, "type() of " + in.repr(first));
     }
@@ -92,10 +96,11 @@ constexpr BuiltinType kBuiltinTypes[] = {
     {"LookupError", "Exception"},
     {"IndexError", "LookupError"},
     {"KeyError", "LookupError"},
+    {"EOFError", "Exception"},
     {"MemoryError", "Exception"},
     {"NameError", "Exception"},
     {"OSError", "Exception"},
-    {"IOError", "OSError"},
+    {"PermissionError", "OSError"},
     {"FileNotFoundError", "OSError"},
     {"TimeoutError", "OSError"},
     {"RuntimeError", "Exception"},
@@ -113,9 +118,8 @@ constexpr BuiltinType kBuiltinTypes[] = {
 };
 
 /// Built-in names that reach outside the program, or that are not evaluated.
-constexpr std::string_view kForeign[] = {"open",       "input", "exec",  "eval",        "compile",
-                                         "__import__", "id",    "dir",   "memoryview",  "breakpoint",
-                                         "help",       "hash",  "ascii", "__builtins__"};
+constexpr std::string_view kForeign[] = {"open",       "input", "compile", "id",    "dir",         "memoryview",
+                                         "breakpoint", "help",  "hash",    "ascii", "__builtins__"};
 
 Value newObject(In in, Args args) {
     auto* cls = needArgument(in, args, 0).as<Class>();
@@ -136,6 +140,9 @@ constexpr TableEntry kObjectMethods[] = {
     {"__init__", nothing},
     {"__setattr__",
      [](In in, Args args) {
+         if (needArgument(in, args, 1).isOpaque()) {
+             expose(in, args.values(), Reach::Changes, Until::Now);
+         }
          Instance& self = needInstance(in, args.positional[0]);
          const std::string_view name = needString(in, needArgument(in, args, 1));
          reserve(in, sizeof(Namespace::Entry));
@@ -155,6 +162,7 @@ constexpr TableEntry kExceptionMethods[] = {
 }  // namespace
 
 Class* builtinClass(In in, std::string_view name) {
+    name = name == "IOError" ? "OSError" : name;
     if (const auto known = in.state().builtins.find(name)) {
         return known->as<Class>();
     }

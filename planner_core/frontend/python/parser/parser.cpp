@@ -101,7 +101,10 @@ std::shared_ptr<const Tree> parse(std::string text, std::filesystem::path path) 
         }
     }
 
-    const Gil gil;
+    // CPython reports a bad escape, as in "C:\Users", through its codecs.
+    const auto holds = [&](const char* escape) { return tree->text.find(escape) != std::string::npos; };
+    const Gil gil(holds("\\U") || holds("\\u") || holds("\\x") || holds("\\N") ? Gil::Needs::Codecs
+                                                                               : Gil::Needs::Parser);
     PyCompilerFlags flags{PyCF_ONLY_AST | PyCF_IGNORE_COOKIE | PyCF_SOURCE_IS_UTF8, PY_MINOR_VERSION};
     // No file has this name, so the parser cannot open one to quote a line from.
     const Reference name(PyUnicode_FromString(""));
