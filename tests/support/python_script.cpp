@@ -22,7 +22,7 @@ std::string PythonScript::show(std::string_view expression) {
     }
     std::string text;
     for (const py::Origin* origin : result.as<py::Opaque>()->origins) {
-        text += "?" + origin->name;
+        text += text.ends_with("?" + origin->name) ? "" : "?" + origin->name;
     }
     return text;
 }

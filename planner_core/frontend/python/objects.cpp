@@ -85,11 +85,25 @@ void Namespace::set(const Name& name, std::optional<Value> value) {
     const std::size_t index = position(name);
     if (index < entries_.size()) {
         entries_[index].value = value;
+
         return;
     }
     entries_.push_back({name, value});
     if (entries_.size() > kScanned) {
         indexLast(slots_, entries_.size(), [this](std::size_t at) { return entries_[at].name.hash; });
+    }
+}
+
+std::optional<Value> Namespace::conditionOf(const Name& name) const {
+    const auto found = conditions_.empty() ? conditions_.end() : conditions_.find(position(name));
+    return found != conditions_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void Namespace::setCondition(const Name& name, std::optional<Value> condition) {
+    if (condition) {
+        conditions_[position(name)] = *condition;
+    } else if (!conditions_.empty()) {
+        conditions_.erase(position(name));
     }
 }
 

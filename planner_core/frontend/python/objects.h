@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,8 @@ struct Origin {
     const Node* where = nullptr;
     /// The name is only that of a parameter or an attribute; a variable that is assigned the value later replaces it.
     bool provisional = false;
+    /// It is a place where code was not followed, and so a value that was known may have changed.
+    bool isGap = false;
 };
 
 /// Bits that the host gives to run-time values, such as "depends on the vector core's id". Results have their
@@ -93,6 +96,8 @@ struct Dict final : Object {
     /// Of what vars() or globals() gives: the instance or the module whose attributes change with it.
     Object* owner = nullptr;
     bool frozen = false;
+    /// Of a set: its elements were added one by one, and none was removed. Then the order of integers is known.
+    bool onlyAdded = false;
     /// An open-addressed table of positions in `entries`, plus one.
     std::vector<std::uint32_t> buckets;
 };
@@ -120,6 +125,9 @@ public:
     /// The text of `name` must outlive this: a literal, a node's, or Interpreter::keep's.
     void set(const Name& name, std::optional<Value> value);
     const std::vector<Entry>& entries() const { return entries_; }
+    /// The unknown condition under which alone the name was bound, if there is one.
+    std::optional<Value> conditionOf(const Name& name) const;
+    void setCondition(const Name& name, std::optional<Value> condition);
 
     /// Set once it may have names besides these.
     Opaque* doubt = nullptr;
@@ -137,6 +145,8 @@ private:
 
     std::vector<Entry> entries_;
     std::vector<std::uint32_t> slots_;
+    /// By position in `entries_`.
+    std::map<std::size_t, Value> conditions_;
 };
 
 /// The own attributes of an instance of a Python class; null for any other value.

@@ -12,7 +12,7 @@ constexpr std::string_view kInert[] = {
     "scipy", "statistics", "string", "struct", "textwrap", "torch", "torch_npu", "triton",
     // They report, or ask the system.
     "csv", "datetime", "gc.collect", "glob", "logging", "matplotlib", "os", "pathlib", "platform", "pprint", "shutil",
-    "subprocess", "sys.stderr", "sys.stdout", "tabulate", "tempfile", "time", "timeit", "tqdm", "traceback", "warnings",
+    "subprocess", "sys.stderr", "sys.stdout", "tabulate", "tempfile", "time", "tqdm", "traceback", "warnings",
     "builtins.ascii", "builtins.dir", "builtins.hash", "builtins.id", "builtins.input", "builtins.open",
     // They mark or end a test.
     "pytest.approx", "pytest.fail", "pytest.importorskip", "pytest.main", "pytest.mark", "pytest.param", "pytest.skip",
@@ -29,7 +29,7 @@ constexpr std::string_view kOthers[] = {
     "abc", "argparse", "array", "asyncio", "atexit", "base64", "bisect", "builtins", "collections", "concurrent",
     "configparser", "contextlib", "copy", "ctypes", "dataclasses", "enum", "functools", "gc", "heapq", "inspect", "io",
     "itertools", "multiprocessing", "operator", "packaging", "pandas", "pytest", "queue", "signal", "socket", "sys",
-    "threading", "tomllib", "types", "typing", "unittest", "uuid", "weakref", "yaml",
+    "threading", "timeit", "tomllib", "types", "typing", "unittest", "uuid", "weakref", "yaml",
 };
 // clang-format on
 

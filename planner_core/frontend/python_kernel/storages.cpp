@@ -45,6 +45,41 @@ py::Nodes spelledShape(const Buffer& buffer) {
     return buffer.isView || given.empty() ? py::Nodes() : given.first(1);
 }
 
+/// The launch's own gaps, and those in the code before it that a size, a count or a pin depends on.
+std::vector<Gap> gapsOf(const Launch& launch, const StorageIds& ids, const Kernel& kernel) {
+    std::vector<Gap> gaps = launch.gaps;
+    std::unordered_map<const py::Node*, std::size_t> places;
+    const auto blame = [&](std::span<const Value> values, int allocation) {
+        const StorageId id = allocation >= 0 ? ids[allocation] : kNoStorage;
+        std::vector<const py::Origin*> origins;
+        if (id != kNoStorage && kernel.storages[id].pool != kNoPool && kernel.storages[id].used) {
+            collectOrigins(values, origins);
+        }
+        for (const py::Origin* origin : origins) {
+            if (origin->isGap) {
+                const auto [place, isNew] = places.try_emplace(origin->where, gaps.size());
+                if (isNew) {
+                    gaps.push_back({origin->where,
+                                    Message("tileplan cannot follow {}, and it may change the layout", origin->what)});
+                }
+                gaps[place->second].allocations.push_back(allocation);
+            }
+        }
+    };
+    for (const Allocation& allocation : launch.allocations) {
+        blame(allocation.buffer->shape, allocation.buffer->allocation);
+        blame({&allocation.buffer->dtype, 1}, allocation.buffer->allocation);
+        blame(allocation.doubts, allocation.buffer->allocation);
+    }
+    for (const Annotation& annotation : launch.annotations) {
+        for (const Entry& entry :
+             annotation.word == "annotate_layout" ? std::span<const Entry>() : annotation.entries) {
+            blame({&entry.value, 1}, entry.key->allocation);
+        }
+    }
+    return gaps;
+}
+
 }  // namespace
 
 std::vector<Extent> extentsOf(const Buffer& buffer) {
@@ -135,7 +170,7 @@ void addFinding(Kernel& kernel, Diagnostic diagnostic, Finding::Holds holds) {
 
 void reportGaps(const Launch& launch, const StorageIds& ids, Kernel& kernel) {
     std::unordered_map<const py::Node*, bool> reported;
-    for (const Gap& gap : launch.gaps) {
+    for (const Gap& gap : gapsOf(launch, ids, kernel)) {
         if (std::exchange(reported[gap.where], true)) {
             continue;
         }

@@ -41,7 +41,8 @@ Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kerne
 
 /// Adds a finding to `kernel`, with the pool of the first storage.
 void addFinding(Kernel& kernel, Diagnostic diagnostic, Finding::Holds holds = Finding::Holds::Always);
-/// Adds an `unknown-value` finding for each of the launch's gaps.
+/// Adds an `unknown-value` finding for each of the launch's gaps, and for each gap before it that its layout depends
+/// on.
 void reportGaps(const Launch& launch, const StorageIds& ids, Kernel& kernel);
 
 /// Puts the pins of the annotations with one of these words into kernel.sourcePlan, which has a Choice for each

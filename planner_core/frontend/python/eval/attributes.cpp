@@ -40,6 +40,9 @@ Value unknownAttribute(In in, Value object, std::string_view owner, const Name& 
         (cls != nullptr && cls->inert && cls->unread == nullptr && !name.text.starts_with("__"))) {
         value.as<Opaque>()->inert = true;
         value.as<Opaque>()->path = fmt::format("torch.{}", name.text);
+    } else if (const auto* function = object.as<Function>();
+               function != nullptr && (name == "__globals__" || name == "__closure__")) {
+        capture(in, *value.object(), std::array<Value, 2>{object, function->closure->module});
     } else if (name != "__doc__" && name != "__module__") {
         capture(in, *value.object(), {&object, 1});
     }
@@ -316,6 +319,9 @@ void setAttribute(In in, Value object, const Name& name, std::optional<Value> va
         native->setAttribute(in, name.text, value.value_or(Value()));
     } else if (Namespace* space = namespaceOf(object)) {
         store(in, *space, object.object()->serial, name, value);
+        if (object.is(Type::Module) && object.as<Module>()->name == "builtins") {
+            store(in, in.state().addedBuiltins, 0, name, value);
+        }
     } else {
         in.raise("AttributeError", fmt::format("cannot assign to '{}' of '{}'", name.text, typeName(in, object)));
     }

@@ -79,6 +79,7 @@ void runClassBody(In in, Class& cls) {
             cls.attributes.set(privateName(in, *cls.node->body.front(), name), value);
         }
     }
+    cls.unread = frame.scope->variables.doubt != nullptr ? frame.scope->variables.doubt : cls.unread;
     reserve(in, 3 * cls.attributes.entries().size() * sizeof(Namespace::Entry));
 }
 
@@ -150,11 +151,13 @@ Value evalClass(In in, const Node& node) {
             cls->unread = in.unknown(fmt::format("the base or the metaclass of {}", cls->name)).as<Opaque>();
         }
     }
-    if (cls->attributes.find("__getattribute__") || cls->attributes.find("__del__")) {
+    const auto isOwn = [&](const char* name) { return cls->lookUp(name).value_or(Value()).is(Type::Function); };
+    if (isOwn("__getattribute__") || isOwn("__del__") ||
+        (cls->finishSubclass != nullptr && (isOwn("__new__") || cls->lookUp("_generate_next_value_")))) {
         cls->open = true;
         cls->unread = in.unknown(fmt::format("a special method of {} that is not evaluated", cls->name)).as<Opaque>();
     }
-    if (cls->finishSubclass != nullptr) {
+    if (cls->finishSubclass != nullptr && cls->unread == nullptr) {
         cls->finishSubclass(in, *cls);
     }
     for (const auto& [name, value] : std::vector(cls->attributes.entries())) {

@@ -116,6 +116,7 @@ bool erase(In in, Dict& dict, Value key) {
     }
     spend(in, static_cast<std::int64_t>(dict.entries.size() / 8));
     dict.entries.erase(dict.entries.begin() + (entry - dict.entries.data()));
+    dict.onlyAdded = false;
     dict.buckets.clear();
     index(dict);
     writeThrough(in, dict, key, std::nullopt);
@@ -167,7 +168,7 @@ std::vector<Value> keysOf(const Dict& dict) {
     for (const Dict::Entry& entry : dict.entries) {
         keys.push_back(entry.key);
     }
-    if (dict.type != Type::Set || !std::ranges::all_of(keys, [](Value key) { return key.isIntegral(); })) {
+    if (dict.type != Type::Set || !std::ranges::all_of(keys, &Value::isIntegral)) {
         return keys;
     }
     IntegerTable table;
@@ -181,6 +182,11 @@ Value mirrorOf(In in, Value owner) {
     Namespace& space = *namespaceOf(owner);
     if (space.doubt != nullptr) {
         return standingFor(in, space.doubt, {owner});
+    }
+    for (const Namespace::Entry& entry : space.entries()) {
+        if (const auto condition = space.conditionOf(entry.name)) {
+            return standingFor(in, *condition, {owner});
+        }
     }
     const Dict* fresh = dictOf(in, space).as<Dict>();
     if (space.mirror == nullptr) {

@@ -169,6 +169,7 @@ Value evalComprehension(In in, const Node& node) {
                 append(in, result.as<Sequence>()->items, element->second);
             } else if (node.kind == NodeKind::SetComp) {
                 insert(in, *result.as<Dict>(), element->second, {});
+                result.as<Dict>()->onlyAdded = true;
             } else {
                 insert(in, *result.as<Dict>(), element->first, element->second,
                        EntrySource{&node, node.target, node.value});

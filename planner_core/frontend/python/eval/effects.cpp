@@ -17,7 +17,7 @@ constexpr std::string_view kReadingFunctions[] = {"all",  "any",    "dict", "enu
                                                   "set",  "sorted", "str",  "sum",       "tuple",      "zip"};
 constexpr std::string_view kReadingMethods[] = {"copy", "count", "get", "index", "items", "keys", "values"};
 /// Built-ins that reach variables which the text does not name.
-constexpr std::string_view kReflective[] = {"eval", "exec", "globals"};
+constexpr std::string_view kReflective[] = {"__import__", "eval", "exec", "globals"};
 
 class EffectFinder {
 public:
@@ -127,7 +127,8 @@ private:
         effects_.read.push_back(slot);
         if (slot.value) {
             use(node, *slot.value);
-        } else if (std::ranges::count(kReflective, node.name.text) > 0) {
+        } else if (std::ranges::count(kReflective, node.name.text) > 0 ||
+                   (!isFunction() && (node.name == "locals" || node.name == "vars") && node.parent->items.empty())) {
             effects_.changed.emplace_back(scope_.module);
         } else {
             effects_.usesHost = effects_.usesHost || !findBuiltin(in_, node.name);
@@ -216,6 +217,13 @@ private:
         }
     }
 
+    /// As use(). If a part may change, so may whatever is put in its place later, and the caller gives that place up.
+    bool changes(const Node& part, Value value) {
+        const std::size_t before = effects_.changed.size() + effects_.assigned.size();
+        use(part, value);
+        return effects_.changed.size() + effects_.assigned.size() > before;
+    }
+
     void usePart(const Node& part, Value object) {
         const Dict* dict = object.as<Dict>();
         const bool isContainer = Sequence::holds(object.type()) || (dict != nullptr && dict->factory.isNone());
@@ -223,14 +231,20 @@ private:
             assignTo(part, object);
         } else if (part.kind == NodeKind::Attribute) {
             if (const auto found = peek(object, part)) {
-                use(part, *found);
+                const bool isData = found->type() < Type::Function || found->is(Type::Instance);
+                if (changes(part, *found) && isData && namespaceOf(object) != nullptr) {
+                    effects_.assigned.push_back(
+                        {namespaceOf(object), object.object()->serial, privateName(in_, part, part.name)});
+                }
             } else if (!isContainer || std::ranges::count(kReadingMethods, part.name.text) == 0 ||
                        !isFlat(in_, object)) {
                 effects_.changed.push_back(object);
             }
         } else if (isContainer && !settle(object).isOpaque() && part.other->kind != NodeKind::Slice) {
             for (const Value element : contentsOf(object)) {
-                use(part, element);
+                if (changes(part, element)) {
+                    effects_.changed.push_back(object);
+                }
             }
         } else if (!isContainer || !isFlat(in_, object)) {
             effects_.changed.push_back(object);

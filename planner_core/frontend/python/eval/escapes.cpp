@@ -5,8 +5,6 @@
 #include <set>
 #include <tuple>
 
-#include <fmt/core.h>
-
 #include "planner_core/frontend/python/eval/eval.h"
 #include "planner_core/frontend/python/text.h"
 
@@ -103,6 +101,20 @@ public:
         }
     }
 
+    /// The arguments of one call: a function among them may be given the others, or their elements.
+    void addArguments(std::span<const Value> values, Reach reach) {
+        addAll(values, reach);
+        for (const Value callee : reach == Reach::Calls ? values : std::span<const Value>()) {
+            const bool isCallable = callee.type() >= Type::Function && callee.type() <= Type::Method;
+            for (const Value other : isCallable ? values : std::span<const Value>()) {
+                if (!other.identical(callee)) {
+                    const bool isContainer = other.asItems() || other.as<Dict>() != nullptr;
+                    hand(callee, isContainer ? contentsOf(other) : std::vector{other});
+                }
+            }
+        }
+    }
+
     void finish() {
         while (!pending_.empty() || !loans_.empty()) {
             if (pending_.empty()) {
@@ -123,11 +135,11 @@ public:
 
 private:
     Value cause() {
-        if (!cause_) {
+        if (!gap_) {
             const Node* node = in_.currentNode();
-            cause_ = in_.unknown(fmt::format("a change by {}", node != nullptr ? abridged(node->source()) : "a call"));
+            gap_ = asGap(in_, cause_ ? *cause_ : in_.unknown(node != nullptr ? abridged(node->source()) : "a call"));
         }
-        return *cause_;
+        return *gap_;
     }
 
     void addAll(std::span<const Value> values, Reach reach) {
@@ -139,6 +151,18 @@ private:
     void lend(const Loan& loan) {
         if (!isFixed(loan.value) && lent_.emplace(loan.function, loan.parameter, loan.value.object()).second) {
             loans_.push_back(loan);
+        }
+    }
+
+    void hand(Value callee, std::span<const Value> values) {
+        auto* function = callee.as<Function>();
+        if (function == nullptr) {
+            addAll(values, Reach::Changes);
+            return;
+        }
+        for (const Node* parameter : function->node->items) {
+            spend(in_, std::ssize(values));
+            std::ranges::for_each(values, [&](Value value) { lend({function, parameter, value}); });
         }
     }
 
@@ -185,7 +209,16 @@ private:
     }
 
     void visitFunction(Function& function, Reach reach) {
-        add(effectsOf(in_, *function.node, *function.closure), &function);
+        // What it reads and assigns is watched from then on, so its text need not be gone through again.
+        auto& watched = in_.state().watchedFunctions;
+        if (!watched.contains(&function)) {
+            if (lasts_) {
+                watched.insert(&function);
+            }
+            add(effectsOf(in_, *function.node, *function.closure), &function);
+        } else {
+            reachesCode_ = usesHost_ = true;
+        }
         for (std::size_t index = 0; index < function.defaults.size(); ++index) {
             lend({&function, function.node->items[index], function.defaults[index].value_or(Value())});
         }
@@ -237,9 +270,10 @@ private:
             noteLoss(in_, iterator.serial);
         }
         // It gives out the elements of a container, and not the container.
-        for (const Value source : iterator.captured != nullptr ? contentsOf(iterator.captured) : std::vector<Value>()) {
-            add(!source.is(Type::Instance) && isFlat(in_, source) ? Value() : source, reach);
-        }
+        std::vector<Value> sources =
+            iterator.captured != nullptr ? contentsOf(iterator.captured) : std::vector<Value>();
+        std::erase_if(sources, [&](Value source) { return !source.is(Type::Instance) && isFlat(in_, source); });
+        addArguments(sources, reach);
     }
 
     void visitAttributes(Value owner, Reach reach) {
@@ -264,6 +298,7 @@ private:
     In in_;
     bool lasts_;
     std::optional<Value> cause_;
+    std::optional<Value> gap_;
     std::vector<std::pair<Value, Reach>> pending_;
     std::set<std::pair<const Object*, Reach>> seen_;
     std::vector<Loan> loans_;
@@ -310,9 +345,7 @@ void expose(In in, std::span<const Value> values, Reach reach, Until until, std:
         return;
     }
     Exposure exposure(in, until, cause && cause->isUnknown() ? cause : std::nullopt);
-    for (const Value value : values) {
-        exposure.add(value, reach);
-    }
+    exposure.addArguments(values, reach);
     exposure.finish();
 }
 
@@ -324,6 +357,7 @@ void skipCode(In in, const Node& code, Scope& scope, Value cause) {
 
 void forgetGlobals(In in, Module& module, Value cause) {
     Namespace& space = module.scope.variables;
+    cause = asGap(in, cause);
     for (const auto& [name, value] : std::vector(space.entries())) {
         if (value && !isSpecial(name) && !isImported(*value)) {
             forget(in, {&space, module.scope.serial, name}, cause);
@@ -340,17 +374,18 @@ void store(In in, Namespace& space, std::uint32_t ownerSerial, const Name& name,
     }
     const auto found = in.state().watches.find({&space, name.text});
     const Watch watch = found != in.state().watches.end() ? found->second : Watch();
-    if (space.held) {
-        expose(in, {&*value, 1}, Reach::Changes, Until::Forever, space.doubt);
+    const Value cause = watch.assigns || !space.held ? watch.cause : Value(space.doubt);
+    if (space.held || watch.assigns) {
+        expose(in, {&*value, 1}, Reach::Changes, Until::Forever, cause);
     } else if (!watch.readers.empty() && !isFixed(*value)) {
-        Exposure exposure(in, Until::Forever, watch.cause);
+        Exposure exposure(in, Until::Forever, cause);
         for (Function* reader : watch.readers) {
             exposure.add(effectsOf(in, *reader->node, *reader->closure), reader);
         }
         exposure.finish();
     }
     if (watch.assigns || (space.held && !isSpecial(name) && !isDefinition(*value))) {
-        forget(in, {&space, ownerSerial, name}, watch.assigns ? watch.cause : Value(space.doubt));
+        forget(in, {&space, ownerSerial, name}, cause);
     }
 }
 

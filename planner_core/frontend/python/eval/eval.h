@@ -61,6 +61,8 @@ Value opaqueOperation(In in, Op op, Value left, Value right = {});
 /// An attribute, an item or a call of an opaque. `suffix` continues its path: ".name", "[]", "()".
 Value reach(In in, Opaque& from, std::string_view suffix, std::span<const Value> inputs = {});
 Value importedUnknown(In in, std::string path, std::string what);
+/// The same unknown, with Origin::isGap set.
+Value asGap(In in, Value cause);
 /// A new unknown that is a tensor, or comes from one.
 Value inertUnknown(In in, std::string what);
 /// A container in doubt is seen as its unknown.
@@ -324,7 +326,7 @@ bool erase(In in, Dict& dict, Value key);
 /// From a mapping or from pairs.
 void update(In in, Dict& dict, Value from);
 Dict* copyOf(In in, const Dict& dict);
-/// In the order in which Python goes through them.
+/// In the order in which Python goes through them, where that is known: see Dict::onlyAdded.
 std::vector<Value> keysOf(const Dict& dict);
 Dict* setOperation(In in, Op op, Dict& left, Dict& right);
 /// vars(owner): a dict that changes with the attributes of an instance or a module, and they with it.

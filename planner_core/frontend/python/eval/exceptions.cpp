@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "planner_core/frontend/python/library/library.h"
 
@@ -81,15 +82,21 @@ Attempt attempt(In in, bool catches, const Block& body) {
 }
 
 /// Goes on from the end of a `try` block as if it had raised none of the exceptions that are only possible.
-Flow finishAttempt(In in, const Node& node, const Attempt& made) {
+Flow finishAttempt(In in, const Node& node, const Attempt& made, std::size_t first = 0) {
     in.state().frame().result = made.result;
     if (!made.error) {
         return made.flow == Flow::Normal ? runElse(in, node) : made.flow;
     }
     const Value exception = made.error->exception;
-    for (std::size_t index = 0; index < node.items.size() && !exception.isUnknown(); ++index) {
-        if (catches(in, *node.items[index], classOf(in, exception))) {
-            return runHandler(in, node, index, *made.error);
+    for (std::size_t index = first; index < node.items.size() && !exception.isUnknown(); ++index) {
+        const Node& handler = *node.items[index];
+        const Block handle = [&] { return runHandler(in, node, index, *made.error); };
+        if (catches(in, handler, classOf(in, exception))) {
+            return handle();
+        }
+        // An unknown may be another name for its class.
+        if (const auto unknown = in.derive(std::array{eval(in, *handler.value)})) {
+            return branch(in, handler, *unknown, handle, [&] { return finishAttempt(in, node, made, index + 1); });
         }
     }
     throw PythonError(*made.error);
@@ -235,6 +242,10 @@ Flow runWith(In in, const Node& node, std::size_t index) {
             stuck(in, made.possible.front().condition);
         }
         return leavePerhaps(in, item, manager, made);
+    }
+    // Its `__exit__` may see an exception that is caught further out.
+    if (!made.possible.empty() && in.state().tryDepth > 0 && !manager.as<Instance>()->attributes.find("gen")) {
+        expose(in, std::array{in.attribute(manager, "__exit__")}, Reach::Calls, Until::Now);
     }
     if (made.error && !exitContext(in, manager, made.error->exception)) {
         throw PythonError(*made.error);

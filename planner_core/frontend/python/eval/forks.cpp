@@ -57,7 +57,7 @@ void replay(In in, const std::vector<Change>& changes) {
     }
 }
 
-/// A variable that only one side binds keeps that side's value: code that reads it runs only if that side did. An
+/// A variable that only one side binds keeps that side's value: code that reads it works only if that side ran. An
 /// attribute does not, since the class may have one of that name.
 void mergeChanges(In in, Value condition, const std::vector<Change>& whenTrue, const std::vector<Change>& whenFalse) {
     std::vector<std::pair<Change, std::optional<Value>>> pairs;
@@ -85,7 +85,10 @@ void mergeChanges(In in, Value condition, const std::vector<Change>& whenTrue, c
             before && merged && isForgettable(*before) && !before->isOpaque() && !before->identical(*merged)) {
             noteLoss(in, change.serial);
         }
+        const bool oneSided = merged && !(change.value && other) && condition.isUnknown();
+        const auto boundIf = oneSided ? condition : change.space->conditionOf(change.name);
         store(in, *change.space, change.serial, change.name, merged);
+        change.space->setCondition(change.name, boundIf);
     }
 }
 
@@ -198,6 +201,8 @@ void overwrite(In in, Namespace& space, std::uint32_t ownerSerial, const Name& n
     }
     if (!state.possibleErrors.empty()) {
         noteAfterError(in, ownerSerial, {&space, ownerSerial, name, space.find(name)});
+    } else if (state.forks.empty()) {
+        space.setCondition(name, std::nullopt);
     }
     space.set(name, value);
     if (space.mirror != nullptr) {
@@ -278,9 +283,12 @@ void noteAfterError(In in, std::uint32_t serial, const Change& old) {
 }
 
 void undoPerhaps(In in, Value condition, std::span<const Change> overwritten) {
+    condition = asGap(in, condition);
     for (const Change& old : overwritten) {
         spend(in, 1);
-        if (old.space == nullptr) {
+        if (old.space == nullptr && old.value->is(Type::Iterator)) {
+            old.value->as<Iterator>()->doubt = standingFor(in, condition, {*old.value});
+        } else if (old.space == nullptr) {
             doubt(in, *old.value, condition);
         } else {
             mergeChanges(in, condition, {old}, {});

@@ -68,7 +68,7 @@ Iterator* makeIterator(In in, Iterator::Step step) {
 
 namespace {
 
-/// The order of a set that holds anything but numbers changes from run to run. These built-ins give the same in any.
+/// The order of a set depends on its history, and for strings on the run. These built-ins give the same in any order.
 bool hasUsableOrder(In in, const Dict& set) {
     static constexpr std::string_view kOrderless[] = {
         "all", "any", "difference", "frozenset", "intersection", "isdisjoint",           "issubset", "issuperset",
@@ -77,11 +77,14 @@ bool hasUsableOrder(In in, const Dict& set) {
     const Node* scope = in.state().scope().node;
     return set.entries.size() < 2 || std::ranges::count(kOrderless, in.state().builtin) > 0 ||
            (scope != nullptr && scope->kind == NodeKind::SetComp) ||
-           std::ranges::all_of(set.entries, [](const Dict::Entry& entry) { return entry.key.isIntegral(); });
+           std::ranges::all_of(set.entries, [&](const Dict::Entry& entry) {
+               return entry.key.isIntegral() && (set.onlyAdded || (entry.key.wide() >= 0 && entry.key.wide() < 8));
+           });
 }
 
 /// Under an unknown condition, code goes on with a copy, and what the iterator itself gives next is not known.
 Iterator* takeOver(In in, Iterator& iterator) {
+    noteAfterError(in, iterator.serial, {.value = &iterator});
     const auto condition = unknownGuardOver(in, iterator);
     if (!condition || iterator.doubt != nullptr || iterator.finished || iterator.running) {
         return &iterator;
@@ -113,8 +116,8 @@ Iterator* beginIteration(In in, Value iterable) {
         case Type::Dict:
         case Type::Set:
             if (iterable.is(Type::Set) && !hasUsableOrder(in, *iterable.as<Dict>())) {
-                stuck(in,
-                      standingFor(in, in.unknown("the order of a set"), {isFlat(in, iterable) ? Value() : iterable}));
+                stuck(in, standingFor(in, asGap(in, in.unknown("the order of a set")),
+                                      {isFlat(in, iterable) ? Value() : iterable}));
             }
             return iterateSequence(in, in.list(keysOf(*iterable.as<Dict>())));
         case Type::Range:

@@ -119,7 +119,7 @@ private:
         const bool scriptData = state_.modulesRunning > 0 && state_.foreignWork - foreignBefore_ > kScriptWork;
         if (scriptData || (state_.pace != Pace::Exact && state_.steps - stepsBefore_ > kSkimmedSteps)) {
             state_.node = &node_;
-            return in_.unknown("a long loop that was not followed to its end");
+            return asGap(in_, in_.unknown("a long loop that was not followed to its end"));
         }
         return std::nullopt;
     }

@@ -265,6 +265,12 @@ Value reach(In in, Opaque& from, std::string_view suffix, std::span<const Value>
         name = text.find('=') == std::string::npos && !text.ends_with("...") ? text : "";
     }
     Opaque* result = newUnknown(in, {name, text, node, true});
+    for (const Origin* origin : from.origins) {
+        if (origin->isGap) {
+            result->origins.push_back(addOrigin(in, {name, origin->what, origin->where, true, true}));
+            break;
+        }
+    }
     result->path = path;
     result->inert = path.empty() || path.ends_with("...") ? from.inert : isInert(path);
     result->captured = from.captured;
@@ -277,6 +283,15 @@ Value importedUnknown(In in, std::string path, std::string what) {
     result->inert = isInert(path);
     result->path = std::move(path);
     return result;
+}
+
+Value asGap(In in, Value cause) {
+    Opaque* gap = blend(in, {cause});
+    for (const Origin*& origin : gap->origins) {
+        origin = origin->isGap ? origin
+                               : addOrigin(in, {origin->name, origin->what, origin->where, origin->provisional, true});
+    }
+    return gap;
 }
 
 Value inertUnknown(In in, std::string what) {
@@ -339,7 +354,7 @@ Value nameValue(In in, std::string_view name, Value value, bool provisional) {
     named->candidates = old.candidates;
     for (const Origin*& origin : named->origins) {
         if (needsName(origin)) {
-            origin = addOrigin(in, {std::string(name), origin->what, origin->where, provisional});
+            origin = addOrigin(in, {std::string(name), origin->what, origin->where, provisional, origin->isGap});
         }
     }
     return named;

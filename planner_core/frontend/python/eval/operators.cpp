@@ -108,14 +108,21 @@ std::optional<Value> containerOperation(In in, Op op, Value left, Value right) {
 }
 
 Value identityTest(In in, Op op, Value left, Value right) {
-    // The result of arithmetic, and a container, are not None whatever they hold.
+    // A container in doubt is still that container.
+    for (Value* side : {&left, &right}) {
+        const Opaque* unknown = side->as<Opaque>();
+        *side = unknown != nullptr && settle(unknown->candidates).isOpaque() ? unknown->candidates : *side;
+    }
+    // The result of arithmetic is a new object, and not None.
     const auto mayBeAnything = [](Value value) {
-        const Opaque* unknown = value.isUnknown() ? value.as<Opaque>() : nullptr;
-        return unknown != nullptr && (unknown->op == Op::None || unknown->op >= Op::And) &&
-               !settle(unknown->candidates).isOpaque();
+        return value.isUnknown() && (value.as<Opaque>()->op == Op::None || value.as<Opaque>()->op >= Op::And);
     };
     if (!left.identical(right) && (mayBeAnything(left) || mayBeAnything(right))) {
         return opaqueOperation(in, op, left, right);
+    }
+    // CPython keeps one object for each small integer only.
+    if (left.is(Type::Int) && left.identical(right) && (left.wide() < -5 || left.wide() > 256)) {
+        return in.unknown("whether two equal numbers are one object");
     }
     const bool same = left.identical(right) || (left.is(Type::Str) && right.is(Type::Str) && equals(in, left, right));
     return Value::boolean(same == (op == Op::Is));
@@ -278,6 +285,7 @@ Value inPlace(In in, Op op, Value left, Value right) {
     } else {
         left.as<Dict>()->entries = std::move(result.as<Dict>()->entries);
         left.as<Dict>()->buckets = std::move(result.as<Dict>()->buckets);
+        left.as<Dict>()->onlyAdded = false;
     }
     return left;
 }

@@ -208,11 +208,12 @@ struct State {
     std::vector<Change> trail;
     std::vector<PossibleError> possibleErrors;
     /// The values that were overwritten after one of those, which an exception would have left in place. One with no
-    /// `space` is a container that changed.
+    /// `space` is a container or an iterator that changed.
     std::vector<Change> sinceError;
     /// What the next generator that is resumed raises at its `yield`.
     std::optional<Value> thrown;
     std::map<std::pair<const Namespace*, std::string_view>, Watch> watches;
+    std::set<const Function*> watchedFunctions;
     /// The name of the innermost built-in function or type that is being called.
     std::string_view builtin;
     /// The exceptions whose handlers are running.
@@ -238,6 +239,8 @@ struct State {
     /// Built-in names, methods and the library's own variables, each made on first use.
     Namespace builtins;
     std::unordered_map<const void*, Value> tableFunctions;
+    /// What the program assigns in the module `builtins`.
+    Namespace addedBuiltins;
 
     std::vector<Overridable> overridables;
     std::map<std::string, std::size_t, std::less<>> overridableIndex;

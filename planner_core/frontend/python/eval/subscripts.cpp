@@ -282,6 +282,9 @@ Value getItem(In in, Value container, Value index) {
             }
             return index.isOpaque() ? anyElement(in, container, index) : dictItem(in, *container.as<Dict>(), index);
         case Type::Class:
+            if (const auto hook = container.as<Class>()->lookUp("__class_getitem__")) {
+                return callWith(in, *hook, {container, index});
+            }
             // An enum's member, or else a generic type such as list[int].
             return container.as<Class>()->members != nullptr ? dictItem(in, *container.as<Class>()->members, index)
                                                              : container;

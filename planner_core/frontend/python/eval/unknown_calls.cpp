@@ -11,6 +11,27 @@
 
 namespace tileplan::py {
 
+namespace {
+
+/// The user's modules that strings such as "config.ROWS" name, as in `mock.patch("config.ROWS", 8)`.
+std::vector<Value> modulesNamed(In in, std::span<const Value> arguments) {
+    const State& state = in.state();
+    std::vector<Value> named;
+    for (const Value argument : arguments) {
+        const std::string_view text = argument.asString().value_or("");
+        const std::string_view path = text.substr(0, text.rfind('.'));
+        if (const auto found = state.modules.find(path); found != state.modules.end()) {
+            named.push_back(path == "os" ? environment(in) : found->second);
+        } else if (state.mainModule != nullptr && path != text &&
+                   (path == "__main__" || path == state.mainModule->name)) {
+            named.emplace_back(state.mainModule);
+        }
+    }
+    return named;
+}
+
+}  // namespace
+
 void Interpreter::mayCall(const Arguments& args) {
     expose(*this, args.values(), Reach::Calls, Until::Forever);
 }
@@ -23,6 +44,7 @@ Value callOpaque(In in, Opaque& callee, Args args) {
     const std::optional<Value> hosted = in.state().host.callUnknown(in, callee, args);
     const Value result = hosted ? *hosted : reach(in, callee, "()", given);
     if (!callee.inert || callee.captured != nullptr) {
+        std::ranges::copy(modulesNamed(in, given), std::back_inserter(given));
         given.emplace_back(&callee);
         if (!callee.path.empty() && !isListedPackage(callee.path)) {
             given.push_back(environment(in));

@@ -151,7 +151,19 @@ void closeScope(In in, Scope& scope) {
 Value loadName(In in, const Node& node) {
     State& state = in.state();
     Scope& scope = state.scope();
-    if (const auto value = homeOf(scope, node.name).lookUp(node.name)) {
+    for (const Scope* home = &homeOf(scope, node.name); home != nullptr; home = home->parent) {
+        const auto value = home->variables.find(node.name);
+        if (const auto condition = value ? home->variables.conditionOf(node.name) : std::nullopt) {
+            notePossibleError(in, *condition, builtinClass(in, "NameError"));
+            const bool hides =
+                home->parent == nullptr ? findBuiltin(in, node.name).has_value() : !home->variables.ofVariables;
+            return hides ? standingFor(in, *condition, {*value}) : *value;
+        }
+        if (value) {
+            return *value;
+        }
+    }
+    if (const auto value = state.addedBuiltins.find(node.name)) {
         return *value;
     }
     if (const auto value = findBuiltin(in, node.name)) {

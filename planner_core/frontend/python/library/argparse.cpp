@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "planner_core/frontend/python/library/library.h"
 
@@ -45,7 +45,7 @@ public:
             defaults_->attributes.set(name, value);
         }
         defaults_->attributes.doubt = parent.defaults_->attributes.doubt;
-        declared_.insert(parent.declared_.begin(), parent.declared_.end());
+        types_.insert(parent.types_.begin(), parent.types_.end());
     }
 
 private:
@@ -84,7 +84,7 @@ private:
     void add(In in, Args args) {
         const std::string_view name = in.keep(destination(in, args));
         // Of several options with one destination, the first gives the default.
-        const bool isFirst = declared_.insert(name).second;
+        const bool isFirst = types_.try_emplace(name, args.keyword("type").value_or(Value())).second;
         const auto action = args.keyword("action").value_or(Value()).asString();
         const auto count = args.keyword("nargs").value_or(Value()).asString();
         const bool positional = !needString(in, needArgument(in, args, 0)).starts_with('-');
@@ -94,8 +94,6 @@ private:
         } else if (!isFirst) {
             return;
 
-        } else if (const auto type = args.keyword("type"); type && value && value->is(Type::Str)) {
-            value = callWith(in, *type, {*value});
         } else if (!value && defaults_->attributes.find(name)) {
             return;
         } else if (!value && (action == "store_true" || action == "store_false")) {
@@ -120,12 +118,19 @@ private:
         auto* options = in.make<Instance>(cls);
         reserve(in, 2 * defaults_->attributes.entries().size() * sizeof(Namespace::Entry));
         options->attributes = defaults_->attributes;
+        for (const auto& [name, type] : std::map(types_)) {
+            if (const Value text = options->attributes.find(name).value_or(Value());
+                text.is(Type::Str) && !type.isNone()) {
+                options->attributes.set(name, callWith(in, type, {text}));
+            }
+        }
         return options;
     }
 
     /// An instance, so that its changes are followed as any other's.
     Instance* defaults_;
-    std::set<std::string_view> declared_;
+    /// By destination: what converts a default that is a string, or None.
+    std::map<std::string_view, Value> types_;
     /// It has subcommands, whose options are not known.
     bool incomplete_ = false;
 };
@@ -133,8 +138,8 @@ private:
 constexpr TableEntry kArgparse[] = {
     {"ArgumentParser",
      [](In in, Args args) -> Value {
-         if (args.keyword("argument_default")) {
-             unsupported(in, "a parser with argument_default");
+         if (args.keyword("argument_default") || args.keyword("conflict_handler")) {
+             unsupported(in, "a parser with its own rules for defaults");
          }
          auto* parser = in.make<Parser>(in);
          for (const Value parent : collect(in, args.keyword("parents").value_or(in.tuple({})))) {

@@ -184,10 +184,17 @@ std::string_view attributeName(In in, Args args) {
     return needString(in, needArgument(in, args, 1));
 }
 
+std::optional<Value> conditionOf(Value object, std::string_view name) {
+    return namespaceOf(object) != nullptr ? namespaceOf(object)->conditionOf(name) : std::nullopt;
+}
+
 Value getattr(In in, Args args) {
     const std::string_view name = attributeName(in, args);
     if (const auto fallback = args.get(2)) {
         const Value found = in.findAttribute(first(in, args), name).value_or(*fallback);
+        if (const auto condition = conditionOf(first(in, args), name)) {
+            return mergeValues(in, *condition, found, *fallback);
+        }
         return found.isUnknown() && !isFixed(*fallback) ? standingFor(in, found, {*fallback}) : found;
     }
     return in.attribute(first(in, args), name);
@@ -197,7 +204,11 @@ Value hasattr(In in, Args args) {
     const Value object = first(in, args);
     const std::string_view name = attributeName(in, args);
     const auto found = in.findAttribute(object, name);
-    const bool own = attributesOf(object) != nullptr && attributesOf(object)->find(name);
+    if (const auto condition = conditionOf(object, name)) {
+        return blend(in, {*condition});
+    }
+    const bool own =
+        attributesOf(object) != nullptr && attributesOf(object)->find(name) && attributesOf(object)->doubt == nullptr;
     return found && found->isUnknown() && !own ? blend(in, {*found}) : Value::boolean(found.has_value());
 }
 
@@ -226,7 +237,8 @@ Value vars(In in, Args args) {
         return in.attribute(*object, "__dict__");
     }
     if (scope.node != nullptr && scope.node->kind == NodeKind::ClassDef) {
-        unsupported(in, "the variables of a class body");
+        scope.variables.doubt = in.unknown("the variables of a class body").as<Opaque>();
+        return scope.variables.doubt;
     }
     return scope.parent == nullptr ? mirrorOf(in, scope.module) : dictOf(in, scope.variables);
 }
@@ -234,7 +246,7 @@ Value vars(In in, Args args) {
 /// setattr() and delattr(). With a name that is not known, any attribute may change.
 Value changeAttribute(In in, Args args, std::optional<Value> value) {
     if (const Value name = needArgument(in, args, 1); name.isOpaque()) {
-        expose(in, std::array{first(in, args), value.value_or(Value())}, Reach::Changes, Until::Now, name);
+        expose(in, std::array{first(in, args), value.value_or(Value())}, Reach::Changes, Until::Now);
     } else {
         setAttribute(in, first(in, args), attributeName(in, args), value);
     }
@@ -363,6 +375,12 @@ constexpr TableEntry kBuiltinFunctions[] = {
          const Value source = first(in, args);
          if (const auto own = callSpecial(in, source, "__reversed__")) {
              return *own;
+         }
+         if (const auto* list = source.as<Sequence>()) {
+             return makeIterator(in, [&in, source, left = list->items.size()]() mutable -> Next {
+                 const std::vector<Value>& items = needSequence(in, source).items;
+                 return left > 0 && left <= items.size() ? Next(items[--left]) : std::nullopt;
+             });
          }
          return iterate(in, getItem(in, source.is(Type::Range) ? source : in.list(collect(in, source)), backwards));
      }},

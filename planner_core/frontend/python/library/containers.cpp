@@ -221,6 +221,7 @@ Value combineInPlace(In in, Args args) {
     const Dict* result = combine(in, args, kOp);
     dictIn(in, args).entries = result->entries;
     dictIn(in, args).buckets = result->buckets;
+    dictIn(in, args).onlyAdded = false;
     return {};
 }
 

@@ -102,7 +102,11 @@ Value memberRepr(In in, Args args) {
                                  reprOf(in, valueOf(in, self))));
 }
 
-constexpr TableEntry kEnumMethods[] = {{"__new__", lookUpMember}, {"__str__", memberText}, {"__repr__", memberRepr}};
+constexpr TableEntry kEnumMethods[] = {
+    {"__new__", lookUpMember},
+    {"__str__", memberText},
+    {"__repr__", memberRepr},
+    {"__invert__", [](In in, Args) -> Value { unsupported(in, "the inverse of a flag"); }}};
 constexpr TableEntry kEnumFunctions[] = {{"auto", [](In in, Args) -> Value { return in.make<Automatic>(); }},
                                          {"unique", identity}};
 

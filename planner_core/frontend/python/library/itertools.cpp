@@ -73,6 +73,9 @@ Value selections(In in, Args args, bool (*accepts)(const std::vector<std::size_t
 Value slice(In in, Args args) {
     const Value bounds = instantiate(in, *builtinClass(in, "slice"), argumentsFrom(args, 1));
     Stride stride = sliceStride(in, *needKnown(in, bounds).as<Bounds>(), Integer{1} << 62);
+    if (stride.step > 1 && args.positional[0].is(Type::Iterator)) {
+        unsupported(in, "islice() of an iterator, with a step");
+    }
     return makeIterator(in, [&in, from = source(in, args), stride]() mutable -> Next {
         if (stride.count-- <= 0) {
             return std::nullopt;

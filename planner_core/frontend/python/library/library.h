@@ -68,6 +68,7 @@ std::optional<Value> torchAttribute(In in, std::string_view name);
 std::optional<Value> torchNnAttribute(In in, std::string_view name);
 std::optional<Value> torchAutogradAttribute(In in, std::string_view name);
 std::optional<Value> copyAttribute(In in, std::string_view name);
+std::optional<Value> inspectAttribute(In in, std::string_view name);
 std::optional<Value> jsonAttribute(In in, std::string_view name);
 std::optional<Value> importlibAttribute(In in, std::string_view name);
 std::optional<Value> contextlibAttribute(In in, std::string_view name);

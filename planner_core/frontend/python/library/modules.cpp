@@ -101,6 +101,7 @@ constexpr LibraryModule kModules[] = {
     {"enum", enumAttribute},
     {"functools", functoolsAttribute},
     {"importlib", importlibAttribute},
+    {"inspect", inspectAttribute},
     {"itertools", itertoolsAttribute},
     {"json", jsonAttribute},
     {"math", mathAttribute},

@@ -75,8 +75,9 @@ private:
     fs::path path_;
 };
 
-/// sys.modules and sys._getframe, which lead to the variables of any module.
+/// sys.modules, sys._getframe and their like in `inspect`, which lead to the variables of any module.
 struct Reflection final : Native {
+    explicit Reflection(In in) { captured = in.tuple({in.state().mainModule}).object(); }
     std::string describe() const override { return "the modules in sys"; }
     std::optional<Value> attribute(In in, std::string_view /*name*/) override { return anyModule(in); }
     std::optional<Value> call(In in, Args /*args*/) override { return anyModule(in); }
@@ -87,6 +88,12 @@ struct Reflection final : Native {
         return !name                                     ? anyModule(in)
                : name == own->name || name == "__main__" ? Value(name == "__main__" ? in.state().mainModule : own)
                                                          : importModule(in, *name);
+    }
+
+    void setItem(In in, Value index, Value value) override {
+        if (const auto name = index.asString()) {
+            in.state().modules.insert_or_assign(std::string(*name), value);
+        }
     }
 
     Value anyModule(In in) const {
@@ -155,6 +162,11 @@ Value environment(In in) {
     return once(in, "os.environ", [&] { return fromTheStart(in.dict()); });
 }
 
+std::optional<Value> inspectAttribute(In in, std::string_view name) {
+    const bool reflects = name == "currentframe" || name == "stack" || name == "getmodule";
+    return reflects ? sysAttribute(in, "_getframe") : std::nullopt;
+}
+
 std::optional<Value> importlibAttribute(In in, std::string_view name) {
     return fromTable(in, kImportlib, name);
 }
@@ -182,7 +194,7 @@ std::optional<Value> sysAttribute(In in, std::string_view name) {
         return fromTheStart(in.list({in.unknown("the script's name")}));
     }
     if (main != nullptr && (name == "modules" || name == "_getframe")) {
-        return in.make<Reflection>();
+        return in.make<Reflection>(in);
     }
     return name == "maxsize" ? Value::integer(std::numeric_limits<std::int64_t>::max()) : fromTable(in, kSys, name);
 }

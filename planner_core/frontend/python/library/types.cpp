@@ -69,7 +69,13 @@ constexpr BuiltinType kBuiltinTypes[] = {
     {"tuple", "object", [](In in, Args args) { return in.tuple(elementsGiven(in, args)); }},
     {"list", "object", [](In in, Args args) { return in.list(elementsGiven(in, args)); }},
     {"dict", "object", makeDict},
-    {"set", "object", [](In in, Args args) -> Value { return makeSet(in, elementsGiven(in, args)); }},
+    {"set", "object",
+     [](In in, Args args) -> Value {
+         Dict* set = makeSet(in, elementsGiven(in, args));
+         // From a set or a dict, CPython sizes the table first.
+         set->onlyAdded = args.positional.empty() || !Dict::holds(args.positional[0].plain().type());
+         return set;
+     }},
     {"frozenset", "object", makeFrozenSet},
     {"range", "object", [](In in, Args args) { return makeBounds(in, Type::Range, args); }},
     {"slice", "object", [](In in, Args args) { return makeBounds(in, Type::Slice, args); }},

@@ -86,10 +86,15 @@ void TbeTest::reads_data() {
     row("unknown scope", " a = take(ib, 16, scope=vendor.scope)", "undecided unknown-value");
     row("handed the builder", " a = take(ib, 16)\n b = vendor.more({'ib': ib})", "a:UB@0+32 undecided unknown-value");
     row("a list that unknown code fills", " n = [16]\n vendor.fill(n)\n a = take(ib, n[0])",
-        "a:UB? undecided unknown-value");
+        "a:UB? undecided unknown-value unknown-value");
     row("a list that a visitor fills",
         " n = []\n tvm.ir_pass.IRTransform(None, lambda s: n.append(s))\n a = take(ib, n[1])",
-        "a:UB? undecided unknown-value");
+        "a:UB? undecided unknown-value unknown-value");
+    row("a scope that is not listed", " a = take(ib, 16, scope='local.ub')", "undecided unknown-value");
+    row("doubled", " a = take(ib, 16)\n ib.scope_attr(a, 'double_buffer_scope', 1)",
+        "a:UB@0+32 undecided unknown-value");
+    row("handed a closure", " vendor.each(lambda: take(ib, 16))", "undecided unknown-value");
+    row("handed the method", " vendor.each([[[ib.allocate]]])", "undecided unknown-value");
     row("handed a buffer", " a = take(ib, 16)\n vendor.use(a)", "a:UB@0+32 accepted");
 }
 

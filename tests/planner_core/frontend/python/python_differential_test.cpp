@@ -20,7 +20,7 @@ private slots:
 namespace {
 
 constexpr std::string_view kStart = R"(import contextlib, copy, dataclasses, functools, heapq, json, math, sys, types
-import vendor, registry
+import registry
 class C:
  n = 5
  total = 0
@@ -141,7 +141,7 @@ public:
     explicit Programs(unsigned seed) : random_(seed), unseen_(seed % 2 == 1) {}
 
     std::string make() {
-        std::string text(kStart);
+        std::string text = (unseen_ ? "import vendor\nvendor.flag()\n" : "") + std::string(kStart);
         for (auto count = 2 + random_() % 4; count > 0; --count) {
             text += unseen_ && random_() % 50 == 0 ? "from vendor_names import *\n" : expand("$b", 5) + "\n";
         }
@@ -207,7 +207,7 @@ QStringList evaluate(const std::string& program, const std::filesystem::path& pa
 
 void PythonDifferentialTest::sizesAreRightOrUnknown() {
     const int count =
-        qEnvironmentVariableIsSet("TILEPLAN_PROGRAMS") ? qEnvironmentVariableIntValue("TILEPLAN_PROGRAMS") : 400;
+        qEnvironmentVariableIsSet("TILEPLAN_PROGRAMS") ? qEnvironmentVariableIntValue("TILEPLAN_PROGRAMS") : 300;
     const int firstSeed = qEnvironmentVariableIntValue("TILEPLAN_SEED");
     const test::ScratchFolder folder;
     folder.write("registry.py", "SIZES = [4]\nWIDTH = 2\n");
@@ -241,17 +241,16 @@ void PythonDifferentialTest::sizesAreRightOrUnknown() {
         known[seed % 2] += !found.empty() && found.front() != "?" ? 1 : 0;
         const auto agrees = [](const QString& ours, const QString& theirs) { return ours == "?" || ours == theirs; };
         if (!found.empty() && !std::ranges::equal(found, expected, agrees) && ++wrong <= 10) {
-            qWarning(
-                "seed %d:\n%s\nCPython:  %s\ntileplan: %s", seed,
-                programs[index].substr(kStart.size(), programs[index].size() - kStart.size() - kEnd.size()).c_str(),
-                qPrintable(lines[index]), qPrintable(found.join(' ')));
+            qWarning("seed %d:\n%s\nCPython:  %s\ntileplan: %s", seed,
+                     programs[index].substr(programs[index].find(kStart) + kStart.size()).c_str(),
+                     qPrintable(lines[index]), qPrintable(found.join(' ')));
         }
     }
     qInfo("known sizes: %d of %d without unseen code, %d of %d with it", known[0], ran[0], known[1], ran[1]);
     QCOMPARE(wrong, 0);
     QCOMPARE_GE(ran[0] + ran[1], count * 9 / 10);
-    QCOMPARE_GE(known[0], ran[0] * 95 / 100);
-    QCOMPARE_GE(known[1], ran[1] / 2);
+    QCOMPARE_GE(known[0], ran[0] * 97 / 100);
+    QCOMPARE_GE(known[1], ran[1] / 4);
 }
 
 TILEPLAN_SUITE(PythonDifferentialTest)

@@ -80,8 +80,7 @@ void PythonPartialTest::values_data() {
     row("not carried", "class S: i = n = 0\nfor _ in range(u):\n S.i += 1\nx = S.n", "0");
     row("beside a large value", "x = [0] * 30000 == u", "?u");
     row("called with a large value", "x = vendor.f([0] * 30000)", "?x");
-    row("filled by a callback", "x = []\ndone = vendor.visit(lambda n: x.append(n))",
-        "?vendor.visit(lambda n: x.append(n))");
+    row("filled by a callback", "x = []\ndone = vendor.visit(lambda n: x.append(n))", "?x");
     row("set by a callback", "x = 1\ndef f():\n global x\n x = 2\nvendor.visit(f)", "?x");
     row("an attribute set by a callback", "class C: n = 1\nc = C()\ndef f():\n c.n = 2\nvendor.visit(f)\nx = c.n",
         "?x");
@@ -108,12 +107,33 @@ void PythonPartialTest::values_data() {
     row("unknown key", "x = {1: 1, u: 2}[1]", "?u");
     row("unknown splat", "x = len({1: 1, **u})", "?u");
     row("extended", "x = [1]\nx += u", "?u");
-    row("filled by unknown code", "x = [1]\nvendor.fill(x)", "?vendor.fill(x)");
-    row("only logged", "x = [1]\nvendor.log(x)", "[1]");
+    row("filled by unknown code", "x = [1]\nvendor.fill(x)", "?x");
+    row("a harmless name", "x = [1]\nvendor.log(x)", "?x");
+    row("a listed package", "import logging\nx = [1]\nlogging.info(x)", "[1]");
+    row("kept by unknown code", "class C: pass\nc = C()\nvendor.keep(c)\nc.n = 1\nvendor.run()\nx = c.n", "?x");
+    row("changed through one of two", "x, y = [1], [2]\n(x if u else y).append(3)", "?x");
+    row("skipped by an exception", "x = 1\ntry:\n vendor.f()\n x = 2\nexcept KeyError:\n pass", "?x");
     row("filtered", "x = [i for i in (1, 2) if i < u]", "?u");
     row("generator", "def g():\n if u:\n  yield 1\nx = list(g())", "?u");
     row("unknown keywords", "def f(n=1):\n return n\nx = f(**u)", "?x");
-    row("unknown base", "class C(vendor.Base):\n n = 2\nx = C().n", "2");
+    row("bound on one side", "if u:\n m = 1\ntry:\n x = m\nexcept NameError:\n x = 2", "?u");
+    row("set on one side", "class C: pass\nif u:\n C.n = 1\nx = hasattr(C, 'n')", "?u");
+    row("a built-in hidden on one side", "if u:\n max = min\nx = max(1, 2)", "?x");
+    row("an unknown exception class", "try:\n raise KeyError\nexcept u:\n x = 1\nexcept KeyError:\n x = 2", "?u");
+    row("changed by a key function", "c = [1]\nsorted([c][:u], key=lambda l: l.append(2))\nx = len(c)", "?u");
+    row("seen by __exit__",
+        "x = 1\nclass M:\n def __enter__(s): pass\n def __exit__(s, t, *_):\n  global x\n  if t: x = 2\ntry:\n with "
+        "M():\n  vendor.f()\nexcept KeyError:\n pass",
+        "?x");
+    row("changed through a frame", "import inspect\nx = 1\ninspect.currentframe().f_globals['x'] = 2", "?x");
+    row("the order of a set", "x = list({64, 128, 32})", "?x");
+    row("a yield in an expression", "def g():\n print((yield 1))\n yield 2\nx = sum(g())", "?x");
+    row("a cached list", "import functools\nf = functools.cache(lambda: [1])\nf().append(2)\nx = f()", "[1, 2]");
+    row("set in a loop", "class C: pass\nwhile u:\n C.n = w\nx = hasattr(C, 'n')", "?u");
+    row("the same list in doubt", "l = m = [1]\nvendor.fill(l)\nx = l is m", "True");
+    row("put where a kept callback writes",
+        "class C: pass\nc = C()\nc.l = [0]\nvendor.keep(lambda: c.l.append(1))\nc.l = x = [2]\nvendor.run()", "?x");
+    row("unknown base", "class C(vendor.Base):\n n = 2\nx = C().n", "?x");
     row("star import", "from vendor import *\nx = LANES", "?x");
     row("required option", "import argparse\np = argparse.ArgumentParser()\np.add_argument('n')\nx = p.parse_args().n",
         "?x");
@@ -227,7 +247,7 @@ void PythonPartialTest::skimmingFindsCallsPastHeavyCode() {
         withPrelude("def main():\n total = 0\n for i in range(10 ** 9):\n  total += i\n missing()\n"
                     " mark(total)\nif __name__ == '__main__':\n main()"));
     QCOMPARE(script.log.c_str(), "");
-    script.in.setPace(py::Pace::Skim);
+    script.in.setPace(py::Pace::Quick);
     script.in.runMainBlocks(*script.module);
     QCOMPARE(script.log.c_str(), "<unknown> ");
 }
@@ -241,8 +261,9 @@ void PythonPartialTest::importsTheUsersModules() {
     folder.write("pkg/ops/broken.py", "def (");
     folder.write("far/away.py", "K = 5");
     const std::string source =
-        "import os, sys, pkg.sizes\nfrom .. import ROOT\nfrom ..sizes import *\nfrom beside import N\n"
-        "from .broken import B\nsys.path.append(os.path.dirname(__file__) + '/../../far')\nimport away";
+        "from .broken import B\nimport os, sys, pkg.sizes\nfrom .. import ROOT\nfrom ..sizes import *\nfrom beside "
+        "import N\n"
+        "sys.path.append(os.path.dirname(__file__) + '/../../far')\nimport away";
     const auto modules = std::make_shared<py::ModuleCache>();
     PythonScript script(source, {.modules = modules}, py::Errors::Throw, folder.write("pkg/ops/kernel.py", source));
     QCOMPARE(script.show("pkg.sizes.TILE, ROOT, TILE, N, away.K").c_str(), "(16, 16, 16, 3, 5)");

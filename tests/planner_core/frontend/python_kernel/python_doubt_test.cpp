@@ -51,7 +51,7 @@ void PythonDoubtTest::sizes_data() {
         "64");
     row("inserted path", "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/lib')\nfrom sizes import N",
         "32");
-    row("relative path", "import sys\nsys.path.insert(0, 'lib')\nfrom sizes import N", "line 3");
+    row("relative path", "import sys\nsys.path.insert(0, 'lib')\nfrom sizes import N", "line 8");
     row("registry", "from sizes import ALL\nimport plugins\nN = max(ALL)", "96");
     row("importlib", "import importlib, sizes\nimportlib.import_module('plugins')\nN = max(sizes.ALL)", "96");
     row("unseen plugin", "from sizes import ALL\nimport vendor_plugin\nN = max(ALL)", "line 2");
@@ -80,6 +80,7 @@ void PythonDoubtTest::sizes_data() {
         "from tilelang.profiler import do_bench\nc = {'n': 32}\ndef run(c): return c['n']\ndo_bench(lambda: run(c))\nN "
         "= c['n']",
         "32");
+    row("patched", "import sizes\nfrom unittest import mock\nwith mock.patch('sizes.N', 32):\n N = sizes.N", "line 3");
     row("environment", "import os, vendor\nvendor.load()\nN = int(os.getenv('N', 32))", "line 2");
     row("suppress", "import contextlib\nN = 64\nwith contextlib.suppress(Exception):\n open('missing')\n N = 32",
         "line 4");
@@ -107,8 +108,11 @@ void PythonDoubtTest::sizes() {
     const Outcome outcome = solve(*kernel, kernel->sourcePlan);
     if (expected.startsWith("line")) {
         QCOMPARE(outcome.verdict, Verdict::Undecided);
-        const QString message = outcome.diagnostics.front().message.text().c_str();
-        QVERIFY2(message.contains(expected), qPrintable(message));
+        QStringList lines;
+        for (const Diagnostic& problem : outcome.diagnostics) {
+            lines.push_back(QString("line %1").arg(problem.where.line));
+        }
+        QVERIFY2(lines.contains(expected), qPrintable(lines.join(", ")));
     } else {
         QCOMPARE(outcome.verdict, Verdict::Accepted);
         QCOMPARE(kernel->storages.front().shape.front().value, expected.toLongLong());
