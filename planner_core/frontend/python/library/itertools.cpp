@@ -73,16 +73,18 @@ Value selections(In in, Args args, bool (*accepts)(const std::vector<std::size_t
 Value slice(In in, Args args) {
     const Value bounds = instantiate(in, *builtinClass(in, "slice"), argumentsFrom(args, 1));
     Stride stride = sliceStride(in, *needKnown(in, bounds).as<Bounds>(), Integer{1} << 62);
-    if (stride.step > 1 && args.positional[0].is(Type::Iterator)) {
-        unsupported(in, "islice() of an iterator, with a step");
-    }
-    return makeIterator(in, [&in, from = source(in, args), stride]() mutable -> Next {
-        if (stride.count-- <= 0) {
-            return std::nullopt;
+    const Integer stop = bounds.as<Bounds>()->stop.asInt().value_or(0);
+    return makeIterator(in, [&in, from = source(in, args), stride, stop, taken = Integer{0}]() mutable -> Next {
+        // At its end it has taken all before `stop` from its source, whatever the step.
+        const bool ends = stride.count-- <= 0;
+        for (; taken < (ends && taken > 0 ? stop : stride.start); ++taken) {
+            if (!advance(in, *from)) {
+                return std::nullopt;
+            }
         }
-        for (Integer skip = std::exchange(stride.start, stride.step - 1); skip > 0 && advance(in, *from); --skip) {
-        }
-        return advance(in, *from);
+        ++taken;
+        stride.start += stride.step;
+        return ends ? std::nullopt : advance(in, *from);
     });
 }
 
