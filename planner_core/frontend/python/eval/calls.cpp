@@ -315,7 +315,7 @@ Value Interpreter::invoke(Function& function, std::span<const Value> parameters)
     if (const auto condition = endlessRecursion(*this, function)) {
         std::vector<Value> reached(parameters.begin(), parameters.end());
         reached.emplace_back(&function);
-        expose(*this, reached, Reach::Changes, Until::Now, *condition);
+        expose(*this, reached, Reach::Changes, Until::Now, condition);
         return blend(*this, {*condition});
     }
     Activation frame;

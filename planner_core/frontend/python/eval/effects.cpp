@@ -298,7 +298,7 @@ private:
             (value.is(Type::Function) ? effects_.called : effects_.changed).push_back(value);
         } else if (argument.parent->kind == NodeKind::Call
                        ? !passes(*argument.parent, argument, value)
-                       : !(isOnlyRead(expression) && !value.is(Type::Instance) && isFlat(in_, value))) {
+                       : !isOnlyRead(expression) || value.is(Type::Instance) || !isFlat(in_, value)) {
             effects_.changed.push_back(value);
         }
     }

@@ -12,10 +12,13 @@ namespace tileplan::py {
 namespace {
 
 bool isFixedWithin(Value value, int& budget) {
+    if (--budget < 0) {
+        return false;
+    }
     switch (value.type()) {
         case Type::Tuple:
             return std::ranges::all_of(value.as<Sequence>()->items,
-                                       [&](Value item) { return --budget > 0 && isFixedWithin(item, budget); });
+                                       [&](Value item) { return isFixedWithin(item, budget); });
         case Type::List:
         case Type::Dict:
         case Type::Set:
@@ -26,7 +29,7 @@ bool isFixedWithin(Value value, int& budget) {
         case Type::Class:
             return value.as<Class>()->node == nullptr;
         case Type::Instance:
-            return value.as<Instance>()->cls->members != nullptr && --budget > 0 &&
+            return value.as<Instance>()->cls->members != nullptr &&
                    isFixedWithin(value.as<Instance>()->attributes.find("_value_").value_or(Value()), budget);
         case Type::Module:
             return value.as<Module>()->tree == nullptr;
