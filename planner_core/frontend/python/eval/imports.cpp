@@ -20,7 +20,7 @@ void importAll(In in, Value from) {
     if (incomplete) {
         forgetGlobals(in, into, in.unknown(abridged(state.frame().statement->source())));
     }
-    if (module != nullptr && !(listed && !exported)) {
+    if (module != nullptr && (!listed || exported)) {
         for (const Value name : exported.value_or(std::vector<Value>())) {
             // It may be a submodule, which is imported now.
             if (const auto text = name.asString(); text && !module->scope.variables.find(*text)) {

@@ -219,8 +219,10 @@ void PythonDifferentialTest::sizesAreRightOrUnknown() {
         all += (index > 0 ? "\f" : "") + programs.back();
     }
     const test::Finished python = test::runProgram(
-        TILEPLAN_PYTHON, {"-I", "-Wignore", test::repositoryPath("tests/cases/evaluator/run_programs.py").string(),
-                          folder.write("programs.txt", all).string(), folder.path().string()});
+        TILEPLAN_PYTHON,
+        {"-I", "-Wignore",
+         test::repositoryPath("tests/planner_core/frontend/python/differential/run_programs.py").string(),
+         folder.write("programs.txt", all).string(), folder.path().string()});
     const QStringList lines = QString::fromStdString(python.out).trimmed().split('\n');
     QVERIFY2(lines.size() == count, python.err.c_str());
 
