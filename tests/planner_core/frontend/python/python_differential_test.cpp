@@ -3,6 +3,7 @@
 #include <random>
 
 #include "planner_core/frontend/python/interpreter.h"
+#include "tests/planner_core/frontend/python/unseen_modules.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
 #include "tests/support/suite.h"
@@ -212,17 +213,19 @@ void PythonDifferentialTest::sizesAreRightOrUnknown() {
     const test::ScratchFolder folder;
     folder.write("registry.py", "SIZES = [4]\nWIDTH = 2\n");
     folder.write("plugin/__init__.py", "from registry import SIZES\nSIZES.append(5)\n");
+    const test::ScratchFolder installed;
+    for (const auto& [name, text] : test::kUnseenModules) {
+        installed.write(name, text);
+    }
     std::vector<std::string> programs;
     std::string all;
     for (int index = 0; index < count; ++index) {
         programs.push_back(Programs(firstSeed + index).make());
         all += (index > 0 ? "\f" : "") + programs.back();
     }
-    const test::Finished python = test::runProgram(
-        TILEPLAN_PYTHON,
-        {"-I", "-Wignore",
-         test::repositoryPath("tests/planner_core/frontend/python/differential/run_programs.py").string(),
-         folder.write("programs.txt", all).string(), folder.path().string()});
+    const test::Finished python =
+        test::runProgram(TILEPLAN_PYTHON, {"-I", "-Wignore", (installed.path() / "run.py").string(),
+                                           folder.write("programs.txt", all).string(), folder.path().string()});
     const QStringList lines = QString::fromStdString(python.out).trimmed().split('\n');
     QVERIFY2(lines.size() == count, python.err.c_str());
 

@@ -1,5 +1,14 @@
-"""A package that CPython can import and tileplan cannot see. It changes all that it is given."""
-import contextlib
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+namespace tileplan::test {
+
+/// The files of a folder that CPython imports from and tileplan cannot see. `vendor` changes all that it is given.
+/// `run.py PROGRAMS FOLDER` runs each program of a file, and prints its `found` on one line.
+inline constexpr std::pair<std::string_view, std::string_view> kUnseenModules[] = {
+    {"vendor.py", R"py(import contextlib
 import random
 import types
 
@@ -93,3 +102,29 @@ class Base:
 class Meta(type):
     def __new__(cls, name, bases, body):
         return super().__new__(cls, name, bases, {**body, "n": 77})
+)py"},
+    {"vendor_plugin.py", "import registry\nregistry.SIZES.append(9)\nregistry.WIDTH = 13\n"},
+    {"vendor_names.py", "a = 41\n"},
+    {"run.py", R"py(import pathlib
+import sys
+import types
+
+sys.dont_write_bytecode = True
+sys.path[:0] = [sys.argv[2], str(pathlib.Path(__file__).parent)]
+import vendor
+
+for number, text in enumerate(pathlib.Path(sys.argv[1]).read_text().split("\f")):
+    for name in ("registry", "plugin", "vendor_plugin"):
+        sys.modules.pop(name, None)
+    vendor.chance.seed(number)
+    vendor.kept.clear()
+    module = sys.modules["program"] = types.ModuleType("program")
+    try:
+        exec(text, vars(module))
+        print(*module.found)
+    except Exception:
+        print("failed")
+)py"},
+};
+
+}  // namespace tileplan::test
