@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,8 @@ struct Origin {
     const Node* where = nullptr;
     /// The name is only that of a parameter or an attribute; a variable that is assigned the value later replaces it.
     bool provisional = false;
+    /// It is a place where code was not followed, and so a value that was known may have changed.
+    bool isGap = false;
 };
 
 /// Bits that the host gives to run-time values, such as "depends on the vector core's id". Results have their
@@ -39,6 +42,8 @@ struct Opaque final : Object {
     static bool holds(Type kind) { return kind >= Type::RunTime; }
 
     Taint taint = 0;
+    /// It comes only from packages that leave their arguments as they are. See packages.h.
+    bool inert = false;
     /// How it was computed, if by one operator. A unary one has only `left`.
     Op op = Op::None;
     Value left;
@@ -88,7 +93,11 @@ struct Dict final : Object {
     Opaque* doubt = nullptr;
     /// Of a defaultdict.
     Value factory;
+    /// Of what vars() or globals() gives: the instance or the module whose attributes change with it.
+    Object* owner = nullptr;
     bool frozen = false;
+    /// Of a set: its elements were added one by one, and none was removed. Then the order of integers is known.
+    bool onlyAdded = false;
     /// An open-addressed table of positions in `entries`, plus one.
     std::vector<std::uint32_t> buckets;
 };
@@ -116,12 +125,28 @@ public:
     /// The text of `name` must outlive this: a literal, a node's, or Interpreter::keep's.
     void set(const Name& name, std::optional<Value> value);
     const std::vector<Entry>& entries() const { return entries_; }
+    /// The unknown condition under which alone the name was bound, if there is one.
+    std::optional<Value> conditionOf(const Name& name) const;
+    void setCondition(const Name& name, std::optional<Value> condition);
+
+    /// Set once it may have names besides these.
+    Opaque* doubt = nullptr;
+    /// What vars() or globals() gave for it.
+    Dict* mirror = nullptr;
+    /// Code that is not evaluated may change any of it at any time.
+    bool held = false;
+    /// Such code may read or assign some of its names at any time.
+    bool watched = false;
+    /// It holds the variables of a function or a module, so no class supplies what it lacks.
+    bool ofVariables = false;
 
 private:
     std::size_t position(const Name& name) const;
 
     std::vector<Entry> entries_;
     std::vector<std::uint32_t> slots_;
+    /// By position in `entries_`.
+    std::map<std::size_t, Value> conditions_;
 };
 
 /// The own attributes of an instance of a Python class; null for any other value.
@@ -176,6 +201,8 @@ struct Function final : Object {
     Namespace attributes;
     /// The class in whose body it was defined.
     Class* owner = nullptr;
+    /// A decorator of it that is not evaluated, and so may change its arguments and its result.
+    const Node* unreadDecorator = nullptr;
 };
 
 using NativeFunction = std::function<Value(Interpreter&, const Arguments&)>;
