@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/dialects/ascend_c/launches.h"
 #include "planner_core/dialects/ascend_c/reader.h"
 #include "planner_core/rewrite/cpp/rewrite.h"
 
@@ -67,14 +68,23 @@ public:
             const Place& place = entry.place.file == kMainFile || entry.launch.place.file != kMainFile
                                      ? entry.place
                                      : entry.launch.place;
-            kernels.push_back({entry.name, opened->compilation.sources.position(place).line});
+            kernels.push_back(
+                {entry.name, opened->compilation.sources.position(place).line, isLaterLaunch(opened->entries, entry)});
         }
         return kernels;
     }
 
     std::shared_ptr<const Kernel> read(const ReadRequest& request, const std::stop_token& stop) const override {
         const auto opened = open(request, stop);
-        return std::make_shared<const Kernel>(readEntry(opened->compilation, entryOf(*opened, request), request, stop));
+        const auto [entry, call] = launchOf(*opened, request);
+        auto kernel = std::make_shared<Kernel>(readEntry(opened->compilation, entry, request, stop));
+        kernel->call = call;
+        return kernel;
+    }
+
+    OwnCalls calls(const ReadRequest& request, const std::stop_token& stop) const override {
+        const auto opened = open(request, stop);
+        return listLaunches(opened->compilation, opened->entries, entryOf(*opened, request));
     }
 
     Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const override {
@@ -83,10 +93,14 @@ public:
 
     std::vector<Effect> effects(const ReadRequest& request, const std::stop_token& stop) const override {
         const auto opened = open(request, stop);
-        return effectsOf(opened->compilation, entryOf(*opened, request), stop);
+        return effectsOf(opened->compilation, launchOf(*opened, request).first, stop);
     }
 
 private:
+    std::pair<Entry, OwnCall> launchOf(const Opened& opened, const ReadRequest& request) const {
+        return chooseLaunch(opened.compilation, opened.entries, entryOf(opened, request), request);
+    }
+
     const Entry& entryOf(const Opened& opened, const ReadRequest& request) const {
         const auto entry = std::ranges::find(opened.entries, request.kernel, &Entry::name);
         if (entry == opened.entries.end()) {
@@ -99,6 +113,8 @@ private:
     std::shared_ptr<const Opened> open(ReadRequest request, const std::stop_token& stop) const {
         request.kernel.clear();
         request.ignoreUnusedDefines = false;
+        request.call = 0;
+        request.defaultsFirst = false;
         if (const std::scoped_lock lock(mutex_); last_ && last_->request == request) {
             return last_;
         }

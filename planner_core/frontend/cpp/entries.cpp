@@ -12,9 +12,6 @@ namespace {
 
 using Functions = std::set<int>;
 
-/// More than the uses that a write is checked against, so that it can tell when there are too many.
-constexpr std::size_t kMostRepeats = 512;
-
 void addCallees(const Unit& unit, const Node& node, Functions& callees) {
     if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct) {
         callees.insert(node.target);

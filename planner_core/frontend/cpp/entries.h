@@ -8,6 +8,9 @@
 
 namespace tileplan::ascend_c {
 
+/// More than the uses that a write is checked against, so that it can tell when there are too many.
+inline constexpr std::size_t kMostRepeats = 512;
+
 /// What a file offers as a kernel: a launch, a `__global__` function, or in a file with none a class or a function.
 struct Entry {
     std::string name;

@@ -8,6 +8,8 @@
 
 namespace tileplan::py {
 
+class PythonError;
+
 /// A run-time or unknown condition that the current code stands under.
 struct Guard {
     /// An Opaque.
@@ -66,6 +68,8 @@ public:
     virtual void defined(Interpreter& /*in*/, Function& /*function*/, Value /*decorated*/) {}
     /// After each statement, compound ones too, unless it raised.
     virtual void executed(Interpreter& /*in*/, const Node& /*statement*/) {}
+    /// In its place, where the error is tolerated.
+    virtual void failed(Interpreter& /*in*/, const Node& /*statement*/, const PythonError& /*error*/) {}
 
     /// An attribute that Python's numbers lack.
     virtual std::optional<Value> numberAttribute(Interpreter& /*in*/, Value /*number*/, std::string_view /*name*/) {

@@ -123,8 +123,8 @@ public:
 
     // Running code.
 
-    /// Runs a file as an import would.
-    Module& run(std::shared_ptr<const Tree> tree, Errors errors = Errors::Tolerate);
+    /// Runs a file as an import would; with `only`, just these statements of its top level.
+    Module& run(std::shared_ptr<const Tree> tree, Errors errors = Errors::Tolerate, Nodes only = {});
     /// Then runs just the `if __name__ == "__main__":` blocks of that module.
     void runMainBlocks(Module& module);
     void setPace(Pace pace);

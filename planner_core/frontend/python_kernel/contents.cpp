@@ -43,7 +43,7 @@ public:
         }
     }
 
-    void follow(const Contents& contents, const std::vector<Contents>& all) {
+    void follow(const Contents& contents, const ContentsByName& all) {
         while (!waiting_.empty()) {
             const std::string_view variable = waiting_.back();
             waiting_.pop_back();
@@ -53,9 +53,9 @@ public:
                     addWithConditions(*source);
                 }
             }
-            for (const Contents& other : all) {
-                if (&other != &contents && other.function->name.text == variable) {
-                    addWithin(*other.function);
+            for (auto [other, end] = all.equal_range(variable); other != end; ++other) {
+                if (other->second != &contents) {
+                    addWithin(*other->second->function);
                 }
             }
         }
@@ -135,7 +135,7 @@ std::unordered_set<std::string_view> globalsOf(const Contents& contents) {
     return globals;
 }
 
-std::unordered_set<std::string_view> layoutVariablesOf(const Contents& contents, const std::vector<Contents>& all) {
+std::unordered_set<std::string_view> layoutVariablesOf(const Contents& contents, const ContentsByName& all) {
     Flow flow;
     for (const auto& [name, node] : contents.uses) {
         const Node& call = *node->parent;

@@ -20,8 +20,10 @@ struct Contents {
     std::multimap<std::string_view, const py::Node*> uses;
 
     bool holdsKernel() const { return !launches.empty() || !primFuncs.empty(); }
-    bool refersTo(const Contents& other) const { return this != &other && uses.contains(other.function->name.text); }
 };
+
+/// The outermost functions by name, so that nothing has to go through them all for each kernel.
+using ContentsByName = std::multimap<std::string_view, const Contents*>;
 
 /// One for each outermost function, in file order.
 std::vector<Contents> contentsOf(const Outline& outline);
@@ -32,6 +34,6 @@ bool runsOnce(const py::Node& node, const Contents& contents, int hops = 0);
 std::unordered_set<std::string_view> globalsOf(const Contents& contents);
 /// The variables that flow into its allocations, annotations and stage counts, through assignments, conditions and the
 /// file's other functions.
-std::unordered_set<std::string_view> layoutVariablesOf(const Contents& contents, const std::vector<Contents>& all);
+std::unordered_set<std::string_view> layoutVariablesOf(const Contents& contents, const ContentsByName& all);
 
 }  // namespace tileplan::pykernel

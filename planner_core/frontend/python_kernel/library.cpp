@@ -66,6 +66,7 @@ struct LibraryObject final : py::Native {
     /// A call that the vocabulary lacks. It is taken for an operation, but for the library of algorithms: macros.
     Value callOther(const Call& call) const {
         static const Signature kNone("");
+        call.walk.script().handOver(call.args);
         const bool allocates = name.starts_with("alloc") || name.starts_with("annotate");
         const bool inLanguage =
             path.find(".language.") != std::string_view::npos || path.find(".tir") != std::string_view::npos;

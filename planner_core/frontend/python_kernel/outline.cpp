@@ -39,6 +39,17 @@ bool isTileLangJit(const Node& function, const Mentions& mentions) {
            std::ranges::none_of(function.extra, isOthers);
 }
 
+/// The other functions whose names it uses.
+std::vector<const Contents*> namedBy(const Contents& one, const ContentsByName& all) {
+    std::vector<const Contents*> named;
+    for (auto use = one.uses.begin(); use != one.uses.end(); use = one.uses.upper_bound(use->first)) {
+        for (auto [other, end] = all.equal_range(use->first); other != end; ++other) {
+            named.insert(named.end(), other->second != &one ? 1 : 0, other->second);
+        }
+    }
+    return named;
+}
+
 /// A function with a prim_func is an entry point. One with a bare launch is one unless it only serves another.
 std::vector<const Contents*> chooseEntries(const PythonDialect& dialect, const std::vector<Contents>& all,
                                            const Mentions& mentions) {
@@ -53,12 +64,19 @@ std::vector<const Contents*> chooseEntries(const PythonDialect& dialect, const s
             kernels.push_back(&one);
         }
     }
+    ContentsByName byName;
+    for (const Contents* one : kernels) {
+        byName.emplace(one->function->name.text, one);
+    }
+    std::unordered_set<const Contents*> used;
+    for (const Contents* one : kernels) {
+        std::ranges::copy(namedBy(*one, byName), std::inserter(used, used.end()));
+    }
     std::vector<const Contents*> entries;
     for (const Contents* one : kernels) {
-        const auto isWrapped = [&](const Contents* other) { return one->refersTo(*other) && standsAlone(*other); };
-        const auto isUser = [&](const Contents* other) { return other->refersTo(*one); };
+        const auto isWrapped = [&](const Contents* other) { return standsAlone(*other); };
         if (standsAlone(*one) ||
-            (one->holdsKernel() ? std::ranges::none_of(kernels, isUser) : std::ranges::none_of(kernels, isWrapped))) {
+            (one->holdsKernel() ? !used.contains(one) : std::ranges::none_of(namedBy(*one, byName), isWrapped))) {
             entries.push_back(one);
         }
     }
@@ -101,21 +119,23 @@ void addBuilders(Outline& outline, EntryPoint& entry, const Contents& contents) 
     }
 }
 
-void addEntry(Outline& outline, const Contents& contents, const std::vector<Contents>& all) {
+void addEntry(Outline& outline, const Contents& contents, const ContentsByName& all,
+              std::map<std::string, std::size_t>& places) {
     std::string name(contents.function->name.text);
     for (const Node* owner = contents.function->enclosing(NodeKind::ClassDef); owner != nullptr;
          owner = owner->enclosing(NodeKind::ClassDef)) {
         name = fmt::format("{}.{}", owner->name.text, name);
     }
-    auto entry = std::ranges::find(outline.entries, name, &EntryPoint::name);
-    if (entry == outline.entries.end()) {
-        entry = outline.entries.insert(entry, {.name = name, .launchesOnce = true});
+    const auto [place, isNew] = places.try_emplace(name, outline.entries.size());
+    if (isNew) {
+        outline.entries.push_back({.name = name, .launchesOnce = true});
     }
+    EntryPoint* entry = &outline.entries[place->second];
     entry->definitions.push_back(contents.function);
     entry->launchesOnce = entry->launchesOnce && contents.launches.size() == 1 &&
                           runsOnce(*contents.launches.front(), contents) &&
-                          std::ranges::none_of(all, [&](const Contents& other) {
-                              return !other.launches.empty() && other.primFuncs.empty() && contents.refersTo(other);
+                          std::ranges::none_of(namedBy(contents, all), [](const Contents* other) {
+                              return !other->launches.empty() && other->primFuncs.empty();
                           });
     entry->globals.merge(globalsOf(contents));
     entry->layoutVariables.merge(layoutVariablesOf(contents, all));
@@ -158,8 +178,13 @@ Outline makeOutline(std::shared_ptr<const py::Tree> tree, const std::vector<cons
     outline.hasStarImport = mentions.names.contains("*");
     outline.dialect = *std::ranges::max_element(dialects, {}, [&](const auto* one) { return one->signs(mentions); });
     const std::vector<Contents> all = contentsOf(outline);
+    ContentsByName byName;
+    for (const Contents& one : all) {
+        byName.emplace(one.function->name.text, &one);
+    }
+    std::map<std::string, std::size_t> places;
     for (const Contents* contents : chooseEntries(*outline.dialect, all, mentions)) {
-        addEntry(outline, *contents, all);
+        addEntry(outline, *contents, byName, places);
     }
     if (!named) {
         refuseForeignKernels(outline, mentions, all);

@@ -38,14 +38,14 @@ void runIn(In in, Module& module, Nodes block, Errors errors) {
     });
 }
 
-void execute(In in, Module& module, std::shared_ptr<const Tree> tree, Errors errors) {
+void execute(In in, Module& module, std::shared_ptr<const Tree> tree, Errors errors, Nodes only = {}) {
     module.tree = tree.get();
     module.scope.node = tree->root;
     module.scope.variables.set("__file__", in.string(resolved(tree->path).string()));
     module.scope.variables.set("__doc__", Value());
     module.scope.variables.set("__package__", Value());
     in.state().trees.push_back(std::move(tree));
-    runIn(in, module, module.tree->root->body, errors);
+    runIn(in, module, only.empty() ? module.tree->root->body : only, errors);
 }
 
 /// A module is run once, whoever imports it: so not under the importer's conditions, and exactly.
@@ -268,7 +268,7 @@ std::optional<Value> moduleAttribute(In in, Module& module, const Name& name) {
     return value;
 }
 
-Module& Interpreter::run(std::shared_ptr<const Tree> tree, Errors errors) {
+Module& Interpreter::run(std::shared_ptr<const Tree> tree, Errors errors, Nodes only) {
     const std::string stem = tree->path.stem().string();
     Module& made = *module(stem == "__main__" ? "main" : stem);
     if (state_->mainModule == nullptr) {
@@ -277,7 +277,7 @@ Module& Interpreter::run(std::shared_ptr<const Tree> tree, Errors errors) {
     if (!tree->path.empty()) {
         state_->moduleFiles[resolved(tree->path)] = &made;
     }
-    execute(*this, made, std::move(tree), errors);
+    execute(*this, made, std::move(tree), errors, only);
     return made;
 }
 

@@ -229,6 +229,7 @@ Flow exec(In in, const Node& node) {
         if (!tolerates(in, error)) {
             throw;
         }
+        state.host.failed(in, node, error);
         tolerate(in, node, error);
         return Flow::Normal;
     }

@@ -23,8 +23,6 @@ private slots:
     void tellsGpuKernelsApart();
     void findsParameters_data();
     void findsParameters();
-    void offersPresets();
-    void warnsOfMixedValues();
     void takesGivenValues();
     void asksOnlyForWhatMatters();
     void reportsErrors_data();
@@ -165,7 +163,8 @@ void PythonKernelTest::findsParameters_data() {
         QTest::newRow(name) << "def make(n, m=2):\n KERNEL n * m\n return main\n" + QString(text) << QString(expected);
     };
     after("no call", "", "n * m: n needed, m=2 (default)");
-    after("the top level; a default goes first", "make(3, 5)\nmake(4)", "6: n=3 (the call on line 7), m=2 (default)");
+    after("the top level; the call goes first", "make(3, 5)\nmake(4)",
+          "15: n=3 (the call on line 7), m=5 (the call on line 7)");
     after("the main block", "if __name__ == '__main__':\n for n in (7, 8):\n  make(n=n)",
           "14: n=7 (the call on line 9), m=2 (default)");
     after("argparse",
@@ -251,24 +250,6 @@ void PythonKernelTest::findsParameters() {
     const auto program = test::openSnippet(expand(text));
     const auto kernel = readKernel(*program, {.kernel = program->kernels({}, {}).back().name});
     QCOMPARE(expected.contains(':') ? shapeOf(*kernel) + ": " + parametersOf(*kernel) : shapeOf(*kernel), expected);
-}
-
-void PythonKernelTest::offersPresets() {
-    const auto kernel =
-        test::readSnippet(expand("def make(n, dtype='int8'):\n KERNEL n\nmake(1)\nmake(1)\nmake(2, T.half)"));
-    QCOMPARE(kernel->presets.size(), 2U);
-    QCOMPARE(kernel->presets[1].title, "line 8: n=2, dtype='float16'");
-    QVERIFY(kernel->presets[1].defines == (Defines{{"n", "2"}, {"dtype", "'float16'"}}));
-}
-
-void PythonKernelTest::warnsOfMixedValues() {
-    const std::string text = expand("def make(n, m=2, grid=1):\n KERNEL n * m\nmake(3, 5, 7)");
-    const auto kernel = test::readSnippet(text);
-    QCOMPARE(kernel->findings.size(), 1U);
-    QCOMPARE(kernel->findings.front().diagnostic.message.text(),
-             "this layout has the default m=2, which the call on line 6 replaces: check that call with -D m=5");
-    QVERIFY(test::readSnippet(text, {.defines = {{"m", "5"}}})->findings.empty());
-    QVERIFY(test::readSnippet(text, {.defines = {{"n", "4"}}})->findings.empty());
 }
 
 void PythonKernelTest::takesGivenValues() {
