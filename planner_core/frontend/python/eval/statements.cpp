@@ -239,6 +239,7 @@ Flow exec(In in, const Node& node) {
         if (!tolerates(in, error)) {
             throw;
         }
+        state.host.failed(in, node, error);
         return tolerate(in, node, error);
     } catch (Stuck& stop) {
         if (!std::exchange(stop.reported, true)) {
