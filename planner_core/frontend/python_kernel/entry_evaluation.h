@@ -30,6 +30,7 @@ public:
 
     PrimFunc* primFunc(py::Function& function) override;
     py::Value constant(std::string_view name) override;
+    bool isGiven(std::string_view name) const override { return defines_.contains(std::string(name)); }
     std::optional<py::Value> intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) override;
     void annotate(py::Interpreter& in, const py::Node& statement) override;
     void defined(py::Interpreter& in, py::Function& function, py::Value decorated) override;

@@ -57,6 +57,8 @@ public:
     virtual PrimFunc* primFunc(py::Function& function);
     /// `T.const(name)`
     virtual py::Value constant(std::string_view name);
+    /// Whether -D gives this parameter.
+    virtual bool isGiven(std::string_view /*name*/) const { return false; }
     /// `tilelang.compile(kernel, ...)`, or a `jit` around it.
     void compile(PrimFunc& kernel, const py::Arguments& args);
 
@@ -66,6 +68,9 @@ public:
     std::size_t recorded() const override { return walk_.recorded(); }
     void enterBranch(py::Interpreter& in, const py::Guard& guard) override;
     void leaveBranch(py::Interpreter& in, const py::Guard& guard) override;
+    void skipped(py::Interpreter& /*in*/, const py::Node& where, py::Value cause) override {
+        walk_.skipped(where, cause);
+    }
     py::Value assign(py::Interpreter& in, const py::Node& target, std::optional<py::Value> previous,
                      py::Value value) override;
     void executed(py::Interpreter& in, const py::Node& statement) override;

@@ -217,7 +217,7 @@ void TilelangReaderTest::judges_data() {
     row("an unknown allocator", "b = T.alloc_novelty(8, 'int8')", undecided);
     row("an error beside an unknown", "vendor.prologue()\npin({a: 0})", "rejected missing-version-count unknown-value");
 
-    row("an unknown number", "count({a: 2})\npin({a: 0})\nY[vendor.row(), 0] = vendor.scale", "accepted");
+    row("an unknown number", "count({a: 2})\npin({a: 0})\nY[vendor.row, 0] = vendor.scale", "accepted");
     row("an unknown loop bound", "count({a: 2})\npin({a: 0})\nfor i in T.serial(vendor.rows):\n a[0] = i", "accepted");
     row("an unknown condition around other code", "count({a: 2})\npin({a: 0})\nif vendor.flag:\n Y[0, 0] = 1",
         "accepted");

@@ -180,7 +180,7 @@ void PythonKernelTest::findsParameters_data() {
           "@pytest.mark.parametrize('c', [10])\ndef test_it(a, b, c, fixture):\n make(a * b + c)",
           "32: n=16 (the call on line 12), m=2 (default)");
     after("a tensor through a wrapper",
-          "import torch, vendor\n@vendor.guard\ndef run(x):\n rows, cols = x.shape\n return make(cols)(x)\n"
+          "import torch\n@torch.compiler.disable\ndef run(x):\n rows, cols = x.shape\n return make(cols)(x)\n"
           "if __name__ == '__main__':\n run(torch.randn(4, 48).npu().view(8, -1))",
           "48: n=24 (the call on line 11), m=2 (default)");
     after("a function that nothing calls", "def benchmark(size=11):\n make(size)",

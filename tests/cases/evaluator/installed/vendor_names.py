@@ -1,0 +1,2 @@
+"""Replaces a name of the program that imports all of it."""
+a = 41
