@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "planner_core/analysis/branches.h"
 #include "planner_core/hardware/chips.h"
 
 namespace tileplan {
@@ -11,6 +12,9 @@ namespace {
 
 using Kind = Access::Kind;
 using TouchAt = std::vector<Touch>::const_iterator;
+
+/// The most overwrites of one pair that are held against the conditions around them. A further one counts as possible.
+constexpr int kMaxExcused = 64;
 
 /// The bytes of the pool within which a part of the tenant lies; with no part, all of it.
 ByteRange placeOf(const Tenant& tenant, std::optional<ByteRange> part = std::nullopt) {
@@ -172,13 +176,23 @@ std::optional<Clobber> findSureClobber(const Trace& trace, const Tenant& victim,
     return std::nullopt;
 }
 
-std::optional<Clobber> findPossibleClobber(const Tenant& victim, const Tenant& writer) {
+std::optional<Clobber> findPossibleClobber(const Trace& trace, const Tenant& victim, const Tenant& writer) {
+    int excused = 0;
     for (const Held& held : victim.life.held) {
         for (auto touch = firstFrom(writer.life, held.steps.first);
              touch != writer.life.touches.end() && touch->step < held.steps.end; ++touch) {
-            const ByteRange bytes = placeOf(victim, held.bytes).intersection(placeOf(writer, touch->bytes));
-            if (touch->kind != Kind::Read && !bytes.empty()) {
-                return Clobber{held.write, touch->step, held.read, bytes};
+            const auto lostOf = [&](const Held& one) {
+                return placeOf(victim, one.bytes).intersection(placeOf(writer, touch->bytes));
+            };
+            if (touch->kind == Kind::Read || lostOf(held).empty()) {
+                continue;
+            }
+            const bool stands = held.read < 0 || ++excused > kMaxExcused;
+            for (const Held& left :
+                 stands ? std::vector{held} : heldAcross(trace, victim.storage, victim.life, touch->step)) {
+                if (!lostOf(left).empty()) {
+                    return Clobber{left.write, touch->step, left.read, lostOf(left)};
+                }
             }
         }
     }
@@ -191,7 +205,8 @@ std::optional<Clobber> findShiftedOperands(const Tenant& victim, const Tenant& w
         for (auto read = firstFrom(victim.life, write.step);
              write.kind != Kind::Read && read != victim.life.touches.end() && read->step == write.step; ++read) {
             const ByteRange source = placeOf(victim, read->bytes);
-            if (read->kind != Kind::Write && source.overlaps(target) && source.begin != target.begin) {
+            const bool inPlace = source.begin == target.begin && target.size() <= source.size();
+            if (read->kind != Kind::Write && source.overlaps(target) && !inPlace) {
                 return Clobber{-1, write.step, write.step, source.intersection(target)};
             }
         }

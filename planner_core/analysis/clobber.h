@@ -9,6 +9,7 @@ namespace tileplan {
 
 /// A storage at its place. The bytes of its partial touches must be its real ones, padding included.
 struct Tenant {
+    StorageId storage;
     const Life& life;
     ByteRange range;
 };
@@ -24,7 +25,7 @@ struct Clobber {
 /// One that happens whenever its overwrite runs, whichever slices are touched. Loops of unknown length count as long.
 std::optional<Clobber> findSureClobber(const Trace& trace, const Tenant& victim, const Tenant& writer);
 /// One that the trace does not rule out.
-std::optional<Clobber> findPossibleClobber(const Tenant& victim, const Tenant& writer);
+std::optional<Clobber> findPossibleClobber(const Trace& trace, const Tenant& victim, const Tenant& writer);
 /// One operation that reads `victim` while it writes `writer` over it, and not element for element in place.
 std::optional<Clobber> findShiftedOperands(const Tenant& victim, const Tenant& writer);
 

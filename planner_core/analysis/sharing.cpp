@@ -1,7 +1,9 @@
 #include "planner_core/analysis/sharing.h"
 
 #include <algorithm>
+#include <map>
 
+#include "planner_core/analysis/aliases.h"
 #include "planner_core/analysis/clobber.h"
 #include "planner_core/placement/overlaps.h"
 
@@ -31,6 +33,9 @@ public:
                 {kernel_, *outcome_.blockOf(lower.storage), *outcome_.blockOf(higher.storage)}));
         }
         if (overlaps.count > 0 && lifetimes_ != nullptr) {
+            for (const View& view : findViews(kernel_, outcome_, pool_)) {
+                views_.emplace(view.name->storage, ViewedData{view.host, lifeThrough(kernel_, view)});
+            }
             sweep(std::move(byAddress), overlaps.count);
         }
     }
@@ -41,6 +46,11 @@ private:
         ByteRange along;
         ByteRange across;
         const Block* block = nullptr;
+    };
+
+    struct ViewedData {
+        const Block* host = nullptr;
+        Life life;
     };
 
     void report(Diagnostic problem) {
@@ -91,29 +101,41 @@ private:
             return true;
         }
         if (errors_ == kListedOverlaps || ++followed_ > kFollowedPairs) {
-            report(uncheckedPairsProblem({kernel_, a, b}, errors_ > 0));
+            report(uncheckedPairsProblem({kernel_, a, b}));
             return false;
         }
         if (std::optional<Diagnostic> problem = sureFault(a, b)) {
             ++errors_;
             report(std::move(*problem));
-        } else if (auto doubt = warnings_ < kListedOverlaps ? possibleFault(a, b) : std::nullopt) {
-            ++warnings_;
+        } else if (auto doubt = doubts_ < kListedOverlaps ? possibleFault(a, b) : std::nullopt) {
+            ++doubts_;
             report(std::move(*doubt));
         }
         return true;
     }
 
-    Tenant tenantOf(const Block& block) const { return {lifetimes_->of(block.storage), *block.range()}; }
+    Tenant tenantOf(const Block& block) const { return {block.storage, lifetimes_->of(block.storage), *block.range()}; }
+
+    /// A view loses data only to a buffer that writes over its host.
+    std::optional<Clobber> possibleClobber(const Pair& pair) const {
+        const auto view = views_.find(pair.victim.storage);
+        if (view == views_.end()) {
+            return findPossibleClobber(*kernel_.trace, tenantOf(pair.victim), tenantOf(pair.writer));
+        }
+        const auto& [host, life] = view->second;
+        return host == &pair.writer
+                   ? std::nullopt
+                   : findPossibleClobber(*kernel_.trace, {host->storage, life, *host->range()}, tenantOf(pair.writer));
+    }
 
     std::optional<Diagnostic> sureFault(const Block& a, const Block& b) const {
         const bool refused = rules_.refuses(tenantOf(a).life, tenantOf(b).life);
+        if (!refused && mayBeOneBuffer(kernel_, a, b)) {
+            return std::nullopt;
+        }
         for (const Pair& pair : {Pair{kernel_, a, b}, Pair{kernel_, b, a}}) {
-            if (refused || a.range() != b.range()) {
-                if (const auto clobber =
-                        findSureClobber(*kernel_.trace, tenantOf(pair.victim), tenantOf(pair.writer))) {
-                    return clobberProblem(pair, *clobber, Severity::Error);
-                }
+            if (const auto clobber = findSureClobber(*kernel_.trace, tenantOf(pair.victim), tenantOf(pair.writer))) {
+                return clobberProblem(pair, *clobber, Severity::Error);
             }
         }
         return refused ? std::optional(rules_.refusalProblem({kernel_, a, b}, Severity::Error)) : std::nullopt;
@@ -122,8 +144,8 @@ private:
     std::optional<Diagnostic> possibleFault(const Block& a, const Block& b) const {
         const Pair pairs[] = {{kernel_, a, b}, {kernel_, b, a}};
         for (const Pair& pair : pairs) {
-            if (const auto clobber = findPossibleClobber(tenantOf(pair.victim), tenantOf(pair.writer))) {
-                return clobberProblem(pair, *clobber, Severity::Warning);
+            if (const auto clobber = possibleClobber(pair)) {
+                return clobberProblem(pair, *clobber, Severity::Doubt);
             }
         }
         for (const Pair& pair : pairs) {
@@ -137,7 +159,7 @@ private:
             }
         }
         if (rules_.compilersSpan(tenantOf(a).life).meets(rules_.compilersSpan(tenantOf(b).life))) {
-            return rules_.refusalProblem(pairs[0], Severity::Warning);
+            return rules_.refusalProblem(pairs[0], Severity::Doubt);
         }
         return std::nullopt;
     }
@@ -147,8 +169,10 @@ private:
     PoolId pool_;
     Outcome& outcome_;
     const Lifetimes* lifetimes_;
+    /// By the view.
+    std::map<StorageId, ViewedData> views_;
     std::size_t errors_ = 0;
-    std::size_t warnings_ = 0;
+    std::size_t doubts_ = 0;
     int followed_ = 0;
 };
 

@@ -14,7 +14,7 @@ public:
     virtual StepRange compilersSpan(const Life& life) const = 0;
     /// Whether the compiler is sure to refuse the two on the same bytes.
     virtual bool refuses(const Life& a, const Life& b) const = 0;
-    /// For a pair that it refuses (Error), or whose spans meet (Warning).
+    /// For a pair that it refuses (Error), or whose spans meet (Doubt).
     virtual Diagnostic refusalProblem(const Pair& pair, Severity severity) const = 0;
     /// How a storage without a pin came to lie on another, as a sentence that follows another.
     virtual Message explainUnpinned(StorageId storage) const = 0;

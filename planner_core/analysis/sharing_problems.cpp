@@ -1,5 +1,6 @@
 #include "planner_core/analysis/sharing_problems.h"
 
+#include "planner_core/analysis/aliases.h"
 #include "planner_core/base/text.h"
 #include "planner_core/placement/problems.h"
 
@@ -40,7 +41,7 @@ Message whyOnlyPossible(const Pair& pair, const Clobber& clobber) {
             "never free.",
             nameOf(pair, pair.victim));
     }
-    if (pair.victim.range() == pair.writer.range()) {
+    if (pair.victim.range() == pair.writer.range() && mayBeOneBuffer(pair.kernel, pair.victim, pair.writer)) {
         return "They have the same start and size, so they may be meant as one buffer under two names.";
     }
     for (const int step : {clobber.overwrite, clobber.read, clobber.write}) {
@@ -95,16 +96,16 @@ Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity sev
 Diagnostic shiftedOperandsProblem(const Pair& pair, const Clobber& clobber) {
     const Step& step = stepOf(pair, clobber.overwrite);
     Diagnostic problem = pairProblem(
-        pair, Severity::Warning,
+        pair, Severity::Doubt,
         Message(": {} on line {} reads one as it writes the other", step.operation, step.where.line),
-        "They do not start at the same address, so the operation may overwrite elements before it has read them.");
+        "They do not line up element for element, so the operation may overwrite elements before it has read them.");
     relate(problem, pair, clobber.overwrite,
            Message("{} is read and {} is written", nameOf(pair, pair.victim), nameOf(pair, pair.writer)));
     return problem;
 }
 
 Diagnostic twoCoresProblem(const Pair& pair) {
-    return pairProblem(pair, Severity::Warning, ", and different cores use them",
+    return pairProblem(pair, Severity::Doubt, ", and different cores use them",
                        "The Cube and Vector scopes run side by side, so the order of their lines does not keep the two "
                        "apart.");
 }
@@ -114,9 +115,8 @@ Diagnostic unknownLifetimesProblem(const Pair& pair) {
                        "Buffers may share bytes if they are never live together. Only the kernel's source shows that.");
 }
 
-Diagnostic uncheckedPairsProblem(const Pair& pair, bool rejected) {
-    return pairProblem(pair, rejected ? Severity::Warning : Severity::Doubt,
-                       "; this pair and any further ones are not checked",
+Diagnostic uncheckedPairsProblem(const Pair& pair) {
+    return pairProblem(pair, Severity::Doubt, "; this pair and any further ones are not checked",
                        "Too many buffers of this pool overlap while they may be live.");
 }
 

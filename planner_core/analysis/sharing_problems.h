@@ -23,7 +23,7 @@ Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity sev
 Diagnostic shiftedOperandsProblem(const Pair& pair, const Clobber& clobber);
 Diagnostic twoCoresProblem(const Pair& pair);
 Diagnostic unknownLifetimesProblem(const Pair& pair);
-/// Stands for this pair and all after it. `rejected` says that an earlier pair has settled the verdict.
-Diagnostic uncheckedPairsProblem(const Pair& pair, bool rejected);
+/// Stands for this pair and all after it.
+Diagnostic uncheckedPairsProblem(const Pair& pair);
 
 }  // namespace tileplan

@@ -19,15 +19,19 @@ namespace {
 
 constexpr std::size_t kMaxFixes = 4;
 constexpr std::size_t kMaxReductions = 2;
+/// A fix that many problems share is listed with only the first few, unless it is this short.
+constexpr std::size_t kShortFix = 16;
+constexpr int kLongFixListed = 3;
 /// What all trials together may cost, counted in storages placed; a diagnostic costs as much as ten. Past it, problems
-/// get only the fixes that many of them share.
-constexpr std::int64_t kTrialBudget = 600'000;
+/// get only the fixes that many of them share. It is so much, and so much for each storage, up to a limit.
+constexpr std::int64_t kTrialBudget = 40'000;
+constexpr std::int64_t kTrialsPerStorage = 600;
+constexpr std::int64_t kMaxTrialBudget = 600'000;
 /// The most of that which warnings may take.
 constexpr std::int64_t kWarningBudget = 60'000;
-/// The search's steps for one pool: so many, and so many for each pair of its buffers, up to a limit.
+/// The search's steps for one pool: so many, and so many for each of its buffers.
 constexpr std::int64_t kSearchSteps = 20'000'000;
-constexpr std::int64_t kStepsPerPair = 100;
-constexpr std::int64_t kMaxSearchSteps = 400'000'000;
+constexpr std::int64_t kStepsPerBuffer = 10'000;
 
 /// What makes a problem the same one under another plan.
 using Identity = std::tuple<Code, PoolId, std::vector<StorageId>>;
@@ -36,7 +40,7 @@ Identity identityOf(const Diagnostic& problem) {
     std::vector<StorageId> storages = problem.storages;
     std::ranges::sort(storages);
     // These are about a whole pool, and name whichever buffers are involved at the moment.
-    if (problem.severity == Severity::Doubt && isMisplacement(problem)) {
+    if (problem.code == Code::MayNotFit || problem.code == Code::OpenVersionCount) {
         storages.clear();
     }
     return {problem.code, problem.pool, std::move(storages)};
@@ -54,6 +58,8 @@ struct Trial {
     Harm harm = Harm::None;
     /// It keeps locks and ties.
     bool isAllowed = true;
+    /// For one that problems share: how many were offered it.
+    int offered = 0;
 };
 
 class FixFinder {
@@ -159,15 +165,16 @@ private:
 
     /// Adds the fixes that fix a whole pool, or all entries, at once.
     void addShared(const Diagnostic& problem, std::vector<Offer>& offers) {
-        const auto add = [&](const std::vector<Trial>& trials, bool gentle) {
-            for (const Trial& trial : trials) {
-                if (improves(trial, problem)) {
+        const auto add = [&](std::vector<Trial>& trials, bool gentle) {
+            for (Trial& trial : trials) {
+                if (improves(trial, problem) &&
+                    (trial.fix.changes.size() <= kShortFix || ++trial.offered <= kLongFixListed)) {
                     offers.push_back({trial.fix, trial.harm, gentle});
                 }
             }
         };
         if (problem.pool != kNoPool && (isMisplacement(problem) || offers.empty())) {
-            const PoolTrials& trials = trialsOf(problem.pool);
+            PoolTrials& trials = trialsOf(problem.pool);
             add(trials.placement, true);
             if (std::ranges::none_of(offers, [](const Offer& offer) { return offer.harm == Harm::None; })) {
                 add(trials.reductions, false);
@@ -183,11 +190,11 @@ private:
         std::vector<Trial> reductions;
     };
 
-    const PoolTrials& trialsOf(PoolId pool) {
+    PoolTrials& trialsOf(PoolId pool) {
         const auto [found, isNew] = poolTrials_.try_emplace(pool);
         if (isNew) {
             const std::int64_t count = std::ssize(now_.outcome.pools[pool].blocks);
-            const search::Allowance allowance{std::min(kSearchSteps + kStepsPerPair * count * count, kMaxSearchSteps)};
+            const search::Allowance allowance{kSearchSteps + kStepsPerBuffer * count};
             const PoolFit fitted = fitPool(now_, pool, effort_, allowance);
             if (fitted.plan != now_.plan) {
                 found->second.placement.push_back(attempt({"", changesBetween(now_.kernel, now_.plan, fitted.plan)}));
@@ -201,7 +208,7 @@ private:
         return found->second;
     }
 
-    const std::vector<Trial>& entryTrials() {
+    std::vector<Trial>& entryTrials() {
         if (entryTrials_.empty()) {
             Plan plan = settleEntries(now_, kNoPool);
             for (Choice& choice : plan.choices) {
@@ -232,7 +239,8 @@ private:
     std::stop_token stop_;
     search::Effort effort_;
     Trial before_;
-    std::int64_t budget_ = kTrialBudget;
+    std::int64_t budget_ =
+        std::min(kTrialBudget + kTrialsPerStorage * std::ssize(now_.kernel.storages), kMaxTrialBudget);
     std::map<PoolId, PoolTrials> poolTrials_;
     std::vector<Trial> entryTrials_;
 };

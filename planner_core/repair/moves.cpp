@@ -4,7 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "planner_core/analysis/lifetimes.h"
 #include "planner_core/placement/policy.h"
 #include "planner_core/repair/problem_kinds.h"
 
@@ -84,31 +83,25 @@ bool keepsTies(const Situation& now, const Plan& after) {
             }
         }
     }
-    return true;
+    return std::ranges::all_of(aliasesIn(now.kernel, now.outcome), [&](StoragePair alias) {
+        return after.choices[alias.first].offset && after.choices[alias.second].offset &&
+               distanceOf(alias.first) == distanceOf(alias.second);
+    });
 }
 
-std::vector<StorageId> viewsOf(const Situation& now, StorageId storage) {
-    std::vector<StorageId> views;
-    const Block* own = now.outcome.blockOf(storage);
-    if (own == nullptr || !own->pinned) {
-        return views;
-    }
-    const auto isNeverWritten = [&](StorageId id) {
-        const Lifetimes* lifetimes = lifetimesOf(now.kernel);
-        return lifetimes != nullptr && !lifetimes->of(id).written;
-    };
-    for (const Diagnostic& problem : now.outcome.diagnostics) {
-        const std::vector<StorageId>& pair = problem.storages;
-        if (!isGrave(problem) && pair.size() == 2 && (pair[0] == storage || pair[1] == storage) &&
-            isOverlap(problem.code) && namesBlocks(now.outcome, problem)) {
-            const Block& other = *now.outcome.blockOf(pair[0] == storage ? pair[1] : pair[0]);
-            if (other.pinned && other.offset == own->offset &&
-                (other.bytes == own->bytes || isNeverWritten(pair[0]) || isNeverWritten(pair[1]))) {
-                views.push_back(other.storage);
+std::vector<StorageId> viewsOf(const Situation& now, const std::vector<StoragePair>& aliases, StorageId storage) {
+    std::vector<StorageId> names{storage};
+    for (std::size_t next = 0; next < names.size(); ++next) {
+        for (const auto& [first, second] : aliases) {
+            const StorageId other = first == names[next] ? second : second == names[next] ? first : kNoStorage;
+            if (other != kNoStorage && now.plan.choices[other].offset == now.plan.choices[storage].offset &&
+                std::ranges::count(names, other) == 0) {
+                names.push_back(other);
             }
         }
     }
-    return views;
+    names.erase(names.begin());
+    return names;
 }
 
 void setPin(Plan& plan, const Situation& now, StorageId storage, Bytes offset) {

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "planner_core/analysis/aliases.h"
 #include "planner_core/placement/arrange.h"
 
 // What a repair may do to a plan.
@@ -18,12 +19,10 @@ std::vector<Bytes> drawnOffsets(const Outcome& outcome, StorageId storage);
 bool keepsLocks(const Situation& now, const Outcome& after);
 
 /// Whether storages that follow each other have moved alike. One expression gives their addresses, so no source can
-/// hold a plan that parts them.
+/// hold a plan that parts them. The same for aliasesIn(), which must also stay pinned.
 bool keepsTies(const Situation& now, const Plan& after);
-/// The other pins at the storage's address that overlap it with no error although they are live together, and that
-/// have its size, or one of the two is never written. That is how a dialect without views spells one buffer under
-/// several names, so they move as one.
-std::vector<StorageId> viewsOf(const Situation& now, StorageId storage);
+/// The storage's aliases that have its start, and theirs. They move as one.
+std::vector<StorageId> viewsOf(const Situation& now, const std::vector<StoragePair>& aliases, StorageId storage);
 
 /// Sets the pin, and the count that the storage is drawn with if it needs one and has none. Followers stay.
 void setPin(Plan& plan, const Situation& now, StorageId storage, Bytes offset);

@@ -1,6 +1,7 @@
 #include "planner_core/repair/pool_fit.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -9,7 +10,7 @@
 #include "planner_core/repair/problem_kinds.h"
 #include "planner_core/repair/reasons.h"
 #include "planner_core/repair/search/nearest.h"
-#include "planner_core/repair/tied_moves.h"
+#include "planner_core/repair/single_moves.h"
 
 namespace tileplan {
 namespace {
@@ -39,15 +40,15 @@ public:
     PoolFit run() {
         Searched searched{.plan = plan_, .proven = true};
         if (firstMisplacement(outcome_, pool_) != nullptr || !keepsLocks(original_, outcome_)) {
-            searched = search(search::Overflow::Forbidden);
+            searched = searchLeastDoubtful();
         }
-        if (!searched.plan && !searched.outOfTime && someMayOverflow()) {
-            searched = search(search::Overflow::Allowed);
-        }
-        if (!searched.plan && !searched.outOfTime) {
-            effort_.within(allowance_,
-                           [&] { searched.plan = moveTiedPins({kernel(), plan_, outcome_}, pool_, effort_); });
-            searched.proven = searched.proven && !searched.plan;
+        if (searched.plan && !searched.outOfTime) {
+            searched.outOfTime = !effort_.within(allowance_, [&] {
+                const Outcome outcome = solve(kernel(), *searched.plan);
+                if (std::optional<Plan> clear = moveOutOfTheWay({kernel(), *searched.plan, outcome}, pool_, effort_)) {
+                    searched = {.plan = std::move(clear)};
+                }
+            });
         }
         const Status found = searched.proven ? Status::Least : Status::Unproven;
         const Outcome after = searched.plan ? solve(kernel(), *searched.plan) : outcome_;
@@ -56,7 +57,7 @@ public:
         // With no pin at all the compiler lays the pool out by other rules.
         if (Plan bare = withoutPins(original_, pool_); !repaired || isNearer(bare, *searched.plan)) {
             if (const Outcome freed = solve(kernel(), bare);
-                !isTroubled(freed, pool_) && keepsLocks(original_, freed)) {
+                !isTroubled(freed, pool_) && keepsLocks(original_, freed) && keepsTies(original_, bare)) {
                 return {searched.outOfTime ? Status::Unproven : found, std::move(bare)};
             }
         }
@@ -75,10 +76,66 @@ public:
 private:
     const Kernel& kernel() const { return original_.kernel; }
 
-    bool someMayOverflow() const {
-        return std::ranges::any_of(outcome_.pools[pool_].blocks, [&](int index) {
-            return kernel().policy->mayOverflow(kernel(), outcome_.blocks[index].storage);
-        });
+    bool mayOverflow(StorageId id) const { return kernel().policy->mayOverflow(kernel(), id); }
+
+    /// The doubts that a plan may leave, from the fewest up. Pins that may be names for one buffer always stay
+    /// together.
+    std::vector<search::Leeway> leeways() const {
+        const std::vector<StoragePair> aliases = aliasesIn(kernel(), outcome_);
+        const search::Leeway strict{.overlaps = {aliases.begin(), aliases.end()}};
+        search::Leeway lenient = strict;
+        for (const Diagnostic& problem : outcome_.diagnostics) {
+            if (problem.pool == pool_ && problem.code == Code::PossibleOverlap && problem.storages.size() == 2) {
+                lenient.overlaps.insert(std::minmax(problem.storages[0], problem.storages[1]));
+            }
+        }
+        const bool overflows =
+            kernel().policy->safeCapacity(kernel(), pool_) < kernel().pools[pool_].capacity ||
+            std::ranges::any_of(
+                outcome_.pools[pool_].blocks, [&](int index) { return mayOverflow(outcome_.blocks[index].storage); });
+        std::vector<search::Leeway> all;
+        const auto add = [&](const search::Leeway& leeway) {
+            all.push_back(leeway);
+            if (overflows) {
+                all.push_back({true, leeway.overlaps});
+            }
+        };
+        add(strict);
+        if (lenient.overlaps != strict.overlaps) {
+            add(lenient);
+        }
+        return all;
+    }
+
+    /// Whether the search must go on looking because of this problem.
+    bool blocks(const Diagnostic& problem, const search::Leeway& leeway) const {
+        const std::vector<StorageId>& ids = problem.storages;
+        if (problem.pool != pool_ || !isMisplacement(problem) || isInTheWay(problem)) {
+            return false;
+        }
+        if (problem.code == Code::PossibleOverlap) {
+            return ids.size() != 2 || !leeway.overlaps.contains(std::minmax(ids[0], ids[1]));
+        }
+        const bool overflows =
+            problem.code == Code::MayNotFit || (problem.code == Code::OverCapacity && mayOverflow(ids.front()));
+        return !overflows || !leeway.overflow;
+    }
+
+    Searched searchLeastDoubtful() {
+        Searched searched;
+        bool first = true;
+        for (const search::Leeway& leeway : leeways()) {
+            searched = search(leeway);
+            if (std::exchange(first, false) && !searched.plan && !searched.outOfTime) {
+                effort_.within(allowance_,
+                               [&] { searched.plan = moveTiedPins({kernel(), plan_, outcome_}, pool_, effort_); });
+                searched.proven = searched.proven && !searched.plan;
+            }
+            if (searched.plan || searched.outOfTime) {
+                break;
+            }
+        }
+        return searched;
     }
 
     /// Nothing in the pool is sure to be wrong, and some buffer is out of place only if an unknown turns out so.
@@ -104,7 +161,7 @@ private:
         }
     }
 
-    Searched search(search::Overflow overflow) {
+    Searched search(const search::Leeway& leeway) {
         const Situation now{kernel(), plan_, outcome_};
         search::PoolProblem model;
         // The plan as the changes make it, which followers that cannot be put back may alter.
@@ -114,13 +171,17 @@ private:
         const auto judge = [&](const search::Pins& pins) {
             const Plan plan = planOf(pins);
             const Outcome after = solve(kernel(), plan);
-            return firstMisplacement(after, pool_) == nullptr && !spoilsAPool(now, after) &&
+            const auto isBlocking = [&](const Diagnostic& problem) { return blocks(problem, leeway); };
+            return std::ranges::none_of(after.diagnostics, isBlocking) && !spoilsAPool(now, after, pool_) &&
                    keepsLocks(original_, after) && keepsTies(now, plan);
         };
         std::optional<search::NearestSearch> nearest;
         Searched searched;
         searched.outOfTime = !effort_.within(allowance_, [&] {
-            model = modelOf(now, original_, pool_, overflow, effort_);
+            model = modelOf(now, original_, pool_, leeway, effort_);
+            if (excessOf(model) > 0) {
+                return;
+            }
             nearest.emplace(model, effort_, judge, [&](search::Cost cost) { report(cost); });
             nearest->run();
         });

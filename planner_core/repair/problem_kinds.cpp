@@ -19,9 +19,13 @@ bool namesBlocks(const Outcome& outcome, const Diagnostic& problem) {
 }
 
 bool isMisplacement(const Diagnostic& problem) {
-    return isOwnFault(problem) ||
+    return isOwnFault(problem) || isInTheWay(problem) ||
            (isGrave(problem) &&
             (isOverlap(problem.code) || isOneOf(problem, {Code::NoRoom, Code::OpenVersionCount, Code::MayNotFit})));
+}
+
+bool isInTheWay(const Diagnostic& problem) {
+    return isGrave(problem) && isOneOf(problem, {Code::ReservedRegion, Code::HiddenL0Use, Code::PinInTheWay});
 }
 
 const Diagnostic* firstMisplacement(const Outcome& outcome, PoolId pool) {

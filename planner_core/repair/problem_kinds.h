@@ -9,6 +9,8 @@ namespace tileplan {
 bool namesBlocks(const Outcome& outcome, const Diagnostic& problem);
 /// It stands in the way of an accepted plan, and depends on where buffers lie.
 bool isMisplacement(const Diagnostic& problem);
+/// A misplacement by a rule that the search does not know: a buffer is on bytes that an operation or the planner takes.
+bool isInTheWay(const Diagnostic& problem);
 /// Null if the pool has none.
 const Diagnostic* firstMisplacement(const Outcome& outcome, PoolId pool);
 /// A misplacement of one buffer that no other has a part in: it is misaligned, ends too high, or lacks its pin.

@@ -16,7 +16,8 @@ constexpr std::size_t kMaxLowered = 3;
 
 class Proposer {
 public:
-    Proposer(const Situation& now, const Diagnostic& problem) : now_(now), problem_(problem) {}
+    Proposer(const Situation& now, const Diagnostic& problem)
+        : now_(now), problem_(problem), aliases_(aliasesIn(now.kernel, now.outcome)) {}
 
     std::vector<Proposal> run() {
         const Code code = problem_.code;
@@ -64,7 +65,7 @@ private:
         const Choice& choice = now_.plan.choices[id];
         const Change change{Change::Kind::Free, id};
         const bool hasEntry = choice.offset ? !choice.locked : choice.offsetState == EntryState::Invalid;
-        if (hasEntry && allows(change) && viewsOf(now_, id).empty()) {
+        if (hasEntry && allows(change) && viewsOf(now_, aliases_, id).empty()) {
             proposals_.push_back({{{change}}});
         }
     }
@@ -131,7 +132,7 @@ private:
     enum class Side { Either, Below, Above };
 
     Proposal moveOf(StorageId id, Side side) const {
-        std::vector<StorageId> names = viewsOf(now_, id);
+        std::vector<StorageId> names = viewsOf(now_, aliases_, id);
         std::erase_if(names, [&](StorageId view) { return std::ranges::count(problem_.storages, view) > 0; });
         names.insert(names.begin(), id);
         if (!std::ranges::all_of(names, [&](StorageId name) { return canMove(now_, name); }) || !blockOf(id).bytes) {
@@ -244,6 +245,7 @@ private:
 
     const Situation& now_;
     const Diagnostic& problem_;
+    std::vector<StoragePair> aliases_;
     std::vector<Proposal> proposals_;
 };
 

@@ -64,7 +64,7 @@ public:
 
 private:
     void listOptions() {
-        const search::PoolProblem model = modelOf(now_, now_, pool_, search::Overflow::Forbidden, effort_);
+        const search::PoolProblem model = modelOf(now_, now_, pool_, {}, effort_);
         for (const search::Lane& lane : model.lanes) {
             excesses_.emplace_back(lane.space, (model.volume(lane) - model.capacity) * model.alignment);
         }

@@ -153,27 +153,6 @@ private:
     std::vector<Diagnostic>& diagnostics_;
 };
 
-void checkRunTimeSizes(const PoolWork& work, bool placed) {
-    for (const Tenant& tenant : work.tenants) {
-        const Storage& storage = work.kernel.storages[tenant.id];
-        if (storage.footprint.certainty != Certainty::RunTime) {
-            continue;
-        }
-        const bool empty = std::ranges::any_of(storage.shape, [](const Extent& extent) {
-            return extent.certainty == Certainty::Known && extent.value < 1;
-        });
-        const Message what("{} ({}) has {}", storage.name, formatShape(storage.shape),
-                           empty ? "an extent that is not positive" : "a size that is known only at run time");
-        work.diagnostics.push_back(
-            placed ? problemOf(work.kernel, tenant.id, Code::DynamicSize, what,
-                               Message("{} has a pin, so every buffer in it needs a constant size, pinned or not.",
-                                       work.pool.name))
-                   : problemOf(work.kernel, tenant.id, Code::RunTimeSize, what,
-                               Message("That is allowed while {} has no pin, but the estimate leaves it out.",
-                                       work.pool.name)));
-    }
-}
-
 void checkAllPinned(const PoolWork& work) {
     for (const Tenant& tenant : work.tenants) {
         if (!tenant.blocks.front().pinned) {
@@ -216,7 +195,6 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
 
     for (PoolWork& work : works) {
         const bool placed = outcome.pools[work.id].placed;
-        checkRunTimeSizes(work, placed);
         if (placed && usesL1Offsets(kernel, work.id)) {
             checkAllPinned(work);
         }
@@ -225,6 +203,8 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
         } else {
             estimatePool(work);
         }
+        checkRunTimeSizes(work, placed);
+        checkStaging(work);
     }
 }
 

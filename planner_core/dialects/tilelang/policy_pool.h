@@ -30,5 +30,9 @@ struct PoolWork {
 void placeAroundPins(PoolWork& work);
 /// For a pool without: where the compiler's usual allocator would put each storage if it reused nothing.
 void estimatePool(PoolWork& work);
+/// Once the pool is laid out: reports the storages with no constant size.
+void checkRunTimeSizes(const PoolWork& work, bool placed);
+/// Once the pool is laid out: reports the storages that may lie where a gemm stages its operands.
+void checkStaging(const PoolWork& work);
 
 }  // namespace tileplan::tilelang

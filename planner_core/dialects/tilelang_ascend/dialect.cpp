@@ -2,6 +2,7 @@
 
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/dialects/tilelang_ascend/reader.h"
+#include "planner_core/dialects/tilelang_ascend/reserved.h"
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
 #include "planner_core/dialects/tilelang_ascend/writer.h"
 
@@ -16,9 +17,15 @@ public:
     std::vector<std::string> targets() const override { return {std::string(kDav2201)}; }
 
     std::vector<Pool> pools(std::string_view /*target*/, bool /*simt*/) const override {
-        constexpr Bytes kUbTop = 192 * kKiB - 256;
-        return {{"UB", kUbTop, 32, {{"library scratch", {184 * kKiB, kUbTop}}}},
-                {"L1", 512 * kKiB - 256, 32},
+        const auto topOf = [](Bytes capacity) {
+            return Region{std::string(tilelang_ascend::kTopRegion), {capacity - 256, capacity}};
+        };
+        const Region ubTop = topOf(192 * kKiB);
+        return {{"UB",
+                 192 * kKiB,
+                 32,
+                 {{std::string(tilelang_ascend::kLibraryRegion), {184 * kKiB, ubTop.range.begin}}, ubTop}},
+                {"L1", 512 * kKiB, 32, {topOf(512 * kKiB)}},
                 {"L0A", 64 * kKiB, 512},
                 {"L0B", 64 * kKiB, 512},
                 {"L0C", 128 * kKiB, 64}};

@@ -50,8 +50,10 @@ void inferPools(Draft& draft);
 void halveForVectorCores(Draft& draft);
 /// Adds `tmp_ub` and its like as allocations, and as operands of the calls that need them.
 void addScratch(Draft& draft);
-/// The bytes of L0A or L0B that `T.gemm_v0` uses without declaring them; nothing if it is never called.
-std::optional<Region> gemmRegion(const Draft& draft, const Pool& pool);
+/// Whether the file compiles for the PTO back end.
+bool usesPto(const pykernel::Launch& launch);
+/// Marks in kernel.pools what the compiler and its library use without a buffer. Reports a gemm that passes L0's end.
+void reserveUndeclared(const Draft& draft, Kernel& kernel);
 void countStages(Draft& draft);
 /// The allocations that are in a pool: the used ones as the planner meets them, then the unused.
 std::vector<int> plannerOrder(const Draft& draft);

@@ -52,12 +52,6 @@ bool asksForPto(const py::Node& node, const py::Node& launch) {
            std::ranges::any_of(node.children(), [&](const py::Node* child) { return asksForPto(*child, launch); });
 }
 
-bool usesPto(const pykernel::Launch& launch) {
-    const py::Node& call = *launch.scopes.front().node;
-    const py::Node* file = call.enclosing(py::NodeKind::Module);
-    return file != nullptr && call.tree->text.find("pto") != std::string::npos && asksForPto(*file, call);
-}
-
 /// PTO reduces a row by halves, and needs no room for the largest or least of a column.
 Bytes ptoReduceBytes(const Operation& operation, const pykernel::Buffer& source, Bytes elementBytes) {
     const std::int64_t columns = source.shape.empty() ? 1 : source.shape.back().asInt().value_or(1);
@@ -162,29 +156,10 @@ void addScratch(Draft& draft) {
     ScratchPlanner(draft).run();
 }
 
-std::optional<Region> gemmRegion(const Draft& draft, const Pool& pool) {
-    constexpr std::int64_t kSlotDepth = 128;
-    const bool isA = pool.name == "L0A";
-    std::optional<Region> region;
-    for (const Operation& operation : draft.launch.operations) {
-        const Operand* input = operation.name == "gemm_v0" ? operation.operand(isA ? "A" : "B") : nullptr;
-        const Operand* result = operation.operand("C");
-        if ((!isA && pool.name != "L0B") || input == nullptr || result == nullptr || result->part.axes.size() < 2) {
-            continue;
-        }
-        // Two slots take turns, each with 128 of the K elements of every row of A, or column of B.
-        const auto width = result->part.axes.rbegin()[isA ? 1 : 0].extent.asInt();
-        const auto elements = input->part.elements();
-        const auto type = pykernel::dataTypeOf(input->part.buffer->dtype);
-        Bytes bytes = pool.capacity;
-        if (width > 0 && *width < pool.capacity && elements > 0 && type) {
-            bytes = std::min(bytes, std::min(*elements, 2 * kSlotDepth * *width) * type->bits / 8);
-        }
-        if (!region || bytes > region->range.end) {
-            region = {"T.gemm_v0", {0, bytes}, Message("`T.gemm_v0` on line {}", operation.node->line)};
-        }
-    }
-    return region;
+bool usesPto(const pykernel::Launch& launch) {
+    const py::Node& call = *launch.scopes.front().node;
+    const py::Node* file = call.enclosing(py::NodeKind::Module);
+    return file != nullptr && call.tree->text.find("pto") != std::string::npos && asksForPto(*file, call);
 }
 
 }  // namespace tileplan::tilelang_ascend

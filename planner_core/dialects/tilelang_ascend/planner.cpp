@@ -80,6 +80,7 @@ void checkPlannersWay(const Kernel& kernel, PoolId pool, Outcome& outcome) {
 
     // The planner takes buffers by first use, and tries each unpinned one just above all that it has placed so far.
     Bytes top = 0;
+    std::size_t listed = 0;
     for (const auto& [span, block] : queue) {
         const ByteRange tried = block->pinned ? *block->range() : ByteRange{top, top + *block->bytes};
         top = std::max(top, tried.end);
@@ -93,8 +94,12 @@ void checkPlannersWay(const Kernel& kernel, PoolId pool, Outcome& outcome) {
                     "It then looks only among bytes that it has freed or skipped, and stops if they are too few. "
                     "Pin the whole pool to avoid that. An export or a write does this for you.");
                 problem.storages.push_back(pin->second->storage);
+                problem.range = tried;
                 outcome.diagnostics.push_back(std::move(problem));
-                return;
+                if (++listed == kListedOverlaps) {
+                    return;
+                }
+                break;
             }
         }
     }

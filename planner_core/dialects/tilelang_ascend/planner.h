@@ -19,7 +19,7 @@ private:
     const Kernel& kernel_;
 };
 
-/// With memory planning: adds `pin-in-the-way` if the planner's first choice for an unpinned buffer is a live pin's
+/// With memory planning: adds `pin-in-the-way` where the planner's first choice for an unpinned buffer is a live pin's
 /// bytes.
 void checkPlannersWay(const Kernel& kernel, PoolId pool, Outcome& outcome);
 

@@ -3,8 +3,8 @@
 #include "planner_core/analysis/lifetimes.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/planner.h"
+#include "planner_core/dialects/tilelang_ascend/reserved.h"
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
-#include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"
 #include "planner_core/repair/search/unpinned_rule.h"
 
@@ -50,6 +50,8 @@ public:
                 checkPlace(*block);
             }
         }
+        checkReserved(kernel_, id_, outcome_);
+        checkTemporaries();
         if (rule_ == Unpinned::Planned) {
             checkEstimate();
             checkPlannersWay(kernel_, id_, outcome_);
@@ -113,56 +115,57 @@ private:
             outcome_.diagnostics.push_back(misalignedProblem(kernel_, block));
             outcome_.diagnostics.back().cause += whyThere(block);
         }
-        const ByteRange range{*block.offset, *block.offset + block.bytes.value_or(0)};
-        if (range.end > pool_.capacity) {
-            Diagnostic problem = overCapacityProblem(kernel_, block);
-            problem.cause = explainSize(storageOf(block), block.versions) + whyThere(block);
-            if (storageOf(block).hidden) {
-                problem.code = Code::ReservedRegion;
-                problem.severity = entryOf(problem.code).severity;
-                problem.cause +=
-                    Message("It is scratch for {}, which may touch only a part of it.", storageOf(block).hiddenReason);
-            } else if (range.end <= roundUp(pool_.capacity, kKiB)) {
-                problem.cause +=
-                    "The compiler does not check this. The last 256 B of the memory exist, so the kernel "
-                    "may run, but they lie outside the buffer that its generated code sets up.";
-            } else {
-                problem.cause += "The compiler does not check this; the kernel faults when it runs.";
-            }
-            outcome_.diagnostics.push_back(std::move(problem));
+        if (*block.offset + block.bytes.value_or(0) <= pool_.capacity) {
             return;
         }
-        for (const Region& region : pool_.reserved) {
-            if (region.range.overlaps(range) && !storageOf(block).hidden && ++claimed_ <= kListedOverlaps) {
-                warnOfRegion(block, region);
-            }
+        Diagnostic problem = overCapacityProblem(kernel_, block);
+        problem.cause = explainSize(storageOf(block), block.versions) + whyThere(block);
+        if (storageOf(block).hidden) {
+            problem.severity = Severity::Doubt;
+            problem.cause +=
+                Message("It is scratch for {}, which may touch only a part of it.", storageOf(block).hiddenReason);
+        } else {
+            problem.cause += "The compiler does not check this; the kernel faults when it runs.";
         }
+        outcome_.diagnostics.push_back(std::move(problem));
     }
 
-    void warnOfRegion(const Block& block, const Region& region) {
-        const bool library = pool_.name == "UB";
+    void checkTemporaries() {
+        const Region* region = temporariesOf(pool_);
+        const auto endOf = [](const Block* block) { return block->range().value_or(ByteRange{}).end; };
+        if (region == nullptr || blocks_.empty()) {
+            return;
+        }
+        const Block* highest = std::ranges::max(blocks_, {}, endOf);
+        // One that passes the end has a problem of its own.
+        const Bytes limit = highest->pinned ? pool_.capacity : region->range.end;
+        if (endOf(highest) <= region->range.begin || endOf(highest) > limit) {
+            return;
+        }
         Diagnostic problem = problemOf(
-            kernel_, block.storage, library ? Code::ReservedRegion : Code::HiddenL0Use,
-            Message("{} reaches into {}, which {}", describeBlock(kernel_, block), formatRange(region.range),
-                    library ? "some library calls use as scratch"
-                            : Message("{} uses without declaring it", region.claimant)),
-            library
-                ? "The compiler does not keep these bytes free. A call that uses them overwrites them, with no message."
-                : "T.gemm_v0 moves its operands through L0A and L0B from address 0. Whatever those bytes hold "
-                  "when it is called is lost.");
-        problem.where = pinPosition(storageOf(block));
-        problem.range = region.range.intersection(*block.range());
+            kernel_, highest->storage, Code::MayNotFit,
+            Message("{} leaves {} of {}, and the compiler's temporaries may need more",
+                    describeBlock(kernel_, *highest), formatSize(limit - endOf(highest)), pool_.name),
+            Message("They are for {}. The source does not show them, and they take up to {}.", region->claimant,
+                    region->range.begin > 0 ? Message::verbatim(formatSize(region->range.size())) : "the whole pool"));
+        problem.range = ByteRange{region->range.begin, endOf(highest)};
         outcome_.diagnostics.push_back(std::move(problem));
     }
 
     void checkEstimate() {
         Diagnostic problem{.code = Code::MayNotFit, .pool = id_};
+        const Bytes limit = plannersLimit(pool_);
         Bytes end = 0;
         for (const Block* block : blocks_) {
-            if (!block->pinned && block->bytes > pool_.capacity) {
+            if (!block->pinned && block->bytes > limit) {
                 // No reuse can help it.
-                outcome_.diagnostics.push_back(overCapacityProblem(kernel_, *block));
-            } else if (!block->pinned && block->range() && block->range()->end > pool_.capacity) {
+                outcome_.diagnostics.push_back(problemOf(
+                    kernel_, block->storage, Code::OverCapacity,
+                    Message("{} is {} larger than the {} of {} that the memory planner uses", storageOf(*block).name,
+                            formatSize(*block->bytes - limit), formatSize(limit), pool_.name),
+                    explainSize(storageOf(*block), block->versions)));
+                outcome_.diagnostics.back().range = ByteRange{limit, block->range()->end};
+            } else if (!block->pinned && block->range() && block->range()->end > limit) {
                 problem.storages.push_back(block->storage);
                 end = block->range()->end;
             }
@@ -171,9 +174,9 @@ private:
             return;
         }
         problem.where = kernel_.storages[problem.storages.front()].where;
-        problem.range = ByteRange{pool_.capacity, end};
+        problem.range = ByteRange{limit, end};
         problem.message = Message("{} fits only if the compiler reuses space: end to end it takes {}, {} too much",
-                                  pool_.name, formatSize(end), formatSize(end - pool_.capacity));
+                                  pool_.name, formatSize(end), formatSize(end - limit));
         problem.cause =
             "With memory planning the compiler places unpinned buffers by lifetime, and stops if it finds "
             "no room.";
@@ -181,7 +184,7 @@ private:
             const Peak peak = lifetimes->peak(outcome_, id_);
             if (peak.step >= 0) {
                 problem.cause += Message("Up to {} of {} may be live at once, on line {}.", formatSize(peak.bytes),
-                                         formatSize(pool_.capacity), kernel_.trace->steps[peak.step].where.line);
+                                         formatSize(limit), kernel_.trace->steps[peak.step].where.line);
             }
         }
         outcome_.diagnostics.push_back(std::move(problem));
@@ -196,7 +199,6 @@ private:
     std::vector<Block*> blocks_;
     /// Where the unpinned blocks begin.
     Bytes start_ = 0;
-    std::size_t claimed_ = 0;
 };
 
 }  // namespace
@@ -225,7 +227,15 @@ const search::UnpinnedRule& Policy::unpinnedRule(const Kernel& kernel, PoolId po
                                         : search::afterHighestPinRule();
 }
 
-/// Scratch that passes the end gives only a warning. The planner, though, stops if it finds no room for it.
+Bytes Policy::safeCapacity(const Kernel& kernel, PoolId pool) const {
+    const Pool& memory = kernel.pools[pool];
+    const Region* temporaries = temporariesOf(memory);
+    return temporaries != nullptr         ? temporaries->range.begin
+           : kernel.hasSetting(kPlanning) ? plannersLimit(memory)
+                                          : memory.capacity;
+}
+
+/// An operation may not use its scratch to the end. The planner, though, stops if it finds no room for it.
 bool Policy::mayOverflow(const Kernel& kernel, StorageId storage) const {
     return kernel.storages[storage].hidden && !kernel.hasSetting(kPlanning);
 }

@@ -11,6 +11,8 @@ namespace tileplan::tilelang_ascend {
 inline constexpr std::string_view kPlanning = "memory-planning";
 /// With kPlanning: the source does not settle it.
 inline constexpr std::string_view kPlanningUnsure = "memory-planning-unsure";
+/// A `T.tile.select` keeps an operand at the start of UB's library scratch.
+inline constexpr std::string_view kSelectScratch = "select-scratch";
 
 /// Where the compiler puts a pool's unpinned buffers.
 enum class Unpinned { AfterHighestPin, FromZero, Planned };
@@ -23,6 +25,7 @@ public:
     void place(const Kernel& kernel, const Plan& plan, Outcome& outcome) const override;
     Abilities abilities() const override { return {.versions = false}; }
     const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const override;
+    Bytes safeCapacity(const Kernel& kernel, PoolId pool) const override;
     bool mayOverflow(const Kernel& kernel, StorageId storage) const override;
     bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const override;
     std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const override;

@@ -182,15 +182,11 @@ public:
         addScratch(draft);
         countStages(draft);
         kernel.pools = tilelangAscendDialect().pools(kernel.target, false);
-        for (Pool& pool : kernel.pools) {
-            if (std::optional<Region> region = gemmRegion(draft, pool)) {
-                pool.reserved.push_back(std::move(*region));
-            }
-        }
         const StorageIds ids = addStorages(draft, kernel);
         pykernel::readOffsets(launch, {&kPinningFunction, 1}, ids, in, kernel);
         pykernel::reportGaps(launch, ids, kernel);
         readSettings(launch, kernel);
+        reserveUndeclared(draft, kernel);
         kernel.trace = traceOf(draft, ids, kernel);
         kernel.sourceMap = launch.recorder->finish(std::span(ids).first(launch.allocations.size()));
     }

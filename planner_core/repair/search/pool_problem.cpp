@@ -79,7 +79,8 @@ Item itemOf(const Situation& now, const Situation& original, const std::vector<c
     return item;
 }
 
-void addItems(PoolProblem& model, const Situation& now, const Situation& original, PoolId pool, Overflow overflow) {
+void addItems(PoolProblem& model, const Situation& now, const Situation& original, PoolId pool, bool overflow) {
+    const std::vector<StoragePair> aliases = aliasesIn(now.kernel, now.outcome);
     std::vector<char> taken(now.kernel.storages.size());
     const std::vector<const Diagnostic*> faults = faultsOf(now);
     const std::vector<int>& indices = now.outcome.pools[pool].blocks;
@@ -89,8 +90,7 @@ void addItems(PoolProblem& model, const Situation& now, const Situation& origina
         if (at + 1 < indices.size() && now.outcome.blocks[indices[at + 1]].storage == id) {
             blocks.push_back(&now.outcome.blocks[indices[++at]]);
         }
-        if (taken[id] || blocks[0]->dropped ||
-            (overflow == Overflow::Allowed && now.kernel.policy->mayOverflow(now.kernel, id))) {
+        if (taken[id] || blocks[0]->dropped || (overflow && now.kernel.policy->mayOverflow(now.kernel, id))) {
             continue;
         }
         const Choice& choice = now.plan.choices[id];
@@ -102,7 +102,7 @@ void addItems(PoolProblem& model, const Situation& now, const Situation& origina
             continue;
         }
         Item item = itemOf(now, original, blocks, faults[id]);
-        for (const StorageId view : viewsOf(now, id)) {
+        for (const StorageId view : viewsOf(now, aliases, id)) {
             if (view < id || std::exchange(taken[view], 1)) {
                 continue;
             }
@@ -110,6 +110,18 @@ void addItems(PoolProblem& model, const Situation& now, const Situation& origina
             item.size = std::max(item.size, unitsFor(*now.outcome.blockOf(view)->bytes, model.alignment));
             item.home = faults[view] == nullptr ? item.home : std::nullopt;
             item.locked = item.locked || !canMove(now, view);
+            item.canFree = false;
+        }
+        if (item.home && *item.home + item.size > model.capacity) {
+            item.home.reset();
+        }
+        // The names of an item have one start, so a name that starts within another holds both where they are.
+        for (const auto& [first, second] : aliases) {
+            if (now.plan.choices[first].offset != now.plan.choices[second].offset &&
+                std::ranges::count(item.storages, first) + std::ranges::count(item.storages, second) > 0) {
+                item.locked = true;
+                model.complete = false;
+            }
         }
         model.items.push_back(std::move(item));
     }
@@ -135,7 +147,7 @@ void addSharing(PoolProblem& model, const Kernel& kernel, Effort& effort) {
     }
 }
 
-void addTolerated(PoolProblem& model, const Situation& now, PoolId pool, Effort& effort) {
+void addTolerated(PoolProblem& model, const Situation& now, PoolId pool, const Leeway& leeway, Effort& effort) {
     std::vector<int> itemOfStorage(now.kernel.storages.size(), -1);
     for (int index = 0; index < model.size(); ++index) {
         for (const StorageId storage : model.items[index].storages) {
@@ -143,17 +155,18 @@ void addTolerated(PoolProblem& model, const Situation& now, PoolId pool, Effort&
         }
     }
     std::set<std::pair<int, int>> rejected;
-    std::size_t errors = 0;
+    std::size_t listed = 0;
     for (const Diagnostic& problem : now.outcome.diagnostics) {
-        if (problem.pool == pool && problem.severity == Severity::Error && isOverlap(problem.code)) {
-            ++errors;
-            if (problem.storages.size() >= 2) {
-                rejected.insert(std::minmax(itemOfStorage[problem.storages[0]], itemOfStorage[problem.storages[1]]));
+        const std::vector<StorageId>& pair = problem.storages;
+        if (problem.pool == pool && isOverlap(problem.code) && pair.size() >= 2) {
+            ++listed;
+            if (!leeway.overlaps.contains(std::minmax(pair[0], pair[1]))) {
+                rejected.insert(std::minmax(itemOfStorage[pair[0]], itemOfStorage[pair[1]]));
             }
         }
     }
-    // Where not every pair is listed, none can be told to be without an error.
-    for (int b = 0; b < model.size() && errors <= kListedOverlaps; ++b) {
+    // Where not every pair is listed, none can be told to be without a problem.
+    for (int b = 0; b < model.size() && listed < kListedOverlaps; ++b) {
         effort.spend(b);
         for (int a = 0; a < b && model.items[b].home; ++a) {
             if (model.items[a].home && model.clash(a, *model.items[a].home, b, *model.items[b].home) &&
@@ -164,8 +177,39 @@ void addTolerated(PoolProblem& model, const Situation& now, PoolId pool, Effort&
     }
 }
 
-/// Grows a lane from each item that no lane of `space` holds yet, taking the largest items first.
-void addLanes(PoolProblem& model, Space space, Effort& effort) {
+/// The lane that holds `members`, and as many of `candidates` as can join them, taken in their order.
+Lane growLane(const PoolProblem& model, Space space, std::vector<int> members, const std::vector<int>& candidates,
+              Effort& effort) {
+    Lane lane{space, std::vector<char>(model.items.size())};
+    for (const int member : members) {
+        lane.holds[member] = 1;
+    }
+    for (const int other : candidates) {
+        const auto shares = [&](int member) { return model.mayShare(member, other); };
+        effort.spend(model.sharing.empty() ? 1 : members.size());
+        if (!lane.holds[other] && (model.sharing.empty() || std::ranges::none_of(members, shares))) {
+            members.push_back(other);
+            lane.holds[other] = 1;
+        }
+    }
+    return lane;
+}
+
+/// The items that are live at the step at which most bytes are.
+std::vector<int> liveAtPeak(const PoolProblem& model, const Situation& now, PoolId pool, std::vector<int> items) {
+    const Lifetimes* lifetimes = model.sharing.empty() ? nullptr : lifetimesOf(now.kernel);
+    const int step = lifetimes != nullptr ? lifetimes->peak(now.outcome, pool).step : -1;
+    std::erase_if(items, [&](int index) {
+        return step < 0 || std::ranges::none_of(
+                               lifetimes->of(model.items[index].storages.front()).ranges,
+                               [&](StepRange range) { return range.meets({step, step + 1}); });
+    });
+    return items;
+}
+
+/// Grows a lane from each item that no lane of `space` holds yet, taking the largest items first. If the items that
+/// are live at one step are too large together, they get a lane too, since that proves at once that nothing fits.
+void addLanes(PoolProblem& model, const Situation& now, PoolId pool, Space space, Effort& effort) {
     std::vector<int> present;
     for (int index = 0; index < model.size(); ++index) {
         if (spacesMeet(model.items[index].space, space)) {
@@ -173,23 +217,16 @@ void addLanes(PoolProblem& model, Space space, Effort& effort) {
         }
     }
     std::ranges::stable_sort(present, std::greater{}, [&](int index) { return model.items[index].size; });
+    Lane peak = growLane(model, space, liveAtPeak(model, now, pool, present), {}, effort);
     std::vector<char> covered(model.items.size());
     for (const int seed : present) {
-        if (covered[seed]) {
-            continue;
+        if (!covered[seed]) {
+            const Lane& lane = model.lanes.emplace_back(growLane(model, space, {seed}, present, effort));
+            std::ranges::transform(covered, lane.holds, covered.begin(), [](char a, char b) { return std::max(a, b); });
         }
-        std::vector members{seed};
-        for (const int other : present) {
-            const auto shares = [&](int member) { return model.mayShare(member, other); };
-            effort.spend(model.sharing.empty() ? 1 : members.size());
-            if (other != seed && (model.sharing.empty() || std::ranges::none_of(members, shares))) {
-                members.push_back(other);
-            }
-        }
-        Lane& lane = model.lanes.emplace_back(Lane{space, std::vector<char>(model.items.size())});
-        for (const int member : members) {
-            lane.holds[member] = covered[member] = 1;
-        }
+    }
+    if (model.volume(peak) > model.capacity) {
+        model.lanes.push_back(std::move(peak));
     }
 }
 
@@ -210,24 +247,26 @@ Units PoolProblem::volume(const Lane& lane) const {
     return total;
 }
 
-PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, Overflow overflow, Effort& effort) {
+PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, const Leeway& leeway,
+                    Effort& effort) {
     const Pool& memory = now.kernel.pools[pool];
+    const Bytes capacity = leeway.overflow ? memory.capacity : now.kernel.policy->safeCapacity(now.kernel, pool);
     PoolProblem model{.alignment = memory.alignment,
-                      .capacity = memory.capacity / memory.alignment,
+                      .capacity = capacity / memory.alignment,
                       .rule = &now.kernel.policy->unpinnedRule(now.kernel, pool),
-                      .complete = memory.capacity % memory.alignment == 0};
-    addItems(model, now, original, pool, overflow);
+                      .complete = capacity % memory.alignment == 0};
+    addItems(model, now, original, pool, leeway.overflow);
     if (model.size() <= kMaxSharingItems) {
         addSharing(model, now.kernel, effort);
-        addTolerated(model, now, pool, effort);
+        addTolerated(model, now, pool, leeway, effort);
     } else {
         model.complete = false;
     }
     if (now.outcome.pools[pool].split) {
-        addLanes(model, Space::V0, effort);
-        addLanes(model, Space::V1, effort);
+        addLanes(model, now, pool, Space::V0, effort);
+        addLanes(model, now, pool, Space::V1, effort);
     } else {
-        addLanes(model, Space::Common, effort);
+        addLanes(model, now, pool, Space::Common, effort);
     }
     return model;
 }

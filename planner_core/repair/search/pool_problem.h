@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "planner_core/analysis/aliases.h"
 #include "planner_core/placement/arrange.h"
 #include "planner_core/placement/policy.h"
 #include "planner_core/repair/search/effort.h"
@@ -67,7 +68,7 @@ struct PoolProblem {
     std::vector<Lane> lanes;
     /// Policy::mayShare, by item and item; empty if nothing may share.
     std::vector<bool> sharing;
-    /// Pins, the lower index first, that overlap with no error: they may both stay.
+    /// Pins, the lower index first, that overlap and may both stay.
     std::set<std::pair<int, int>> tolerated;
     /// False if something was left out, so that a search that finds nothing proves nothing.
     bool complete = true;
@@ -81,11 +82,16 @@ struct PoolProblem {
     Units volume(const Lane& lane) const;
 };
 
-/// Whether the search must find room for the storages that Policy::mayOverflow().
-enum class Overflow { Forbidden, Allowed };
+/// The doubts that a plan may leave.
+struct Leeway {
+    /// It may pass Policy::safeCapacity(), and needs no room for the storages that Policy::mayOverflow().
+    bool overflow = false;
+    /// The pins with a `possible-overlap` that may both stay.
+    std::set<StoragePair> overlaps;
+};
 
 /// `now` is `original` after settleEntries().
-PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, Overflow overflow, Effort& effort);
+PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, const Leeway& leeway, Effort& effort);
 
 /// The plan with these pins in the pool, each new one with the count that it is drawn with.
 Plan planFor(const Situation& now, const PoolProblem& model, const Pins& pins);

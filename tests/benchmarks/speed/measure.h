@@ -31,6 +31,7 @@ std::string kernelOf(int buffers, Pins pins);
 
 void measureCore();
 void measurePrograms();
+void measureGrowth();
 void measureStart();
 void measureDrags();
 void measureLongDay();

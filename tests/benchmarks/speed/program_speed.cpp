@@ -30,7 +30,7 @@ void measureCheck() {
            ours / python, "at most 2", ours <= 2 * python);
 }
 
-void measureGrowth(const test::ScratchFolder& folder) {
+void measureLargeCheck(const test::ScratchFolder& folder) {
     const std::string small = folder.write("small.py", kernelOf(500, Pins::Few)).string();
     const std::string large = folder.write("large.py", kernelOf(5000, Pins::Few)).string();
     const auto [few, many] = sideBySide(7, [&] { check(small); }, [&] { check(large); });
@@ -66,7 +66,7 @@ void measureSweep() {
 void measurePrograms() {
     const test::ScratchFolder folder;
     measureCheck();
-    measureGrowth(folder);
+    measureLargeCheck(folder);
     measureSweep();
 }
 

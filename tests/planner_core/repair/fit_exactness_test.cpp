@@ -78,8 +78,7 @@ void FitExactnessTest::bothSearchesForFirstFitAgree() {
         const Outcome outcome = solve(kernel, kernel.sourcePlan);
         const Situation now{kernel, kernel.sourcePlan, outcome};
         search::Effort effort;
-        const search::PoolProblem model =
-            modelOf(now, now, kernel.storages[0].pool, search::Overflow::Forbidden, effort);
+        const search::PoolProblem model = modelOf(now, now, kernel.storages[0].pool, {}, effort);
         search::Loose loose;
         int moved = 0;
         for (const search::Item& item : model.items) {

@@ -64,8 +64,8 @@ void chooseLayouts(Draft& draft);
 
 /// hidden_memory.cpp: needs the layouts.
 std::vector<Scratch> findScratch(const Draft& draft);
-/// Marks the L0A and L0B that gemms on L1 operands use, and warns if the kernel has buffers there.
-void reportHiddenL0Use(Draft& draft);
+/// Marks the L0A and L0B that gemms on L1 operands use.
+void reserveStaging(Draft& draft);
 
 /// versions.cpp: puts counts and modes into the source's plan.
 void readVersions(Draft& draft);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/reader/conditions.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
@@ -131,33 +130,6 @@ std::optional<std::pair<Bytes, Bytes>> stagingOf(const Draft& draft, const Opera
     return slice > 0 ? std::optional(std::pair(m * bitsPerRow / 8, n * bitsPerRow / 8)) : std::nullopt;
 }
 
-void reportStaging(Draft& draft, PoolId pool, const Operation& gemm, Bytes bytes) {
-    Kernel& kernel = draft.kernel;
-    const Message claimant("the gemm on line {}", gemm.node->line);
-    Diagnostic warning{.code = Code::HiddenL0Use, .pool = pool, .where = gemm.node->position()};
-    if (bytes > 0) {
-        warning.range = ByteRange{0, bytes};
-        kernel.pools[pool].reserved.push_back({"gemm staging", *warning.range, claimant});
-    }
-    std::vector<std::string> names;
-    for (StorageId id = 0; id < std::ssize(kernel.storages); ++id) {
-        if (kernel.storages[id].pool == pool && kernel.storages[id].used) {
-            warning.storages.push_back(id);
-            if (names.size() < 5) {
-                names.push_back(kernel.storages[id].name);
-            }
-        }
-    }
-    if (!names.empty()) {
-        warning.message = Message(
-            "{} stages its L1 operands through {} {}, where it may overwrite {}", claimant, kernel.pools[pool].name,
-            bytes > 0 ? Message::verbatim(formatRange(*warning.range)) : "from address 0", listOf(names));
-        warning.cause =
-            "It declares nothing there, and the compiler does not check it against the kernel's own buffers.";
-        addFinding(kernel, std::move(warning));
-    }
-}
-
 }  // namespace
 
 std::vector<Scratch> findScratch(const Draft& draft) {
@@ -176,23 +148,23 @@ std::vector<Scratch> findScratch(const Draft& draft) {
     return all;
 }
 
-void reportHiddenL0Use(Draft& draft) {
-    for (const PoolId pool : {kL0A, kL0B}) {
-        const Operation* largest = nullptr;
-        Bytes most = -1;
+void reserveStaging(Draft& draft) {
+    for (const PoolId id : {kL0A, kL0B}) {
+        Pool& pool = draft.kernel.pools[id];
+        Region region{"gemm staging"};
         for (const Operation& operation : draft.launch.operations) {
             const Operand* a = isGemm(operation) ? operation.operand("A") : nullptr;
             if (a == nullptr || operation.operand("B") == nullptr || poolOf(*a->part.buffer) != kL1) {
                 continue;
             }
-            const auto staging = stagingOf(draft, operation).value_or(std::pair<Bytes, Bytes>());
-            if (const Bytes bytes = pool == kL0A ? staging.first : staging.second; bytes > most) {
-                most = bytes;
-                largest = &operation;
+            const auto staging = stagingOf(draft, operation).value_or(std::pair(pool.capacity, pool.capacity));
+            if (const Bytes bytes = id == kL0A ? staging.first : staging.second; bytes > region.range.end) {
+                region.range.end = bytes;
+                region.claimant = Message("the gemm on line {}", operation.node->line);
             }
         }
-        if (largest != nullptr) {
-            reportStaging(draft, pool, *largest, most);
+        if (!region.range.empty()) {
+            pool.reserved.push_back(std::move(region));
         }
     }
 }

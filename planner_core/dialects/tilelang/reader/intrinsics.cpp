@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/dialects/tilelang/reader/bounds.h"
 #include "planner_core/frontend/python_kernel/walk.h"
 
 namespace tileplan::tilelang {
@@ -131,6 +132,7 @@ void defineWaits(Vocabulary& vocabulary) {
 
 Vocabulary makeVocabulary() {
     Vocabulary vocabulary = commonVocabulary();
+    keepOperandsOfChoices(vocabulary);
     vocabulary.define("MixedKernel", launchMixed);
     vocabulary.block("Cube", Core::Cube);
     vocabulary.block("Stage Task PerCoreTask");

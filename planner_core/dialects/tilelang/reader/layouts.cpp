@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner_core/dialects/tilelang/reader/bounds.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
 
@@ -53,6 +54,9 @@ public:
         for (std::size_t index = 0; index < candidates_.size(); ++index) {
             if (poolOf(*draft_.launch.allocations[index].buffer) != kNoPool) {
                 decide(draft_.launch.allocations[index], candidates_[index], draft_.facts[index]);
+                if (Facts& facts = draft_.facts[index]; facts.footprint.certainty == Certainty::RunTime) {
+                    facts.footprint.slotBits = mostBits(draft_.launch.allocations[index], candidates_[index], facts);
+                }
             }
         }
     }
@@ -146,9 +150,45 @@ private:
         }
     }
 
+    /// The shape with each run-time extent at its limit; nothing if one has none, or if no pool is that large.
+    std::optional<std::vector<Extent>> largestShape(const Buffer& buffer) const {
+        constexpr std::int64_t kMostElements = std::int64_t{1} << 24;
+        std::vector<Extent> shape;
+        std::int64_t elements = 1;
+        for (const Value extent : buffer.shape) {
+            const std::int64_t most = upperBoundOf(draft_.launch, extent).value_or(-1);
+            shape.push_back({.value = std::max<std::int64_t>(most, 1)});
+            elements *= shape.back().value;
+            if (most < 0 || elements > kMostElements) {
+                return std::nullopt;
+            }
+        }
+        return shape;
+    }
+
+    /// Footprint::slotBits of a size that is known only at run time.
+    std::int64_t mostBits(const Allocation& allocation, const std::vector<Candidate>& candidates,
+                          const Facts& facts) const {
+        std::int64_t most = 0;
+        for (const Candidate& candidate : candidates) {
+            const std::optional<std::vector<Extent>> shape = largestShape(*candidate.carrier);
+            const Measured measured = shape ? measureWith(allocation, candidate, facts, *shape) : Measured{};
+            if (!shape || measured.footprint.certainty != Certainty::Known || !measured.refusal.empty()) {
+                return 0;
+            }
+            most = std::max(most, measured.footprint.slotBits);
+        }
+        return most;
+    }
+
     static Measured measureWith(const Allocation& allocation, const Candidate& candidate, const Facts& facts) {
+        return measureWith(allocation, candidate, facts, extentsOf(*candidate.carrier));
+    }
+
+    static Measured measureWith(const Allocation& allocation, const Candidate& candidate, const Facts& facts,
+                                std::vector<Extent> shape) {
         const Buffer& carrier = *candidate.carrier;
-        const LaidOut laidOut{.shape = extentsOf(carrier),
+        const LaidOut laidOut{.shape = std::move(shape),
                               .elementBits = dataTypeOf(carrier.dtype).value_or(DataType{}).bits,
                               .layout = candidate.layout.value_or(Layout::None),
                               .kAlign = candidate.kAlign.asInt().value_or(1),

@@ -51,7 +51,7 @@ public:
         checkOffsetCalls();
         checkScheduling();
         describeUse();
-        reportHiddenL0Use(draft_);
+        reserveStaging(draft_);
         reportGaps(launch_, draft_.ids, kernel_);
         const Units units{coreOf, [&](const Operation& one) { return pipeOf(launch_, one); }};
         kernel_.trace = std::make_shared<Trace>(makeTrace(launch_, draft_.ids, kernel_, units));
