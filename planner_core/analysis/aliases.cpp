@@ -35,11 +35,12 @@ bool isReadFirst(const Life& life) {
     return !life.touches.empty() && life.touches.front().kind == Kind::Read;
 }
 
-/// Whether its writes may be meant for another name: nothing reads them, or the first only sets a start value.
-bool mayWriteForAnother(const Trace& trace, const Life& life) {
-    if (std::ranges::all_of(life.touches, [](const Touch& touch) { return touch.kind == Kind::Write; })) {
-        return true;
-    }
+bool isNeverRead(const Life& life) {
+    return std::ranges::all_of(life.touches, [](const Touch& touch) { return touch.kind == Kind::Write; });
+}
+
+/// Whether its first use only gives it a start value, which does no harm if it is done under each of two names.
+bool isFilledFirst(const Trace& trace, const Life& life) {
     const std::vector<Access>& first = trace.steps[life.touches.front().step].accesses;
     return first.size() == 1 && first.front().pipe == Pipe::Vector;
 }
@@ -111,8 +112,8 @@ bool mayBeOneBuffer(const Kernel& kernel, const Block& a, const Block& b) {
     const Storage& second = kernel.storages[b.storage];
     const bool differ = first.dtype != second.dtype ||
                         !std::ranges::equal(first.shape, second.shape, {}, &Extent::value, &Extent::value);
-    return isReadFirst(one) || isReadFirst(other) ||
-           (differ && (mayWriteForAnother(*kernel.trace, one) || mayWriteForAnother(*kernel.trace, other)));
+    const bool bothFilled = isFilledFirst(*kernel.trace, one) && isFilledFirst(*kernel.trace, other);
+    return isReadFirst(one) || isReadFirst(other) || (differ && (isNeverRead(one) || isNeverRead(other) || bothFilled));
 }
 
 std::vector<StoragePair> aliasesIn(const Kernel& kernel, const Outcome& outcome) {

@@ -158,8 +158,8 @@ Bytes parallelBytes(const Draft& draft, const Operation& store) {
         (!global && draft.poolOf(target) != "UB")) {
         return 0;
     }
-    Terms terms{.operations = statement->kind == NodeKind::AugAssign ? 1 : 0};
-    terms.add(*statement->value);
+    Terms terms;
+    terms.add(statement->kind == NodeKind::AugAssign ? *statement : *statement->value);
     const std::int64_t columns = launch.domains.at(loop->indices.back().object()).end;
     std::int64_t rows = *loop->passes / columns;
     if (const pykernel::Scope* outer = launch.enclosing(loop->parent, "T.Parallel")) {

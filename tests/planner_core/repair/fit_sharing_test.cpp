@@ -135,9 +135,11 @@ void FitSharingTest::movesTheNamesOfOneBufferTogether() {
     KernelBuilder builder(tilelangAscendDialect());
     builder.add("wall", "UB", 128).pin(0).choice().locked = true;
     builder.add("data", "UB", 256).pin(64).add("alias", "UB", 256).pin(64);
-    const Kernel kernel = withUses(builder.kernel(), {{0, 5}, {1, 3}, {2, 4}});
+    // The alias is read before it is written.
+    const Kernel kernel = withUses(builder.kernel(), {{0, 5}, {1, 4}, {3, 2}});
     const std::vector<Change> both{{Change::Kind::Pin, 1, 128}, {Change::Kind::Pin, 2, 128}};
     QCOMPARE(fit(kernel, kernel.sourcePlan).changes, both);
+    QCOMPARE(fit(kernel, kernel.sourcePlan).status, FitResult::Status::Undecided);
     QCOMPARE(findFixes(kernel, kernel.sourcePlan, solve(kernel, kernel.sourcePlan)).at(0).at(0).changes, both);
 }
 

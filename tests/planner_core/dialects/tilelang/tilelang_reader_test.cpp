@@ -170,11 +170,11 @@ void TilelangReaderTest::warnsOfHiddenL0Use() {
     QCOMPARE(alone->pools[alone->findPool("L0A")].reserved.front().range.end, 65536);
 
     const auto kernel = test::readLaunch(gemm + "own = T.alloc_l0b((64, 512), 'bfloat16')\nT.copy(b, own)");
-    QCOMPARE(kernel->findings.size(), 1U);
-    const Diagnostic& warning = kernel->findings.front().diagnostic;
-    QCOMPARE(warning.message.text(),
-             "the gemm on line 12 stages its L1 operands through L0B [0x0, 0x8000), where it may overwrite own");
-    QCOMPARE(summaryOf(*kernel), "accepted");
+    const Outcome outcome = solve(*kernel, kernel->sourcePlan);
+    QCOMPARE(outcome.diagnostics.size(), 1U);
+    QCOMPARE(outcome.diagnostics.front().message.text(),
+             "the compiler may put own in [0x0, 0x8000), which the gemm on line 12 uses without declaring it");
+    QCOMPARE(outcome.verdict, Verdict::Accepted);
 }
 
 // `a` is in UB, and a loop owns it. `pin` and `count` annotate.

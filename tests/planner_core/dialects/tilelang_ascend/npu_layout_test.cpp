@@ -120,8 +120,10 @@ private slots:
                  "a UB 0+102400, b UB 102400+102400; rejected over-capacity");
         QCOMPARE(layoutOf("a = ub(8)\nT.annotate_address({a: 16})" + fills("a")), "a UB 16+32; rejected misaligned");
         QCOMPARE(layoutOf("a = ub(n, 8)\nb = ub(8)" + fills("ab")), "a UB 0+?, b UB ~0+32; rejected dynamic-size");
-        QCOMPARE(layoutOf("a = ub(8)\nT.annotate_address({a: 196320})" + fills("a")),
-                 "a UB 196320+32; accepted reserved-region");
+        QCOMPARE(layoutOf("a = ub(8)\nT.annotate_address({a: 196576})" + fills("a")),
+                 "a UB 196576+32; accepted reserved-region");
+        QCOMPARE(layoutOf("a = ub(8)\nT.annotate_address({a: 196608})" + fills("a")),
+                 "a UB 196608+32; rejected over-capacity");
         QCOMPARE(layoutOf("a = T.alloc_L0A((8, 8), 'float16')\nb = T.alloc_L0A((16, 16), 'float16')" + fills("ab")),
                  "a L0A 0+128, b L0A 128+512; rejected misaligned");
     }
@@ -141,8 +143,11 @@ private slots:
         QCOMPARE(layoutOf("a = ub(100, 256)\nb = ub(100, 256)" + fills("ab"), planning),
                  "a UB ~0+102400, b UB ~102400+102400; undecided may-not-fit");
         QCOMPARE(layoutOf("a = ub(200, 256)" + fills("a"), planning), "a UB ~0+204800; rejected over-capacity");
-        QCOMPARE(layoutOf("a = ub(16)\nT.annotate_address({a: 196320})" + fills("a"), planning),
-                 "a UB 196320+64; rejected over-capacity");
+        QCOMPARE(layoutOf("a = ub(16)\nT.annotate_address({a: 196576})" + fills("a"), planning),
+                 "a UB 196576+64; rejected over-capacity");
+        QCOMPARE(layoutOf("a = ub(192, 256)" + fills("a"), planning), "a UB ~0+196608; rejected over-capacity");
+        QCOMPARE(layoutOf("a = ub(96, 256)\nb = ub(96, 256)" + fills("aba"), planning),
+                 "a UB ~0+98304, b UB ~98304+98304; undecided may-not-fit");
     }
 
     void sizesScratch() {
@@ -156,7 +161,7 @@ private slots:
         QCOMPARE(scratchOf("t = ub(64)\nT.reduce_max(a, m, t, dim=-1)"), "");
         QCOMPARE(scratchOf("T.reduce_max(a, m, dim=-1)", {.pto = true}), "tmp_ub 4096");
         QCOMPARE(layoutOf("a = ub(100, 256)\nm = ub(100)\nT.reduce_sum(a, m, dim=-1)"),
-                 "a UB 0+102400, m UB 102400+416, tmp_ub UB 102816+102400; accepted reserved-region");
+                 "a UB 0+102400, m UB 102400+416, tmp_ub UB 102816+102400; undecided over-capacity");
     }
 
     void warnsOfGemmsOwnUseOfL0() {
@@ -209,7 +214,7 @@ private slots:
             return applyChanges(*kernel, kernel->sourcePlan, {{Change::Kind::Pin, id, 0}});
         };
         QVERIFY(solve(*kernel, pinning(0)).diagnostics.empty());
-        QCOMPARE(test::codesOf(solve(*kernel, pinning(1)), Severity::Warning), "pin-in-the-way");
+        QCOMPARE(test::codesOf(solve(*kernel, pinning(1)), Severity::Doubt), "pin-in-the-way");
         const PreparedWrite write = prepareWrite(*program, {}, *kernel, pinning(1), {});
         QVERIFY(write.obstacles.empty());
         QCOMPARE(layoutOf(*test::readNpuSource(write.after.bytes)), "a UB 32+32, b UB 0+32; accepted");

@@ -77,7 +77,16 @@ private slots:
         row("every row is written", "for i in T.serial(4):\n T.tile.fill(a[i, :], 0)\nWb\nRa", "live-overlap 15 16 17");
         row("an element is read", "Wa\nWb\nG[0, 0] = a[3, 0]", "live-overlap 14 15 16");
         row("an unknown operation", "Wa\nT.tile.novel(b)\nRa", "possible-overlap 14 15 16");
-        row("a view", "Wa\nRb", "possible-overlap 14 15");
+        row("a view", "Wa\nRb", "");
+        row("read in the other arm", "Wa\nif cid < 4:\n Wb\n Rb\nelse:\n Ra", "");
+        row("read in the other arm of the next pass", "Wa\nfor i in T.serial(2):\n if i < 1:\n  Wb\n else:\n  Ra",
+            "possible-overlap 14 17 19");
+        row("written and read under one condition",
+            "for i in T.serial(4):\n if i < cid:\n  Wa\n if i < cid:\n  Ra\n Wb\n Rb", "");
+        row("overwritten under its opposite",
+            "for i in T.serial(4):\n if i < cid:\n  Wa\n if i >= cid:\n  Wb\n if i < cid:\n  Ra", "");
+        row("read under another condition", "for i in T.serial(4):\n if i < cid:\n  Wa\n if i < vid:\n  Ra\n Wb",
+            "possible-overlap 16 19 18");
         row("shifted operands", "Wa\nT.reduce_max(a, b, ub(8), dim=0)\nRb", "possible-overlap 15");
         row("an accumulating reduce", "Wb\nWa\nT.reduce_sum(ub(8, 16), b, dim=0, clear=False)",
             "live-overlap 14 15 16");
@@ -99,7 +108,7 @@ private slots:
         QCOMPARE(problem.where.line, 13);
     }
 
-    void twoNamesForOneBufferAreOnlyAWarning() {
+    void whatMayBeTwoNamesForOneBufferIsNotRejected() {
         const auto kernel = test::readNpu(
             "a = ub(8)\nb = ub(8)\nT.annotate_address({a: 0, b: 0})\n"
             "T.tile.fill(a, 0)\nT.tile.exp(b, b)\nT.copy(a, G[0, 0])");
@@ -142,13 +151,12 @@ private slots:
     void copesWithAPile() {
         const auto inTurn = readPile(1000, "8 + i", false);
         QVERIFY(solve(*inTurn, inTurn->sourcePlan).diagnostics.empty());
-        const auto together = readPile(1000, "8 + i", true);
-        const Outcome rejected = solve(*together, together->sourcePlan);
-        QCOMPARE(rejected.count(Severity::Error), static_cast<int>(kListedOverlaps));
-        const auto alike = readPile(1000, "8", true);
-        const Outcome unchecked = solve(*alike, alike->sourcePlan);
-        QCOMPARE(unchecked.verdict, Verdict::Undecided);
-        QCOMPARE(unchecked.diagnostics.size(), kListedOverlaps + 1);
+        for (const char* size : {"8 + i", "8"}) {
+            const auto together = readPile(1000, size, true);
+            const Outcome rejected = solve(*together, together->sourcePlan);
+            QCOMPARE(rejected.count(Severity::Error), static_cast<int>(kListedOverlaps));
+            QCOMPARE(rejected.diagnostics.size(), kListedOverlaps + 1);
+        }
     }
 
     void fitSharesBytesWhereNothingElseFits() {
