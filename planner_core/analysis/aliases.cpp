@@ -129,7 +129,8 @@ std::vector<StoragePair> aliasesIn(const Kernel& kernel, const Outcome& outcome)
     }
     for (const Diagnostic& problem : outcome.diagnostics) {
         const std::vector<StorageId>& pair = problem.storages;
-        if (problem.code == Code::PossibleOverlap && pair.size() == 2 && !isView[pair[0]] && !isView[pair[1]] &&
+        const auto isCandidate = [&](StorageId id) { return !isView[id] && outcome.blockOf(id) != nullptr; };
+        if (problem.code == Code::PossibleOverlap && pair.size() == 2 && std::ranges::all_of(pair, isCandidate) &&
             mayBeOneBuffer(kernel, *outcome.blockOf(pair[0]), *outcome.blockOf(pair[1]))) {
             aliases.emplace_back(std::minmax(pair[0], pair[1]));
         }

@@ -8,6 +8,9 @@ namespace tileplan {
 
 namespace {
 
+/// The most buffers without a pin that get an error each for not fitting in one pool.
+constexpr int kListedLeftOut = 20;
+
 Outcome emptyOutcome(const Kernel& kernel) {
     Outcome outcome;
     outcome.pools.resize(kernel.pools.size());
@@ -69,6 +72,37 @@ void addTotals(const Kernel& kernel, Outcome& outcome) {
     }
 }
 
+/// Past the first few, one error stands for all the unpinned buffers for which a pool has no room.
+void sumUpLeftOut(const Kernel& kernel, Outcome& outcome) {
+    std::vector<int> counts(kernel.pools.size());
+    std::vector<Diagnostic> sums(kernel.pools.size());
+    std::erase_if(outcome.diagnostics, [&](const Diagnostic& problem) {
+        const bool isLeftOut = (problem.code == Code::NoRoom || problem.code == Code::OverCapacity) &&
+                               problem.severity == Severity::Error &&
+                               !outcome.blockOf(problem.storages.front())->pinned;
+        if (!isLeftOut || ++counts[problem.pool] <= kListedLeftOut) {
+            return false;
+        }
+        Diagnostic& sum = sums[problem.pool];
+        if (sum.storages.empty()) {
+            sum = problem;
+        } else {
+            sum.storages.push_back(problem.storages.front());
+        }
+        return true;
+    });
+    for (Diagnostic& sum : sums) {
+        if (sum.storages.size() > 1) {
+            sum.message = Message("{} has no room for {} more buffers, from {} on", kernel.pools[sum.pool].name,
+                                  sum.storages.size(), kernel.storages[sum.storages.front()].name);
+            sum.cause = {};
+        }
+        if (!sum.storages.empty()) {
+            outcome.diagnostics.push_back(std::move(sum));
+        }
+    }
+}
+
 void markBroken(const Kernel& kernel, Outcome& outcome) {
     std::vector<bool> broken(kernel.storages.size());
     for (const Diagnostic& diagnostic : outcome.diagnostics) {
@@ -97,6 +131,7 @@ int Outcome::count(Severity severity) const {
 Outcome solve(const Kernel& kernel, const Plan& plan) {
     Outcome outcome = emptyOutcome(kernel);
     kernel.policy->place(kernel, plan, outcome);
+    sumUpLeftOut(kernel, outcome);
     for (const Finding& finding : kernel.findings) {
         if (holds(finding, plan, outcome)) {
             outcome.diagnostics.push_back(finding.diagnostic);

@@ -18,6 +18,8 @@ using search::Clock;
 using Status = FitResult::Status;
 
 constexpr std::size_t kReductionsListed = 4;
+/// The steps that they get in one pool. They only add to an answer that is known, so they must not hold it up.
+constexpr std::int64_t kReductionSteps = 60'000'000;
 /// A longer time limit is as good as none, and would overflow the clock.
 constexpr std::chrono::milliseconds kLongestLimit = std::chrono::hours(24 * 365);
 
@@ -141,8 +143,8 @@ private:
                 options_.progress(kernel_.pools[crowded_[index]].name + ": trying fewer versions");
             }
             const PoolId pool = crowded_[index];
-            for (Fix& fix :
-                 findReductions(now(), pool, kReductionsListed, effort_, shareOfTime(crowded_.size() - index))) {
+            const search::Allowance allowance{kReductionSteps, shareOfTime(crowded_.size() - index).deadline};
+            for (Fix& fix : findReductions(now(), pool, kReductionsListed, effort_, allowance)) {
                 fix.title += failed_.size() > 1 ? fmt::format(" (fixes {} only)", kernel_.pools[pool].name) : "";
                 result_.reductions.push_back(std::move(fix));
             }

@@ -40,7 +40,7 @@ Identity identityOf(const Diagnostic& problem) {
     std::vector<StorageId> storages = problem.storages;
     std::ranges::sort(storages);
     // These are about a whole pool, and name whichever buffers are involved at the moment.
-    if (problem.code == Code::MayNotFit || problem.code == Code::OpenVersionCount) {
+    if (problem.code == Code::MayNotFit || problem.code == Code::OpenVersionCount || storages.size() > 2) {
         storages.clear();
     }
     return {problem.code, problem.pool, std::move(storages)};

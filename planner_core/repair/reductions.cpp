@@ -82,8 +82,10 @@ private:
         }
         std::ranges::stable_sort(reducibles_, std::greater{}, [](const Reducible& it) { return it.savings[1]; });
         largestStep_.resize(reducibles_.size() + 1);
+        spare_.resize(reducibles_.size() + 1);
         for (std::size_t index = reducibles_.size(); index-- > 0;) {
             const std::vector<Bytes>& savings = reducibles_[index].savings;
+            spare_[index] = spare_[index + 1] + reducibles_[index].versions - 1;
             largestStep_[index] = largestStep_[index + 1];
             for (std::size_t step = 1; step < savings.size(); ++step) {
                 largestStep_[index] = std::max(largestStep_[index], savings[step] - savings[step - 1]);
@@ -115,7 +117,7 @@ private:
             cuts.push_back(cut);
             return;
         }
-        for (std::size_t next = index; next < reducibles_.size() && cuts.size() < kMaxTried; ++next) {
+        for (std::size_t next = index; left <= spare_[next] && cuts.size() < kMaxTried; ++next) {
             const Reducible& it = reducibles_[next];
             for (int given = std::min(left, it.versions - 1); given >= 1; --given) {
                 cut.versions[next] = given;
@@ -152,6 +154,8 @@ private:
     std::vector<Reducible> reducibles_;
     /// The most that one version saves among the reducibles from each index on.
     std::vector<Bytes> largestStep_;
+    /// How many versions those can give up together.
+    std::vector<int> spare_;
     /// By how many bytes each lane is over.
     std::vector<std::pair<Space, Bytes>> excesses_;
 };

@@ -12,6 +12,8 @@ namespace {
 
 /// Beyond this many items, pairs are not asked whether they may share.
 constexpr int kMaxSharingItems = 4096;
+/// What one call of Policy::mayShare costs.
+constexpr std::size_t kStepsPerQuestion = 8;
 
 Units unitsFor(Bytes bytes, Bytes alignment) {
     return roundUp(bytes, alignment) / alignment;
@@ -130,7 +132,7 @@ void addItems(PoolProblem& model, const Situation& now, const Situation& origina
 void addSharing(PoolProblem& model, const Kernel& kernel, Effort& effort) {
     const std::size_t count = model.items.size();
     for (std::size_t a = 0; a < count; ++a) {
-        effort.spend(a);
+        effort.spend(kStepsPerQuestion * a);
         for (std::size_t b = 0; b < a; ++b) {
             bool shares = true;
             for (const StorageId first : model.items[a].storages) {

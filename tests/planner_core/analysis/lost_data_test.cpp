@@ -238,6 +238,15 @@ private slots:
         QCOMPARE(tries, 0);
     }
 
+    void oneErrorSumsUpTheBuffersThatAreLeftOut() {
+        const auto kernel =
+            test::readNpu("all = [ub(4, 256) for i in range(100)]\nfor i in range(100):\n T.copy(G[0, 0], all[i])");
+        const Outcome outcome = solve(*kernel, kernel->sourcePlan);
+        QCOMPARE(outcome.count(Severity::Error), 21);
+        QCOMPARE(outcome.diagnostics.at(20).storages.size(), 32U);
+        QCOMPARE(std::ranges::count(outcome.blocks, true, &Block::broken), 52);
+    }
+
     void reportsGrowWithTheInput() {
         const test::ScratchFolder folder;
         for (const auto source : {test::misalignedPins, test::overFullPool, test::liveOnOneAddress}) {

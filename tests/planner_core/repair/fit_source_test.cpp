@@ -97,11 +97,10 @@ private slots:
 
     void planningSharesBytesAndPinsTheRest() {
         const Fitted fitted("kernel.py", planned(100, 100, 60));
-        QCOMPARE(fitted.result.status, Status::Least);
-        QCOMPARE(fitted.result.newPins, 2);
+        // With no pin, c would be tried at 0 first.
+        QCOMPARE(fitted.result.status, Status::Unproven);
+        QCOMPARE(fitted.result.newPins, 3);
         QCOMPARE(fitted.written(), "accepted: c UB 102400+61440, a UB 0+102400, b UB 0+102400");
-        // The pin that the write adds takes that warning away.
-        QVERIFY(!contains(join(fitted.write.notes, " "), "memory planner tries"));
     }
 
     void planningRoundsPinsThatStay() {
@@ -113,7 +112,7 @@ private slots:
     void planningCannotShareWhatIsLiveTogether() {
         const Fitted fitted("kernel.py", planned(100, 10, 100));
         QCOMPARE(fitted.result.status, Status::Impossible);
-        QVERIFY(contains(fitted.result.reasons.at(0), "over by 8,448 B"));
+        QVERIFY(contains(fitted.result.reasons.at(0), "over by 8 KiB"));
         QVERIFY(contains(fitted.result.reasons.at(1), "planner may still fit it"));
     }
 

@@ -19,7 +19,7 @@ private slots:
     void offers_data();
     void offers();
     void leaveFewerErrorsAndKeepLocks();
-    void reachEveryOneOfThousandsOfProblems();
+    void shareOnePlanAmongThousandsOfProblems();
     void areCancelled();
 };
 
@@ -161,17 +161,20 @@ void FixesTest::leaveFewerErrorsAndKeepLocks() {
     QVERIFY(tried > 1000);
 }
 
-void FixesTest::reachEveryOneOfThousandsOfProblems() {
+void FixesTest::shareOnePlanAmongThousandsOfProblems() {
     KernelBuilder builder;
     for (int index = 0; index < 1500; ++index) {
         builder.add("b" + std::to_string(index), "UB", 64).pin(index * 128 + 8);
     }
     const Kernel& kernel = builder.kernel();
     const std::vector<std::vector<Fix>> fixes = findFixes(kernel, kernel.sourcePlan, solve(kernel, kernel.sourcePlan));
-    QCOMPARE(std::ranges::count_if(fixes, [](const std::vector<Fix>& some) { return !some.empty(); }), 1500);
     QCOMPARE(fixes.front().front().title, "Move b0 to 0x0");
-    QCOMPARE(solve(kernel, applyChanges(kernel, kernel.sourcePlan, fixes.back().front().changes)).verdict,
-             Verdict::Accepted);
+    const auto fixesAll = [](const std::vector<Fix>& some) {
+        return !some.empty() && some.front().changes.size() >= 1500;
+    };
+    QCOMPARE(std::ranges::count_if(fixes, fixesAll), 3);
+    const Fix& shared = std::ranges::find_if(fixes, fixesAll)->front();
+    QCOMPARE(solve(kernel, applyChanges(kernel, kernel.sourcePlan, shared.changes)).verdict, Verdict::Accepted);
 }
 
 void FixesTest::areCancelled() {
