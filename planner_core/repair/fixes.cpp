@@ -22,7 +22,7 @@ constexpr std::size_t kMaxReductions = 2;
 /// A fix that many problems share is listed with only the first few, unless it is this short.
 constexpr std::size_t kShortFix = 16;
 constexpr int kLongFixListed = 3;
-/// What all trials together may cost, counted in storages placed; a diagnostic costs as much as ten. Past it, problems
+/// What all trials together may cost, counted in storages placed; one with a problem costs ten more. Past it, problems
 /// get only the fixes that many of them share. It is so much, and so much for each storage, up to a limit.
 constexpr std::int64_t kTrialBudget = 40'000;
 constexpr std::int64_t kTrialsPerStorage = 600;
@@ -107,7 +107,10 @@ private:
     Trial attempt(Fix fix) {
         const Plan plan = applyChanges(now_.kernel, now_.plan, fix.changes);
         const Outcome outcome = solve(now_.kernel, plan);
-        budget_ -= std::ssize(now_.kernel.storages) + 10 * std::ssize(outcome.diagnostics);
+        budget_ -= std::ssize(now_.kernel.storages);
+        for (const Diagnostic& problem : outcome.diagnostics) {
+            budget_ -= 10 * std::max<std::int64_t>(std::ssize(problem.storages), 1);
+        }
         if (fix.title.empty()) {
             fix.title = describeChanges(now_, fix.changes);
         }
