@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "planner_core/frontend/python_kernel/launch.h"
-#include "planner_core/hardware/pool.h"
+#include "planner_core/kernel/kernel.h"
 
 // A launch on its way to a Kernel. The functions here do to it what the compiler's passes do, in the order listed.
 namespace tileplan::tilelang_ascend {

@@ -164,7 +164,9 @@ private:
                     Message("{} is {} larger than the {} of {} that the memory planner uses", storageOf(*block).name,
                             formatSize(*block->bytes - limit), formatSize(limit), pool_.name),
                     explainSize(storageOf(*block), block->versions)));
-                outcome_.diagnostics.back().range = ByteRange{limit, block->range()->end};
+                if (block->range()->end > pool_.capacity) {
+                    outcome_.diagnostics.back().range = ByteRange{pool_.capacity, block->range()->end};
+                }
             } else if (!block->pinned && block->range() && block->range()->end > limit) {
                 problem.storages.push_back(block->storage);
                 end = block->range()->end;
