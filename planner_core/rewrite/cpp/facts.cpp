@@ -41,6 +41,9 @@ void addTemplateFacts(const Unit& unit, const std::vector<TemplateArgument>& arg
 /// The constants that `node`, in `function`, takes from a template's type: `Config::ROWS`.
 void addMemberFacts(const Compilation& compilation, const Function& function, const Node& node,
                     std::vector<Fact>& facts) {
+    if (function.templateArguments.empty() && function.ownerArguments.empty()) {
+        return;
+    }
     if (node.kind == Node::Kind::Declare) {
         addMemberFacts(compilation, function, compilation.unit.variables[node.target].initializer, facts);
     }
