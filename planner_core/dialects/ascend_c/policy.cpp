@@ -1,13 +1,13 @@
 #include "planner_core/dialects/ascend_c/policy.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "planner_core/base/text.h"
+#include "planner_core/dialects/ascend_c/library_buffers.h"
+#include "planner_core/dialects/ascend_c/shared_bytes.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 #include "planner_core/placement/first_fit.h"
-#include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"
 #include "planner_core/repair/search/unpinned_rule.h"
 
@@ -66,7 +66,7 @@ void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic
     if (block.exact && *block.offset % pool.alignment != 0) {
         // The vendor's own allocators keep to 32 bytes in every pool.
         const bool isVendors = placement.origin != AddressOrigin::Stated && *block.offset % kBlockBytes == 0;
-        add(misalignedProblem(kernel, block), isVendors ? Severity::Warning : Severity::Error);
+        add(misalignedProblem(kernel, block), isVendors ? Severity::Doubt : Severity::Error);
     }
     const ByteRange range{*block.offset, *block.offset + block.bytes.value_or(0)};
     if (range.end > pool.capacity) {
@@ -83,25 +83,15 @@ void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic
                               formatRange(region->range), pool.name, region->name),
                       "That is safe only while nothing that the kernel calls uses those bytes.");
         problem.range = ByteRange{std::max(range.begin, region->range.begin), range.end};
+        const tileplan::Step* user = findUserOfReservedBytes(kernel);
+        if (region->name == "SIMT cache") {
+            problem.severity = Severity::Doubt;
+            problem.cause = "The file's SIMT code uses those bytes.";
+        } else if (user && region->name != "top of the pool") {
+            problem.severity = Severity::Doubt;
+            problem.cause = {"{} on line {} may use those bytes.", user->operation, user->where.line};
+        }
         problems.push_back(std::move(problem));
-    }
-}
-
-void checkOverlaps(const Kernel& kernel, PoolId pool, Outcome& outcome) {
-    std::map<int, std::vector<tileplan::Span>> phases;
-    for (const int index : outcome.pools[pool].blocks) {
-        if (const Block& block = outcome.blocks[index]; block.range() && block.exact) {
-            phases[kernel.storages[block.storage].address.phase].push_back(
-                {block.storage, block.space, *block.range()});
-        }
-    }
-    for (auto& [phase, spans] : phases) {
-        for (const auto& [lower, higher] : findOverlaps(std::move(spans)).pairs) {
-            outcome.diagnostics.push_back(overlapProblem(
-                kernel, lower, higher, Code::PossibleOverlap,
-                "Nothing checks this, and it may be meant: two types at one address, or a tensor that is "
-                "declared longer than it is used."));
-        }
     }
 }
 
@@ -127,7 +117,7 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
         for (const int index : blocks) {
             checkBlock(kernel, outcome.blocks[index], outcome.diagnostics);
         }
-        checkOverlaps(kernel, pool, outcome);
+        checkSharedBytes(kernel, pool, outcome);
     }
 }
 

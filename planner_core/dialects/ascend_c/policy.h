@@ -8,7 +8,7 @@ namespace tileplan::ascend_c {
 /// the source every one is then taken to be.
 inline constexpr std::string_view kUnsurePlacements = "unsure-placements";
 
-/// Every buffer is where the source or its allocator puts it, and overlap is legal. Only a design has buffers without
+/// Every buffer is where the source or its allocator puts it. Only a design has buffers without
 /// an address; they go by first fit.
 class Policy final : public tileplan::Policy {
 public:
@@ -16,7 +16,7 @@ public:
     Abilities abilities() const override { return {.free = false, .versions = false}; }
     const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const override;
     bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const override;
-    /// Sharing goes by phases. The trace does not yet tell a queue's slots apart, or follow raw pointers.
+    /// Only shared_bytes.cpp asks it. The trace does not yet tell a queue's slots apart, or follow raw pointers.
     bool judgesTrace() const override { return false; }
     std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const override;
 };

@@ -4,9 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/base/strings.h"
+#include "planner_core/dialects/ascend_c/build_gaps.h"
 #include "planner_core/dialects/ascend_c/dialect.h"
+#include "planner_core/dialects/ascend_c/library_buffers.h"
 #include "planner_core/dialects/ascend_c/storages.h"
+#include "planner_core/dialects/ascend_c/unread_code.h"
 #include "planner_core/frontend/cpp/make_trace.h"
 #include "planner_core/frontend/cpp/presets.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
@@ -24,15 +26,6 @@ bool hasWord(const Sources& sources, std::string_view word, bool onlyInCode) {
         }
         return false;
     });
-}
-
-bool holdsAllocation(const Text& text, Tokens range) {
-    for (TokenId id = range.first; id >= 0 && id <= range.last; id = text.next(id)) {
-        if (isAllocation(text, id) || text.at(id) == "__global__") {
-            return true;
-        }
-    }
-    return false;
 }
 
 /// C++ as -D takes it.
@@ -65,10 +58,11 @@ public:
                    .pools = dialect.pools(compilation_.target, hasWord(sources_, "__simt_vf__", true))};
         std::transform(sources_.files.begin() + kMainFile + 1, sources_.files.end(),
                        std::back_inserter(kernel_.dependencies), [](const Text& text) { return text.path(); });
-        for (const std::filesystem::path& file : {compilation_.build.file, compilation_.build.database}) {
-            if (!file.empty()) {
-                kernel_.dependencies.push_back(file.string());
-            }
+        for (const std::filesystem::path& file : compilation_.build.files) {
+            kernel_.dependencies.push_back(file.string());
+        }
+        if (!compilation_.build.database.empty()) {
+            kernel_.dependencies.push_back(compilation_.build.database.string());
         }
         addStorages(sources_, recording_, kernel_);
         const auto map = std::make_shared<AddressMap>();
@@ -80,10 +74,11 @@ public:
         kernel_.sourceMap = map;
         kernel_.trace = std::make_shared<Trace>(makeTrace(compilation_, recording_, kernel_.storages));
 
-        reportUnread();
-        reportSwallowedLines();
-        reportMethodTemplates();
+        const ReachedCode reached = reachedFrom(compilation_.unit, entry_.functions);
+        const bool isBuildKnown = !reportBuildGaps(compilation_, recording_);
+        reportUnreadCode(compilation_, entry_, reached, *kernel_.trace, isBuildKnown, recording_);
         reportSetup();
+        reportLibraryBuffers(sources_, reached, kernel_, recording_);
         checkDefines();
         for (Diagnostic& problem : recording_.problems) {
             kernel_.findings.push_back({std::move(problem)});
@@ -98,80 +93,6 @@ private:
                            .where = sources_.position(place),
                            .message = std::move(message),
                            .cause = std::move(cause)});
-    }
-
-    /// What was lost inside a function has been reported if the run came by it.
-    void reportUnread() {
-        for (const Loss& loss : sources_.losses) {
-            const Text& text = sources_.files[loss.place.file];
-            const TokenId first = loss.place.tokens.first;
-            const Message cause("Clang says: {}.", loss.reason);
-            if (text.at(first) == "#") {
-                report(Code::UnknownValue, loss.place, {"the preprocessor refuses this line: {}", loss.reason});
-            } else if (text.at(first) == "static_assert" && loss.reason.starts_with("static assertion failed")) {
-                report(Code::StaticAssert, loss.place, Message::verbatim(loss.reason));
-            } else if (statementAround(text, first).scope != Statement::Scope::Function &&
-                       holdsAllocation(text, loss.place.tokens)) {
-                report(Code::UnknownValue, loss.place, "this definition may allocate, and could not be read", cause);
-            } else if (loss.isSyntax && loss.place.file == kMainFile && text.at(first) != "using") {
-                report(Code::UnreadCode, loss.place, "this could not be read, and is ignored", cause);
-            }
-        }
-        for (const CompileError& error : compilation_.unit.errors) {
-            if (const Place place = sources_.placeOf(error.used); place.file < 0 || place.tokens.first >= 0) {
-                report(Code::UnknownValue, place,
-                       {"buffers may be missing, since this does not compile: {}", error.message});
-                break;
-            }
-        }
-    }
-
-    /// In GBK a character can end in the byte of a backslash. At the end of a `//` comment, that makes the next line
-    /// part of the comment, unless the compiler is told the encoding.
-    void reportSwallowedLines() {
-        for (int file = kMainFile; file < std::ssize(sources_.files); ++file) {
-            const std::string_view text = sources_.files[file].content();
-            for (std::size_t at = text.find("\\\n", 1); at != std::string_view::npos; at = text.find("\\\n", at + 1)) {
-                if (static_cast<unsigned char>(text[at - 1]) < 0x80) {
-                    continue;
-                }
-                const std::string_view before = text.substr(0, at);
-                const std::string_view line = before.substr(before.rfind('\n') + 1);
-                const std::string_view next = trimmed(text.substr(at + 2, text.find('\n', at + 2) - at - 2));
-                if (line.find("//") != std::string_view::npos && !next.empty() && !next.starts_with("//")) {
-                    recording_.report(
-                        {.code = Code::UnknownValue,
-                         .where = {.line = static_cast<int>(std::ranges::count(before, '\n')) + 1,
-                                   .file = file == kMainFile ? "" : sources_.files[file].path()},
-                         .message = "this comment ends in the byte of a backslash, so the next line was not read",
-                         .cause = "In GBK, some characters end in that byte. Add a full stop to the comment, or save "
-                                  "the file as UTF-8."});
-                }
-            }
-        }
-    }
-
-    /// In a class that is offered as a kernel, nothing need instantiate a method that is itself a template.
-    void reportMethodTemplates() {
-        if (compilation_.hasEntry || entry_.functions.empty() || entry_.place.tokens.first < 0) {
-            return;
-        }
-        const Text& text = sources_.files[entry_.place.file];
-        const Tokens whole = statementAround(text, entry_.place.tokens.first).tokens;
-        for (TokenId id = entry_.place.tokens.first; id >= 0 && id < whole.last; id = text.next(id)) {
-            if (text.at(id) != "template" || text.at(text.next(id)) != "<") {
-                continue;
-            }
-            const Tokens method = statementAround(text, id).tokens;
-            const auto isInside = [&](const Function& function) {
-                return function.span.file == entry_.place.file &&
-                       method.holds(sources_.placeOf(function.span).tokens.first);
-            };
-            if (holdsAllocation(text, method) && std::ranges::none_of(compilation_.unit.functions, isInside)) {
-                report(Code::UnknownValue, {entry_.place.file, method},
-                       "this method allocates, and nothing here gives its template arguments");
-            }
-        }
     }
 
     void reportSetup() {
@@ -191,15 +112,6 @@ private:
             report(Code::UnknownValue, entry_.place,
                    Message("the build is for {}, which is not known here, so this is drawn for {}: give --target",
                            compilation_.foreignTarget, compilation_.target));
-        }
-        if (kernel_.storages.empty() || !recording_.needs.empty() ||
-            std::ranges::count(recording_.problems, Severity::Doubt, &Diagnostic::severity) > 0) {
-            for (const MissingHeader& header : sources_.missingHeaders) {
-                if (!sources_.files[header.place.file].isSkipped(header.place.tokens.first)) {
-                    report(Code::MissingHeader, header.place,
-                           {"{} was not found: give its folder with -I", header.name});
-                }
-            }
         }
     }
 

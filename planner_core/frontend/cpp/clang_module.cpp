@@ -54,9 +54,6 @@ void requireClang(const std::string& path) {
 Unit runClang(const CompileRequest& compileRequest, const std::string& path) {
     Unit unit;
     loaded(path).compile(compileRequest, unit);
-    if (unit.crashed) {
-        throw InputError("Clang crashed on this file", {.file = path});
-    }
     return unit;
 }
 

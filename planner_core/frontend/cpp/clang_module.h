@@ -15,7 +15,7 @@ std::string_view preludeText();
 /// Loads the Clang module on first use, as each function below does. Throws InputError, naming `path`, if there is
 /// none.
 void requireClang(const std::string& path);
-/// Throws InputError, naming `path`, if Clang crashes.
+/// If Clang crashes or passes a limit, the unit is `crashed`, and its one error says why.
 Unit runClang(const CompileRequest& compileRequest, const std::string& path);
 std::vector<Token> tokenize(const std::string& text);
 std::vector<std::string> splitCommand(const std::string& command);

@@ -59,9 +59,9 @@ public:
         const std::string target = given.contains(kTargetMacro) ? targetNumbered(given[kTargetMacro]) : request.target;
         result_.build = readBuildSettings(file.path, given, target);
         settleTarget(file, target);
-        std::vector<std::filesystem::path> folders = request.includeFolders;
-        folders.insert(folders.end(), result_.build.includeFolders.begin(), result_.build.includeFolders.end());
-        sources_ = loadSources(file, folders);
+        std::erase_if(result_.build.gaps,
+                      [&](const BuildGap& gap) { return gap.macro == kTargetMacro && !target.empty(); });
+        sources_ = loadSources(file, request.includeFolders, result_.build);
         sources_.given = given;
         sources_.usedDefines = result_.build.usedDefines;
     }
@@ -83,6 +83,7 @@ public:
         if (instantiate()) {
             settle(recovery);
         }
+        sources_.findCompiledFiles();
         return std::move(result_);
     }
 
@@ -108,10 +109,20 @@ private:
                 compileRequest_.files.push_back(text.render());
             }
             unit_ = runClang(compileRequest_, sources_.files[kMainFile].path());
+            if (unit_.crashed) {
+                const Place place = sources_.placeOf(unit_.errors[0].used);
+                SourcePos where = sources_.position(place);
+                where.file = sources_.files[std::max(place.file, kMainFile)].path();
+                throw InputError(unit_.errors[0].message, where);
+            }
+            std::map<int, std::vector<Tokens>> skipped;
             for (const Span& span : unit_.skipped) {
                 if (span.file > kPreludeFile) {
-                    sources_.files[span.file].markSkipped(sources_.placeOf(span).tokens);
+                    skipped[span.file].push_back(sources_.placeOf(span).tokens);
                 }
+            }
+            for (const auto& [file, ranges] : skipped) {
+                sources_.files[file].markSkipped(ranges);
             }
             checkBrackets();
             if (pass == kMaxPasses || !recovery.repair(unit_.errors)) {

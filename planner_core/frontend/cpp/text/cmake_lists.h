@@ -5,33 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "planner_core/frontend/cpp/text/statements.h"
-#include "planner_core/kernel/kernel.h"
+#include "planner_core/frontend/cpp/text/build_settings.h"
 
 namespace tileplan::ascend_c {
 
-/// How a source file is compiled.
-struct BuildSettings {
-    /// The CMakeLists.txt beside it, and the compile_commands.json that lists it; each empty if there is none.
-    std::filesystem::path file;
-    std::filesystem::path database;
-    Defines macros;
-    /// Those that come from the database.
-    Words recordedMacros;
-    /// Those that it defines from a variable that it gives no value.
-    Words openMacros;
-    std::vector<std::filesystem::path> includeFolders;
-    /// "dav-2201"; empty if it names none.
-    std::string target;
-    /// The given variables that it reads.
-    Words usedDefines;
-    /// The variables whose values a FATAL_ERROR lists.
-    Words scenarios;
-    /// How many times it comes to a FATAL_ERROR that offers no value to go on with.
-    int stops = 0;
-};
-
-/// What a CMakeLists.txt leaves to its user.
+/// What a CMake project leaves to its user.
 struct BuildChoices {
     /// With nothing given.
     BuildSettings usual;
@@ -42,7 +20,7 @@ struct BuildChoices {
 };
 
 /// From compile_commands.json, unless `given` or `target` ask for another build than it records. Then, or if there is
-/// none, CMakeLists.txt is read: variables, conditions and what gives definitions, options and folders. Nothing is run.
+/// none, the CMake project around the file is read. Nothing is run.
 /// `given` are set as `cmake -D` sets them, and `target`, unless empty, as CMAKE_ASC_ARCHITECTURES.
 BuildSettings readBuildSettings(const std::filesystem::path& source, const Defines& given, const std::string& target);
 BuildChoices readBuildChoices(const std::filesystem::path& source);

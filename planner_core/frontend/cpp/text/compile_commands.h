@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "planner_core/frontend/cpp/text/cmake_lists.h"
+#include "planner_core/frontend/cpp/text/build_settings.h"
 
 namespace tileplan::ascend_c {
 

@@ -1,12 +1,12 @@
 #include "planner_core/frontend/cpp/text/sources.h"
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "planner_core/frontend/cpp/clang_module.h"
+#include "planner_core/frontend/cpp/text/library_headers.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -15,62 +15,37 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxFiles = 500;
 
-/// How the names of the toolkit's headers start.
-constexpr std::string_view kVendorHeaders[] = {"kernel_operator",
-                                               "kernel_tiling/",
-                                               "kernel_tpipe.h",
-                                               "kernel_tensor.h",
-                                               "kernel_basic_intf.h",
-                                               "cpu_debug_launch.h",
-                                               "tikicpulib.h",
-                                               "acl/",
-                                               "aclrtlaunch_",
-                                               "aclnn",
-                                               "adv_api/",
-                                               "ascendc/",
-                                               "basic_api/",
-                                               "c_api/",
-                                               "graph/",
-                                               "lib/matmul",
-                                               "register/",
-                                               "simt_api/",
-                                               "tensor_api/",
-                                               "tiling/platform/",
-                                               "tiling/tiling_api.h",
-                                               "torch",
-                                               "utils/debug/",
-                                               "securec.h"};
-
-bool isVendorHeader(std::string_view name) {
-    return std::ranges::any_of(kVendorHeaders, [&](std::string_view start) { return name.starts_with(start); });
-}
-
-bool includes(const fs::path& file, const std::string& name) {
-    std::ifstream stream(file);
-    for (std::string line; std::getline(stream, line);) {
-        const std::size_t at = line.find(name);
-        if (at != std::string::npos && line.find("include") < at && line.find('#') < at &&
-            std::string_view("\"</").find(line[at - 1]) != std::string_view::npos) {
-            return true;
-        }
-    }
-    return false;
-}
-
 class Loader {
 public:
-    Loader(const SourceFile& file, const std::vector<fs::path>& folders) : folders_(folders) {
+    Loader(const SourceFile& file, const std::vector<fs::path>& given, const BuildSettings& build) : build_(build) {
         requireClang(file.path.string());
         sources_.files.emplace_back("", std::string(preludeText()));
         add(file);
+        std::vector<IncludeFolder> ofBuild = build.includeFolders;
+        std::ranges::stable_sort(ofBuild, {}, &IncludeFolder::kind);
+        for (const fs::path& path : given) {
+            folders_.emplace_back(IncludeFolder{path}, isLibraryFolder(path));
+        }
+        for (const IncludeFolder& folder : ofBuild) {
+            folders_.emplace_back(folder, isLibraryFolder(folder.path));
+        }
     }
 
     Sources run() {
+        for (const FirstHeader& header : build_.firstHeaders) {
+            const Place ahead{kPreludeFile, {static_cast<TokenId>(sources_.included.size())}};
+            if (const int found = load({header.path.string(), ahead, header.where}, true, false); found >= 0) {
+                sources_.included[ahead] = found;
+                sources_.files[kPreludeFile].append(fmt::format("#include \"/{}\"\n", found));
+            }
+        }
         for (int file = kMainFile; file < static_cast<int>(sources_.files.size()); ++file) {
             for (TokenId id = 1; id < sources_.files[file].size(); ++id) {
                 const Text& text = sources_.files[file];
                 if (text.token(id).directive == id - 1 && text.isAny(id, {"include", "include_next", "import"})) {
                     include({file, text.directive(id)});
+                } else if (text.at(id).starts_with("__has_include") && text.at(text.next(id)) == "(") {
+                    askFor({file, {id, text.partner(text.next(id))}});
                 }
             }
         }
@@ -88,42 +63,81 @@ private:
         return numbers_[identity(file.path)] = static_cast<int>(sources_.files.size()) - 1;
     }
 
-    int find(const std::string& name, std::vector<fs::path> folders) {
-        folders.insert(folders.end(), folders_.begin(), folders_.end());
-        for (const fs::path& folder : folders) {
-            const fs::path path = folder / name;
+    /// Empty if it is a library's, or is missing. `isNext`: a file does not find itself.
+    fs::path find(const MissingHeader& wanted, bool isQuoted, bool isNext) {
+        const fs::path own = sources_.files[std::max(wanted.place.file, kMainFile)].path();
+        const auto has = [&](const fs::path& folder) {
             std::error_code ignored;
-            if (!fs::is_regular_file(path, ignored)) {
-                continue;
-            }
-            if (const auto known = numbers_.find(identity(path)); known != numbers_.end()) {
-                return known->second;
-            }
-            if (sources_.files.size() > kMaxFiles) {
-                throw InputError(fmt::format("it includes more than {} files", kMaxFiles),
-                                 {.file = sources_.files[kMainFile].path()});
-            }
-            return add(loadSource(path));
+            return fs::is_regular_file(folder / wanted.name, ignored) &&
+                   !(isNext && identity(folder / wanted.name) == identity(own));
+        };
+        if ((isQuoted || fs::path(wanted.name).is_absolute()) && has(own.parent_path())) {
+            return own.parent_path() / wanted.name;
         }
-        return -1;
+        bool isListed = isLibraryHeader(wanted.name);
+        for (const auto& [folder, isLibrarys] : folders_) {
+            if ((isQuoted || folder.kind != IncludeFolder::Kind::Quote) && has(folder.path)) {
+                isListed = isListed && isLibrarys;
+                if (isListed || folder.isUnsure) {
+                    break;
+                }
+                return folder.path / wanted.name;
+            }
+        }
+        if (!isListed) {
+            sources_.missingHeaders.push_back(wanted);
+        }
+        return {};
+    }
+
+    /// Its number, or -1.
+    int load(const MissingHeader& wanted, bool isQuoted, bool isNext) {
+        const fs::path path = find(wanted, isQuoted, isNext);
+        if (path.empty()) {
+            return -1;
+        }
+        if (const auto known = numbers_.find(identity(path)); known != numbers_.end()) {
+            return known->second;
+        }
+        if (sources_.files.size() > kMaxFiles + 1) {
+            SourcePos where = wanted.where;
+            where.file = where.file.empty() ? sources_.files[kMainFile].path() : where.file;
+            throw InputError(fmt::format("the file includes more than {} headers", kMaxFiles), where);
+        }
+        return add(loadSource(path));
+    }
+
+    /// The header that the tokens name, after the first two.
+    MissingHeader nameIn(const Place& place) const {
+        const std::string_view written = sources_.at({place.file, {place.tokens.first + 2, place.tokens.last}});
+        const std::size_t end = written.find_first_of("\">", 1);
+        const bool isSpelled = written.find_first_of("\"<") == 0 && end != std::string_view::npos;
+        return {std::string(isSpelled ? written.substr(1, end - 1) : written), place, sources_.position(place)};
+    }
+
+    bool isQuoted(const Place& place) const {
+        return sources_.at({place.file, {place.tokens.first + 2, place.tokens.last}}).starts_with('"');
     }
 
     void include(const Place& line) {
-        const std::string written(sources_.at({line.file, {line.tokens.first + 2, line.tokens.last}}));
-        const bool isQuoted = written.starts_with('"');
-        const std::string name = written.size() > 2 ? written.substr(1, written.size() - 2) : "";
-        int found = -1;
-        if (!name.empty() && !isVendorHeader(name)) {
-            const fs::path beside = fs::path(sources_.files[line.file].path()).parent_path();
-            found = find(name, isQuoted ? std::vector{beside} : std::vector<fs::path>());
-            if (found < 0 && isQuoted) {
-                sources_.missingHeaders.push_back({name, line});
-            }
+        const bool isNext = sources_.files[line.file].at(line.tokens.first + 1) == "include_next";
+        const int found = load(nameIn(line), isQuoted(line), isNext);
+        if (found >= 0) {
+            sources_.included[line] = found;
         }
         sources_.files[line.file].replace(line.tokens, found < 0 ? "" : fmt::format("#include \"/{}\"", found));
     }
 
-    const std::vector<fs::path>& folders_;
+    /// Answers `__has_include`, since Clang is shown no folder.
+    void askFor(const Place& question) {
+        const MissingHeader wanted = nameIn(question);
+        const bool isThere = !find(wanted, isQuoted(question), false).empty() || isLibraryHeader(wanted.name);
+        sources_.files[question.file].replace(question.tokens, isThere ? "1" : "0");
+    }
+
+    const BuildSettings& build_;
+    /// In the order of the search, each with whether it is a library's.
+    std::vector<std::pair<IncludeFolder, bool>> folders_;
     Sources sources_;
     std::map<fs::path, int> numbers_;
 };
@@ -150,8 +164,28 @@ std::string_view Sources::at(const Place& place) const {
     return place.file < 0 ? std::string_view() : files[place.file].at(place.tokens);
 }
 
-Sources loadSources(const SourceFile& file, const std::vector<fs::path>& includeFolders) {
-    return Loader(file, includeFolders).run();
+void Sources::findCompiledFiles() {
+    for (std::vector<int> pending = {kPreludeFile, kMainFile}; !pending.empty();) {
+        const int file = pending.back();
+        pending.pop_back();
+        if (!compiledFiles.insert(file).second) {
+            continue;
+        }
+        for (auto line = included.lower_bound({file}); line != included.end() && line->first.file == file; ++line) {
+            if (isCompiled(line->first)) {
+                pending.push_back(line->second);
+            }
+        }
+    }
+}
+
+bool Sources::isCompiled(const Place& place) const {
+    return place.file == kPreludeFile ||
+           (compiledFiles.contains(place.file) && !files[place.file].isSkipped(place.tokens.first));
+}
+
+Sources loadSources(const SourceFile& file, const std::vector<fs::path>& includeFolders, const BuildSettings& build) {
+    return Loader(file, includeFolders, build).run();
 }
 
 bool mayBeIncluded(const fs::path& path) {
@@ -167,7 +201,7 @@ bool mayBeIncluded(const fs::path& path) {
             continue;
         }
         ++searched;
-        if (includes(entry->path(), path.filename().string())) {
+        if (includesName(entry->path(), path.filename().string())) {
             return true;
         }
     }

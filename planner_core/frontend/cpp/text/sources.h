@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "planner_core/frontend/cpp/text/build_settings.h"
 #include "planner_core/frontend/cpp/text/statements.h"
 #include "planner_core/frontend/cpp/tree.h"
 #include "planner_core/kernel/kernel.h"
@@ -28,16 +31,23 @@ struct Loss {
 };
 
 struct MissingHeader {
+    /// As it is written, which may be a macro.
     std::string name;
+    /// In the prelude if the build asks for it.
     Place place;
+    SourcePos where;
 };
 
 /// A file with the headers that it includes, and all that was changed to make it compile.
 struct Sources {
     /// Numbered as in a CompileRequest.
     std::vector<Text> files;
-    /// Those that look like the user's own, not the system's or the vendor's.
+    /// But for those of library_headers.h. Some may be in code that is not compiled.
     std::vector<MissingHeader> missingHeaders;
+    /// For each `#include` that was found, its file.
+    std::map<Place, int> included;
+    /// Those that the compiler comes to; empty until findCompiledFiles().
+    std::set<int> compiledFiles;
     /// By the N of tileplan_Named<N>.
     std::vector<std::string> unknownTypes;
     /// By the N of tileplan_lost(N).
@@ -53,11 +63,15 @@ struct Sources {
     /// As a Kernel holds it: with no name for the main file.
     SourcePos position(const Place& place) const;
     std::string_view at(const Place& place) const;
+    /// Once it is known what `#if` leaves out.
+    void findCompiledFiles();
+    bool isCompiled(const Place& place) const;
 };
 
-/// Reads the headers that can be found beside the file or in `includeFolders`, and blanks the other includes. The
-/// vendor's own headers are never read.
-Sources loadSources(const SourceFile& file, const std::vector<std::filesystem::path>& includeFolders);
+/// Reads the headers that can be found beside the file, in `includeFolders` or in the build's, and blanks the other
+/// includes. Those of an installed library are never read.
+Sources loadSources(const SourceFile& file, const std::vector<std::filesystem::path>& includeFolders,
+                    const BuildSettings& build);
 
 /// Whether it is a header, or a file beside it includes it.
 bool mayBeIncluded(const std::filesystem::path& path);

@@ -31,6 +31,33 @@ Text::Text(std::string path, std::string content)
     for (std::size_t at = content_.find('\n'); at != std::string::npos; at = content_.find('\n', at + 1)) {
         lineStarts_.push_back(at + 1);
     }
+    pairBrackets();
+}
+
+void Text::pairBrackets() {
+    partners_.assign(tokens_.size(), kNoToken);
+    enclosers_.assign(tokens_.size(), kNoToken);
+    std::vector<TokenId> inCode;
+    std::vector<TokenId> inSkipped;
+    std::vector<TokenId> inLine;
+    for (TokenId id = 0; id < size(); ++id) {
+        if (tokens_[id].directive == id) {
+            inLine.clear();
+        }
+        std::vector<TokenId>& open = tokens_[id].directive != kNoToken ? inLine : skipped_[id] ? inSkipped : inCode;
+        const int change = nesting(at(id));
+        if (change < 0 && !open.empty()) {
+            partners_[id] = open.back();
+            partners_[open.back()] = id;
+            open.pop_back();
+        }
+        enclosers_[id] = open.empty() ? kNoToken : open.back();
+        if (change > 0) {
+            open.push_back(id);
+        } else if (change == 0) {
+            partners_[id] = id;
+        }
+    }
 }
 
 std::string_view Text::at(TokenId id) const {
@@ -77,11 +104,7 @@ TokenId Text::step(TokenId id, int direction) const {
 }
 
 TokenId Text::partner(TokenId id) const {
-    const int direction = nesting(at(id));
-    for (int depth = direction; depth != 0 && id >= 0; depth += nesting(at(id))) {
-        id = step(id, direction);
-    }
-    return id;
+    return id < 0 ? kNoToken : partners_[id];
 }
 
 TokenId Text::anglePartner(TokenId id) const {
@@ -107,11 +130,7 @@ TokenId Text::anglePartner(TokenId id) const {
 }
 
 TokenId Text::enclosing(TokenId id) const {
-    id = previous(nesting(at(id)) < 0 ? partner(id) : id);
-    while (id >= 0 && nesting(at(id)) <= 0) {
-        id = previous(partner(id));
-    }
-    return id;
+    return id < 0 ? kNoToken : enclosers_[id];
 }
 
 std::vector<Tokens> Text::arguments(TokenId open, TokenId close) const {
@@ -177,13 +196,16 @@ TokenId Text::tokenAt(std::size_t offset) const {
     return after == rendered_.end() ? kNoToken : static_cast<TokenId>(after - rendered_.begin()) - 1;
 }
 
-void Text::markSkipped(Tokens range) {
-    // The lines that open and close the range are themselves obeyed.
-    if (range.first >= 0 && range.last >= 0 && tokens_[range.first].directive != kNoToken) {
-        for (TokenId id = directive(range.first).last + 1; id < tokens_[range.last].directive; ++id) {
-            skipped_[id] = true;
+void Text::markSkipped(const std::vector<Tokens>& ranges) {
+    for (const Tokens range : ranges) {
+        // The lines that open and close the range are themselves obeyed.
+        if (range.first >= 0 && range.last >= 0 && tokens_[range.first].directive != kNoToken) {
+            for (TokenId id = directive(range.first).last + 1; id < tokens_[range.last].directive; ++id) {
+                skipped_[id] = true;
+            }
         }
     }
+    pairBrackets();
 }
 
 }  // namespace tileplan::ascend_c

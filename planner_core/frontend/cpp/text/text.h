@@ -64,16 +64,20 @@ public:
     std::string render();
     /// The token at an offset of the last render().
     TokenId tokenAt(std::size_t offset) const;
-    void markSkipped(Tokens range);
+    void markSkipped(const std::vector<Tokens>& ranges);
 
 private:
     TokenId step(TokenId id, int direction) const;
+    void pairBrackets();
 
     std::string path_;
     std::string content_;
     std::vector<Token> tokens_;
     std::vector<std::size_t> lineStarts_;
     std::vector<bool> skipped_;
+    /// For each token, what partner() and enclosing() give.
+    std::vector<TokenId> partners_;
+    std::vector<TokenId> enclosers_;
     std::map<TokenId, std::string> replacements_;
     std::string appendix_;
     /// Where each token starts in the last render(), and then where the appendix does.

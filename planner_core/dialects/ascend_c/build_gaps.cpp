@@ -1,0 +1,153 @@
+#include "planner_core/dialects/ascend_c/build_gaps.h"
+
+#include <algorithm>
+#include <map>
+
+#include "planner_core/frontend/cpp/text/macros.h"
+#include "planner_core/frontend/cpp/text/name_patterns.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
+
+namespace tileplan::ascend_c {
+namespace {
+
+constexpr std::size_t kListedGaps = 20;
+
+/// The compiler sets these, or the vendor's scripts do for the simulator. A project's build does not.
+const NamePatterns kToolchainMacros("__* ASCENDC_CPU_DEBUG defined true false");
+/// The vendor's build compiles a file once for each of their values: for each core, data type and tiling key.
+const NamePatterns kVariantMacros("__DAV_VEC__ __DAV_CUBE__ DTYPE_* ORIG_DTYPE_* FORMAT_* TILING_KEY_VAR");
+
+/// `#ifndef NAME` with a `#define NAME` of no value right after it.
+bool isIncludeGuard(const Text& text, TokenId id) {
+    return id + 3 < text.size() && text.at(id - 1) == "ifndef" && isDefinedHere(text, id + 3) &&
+           text.at(id + 3) == text.at(id) && text.next(id + 3) < 0;
+}
+
+class BuildGaps {
+public:
+    BuildGaps(const Compilation& compilation, Recording& recording)
+        : compilation_(compilation), sources_(compilation.sources), recording_(recording) {}
+
+    bool run() {
+        for (const MissingHeader& header : sources_.missingHeaders) {
+            if (sources_.isCompiled(header.place)) {
+                report({.code = Code::MissingHeader,
+                        .severity = Severity::Doubt,
+                        .where = header.where,
+                        .message = {"{} was not found: give its folder with -I", header.name},
+                        .cause = "It may define a macro, a template or a function that changes the layout."});
+            }
+        }
+        findOpenMacros();
+        for (const BuildGap& gap : compilation_.build.gaps) {
+            reportGap(gap);
+        }
+        reportVariants();
+        return reported_ > 0;
+    }
+
+private:
+    void report(Diagnostic problem) {
+        if (++reported_ <= kListedGaps) {
+            recording_.report(std::move(problem));
+        }
+    }
+
+    void findOpenMacros() {
+        const Macros macros(sources_, compilation_.macros);
+        Words asked;
+        for (const int file : sources_.compiledFiles) {
+            const Text& text = sources_.files[file];
+            for (TokenId id = 0; file != kPreludeFile && id < text.size(); ++id) {
+                const TokenId line = text.token(id).directive;
+                const Place place{file, {id, id}};
+                // An `#elif` in skipped code may be the next to be tried.
+                const bool isTest = line != kNoToken && id > line + 1 && !text.replacement(id) &&
+                                    (text.at(line + 1).starts_with("if") || text.at(line + 1).starts_with("elif"));
+                if (!text.isWord(id) || (text.isSkipped(id) && !(isTest && text.at(line + 1).starts_with("elif")))) {
+                    continue;
+                }
+                if (isDefinedHere(text, id)) {
+                    defined_.emplace(text.at(id));
+                } else if (isTest && !isIncludeGuard(text, id) && !tested_.contains(text.at(id))) {
+                    for (const std::string_view piece : macros.piecesOf(place)) {
+                        tested_.emplace(piece, place);
+                    }
+                } else if (compilation_.build.macros.contains(std::string(text.at(id)))) {
+                    open_.emplace(text.at(id), place);
+                }
+                if (isAskedIfDefined(text, id)) {
+                    asked.emplace(text.at(id));
+                }
+                mentioned_.emplace(text.at(id), place);
+            }
+        }
+        for (const auto& [name, place] : tested_) {
+            const bool isName = std::isalpha(static_cast<unsigned char>(name[0])) != 0 || name[0] == '_';
+            if (isName && !kToolchainMacros.has(name) && (asked.contains(name) || !defined_.contains(name))) {
+                open_.emplace(name, place);
+            }
+        }
+        std::erase_if(open_, [&](const auto& entry) { return isGiven(entry.first); });
+    }
+
+    bool isGiven(std::string_view name) const { return sources_.given.contains(std::string(name)); }
+
+    void reportGap(const BuildGap& gap) {
+        Diagnostic problem{.code = Code::UnknownValue, .where = gap.where, .message = gap.cause};
+        Words names;
+        for (const auto& [name, place] : gap.macro.empty() ? open_ : mentioned_) {
+            if ((gap.macro.empty() || name == gap.macro) && !isGiven(name) && names.size() < kListedGaps) {
+                names.emplace(name);
+                problem.related.push_back({{"{} is used", name}, sources_.position(place)});
+            }
+        }
+        if (gap.macro == kTargetMacro) {
+            problem.message = {"{}: give --target", gap.cause};
+        } else if (!names.empty() && !gap.alwaysMatters) {
+            recording_.needs.insert(names.begin(), names.end());
+            problem.message = askFor(gap.cause, names);
+            problem.cause = "The build may define macros there. A compile_commands.json would show them.";
+        } else if (!gap.alwaysMatters) {
+            return;
+        }
+        report(std::move(problem));
+    }
+
+    void reportVariants() {
+        const std::string_view ofCore = compilation_.target == kDav2201 ? "__DAV_C220*" : "__DAV_C310_*E*";
+        const auto isCore = [](const auto& macro) { return macro.first.starts_with("__DAV_"); };
+        const bool hasCore = std::ranges::any_of(compilation_.macros, isCore);
+        for (const auto& [name, place] : tested_) {
+            if ((kVariantMacros.has(name) || fitsPattern(name, ofCore)) && !defined_.contains(name) &&
+                !compilation_.macros.contains(std::string(name)) && !(hasCore && name.starts_with("__DAV_"))) {
+                recording_.needs.emplace(name);
+                report({.code = Code::UnknownValue,
+                        .where = sources_.position(place),
+                        .message = askFor({"the vendor's build decides {}", name}, {std::string(name)})});
+            }
+        }
+    }
+
+    /// Each with its first place.
+    using Names = std::map<std::string_view, Place>;
+
+    const Compilation& compilation_;
+    const Sources& sources_;
+    Recording& recording_;
+    Words defined_;
+    Names mentioned_;
+    /// What an `#if` depends on.
+    Names tested_;
+    /// The macros whose definition by the build would change the code.
+    Names open_;
+    std::size_t reported_ = 0;
+};
+
+}  // namespace
+
+bool reportBuildGaps(const Compilation& compilation, Recording& recording) {
+    return BuildGaps(compilation, recording).run();
+}
+
+}  // namespace tileplan::ascend_c

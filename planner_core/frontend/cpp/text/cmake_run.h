@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "planner_core/frontend/cpp/text/build_settings.h"
+#include "planner_core/frontend/cpp/text/cmake_script.h"
+
+namespace tileplan::ascend_c::cmake {
+
+inline constexpr const char* kListsFile = "CMakeLists.txt";
+
+struct Request {
+    /// The file whose build is wanted, and the project's top folder. Both are absolute.
+    std::filesystem::path source;
+    std::filesystem::path root;
+    Defines given;
+    std::string target;
+    /// An `if` that adds a folder on the way to the file is taken to hold.
+    bool takesTheWay = false;
+    /// If it is too long to follow, a CMakeLists.txt nearer to the file can be read instead.
+    bool mayGiveUp = false;
+};
+
+struct Project {
+    /// It reads the CMakeLists.txt beside the file, or names the file, or builds something from the file's folder.
+    bool leadsToFile = false;
+    /// It skips an `if` that adds a folder on the way to the file.
+    bool skippedTheWay = false;
+    BuildSettings settings;
+    /// The variables that yield to the user, with their values.
+    Defines openVariables;
+    /// Those of the scripts on the way to the file.
+    std::vector<Command> commands;
+};
+
+/// Follows the scripts as CMake would. What depends on the machine, or on a command that is not known, is a BuildGap.
+Project readProject(const Request& request);
+
+}  // namespace tileplan::ascend_c::cmake
