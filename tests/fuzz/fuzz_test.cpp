@@ -1,4 +1,5 @@
 #include <QTest>
+#include <random>
 
 #include "tests/fuzz/fuzzer.h"
 #include "tests/support/files.h"
@@ -44,6 +45,25 @@ private slots:
         // Some random edits change nothing, or cannot be written.
         const Count count = overCases(fuzzWriter, ".py");
         QVERIFY(count.through * 10 > count.tried * 7);
+    }
+
+    void theAscendCReaderSurvivesMutations() {
+        if (!builtWithClang()) {
+            QSKIP("this build has no Clang, and does not read Ascend C");
+        }
+        std::mt19937 random(14);
+        Count count;
+        for (const char* name : {"allocator.asc", "queues.cpp", "static_tensors.asc"}) {
+            const std::string original = readBytes(repositoryPath("tests/cases/ascend-c") / name);
+            QVERIFY(getsThrough(fuzzAscendC, original));
+            for (int round = 0; round < 30; ++round, ++count.tried) {
+                const std::string once = mutated(original, random());
+                count.through += getsThrough(fuzzAscendC, mutated(once, random())) ? 1 : 0;
+            }
+        }
+        // The others have lost a bracket, or their kernel.
+        qInfo("%d of %d got through", count.through, count.tried);
+        QVERIFY(count.through * 10 > count.tried * 6);
     }
 
     void everyPlanFileOpens() {

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <string_view>
 
 #include "planner_core/base/error.h"
@@ -10,10 +11,16 @@
 // goes wrong aborts.
 namespace tileplan::test {
 
+bool fuzzAscendC(std::string_view input);
 bool fuzzEvaluator(std::string_view input);
 bool fuzzOffset(std::string_view input);
 bool fuzzPlanFile(std::string_view input);
 bool fuzzWriter(std::string_view input);
+
+/// With a block of the donor's lines put in.
+std::string crossed(std::string_view text, std::string_view donor, unsigned seed);
+/// Changes one word or one block of lines. `seed` picks which.
+std::string mutated(std::string_view text, unsigned seed);
 
 using Harness = bool (*)(std::string_view);
 

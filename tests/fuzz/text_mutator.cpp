@@ -1,4 +1,4 @@
-// Mutations by word and by line, for libFuzzer. Its own, by byte, turn nearly every input into a syntax error, which
+// Mutations by word and by line. Those of libFuzzer, by byte, turn nearly every input into a syntax error, which
 // never gets past the parser.
 #include <algorithm>
 #include <array>
@@ -8,8 +8,10 @@
 #include <string_view>
 #include <vector>
 
-extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t most);
+#include "planner_core/base/text.h"
+#include "tests/fuzz/fuzzer.h"
 
+namespace tileplan::test {
 namespace {
 
 using Random = std::minstd_rand;
@@ -50,15 +52,6 @@ std::size_t indentOf(const std::string& line) {
     return std::min(line.find_first_not_of(' '), line.size());
 }
 
-/// The new size.
-std::size_t store(const Pieces& pieces, char* data, std::size_t most) {
-    std::size_t size = 0;
-    for (const std::string& piece : pieces) {
-        size += piece.copy(data + size, most - size);
-    }
-    return size;
-}
-
 /// The end of the line at `first` and of all that is indented under it.
 std::size_t endOfBlock(const Pieces& lines, std::size_t first) {
     std::size_t end = first + 1;
@@ -81,12 +74,12 @@ Pieces withBlockOf(const Pieces& donor, Pieces lines, Random& random) {
 
 }  // namespace
 
-extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most, unsigned seed) {
+std::string mutated(std::string_view text, unsigned seed) {
     Random random(seed);
-    const std::size_t roll = random() % 10;
-    Pieces pieces = roll < 3 ? linesOf({data, size}) : wordsOf({data, size});
-    if (roll == 9 || pieces.size() < 2) {
-        return LLVMFuzzerMutate(data, size, most);
+    const std::size_t roll = random() % 9;
+    Pieces pieces = roll < 3 ? linesOf(text) : wordsOf(text);
+    if (pieces.size() < 2) {
+        return std::string(text);
     }
     if (roll == 0) {
         const std::size_t first = random() % pieces.size();
@@ -97,11 +90,12 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
         const auto someWord = [&]() -> std::string& { return pieces[random() % (pieces.size() / 2) * 2 + 1]; };
         someWord() = roll < 6 ? someWord() : kExtremes[random() % kExtremes.size()];
     }
-    return store(pieces, data, most);
+    return join(pieces, "");
 }
 
-extern "C" std::size_t LLVMFuzzerCustomCrossOver(const char* data, std::size_t size, const char* other,
-                                                 std::size_t otherSize, char* out, std::size_t most, unsigned seed) {
+std::string crossed(std::string_view text, std::string_view donor, unsigned seed) {
     Random random(seed);
-    return store(withBlockOf(linesOf({other, otherSize}), linesOf({data, size}), random), out, most);
+    return join(withBlockOf(linesOf(donor), linesOf(text), random), "");
 }
+
+}  // namespace tileplan::test
