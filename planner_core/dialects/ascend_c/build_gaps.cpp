@@ -15,7 +15,9 @@ constexpr std::size_t kListedGaps = 20;
 /// The compiler sets these, or the vendor's scripts do for the simulator. A project's build does not.
 const NamePatterns kToolchainMacros("__* ASCENDC_CPU_DEBUG defined true false");
 /// The vendor's build compiles a file once for each of their values: for each core, data type and tiling key.
-const NamePatterns kVariantMacros("__DAV_VEC__ __DAV_CUBE__ DTYPE_* ORIG_DTYPE_* FORMAT_* TILING_KEY_VAR");
+const NamePatterns kVariantMacros("__DAV_VEC__ __DAV_CUBE__ ORIG_DTYPE_* TILING_KEY_VAR");
+/// So it does for these. But one of which the code asks only whether it is defined is a switch of the project's.
+const NamePatterns kVariantValues("DTYPE_* FORMAT_* DT_*");
 
 /// `#ifndef NAME` with a `#define NAME` of no value right after it.
 bool isIncludeGuard(const Text& text, TokenId id) {
@@ -55,7 +57,6 @@ private:
 
     void findOpenMacros() {
         const Macros macros(sources_, compilation_.macros);
-        Words asked;
         for (const int file : sources_.compiledFiles) {
             const Text& text = sources_.files[file];
             for (TokenId id = 0; file != kPreludeFile && id < text.size(); ++id) {
@@ -77,14 +78,14 @@ private:
                     open_.emplace(text.at(id), place);
                 }
                 if (isAskedIfDefined(text, id)) {
-                    asked.emplace(text.at(id));
+                    asked_.emplace(text.at(id));
                 }
                 mentioned_.emplace(text.at(id), place);
             }
         }
         for (const auto& [name, place] : tested_) {
             const bool isName = std::isalpha(static_cast<unsigned char>(name[0])) != 0 || name[0] == '_';
-            if (isName && !kToolchainMacros.has(name) && (asked.contains(name) || !defined_.contains(name))) {
+            if (isName && !kToolchainMacros.has(name) && (asked_.contains(name) || !defined_.contains(name))) {
                 open_.emplace(name, place);
             }
         }
@@ -102,12 +103,17 @@ private:
                 problem.related.push_back({{"{} is used", name}, sources_.position(place)});
             }
         }
+        const auto header =
+            std::ranges::find_if(sources_.foundByBuild, [&](const Place& place) { return sources_.isCompiled(place); });
         if (gap.macro == kTargetMacro) {
             problem.message = {"{}: give --target", gap.cause};
         } else if (!names.empty() && !gap.alwaysMatters) {
             recording_.needs.insert(names.begin(), names.end());
             problem.message = askFor(gap.cause, names);
             problem.cause = "The build may define macros there. A compile_commands.json would show them.";
+        } else if (gap.macro.empty() && header != sources_.foundByBuild.end()) {
+            problem.cause = "The build may add folders of headers there. Give the right folder with -I.";
+            problem.related.push_back({"a header is looked for", sources_.position(*header)});
         } else if (!gap.alwaysMatters) {
             return;
         }
@@ -119,8 +125,10 @@ private:
         const auto isCore = [](const auto& macro) { return macro.first.starts_with("__DAV_"); };
         const bool hasCore = std::ranges::any_of(compilation_.macros, isCore);
         for (const auto& [name, place] : tested_) {
-            if ((kVariantMacros.has(name) || fitsPattern(name, ofCore)) && !defined_.contains(name) &&
-                !compilation_.macros.contains(std::string(name)) && !(hasCore && name.starts_with("__DAV_"))) {
+            const bool isVariant = kVariantMacros.has(name) || fitsPattern(name, ofCore) ||
+                                   (kVariantValues.has(name) && !asked_.contains(name));
+            if (isVariant && !defined_.contains(name) && !compilation_.macros.contains(std::string(name)) &&
+                !(hasCore && name.starts_with("__DAV_"))) {
                 recording_.needs.emplace(name);
                 report({.code = Code::UnknownValue,
                         .where = sources_.position(place),
@@ -136,6 +144,7 @@ private:
     const Sources& sources_;
     Recording& recording_;
     Words defined_;
+    Words asked_;
     Names mentioned_;
     /// What an `#if` depends on.
     Names tested_;

@@ -8,7 +8,7 @@
 namespace tileplan::ascend_c {
 namespace {
 
-constexpr std::size_t kListedLosses = 100;
+constexpr std::size_t kListedLosses = 20;
 
 bool holdsAllocation(const Text& text, Tokens range) {
     for (TokenId id = range.first; id >= 0 && id <= range.last; id = text.next(id)) {
@@ -43,11 +43,8 @@ public:
     }
 
 private:
-    void report(Code code, const Place& place, Message message, Message cause = {}) {
-        report(code, Severity::Doubt, place, std::move(message), std::move(cause));
-    }
-
-    void report(Code code, Severity severity, const Place& place, Message message, Message cause) {
+    void report(Code code, const Place& place, Message message, Message cause = {},
+                Severity severity = Severity::Doubt) {
         if (++reported_[severity] <= kListedLosses) {
             recording_.report({.code = code,
                                .severity = severity,
@@ -69,8 +66,9 @@ private:
         const Statement::Scope scope = statementAround(text, first).scope;
         if (loss.reason.starts_with("static assertion failed")) {
             const bool isSure = failsForCertain(loss.place, scope);
-            report(Code::StaticAssert, isSure ? Severity::Error : Severity::Doubt, loss.place,
-                   Message::verbatim(loss.reason), isSure ? "" : "It may hold with the values that are not known.");
+            report(Code::StaticAssert, loss.place, Message::verbatim(loss.reason),
+                   isSure ? "" : "It may hold with the values that are not known.",
+                   isSure ? Severity::Error : Severity::Doubt);
         } else if (scope != Statement::Scope::Function && holdsAllocation(text, loss.place.tokens)) {
             report(Code::UnknownValue, loss.place, "this definition may allocate, and could not be read", cause);
         } else if (scope != Statement::Scope::Function && changesOtherCode(loss.place, scope)) {

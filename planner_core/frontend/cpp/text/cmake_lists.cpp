@@ -25,7 +25,9 @@ std::optional<cmake::Project> readProjectOf(const fs::path& source, const Define
         }
     }
     for (const fs::path& root : roots | std::views::reverse) {
-        cmake::Request request{file, root, given, target, false, root != roots.front()};
+        // Scripts seldom name a header.
+        const bool isHeader = file.extension() == ".h" || file.extension() == ".hpp";
+        cmake::Request request{file, root, isHeader ? roots.front() : file.parent_path(), given, target};
         cmake::Project project = cmake::readProject(request);
         if (!project.leadsToFile && project.skippedTheWay) {
             request.takesTheWay = true;

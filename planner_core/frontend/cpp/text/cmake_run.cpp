@@ -56,8 +56,8 @@ public:
         try {
             enter(request_.root);
         } catch (const TooLong&) {
-            project_.leadsToFile = project_.leadsToFile || !request_.mayGiveUp;
-            project_.settings.gaps.push_back({where_, "the CMake project is too long or too deep to follow"});
+            project_.leadsToFile = true;
+            project_.settings.gaps.push_back({where_, "the CMake project is too long or too deep to follow", "", true});
         }
         project_.leadsToFile = project_.leadsToFile || targets_.leadsToFile();
         targets_.describe(project_.settings);
@@ -114,7 +114,7 @@ private:
         variables_.open();
         variables_.set("CMAKE_CURRENT_SOURCE_DIR", folder.string());
         targets_.openFolder(folder);
-        project_.leadsToFile = project_.leadsToFile || folder == request_.source.parent_path();
+        project_.leadsToFile = project_.leadsToFile || folder == request_.home;
         include(folder / kListsFile);
         targets_.closeFolder(lookup_, {.file = (folder / kListsFile).string()});
         if (isOnTheWay(folder)) {

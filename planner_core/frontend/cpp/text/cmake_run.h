@@ -15,16 +15,16 @@ struct Request {
     /// The file whose build is wanted, and the project's top folder. Both are absolute.
     std::filesystem::path source;
     std::filesystem::path root;
+    /// The folder whose CMakeLists.txt holds for the file, whether or not it names it.
+    std::filesystem::path home;
     Defines given;
     std::string target;
     /// An `if` that adds a folder on the way to the file is taken to hold.
     bool takesTheWay = false;
-    /// If it is too long to follow, a CMakeLists.txt nearer to the file can be read instead.
-    bool mayGiveUp = false;
 };
 
 struct Project {
-    /// It reads the CMakeLists.txt beside the file, or names the file, or builds something from the file's folder.
+    /// It reads the CMakeLists.txt of Request::home, or names the file, or builds something from the file's folder.
     bool leadsToFile = false;
     /// It skips an `if` that adds a folder on the way to the file.
     bool skippedTheWay = false;

@@ -30,6 +30,7 @@ const NamePatterns kLibraryHeaders(
     "ascendc/host_api/* "
     // The vendor's host API, and its simulator. Kernels take no memory through them.
     "acl/acl*.h aclnn/acl*.h aclnnop/aclnn_*.h aclrtlaunch_*.h cpu_debug_launch.h tikicpulib.h securec.h "
+    "opdev/bfloat16.h opdev/fp16_t.h "
     "graph/custom_op.h graph/operator_reg.h graph/tensor.h graph/types.h graph/utils/type_utils.h "
     "register/op_def_registry.h register/op_impl_registry.h register/register.h register/tilingdata_base.h "
     "tiling/platform/platform_ascendc.h tiling/tiling_api.h "

@@ -17,7 +17,8 @@ constexpr std::size_t kMaxFiles = 500;
 
 class Loader {
 public:
-    Loader(const SourceFile& file, const std::vector<fs::path>& given, const BuildSettings& build) : build_(build) {
+    Loader(const SourceFile& file, const std::vector<fs::path>& given, const BuildSettings& build)
+        : given_(given), build_(build) {
         requireClang(file.path.string());
         sources_.files.emplace_back("", std::string(preludeText()));
         add(file);
@@ -81,6 +82,9 @@ private:
                 if (isListed || folder.isUnsure) {
                     break;
                 }
+                if (std::ranges::count(given_, folder.path) == 0) {
+                    sources_.foundByBuild.push_back(wanted.place);
+                }
                 return folder.path / wanted.name;
             }
         }
@@ -135,6 +139,7 @@ private:
         sources_.files[question.file].replace(question.tokens, isThere ? "1" : "0");
     }
 
+    const std::vector<fs::path>& given_;
     const BuildSettings& build_;
     /// In the order of the search, each with whether it is a library's.
     std::vector<std::pair<IncludeFolder, bool>> folders_;

@@ -46,6 +46,8 @@ struct Sources {
     std::vector<MissingHeader> missingHeaders;
     /// For each `#include` that was found, its file.
     std::map<Place, int> included;
+    /// Those among them that were found in a folder of the build's.
+    std::vector<Place> foundByBuild;
     /// Those that the compiler comes to; empty until findCompiledFiles().
     std::set<int> compiledFiles;
     /// By the N of tileplan_Named<N>.

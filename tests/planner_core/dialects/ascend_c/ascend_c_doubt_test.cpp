@@ -207,6 +207,20 @@ private slots:
         QCOMPARE(resultOf(kernelWith(kSmall, "#ifndef GUARD\n#define GUARD\n#endif"), unknown), "32 accepted");
     }
 
+    void doubtsAHeaderThatTheBuildMayFindElsewhere() {
+        const std::string text = kernelWith("TPipe p; TBuf<> b; p.InitBuffer(b, kTile);", "#include \"t.h\"");
+        const auto builtWith = [&](const std::string& script) {
+            return resultOf(text, {{"src/a/t.h", "const int kTile = 96;"},
+                                   {"src/b/t.h", "const int kTile = 128;"},
+                                   {"src/CMakeLists.txt", "include_directories(a)\n" + script}});
+        };
+        QCOMPARE(builtWith("include_directories(b)"), "96 accepted");
+        QCOMPARE(builtWith("include_directories(BEFORE b)"), "128 accepted");
+        QCOMPARE(builtWith("my_folders()"), "96 undecided unknown-value@CMakeLists.txt:2");
+        QVERIFY(builtWith("if($ENV{B}) include_directories(BEFORE b) endif()")
+                    .starts_with("-1 undecided missing-header@3"));
+    }
+
     void doubtsAMacroOfTheVendorsBuild() {
         QCOMPARE(resultOf(tiled("#ifdef __DAV_C220_VEC__\n#define TILE 96\n#endif")), "64 undecided unknown-value@3");
         QCOMPARE(resultOf(tiled("#ifdef __DAV_C220_VEC__\n#define TILE 96\n#endif"), {}, {{"__DAV_C220_VEC__", "1"}}),
@@ -301,7 +315,7 @@ private slots:
             "3: a type here is made of more than 100,000 types");
         QCOMPARE(refusalOf("struct S0 {};" + chain("struct S{0} {{ S{1} a, b; }};", 40), "sizeof(S40)"),
                  "3: this class holds more than 100,000 members");
-        QCOMPARE(refusalOf("constexpr int f() { for (;;) {} } constexpr int K = f();", "K"),
+        QCOMPARE(refusalOf("constexpr int f(int i) { while (i < 2) i ^= 1; return i; } constexpr int K = f(0);", "K"),
                  "3: this constant takes more than 1,048,576 steps to compute");
         QCOMPARE(refusalOf("", repeated("(", 300) + "8" + repeated(")", 300)),
                  "6: these brackets are nested more than 256 deep");
