@@ -123,7 +123,12 @@ private:
         } else if (definition.ends_with('=') && settings_.database.empty()) {
             settings_.openMacros.insert(name);
         } else if (!name.empty()) {
-            settings_.macros[head] = equals == std::string::npos ? "1" : definition.substr(equals + 1);
+            const std::string value = equals == std::string::npos ? "1" : definition.substr(equals + 1);
+            // Which of two definitions wins depends on how CMake orders them.
+            if (settings_.macros.emplace(head, value).first->second != value && settings_.database.empty()) {
+                settings_.gaps.push_back({where_, {"the build gives {} a second value", name}, name});
+            }
+            settings_.macros[head] = value;
         }
     }
 

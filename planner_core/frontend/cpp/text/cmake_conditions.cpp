@@ -122,12 +122,15 @@ private:
             const std::string test = word().text;
             return compare(value(first), test, test == "MATCHES" ? word().text : value(word()));
         }
-        if (const auto found = first.isQuoted && !isUnknown(first.text) ? std::nullopt : lookup_(first.text)) {
-            return truthOf(*found);
-        }
+        // A constant goes before a variable of that name.
         const std::string constant = lowered(first.text);
-        return constant == "on" || constant == "yes" || constant == "true" || constant == "y" ||
-               numberOf(constant).value_or(0) != 0;
+        if (isUnknown(constant) || truthOf(constant) == false) {
+            return truthOf(constant);
+        }
+        if (constant == "on" || constant == "yes" || constant == "true" || constant == "y" || numberOf(constant)) {
+            return numberOf(constant) != 0;
+        }
+        return truthOf(first.isQuoted ? "" : lookup_(first.text).value_or(""));
     }
 
     const std::vector<Argument>& words_;

@@ -166,7 +166,12 @@ private:
             if (command.name == "if") {
                 flow = branch(script, at);
             } else if (command.name == "foreach" || command.name == "while") {
-                flow = loop(script, at);
+                const Strings words = command.name == "foreach" ? wordsOf(command) : Strings();
+                const auto before = words.empty() ? std::nullopt : variables_.find(words[0]);
+                flow = loop(script, at, words);
+                if (!words.empty()) {
+                    variables_.set(words[0], before);
+                }
             } else if (command.name == "function" || command.name == "macro") {
                 define(script, at);
             } else if (command.name == "block") {
@@ -236,9 +241,9 @@ private:
         return Flow::Next;
     }
 
-    Flow loop(const Script& script, std::size_t at) {
+    /// `words` are those of a `foreach`.
+    Flow loop(const Script& script, std::size_t at, const Strings& words) {
         const Command& command = script.commands[at];
-        const Strings words = command.name == "foreach" ? wordsOf(command) : Strings();
         const Strings items = variables_.itemsOfLoop(words);
         // Where it is not known whether it goes on, a second pass shows what the first has made unsure.
         bool wasUnsure = false;
@@ -353,7 +358,10 @@ private:
         if (!isPackage && include(resolve(name))) {
             return;
         }
-        variables_.forgetAll(isPackage ? name : "CMAKE_INSTALL");
+        variables_.forgetAll(name);
+        if (name == "CTest") {
+            variables_.obey("option", {"BUILD_TESTING", "", "ON"}, {isUnsure()});
+        }
         const bool isOptional = !isPackage && !isUnknown(name) && std::ranges::count(words, "OPTIONAL") > 0;
         if (!kHarmlessModules.has(name) && !isOptional) {
             const std::string file = fs::path(name).filename().string();

@@ -13,6 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t kMostLibraries = 500;
 const std::string kDefinitions = "COMPILE_DEFINITIONS";
 const std::string kLibraries = "LINK_LIBRARIES";
 /// Those that reach the compiler.
@@ -92,6 +93,9 @@ void Targets::addSources(const Strings& words) {
         if (isSource(word) && target.builds.line == 0) {
             target.builds = where_;
             builders_.push_back(words[0]);
+            if (std::ranges::count(words, "PUBLIC") + std::ranges::count(words, "INTERFACE") > 0) {
+                ofSource_.push_back({.origin = {where_, "each target that links this one builds the file too"}});
+            }
         }
     }
     if (words.size() == 3 && words[1] == "ALIAS") {
@@ -132,7 +136,7 @@ void Targets::setProperties(const std::string& kind, const Strings& words, bool 
     const auto list = std::ranges::find(words, isOne ? "PROPERTY" : "PROPERTIES");
     const bool appends = isUnsure_ || std::any_of(words.begin(), list,
                                                   [](const std::string& word) { return word.starts_with("APPEND"); });
-    for (auto name = list + (list == words.end() ? 0 : 1); words.end() - name >= 2;) {
+    for (auto name = list + (list == words.end() ? 0 : 1); words.end() - name >= (isOne ? 1 : 2);) {
         const bool isPassedOn = name->starts_with("INTERFACE_");
         const auto last = isOne ? words.end() : name + 2;
         const Entry entry = entryOf(name->substr(isPassedOn ? name->find('_') + 1 : 0), {name + 1, last});
@@ -211,7 +215,9 @@ void Targets::collect(const Entries& entries, bool isUnsure, Words& linked, Entr
         for (std::string& word : entry.words) {
             word = isUnsure ? perhaps(word) : word;
             const auto library = entry.property == kLibraries ? targets_.find(surely(word)) : targets_.end();
-            if (library != targets_.end() && linked.insert(library->first).second) {
+            if (library != targets_.end() && linked.size() == kMostLibraries) {
+                all.push_back({.origin = {entry.origin.where, "the target links too many libraries to follow"}});
+            } else if (library != targets_.end() && linked.insert(library->first).second) {
                 collect(library->second.passedOn, isUnknown(word), linked, all);
             }
         }
@@ -227,23 +233,17 @@ BuildSettings Targets::settingsOf(const Folder& folder, const Entries& entries) 
     for (const Entries* part : {&folder.flags, &folder.entries, &entries, &ofSource_}) {
         collect(*part, false, linked, all);
     }
+    std::ranges::stable_partition(all, [](const Entry& entry) { return entry.property == kDefinitions; });
     BuildSettings settings;
     for (const Entry& entry : all) {
         Strings flags;
         for (const std::string& word : entry.words) {
             std::ranges::move(flagsOf(entry.property, word, entry.isSystem), std::back_inserter(flags));
         }
-        const Defines before = settings.macros;
         auto& folders = settings.includeFolders;
         const auto earlier = entry.isFirst ? std::ssize(folders) : 0;
         settings.addFlags(std::move(flags), entry.folder, entry.origin.where);
         std::rotate(folders.begin(), folders.begin() + earlier, folders.end());
-        // Which of two definitions wins depends on how CMake orders them.
-        for (const auto& [name, value] : before) {
-            if (settings.macros.contains(name) && settings.macros[name] != value) {
-                settings.gaps.push_back({entry.origin.where, {"the build gives {} a second value", name}, name});
-            }
-        }
         if (entry.property.empty()) {
             settings.gaps.push_back(entry.origin);
         }

@@ -111,7 +111,11 @@ bool Variables::obey(const std::string& name, const Strings& words, const Contex
     }
     isUnsure_ = context.isUnsure;
     const bool isKnown = std::ranges::none_of(words, isUnknown);
-    if (name == "set" || name == "unset") {
+    if (name == "unset" && words.back() == "CACHE" && !isUnsure_) {
+        cache_.erase(words[0]);
+        return true;
+    }
+    if (name == "set" || (name == "unset" && words.back() != "CACHE")) {
         obeySet(words[0], {words.begin() + 1, words.end()}, context);
         return !isUnknown(words[0]);
     }
@@ -155,9 +159,14 @@ void Variables::obeySet(const std::string& name, Strings values, const Context& 
         letYield(name);
     }
     const std::optional<std::string> old = find(name);
+    const bool isOption = cache + 1 == values.end();
     if (!cache_.contains(name) || values.back() == "FORCE" || std::ranges::count(values, "INTERNAL") > 0) {
         const std::string value = bounded(join({values.begin(), cache}, ";"));
         cache_[name] = isUnsure_ ? perhaps(old ? *old + ";" + value : value) : value;
+        // Whether a plain variable of that name still hides it depends on the version that the project asks for.
+        if (const auto seen = find(name); seen && seen != cache_[name] && !isOption) {
+            set(name, perhaps(*seen + ";" + value));
+        }
     }
 }
 
@@ -172,8 +181,8 @@ bool Variables::obeyList(const Strings& words) {
     if (isUnknown(list) || std::ranges::any_of(words, isUnknown)) {
         return false;
     }
-    if (words[0] == "GET" && index && *index >= 0 && *index < std::ssize(items)) {
-        assign(words[3], items[*index]);
+    if (words[0] == "GET" && index && *index >= -std::ssize(items) && *index < std::ssize(items)) {
+        assign(words[3], items[*index < 0 ? *index + std::ssize(items) : *index]);
     } else if (words[0] == "LENGTH") {
         assign(words.back(), std::to_string(items.size()));
     } else if (words[0] == "FILTER" && words.size() == 5) {
@@ -272,7 +281,7 @@ void Variables::glob(const Strings& words, const fs::path& folder) {
 void Variables::forget(const Strings& words) {
     for (const std::string& word : words) {
         if (!word.empty() && !wholeNumber(word) && word.find_first_of(" /.=") == std::string::npos) {
-            set(word, {kUnknown});
+            set(word, std::string{kUnknown});
         }
     }
 }

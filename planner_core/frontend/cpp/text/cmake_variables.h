@@ -24,7 +24,7 @@ public:
     Variables(const Request& request, BuildSettings& settings);
 
     std::optional<std::string> find(const std::string& name);
-    void set(const std::string& name, std::string value) { scopes_.back()[name] = std::move(value); }
+    void set(const std::string& name, std::optional<std::string> value) { scopes_.back()[name] = std::move(value); }
     /// Starts and ends the scope of a folder or a function.
     void open(const Defines& initial = {}) { scopes_.emplace_back(initial.begin(), initial.end()); }
     void close() { scopes_.pop_back(); }

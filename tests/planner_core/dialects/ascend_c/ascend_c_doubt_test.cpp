@@ -172,6 +172,9 @@ private slots:
             "file(GLOB S *.asc)\nadd_library(k ${S})\nadd_library(o o.asc)\n"
             "target_compile_definitions(k PUBLIC TILE=96)\ntarget_compile_definitions(o PUBLIC TILE=1)");
         add("return", "#[=[\n)]=]\nadd_definitions(-DTILE=96)\nreturn()\nadd_definitions(-DTILE=1)");
+        add("a loop's variable", "set(i 96)\nforeach(i 32)\nendforeach()\nadd_definitions(-DTILE=${i})");
+        add("a constant", "set(Y 0)\nif(Y)\ninclude(flags.cmake)\nendif()");
+        add("unset", "set(A 1 CACHE STRING a)\nunset(A CACHE)\nif(NOT DEFINED A)\ninclude(flags.cmake)\nendif()");
         add("harmless doubt", "if($ENV{DEBUG})\nadd_compile_options(-g -DLOG)\nendif()\ninclude(flags.cmake)");
     }
 
@@ -196,7 +199,9 @@ private slots:
               "if(EXISTS /opt/big) add_definitions(-DTILE=96) endif()", "add_compile_options($ENV{FLAGS})",
               "execute_process(COMMAND size OUTPUT_VARIABLE N) add_definitions(-DTILE=${N})",
               "add_compile_definitions($<$<CONFIG:Debug>:TILE=96>)", "while(1) endwhile()",
-              "function(f) f() f() endfunction() f()",
+              "add_definitions(-DTILE=96) add_compile_options(-DTILE=128)",
+              "set(N 64) set(N 96 CACHE STRING size) add_definitions(-DTILE=${N})",
+              "add_library(i INTERFACE) target_sources(i INTERFACE k.asc)", "function(f) f() f() endfunction() f()",
               "add_library(o k.asc) target_compile_definitions(o PRIVATE TILE=96)"}) {
             const std::string result = builtBy("\n" + script + "\n" + kTarget);
             QVERIFY2(result.find(" undecided unknown-value@CMakeLists.txt:") != std::string::npos, script.c_str());
