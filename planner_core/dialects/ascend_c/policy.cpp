@@ -50,7 +50,9 @@ void fitUnplaced(const Kernel& kernel, const Plan& plan, PoolId id, Outcome& out
     }
 }
 
-void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic>& problems) {
+/// `user` keeps what findUserOfReservedBytes() gave for an earlier block.
+void checkBlock(const Kernel& kernel, const Block& block, std::optional<const tileplan::Step*>& user,
+                std::vector<Diagnostic>& problems) {
     const Pool& pool = kernel.pools[kernel.storages[block.storage].pool];
     const AddressFacts placement = placementOf(kernel, block.storage);
     const auto add = [&](Diagnostic problem, Severity severity) {
@@ -83,13 +85,13 @@ void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic
                               formatRange(region->range), pool.name, region->name),
                       "That is safe only while nothing that the kernel calls uses those bytes.");
         problem.range = ByteRange{std::max(range.begin, region->range.begin), range.end};
-        const tileplan::Step* user = findUserOfReservedBytes(kernel);
+        user = user ? *user : findUserOfReservedBytes(kernel);
         if (region->name == "SIMT cache") {
             problem.severity = Severity::Doubt;
             problem.cause = "The file's SIMT code uses those bytes.";
-        } else if (user && region->name != "top of the pool") {
+        } else if (*user != nullptr && region->name != "top of the pool") {
             problem.severity = Severity::Doubt;
-            problem.cause = {"{} on line {} may use those bytes.", user->operation, user->where.line};
+            problem.cause = {"{} on line {} may use those bytes.", (*user)->operation, (*user)->where.line};
         }
         problems.push_back(std::move(problem));
     }
@@ -114,8 +116,9 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
         }
         outcome.pools[pool].placed =
             std::ranges::any_of(blocks, [&](int index) { return outcome.blocks[index].exact; });
+        std::optional<const tileplan::Step*> user;
         for (const int index : blocks) {
-            checkBlock(kernel, outcome.blocks[index], outcome.diagnostics);
+            checkBlock(kernel, outcome.blocks[index], user, outcome.diagnostics);
         }
         checkSharedBytes(kernel, pool, outcome);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <ranges>
 
 #include "planner_core/base/strings.h"
 #include "planner_core/frontend/cpp/clang_module.h"
@@ -55,8 +56,8 @@ private:
     }
 
     void putBack(const std::vector<std::string>& words) {
-        for (auto word = words.rbegin(); word != words.rend(); ++word) {
-            pending_.push_back(isSure_ ? *word : cmake::kMaybe + *word);
+        for (const std::string& word : words | std::views::reverse) {
+            pending_.push_back(isSure_ ? word : cmake::kMaybe + word);
         }
     }
 

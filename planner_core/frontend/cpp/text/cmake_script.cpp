@@ -123,7 +123,7 @@ std::vector<Command> parse(std::string_view script) {
     std::string name;
     int depth = 0;
     int line = 1;
-    for (const char* counted = script.data(); !script.empty() && depth >= 0;) {
+    for (std::string_view uncounted = script; !script.empty() && depth >= 0;) {
         if (script[0] == '#' || static_cast<unsigned char>(script[0]) <= ' ') {
             const bool isComment = script[0] == '#';
             script.remove_prefix(1);
@@ -135,8 +135,8 @@ std::vector<Command> parse(std::string_view script) {
         const int change = static_cast<int>(script[0] == '(') - static_cast<int>(script[0] == ')');
         Argument argument = take(script);
         if (depth == 0 && change > 0) {
-            line += static_cast<int>(std::count(counted, script.data(), '\n'));
-            counted = script.data();
+            line += static_cast<int>(std::ranges::count(uncounted.substr(0, uncounted.size() - script.size()), '\n'));
+            uncounted = script;
             commands.push_back({.name = lowered(name), .line = line});
         } else if (depth == 0) {
             name = argument.text;

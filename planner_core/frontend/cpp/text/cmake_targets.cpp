@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
@@ -243,7 +244,7 @@ BuildSettings Targets::settingsOf(const Folder& folder, const Entries& entries) 
         auto& folders = settings.includeFolders;
         const auto earlier = entry.isFirst ? std::ssize(folders) : 0;
         settings.addFlags(std::move(flags), entry.folder, entry.origin.where);
-        std::rotate(folders.begin(), folders.begin() + earlier, folders.end());
+        std::ranges::rotate(folders, folders.begin() + earlier);
         if (entry.property.empty()) {
             settings.gaps.push_back(entry.origin);
         }

@@ -71,9 +71,11 @@ std::optional<std::string> Variables::find(const std::string& name) {
         return given->second;
     }
     for (const auto& scope : scopes_ | std::views::reverse) {
-        if (const auto found = scope.find(name); found != scope.end() && found->second) {
+        const auto found = scope.find(name);
+        if (found != scope.end() && found->second) {
             return found->second;
-        } else if (found != scope.end()) {
+        }
+        if (found != scope.end()) {
             break;
         }
     }
