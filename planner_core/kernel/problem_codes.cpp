@@ -13,12 +13,10 @@ constexpr CodeEntry kCodes[] = {
      "Two buffers share bytes, and one is written while the other still holds data that is read later. With memory "
      "planning on, it also means two pins that the compiler counts as live together.",
      "Move one of them. The message gives the lines of the write, the overwrite and the read."},
-    {Code::PossibleOverlap, "possible-overlap", Severity::Warning, "{} may lose data to a buffer on the same bytes",
-     "Two buffers share bytes, and the source does not show that this is safe. It is often meant, for example as two "
-     "names for the same data.",
-     "Check that the sharing is meant. If it is not, move one buffer.",
-     "Exception: the verdict is undecided if the lifetimes are not known, or if there are too many such pairs to "
-     "check."},
+    {Code::PossibleOverlap, "possible-overlap", Severity::Doubt, "{} may lose data to a buffer on the same bytes",
+     "Two buffers share bytes, and the source does not show that this is safe. For example, the overwrite is under a "
+     "condition, or they may be two names for the same data.",
+     "Move one of them. If they are meant as one buffer, use one name, or write through only one of the names."},
     {Code::Misaligned, "misaligned", Severity::Error, "{} does not start at the pool's alignment",
      "The offset is not a multiple of the pool's alignment. For example, a buffer in UB must start at a multiple of "
      "32.",
@@ -26,34 +24,39 @@ constexpr CodeEntry kCodes[] = {
      "Exceptions: it is only a warning where one of the vendor's allocators chose the offset, at a multiple of 32. In "
      "Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not known."},
     {Code::OverCapacity, "over-capacity", Severity::Error, "{} ends past the end of its pool",
-     "A buffer ends past the end of its pool, or of its `TBufPool`.",
+     "A buffer ends past the end of its pool, or of its `TBufPool`. Or `T.gemm_v0` moves more into L0A or L0B than "
+     "that pool holds.",
      "Move it down, make it smaller, or give it fewer versions.",
-     "Exception: in Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not "
-     "known. The same holds if the pool's size is not known, or if the compiler places the buffer."},
+     "Exceptions: it leaves the verdict undecided if the buffer, or the gemm, exists only under a condition that is "
+     "not known. The same holds for the compiler's scratch, which an operation may not use to its end. In Ascend C it "
+     "also holds if the pool's size is not known, or if the compiler places the buffer."},
     {Code::NoRoom, "no-room", Severity::Error, "no room for {}",
      "A buffer with no pin fits in no hole of its pool, whatever counts the scheduler chooses. In mainline TileLang, "
      "the first pin in a pool turns off reuse in that pool.",
      "Move the pins closer together, lower a version count, or free all pins of the pool."},
-    {Code::MayNotFit, "may-not-fit", Severity::Doubt, "the pool fits only if the compiler reuses space",
+    {Code::MayNotFit, "may-not-fit", Severity::Doubt, "whether the pool fits depends on the compiler",
      "Side by side, the buffers need more than the pool has. The compiler may put some on the same bytes, but the "
-     "source does not show whether it will.",
+     "source does not show whether it will. Or the buffers leave too little room for temporaries that the compiler may "
+     "add.",
      "Make a buffer smaller, lower a version count, or place the buffers yourself."},
     {Code::OpenVersionCount, "open-version-count", Severity::Doubt, "whether the pool fits depends on the scheduler",
      "Some buffers have no declared version count. The pool fits with some counts that the scheduler may choose, and "
      "not with others.",
      "Declare the counts."},
     {Code::ReservedRegion, "reserved-region", Severity::Warning, "{} reaches into reserved bytes",
-     "A buffer lies on bytes that library calls may use as scratch. In tilelang-ascend it also means that the "
-     "compiler's own scratch ends past the pool.",
-     "Move the buffer down, or check that the kernel makes no such call."},
-    {Code::HiddenL0Use, "hidden-l0-use", Severity::Warning, "a gemm may overwrite {}",
+     "A buffer lies on bytes that library calls may use as scratch, or in the last 256 bytes of UB or L1. Those bytes "
+     "exist on the chip, so the kernel can run.",
+     "Move the buffer down, or check that the kernel makes no such call.",
+     "Exception: the verdict is undecided if the kernel makes such a call while the buffer is live."},
+    {Code::HiddenL0Use, "hidden-l0-use", Severity::Doubt, "a gemm may overwrite {}",
      "A gemm moves its operands through L0A and L0B without declaring those bytes, and a buffer of the kernel may lie "
      "there.",
-     "Move the buffer above those bytes, or check that it holds nothing when the gemm runs."},
-    {Code::PinInTheWay, "pin-in-the-way", Severity::Warning, "the planner may find no room for {}",
+     "Move the buffer above those bytes, or fill it after the gemm.",
+     "Exception: it is only a warning if the buffer is not live at any such gemm."},
+    {Code::PinInTheWay, "pin-in-the-way", Severity::Doubt, "the planner may find no room for {}",
      "With memory planning on, the compiler's first choice for a buffer with no pin is on the bytes of a live pin. It "
      "may then stop for lack of room.",
-     "Pin that buffer too."},
+     "Pin that buffer too, or move the pin."},
     {Code::MissingVersionCount, "missing-version-count", Severity::Error, "{} is pinned with no version count",
      "A pin reserves its bytes before the scheduler runs, so the buffer needs an entry in "
      "`T.annotate_buffer_versions`.",
@@ -94,9 +97,11 @@ constexpr CodeEntry kCodes[] = {
      "An extent of the buffer is not a positive constant. tilelang-ascend never allows that, and mainline TileLang not "
      "in a pool with a pin.",
      "Give the buffer a constant shape."},
-    {Code::RunTimeSize, "run-time-size", Severity::Warning, "{} has a size only at run time",
-     "A buffer in a pool with no pins has no constant size. That is allowed, but the estimate leaves it out.",
-     "Leave room for its largest size."},
+    {Code::RunTimeSize, "run-time-size", Severity::Doubt, "{} has a size only at run time",
+     "A buffer in a pool with no pins has no constant size. The compiler allows that, but the buffer may then pass "
+     "the end of the pool.",
+     "Give the size a limit, as in `T.min(n, 64)`, or make it a constant.",
+     "Exception: it is only a warning if the size has a limit, and the pool has room for that."},
     {Code::InvalidLayout, "invalid-layout", Severity::Error, "the layout of {} refuses its shape",
      "The buffer's layout does not allow its shape or its dtype.", "Change the shape. The message gives the rule."},
     {Code::InvalidSize, "invalid-size", Severity::Error, "{} has a size that is not allowed",
@@ -112,16 +117,17 @@ constexpr CodeEntry kCodes[] = {
     {Code::UnknownValue, "unknown-value", Severity::Doubt, "the layout depends on something that is not known",
      "A size, an offset, a count or a condition could not be evaluated. Or code that may allocate could not be read.",
      "Give the value with `-D`, or in the parameters of the editor. The message names it."},
-    {Code::LibraryBuffers, "library-buffers", Severity::Warning, "a library's buffers are not shown",
+    {Code::LibraryBuffers, "library-buffers", Severity::Doubt, "a library's buffers are not shown",
      "Code that was not read, such as Matmul's, is given the `TPipe`. Its buffers are not shown, and the offsets after "
      "them are estimates.",
-     "Leave room for what the library takes."},
-    {Code::StaticAssert, "static-assert", Severity::Warning, "an assertion fails",
-     "A `static_assert` is false with these values.", "Check the values, and the target."},
-    {Code::UnreadCode, "unread-code", Severity::Warning, "a statement could not be read",
-     "A C++ statement does not parse, and is ignored.",
-     "Check that it allocates nothing. It may need a header: give the folder with `-I`."},
-    {Code::MissingHeader, "missing-header", Severity::Warning, "a header was not found",
+     "Check that the pool has room for what the library takes."},
+    {Code::StaticAssert, "static-assert", Severity::Error, "an assertion fails",
+     "A `static_assert` is false with these values, so the file does not compile.",
+     "Check the values, and the target."},
+    {Code::UnreadCode, "unread-code", Severity::Doubt, "a statement could not be read",
+     "A C++ statement does not parse, so it is not known what it does.",
+     "It may need a header: give the folder with `-I`."},
+    {Code::MissingHeader, "missing-header", Severity::Doubt, "a header was not found",
      "An included file was not found. It may hold a value or a function that the layout needs.",
      "Give its folder with `-I`."},
     {Code::UnusedDefine, "unused-define", Severity::Warning, "a value has no effect",

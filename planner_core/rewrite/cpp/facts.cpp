@@ -110,7 +110,9 @@ std::vector<Fact> factsAt(const Compilation& compilation, const Knob& knob) {
     for (const Function* function : knob.functions) {
         addTemplateFacts(compilation.unit, function->ownerArguments, facts);
         addTemplateFacts(compilation.unit, function->templateArguments, facts);
-        addMemberFacts(compilation, *function, function->body, facts);
+        if (!function->ownerArguments.empty() || !function->templateArguments.empty()) {
+            addMemberFacts(compilation, *function, function->body, facts);
+        }
     }
     for (const auto& [name, value] : sources.given) {
         const auto isIt = [&](const Variable& variable) {

@@ -5,6 +5,9 @@
 namespace tileplan::ascend_c {
 namespace {
 
+/// A constant that goes into more variables than this is taken to be used for anything.
+constexpr std::size_t kMostTakers = 128;
+
 bool endsType(const Text& text, TokenId id) {
     return text.isWord(id) && !text.isAny(id, {"return", "case", "else", "if", "do", "throw", "sizeof", "not", "and",
                                                "or", "xor", "bitand", "bitor", "compl"});
@@ -66,6 +69,11 @@ const Reach& Mentions::reachOf(const Knob& knob) {
     for (std::vector<Name> pending = {own.name}; !pending.empty();) {
         const Name name = pending.back();
         pending.pop_back();
+        if (seen.size() == kMostTakers) {
+            reach.isOpen = true;
+            reach.others.insert(sources_.position(knob.place));
+            break;
+        }
         if (seen.insert(name).second) {
             follow(name, reach, pending);
         }

@@ -77,8 +77,8 @@ void addTensorRows() {
             "LocalTensor<Free> b(4096, layout); LocalMemAllocator<Hardware::UB> m; auto c = m.Alloc<Free>(layout);"
             "auto d = m.Alloc<TensorTrait<half, TPosition::VECIN, L>>();"),
         "a L1 64+128, b UB 4096+128, c UB 0+128, d UB 128+128");
-    row("overlap is legal", kernelWith("LocalTensor<half> a(TPosition::VECIN, 0, 32), b(TPosition::VECOUT, 32, 32);"),
-        "a UB 0+64, b UB 32+64", "accepted possible-overlap");
+    row("an overlap", kernelWith("LocalTensor<half> a(TPosition::VECIN, 0, 32), b(TPosition::VECOUT, 32, 32);"),
+        "a UB 0+64, b UB 32+64", "undecided possible-overlap");
     row("misaligned", kernelWith("LocalTensor<half> a(TPosition::VECIN, 16, 16);"), "a UB 16+32",
         "rejected misaligned");
     row("odd size", kernelWith("LocalTensor<half> a(TPosition::VECIN, 0, 17);"), "a UB 0+34", "rejected invalid-size");
@@ -142,7 +142,7 @@ void addAllocatorRows() {
         "a UB ~128+32, b UB ~0+128");
     row("the pipe is lent",
         kernelWith("TPipe p; TBuf<> a; Matmul<half> mm; REGIST_MATMUL_OBJ(&p, gm, mm); p.InitBuffer(a, 32);"),
-        "a UB ~0+32", "accepted library-buffers");
+        "a UB ~0+32", "undecided library-buffers");
     row("each core has its pools",
         kernelWith("TPipe p; TBuf<TPosition::A1> a; TBuf<> b; if ASCEND_IS_AIC { p.InitBuffer(a, 32); return; } "
                    "p.InitBuffer(b, 64);"),
@@ -222,7 +222,7 @@ void addRecoveryRows() {
     row("a missing using", "__global__ void k() { LocalTensor<half> a(TPosition::VECIN, 0, 16); }", "a UB 0+32");
     row("a failed assertion",
         kernelWith("LocalTensor<half> a(TPosition::VECIN, 0, 16);", "static_assert(1 > 2, \"no\");"), "a UB 0+32",
-        "accepted static-assert");
+        "rejected static-assert");
 }
 
 constexpr const char* kLaunched = R"(

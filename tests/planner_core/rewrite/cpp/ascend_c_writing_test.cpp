@@ -205,7 +205,7 @@ void AscendCWritingTest::exportsCodeThatReadsBack() {
     const Plan beyond = pinned(kernel, kernel.sourcePlan, "q[0]", 512 * kKiB - 8192);
     ScratchKernel overflowing(applyTextEdits(source.file, source.program->rewrite(kernel, beyond, {}).edits).text);
     const Kernel& broken = overflowing.read();
-    QCOMPARE(codesOf(solve(broken, broken.sourcePlan), Severity::Warning), "static-assert");
+    QCOMPARE(codesOf(solve(broken, broken.sourcePlan), Severity::Error), "static-assert");
 
     builder.add("uint32_t", "UB", 32).add("while", "UB", 32).add("块['×']", "UB", 32).add("块", "UB", 32);
     ScratchKernel awkward(exported(builder.kernel()));
