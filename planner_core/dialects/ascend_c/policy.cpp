@@ -1,13 +1,13 @@
 #include "planner_core/dialects/ascend_c/policy.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "planner_core/base/text.h"
+#include "planner_core/dialects/ascend_c/library_buffers.h"
+#include "planner_core/dialects/ascend_c/shared_bytes.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 #include "planner_core/placement/first_fit.h"
-#include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"
 #include "planner_core/repair/search/unpinned_rule.h"
 
@@ -50,7 +50,9 @@ void fitUnplaced(const Kernel& kernel, const Plan& plan, PoolId id, Outcome& out
     }
 }
 
-void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic>& problems) {
+/// `user` keeps what findUserOfReservedBytes() gave for an earlier block.
+void checkBlock(const Kernel& kernel, const Block& block, std::optional<const tileplan::Step*>& user,
+                std::vector<Diagnostic>& problems) {
     const Pool& pool = kernel.pools[kernel.storages[block.storage].pool];
     const AddressFacts placement = placementOf(kernel, block.storage);
     const auto add = [&](Diagnostic problem, Severity severity) {
@@ -66,7 +68,7 @@ void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic
     if (block.exact && *block.offset % pool.alignment != 0) {
         // The vendor's own allocators keep to 32 bytes in every pool.
         const bool isVendors = placement.origin != AddressOrigin::Stated && *block.offset % kBlockBytes == 0;
-        add(misalignedProblem(kernel, block), isVendors ? Severity::Warning : Severity::Error);
+        add(misalignedProblem(kernel, block), isVendors ? Severity::Doubt : Severity::Error);
     }
     const ByteRange range{*block.offset, *block.offset + block.bytes.value_or(0)};
     if (range.end > pool.capacity) {
@@ -83,25 +85,15 @@ void checkBlock(const Kernel& kernel, const Block& block, std::vector<Diagnostic
                               formatRange(region->range), pool.name, region->name),
                       "That is safe only while nothing that the kernel calls uses those bytes.");
         problem.range = ByteRange{std::max(range.begin, region->range.begin), range.end};
+        user = user ? *user : findUserOfReservedBytes(kernel);
+        if (region->name == "SIMT cache") {
+            problem.severity = Severity::Doubt;
+            problem.cause = "The file's SIMT code uses those bytes.";
+        } else if (*user != nullptr && region->name != "top of the pool") {
+            problem.severity = Severity::Doubt;
+            problem.cause = {"{} on line {} may use those bytes.", (*user)->operation, (*user)->where.line};
+        }
         problems.push_back(std::move(problem));
-    }
-}
-
-void checkOverlaps(const Kernel& kernel, PoolId pool, Outcome& outcome) {
-    std::map<int, std::vector<tileplan::Span>> phases;
-    for (const int index : outcome.pools[pool].blocks) {
-        if (const Block& block = outcome.blocks[index]; block.range() && block.exact) {
-            phases[kernel.storages[block.storage].address.phase].push_back(
-                {block.storage, block.space, *block.range()});
-        }
-    }
-    for (auto& [phase, spans] : phases) {
-        for (const auto& [lower, higher] : findOverlaps(std::move(spans)).pairs) {
-            outcome.diagnostics.push_back(overlapProblem(
-                kernel, lower, higher, Code::PossibleOverlap,
-                "Nothing checks this, and it may be meant: two types at one address, or a tensor that is "
-                "declared longer than it is used."));
-        }
     }
 }
 
@@ -124,10 +116,11 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
         }
         outcome.pools[pool].placed =
             std::ranges::any_of(blocks, [&](int index) { return outcome.blocks[index].exact; });
+        std::optional<const tileplan::Step*> user;
         for (const int index : blocks) {
-            checkBlock(kernel, outcome.blocks[index], outcome.diagnostics);
+            checkBlock(kernel, outcome.blocks[index], user, outcome.diagnostics);
         }
-        checkOverlaps(kernel, pool, outcome);
+        checkSharedBytes(kernel, pool, outcome);
     }
 }
 
