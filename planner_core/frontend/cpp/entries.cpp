@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/hardware/chips.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -16,7 +17,7 @@ using Functions = std::set<int>;
 constexpr std::size_t kMostRepeats = 512;
 
 void addCallees(const Unit& unit, const Node& node, Functions& callees) {
-    if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct) {
+    if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct || node.kind == Node::Kind::Function) {
         callees.insert(node.target);
     } else if (node.kind == Node::Kind::Declare) {
         addCallees(unit, unit.variables[node.target].initializer, callees);
@@ -92,8 +93,8 @@ private:
 
     void addLaunches() {
         for (const int root : hostRoots()) {
-            Recording ignored;
-            Machine host(compilation_, ignored, Processor::Host, 1, stop_);
+            Recording recording;
+            Machine host(compilation_, recording, Processor::Host, 1, stop_);
             host.run({root});
             std::map<std::pair<int, std::size_t>, std::size_t> firstPasses;
             for (const Launch& launch : host.launches()) {
@@ -105,14 +106,16 @@ private:
                     static_cast<std::size_t>(std::ranges::find_if(entries_, isSame, &Entry::launch) - entries_.begin());
                 const auto [pass, isFirst] = firstPasses.try_emplace({launch.function, launch.chain}, same);
                 if (same < entries_.size()) {
-                    continue;
-                }
-                if (isFirst) {
+                    entries_[same].launch.changesGlobals |= launch.changesGlobals;
+                } else if (isFirst) {
                     add(launch.function, launch);
                 } else if (std::vector<Launch>& repeats = entries_[pass->second].repeats;
                            repeats.size() < kMostRepeats && std::ranges::none_of(repeats, isSame)) {
                     repeats.push_back(launch);
                 }
+            }
+            for (const auto& entry : firstPasses) {
+                entries_[entry.second].doubts = recording.problems;
             }
         }
     }
@@ -237,6 +240,39 @@ Recording record(Recording recording, const Compilation& compilation, const Entr
     return recording;
 }
 
+/// Whether each buffer is known, is aligned, and ends within its pool.
+bool isPlainlySound(const Recording& recording, const std::vector<Pool>& pools) {
+    return recording.problems.empty() && std::ranges::all_of(recording.allocations, [&](const Allocation& one) {
+               const auto pool = std::ranges::find(pools, one.pool, &Pool::name);
+               const auto address = one.addresses[0].number;
+               const auto bytes = bytesOf(one).number;
+               return one.problems.empty() && pool != pools.end() && address && bytes > 0 &&
+                      *bytes % kBlockBytes == 0 &&
+                      (one.origin != AddressOrigin::Stated || *address % pool->alignment == 0) &&
+                      *address + *bytes <= pool->capacity;
+           });
+}
+
+/// Only the first pass of a loop is drawn, but the others must fit too.
+void doubtRepeats(Recording& recording, const Compilation& compilation, const Entry& entry,
+                  const std::stop_token& stop) {
+    const std::vector<Pool> pools = poolsOf(compilation.target, false);
+    if (entry.repeats.empty() || !isPlainlySound(recording, pools)) {
+        return;
+    }
+    Entry later{.functions = entry.functions};
+    const auto isDoubtful = [&](const Launch& launch) {
+        later.launch = launch;
+        return !isPlainlySound(record({}, compilation, later, stop), pools);
+    };
+    if (entry.repeats.size() == kMostRepeats || std::ranges::any_of(entry.repeats, isDoubtful)) {
+        recording.report({.code = Code::UnknownValue,
+                          .where = compilation.sources.position(entry.launch.place),
+                          .message = "a later pass of this loop launches the kernel with values that may not fit",
+                          .cause = "Only the first pass is shown. Give the other values with -D to check them."});
+    }
+}
+
 }  // namespace
 
 std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop) {
@@ -244,7 +280,17 @@ std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_t
 }
 
 Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
-    return record({}, compilation, entry, stop);
+    Recording recording = record({}, compilation, entry, stop);
+    doubtRepeats(recording, compilation, entry, stop);
+    for (const Diagnostic& doubt : entry.doubts) {
+        recording.report(doubt);
+    }
+    if (recording.allocations.empty() && recording.firstGap && recording.problems.empty()) {
+        recording.report({.code = Code::UnknownValue,
+                          .where = compilation.sources.position(*recording.firstGap),
+                          .message = "no buffer was found, but this is not followed, and may allocate"});
+    }
+    return recording;
 }
 
 std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {

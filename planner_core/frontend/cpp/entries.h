@@ -20,6 +20,8 @@ struct Entry {
     std::vector<std::string> missing;
     /// The same launch with other values, on later passes of a loop.
     std::vector<Launch> repeats;
+    /// Why the host code may launch it with yet other values.
+    std::vector<Diagnostic> doubts;
 };
 
 /// In file order.

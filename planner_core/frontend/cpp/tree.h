@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,13 +44,35 @@ struct Type {
     std::vector<std::int64_t> extents;
     /// For Unknown: the N of the prelude's tileplan_Named<N>, or -1.
     int unknownName = -1;
+    /// It is unknown or has an unknown part, so its size is not known. `unknownName` is that part's.
+    bool hasUnknownPart = false;
+
+    /// An index into Unit::types: what an array holds, or a pointer points to.
+    int element = 0;
+    bool pointsToConst = false;
+
+    /// Of a class, those of its bases included: names as in a Member, and indices into Unit::types.
+    std::vector<std::pair<std::string, int>> members;
+    /// A class of the prelude.
+    bool isVendors = false;
+    /// Some class derives from it, so an object of this type may be part of a larger one.
+    bool isBase = false;
+    /// It cannot be copied byte by byte, so it matters where an object is made.
+    bool hasIdentity = false;
+    /// An index into Unit::functions; -1 if to destroy it does nothing.
+    int destructor = -1;
+    /// Indices into Unit::functions: for each virtual method, the one that runs for this class.
+    std::map<int, int> overriders;
 };
 
 struct Node {
     enum class Kind {
         Nothing,
-        /// Something that is not modelled. Its children are still run. `text` is "error" or "goto" for those.
+        /// A value that is not followed, such as a float or a pointer cast to another type. To work it out does
+        /// nothing but run its children. What they point to may later be written through it.
         Opaque,
+        /// Code that is not modelled, and may do anything. `text` says what it is. Its children are not run.
+        Gap,
         Number,
         String,
         /// The size of the unknown type `target`.
@@ -57,9 +80,15 @@ struct Node {
         /// A template parameter, named `text`, with the value `number`.
         TemplateValue,
         Variable,
+        /// The function `target`, as a value.
+        Function,
         This,
         /// object
         Member,
+        /// Some member of a union: the union.
+        Overlay,
+        /// A pointer to the first element of an array.
+        Decay,
         /// array, index
         Index,
         /// `text` is the operator; "x++" and "x--" for the postfix ones.
@@ -70,29 +99,43 @@ struct Node {
         If,
         /// A conversion to `type`.
         Cast,
-        /// A pointer taken as one to another type.
-        Reinterpret,
-        /// The object, for a method; then the arguments; then TemplateArguments.
+        /// A new object of `type` with the value of its child.
+        Copy,
+        /// The object, for a method; then the arguments; then TemplateArguments. `text` is "virtual" if the object's
+        /// class picks the method.
         Call,
         /// A constructor's arguments.
         Construct,
         /// A call of an unknown thing: the callee, then the arguments.
         UnknownCall,
+        /// The arguments of an unknown type's constructor. `text` is "cast" if there is one, and it is only converted.
+        UnknownConstruct,
         /// The expression written for the callee's template parameter `text`.
         TemplateArgument,
-        /// Initialisers: each child is a Field.
+        /// Initialisers: each child is a Field or a Fill.
         List,
-        /// Initialises the member `text`, or the object itself if that is empty. In a constructor, of `this`.
-        /// `number` is set if the member is a reference.
+        /// Initialises the member `text` of `type`, or the object itself if that is empty. In a constructor, of `this`.
+        /// `number` is set if `this` in the child is the List's object. A reference member holds a pointer.
         Field,
+        /// Initialises the elements of an array of `type` from number `number` on.
+        Fill,
+        /// Sets all of an object to zero, and then runs the initialiser that may be its child.
+        Zero,
+        /// From here on, `this` is an object of `type`.
+        Become,
+        /// A Field for each capture. `target` is its `operator()`, or -1 if that is a template.
         Lambda,
+        /// A pointer to a new object: the initialiser.
+        New,
+        /// Runs the destructor of `type` on its child. `text` is "virtual" as for a Call.
+        Destroy,
         Block,
+        /// A Block at whose end its variables are destroyed.
+        Scope,
         /// Declares `target`.
         Declare,
         /// condition, body, step; `number` is 1 if the body runs before the first test
         Loop,
-        /// The loop variable's Declare, the range, the body.
-        ForEach,
         /// The subject, then the statements with Labels among them.
         Switch,
         /// `number` is absent for `default`.
@@ -100,17 +143,26 @@ struct Node {
         Return,
         Break,
         Continue,
+        /// A Block at whose end is the label `text`.
+        Landing,
+        /// `text` is the label.
+        Goto,
+        /// The body, then the handlers.
+        Try,
+        Throw,
     };
 
     Kind kind = Kind::Nothing;
     std::string text;
     /// On a Call or a Variable: the constant that Clang makes of it, if any.
     std::optional<std::int64_t> number;
-    /// An index into Unit::variables or Unit::functions.
+    /// An index into Unit::variables or Unit::functions. On an Assign such as `+=`, the type that it computes in.
     int target = -1;
     /// An index into Unit::types.
     int type = 0;
     bool isConst = false;
+    /// It names an object, as opposed to making a value.
+    bool isLvalue = false;
     Span span;
     std::vector<Node> children;
 };
@@ -120,6 +172,12 @@ struct Variable {
     /// Of what it refers to, for a reference.
     int type = 0;
     bool isReference = false;
+    /// Nothing may change it after its initialiser.
+    bool isConst = false;
+    /// There is one for the whole program: a global, a static member or a static local.
+    bool isStatic = false;
+    /// It is static, and its initialiser runs when the program does.
+    bool isDynamic = false;
     /// Its name.
     Span span;
     Node initializer;
@@ -133,18 +191,30 @@ struct TemplateArgument {
     int type = -1;
 };
 
+struct Capture {
+    /// An index into Unit::variables; -1 for `this`.
+    int variable = -1;
+    /// As in a Member.
+    std::string member;
+    bool isReference = false;
+};
+
 struct Function {
     std::string name;
     /// A method's class, with its namespaces and template arguments.
     std::string owner;
     std::string ownerName;
     Span ownerSpan;
+    /// An index into Unit::types, or -1.
+    int ownerType = -1;
     std::vector<TemplateArgument> ownerArguments;
     std::vector<TemplateArgument> templateArguments;
     /// The texts of its `annotate` attributes.
     std::vector<std::string> annotations;
     /// Indices into Unit::variables.
     std::vector<int> parameters;
+    /// Of a lambda's `operator()`.
+    std::vector<Capture> captures;
     /// Its name, where it is defined.
     Span span;
     bool takesObject = false;
@@ -155,6 +225,8 @@ struct Function {
     bool isBroken = false;
     /// Nothing if it has no definition.
     Node body;
+    /// Runs after a destructor's body, to destroy the members and the bases.
+    Node epilogue;
 };
 
 /// A class, or a function template, at namespace scope.
@@ -181,6 +253,8 @@ struct Unit {
     std::vector<Variable> variables;
     std::vector<Function> functions;
     std::vector<Definition> definitions;
+    /// The globals whose initialisers run before `main`, in that order: indices into `variables`.
+    std::vector<int> startup;
     std::vector<CompileError> errors;
     /// Where a number does not fit its type. Some are errors in C++, but none keeps the code from being read.
     std::vector<CompileError> narrowings;

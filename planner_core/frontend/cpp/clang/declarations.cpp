@@ -1,6 +1,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
@@ -35,13 +36,37 @@ std::string defaultOf(const clang::NamedDecl& declaration) {
                : "";
 }
 
-void describeRecord(const clang::CXXRecordDecl& record, Type& type) {
-    type.name = record.getNameAsString();
-    type.kind = type.name == "tileplan_Any" || type.name == "tileplan_Named" ? Type::Kind::Unknown : Type::Kind::Record;
-    const auto* named = dyn_cast<clang::ClassTemplateSpecializationDecl>(&record);
-    if (named && type.kind == Type::Kind::Unknown) {
-        type.unknownName = static_cast<int>(named->getTemplateArgs()[0].getAsIntegral().getExtValue());
+/// The compiler writes it, so nothing in it has a place in the text.
+bool isDefaultedCopy(const clang::FunctionDecl* function) {
+    return function != nullptr && function->isDefaulted() && function->getNumParams() > 0;
+}
+
+bool isConstant(clang::QualType type, const clang::ASTContext& context) {
+    const clang::CXXRecordDecl* record = context.getBaseElementType(type)->getAsCXXRecordDecl();
+    return context.getBaseElementType(type).isConstQualified() &&
+           (record == nullptr || !record->hasDefinition() || !record->hasMutableFields());
+}
+
+/// Whether it is static, and its initialiser does something when the program runs.
+bool isDynamic(const clang::VarDecl& declaration) {
+    const clang::VarDecl* initialized = nullptr;
+    const clang::Expr* value = declaration.getAnyInitializer(initialized);
+    const auto* constructed = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(value);
+    return declaration.hasGlobalStorage() && value != nullptr && !initialized->hasConstantInitialization() &&
+           (constructed == nullptr || constructed->getNumArgs() > 0 || !constructed->getConstructor()->isTrivial());
+}
+
+std::string nameOf(const clang::ValueDecl& declaration) {
+    const auto* whole = dyn_cast<clang::DecompositionDecl>(&declaration);
+    if (!whole) {
+        const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
+        return variable && variable->isImplicit() && !variable->isInitCapture() ? "" : declaration.getNameAsString();
     }
+    std::string names;
+    for (const clang::BindingDecl* binding : whole->bindings()) {
+        names += (names.empty() ? "" : ", ") + binding->getNameAsString();
+    }
+    return "(" + names + ")";
 }
 
 }  // namespace
@@ -55,15 +80,30 @@ Span spanAt(const clang::SourceManager& sources, clang::SourceLocation location)
     return span;
 }
 
+bool isInPrelude(const clang::Decl& declaration) {
+    const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
+    return spanAt(sources, sources.getExpansionLoc(declaration.getLocation())).file == kPreludeFile;
+}
+
 Lowering::Lowering(clang::ASTContext& context, Unit& unit) : context_(context), unit_(unit) {}
 
 void Lowering::run() {
     unit_.types.emplace_back();
     collectAll(*context_.getTranslationUnitDecl());
-    while (!pending_.empty()) {
-        const auto [declaration, index] = pending_.back();
-        pending_.pop_back();
-        fill(*declaration, index);
+    while (!pending_.empty() || !pointers_.empty()) {
+        if (!pending_.empty()) {
+            const auto [declaration, index] = pending_.back();
+            pending_.pop_back();
+            fill(*declaration, index);
+        } else {
+            const auto [pointer, index] = pointers_.back();
+            pointers_.pop_back();
+            const int element = type(pointer->getPointeeType());
+            unit_.types[index].element = element;
+        }
+    }
+    for (const int base : bases_) {
+        unit_.types[base].isBase = !unit_.types[base].isVendors;
     }
 }
 
@@ -98,6 +138,11 @@ void Lowering::collect(const clang::Decl& declaration) {
         if (record->isThisDeclarationADefinition() && !isa<clang::ClassTemplateSpecializationDecl>(record)) {
             define(*record, nullptr);
             collectAll(*record);
+        }
+    } else if (const auto* global = dyn_cast<clang::VarDecl>(&declaration)) {
+        if (global->hasInit() && !global->isTemplated() && isDynamic(*global) &&
+            !global->getNameAsString().starts_with("tileplan_")) {
+            unit_.startup.push_back(variable(*global));
         }
     } else if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
         collectAll(*llvm::cast<clang::DeclContext>(&declaration));
@@ -166,7 +211,16 @@ void Lowering::fill(const clang::FunctionDecl& declaration, int index) {
         const clang::CXXRecordDecl& owner = *method->getParent();
         result.takesObject = method->isInstance() && !result.isConstructor;
         result.isLambda = owner.isLambda();
+        for (unsigned i = 0; result.isLambda && result.name == "operator()" && i < owner.capture_size(); ++i) {
+            const clang::LambdaCapture& capture = *owner.getCapture(i);
+            if (!capture.capturesVLAType()) {
+                const clang::LambdaCaptureKind kind = capture.getCaptureKind();
+                result.captures.push_back({capture.capturesThis() ? -1 : variable(*capture.getCapturedVar()),
+                                           captureName(owner, i), kind == clang::LCK_This || kind == clang::LCK_ByRef});
+            }
+        }
         result.owner = context_.getRecordType(&owner).getAsString(context_.getPrintingPolicy());
+        result.ownerType = type(context_.getRecordType(&owner));
         result.ownerName = owner.getNameAsString();
         const clang::CXXRecordDecl* ownerPattern = owner.getTemplateInstantiationPattern();
         result.ownerSpan = span((ownerPattern ? ownerPattern : &owner)->getLocation());
@@ -178,84 +232,60 @@ void Lowering::fill(const clang::FunctionDecl& declaration, int index) {
     for (const clang::ParmVarDecl* parameter : declaration.parameters()) {
         result.parameters.push_back(variable(*parameter));
     }
-    result.body = bodyOf(declaration);
+    current_ = &declaration;
+    const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&declaration);
+    result.body =
+        constructor && constructor->getBody() ? constructorBody(*constructor) : statement(declaration.getBody());
+    if (const auto* destructor = dyn_cast<clang::CXXDestructorDecl>(&declaration)) {
+        result.body = destructor->isDefaulted() ? Node{.kind = Node::Kind::Block} : std::move(result.body);
+        result.epilogue = epilogueOf(*destructor->getParent());
+    }
+    current_ = nullptr;
     unit_.functions[index] = std::move(result);
 }
 
-Node Lowering::bodyOf(const clang::FunctionDecl& declaration) {
-    const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&declaration);
-    if (!constructor || !declaration.getBody()) {
-        return statement(declaration.getBody());
-    }
-    Node body{.kind = Node::Kind::Block};
-    for (const clang::CXXCtorInitializer* initializer : constructor->inits()) {
-        const clang::FieldDecl* field = initializer->getAnyMember();
-        Node step{.kind = Node::Kind::Field, .text = field ? field->getNameAsString() : ""};
-        if (field && field->getType()->isReferenceType()) {
-            step.number = 1;
-        }
-        step.children.push_back(expression(initializer->getInit()));
-        body.children.push_back(std::move(step));
-    }
-    body.children.push_back(statement(declaration.getBody()));
-    return body;
-}
-
-int Lowering::variable(const clang::VarDecl& declaration) {
+int Lowering::variable(const clang::ValueDecl& declaration) {
     const auto [entry, isNew] =
         indices_.emplace(declaration.getCanonicalDecl(), static_cast<int>(unit_.variables.size()));
     const int index = entry->second;
-    if (isNew) {
-        unit_.variables.push_back({.name = declaration.getNameAsString(),
-                                   .type = type(declaration.getType()),
-                                   .isReference = declaration.getType()->isReferenceType(),
-                                   .span = span(declaration.getLocation())});
-        if (!isa<clang::ParmVarDecl>(declaration)) {
-            Node initializer = expression(declaration.getAnyInitializer());
-            unit_.variables[index].initializer = std::move(initializer);
-        }
+    if (!isNew) {
+        return index;
     }
+    unit_.variables.emplace_back();
+    Variable result{
+        .name = nameOf(declaration), .type = type(declaration.getType()), .span = span(declaration.getLocation())};
+    if (const auto* binding = dyn_cast<clang::BindingDecl>(&declaration)) {
+        const clang::Expr* part = binding->getBinding();
+        result.isReference = true;
+        result.initializer = part && part->refersToBitField() ? gap(*part, "a name for a bit-field") : expression(part);
+    } else if (const auto* plain = dyn_cast<clang::VarDecl>(&declaration)) {
+        result.isReference = plain->getType()->isReferenceType();
+        result.isConst = isConstant(plain->getType(), context_);
+        result.isDynamic = isDynamic(*plain);
+        // A constant has the same value each time that its function runs.
+        result.isStatic = plain->hasGlobalStorage() && (!plain->isStaticLocal() || !result.isConst || result.isDynamic);
+        if (plain->isExceptionVariable() ||
+            (!plain->getAnyInitializer() && plain->hasDefinition() == clang::VarDecl::DeclarationOnly)) {
+            result.initializer = {.kind = Node::Kind::Opaque};
+        } else if (!isa<clang::ParmVarDecl>(plain)) {
+            result.initializer = initializer(plain->getAnyInitializer());
+        }
+        const Node::Kind kind = result.initializer.kind;
+        if (result.isStatic && !result.isReference && (kind == Node::Kind::Nothing || kind == Node::Kind::Construct)) {
+            result.initializer = make(Node::Kind::Zero, "", std::move(result.initializer));
+            result.initializer.type = result.type;
+        }
+        // Its initialiser, `*begin`, is not in the text.
+        result.initializer.span = plain->isCXXForRangeDecl() ? Span() : result.initializer.span;
+    }
+    unit_.variables[index] = std::move(result);
     return index;
 }
 
-int Lowering::type(clang::QualType written) {
-    if (written.isNull()) {
-        return 0;
-    }
-    clang::QualType plain = written.getNonReferenceType().getCanonicalType().getUnqualifiedType();
-    const auto [entry, isNew] = types_.emplace(plain.getTypePtr(), static_cast<int>(unit_.types.size()));
-    if (!isNew) {
-        return entry->second;
-    }
-    Type result;
-    while (const clang::ConstantArrayType* array = context_.getAsConstantArrayType(plain)) {
-        result.extents.push_back(static_cast<std::int64_t>(array->getZExtSize()));
-        plain = array->getElementType().getUnqualifiedType();
-    }
-    const clang::CXXRecordDecl* record = plain->getAsCXXRecordDecl();
-    if (record) {
-        describeRecord(*record, result);
-    } else {
-        result.name = plain.getAsString(context_.getPrintingPolicy());
-        result.isSigned = plain->isSignedIntegerOrEnumerationType();
-        result.kind = plain->isBooleanType()                 ? Type::Kind::Boolean
-                      : plain->isIntegralOrEnumerationType() ? Type::Kind::Integer
-                      : plain->isPointerType()               ? Type::Kind::Pointer
-                                                             : Type::Kind::Other;
-    }
-    const bool isSized = !plain->isDependentType() && !plain->isIncompleteType() && !plain->isUndeducedType() &&
-                         (record ? !record->isInvalidDecl() : plain->isScalarType());
-    if (isSized && result.kind != Type::Kind::Unknown) {
-        result.bits = static_cast<std::int64_t>(context_.getTypeSize(plain));
-    }
-    if (!result.extents.empty()) {
-        result.kind = Type::Kind::Array;
-    }
-    unit_.types.push_back(std::move(result));
-    return entry->second;
-}
-
 Span Lowering::span(clang::SourceRange range) const {
+    if (isDefaultedCopy(current_)) {
+        return {};
+    }
     const clang::SourceManager& sources = context_.getSourceManager();
     bool inMacro = false;
     if (range.getBegin().isMacroID() || range.getEnd().isMacroID()) {

@@ -81,13 +81,43 @@ struct enable_if<true, T> {
 template <bool B, class T = void>
 using enable_if_t = typename enable_if<B, T>::type;
 
+/// A and B may differ, since one may be unknown.
 template <class T = void, class A, class B>
 constexpr auto min(A a, B b) {
-    return b < a ? b : a;
+    if constexpr (__is_arithmetic(T) && __is_arithmetic(A) && __is_arithmetic(B)) {
+        return T(b) < T(a) ? T(b) : T(a);
+    } else {
+        return b < a ? b : a;
+    }
 }
 template <class T = void, class A, class B>
 constexpr auto max(A a, B b) {
-    return a < b ? b : a;
+    if constexpr (__is_arithmetic(T) && __is_arithmetic(A) && __is_arithmetic(B)) {
+        return T(a) < T(b) ? T(b) : T(a);
+    } else {
+        return a < b ? b : a;
+    }
+}
+
+template <class T>
+constexpr __remove_reference_t(T)&& move(T&& value) {
+    return static_cast<__remove_reference_t(T)&&>(value);
+}
+template <class T>
+constexpr T&& forward(__remove_reference_t(T)& value) {
+    return static_cast<T&&>(value);
+}
+template <class T, class U = T>
+constexpr T exchange(T& object, U&& value) {
+    T old = static_cast<T&&>(object);
+    object = static_cast<U&&>(value);
+    return old;
+}
+template <class T>
+constexpr void swap(T& a, T& b) {
+    T old = static_cast<T&&>(a);
+    a = static_cast<T&&>(b);
+    b = static_cast<T&&>(old);
 }
 
 }  // namespace std

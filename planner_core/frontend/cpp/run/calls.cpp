@@ -11,13 +11,13 @@ using Path = std::vector<std::string>;
 void collectNumbers(const Cell& cell, Path path, Launch& launch) {
     if (cell.value.number) {
         launch.arguments[path] = *cell.value.number;
+    } else if (cell.value.gap) {
+        launch.gaps[path] = cell.value.gap;
     }
     path.emplace_back();
     for (const auto& [name, member] : cell.members) {
         path.back() = name;
-        if (member->parent == &cell) {
-            collectNumbers(*member, path, launch);
-        }
+        collectNumbers(*member, path, launch);
     }
 }
 
@@ -28,10 +28,8 @@ void unname(const Cell& cell, std::vector<Allocation>& allocations, std::size_t 
         allocation.isNamed =
             allocation.origin != AddressOrigin::Stated && allocation.origin != AddressOrigin::Allocator;
     }
-    for (const auto& [name, member] : cell.members) {
-        if (member->parent == &cell) {
-            unname(*member, allocations, firstOwn);
-        }
+    for (const auto& entry : cell.members) {
+        unname(*entry.second, allocations, firstOwn);
     }
 }
 
@@ -41,12 +39,6 @@ std::optional<Words> unionOf(const std::vector<Words>& sets) {
         all.insert(words.begin(), words.end());
     }
     return sets.empty() ? std::nullopt : std::optional(all);
-}
-
-bool changesOperand(const Text& text, TokenId word) {
-    const TokenId after = text.at(text.next(word)) == "[" ? text.next(text.partner(text.next(word))) : text.next(word);
-    return text.isAny(text.previous(word), {"&", "++", "--"}) || text.isAny(after, {"++", "--"}) ||
-           (text.at(after).ends_with('=') && !text.isAny(after, {"==", "!=", "<=", ">="}));
 }
 
 }  // namespace
@@ -69,34 +61,56 @@ void Machine::run(const std::vector<int>& functions, const Launch& launch) {
     Cell& object = memory_.make();
     for (const int index : functions) {
         const Function& function = unit_.functions[index];
-        Frame frame{.function = &function, .self = &object, .site = {.place = sources_.placeOf(function.span)}};
-        std::map<std::string, Cell*> parameters;
-        for (const int parameter : function.parameters) {
-            const std::string& name = unit_.variables[parameter].name;
-            parameters[name] = frame.variables[parameter] = &memory_.make(name, unnamedValue());
-            entryParameters_.insert(name);
-        }
-        for (const auto& [path, number] : launch.arguments) {
-            Cell* cell = parameters.at(path[0]);
-            std::for_each(path.begin() + 1, path.end(),
-                          [&](const std::string& name) { cell = &memory_.member(*cell, name); });
-            const std::string name = nameOf(*cell);
-            // What is given is found when the cell is read.
-            if (!given(name) && !given(cell->name)) {
-                cell->value = {.number = number, .names = {name}};
-                recording_.leaves.emplace(name, Leaf{number, launch.place});
-            }
-        }
         try {
-            enter(std::move(frame));
+            if (index == functions.front()) {
+                startUp();
+                // Any other function has callers that were not run.
+                if (launch.changesGlobals || !(isKernel(function.annotations) || function.name == "main")) {
+                    escapeGlobals();
+                    memory_.spoil(nullptr);
+                }
+            }
+            enterKernel(index, object, launch);
         } catch (const Exhausted&) {
             const Message why("{} is too long or too deep to follow to its end", function.name);
+            memory_.logTo(nullptr);
             tracer_.close({});
             tracer_.addGap(sources_.placeOf(function.span), why);
             doubt(sources_.placeOf(function.span), why);
             return;
         }
     }
+}
+
+void Machine::enterKernel(int index, Cell& object, const Launch& launch) {
+    const Function& function = unit_.functions[index];
+    Frame frame{.function = &function, .self = &object, .site = {.place = sources_.placeOf(function.span)}};
+    std::map<std::string, Cell*> parameters;
+    for (const int parameter : function.parameters) {
+        const std::string& name = unit_.variables[parameter].name;
+        parameters[name] = frame.variables[parameter] = &memory_.make(name, unnamedValue());
+        entryParameters_.insert(name);
+    }
+    const auto cellAt = [&](const Path& path) {
+        Cell* cell = parameters.at(path[0]);
+        std::for_each(path.begin() + 1, path.end(),
+                      [&](const std::string& name) { cell = &memory_.member(*cell, name); });
+        return cell;
+    };
+    for (const auto& [path, gap] : launch.gaps) {
+        cellAt(path)->value = {.wantsName = true, .gap = gap};
+    }
+    for (const auto& [path, number] : launch.arguments) {
+        Cell* cell = cellAt(path);
+        const std::string name = nameOf(*cell);
+        // What is given is found when the cell is read.
+        if (!given(name) && !given(cell->name)) {
+            cell->value = {.number = number, .names = {name}};
+            recording_.leaves.emplace(name, Leaf{number, launch.place});
+        }
+    }
+    object.type = function.ownerType;
+    enter(std::move(frame));
 }
 
 Site Machine::siteOf(const Node& node) const {
@@ -110,28 +124,77 @@ Site Machine::siteOf(const Node& node) const {
     return site;
 }
 
-Cell& Machine::call(const Node& node, Cell* constructed) {
+Cell& Machine::call(const Node& node, Cell* made) {
     const Function& function = unit_.functions[node.target];
-    if (processor_ == Processor::Host && isKernel(function.annotations)) {
-        launch(node);
-        return memory_.make();
-    }
     if (Cell* result = function.span.file == kPreludeFile ? intrinsic(function, node) : nullptr) {
         return *result;
     }
-    if (function.body.kind == Kind::Nothing && !function.isBroken) {
-        return constructed && node.children.empty() ? *constructed : callUnknown(node, function.name, 0);
+    const std::span arguments(node.children);
+    if (!function.takesObject) {
+        return invoke(node, node.target, function.isConstructor ? made : nullptr, arguments, made);
     }
-    Frame frame{.function = &function, .self = constructed, .site = siteOf(node)};
-    auto argument = node.children.begin();
-    if (function.takesObject) {
-        Cell& object = locate(*argument++);
-        frame.self = function.isLambda ? object.value.pointer : &object;
+    Cell& object = locate(arguments[0]);
+    int index = node.target;
+    if (node.text == "virtual") {
+        const std::map<int, int>& overriders = unit_.types[std::max(object.type, 0)].overriders;
+        if (!overriders.contains(index)) {
+            return callUnseen(node, {function.name, Harm::Any, true, allocates(node), &object, 0, &function},
+                              arguments.subspan(1));
+        }
+        index = overriders.at(index);
     }
+    // There is one TPipe, but it is not known which pool or allocator this is.
+    if (object.vagueAt && function.span.file == kPreludeFile && typeOf(arguments[0]).name != "TPipe" &&
+        allocates(index) && processor_ != Processor::Host && function.name != "InitBufHandle") {
+        doubt(siteOf(node).place, Message("it is not known which object {} is called on", function.name));
+    }
+    return invoke(node, index, &object, arguments.subspan(1), made);
+}
+
+Cell& Machine::callValue(const Node& node) {
+    const Node& callee = node.children[0];
+    const auto arguments = std::span(node.children).subspan(1);
+    const std::string_view spelled =
+        callee.kind == Kind::Call ? std::string_view(unit_.functions[callee.target].name) : "";
+    if (callee.kind == Kind::String) {
+        return callUnseen(node, {callee.text}, arguments);
+    }
+    if (spelled == "tileplan_unknown") {
+        return callUnseen(node, undeclared(node, callee.children[0].text, nullptr, 0), arguments);
+    }
+    if (spelled == "tileplan_member") {
+        const Node& object = callee.children[0];
+        return callUnseen(node, undeclared(node, callee.children[1].text, &locate(object), object.type), arguments);
+    }
+    if (typeOf(callee).kind == Type::Kind::Unknown || typeOf(callee).kind == Type::Kind::Record) {
+        return callUnseen(node, undeclared(node, "operator()", &locate(callee), callee.type), arguments);
+    }
+    const Value pointer = evaluate(callee);
+    if (!pointer.code || unit_.functions[pointer.code->target].isConstructor) {
+        return callUnseen(node, {.mayBeUsers = true, .mayAllocate = true}, arguments);
+    }
+    return invoke(node, pointer.code->target, nullptr, arguments, nullptr);
+}
+
+Cell& Machine::invoke(const Node& node, int index, Cell* object, std::span<const Node> written, Cell* made) {
+    const Function& function = unit_.functions[index];
+    if (processor_ == Processor::Host && isKernel(function.annotations)) {
+        launch(node, index, written);
+        return memory_.make();
+    }
+    if (function.body.kind == Kind::Nothing || function.isBroken) {
+        const bool isUsers = function.span.file > kPreludeFile;
+        const Harm harm = isUsers ? Harm::Any : harmOfFunction(function.name, processor_ == Processor::Host);
+        const bool mayAllocate = function.isBroken || (isUsers && processor_ != Processor::Host);
+        return callUnseen(node, {function.name, harm, isUsers, mayAllocate, object, 0, &function}, written);
+    }
+    Frame frame{
+        .function = &function, .self = object, .result = function.isConstructor ? nullptr : made, .site = siteOf(node)};
+    auto argument = written.begin();
     const bool isVendors = function.span.file == kPreludeFile && inUserCode();
     std::string arguments;
     const Cell* address = nullptr;
-    for (auto parameter = function.parameters.begin(); argument != node.children.end(); ++argument) {
+    for (auto parameter = function.parameters.begin(); argument != written.end(); ++argument) {
         if (argument->kind == Kind::TemplateArgument) {
             Value& value = frame.templateValues[argument->text] = evaluate(argument->children[0]);
             value.holders.clear();
@@ -146,7 +209,15 @@ Cell& Machine::call(const Node& node, Cell* constructed) {
                 address = frame.variables[*parameter];
             }
             ++parameter;
+        } else {
+            // One for `...`.
+            memory_.releaseAll(inspect(*argument));
         }
+    }
+    for (const Capture& capture : function.captures) {
+        Cell& kept = memory_.member(*object, capture.member);
+        (capture.variable < 0 ? frame.self : frame.variables[capture.variable]) =
+            capture.isReference ? &referent(node, read(kept)) : &kept;
     }
     // Last, since the count is the likeliest to use a member that tells one call from another.
     if (address && !address->value.holders.empty()) {
@@ -198,6 +269,7 @@ void Machine::bindParameter(Frame& frame, int index, const Node& argument) {
     initialize(cell, argument);
     if (isUsers) {
         bound(cell, argument, true);
+        cell.isConst = parameter.isConst;
         if (!cell.value.holders.empty() && allocates(frame.function->body)) {
             noteVariables(cell.value.holders.back());
         }
@@ -206,11 +278,9 @@ void Machine::bindParameter(Frame& frame, int index, const Node& argument) {
 
 Cell& Machine::enter(Frame frame) {
     const Function& function = *frame.function;
-    Cell& result = memory_.make();
+    Cell& result = frame.result ? *frame.result : memory_.make();
     if (function.isBroken) {
-        const Message why("{} could not be read", function.name);
-        tracer_.addGap(frame.site.place, why);
-        doubt(frame.site.place, why);
+        doubt(frame.site.place, Message("{} could not be read", function.name));
         return result;
     }
     const std::size_t firstOwn = recording_.allocations.size();
@@ -218,125 +288,30 @@ Cell& Machine::enter(Frame frame) {
     frame.self = frame.self ? frame.self : &memory_.make();
     frames_.push_back(std::move(frame));
     within(Kind::Return, [&] { return execute(function.body); });
+    execute(function.epilogue);
     frames_.pop_back();
     unname(result, recording_.allocations, firstOwn);
-    return function.returnsReference && result.value.pointer ? *result.value.pointer : result;
+    return function.returnsReference ? referent(function.body, result.value) : result;
 }
 
-void Machine::launch(const Node& node) {
-    const Function& kernel = unit_.functions[node.target];
-    Launch made{.function = node.target, .place = sources_.placeOf(node.span), .chain = siteOf(node).chain};
-    for (std::size_t i = 0; i < kernel.parameters.size() && i < node.children.size(); ++i) {
+void Machine::launch(const Node& node, int index, std::span<const Node> arguments) {
+    const Function& kernel = unit_.functions[index];
+    Launch made{.function = index, .place = sources_.placeOf(node.span), .chain = siteOf(node).chain};
+    for (std::size_t i = 0; i < kernel.parameters.size() && i < arguments.size(); ++i) {
         Cell& argument = memory_.make();
-        initialize(argument, node.children[i]);
+        initialize(argument, arguments[i]);
+        memory_.releaseAll(argument);
+        if (astray_ && !argument.members.empty()) {
+            memory_.forget(argument, astray_);
+        }
         collectNumbers(argument, {unit_.variables[kernel.parameters[i]].name}, made);
     }
     made.usedDefines = recording_.usedDefines;
+    made.changesGlobals =
+        astray_ != nullptr || std::ranges::any_of(globals_, [&](const auto& global) {
+            return !unit_.variables[global.first].isConst && unit_.variables[global.first].span.file > kPreludeFile;
+        });
     launches_.push_back(std::move(made));
-}
-
-std::optional<Value> Machine::receiverOf(const Node& callee) {
-    if (callee.kind != Kind::Call || unit_.functions[callee.target].name != "tileplan_member") {
-        const Value value = evaluate(callee);
-        return typeOf(callee).name == "LocalTensor" ? std::optional(value) : std::nullopt;
-    }
-    const Step step(*this);
-    Cell& member = locate(callee);
-    read(member);
-    return member.parent ? member.parent->value : Value();
-}
-
-Cell& Machine::callUnknown(const Node& node, const std::string& declaredName, std::size_t firstArgument) {
-    std::string name = declaredName;
-    const Place place = siteOf(node).place;
-    std::optional<Value> object;
-    if (firstArgument == 1) {
-        // The callee is tileplan_unknown("name") or object.tileplan_member("name").
-        const Node& callee = node.children[0];
-        name =
-            callee.children.empty() || callee.children.back().kind != Kind::String ? "" : callee.children.back().text;
-        object = receiverOf(callee);
-        const bool isMethod = callee.children.size() == 2;
-        const bool mayBeUsers = !sources_.missingHeaders.empty() && name == "Process";
-        if (isMethod ? name == "InitBuffer" || name == "InitBufPool" || name == "Alloc" || mayBeUsers
-                     : compilation_.names.allocating.contains(name) && sources_.at(place).starts_with(name)) {
-            doubt(place, Message("the call of {} could not be followed, and may allocate", name));
-        }
-    }
-    VendorCall traced{.name = name.empty() && object ? std::string_view("operator()") : name,
-                      .place = place,
-                      .object = object ? &*object : nullptr,
-                      .mayBeUsers = firstArgument == 0 || !sources_.missingHeaders.empty() ||
-                                    (!object && compilation_.names.all.contains(name))};
-    std::string arguments;
-    for (std::size_t i = firstArgument; i < node.children.size(); ++i) {
-        const Node& argument = node.children[i];
-        if (argument.kind == Kind::TemplateArgument) {
-            continue;
-        }
-        const std::string& type = typeOf(argument).name;
-        if ((type == "TPipe" || type == "AscendC::TPipe *") && firstArgument == 1 && !name.ends_with("EventID")) {
-            allocators_.lendPipe(siteOf(node), name);
-        }
-        // It is taken to write what it is handed the address of; and, if it is a query, a variable that is still 0.
-        Cell& cell = locate(argument);
-        exposeArgument(argument, cell, arguments);
-        traced.operands.push_back({typeOf(argument), cell, cell.value.number});
-        const bool isQuery = processor_ == Processor::Host || name.starts_with("Get");
-        const bool isObject = typeOf(argument).kind == Type::Kind::Record || typeOf(argument).kind == Type::Kind::Array;
-        if (cell.value.pointer && !type.starts_with("const ")) {
-            memory_.forget(*cell.value.pointer);
-        } else if (isQuery && !argument.isConst && (cell.value.number == 0 || (isObject && name.starts_with("Get")))) {
-            memory_.forget(cell);
-        }
-    }
-    traceCall(traced, sources_, recording_, tracer_);
-    addEffect(node, name, arguments);
-    return memory_.make({}, given(name).value_or(name.empty() ? unnamedValue() : unnamedValue({name})));
-}
-
-void Machine::lose(const Loss& loss) {
-    const Text& text = sources_.files[loss.place.file];
-    const Frame& frame = frames_.back();
-    tracer_.addGap(loss.place, {"this could not be read: {}", loss.reason});
-    bool mayAllocate = false;
-    bool callsOwn = false;
-    Words mentioned;
-    Words changed;
-    Words needs;
-    for (TokenId id = loss.place.tokens.first; id >= 0 && id <= loss.place.tokens.last; id = text.next(id)) {
-        const std::string_view word = text.at(id);
-        mayAllocate = mayAllocate || isAllocation(text, id) || compilation_.names.allocating.contains(word);
-        callsOwn = callsOwn || (compilation_.names.all.contains(word) && text.isAny(text.next(id), {"(", "<"}));
-        mentioned.emplace(word);
-        if (text.isWord(id) && changesOperand(text, id)) {
-            changed.emplace(word);
-        }
-        if (sources_.unknownConstants.contains(word)) {
-            needs.emplace(word);
-        }
-    }
-    const std::function<void(Cell&, bool)> forget = [&](Cell& cell, bool isWhole) {
-        if (isWhole || changed.contains(cell.name)) {
-            memory_.forget(cell);
-        }
-        for (const auto& [name, member] : cell.members) {
-            if (!isWhole && member->parent == &cell) {
-                forget(*member, false);
-            }
-        }
-    };
-    for (const auto& [index, cell] : frame.variables) {
-        forget(*cell,
-               callsOwn && mentioned.contains(cell->name) && (!cell->members.empty() || cell->value.number == 0));
-    }
-    if (frame.self) {
-        forget(*frame.self, callsOwn);
-    }
-    if (mayAllocate && processor_ != Processor::Host) {
-        recording_.needs.insert(needs.begin(), needs.end());
-        doubt(loss.place, askFor("this may allocate, and could not be read", needs), {"Clang says: {}.", loss.reason});
-    }
 }
 
 void Machine::doubt(const Place& place, Message message, Message cause) {

@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/frontend/cpp/run/machine.h"
 
 namespace tileplan::ascend_c {
@@ -19,21 +17,28 @@ bool isOwnMember(const Node& member) {
     return object.kind == Kind::Unary && object.children[0].kind == Kind::This;
 }
 
+/// Whether it makes an object in the place that it is given.
+bool isInitializer(const Node& node) {
+    return node.kind == Kind::Construct || node.kind == Kind::UnknownConstruct || node.kind == Kind::List ||
+           node.kind == Kind::Lambda || node.kind == Kind::Zero || node.kind == Kind::Fill || node.kind == Kind::Copy;
+}
+
 /// Whether the node stands for a cell, as opposed to a bare value.
 bool hasCell(const Node& node) {
     switch (node.kind) {
         case Kind::Variable:
         case Kind::Member:
+        case Kind::Overlay:
         case Kind::Index:
         case Kind::Assign:
         case Kind::If:
         case Kind::Call:
         case Kind::UnknownCall:
-        case Kind::Construct:
-        case Kind::List:
             return true;
+        case Kind::Binary:
+            return node.text == ",";
         default:
-            return node.kind == Kind::Unary && (node.text == "*" || isStep(node));
+            return isInitializer(node) || (node.kind == Kind::Unary && (node.text == "*" || isStep(node)));
     }
 }
 
@@ -42,12 +47,9 @@ bool hasCell(const Node& node) {
 Value Machine::evaluate(const Node& node) {
     const Step step(*this);
     if (hasCell(node)) {
-        Cell& cell = locate(node);
-        if (typeOf(node).kind == Type::Kind::Array) {
-            cell.isArray = true;
-            return {.pointer = &cell};
-        }
-        return folded(node, read(cell));
+        Cell& cell = inspect(node);
+        return typeOf(node).kind == Type::Kind::Array ? Value{.pointer = &memory_.element(cell, 0)}
+                                                      : folded(node, read(cell));
     }
     switch (node.kind) {
         case Kind::Number:
@@ -63,27 +65,37 @@ Value Machine::evaluate(const Node& node) {
             return name < 0 ? unnamedValue() : Value{.names = {sources_.unknownTypes[name]}};
         }
         case Kind::This:
-        case Kind::Lambda:
-            return {.pointer = frames_.back().self};
+            return frames_.back().self ? Value{.pointer = frames_.back().self} : unnamedValue();
+        case Kind::Function:
+            return {.code = &node};
+        case Kind::Decay: {
+            Cell& array = locate(node.children[0]);
+            const std::vector<std::int64_t>& extents = typeOf(node.children[0]).extents;
+            array.extent = extents.empty() ? 0 : extents[0];
+            return {.pointer = &memory_.element(array, 0)};
+        }
+        case Kind::New: {
+            Cell& object = memory_.make();
+            initialize(object, node.children[0]);
+            return {.pointer = &object};
+        }
         case Kind::Unary:
             return unary(node);
         case Kind::Binary:
-            return binary(node);
+            return node.text == "&&" || node.text == "||" ? logical(node) : binary(node);
         case Kind::Cast:
             if (typeOf(node).kind == Type::Kind::Pointer && typeOf(node).name.starts_with("tileplan_")) {
                 return {.pointer = &locate(node.children[0])};
             }
             return narrowed(node, evaluate(node.children[0]), typeOf(node));
-        case Kind::Reinterpret: {
-            // What it points to may be written through it.
-            Value value = evaluate(node.children[0]);
-            if (value.pointer && typeOf(node).name.find("const ") == std::string::npos) {
-                memory_.forget(*value.pointer);
-            }
-            return value.isUnknown() ? value : unnamedValue();
-        }
-        default:
+        case Kind::Nothing:
+        case Kind::String:
+        case Kind::Opaque:
             return opaque(node);
+        default:
+            // A statement within an expression, such as a `throw`. If it does not end, what follows only adds doubt.
+            execute(node);
+            return {.wantsName = true, .gap = astray_};
     }
 }
 
@@ -96,116 +108,128 @@ Value Machine::folded(const Node& node, Value value) const {
 }
 
 Value Machine::opaque(const Node& node) {
-    if (node.kind == Kind::Opaque && !node.text.empty()) {
-        const Message cause = node.text == "goto" ? "a goto is not followed" : "this could not be read";
-        tracer_.addGap(sources_.placeOf(node.span), cause);
-        doubt(sources_.placeOf(node.span), cause);
-    }
     Value result = unnamedValue();
     for (const Node& child : node.children) {
-        if (child.kind == Kind::Block) {
-            execute(child);
-            continue;
-        }
-        const Value part = evaluate(child);
-        // An object of an unknown type may keep the tensors that it is made from.
+        Cell& cell = inspect(child);
+        const Value part = folded(child, read(cell));
+        memory_.releaseAll(cell);
         result.window.widen(shifted(part.window, std::nullopt, 0));
         if (part.isUnknown()) {
             result.names.insert(part.names.begin(), part.names.end());
+            result.wantsName = result.wantsName && (part.wantsName || typeOf(node).kind != Type::Kind::Pointer);
+            result.gap = result.gap ? result.gap : part.gap;
         } else {
             observe(child, "operand", part);
+            result.gap = &node;
         }
     }
     return result;
+}
+
+Cell& Machine::inspect(const Node& node) {
+    return node.kind == Kind::If ? choose(node, true) : locate(node);
 }
 
 Cell& Machine::locate(const Node& node) {
     const Step step(*this);
     switch (node.kind) {
         case Kind::Variable:
-            return variable(node);
+            return variable(node.target);
         case Kind::Member: {
             Cell& member = memory_.member(locate(node.children[0]), node.text);
             return isOwnMember(node) ? noteMember(member) : member;
         }
+        case Kind::Overlay:
+            return memory_.makeVague(node, {&locate(node.children[0])}, {.gap = &node});
         case Kind::Index:
             return element(node);
         case Kind::Assign:
-            return assign(node);
+            return node.text == "=" ? assign(node) : update(node);
         case Kind::If:
-            return choose(node);
+            return choose(node, !node.isLvalue);
         case Kind::Call:
             return call(node, nullptr);
         case Kind::UnknownCall:
-            return callUnknown(node, "", 1);
-        case Kind::Construct:
-        case Kind::List: {
-            Cell& temporary = memory_.make();
-            initialize(temporary, node);
-            return temporary;
-        }
+            return callValue(node);
         default:
-            if (hasCell(node)) {
-                return node.text == "*" ? pointee(node) : assign(node);
-            }
-            return memory_.make({}, evaluate(node));
+            break;
     }
-}
-
-Cell& Machine::pointee(const Node& node) {
-    const Value pointer = evaluate(node.children[0]);
-    if (!pointer.pointer) {
-        return memory_.make({}, pointer.isUnknown() ? pointer : unnamedValue());
+    if (isInitializer(node)) {
+        Cell& temporary = memory_.make();
+        initialize(temporary, node);
+        return temporary;
     }
-    const bool decayed = pointer.pointer->isArray && typeOf(node).kind != Type::Kind::Array;
-    return decayed ? memory_.member(*pointer.pointer, "[0]") : *pointer.pointer;
-}
-
-Cell& Machine::element(const Node& node) {
-    const bool isUnknownType = typeOf(node.children[0]).kind == Type::Kind::Unknown;
-    const Value base = isUnknownType ? Value{.pointer = &locate(node.children[0])} : evaluate(node.children[0]);
-    const Value index = evaluate(node.children[1]);
-    observe(node, "index", index);
-    Cell& array = base.pointer ? *base.pointer : memory_.make({}, base.isUnknown() ? base : unnamedValue());
-    if (base.pointer && !array.isArray && !isUnknownType && index.number == 0) {
-        return array;
+    if (!hasCell(node)) {
+        const bool isSomewhere = node.kind == Kind::Gap || (node.kind == Kind::Opaque && node.isLvalue);
+        return isSomewhere ? memory_.makeVague(node, {}, evaluate(node)) : memory_.make({}, evaluate(node));
     }
-    if (index.number) {
-        return memory_.member(array, fmt::format("[{}]", *index.number));
+    if (node.text == ",") {
+        execute(node.children[0]);
+        return locate(node.children[1]);
     }
-    Cell& any = memory_.make({}, index);
-    any.anyElementOf = &array;
-    if (typeOf(node).kind == Type::Kind::Record) {
-        any.value.window = windowWithin(array, 1);
-    }
-    return any;
+    return node.text == "*" ? referent(node, evaluate(node.children[0])) : update(node);
 }
 
 Cell& Machine::assign(const Node& node) {
     const Node& left = node.children[0];
-    if (node.text == "=") {
-        Cell& source = memory_.make();
-        initialize(source, node.children[1]);
-        Cell& target = locate(left);
-        if (!isFollowed(left, target)) {
-            observe(node, "store", source.value);
-        }
-        const bool isFirst = target.value.isBlank() || target.parent;
-        memory_.copy(target, source, source.value);
-        if (inUserCode() && (isFirst || !target.value.number)) {
-            bound(target, node.children[1], false);
-        }
+    if (typeOf(left).kind == Type::Kind::Unknown) {
+        return assignUnknown(node);
+    }
+    Cell& source = memory_.make();
+    initialize(source, node.children[1]);
+    Cell& target = locate(left);
+    if (!isFollowed(left, target)) {
+        observe(node, "store", source.value);
+    }
+    const bool isFirst = target.value.isBlank() || target.parent;
+    if (typeOf(node).isBase) {
+        copyObject(target, source, typeOf(node));
+    } else {
+        memory_.copy(target, source, narrowed(node, source.value, typeOf(left)));
+    }
+    if (inUserCode() && (isFirst || !target.value.number)) {
+        bound(target, node.children[1], false);
+    }
+    return target;
+}
+
+/// An unknown type may narrow a number, and may refer to another variable.
+Cell& Machine::assignUnknown(const Node& node) {
+    const Node& right = node.children[1];
+    Cell& source = inspect(right);
+    Cell& target = locate(node.children[0]);
+    Value value = read(source);
+    if (const std::string text = expose(source, 0); !text.empty() && asides_ == 0) {
+        addEffect(node, "store", text);
+    }
+    memory_.spoil(&node);
+    if (typeOf(right).kind == Type::Kind::Unknown) {
+        memory_.copy(target, source, std::move(value));
         return target;
     }
+    typeOf(right).kind == Type::Kind::Array ? memory_.escape(source) : memory_.releaseAll(source);
+    memory_.copy(target, Cell{},
+                 {.wantsName = true, .gap = value.number ? &node : value.gap, .window = windowWithin(source)});
+    return target;
+}
+
+/// `+=`, `++` and their like.
+Cell& Machine::update(const Node& node) {
+    const Node& left = node.children[0];
     const Value operand = isStep(node) ? numberValue(1) : evaluate(node.children[1]);
     Cell& target = locate(left);
     const Value before = read(target);
-    if (before.pointer) {
-        memory_.forget(*before.pointer);
-    }
     const std::string sign =
         isStep(node) ? node.text.substr(node.text.size() - 1) : node.text.substr(0, node.text.size() - 1);
-    memory_.set(target, narrowed(node, combine(node, sign, before, operand, typeOf(left)), typeOf(left)));
+    const Type& operands = node.target >= 0 ? unit_.types[node.target] : typeOf(left);
+    if (typeOf(left).kind == Type::Kind::Unknown || typeOf(left).kind == Type::Kind::Record) {
+        memory_.release(operand);
+        memory_.spoil(&node);
+        memory_.forget(target, &node);
+    }
+    // An integer may be scaled by a float.
+    const Value start = operands.kind == Type::Kind::Other ? unnamedValue() : converted(before, operands);
+    memory_.set(target, narrowed(node, combine(node, sign, start, operand, operands), typeOf(left)));
     if (!isFollowed(left, target)) {
         observe(node, "store", target.value);
     }
@@ -214,17 +238,20 @@ Cell& Machine::assign(const Node& node) {
 
 /// Whether a number that is stored there is sure to be known wherever it is read.
 bool Machine::isFollowed(const Node& left, const Cell& target) const {
-    if (!conditions_.empty() || !repeats_.empty()) {
+    if (!conditions_.empty() || !repeats_.empty() || target.vagueAt || target.isEscaped) {
         return false;
     }
     if (left.kind == Kind::Member) {
         return left.children[0].kind != Kind::Unary || isOwnMember(left);
     }
-    return left.kind == Kind::Variable || (target.parent && target.parent->isArray);
+    return left.kind == Kind::Variable || indexOf(target);
 }
 
 /// As calculate(). A number that is lost in an unknown result is observed.
 Value Machine::combine(const Node& at, std::string_view sign, const Value& a, const Value& b, const Type& operands) {
+    if (a.pointer || b.pointer) {
+        return combinePointers(at, sign, a, b);
+    }
     Value result = calculate(sign, a, b, operands);
     if (!result.number) {
         observe(at, "operand", a);
@@ -233,23 +260,32 @@ Value Machine::combine(const Node& at, std::string_view sign, const Value& a, co
     return result;
 }
 
-Cell& Machine::choose(const Node& node) {
+Cell& Machine::choose(const Node& node, bool isOnlyRead) {
     const Value condition = evaluate(node.children[0]);
     // No effect, since a write may add such a choice to an address. What it chooses shows where that is used.
     expose(condition);
     if (condition.number) {
-        return locate(node.children[*condition.number != 0 ? 1 : 2]);
+        const Node& chosen = node.children[*condition.number != 0 ? 1 : 2];
+        return isOnlyRead ? inspect(chosen) : locate(chosen);
     }
     Cell& result = memory_.make();
+    std::vector<Cell*> candidates;
     const auto arm = [&](std::size_t index) {
-        return [this, &result, &node, index] {
-            initialize(result, node.children[index]);
+        return [this, &result, &node, &candidates, index, isOnlyRead] {
+            if (isOnlyRead) {
+                initialize(result, node.children[index]);
+            } else {
+                Cell& candidate = *candidates.emplace_back(&locate(node.children[index]));
+                memory_.set(result, read(candidate));
+            }
             observe(node, "operand", result.value);
             return true;
         };
     };
     branch(node, condition.names, {arm(1), arm(2)});
-    return result;
+    result.value.gap = result.value.gap || !result.value.isUnknown() ? result.value.gap : condition.gap;
+    return isOnlyRead ? result
+                      : memory_.makeVague(node, candidates, either(result.value, unnamedValue(), condition.names));
 }
 
 Value Machine::unary(const Node& node) {
@@ -257,6 +293,9 @@ Value Machine::unary(const Node& node) {
         return {.pointer = &locate(node.children[0])};
     }
     const Value operand = evaluate(node.children[0]);
+    if (operand.pointer || operand.code) {
+        return operand;
+    }
     if (node.text == "!") {
         return calculate("==", operand, numberValue(0), {});
     }
@@ -265,28 +304,43 @@ Value Machine::unary(const Node& node) {
     return converted(result, typeOf(node));
 }
 
-Value Machine::binary(const Node& node) {
-    const Value left = evaluate(node.children[0]);
-    const bool isLogical = node.text == "&&" || node.text == "||";
+Value Machine::logical(const Node& node) {
     const auto decides = [&](const Value& value) {
-        return isLogical && value.number && (*value.number != 0) == (node.text == "||");
+        return value.number && (*value.number != 0) == (node.text == "||");
     };
-    if (decides(left)) {
-        expose(left);
+    const Value left = evaluate(node.children[0]);
+    Value right;
+    const Arm goOn = [&] {
+        right = evaluate(node.children[1]);
+        return true;
+    };
+    if (!decides(left)) {
+        left.number ? goOn() : branch(node, left.names, {goOn, [] { return true; }});
+    }
+    if (decides(left) || decides(right)) {
+        expose(decides(left) ? left : right);
         return numberValue(node.text == "||");
     }
-    Value right = evaluate(node.children[1]);
-    if (node.text == ",") {
-        return right;
+    return converted(combine(node, node.text, left, right, {}), typeOf(node));
+}
+
+Value Machine::binary(const Node& node) {
+    const Node& second = node.children[1];
+    const Value left = evaluate(node.children[0]);
+    const bool isStream = typeOf(node.children[0]).kind == Type::Kind::Unknown && !left.number;
+    if (isStream && second.isLvalue && (node.text == ">>" || typeOf(second).kind == Type::Kind::Record)) {
+        // `in >> n` reads into its operand, and any operator may keep or run an object.
+        Cell& operand = locate(second);
+        observe(node, "operand", operand.value);
+        if (operand.isConst) {
+            return unnamedValue(left.names);
+        }
+        memory_.escape(operand);
+        thrower_ = &node;
+        runUnseen(node, "");
+        return unnamedValue(left.names);
     }
-    if (decides(right)) {
-        expose(right);
-        return numberValue(node.text == "||");
-    }
-    if (left.pointer && typeOf(node).kind == Type::Kind::Pointer) {
-        memory_.forget(*left.pointer);
-    }
-    return converted(combine(node, node.text, left, right, typeOf(node.children[0])), typeOf(node));
+    return converted(combine(node, node.text, left, evaluate(second), typeOf(node.children[0])), typeOf(node));
 }
 
 }  // namespace tileplan::ascend_c

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -16,14 +17,14 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
     if (name == "tileplan_member") {
         return &memory_.member(locate(node.children[0]), node.children[1].text);
     }
-    if (function.body.kind != Node::Kind::Nothing || function.isConstructor) {
+    if (function.body.kind != Node::Kind::Nothing || function.isConstructor || name == "stat") {
         return nullptr;
     }
     Value result = unnamedValue();
     if (name == "tileplan_lost") {
         if (const auto index = static_cast<std::size_t>(node.children[0].number.value_or(-1));
             index < sources_.losses.size()) {
-            lose(sources_.losses[index]);
+            lose(node, sources_.losses[index]);
         }
     } else if (name == "tileplan_blocks") {
         if (!launches_.empty() && launches_.back().place.tokens.last == sources_.placeOf(node.span).tokens.last) {
@@ -41,7 +42,7 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
         result = tensorProperty(function, node);
     } else if (name == "tileplan_cursor") {
         result = allocators_.cursor(locate(node.children[0]));
-    } else if (processor_ != Processor::Host) {
+    } else {
         std::vector<Cell*> arguments;
         for (const Node& child : node.children) {
             if (child.kind != Node::Kind::TemplateArgument) {
@@ -49,7 +50,9 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
                 arguments.push_back(isObject ? &locate(child) : &memory_.make({}, evaluate(child)));
             }
         }
-        allocatorIntrinsic(function, arguments);
+        if (processor_ != Processor::Host) {
+            allocatorIntrinsic(function, arguments);
+        }
     }
     return &memory_.make({}, std::move(result));
 }
@@ -119,6 +122,12 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         made.isNamed = true;
         return made;
     };
+    if (name != "tileplan_view" && name.starts_with("tileplan_")) {
+        ++allocationsMet_;
+        for (const Cell* argument : arguments | std::views::drop(1)) {
+            blame(argument->members.empty() ? argument->value : Value());
+        }
+    }
     if (name == "tileplan_tensor") {
         hold(allocators_.state(wanted(site, poolAt(*arguments[1]), element(), *arguments[3]), arguments[2]->value));
     } else if (name == "tileplan_allocate") {
@@ -138,10 +147,10 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
                               arguments[4]->value));
         arguments[0]->value.window.widen(earlier);
     } else if (name == "tileplan_view") {
-        const int index = arguments[1]->value.allocation;
         Window window = arguments[1]->value.window;
+        const int index = window.allocations.size() == 1 ? window.allocations[0] : arguments[1]->value.allocation;
         window.elementBits = element().bits;
-        memory_.set(*arguments[0], {.allocation = index, .window = std::move(window)});
+        memory_.set(*arguments[0], {.allocation = arguments[1]->value.allocation, .window = std::move(window)});
         if (index >= 0 && recording_.allocations[index].usedAs.bits == 0) {
             recording_.allocations[index].usedAs = element();
         }

@@ -3,11 +3,13 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <span>
 #include <stop_token>
 #include <vector>
 
 #include "planner_core/frontend/cpp/compilation.h"
 #include "planner_core/frontend/cpp/run/allocators.h"
+#include "planner_core/frontend/cpp/run/harmless.h"
 #include "planner_core/frontend/cpp/run/vendor_calls.h"
 
 namespace tileplan::ascend_c {
@@ -24,13 +26,18 @@ struct Launch {
     std::size_t chain = 0;
     /// The numbers that are known, by parameter and then by member: {"tiling", "baseM"}.
     std::map<std::vector<std::string>, std::int64_t> arguments;
+    /// For those that are not, Value::gap.
+    std::map<std::vector<std::string>, const Node*> gaps;
     std::optional<std::int64_t> blocks;
+    /// Host code may have changed a global on its way here.
+    bool changesGlobals = false;
     /// The defines that host code has read on its way here.
     Words usedDefines;
 };
 
 /// Runs a Unit's functions as far as their values are known. A branch on an unknown is run both ways, and a loop
 /// until its variables settle. Each function that runs statements returns whether control reaches their end.
+/// Code that is not followed makes unknown all that it can reach.
 class Machine {
 public:
     Machine(const Compilation& compilation, Recording& recording, Processor processor, int vectorCores,
@@ -55,9 +62,33 @@ private:
         Site site;
     };
 
-    /// Where a `return`, `break` or `continue` lands.
+    /// A variable that is to be destroyed.
+    struct Living {
+        Cell* cell = nullptr;
+        const Node* declaration = nullptr;
+        /// How many Scopes are open around it.
+        int scopes = 0;
+    };
+
+    /// What is known of a call whose body is not run.
+    struct Unseen {
+        std::string name;
+        Harm harm = Harm::Any;
+        /// It may be the user's own code, which may do more than a library does.
+        bool mayBeUsers = false;
+        bool mayAllocate = false;
+        /// For a method or a closure, with its type.
+        Cell* object = nullptr;
+        int objectType = 0;
+        /// If it is declared.
+        const Function* function = nullptr;
+    };
+
+    /// Where a `return`, `break`, `continue` or `goto` lands.
     struct Target {
         Node::Kind kind = Node::Kind::Return;
+        std::string_view label;
+        int scopes = 0;
         std::size_t mark = 0;
         std::size_t openArms = 0;
         /// A jump that is certain has landed. Those that are not leave their outcomes.
@@ -71,11 +102,14 @@ private:
     class Step;
 
     // variables.cpp
-    Cell& variable(const Node& node);
-    void declare(int index);
+    Cell& variable(int index);
+    void declare(const Node& node);
+    void declareStatic(const Node& node);
+    Cell& create(int index);
     void declareArray(const Variable& declared);
-    void initialize(Cell& target, const Node& source);
-    void initializeMember(Cell& object, const Node& field);
+    std::string_view poolOfArray(const Variable& declared) const;
+    /// Runs the initialisers of the globals, if their order can matter.
+    void startUp();
     /// Does for a variable that has been given the value of `source` what -D, knobs and tensors' names ask.
     void bound(Cell& target, const Node& source, bool isParameter);
     void addKnob(Value& value, const Node& source, const std::string& name, bool isParameter);
@@ -86,17 +120,38 @@ private:
     std::string nameOfUnknown(const Cell& cell) const;
     bool inUserCode() const;
 
+    // objects.cpp
+    void initialize(Cell& target, const Node& source);
+    void initializeMember(Cell& object, const Node& field);
+    void fill(Cell& array, const Node& node);
+    void zero(Cell& target, const Type& type);
+    void copyObject(Cell& target, Cell& source, const Type& type);
+    void destroy(const Node& at, Cell& object, const Type& type);
+    /// Destroys the variables of the Scopes that are deeper.
+    void destroyWithin(int scopes);
+
+    // pointers.cpp
+    Cell& referent(const Node& at, const Value& pointer);
+    Cell& element(const Node& node);
+    /// What a pointer to `from` points to after `offset` is added.
+    Cell& advanced(const Node& at, Cell& from, const Value& offset);
+    /// As calculate(), where an operand is a known pointer.
+    Value combinePointers(const Node& at, std::string_view sign, const Value& a, const Value& b);
+
     // expressions.cpp
     Value evaluate(const Node& node);
     Cell& locate(const Node& node);
-    Cell& element(const Node& node);
-    Cell& pointee(const Node& node);
+    /// As locate(), for a cell that is only read.
+    Cell& inspect(const Node& node);
     Cell& assign(const Node& node);
+    Cell& assignUnknown(const Node& node);
+    Cell& update(const Node& node);
     bool isFollowed(const Node& left, const Cell& target) const;
     Value combine(const Node& at, std::string_view sign, const Value& a, const Value& b, const Type& operands);
-    Cell& choose(const Node& node);
+    Cell& choose(const Node& node, bool isOnlyRead);
     Value unary(const Node& node);
     Value binary(const Node& node);
+    Value logical(const Node& node);
     Value folded(const Node& node, Value value) const;
     Value opaque(const Node& node);
     const Type& typeOf(const Node& node) const { return unit_.types[node.type]; }
@@ -106,27 +161,52 @@ private:
     bool executeIf(const Node& node);
     bool executeSwitch(const Node& node);
     bool executeLoop(const Node& node);
-    bool executeForEach(const Node& node);
+    bool executeScope(std::span<const Node> steps);
+    bool executeTry(const Node& node);
     bool followPass(const Span& loop, const Arm& pass);
-    bool repeat(const Span& loop, const Arm& pass, const Words& condition, bool allocates);
+    bool repeat(const Span& loop, const Arm& pass, const Words& condition);
     bool branch(const Node& at, const Words& condition, const std::vector<Arm>& arms);
-    bool within(Node::Kind kind, const Arm& body);
-    bool jump(const Node& node);
+    bool within(Node::Kind kind, const Arm& body, std::string_view label = {});
+    /// Null if the function has no such place around this point.
+    Target* targetOf(Node::Kind kind, std::string_view label = {});
+    bool jump(const Node& at, Node::Kind kind);
     bool allocates(const Node& node);
+    bool allocates(int function);
 
     // calls.cpp
-    Cell& call(const Node& node, Cell* constructed);
+    void enterKernel(int index, Cell& object, const Launch& launch);
+    /// `made` is the object that a constructor or the function's result is to initialise, if any.
+    Cell& call(const Node& node, Cell* made);
+    Cell& callValue(const Node& node);
+    Cell& invoke(const Node& node, int index, Cell* object, std::span<const Node> arguments, Cell* made);
     void bindParameter(Frame& frame, int index, const Node& argument);
     Cell& enter(Frame frame);
     /// For the prelude's methods, of which some make a slice and some are a queue's waits.
     Cell& enterMethod(Frame frame);
-    void launch(const Node& node);
-    Cell& callUnknown(const Node& node, const std::string& declaredName, std::size_t firstArgument);
-    /// Evaluates the callee of an unknown call, and gives the object that it is called on.
-    std::optional<Value> receiverOf(const Node& callee);
-    void lose(const Loss& loss);
+    void launch(const Node& node, int index, std::span<const Node> arguments);
     void doubt(const Place& place, Message message, Message cause = {});
     Site siteOf(const Node& node) const;
+
+    // unseen.cpp
+    /// What a call of a name that nothing declares is. `object` is null unless it is a method.
+    Unseen undeclared(const Node& node, const std::string& name, Cell* object, int objectType);
+    Cell& callUnseen(const Node& node, const Unseen& callee, std::span<const Node> arguments);
+    void constructUnknown(Cell& target, const Node& node);
+    /// Hands an argument over. False if nothing can be written through it.
+    bool hand(const Node& node, const Unseen& callee, const Type& type, Cell& cell, bool isWritable);
+    /// Makes unknown all that unseen code can reach, once its arguments have escaped.
+    void runUnseen(const Node& at, const std::string& name);
+    void escapeGlobals();
+    void escapeFrame(const Frame& frame);
+    void lose(const Node& node, const Loss& loss);
+    /// From here on no variable is known.
+    void goAstray(const Node& gap);
+    /// The words of some code, and of the macros that it uses.
+    const Words& wordsAt(const Place& place);
+    bool namesAllocation(const Words& words);
+    void noteGap(const Place& place);
+    /// Reports the gap that keeps a value of the layout from being known.
+    void blame(const Value& value);
 
     // effects.cpp
     /// Notes that its numbers go into more than an address. Spells them out if effects are recorded.
@@ -167,7 +247,11 @@ private:
 
     std::deque<Frame> frames_;
     std::map<int, Cell*> globals_;
+    /// For the static locals with dynamic initialisers: 1 once that has run.
+    std::map<int, Cell*> guards_;
     std::deque<Target> targets_;
+    std::vector<Living> living_;
+    int scopes_ = 0;
     /// What the open branches and repeats depend on, outermost first.
     std::vector<Words> conditions_;
     std::vector<Words> repeats_;
@@ -176,6 +260,21 @@ private:
     std::optional<std::int64_t> blocks_;
     std::vector<Launch> launches_;
     std::map<const Node*, bool> allocating_;
+    std::map<Place, Words> words_;
+
+    /// Code that was not followed may have changed any global.
+    bool areGlobalsEscaped_ = false;
+    /// How many of the escaped cells have been searched for allocators.
+    std::size_t escapedSeen_ = 0;
+    /// The first Gap that was met.
+    const Node* astray_ = nullptr;
+    /// The last code that may have thrown an exception.
+    const Node* thrower_ = nullptr;
+    /// How many objects with destructors have been begun.
+    std::size_t destructibles_ = 0;
+    /// How often an allocator has been called.
+    std::size_t allocationsMet_ = 0;
+
     std::int64_t steps_ = 0;
     std::int64_t stepsAside_ = 0;
     int asides_ = 0;

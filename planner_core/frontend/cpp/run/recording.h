@@ -100,6 +100,8 @@ struct Recording {
     Trace trace;
     std::map<std::string, Leaf> leaves;
     std::vector<Diagnostic> problems;
+    /// The first code that was not followed. It is a problem if no buffer is found.
+    std::optional<Place> firstGap;
     /// What unknowns that no allocation owns ask for.
     Words needs;
     Words usedDefines;

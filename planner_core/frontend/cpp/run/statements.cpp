@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "planner_core/frontend/cpp/run/machine.h"
 
 namespace tileplan::ascend_c {
@@ -48,8 +46,37 @@ bool Machine::execute(const Node& node) {
             return true;
         case Kind::Block:
             return std::ranges::all_of(node.children, [&](const Node& child) { return execute(child); });
+        case Kind::Scope:
+            return executeScope(node.children);
+        case Kind::Landing:
+            return within(
+                Kind::Goto,
+                [&] { return std::ranges::all_of(node.children, [&](const Node& child) { return execute(child); }); },
+                node.text);
         case Kind::Declare:
-            declare(node.target);
+            declare(node);
+            return true;
+        case Kind::Become:
+            frames_.back().self->type = frames_.back().self->vagueAt ? -1 : node.type;
+            return true;
+        case Kind::Destroy: {
+            Cell& object = locate(node.children[0]);
+            const bool isVirtual = node.text == "virtual" && !typeOf(node).overriders.empty();
+            if (isVirtual && object.type < 0) {
+                callUnseen(node, {.name = "delete", .mayBeUsers = true, .object = &object}, {});
+            } else {
+                destroy(node, object, isVirtual ? unit_.types[object.type] : typeOf(node));
+            }
+            return true;
+        }
+        case Kind::Try:
+            return executeTry(node);
+        case Kind::Throw:
+            memory_.releaseAll(inspect(node.children[0]));
+            thrower_ = &node;
+            return false;
+        case Kind::Gap:
+            goAstray(node);
             return true;
         case Kind::Field:
             initializeMember(*frames_.back().self, node);
@@ -60,8 +87,6 @@ bool Machine::execute(const Node& node) {
             return within(Kind::Break, [&] { return executeSwitch(node); });
         case Kind::Loop:
             return within(Kind::Break, [&] { return executeLoop(node); });
-        case Kind::ForEach:
-            return within(Kind::Break, [&] { return executeForEach(node); });
         case Kind::Return:
             if (frames_.back().function->returnsReference) {
                 Cell& referent = locate(node.children[0]);
@@ -73,14 +98,74 @@ bool Machine::execute(const Node& node) {
                     observe(node, "return", frames_.back().result->value);
                 }
             }
-            return jump(node);
+            return jump(node, node.kind);
         case Kind::Break:
         case Kind::Continue:
-            return jump(node);
+        case Kind::Goto:
+            if (!targetOf(node.kind, node.text)) {
+                goAstray(node);
+                return true;
+            }
+            return jump(node, node.kind);
         default:
             evaluate(node);
             return true;
     }
+}
+
+bool Machine::executeScope(std::span<const Node> steps) {
+    const std::size_t living = living_.size();
+    ++scopes_;
+    const bool ends = std::ranges::all_of(steps, [&](const Node& step) { return execute(step); });
+    if (ends) {
+        destroyWithin(scopes_ - 1);
+    }
+    --scopes_;
+    living_.resize(living);
+    return ends;
+}
+
+/// It is not followed where an exception is thrown, nor which handler takes it. Each handler starts from before the
+/// body, less all that the body may have written.
+bool Machine::executeTry(const Node& node) {
+    const std::size_t age = memory_.age();
+    const std::size_t destructibles = destructibles_;
+    const Node* const earlier = std::exchange(thrower_, nullptr);
+    const Node* thrower = nullptr;
+    std::vector<Memory::Write> writes;
+    std::vector<Arm> arms = {[&] {
+        std::vector<Memory::Write>* outer = memory_.logTo(&writes);
+        const bool ends = execute(node.children[0]);
+        memory_.logTo(outer);
+        if (outer) {
+            outer->insert(outer->end(), writes.begin(), writes.end());
+        }
+        thrower = thrower_;
+        return ends;
+    }};
+    for (const Node& handler : std::span(node.children).subspan(1)) {
+        arms.emplace_back([&] {
+            if (!thrower) {
+                return false;
+            }
+            for (const auto& [cell, pointer] : writes) {
+                if (cell->age < age) {
+                    memory_.release({.pointer = pointer});
+                    memory_.forget(*cell, thrower);
+                }
+            }
+            // The destructors that ran on the way may have written anything.
+            if (destructibles_ > destructibles) {
+                std::ranges::for_each(frames_, [&](const Frame& frame) { escapeFrame(frame); });
+                escapeGlobals();
+            }
+            memory_.spoil(thrower);
+            return execute(handler);
+        });
+    }
+    const bool ends = branch(node, {}, arms);
+    thrower_ = thrower_ ? thrower_ : earlier;
+    return ends;
 }
 
 bool Machine::executeIf(const Node& node) {
@@ -99,9 +184,7 @@ bool Machine::executeSwitch(const Node& node) {
     std::vector<Arm> arms;
     Arm otherwise = proceed;
     for (auto label = node.children.begin(); label != node.children.end(); ++label) {
-        const Arm arm = [this, &node, label] {
-            return std::all_of(label, node.children.end(), [&](const Node& child) { return execute(child); });
-        };
+        const Arm arm = [this, &node, label] { return executeScope({label, node.children.end()}); };
         if (label->kind == Kind::Label && !label->number) {
             otherwise = arm;
         } else if (label->kind == Kind::Label && (!subject.number || subject.number == label->number)) {
@@ -121,8 +204,7 @@ bool Machine::executeLoop(const Node& node) {
     const Arm pass = [&] {
         return within(Kind::Continue, [&] { return execute(node.children[1]); }) && execute(node.children[2]);
     };
-    const bool takesMemory = allocates(node);
-    const std::int64_t limit = progress() + (takesMemory        ? kStepsOfAllocatingLoop
+    const std::int64_t limit = progress() + (allocates(node)    ? kStepsOfAllocatingLoop
                                              : repeats_.empty() ? kStepsOfLoop
                                                                 : 0);
     // A `for` has no span of its own.
@@ -137,35 +219,19 @@ bool Machine::executeLoop(const Node& node) {
         }
         if (!condition.number || progress() > limit || !targets_.back().outcomes.empty()) {
             const Words names = condition.number ? targets_.back().condition : condition.names;
-            return repeat(span, [&] { return test().number == 0 || pass(); }, names, takesMemory);
+            const Arm passAndTest = [&] {
+                const bool ends = pass();
+                if (ends) {
+                    test();
+                }
+                return ends;
+            };
+            return repeat(span, passAndTest, names);
         }
         if (!followPass(span, pass)) {
             return false;
         }
     }
-}
-
-bool Machine::executeForEach(const Node& node) {
-    const Variable& declared = unit_.variables[node.children[0].target];
-    const std::vector<std::int64_t>& extents = typeOf(node.children[1]).extents;
-    Cell& range = locate(node.children[1]);
-    const auto pass = [&](Cell& item) {
-        Cell& bound = declared.isReference ? item : memory_.make(declared.name);
-        memory_.copy(bound, item, item.value);
-        frames_.back().variables[node.children[0].target] = &bound;
-        return within(Kind::Continue, [&] { return execute(node.children[2]); });
-    };
-    if (extents.empty() || (extents[0] > kStepsOfLoop / 10 && !allocates(node))) {
-        Cell& any = memory_.make({}, unnamedValue());
-        any.anyElementOf = declared.isReference ? &range : nullptr;
-        return repeat(node.span, [&] { return pass(any); }, {}, allocates(node));
-    }
-    for (std::int64_t i = 0; i < extents[0]; ++i) {
-        if (!followPass(node.span, [&] { return pass(memory_.member(range, fmt::format("[{}]", i))); })) {
-            return false;
-        }
-    }
-    return true;
 }
 
 bool Machine::followPass(const Span& loop, const Arm& pass) {
@@ -176,7 +242,7 @@ bool Machine::followPass(const Span& loop, const Arm& pass) {
     return ends;
 }
 
-bool Machine::repeat(const Span& loop, const Arm& pass, const Words& condition, bool allocates) {
+bool Machine::repeat(const Span& loop, const Arm& pass, const Words& condition) {
     repeats_.push_back(condition);
     const Tracer::Mark traced = tracer_.mark();
     // The last pass assumes the least, so the trace keeps it alone.
@@ -185,16 +251,23 @@ bool Machine::repeat(const Span& loop, const Arm& pass, const Words& condition, 
         tracer_.openLoop(loop, false);
         return pass();
     };
-    // Two passes with values intact find both halves of a ping-pong pair.
-    for (int passes = allocates ? 2 : 1;; passes = 1) {
+    for (bool isFirst = true;; isFirst = false) {
         const std::size_t mark = memory_.mark();
+        const std::size_t age = memory_.age();
+        const std::size_t escaped = memory_.escaped().size();
+        const std::size_t allocations = allocationsMet_;
+        const Node* const astray = astray_;
         std::vector<Memory::Changes> outcomes(1);
-        for (int i = 0; i < passes && tracedPass(); ++i) {
+        // Two passes with values intact find both halves of a ping-pong pair, and what each pass allocates anew.
+        for (int i = 0; (i == 0 || (i == 1 && isFirst && allocationsMet_ > allocations)) && tracedPass(); ++i) {
             outcomes.push_back(memory_.changesSince(mark));
         }
         memory_.undo(mark);
         const bool alternates = std::ranges::any_of(outcomes.back(), isRedirected);
-        if (!memory_.join(mark, outcomes, condition)) {
+        const bool hasChanged = memory_.join(mark, outcomes, condition, age);
+        const bool hasEscaped = std::ranges::any_of(std::span(memory_.escaped()).subspan(escaped),
+                                                    [&](const Cell* cell) { return cell->age < age; });
+        if (!hasChanged && !hasEscaped && astray == astray_) {
             if (alternates) {
                 tracer_.addGap(sources_.placeOf(loop), "later passes of this loop use other tensors or event ids");
             }
@@ -237,8 +310,12 @@ bool Machine::branch(const Node& at, const Words& condition, const std::vector<A
     return !outcomes.empty();
 }
 
-bool Machine::within(Kind kind, const Arm& body) {
-    targets_.push_back({.kind = kind, .mark = memory_.mark(), .openArms = conditions_.size() + repeats_.size()});
+bool Machine::within(Kind kind, const Arm& body, std::string_view label) {
+    targets_.push_back({.kind = kind,
+                        .label = label,
+                        .scopes = scopes_,
+                        .mark = memory_.mark(),
+                        .openArms = conditions_.size() + repeats_.size()});
     const Tracer::Mark traced = tracer_.mark();
     const bool ends = body();
     Target target = std::move(targets_.back());
@@ -255,16 +332,23 @@ bool Machine::within(Kind kind, const Arm& body) {
     return true;
 }
 
-bool Machine::jump(const Node& node) {
-    const auto target = std::ranges::find(targets_.rbegin(), targets_.rend(), node.kind, &Target::kind);
-    if (target == targets_.rend()) {
-        return false;
-    }
+Machine::Target* Machine::targetOf(Kind kind, std::string_view label) {
+    const auto isIt = [&](const Target& one) { return one.kind == kind && one.label == label; };
+    const auto found = std::find_if(targets_.rbegin(), targets_.rend(),
+                                    [&](const Target& one) { return isIt(one) || one.kind == Kind::Return; });
+    return found != targets_.rend() && isIt(*found) ? &*found : nullptr;
+}
+
+bool Machine::jump(const Node& at, Kind kind) {
+    const Target* const landing = targetOf(kind, kind == Kind::Goto ? std::string_view(at.text) : "");
+    destroyWithin(landing->scopes);
+    const auto target =
+        std::find_if(targets_.rbegin(), targets_.rend(), [&](const Target& one) { return &one == landing; });
     target->isTaken = std::all_of(targets_.rbegin(), target + 1, [&](const Target& passed) {
         return passed.outcomes.empty() && passed.openArms == conditions_.size() + repeats_.size();
     });
     if (!target->isTaken) {
-        tracer_.jump(node.span);
+        tracer_.jump(at.span);
         steps_ += static_cast<std::int64_t>(memory_.mark() - target->mark) / 8;
         target->outcomes.push_back(memory_.changesSince(target->mark));
         const std::vector<Words>& innermost = conditions_.empty() ? repeats_ : conditions_;
@@ -283,16 +367,32 @@ bool Machine::allocates(const Node& node) {
     if (!isNew) {
         return entry->second;
     }
+    const auto destroys = [&](const Type& type) { return type.destructor >= 0 && allocates(type.destructor); };
     if (node.kind == Kind::Declare) {
-        entry->second = allocates(unit_.variables[node.target].initializer);
-    } else if (node.kind == Kind::Call || node.kind == Kind::Construct) {
-        const Function& callee = unit_.functions[node.target];
-        entry->second = callee.name == "tileplan_tensor" || callee.name == "tileplan_allocate" ||
-                        callee.name == "tileplan_queue" || callee.name == "tileplan_slot" || allocates(callee.body);
+        const Variable& declared = unit_.variables[node.target];
+        entry->second =
+            allocates(declared.initializer) || destroys(unit_.types[declared.type]) || !poolOfArray(declared).empty();
+    } else if (node.kind == Kind::Destroy) {
+        entry->second = destroys(typeOf(node));
+    } else if (node.kind == Kind::Call && node.text == "virtual") {
+        entry->second = std::ranges::any_of(unit_.types, [&](const Type& type) {
+            return type.overriders.contains(node.target) && allocates(type.overriders.at(node.target));
+        });
+    } else if (node.kind == Kind::Call || node.kind == Kind::Construct || node.kind == Kind::Function) {
+        entry->second = allocates(node.target);
+    } else if (node.kind == Kind::UnknownCall) {
+        entry->second = typeOf(node.children[0]).kind == Type::Kind::Pointer;
     }
     entry->second =
         entry->second || std::ranges::any_of(node.children, [&](const Node& child) { return allocates(child); });
     return entry->second;
+}
+
+bool Machine::allocates(int function) {
+    const Function& callee = unit_.functions[function];
+    return callee.name == "tileplan_tensor" || callee.name == "tileplan_allocate" || callee.name == "tileplan_queue" ||
+           callee.name == "tileplan_slot" || callee.name == "tileplan_openAllocator" ||
+           callee.name == "tileplan_openPool" || allocates(callee.body) || allocates(callee.epilogue);
 }
 
 }  // namespace tileplan::ascend_c

@@ -78,6 +78,7 @@ Value unknownFrom(const Value& a, const Value& b) {
         if (!part->number) {
             result.names.insert(part->names.begin(), part->names.end());
             result.wantsName = result.wantsName && (part->wantsName || part->names.empty());
+            result.gap = result.gap ? result.gap : part->gap;
         }
     }
     return result;
@@ -140,7 +141,8 @@ Value either(const Value& a, const Value& b, const Words& condition) {
                 .isCursor = true,
                 .isEstimate = a.isEstimate || b.isEstimate || a.number != b.number};
     }
-    const bool isSame = a.number == b.number && a.pointer == b.pointer && !a.isUnknown() && !b.isUnknown();
+    const bool isSame = a.number == b.number && a.pointer == b.pointer && a.code == b.code &&
+                        a.allocation == b.allocation && !a.isUnknown();
     Value result = isSame ? a : unknownFrom(a, b);
     if (!isSame) {
         result.names.insert(condition.begin(), condition.end());

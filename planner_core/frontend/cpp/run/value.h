@@ -34,12 +34,16 @@ struct Window {
 struct Value {
     std::optional<std::int64_t> number;
     Cell* pointer = nullptr;
+    /// For a function or a closure: its Function or Lambda.
+    const Node* code = nullptr;
     /// For a tensor or a queue: an index into Recording::allocations.
     int allocation = -1;
     /// For a number, the constants that it comes from. For an unknown, what to give with -D.
     Words names;
     /// An unknown that is better named after the next variable that holds it.
     bool wantsName = false;
+    /// For an unknown: the code that was not followed, and but for which it may have been known.
+    const Node* gap = nullptr;
 
     /// How far the number moves when each knob is turned by one; nothing where it does not move in proportion.
     std::map<KnobId, std::optional<std::int64_t>> slopes;
@@ -57,7 +61,7 @@ struct Value {
     /// The N of the vendor's EVENT_IDN, which is otherwise an unknown.
     std::optional<int> event;
 
-    bool isUnknown() const { return !number && !pointer && allocation < 0; }
+    bool isUnknown() const { return !number && !pointer && !code && allocation < 0; }
     /// Nothing has been stored.
     bool isBlank() const { return isUnknown() && names.empty() && !wantsName; }
 };

@@ -7,8 +7,6 @@
 namespace tileplan::ascend_c {
 namespace {
 
-using Kind = Node::Kind;
-
 constexpr std::size_t kMaxViews = 8;
 
 }  // namespace
@@ -55,63 +53,143 @@ std::optional<Value> Machine::given(const std::string& name) {
 }
 
 Value Machine::read(Cell& cell) {
-    if (!cell.value.isUnknown() || cell.name.empty()) {
-        return cell.value;
+    Value value = cell.value;
+    if (astray_ && value.number && !cell.isConst && (inUserCode() || !cell.name.empty())) {
+        value = {.wantsName = true, .gap = astray_};
     }
-    const bool takesName = cell.value.wantsName || cell.value.names.empty();
+    if (!value.isUnknown() || cell.name.empty()) {
+        return value;
+    }
+    const bool takesName = value.wantsName || value.names.empty();
     if (!takesName && sources_.given.empty()) {
-        return cell.value;
+        return value;
     }
     const std::string path = nameOfUnknown(cell);
     for (const std::string& name : {path, nameOf(cell), cell.name}) {
-        if (auto value = given(name)) {
-            return *value;
+        if (auto replacement = given(name)) {
+            return *replacement;
         }
     }
-    return takesName ? Value{.names = {path}, .window = cell.value.window} : cell.value;
+    for (const Cell* outer = cell.parent; outer && !value.gap && cell.value.isBlank(); outer = outer->parent) {
+        value.gap = outer->value.gap;
+    }
+    return takesName ? Value{.names = {path}, .gap = value.gap, .window = value.window, .event = value.event} : value;
 }
 
-Cell& Machine::variable(const Node& node) {
-    // A lambda finds what it has captured in an outer frame.
-    const auto frame = std::ranges::find_if(frames_.rbegin(), frames_.rend(),
-                                            [&](const Frame& one) { return one.variables.contains(node.target); });
-    if (frame != frames_.rend()) {
-        return *frame->variables[node.target];
+Cell& Machine::variable(int index) {
+    const Variable& declared = unit_.variables[index];
+    if (!declared.isStatic) {
+        // It is missing if a jump has passed its declaration, or if it is a constant that a lambda need not capture.
+        const auto found = frames_.back().variables.find(index);
+        return found != frames_.back().variables.end() ? *found->second : create(index);
     }
-    if (!globals_.contains(node.target)) {
+    if (!globals_.contains(index)) {
         // A global has its value whichever branch first asks for it.
         const std::size_t mark = memory_.mark();
-        globals_[node.target] = &memory_.make();
         frames_.push_back({});
-        aside([&] { declare(node.target); });
-        globals_[node.target] = frames_.back().variables[node.target];
+        aside([&] { create(index); });
         frames_.pop_back();
+        if (areGlobalsEscaped_ && !declared.isConst) {
+            memory_.escape(*globals_[index]);
+            memory_.forget(*globals_[index], thrower_);
+        }
         memory_.keep(mark);
     }
-    return *globals_[node.target];
+    return *globals_[index];
 }
 
-void Machine::declare(int index) {
-    const Variable& declared = unit_.variables[index];
-    const Type& type = unit_.types[declared.type];
-    if (declared.isReference) {
-        Cell& referent = locate(declared.initializer);
-        frames_.back().variables[index] = &referent;
-        if (referent.name.empty() && inUserCode()) {
-            referent.name = declared.name;
-            nameTensors(referent);
-        }
+void Machine::startUp() {
+    const auto isMutable = [](const Variable& one) {
+        return one.isStatic && !one.isConst && one.span.file > kPreludeFile;
+    };
+    if (std::ranges::none_of(unit_.variables, isMutable)) {
         return;
     }
-    Cell& cell = memory_.make(declared.span.file > kPreludeFile ? declared.name : "");
-    frames_.back().variables[index] = &cell;
-    if (type.kind == Type::Kind::Unknown) {
-        cell.value = unnamedValue();
-        if (type.unknownName >= 0 && compilation_.names.allocating.contains(sources_.unknownTypes[type.unknownName])) {
+    for (const int index : unit_.startup) {
+        // A tensor or an allocator is made when the kernel first uses it.
+        if (!allocates(unit_.variables[index].initializer)) {
+            const Processor own = std::exchange(processor_, Processor::Host);
+            variable(index);
+            processor_ = own;
+        }
+    }
+}
+
+void Machine::declare(const Node& node) {
+    const Variable& declared = unit_.variables[node.target];
+    const Type& type = unit_.types[declared.type];
+    if (declared.isStatic) {
+        declareStatic(node);
+        return;
+    }
+    Cell& cell = create(node.target);
+    if (!declared.isReference && (type.destructor >= 0 || type.kind == Type::Kind::Unknown)) {
+        living_.push_back({&cell, &node, scopes_});
+    }
+}
+
+void Machine::declareStatic(const Node& node) {
+    const Variable& declared = unit_.variables[node.target];
+    if (!declared.isDynamic) {
+        variable(node.target);
+        return;
+    }
+    Cell*& guard = guards_[node.target];
+    if (!guard) {
+        guard = &memory_.make({}, numberValue(0));
+        globals_[node.target] = &memory_.make(declared.name);
+        guard->age = globals_[node.target]->age = 0;
+    }
+    Cell& kept = *globals_[node.target];
+    const Arm start = [&] {
+        memory_.set(*guard, numberValue(1));
+        if (declared.isReference) {
+            memory_.escape(locate(declared.initializer));
+            kept.vagueAt = &node;
+        } else {
+            initialize(kept, declared.initializer);
+            bound(kept, declared.initializer, false);
+        }
+        // Code that was not followed may have run the function before.
+        if (areGlobalsEscaped_) {
+            memory_.escape(kept);
+            memory_.forget(kept, thrower_);
+        }
+        return true;
+    };
+    if (!guard->value.number) {
+        branch(node, {}, {start, [] { return true; }});
+    } else if (guard->value.number == 0) {
+        start();
+    }
+}
+
+Cell& Machine::create(int index) {
+    const Variable& declared = unit_.variables[index];
+    const Type& type = unit_.types[declared.type];
+    Cell* cell = &memory_.make(declared.span.file > kPreludeFile ? declared.name : "");
+    // A global is older than any loop.
+    cell->age = declared.isStatic ? 0 : cell->age;
+    Cell*& slot = declared.isStatic ? globals_[index] : frames_.back().variables[index];
+    slot = cell;
+    if (declared.isReference) {
+        slot = &locate(declared.initializer);
+        if (slot->name.empty() && inUserCode() && !slot->vagueAt) {
+            slot->name = declared.name;
+            nameTensors(*slot);
+        }
+        return *slot;
+    }
+    if (type.kind == Type::Kind::Unknown && type.unknownName >= 0) {
+        const std::string& name = sources_.unknownTypes[type.unknownName];
+        if (harmOfType(name) == Harm::Any) {
+            noteGap(sources_.placeOf(declared.span));
+        }
+        if (namesAllocation({name})) {
             doubt(sources_.placeOf(declared.span), {"the type of {} allocates, and could not be read", declared.name});
         }
     }
-    initialize(cell, declared.initializer);
+    initialize(*cell, declared.initializer);
     if (declared.span.file > kPreludeFile) {
         if (type.kind == Type::Kind::Array) {
             declareArray(declared);
@@ -119,62 +197,46 @@ void Machine::declare(int index) {
                 observe({.span = declared.span}, "extent", numberValue(extent));
             }
         }
-        bound(cell, declared.initializer, false);
+        bound(*cell, declared.initializer, false);
     }
+    cell->isConst = declared.isConst;
+    return *cell;
+}
+
+std::string_view Machine::poolOfArray(const Variable& declared) const {
+    const Place place = sources_.placeOf(declared.span);
+    const Type& type = unit_.types[declared.type];
+    if (type.kind != Type::Kind::Array || place.tokens.first < 0 || type.name.ends_with('*')) {
+        return {};
+    }
+    const Text& text = sources_.files[place.file];
+    for (TokenId id = place.tokens.first; id >= 0 && !text.isAny(id, {";", "{", "}", "("}); id = text.previous(id)) {
+        if (const std::string_view pool = poolOfKeyword(text.at(id)); !pool.empty()) {
+            return pool;
+        }
+    }
+    return {};
 }
 
 void Machine::declareArray(const Variable& declared) {
     const Place place = sources_.placeOf(declared.span);
     const Type& type = unit_.types[declared.type];
-    const Text& text = sources_.files[place.file];
-    if (processor_ == Processor::Host || place.tokens.first < 0 || type.name.ends_with('*')) {
+    const std::string_view pool = poolOfArray(declared);
+    if (processor_ == Processor::Host || pool.empty()) {
         return;
     }
-    for (TokenId id = place.tokens.first; id >= 0 && !text.isAny(id, {";", "{", "}", "("}); id = text.previous(id)) {
-        if (const std::string_view pool = poolOfKeyword(text.at(id)); !pool.empty()) {
-            std::int64_t count = 1;
-            for (const std::int64_t extent : type.extents) {
-                count = std::min<std::int64_t>(checkedMultiply(count, extent).value_or(UINT32_MAX), UINT32_MAX);
-            }
-            Allocation array = wanted({place}, pool, elementOf(type), memory_.make({}, numberValue(count)));
-            // An element of an array takes whole bytes, whatever a tensor packs into them.
-            array.element.bits = array.element.bits == 0 ? 0 : std::max(array.element.bits, 8);
-            array.extents = type.extents;
-            array.name = declared.name;
-            array.isNamed = true;
-            const int index = allocators_.array(std::move(array));
-            tracer_.addGap(place, {"what is done with the array {} is not followed", declared.name}, {index});
-        }
+    std::int64_t count = 1;
+    for (const std::int64_t extent : type.extents) {
+        count = std::min<std::int64_t>(checkedMultiply(count, extent).value_or(UINT32_MAX), UINT32_MAX);
     }
-}
-
-void Machine::initialize(Cell& target, const Node& source) {
-    const Step step(*this);
-    if (source.kind == Kind::Construct) {
-        call(source, &target);
-    } else if (source.kind == Kind::List) {
-        for (const Node& field : source.children) {
-            initializeMember(target, field);
-        }
-    } else if (typeOf(source).kind == Type::Kind::Record || typeOf(source).kind == Type::Kind::Unknown) {
-        Cell& object = locate(source);
-        memory_.copy(target, object, read(object));
-    } else if (source.kind != Kind::Nothing) {
-        memory_.set(target, evaluate(source));
-    }
-}
-
-void Machine::initializeMember(Cell& object, const Node& field) {
-    const Node& source = field.children[0];
-    if (field.number) {
-        object.members[field.text] = &locate(source);
-        return;
-    }
-    Cell& member = memory_.member(object, field.text);
-    initialize(member, source);
-    if (inUserCode() && !field.text.empty() && source.kind != Kind::Nothing) {
-        bound(member, source, false);
-    }
+    Allocation array = wanted({place}, pool, elementOf(type), memory_.make({}, numberValue(count)));
+    // An element of an array takes whole bytes, whatever a tensor packs into them.
+    array.element.bits = array.element.bits == 0 ? 0 : std::max(array.element.bits, 8);
+    array.extents = type.extents;
+    array.name = declared.name;
+    array.isNamed = true;
+    const int index = allocators_.array(std::move(array));
+    tracer_.addGap(place, {"what is done with the array {} is not followed", declared.name}, {index});
 }
 
 void Machine::bound(Cell& target, const Node& source, bool isParameter) {
@@ -242,10 +304,8 @@ void Machine::nameTensors(Cell& cell) {
             allocation.views.push_back(name);
         }
     }
-    for (const auto& [name, member] : cell.members) {
-        if (member->parent == &cell) {
-            nameTensors(*member);
-        }
+    for (const auto& entry : cell.members) {
+        nameTensors(*entry.second);
     }
 }
 

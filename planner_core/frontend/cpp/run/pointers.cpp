@@ -1,0 +1,65 @@
+#include "planner_core/frontend/cpp/run/machine.h"
+
+namespace tileplan::ascend_c {
+
+Cell& Machine::referent(const Node& at, const Value& pointer) {
+    return pointer.pointer ? *pointer.pointer
+                           : memory_.makeVague(at, {}, pointer.isUnknown() ? pointer : unnamedValue());
+}
+
+Cell& Machine::element(const Node& node) {
+    const bool isUnknownType = typeOf(node.children[0]).kind == Type::Kind::Unknown;
+    const Value base =
+        isUnknownType ? Value{.pointer = &memory_.element(locate(node.children[0]), 0)} : evaluate(node.children[0]);
+    const Value index = evaluate(node.children[1]);
+    observe(node, "index", index);
+    memory_.release(index);
+    Cell& found = advanced(node, referent(node, base), index);
+    if (found.vagueAt && !found.standsFor.empty() && typeOf(node).kind == Type::Kind::Record) {
+        found.value.window = windowWithin(*found.standsFor[0], 1);
+    }
+    return found;
+}
+
+Cell& Machine::advanced(const Node& at, Cell& from, const Value& offset) {
+    if (from.vagueAt && !from.parent) {
+        // The name of what it points to is kept, for -D.
+        return offset.number ? memory_.element(from, *offset.number) : memory_.makeVague(at, from.standsFor, offset);
+    }
+    if (offset.number == 0) {
+        return from;
+    }
+    const std::optional<std::int64_t> index = indexOf(from);
+    if (const auto moved = index && offset.number ? checkedAdd(*index, *offset.number) : std::nullopt) {
+        // Past the end of a row is the next row.
+        if (!indexOf(*from.parent) || (*moved >= 0 && *moved < from.parent->extent)) {
+            return memory_.element(*from.parent, *moved);
+        }
+    }
+    // Past the end of a member is the next member.
+    Cell& whole = index || !from.parent ? arrayAround(from) : *from.parent;
+    return memory_.makeVague(at, {&whole}, offset.number ? unnamedValue() : offset);
+}
+
+Value Machine::combinePointers(const Node& at, std::string_view sign, const Value& a, const Value& b) {
+    if (typeOf(at).kind == Type::Kind::Pointer && (sign == "+" || (sign == "-" && a.pointer))) {
+        const Value& offset = a.pointer ? b : a;
+        observe(at, "index", offset);
+        return {.pointer = &advanced(at, *(a.pointer ? a : b).pointer, calculate(sign, numberValue(0), offset, {}))};
+    }
+    if (a.pointer && b.pointer && !a.pointer->vagueAt && !b.pointer->vagueAt) {
+        const auto left = indexOf(*a.pointer);
+        const auto right = indexOf(*b.pointer);
+        if (a.pointer == b.pointer || (left && right && a.pointer->parent == b.pointer->parent)) {
+            return calculate(sign, numberValue(left.value_or(0)), numberValue(right.value_or(0)), {});
+        }
+    }
+    // The result of an unknown type's operator may hold them.
+    if (typeOf(at).kind == Type::Kind::Unknown) {
+        memory_.release(a);
+        memory_.release(b);
+    }
+    return unnamedValue();
+}
+
+}  // namespace tileplan::ascend_c
