@@ -115,7 +115,7 @@ private:
                 }
             }
             for (const auto& entry : firstPasses) {
-                entries_[entry.second].doubts = recording.problems;
+                std::ranges::copy(recording.problems, std::back_inserter(entries_[entry.second].doubts));
             }
         }
     }
@@ -240,30 +240,30 @@ Recording record(Recording recording, const Compilation& compilation, const Entr
     return recording;
 }
 
-/// Whether each buffer is known, is aligned, and ends within its pool.
-bool isPlainlySound(const Recording& recording, const std::vector<Pool>& pools) {
-    return recording.problems.empty() && std::ranges::all_of(recording.allocations, [&](const Allocation& one) {
-               const auto pool = std::ranges::find(pools, one.pool, &Pool::name);
-               const auto address = one.addresses[0].number;
-               const auto bytes = bytesOf(one).number;
-               return one.problems.empty() && pool != pools.end() && address && bytes > 0 &&
-                      *bytes % kBlockBytes == 0 &&
-                      (one.origin != AddressOrigin::Stated || *address % pool->alignment == 0) &&
-                      *address + *bytes <= pool->capacity;
-           });
+/// Whether it is known, is aligned, and ends within its pool.
+bool plainlyFits(const Allocation& one, const std::vector<Pool>& pools) {
+    const auto pool = std::ranges::find(pools, one.pool, &Pool::name);
+    const auto address = one.addresses[0].number;
+    const auto bytes = bytesOf(one).number;
+    return one.problems.empty() && pool != pools.end() && address && bytes > 0 && *address + *bytes <= pool->capacity &&
+           (one.origin == AddressOrigin::Array || *bytes % kBlockBytes == 0) &&
+           (one.origin != AddressOrigin::Stated || *address % pool->alignment == 0);
 }
 
 /// Only the first pass of a loop is drawn, but the others must fit too.
 void doubtRepeats(Recording& recording, const Compilation& compilation, const Entry& entry,
                   const std::stop_token& stop) {
     const std::vector<Pool> pools = poolsOf(compilation.target, false);
-    if (entry.repeats.empty() || !isPlainlySound(recording, pools)) {
+    const auto isUnknown = [](const Allocation& one) { return !bytesOf(one).number; };
+    if (entry.repeats.empty() || std::ranges::any_of(recording.allocations, isUnknown)) {
         return;
     }
     Entry later{.functions = entry.functions};
     const auto isDoubtful = [&](const Launch& launch) {
         later.launch = launch;
-        return !isPlainlySound(record({}, compilation, later, stop), pools);
+        const Recording other = record({}, compilation, later, stop);
+        return other.problems.size() > recording.problems.size() ||
+               !std::ranges::all_of(other.allocations, [&](const Allocation& one) { return plainlyFits(one, pools); });
     };
     if (entry.repeats.size() == kMostRepeats || std::ranges::any_of(entry.repeats, isDoubtful)) {
         recording.report({.code = Code::UnknownValue,

@@ -77,6 +77,8 @@ struct Node {
         String,
         /// The size of the unknown type `target`.
         UnknownSize,
+        /// Stands before an `if constexpr` that Clang has decided by a property of the unknown type `target`.
+        UnknownChoice,
         /// A template parameter, named `text`, with the value `number`.
         TemplateValue,
         Variable,

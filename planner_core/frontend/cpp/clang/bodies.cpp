@@ -102,6 +102,13 @@ Node Lowering::control(const clang::Stmt& source) {
         Node node =
             make(Kind::Scope, "", statement(branch->getInit()), statement(branch->getConditionVariableDeclStmt()));
         const auto known = branch->isConstexpr() ? fold(*branch->getCond()) : std::nullopt;
+        std::set<const clang::Decl*> seen;
+        if (const int asked =
+                known && current_ && !isInPrelude(*current_) ? unknownTypeIn(branch->getCond(), seen) : -1;
+            asked >= 0) {
+            node.children.push_back(
+                {.kind = Kind::UnknownChoice, .target = asked, .span = span(branch->getCond()->getSourceRange())});
+        }
         node.children.push_back(known ? scoped(*known != 0 ? branch->getThen() : branch->getElse())
                                       : make(Kind::If, "", expression(branch->getCond()), scoped(branch->getThen()),
                                              scoped(branch->getElse())));
@@ -214,7 +221,11 @@ Node Lowering::switchOf(const clang::SwitchStmt& source) {
         }
         node.children.push_back(statement(step));
     }
-    return followed == countCases(source) ? node : gap(source, "a switch with a range or a nested case");
+    if (followed < countCases(source)) {
+        node.kind = Kind::Gap;
+        node.text = "a switch with a range or a nested case";
+    }
+    return node;
 }
 
 Node Lowering::gap(const clang::Stmt& source, std::string what) {

@@ -247,7 +247,7 @@ Node Lowering::objectOf(const clang::MemberExpr& source) {
     if (!source.isArrow()) {
         return object;
     }
-    const clang::QualType pointee = source.getBase()->getType()->getPointeeType();
+    const clang::QualType pointee = source.getBase()->IgnoreParenBaseCasts()->getType()->getPointeeType();
     Node node{.kind = Kind::Unary,
               .text = "*",
               .type = type(pointee),

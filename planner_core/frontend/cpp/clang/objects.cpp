@@ -53,9 +53,10 @@ bool isAmbiguous(const Type& type) {
 }  // namespace
 
 Node Lowering::call(const clang::CallExpr& source) {
-    const clang::FunctionDecl* callee = source.getDirectCallee();
-    const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(callee);
     const clang::Expr& name = *source.getCallee()->IgnoreParenImpCasts();
+    // Clang also finds the callee of `(object.*&Class::method)()`, but not its object.
+    const clang::FunctionDecl* callee = isa<clang::BinaryOperator>(name) ? nullptr : source.getDirectCallee();
+    const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(callee);
     if (callee && callee->getBuiltinID() == clang::Builtin::BI__builtin_expect) {
         return expression(source.getArg(0));
     }

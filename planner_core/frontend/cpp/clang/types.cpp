@@ -1,3 +1,5 @@
+#include <functional>
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/CXXInheritance.h>
 #include <clang/AST/DeclTemplate.h>
@@ -116,6 +118,51 @@ int Lowering::typeOfField(const clang::FieldDecl& field) {
         unit_.types.push_back(std::move(narrow));
     }
     return entry->second;
+}
+
+int Lowering::unknownTypeIn(const clang::Stmt* source, std::set<const clang::Decl*>& seen) {
+    if (!source) {
+        return -1;
+    }
+    int found = -1;
+    const auto ask = [&](clang::QualType asked) {
+        const int index = type(asked);
+        found = found < 0 && unit_.types[index].kind == Type::Kind::Unknown && unit_.types[index].unknownName >= 0
+                    ? index
+                    : found;
+    };
+    const std::function<void(llvm::ArrayRef<clang::TemplateArgument>)> askAll = [&](auto arguments) {
+        for (const clang::TemplateArgument& argument : arguments) {
+            if (argument.getKind() == clang::TemplateArgument::Type) {
+                ask(argument.getAsType());
+            } else if (argument.getKind() == clang::TemplateArgument::Pack) {
+                askAll(argument.getPackAsArray());
+            }
+        }
+    };
+    if (const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(source)) {
+        ask(size->getTypeOfArgument());
+        return found;
+    }
+    if (const auto* name = dyn_cast<clang::DeclRefExpr>(source)) {
+        // `is_same<T, half>::value`, `is_same_v<T, half>`, `SupportType<T, half>()`, or a constant made of those.
+        const clang::Type* owner = name->hasQualifier() ? name->getQualifier()->getAsType() : nullptr;
+        if (const auto* trait = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
+                owner ? owner->getAsCXXRecordDecl() : nullptr)) {
+            askAll(trait->getTemplateArgs().asArray());
+        }
+        for (const clang::TemplateArgumentLoc& argument : name->template_arguments()) {
+            askAll(argument.getArgument());
+        }
+        const auto* constant = dyn_cast<clang::VarDecl>(name->getDecl());
+        return found < 0 && constant && seen.insert(constant).second
+                   ? unknownTypeIn(constant->getAnyInitializer(), seen)
+                   : found;
+    }
+    for (const clang::Stmt* child : source->children()) {
+        found = found < 0 ? unknownTypeIn(child, seen) : found;
+    }
+    return found;
 }
 
 void Lowering::describeClass(const clang::CXXRecordDecl& record, Type& result) {

@@ -100,6 +100,23 @@ constexpr auto max(A a, B b) {
 }
 
 template <class T>
+constexpr T min(initializer_list<T> all) {
+    T least = *all.begin();
+    for (const T& one : all) {
+        least = one < least ? one : least;
+    }
+    return least;
+}
+template <class T>
+constexpr T max(initializer_list<T> all) {
+    T most = *all.begin();
+    for (const T& one : all) {
+        most = most < one ? one : most;
+    }
+    return most;
+}
+
+template <class T>
 constexpr __remove_reference_t(T)&& move(T&& value) {
     return static_cast<__remove_reference_t(T)&&>(value);
 }

@@ -8,6 +8,9 @@ namespace {
 using Kind = Node::Kind;
 using Path = std::vector<std::string>;
 
+/// How deep a function is followed into itself under a condition that is not known.
+constexpr int kUnsureRecursion = 4;
+
 void collectNumbers(const Cell& cell, Path path, Launch& launch) {
     if (cell.value.number) {
         launch.arguments[path] = *cell.value.number;
@@ -58,7 +61,8 @@ Machine::Machine(const Compilation& compilation, Recording& recording, Processor
 
 void Machine::run(const std::vector<int>& functions, const Launch& launch) {
     blocks_ = launch.blocks;
-    Cell& object = memory_.make();
+    // A host method is called by code that was not run. The methods of a kernel class are all run here.
+    Cell& object = memory_.make({}, processor_ == Processor::Host ? unnamedValue() : Value());
     for (const int index : functions) {
         const Function& function = unit_.functions[index];
         try {
@@ -108,6 +112,10 @@ void Machine::enterKernel(int index, Cell& object, const Launch& launch) {
             cell->value = {.number = number, .names = {name}};
             recording_.leaves.emplace(name, Leaf{number, launch.place});
         }
+    }
+    for (const Capture& capture : function.captures) {
+        (capture.variable < 0 ? frame.self : frame.variables[capture.variable]) =
+            &memory_.make(capture.variable < 0 ? "" : capture.member, unnamedValue());
     }
     object.type = function.ownerType;
     enter(std::move(frame));
@@ -188,6 +196,9 @@ Cell& Machine::invoke(const Node& node, int index, Cell* object, std::span<const
         const bool mayAllocate = function.isBroken || (isUsers && processor_ != Processor::Host);
         return callUnseen(node, {function.name, harm, isUsers, mayAllocate, object, 0, &function}, written);
     }
+    if (mayRecurForEver(function)) {
+        return callUnseen(node, {function.name, Harm::Any, true, allocates(index), object, 0, &function}, written);
+    }
     Frame frame{
         .function = &function, .self = object, .result = function.isConstructor ? nullptr : made, .site = siteOf(node)};
     auto argument = written.begin();
@@ -228,6 +239,15 @@ Cell& Machine::invoke(const Node& node, int index, Cell* object, std::span<const
     }
     observeInstance(node, function);
     return isVendors && function.takesObject ? enterMethod(std::move(frame)) : enter(std::move(frame));
+}
+
+bool Machine::mayRecurForEver(const Function& function) const {
+    const auto running = std::ranges::find(frames_.rbegin(), frames_.rend(), &function, &Frame::function);
+    // A few levels are followed, since the condition may have nothing to do with the depth.
+    return running != frames_.rend() && std::ranges::count(frames_, &function, &Frame::function) >= kUnsureRecursion &&
+           std::any_of(targets_.begin() + running->firstTarget, targets_.end(), [&](const Target& target) {
+               return !target.outcomes.empty() || target.openArms < conditions_.size() + repeats_.size();
+           });
 }
 
 Cell& Machine::enterMethod(Frame frame) {
@@ -285,6 +305,7 @@ Cell& Machine::enter(Frame frame) {
     }
     const std::size_t firstOwn = recording_.allocations.size();
     frame.result = &result;
+    frame.firstTarget = targets_.size();
     frame.self = frame.self ? frame.self : &memory_.make();
     frames_.push_back(std::move(frame));
     within(Kind::Return, [&] { return execute(function.body); });
@@ -308,7 +329,8 @@ void Machine::launch(const Node& node, int index, std::span<const Node> argument
     }
     made.usedDefines = recording_.usedDefines;
     made.changesGlobals =
-        astray_ != nullptr || std::ranges::any_of(globals_, [&](const auto& global) {
+        astray_ != nullptr || areGlobalsEscaped_ || !launches_.empty() ||
+        std::ranges::any_of(globals_, [&](const auto& global) {
             return !unit_.variables[global.first].isConst && unit_.variables[global.first].span.file > kPreludeFile;
         });
     launches_.push_back(std::move(made));

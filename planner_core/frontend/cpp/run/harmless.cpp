@@ -32,7 +32,9 @@ const HarmTable kOnAnyProcessor = {
     {"printf fprintf puts fflush assert abort exit abs fabs ceil floor round sqrt exp log log2 pow strlen strcmp atoi "
      "malloc free",
      Harm::None},
-    // It fills the memory that it is pointed to.
+    // These take numbers by value or by const reference.
+    {"min max clamp gcd lcm to_string stoi stol stoul atol", Harm::None},
+    // These fill the memory that they are pointed to.
     {"memcpy memcpy_s memmove memset memset_s", Harm::Pointers},
 };
 

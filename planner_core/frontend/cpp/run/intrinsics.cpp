@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <ranges>
 
 #include <fmt/core.h>
 
@@ -48,6 +47,9 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
             if (child.kind != Node::Kind::TemplateArgument) {
                 const bool isObject = typeOf(child).kind == Type::Kind::Record;
                 arguments.push_back(isObject ? &locate(child) : &memory_.make({}, evaluate(child)));
+                if (typeOf(child).kind == Type::Kind::Integer && processor_ != Processor::Host) {
+                    blame(arguments.back()->value);
+                }
             }
         }
         if (processor_ != Processor::Host) {
@@ -122,12 +124,7 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         made.isNamed = true;
         return made;
     };
-    if (name != "tileplan_view" && name.starts_with("tileplan_")) {
-        ++allocationsMet_;
-        for (const Cell* argument : arguments | std::views::drop(1)) {
-            blame(argument->members.empty() ? argument->value : Value());
-        }
-    }
+    allocationsMet_ += name != "tileplan_view" && name.starts_with("tileplan_") ? 1 : 0;
     if (name == "tileplan_tensor") {
         hold(allocators_.state(wanted(site, poolAt(*arguments[1]), element(), *arguments[3]), arguments[2]->value));
     } else if (name == "tileplan_allocate") {

@@ -60,6 +60,8 @@ private:
         /// The first few members of `self` that it has read numbers from.
         std::vector<const Cell*> usedMembers;
         Site site;
+        /// An index into `targets_`: where its `return` lands.
+        std::size_t firstTarget = 0;
     };
 
     /// A variable that is to be destroyed.
@@ -179,6 +181,7 @@ private:
     Cell& call(const Node& node, Cell* made);
     Cell& callValue(const Node& node);
     Cell& invoke(const Node& node, int index, Cell* object, std::span<const Node> arguments, Cell* made);
+    bool mayRecurForEver(const Function& function) const;
     void bindParameter(Frame& frame, int index, const Node& argument);
     Cell& enter(Frame frame);
     /// For the prelude's methods, of which some make a slice and some are a queue's waits.

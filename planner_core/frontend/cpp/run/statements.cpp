@@ -75,6 +75,12 @@ bool Machine::execute(const Node& node) {
             memory_.releaseAll(inspect(node.children[0]));
             thrower_ = &node;
             return false;
+        case Kind::UnknownChoice: {
+            const Words names = {sources_.unknownTypes[unit_.types[node.target].unknownName]};
+            recording_.needs.insert(*names.begin());
+            doubt(sources_.placeOf(node.span), askFor("this condition asks about a type that is not known", names));
+            return true;
+        }
         case Kind::Gap:
             goAstray(node);
             return true;
@@ -251,9 +257,10 @@ bool Machine::repeat(const Span& loop, const Arm& pass, const Words& condition) 
         tracer_.openLoop(loop, false);
         return pass();
     };
+    // What a pass makes is gone by the next one.
+    const std::size_t age = memory_.age();
     for (bool isFirst = true;; isFirst = false) {
         const std::size_t mark = memory_.mark();
-        const std::size_t age = memory_.age();
         const std::size_t escaped = memory_.escaped().size();
         const std::size_t allocations = allocationsMet_;
         const Node* const astray = astray_;

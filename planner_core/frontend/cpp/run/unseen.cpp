@@ -25,7 +25,7 @@ std::string_view qualifierOf(const Place& place, const Sources& sources) {
 
 bool lacksHeader(const Sources& sources) {
     return std::ranges::any_of(sources.missingHeaders, [&](const MissingHeader& header) {
-        return !sources.files[header.place.file].isSkipped(header.place.tokens.first);
+        return header.place.tokens.first < 0 || !sources.files[header.place.file].isSkipped(header.place.tokens.first);
     });
 }
 
@@ -100,7 +100,8 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
         const bool isWritable = isReference && argument.isLvalue && argument.kind != Kind::Copy &&
                                 callee.harm == Harm::Any && (callee.mayBeUsers || !argument.isConst);
         Cell& cell = isWritable ? locate(argument) : inspect(argument);
-        isHanded = hand(node, callee, typeOf(argument), cell, isWritable) || isHanded;
+        isHanded =
+            (argument.kind != Kind::String && hand(node, callee, typeOf(argument), cell, isWritable)) || isHanded;
         return cell;
     };
     for (std::size_t i = 0; i < arguments.size() && arguments[i].kind != Kind::TemplateArgument; ++i) {
@@ -170,8 +171,8 @@ bool Machine::hand(const Node& node, const Unseen& callee, const Type& type, Cel
             doubt(siteOf(node).place, Message("{} may allocate, and is given to code that was not read", object.name));
         }
     }
-    if (isWritable || (type.kind == Type::Kind::Array && cell.members.size() + cell.name.size() > 0)) {
-        memory_.escape(isWritable && indexOf(cell) ? arrayAround(cell) : cell);
+    if (isWritable || type.kind == Type::Kind::Array) {
+        memory_.escape(arrayAround(cell));
         return true;
     }
     const std::size_t escaped = memory_.escaped().size();

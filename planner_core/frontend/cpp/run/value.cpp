@@ -137,7 +137,7 @@ Value calculate(std::string_view sign, const Value& a, const Value& b, const Typ
 
 Value either(const Value& a, const Value& b, const Words& condition) {
     if (a.isCursor && b.isCursor) {
-        return {.number = std::min(a.number, b.number),
+        return {.number = std::max(a.number, b.number),
                 .isCursor = true,
                 .isEstimate = a.isEstimate || b.isEstimate || a.number != b.number};
     }

@@ -52,7 +52,8 @@ struct Value {
     /// It comes from a tensor's GetPhyAddr(), and so is meant to move with the tensor.
     bool isPhysical = false;
 
-    /// An allocator's next address. Where it cannot be told, it stays a number: the lowest that it can be.
+    /// An allocator's next address. Where it cannot be told, it stays a number: that of the fullest
+    /// branch, with each unknown size taken as 0.
     bool isCursor = false;
     bool isEstimate = false;
 

@@ -8,6 +8,31 @@ namespace tileplan::ascend_c {
 namespace {
 
 constexpr std::size_t kMaxViews = 8;
+/// A number remembers so many of the constants that it comes from, so that a long chain of them takes linear time.
+constexpr std::size_t kMostOrigins = 128;
+/// Past this depth, a global's own globals are worked out one by one, and not by recursion.
+constexpr int kDeepestGlobal = 200;
+
+/// The constants that its initialiser leads to and that are not `known`, in the order of the text.
+std::vector<int> variablesBehind(const Unit& unit, int variable, const std::map<int, Cell*>& known) {
+    std::set<int> found;
+    for (std::vector<const Node*> pending = {&unit.variables[variable].initializer}; !pending.empty();) {
+        const Node& node = *pending.back();
+        pending.pop_back();
+        if (node.kind == Node::Kind::Variable && node.number && !known.contains(node.target) &&
+            found.insert(node.target).second) {
+            pending.push_back(&unit.variables[node.target].initializer);
+        }
+        for (const Node& child : node.children) {
+            pending.push_back(&child);
+        }
+    }
+    std::vector<int> sorted(found.begin(), found.end());
+    std::ranges::sort(sorted, {}, [&](int index) {
+        return std::pair(-unit.variables[index].span.file, unit.variables[index].span.first);
+    });
+    return sorted;
+}
 
 }  // namespace
 
@@ -82,6 +107,12 @@ Cell& Machine::variable(int index) {
         // It is missing if a jump has passed its declaration, or if it is a constant that a lambda need not capture.
         const auto found = frames_.back().variables.find(index);
         return found != frames_.back().variables.end() ? *found->second : create(index);
+    }
+    if (depth_ > kDeepestGlobal && !globals_.contains(index)) {
+        for (const int earlier : variablesBehind(unit_, index, globals_)) {
+            const Step step(*this);
+            variable(earlier);
+        }
     }
     if (!globals_.contains(index)) {
         // A global has its value whichever branch first asks for it.
@@ -286,6 +317,15 @@ void Machine::addKnob(Value& value, const Node& source, const std::string& name,
     }
     std::erase(value.holders, entry->second);
     value.holders.push_back(entry->second);
+    // A knob that is forgotten can no longer be turned.
+    while (value.slopes.size() > kMostOrigins) {
+        recording_.exposed.insert(value.slopes.begin()->first);
+        std::erase(value.holders, value.slopes.begin()->first);
+        value.slopes.erase(value.slopes.begin());
+    }
+    while (value.names.size() > kMostOrigins) {
+        value.names.erase(std::prev(value.names.end()));
+    }
 }
 
 void Machine::nameTensors(Cell& cell) {

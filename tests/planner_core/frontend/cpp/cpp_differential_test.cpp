@@ -21,7 +21,7 @@ private slots:
 namespace {
 
 constexpr int kUsualPrograms = 60;
-constexpr int kProgramsInAFile = 60;
+constexpr int kProgramsInAFile = 100;
 /// Each kernel is run with `u` from 0 to one less than this.
 constexpr int kRuns = 4;
 

@@ -276,20 +276,20 @@ private:
         "$R",
         "$W",
         "$W",
-        "uint32_t($N)",
+        "static_cast<uint32_t>($N)",
         "($E + $E)",
         "($E - $E)",
         "($E * $E)",
         "($E & $E)",
         "($E >> $K % 32)",
         "($E / ($E | 1))",
-        "uint32_t($T($E))",
-        "uint32_t($T($E) / 3)",
-        "uint32_t($T($E) >> 1)",
-        "uint32_t($T($E) % 5)",
-        "uint32_t(-int64_t($E) / 2)",
-        "uint32_t(~uint8_t($E))",
-        "uint32_t(Small($E))",
+        "static_cast<uint32_t>($T($E))",
+        "static_cast<uint32_t>($T($E) / 3)",
+        "static_cast<uint32_t>($T($E) >> 1)",
+        "static_cast<uint32_t>($T($E) % 5)",
+        "static_cast<uint32_t>(-int64_t($E) / 2)",
+        "static_cast<uint32_t>(~uint8_t($E))",
+        "static_cast<uint32_t>(Small($E))",
         "($C ? $E : $E)",
     };
     static constexpr std::string_view kConditions[] = {
@@ -328,7 +328,8 @@ private:
     std::string block() {
         const std::size_t aliases = aliases_.size();
         const std::vector<std::string> written = written_;
-        const std::string text = depth_ > 2 ? expand("$L += $K;") : statement() + (below(2) == 0 ? statement() : "");
+        std::string text = depth_ > 2 ? expand("$L += $K;") : statement();
+        text += depth_ <= 2 && below(2) == 0 ? statement() : "";
         aliases_.resize(aliases);
         written_ = written;
         return "{ " + text + "}";

@@ -403,7 +403,7 @@ void AscendCSafeWritesTest::listsBuilds() {
 
 void AscendCSafeWritesTest::effectsIgnoreAddresses() {
     const std::string text = kernelWith(
-        "for (int i = 0; i < 20000; ++i) { LocalTensor<float> b(TPosition::VECIN, 1024, 64); Use(b.GetPhyAddr(), i); }"
+        "for (int i = 0; i < 20000; ++i) { LocalTensor<float> b(TPosition::VECIN, 1024, 64); Use(b.GetPhyAddr(), +i); }"
         "LocalTensor<float> c(TPosition::VECIN, n + 1024, 64);");
     QVERIFY(contains(effectsOf(text), "Use(?, 1)"));
     QVERIFY(effectsOf(text) == effectsOf(replaced(text, "1024", "1024 + (sizeof(half) == 2 ? 32 : 0)").toStdString()));
