@@ -292,7 +292,7 @@ Value Machine::unary(const Node& node) {
     if (node.text == "&") {
         return {.pointer = &locate(node.children[0])};
     }
-    const Value operand = evaluate(node.children[0]);
+    Value operand = evaluate(node.children[0]);
     if (operand.pointer || operand.code) {
         return operand;
     }

@@ -180,7 +180,7 @@ private:
     /// `made` is the object that a constructor or the function's result is to initialise, if any.
     Cell& call(const Node& node, Cell* made);
     Cell& callValue(const Node& node);
-    Cell& invoke(const Node& node, int index, Cell* object, std::span<const Node> arguments, Cell* made);
+    Cell& invoke(const Node& node, int index, Cell* object, std::span<const Node> written, Cell* made);
     bool mayRecurForEver(const Function& function) const;
     void bindParameter(Frame& frame, int index, const Node& argument);
     Cell& enter(Frame frame);

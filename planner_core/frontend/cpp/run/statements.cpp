@@ -341,8 +341,8 @@ bool Machine::within(Kind kind, const Arm& body, std::string_view label) {
 
 Machine::Target* Machine::targetOf(Kind kind, std::string_view label) {
     const auto isIt = [&](const Target& one) { return one.kind == kind && one.label == label; };
-    const auto found = std::find_if(targets_.rbegin(), targets_.rend(),
-                                    [&](const Target& one) { return isIt(one) || one.kind == Kind::Return; });
+    const auto found = std::ranges::find_if(targets_.rbegin(), targets_.rend(),
+                                            [&](const Target& one) { return isIt(one) || one.kind == Kind::Return; });
     return found != targets_.rend() && isIt(*found) ? &*found : nullptr;
 }
 
@@ -350,7 +350,7 @@ bool Machine::jump(const Node& at, Kind kind) {
     const Target* const landing = targetOf(kind, kind == Kind::Goto ? std::string_view(at.text) : "");
     destroyWithin(landing->scopes);
     const auto target =
-        std::find_if(targets_.rbegin(), targets_.rend(), [&](const Target& one) { return &one == landing; });
+        std::ranges::find_if(targets_.rbegin(), targets_.rend(), [&](const Target& one) { return &one == landing; });
     target->isTaken = std::all_of(targets_.rbegin(), target + 1, [&](const Target& passed) {
         return passed.outcomes.empty() && passed.openArms == conditions_.size() + repeats_.size();
     });
