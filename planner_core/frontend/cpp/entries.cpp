@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/hardware/chips.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 using Functions = std::set<int>;
 
 void addCallees(const Unit& unit, const Node& node, Functions& callees) {
-    if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct) {
+    if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct || node.kind == Node::Kind::Function) {
         callees.insert(node.target);
     } else if (node.kind == Node::Kind::Declare) {
         addCallees(unit, unit.variables[node.target].initializer, callees);
@@ -89,8 +90,8 @@ private:
 
     void addLaunches() {
         for (const int root : hostRoots()) {
-            Recording ignored;
-            Machine host(compilation_, ignored, Processor::Host, 1, stop_);
+            Recording recording;
+            Machine host(compilation_, recording, Processor::Host, 1, stop_);
             host.run({root});
             std::map<std::pair<int, std::size_t>, std::size_t> firstPasses;
             for (const Launch& launch : host.launches()) {
@@ -102,14 +103,16 @@ private:
                     static_cast<std::size_t>(std::ranges::find_if(entries_, isSame, &Entry::launch) - entries_.begin());
                 const auto [pass, isFirst] = firstPasses.try_emplace({launch.function, launch.chain}, same);
                 if (same < entries_.size()) {
-                    continue;
-                }
-                if (isFirst) {
+                    entries_[same].launch.changesGlobals |= launch.changesGlobals;
+                } else if (isFirst) {
                     add(launch.function, launch);
                 } else if (std::vector<Launch>& repeats = entries_[pass->second].repeats;
                            repeats.size() < kMostRepeats && std::ranges::none_of(repeats, isSame)) {
                     repeats.push_back(launch);
                 }
+            }
+            for (const auto& entry : firstPasses) {
+                std::ranges::copy(recording.problems, std::back_inserter(entries_[entry.second].doubts));
             }
         }
     }
@@ -234,6 +237,39 @@ Recording record(Recording recording, const Compilation& compilation, const Entr
     return recording;
 }
 
+/// Whether it is known, is aligned, and ends within its pool.
+bool plainlyFits(const Allocation& one, const std::vector<Pool>& pools) {
+    const auto pool = std::ranges::find(pools, one.pool, &Pool::name);
+    const auto address = one.addresses[0].number;
+    const auto bytes = bytesOf(one).number;
+    return one.problems.empty() && pool != pools.end() && address && bytes > 0 && *address + *bytes <= pool->capacity &&
+           (one.origin == AddressOrigin::Array || *bytes % kBlockBytes == 0) &&
+           (one.origin != AddressOrigin::Stated || *address % pool->alignment == 0);
+}
+
+/// Only the first pass of a loop is drawn, but the others must fit too.
+void doubtRepeats(Recording& recording, const Compilation& compilation, const Entry& entry,
+                  const std::stop_token& stop) {
+    const std::vector<Pool> pools = poolsOf(compilation.target, false);
+    const auto isUnknown = [](const Allocation& one) { return !bytesOf(one).number; };
+    if (entry.repeats.empty() || std::ranges::any_of(recording.allocations, isUnknown)) {
+        return;
+    }
+    Entry later{.functions = entry.functions};
+    const auto isDoubtful = [&](const Launch& launch) {
+        later.launch = launch;
+        const Recording other = record({}, compilation, later, stop);
+        return other.problems.size() > recording.problems.size() ||
+               !std::ranges::all_of(other.allocations, [&](const Allocation& one) { return plainlyFits(one, pools); });
+    };
+    if (entry.repeats.size() == kMostRepeats || std::ranges::any_of(entry.repeats, isDoubtful)) {
+        recording.report({.code = Code::UnknownValue,
+                          .where = compilation.sources.position(entry.launch.place),
+                          .message = "a later pass of this loop launches the kernel with values that may not fit",
+                          .cause = "Only the first pass is shown. Give the other values with -D to check them."});
+    }
+}
+
 }  // namespace
 
 std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop) {
@@ -241,7 +277,17 @@ std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_t
 }
 
 Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
-    return record({}, compilation, entry, stop);
+    Recording recording = record({}, compilation, entry, stop);
+    doubtRepeats(recording, compilation, entry, stop);
+    for (const Diagnostic& doubt : entry.doubts) {
+        recording.report(doubt);
+    }
+    if (recording.allocations.empty() && recording.firstGap && recording.problems.empty()) {
+        recording.report({.code = Code::UnknownValue,
+                          .where = compilation.sources.position(*recording.firstGap),
+                          .message = "no buffer was found, but this is not followed, and may allocate"});
+    }
+    return recording;
 }
 
 std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {

@@ -16,14 +16,14 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
     if (name == "tileplan_member") {
         return &memory_.member(locate(node.children[0]), node.children[1].text);
     }
-    if (function.body.kind != Node::Kind::Nothing || function.isConstructor) {
+    if (function.body.kind != Node::Kind::Nothing || function.isConstructor || name == "stat") {
         return nullptr;
     }
     Value result = unnamedValue();
     if (name == "tileplan_lost") {
         if (const auto index = static_cast<std::size_t>(node.children[0].number.value_or(-1));
             index < sources_.losses.size()) {
-            lose(sources_.losses[index]);
+            lose(node, sources_.losses[index]);
         }
     } else if (name == "tileplan_blocks") {
         if (!launches_.empty() && launches_.back().place.tokens.last == sources_.placeOf(node.span).tokens.last) {
@@ -41,15 +41,20 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
         result = tensorProperty(function, node);
     } else if (name == "tileplan_cursor") {
         result = allocators_.cursor(locate(node.children[0]));
-    } else if (processor_ != Processor::Host) {
+    } else {
         std::vector<Cell*> arguments;
         for (const Node& child : node.children) {
             if (child.kind != Node::Kind::TemplateArgument) {
                 const bool isObject = typeOf(child).kind == Type::Kind::Record;
                 arguments.push_back(isObject ? &locate(child) : &memory_.make({}, evaluate(child)));
+                if (typeOf(child).kind == Type::Kind::Integer && processor_ != Processor::Host) {
+                    blame(arguments.back()->value);
+                }
             }
         }
-        allocatorIntrinsic(function, arguments);
+        if (processor_ != Processor::Host) {
+            allocatorIntrinsic(function, arguments);
+        }
     }
     return &memory_.make({}, std::move(result));
 }
@@ -119,6 +124,7 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         made.isNamed = true;
         return made;
     };
+    allocationsMet_ += name != "tileplan_view" && name.starts_with("tileplan_") ? 1 : 0;
     if (name == "tileplan_tensor") {
         hold(allocators_.state(wanted(site, poolAt(*arguments[1]), element(), *arguments[3]), arguments[2]->value));
     } else if (name == "tileplan_allocate") {
@@ -138,10 +144,10 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
                               arguments[4]->value));
         arguments[0]->value.window.widen(earlier);
     } else if (name == "tileplan_view") {
-        const int index = arguments[1]->value.allocation;
         Window window = arguments[1]->value.window;
+        const int index = window.allocations.size() == 1 ? window.allocations[0] : arguments[1]->value.allocation;
         window.elementBits = element().bits;
-        memory_.set(*arguments[0], {.allocation = index, .window = std::move(window)});
+        memory_.set(*arguments[0], {.allocation = arguments[1]->value.allocation, .window = std::move(window)});
         if (index >= 0 && recording_.allocations[index].usedAs.bits == 0) {
             recording_.allocations[index].usedAs = element();
         }
