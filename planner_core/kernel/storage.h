@@ -46,7 +46,7 @@ struct Footprint {
     Certainty certainty = Certainty::Known;
     /// The declared elements alone.
     std::int64_t dataBits = 0;
-    /// With padding.
+    /// With padding. Of a size that is known only at run time: the most that it can be, or 0 if it has no limit.
     std::int64_t slotBits = 0;
     /// With two or more versions, each is rounded up to this.
     Bytes versionAlignment = 1;
