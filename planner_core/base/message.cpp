@@ -15,6 +15,26 @@ Message Message::verbatim(std::string text) {
     return message;
 }
 
+Message Message::asking(const Message& what, const Message& request, std::vector<std::string> names) {
+    Message message("{}: {}", what, request);
+    message.asked_ = std::move(names);
+    return message;
+}
+
+std::vector<std::string> Message::asked() const {
+    std::vector<std::string> names = asked_;
+    for (const Message& argument : arguments_) {
+        std::ranges::move(argument.asked(), std::back_inserter(names));
+    }
+    return names;
+}
+
+Message Message::withoutRequest() const {
+    Message message = *this;
+    std::ranges::transform(arguments_, message.arguments_.begin(), &Message::withoutRequest);
+    return asked_.empty() ? message : message.arguments_.front();
+}
+
 std::string Message::text() const {
     if (arguments_.empty()) {
         return id_ + verbatim_;

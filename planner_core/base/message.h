@@ -30,7 +30,13 @@ public:
     }
     /// Text that has no id: a name, Clang's words, or a message that a plan file has stored.
     static Message verbatim(std::string text);
+    /// `what`, and then `request`, which tells the user to give values for these names.
+    static Message asking(const Message& what, const Message& request, std::vector<std::string> names);
 
+    /// The names of every asking() within it.
+    std::vector<std::string> asked() const;
+    /// With only the `what` of each asking().
+    Message withoutRequest() const;
     bool empty() const { return *id_ == '\0' && verbatim_.empty(); }
     std::string text() const;
     /// Adds a sentence, after a space. Either may be empty.
@@ -54,6 +60,7 @@ private:
     const char* id_ = "";
     std::vector<Message> arguments_;
     std::string verbatim_;
+    std::vector<std::string> asked_;
 };
 
 /// "1 version" or "2 versions", for the ids "{} version" and "{} versions".

@@ -13,7 +13,7 @@ std::vector<std::string> flagsToGive(const std::vector<std::string>& names) {
 }
 
 Message askingFor(const Message& what, const std::vector<std::string>& names) {
-    return names.empty() ? what : Message("{}: give {}", what, shellWords(flagsToGive(names)));
+    return names.empty() ? what : Message::asking(what, {"give {}", shellWords(flagsToGive(names))}, names);
 }
 
 }  // namespace tileplan

@@ -38,28 +38,7 @@ Diagnostic gathered(const Kernel& kernel, const std::vector<Diagnostic>& problem
 }  // namespace
 
 std::vector<std::string> valuesAskedBy(const Diagnostic& problem) {
-    std::vector<std::string> names;
-    const std::string text = problem.code == Code::UnknownValue ? problem.message.text() : "";
-    const std::size_t start = text.rfind(" give ");
-    std::string_view rest = start == std::string::npos ? "" : std::string_view(text).substr(start + 6);
-    // As askingFor() ends, each flag perhaps quoted.
-    for (std::size_t end = 0; rest.starts_with("-D ") && (end = rest.find("=VALUE")) != std::string_view::npos;) {
-        const bool isQuoted = rest[3] == '\'';
-        std::string name(rest.substr(isQuoted ? 4 : 3, end - (isQuoted ? 4 : 3)));
-        for (std::size_t quote = 0; (quote = name.find("'\\''", quote)) != std::string::npos; ++quote) {
-            name.erase(quote + 1, 3);
-        }
-        names.push_back(std::move(name));
-        rest.remove_prefix(std::min(rest.size(), end + (isQuoted ? 8 : 7)));
-    }
-    // "a, b and c with -D"
-    rest = rest.ends_with(" with -D") ? rest.substr(0, rest.size() - 8) : "";
-    while (!rest.empty()) {
-        const std::size_t end = std::min(rest.find(", "), rest.find(" and "));
-        names.emplace_back(rest.substr(0, end));
-        rest = end == std::string_view::npos ? "" : rest.substr(end + (rest[end] == ',' ? 2 : 5));
-    }
-    return names;
+    return problem.code == Code::UnknownValue ? problem.message.asked() : std::vector<std::string>();
 }
 
 std::vector<std::string> missingValues(const Kernel& kernel, const Outcome& outcome) {

@@ -81,14 +81,11 @@ ProblemCard::ProblemCard(const Session& session)
 void ProblemCard::setProblem(int index, const std::vector<Fix>& fixes) {
     index_ = index;
     problem_ = session_.document.outcome().diagnostics[static_cast<std::size_t>(index)];
-    QString message = qs(problem_.message.text()).remove('`');
     const bool asks = !valuesAskedBy(problem_).empty();
+    QString message = qs((asks ? problem_.message.withoutRequest() : problem_.message).text()).remove('`');
     const bool isOfCall = otherCall() != 0;
     if (problem_.pool != kNoPool && !message.contains(qs(session_.pool(problem_.pool).name))) {
         message.prepend(qs(session_.pool(problem_.pool).name) + ": ");
-    }
-    if (const qsizetype flags = message.lastIndexOf(": give -D "); asks && flags > 0) {
-        message.truncate(flags);
     }
     message_->setText(message);
     message_->setToolTip(plainToolTip(qs(entryOf(problem_.code).name)));

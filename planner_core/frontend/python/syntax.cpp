@@ -37,9 +37,10 @@ std::string_view Node::source() const {
 SourcePos Node::position() const {
     SourcePos where{line, 0, tree->path.string()};
     if (line > 0) {
-        const std::size_t start = std::min(tree->lineStarts[line - 1], begin);
-        const std::string_view before = std::string_view(tree->text).substr(start, begin - start);
-        where.column = 1 + static_cast<int>(std::ranges::count_if(before, startsCharacter));
+        const std::uint32_t start = std::min(tree->lineStarts[line - 1], begin);
+        const auto later =
+            std::ranges::lower_bound(tree->laterBytes, begin) - std::ranges::lower_bound(tree->laterBytes, start);
+        where.column = 1 + static_cast<int>(begin - start - later);
     }
     return where;
 }

@@ -167,6 +167,8 @@ struct Tree {
     std::string text;
     /// The offset of each line; line 1 is at index 0.
     std::vector<std::uint32_t> lineStarts;
+    /// The offset of each byte that continues a character.
+    std::vector<std::uint32_t> laterBytes;
     const Node* root = nullptr;
     /// Every node, parents before their children.
     std::deque<Node> nodes;

@@ -123,7 +123,7 @@ Message explainUnknown(std::span<const Value> values) {
     }
     const std::vector<std::string> needs = needsOf(values);
     const Message why("it depends on {}", causes.empty() ? "code that cannot be evaluated" : listOf(causes));
-    return needs.empty() ? why : Message("{}; give {} with -D", why, listOf(needs));
+    return askingFor(why, needs);
 }
 
 Storage describeStorage(const Allocation& allocation) {

@@ -20,7 +20,7 @@ using StorageIds = std::vector<StorageId>;
 std::vector<Extent> extentsOf(const Buffer& buffer);
 /// The names to give with -D so that these values, or those within them, become known.
 std::vector<std::string> needsOf(std::span<const py::Value> values);
-/// "vendor.width() on line 9 cannot be evaluated; give lanes with -D"
+/// "vendor.width() on line 9 cannot be evaluated: give -D lanes=VALUE"
 Message explainUnknown(std::span<const py::Value> values);
 
 /// A storage with its name (not yet unique), place, shape, dtype, views and needs. `needs` includes those of

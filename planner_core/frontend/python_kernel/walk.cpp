@@ -79,9 +79,9 @@ void Walk::beginLaunch(std::string_view word, const py::Node* call, const py::Ar
             }
         }
         if (!open.empty()) {
-            addGap({decorator,
-                    Message("the decorator of {} cannot be read, and might change its arguments; give {} with -D",
-                            frame->function->node->name.text, listOf(open))});
+            addGap({decorator, askingFor({"the decorator of {} cannot be read, and might change its arguments",
+                                          frame->function->node->name.text},
+                                         open)});
         }
     }
 }

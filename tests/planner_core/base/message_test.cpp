@@ -23,6 +23,14 @@ private slots:
         QVERIFY(Message("{} fits", "a"s) == Message::verbatim("a fits"));
     }
 
+    void aRequestIsKnownWithoutReadingTheText() {
+        const Message outer("{}: {}", "a is open", Message::asking("it depends on n", "give n", {"n"}));
+        QCOMPARE(outer.text(), "a is open: it depends on n: give n");
+        QCOMPARE(outer.asked(), std::vector{"n"s});
+        QCOMPARE(outer.withoutRequest().text(), "a is open: it depends on n");
+        QVERIFY(Message("{} fits", "b: give -D n=VALUE"s).asked().empty());
+    }
+
     void sentencesJoin() {
         QVERIFY((Message() + Message()).empty());
         QCOMPARE((Message() + "One." + Message() + "Two.").text(), "One. Two.");

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/frontend/python/parser/convert.h"
+#include "planner_core/frontend/python/text.h"
 
 namespace tileplan::py {
 namespace {
@@ -91,6 +92,8 @@ std::shared_ptr<const Tree> parse(std::string text, std::filesystem::path path) 
     for (std::size_t offset = 0; offset < tree->text.size(); ++offset) {
         if (tree->text[offset] == '\n') {
             tree->lineStarts.push_back(offset + 1);
+        } else if (!startsCharacter(tree->text[offset])) {
+            tree->laterBytes.push_back(offset);
         } else if (tree->text[offset] == '\0') {
             throw InputError("syntax error: the source holds a null byte",
                              {static_cast<int>(tree->lineStarts.size()), 0, tree->path.string()});
