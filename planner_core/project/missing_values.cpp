@@ -27,7 +27,7 @@ Diagnostic gathered(const Kernel& kernel, const std::vector<Diagnostic>& problem
     all.storages.assign(storages.begin(), storages.end());
     std::vector<std::string> names;
     std::ranges::transform(storages, std::back_inserter(names), [&](StorageId id) { return kernel.storages[id].name; });
-    all.message = askingFor({"the layout depends on {}, which the source does not give", listOf(needed)}, needed);
+    all.message = askingFor({"the layout needs a value for {}", listOf(needed)}, needed);
     if (!names.empty()) {
         all.cause = Message("This leaves {} open: {}.", countOf(std::ssize(names), "{} buffer", "{} buffers"),
                             listedSome(names, kMostNamed));

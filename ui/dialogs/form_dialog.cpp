@@ -57,10 +57,10 @@ void FormDialog::setNote(const QString& text, bool error) {
 }
 
 void FormDialog::accept() {
-    if (const QString refusal = submit_(); refusal.isEmpty()) {
-        QDialog::accept();
-    } else {
+    if (const QString refusal = submit_(); !refusal.isEmpty()) {
         setNote(refusal, true);
+    } else if (!staysOpen_) {
+        QDialog::accept();
     }
 }
 

@@ -20,6 +20,8 @@ public:
     void setNote(const QString& text, bool error = false);
     /// `submit` returns why not; empty if it took what is typed.
     void onSubmit(std::function<QString()> submit) { submit_ = std::move(submit); }
+    /// For a `submit` that only starts the work: the dialog stays until its owner calls done().
+    void keepOpen() { staysOpen_ = true; }
 
     void accept() override;
 
@@ -27,6 +29,7 @@ private:
     QFormLayout* form_;
     QLabel* note_;
     std::function<QString()> submit_;
+    bool staysOpen_ = false;
 };
 
 /// Shows the dialog over its window without waiting for it, and deletes it once it is closed.

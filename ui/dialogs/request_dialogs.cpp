@@ -49,6 +49,11 @@ void askForNeededValues(Document& document, QWidget* parent) {
     dialog->setNote(qs("The layout of " + document.kernel().name +
                        " depends on these, and the source does not give them. Each is a number, a word such as "
                        "float16, or any Python literal."));
+    // What is typed stays if the kernel refuses it.
+    dialog->keepOpen();
+    QObject::connect(&document, &Document::kernelChanged, dialog, [dialog] { dialog->done(QDialog::Accepted); });
+    QObject::connect(&document, &Document::requestFailed, dialog,
+                     [dialog](const QString& message) { dialog->setNote(message, true); });
     dialog->onSubmit([&document, fields]() -> QString {
         ReadRequest request = document.request();
         std::vector<std::string> given;
@@ -62,7 +67,7 @@ void askForNeededValues(Document& document, QWidget* parent) {
             return "Give at least one value.";
         }
         document.setRequest(std::move(request), qs("Set " + listed(given)));
-        return {};
+        return document.isReading() ? "" : "These values are given already.";
     });
     present(dialog);
 }

@@ -3,6 +3,7 @@
 #include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QStylePainter>
 #include <algorithm>
 
 #include "planner_core/base/text.h"
@@ -17,6 +18,22 @@ namespace {
 /// An item's data is a call's number; or for a preset, minus its place from 1; or 0 for the plan's own values.
 constexpr int kOwnValues = 0;
 
+/// Closed, it leaves out an item's values if they would be cut off. They are in the fields below.
+class BriefCombo : public QComboBox {
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QStyleOptionComboBox option;
+        initStyleOption(&option);
+        const QRect field = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+        const QString text = currentIndex() < 0 ? placeholderText() : currentText();
+        const bool fits = fontMetrics().horizontalAdvance(text) < field.width() - 4;
+        option.currentText = fits ? text : text.section(": ", 0, 0);
+        QStylePainter painter(this);
+        painter.drawComplexControl(QStyle::CC_ComboBox, option);
+        painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+    }
+};
+
 bool isInUse(const Preset& preset, const Kernel& kernel) {
     return std::ranges::all_of(kernel.parameters, [&](const Parameter& parameter) {
         const auto given = preset.defines.find(parameter.name);
@@ -27,9 +44,11 @@ bool isInUse(const Preset& preset, const Kernel& kernel) {
 }  // namespace
 
 CallPicker::CallPicker(Document& document)
-    : document_(document),
-      choices_(makeCombo("calls", "The call that is shown", 10)),
-      summary_(new ElidedLabel(Emphasis::Muted)) {
+    : document_(document), choices_(new BriefCombo), summary_(new ElidedLabel(Emphasis::Muted)) {
+    choices_->setObjectName("calls");
+    choices_->setAccessibleName("The call that is shown");
+    choices_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    choices_->setIconSize({0, 0});
     choices_->setPlaceholderText("Other builds");
     choices_->setMaxVisibleItems(16);
     summary_->setObjectName("callSummary");
@@ -78,8 +97,9 @@ void CallPicker::refresh() {
     const std::vector<CallVerdict>& verdicts = document_.callVerdicts();
     int row = areAside ? 1 : 0;
     for (const auto& [call, verdict] : verdicts) {
-        if (const QString text = markOf(verdict) + "  " + qs(call.title()); call.line > 0) {
-            choices_->setItemText(row++, text);
+        if (call.line > 0) {
+            choices_->setItemText(row++,
+                                  markOf(verdict) + qs("  Call " + std::to_string(call.number) + ", " + call.title()));
         }
     }
     const Kernel& kernel = document_.kernel();

@@ -4,7 +4,9 @@
 #include <QKeyEvent>
 #include <QPainter>
 
+#include "planner_core/project/missing_values.h"
 #include "ui/base/strings.h"
+#include "ui/dialogs/request_dialogs.h"
 #include "ui/panels/fix_button.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
@@ -45,7 +47,7 @@ ProblemCard::ProblemCard(const Session& session)
       message_(makeParagraph({}, Emphasis::Heading)),
       place_(new Link),
       cause_(makeParagraph({}, Emphasis::Muted)),
-      showCall_(new Link),
+      action_(new Link),
       relatedFlow_(new FlowLayout(6)),
       fixFlow_(new FlowLayout(6)) {
     setFocusPolicy(Qt::StrongFocus);
@@ -58,12 +60,17 @@ ProblemCard::ProblemCard(const Session& session)
     column->setContentsMargins(kIndent, kTop, 14, kTop + 1);
     column->addLayout(heading);
     column->addWidget(cause_);
-    column->addWidget(showCall_, 0, Qt::AlignLeft);
+    column->addWidget(action_, 0, Qt::AlignLeft);
     column->addLayout(relatedFlow_);
     column->addLayout(fixFlow_);
-    showCall_->setText("Show that call");
-    showCall_->setObjectName("showCall");
-    connect(showCall_, &Link::clicked, this, [this] { session_.document.showCall(otherCall()); });
+    action_->setObjectName("problemAction");
+    connect(action_, &Link::clicked, this, [this] {
+        if (const int call = otherCall(); call != 0) {
+            session_.document.showCall(call);
+        } else {
+            askForNeededValues(session_.document, window());
+        }
+    });
     connect(place_, &Link::clicked, this, [this] {
         const SourcePos where = problem_.where;
         session_.selection.selectProblem(index_);
@@ -75,16 +82,21 @@ void ProblemCard::setProblem(int index, const std::vector<Fix>& fixes) {
     index_ = index;
     problem_ = session_.document.outcome().diagnostics[static_cast<std::size_t>(index)];
     QString message = qs(problem_.message.text()).remove('`');
+    const bool asks = !valuesAskedBy(problem_).empty();
+    const bool isOfCall = otherCall() != 0;
     if (problem_.pool != kNoPool && !message.contains(qs(session_.pool(problem_.pool).name))) {
         message.prepend(qs(session_.pool(problem_.pool).name) + ": ");
+    }
+    if (const qsizetype flags = message.lastIndexOf(": give -D "); asks && flags > 0) {
+        message.truncate(flags);
     }
     message_->setText(message);
     message_->setToolTip(plainToolTip(qs(entryOf(problem_.code).name)));
     setAccessibleName(message);
     setAccessibleDescription(qs(problem_.cause.text()));
-    // The link does what the cause tells a user of the command line.
-    setOptionalText(cause_, otherCall() != 0 ? QString() : qs(problem_.cause.text()).remove('`'));
-    showCall_->setVisible(otherCall() != 0);
+    setOptionalText(cause_, isOfCall ? QString() : qs(problem_.cause.text()).remove('`'));
+    action_->setText(isOfCall ? "Show that call" : "Give values…");
+    action_->setVisible(isOfCall || asks);
     place_->setText(plainCaption(placeOf(problem_.where)));
     place_->setVisible(problem_.where.line > 0);
     showRelated();

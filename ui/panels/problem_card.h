@@ -46,7 +46,8 @@ private:
     QLabel* message_;
     Link* place_;
     QLabel* cause_;
-    Link* showCall_;
+    /// Does what the problem tells a user of the command line to do.
+    Link* action_;
     FlowLayout* relatedFlow_;
     FlowLayout* fixFlow_;
     std::vector<Link*> related_;

@@ -21,6 +21,7 @@ public:
 
     PrimFunc* primFunc(py::Function& function) override;
     void compile(PrimFunc& kernel, const py::Arguments& args) override;
+    void handOver(const py::Arguments& args) override;
     std::optional<py::Value> intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) override;
     std::optional<py::Value> callUnknown(py::Interpreter& in, const py::Opaque& callee,
                                          const py::Arguments& args) override;

@@ -142,14 +142,20 @@ std::optional<Value> CallFollower::callUnknown(py::Interpreter& in, const py::Op
     if ((callee.path == "pytest.skip" || callee.path == "pytest.xfail") && in.frame().function != nullptr) {
         skipping_ = skipping_ || (!guessing_ && in.guards().empty());
     }
-    const Node* site = in.currentCall();
+    if (!callee.path.starts_with("pytest.")) {
+        handOver(args);
+    }
+    return Script::callUnknown(in, callee, args);
+}
+
+void CallFollower::handOver(const py::Arguments& args) {
+    const Node* site = in().currentCall();
     const bool decorates = site != nullptr && std::ranges::count(site->parent->extra, site) > 0;
-    if (!decorates && !callee.path.starts_with("pytest.") && building_.empty()) {
+    if (following_ && !decorates && building_.empty()) {
         for (const Value argument : args.values()) {
             callHanded(argument, 0);
         }
     }
-    return Script::callUnknown(in, callee, args);
 }
 
 void CallFollower::callHanded(Value value, int depth) {

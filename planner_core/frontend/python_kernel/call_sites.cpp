@@ -23,7 +23,9 @@ std::string keyOf(const FoundCall& call, const Defines& defines) {
 OwnCall describeCall(const EntryCalls& found, std::size_t index, const Defines& defines) {
     constexpr std::size_t kLongestShown = 60;
     const FoundCall& call = found.calls[index];
-    OwnCall own{.number = static_cast<int>(index) + 1, .line = call.line, .isPlain = call.isPlain};
+    OwnCall own{.number = static_cast<int>(index) + 1,
+                .line = call.line,
+                .isPlain = call.isPlain && call.state == found.calls.front().state};
     std::vector<std::string> values;
     for (const auto& [name, place, value, hash] : call.arguments) {
         const std::string text = value ? value->asDefine().value_or(value->expression) : "?";

@@ -59,6 +59,8 @@ public:
     virtual py::Value constant(std::string_view name);
     /// `tilelang.compile(kernel, ...)`, or a `jit` around it.
     virtual void compile(PrimFunc& kernel, const py::Arguments& args);
+    /// Before a call of code that is not read, which may call the functions among `args`.
+    virtual void handOver(const py::Arguments& /*args*/) {}
 
     std::optional<py::Value> importModule(py::Interpreter& in, std::string_view name) override;
     std::optional<py::Value> enterLoop(py::Interpreter& in, const py::Node& loop, py::Value iterable) override;

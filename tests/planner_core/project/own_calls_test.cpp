@@ -104,6 +104,8 @@ void addUnknownCalls() {
     callsRow("a dict that unknown code has had",
              make + "if __name__ == '__main__':\n d = {'n': 2}\n vendor.tune(d)\n make(d['n'])", "undecided ?");
     callsRow("a lambda for unknown code", make + "make(2)\nvendor.time(lambda: make(300))", "rejected 300 of 2");
+    callsRow("a lambda for TileLang's profiler", make + "make(2)\ntilelang.profiler.do_bench(lambda: make(300))",
+             "rejected 300 of 2");
     callsRow("the factory for unknown code", make + "make(2)\nvendor.pool(make, [300])", "undecided ? of 2");
     callsRow("a function that nothing calls", make + "make(2)\ndef bench():\n make(300)", "rejected 300 of 2");
     callsRow("a wrapper for other files", make + "make(2)\ndef run(x):\n make(x)", "accepted 2");

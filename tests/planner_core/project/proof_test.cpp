@@ -170,8 +170,9 @@ void ProofTest::sparesTheFilesOwnValues() {
 }
 
 void ProofTest::sparesTheLastOfManyCalls() {
-    const auto opened = open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"},
-                                      "for tag in range(200):\n    build(4096 if tag == 199 else 512, tag=tag)\n"));
+    const auto opened =
+        open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"},
+                      "build()\nfor tag in range(200):\n    build(4096 if tag == 199 else 512, tag=tag)\n"));
     const PreparedWrite write = opened.prepare(opened.pinning("b", 2048));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "{a: 0, b: 2048 if size == 1024 else size}"));
@@ -193,7 +194,7 @@ void ProofTest::sparesACallThatIsGivenAnObject() {
                                                     {"a, b = [T.alloc_shared((size.value,), 'uint8') for _ in (0, 1)]",
                                                      "T.copy(a, b)", "T.annotate_buffer_versions({a: 1, b: 1})",
                                                      "T.annotate_buffer_offsets({a: 0, b: 1024})"},
-                                                    call));
+                                                    (parameter == "size"s ? "" : "build()\n") + std::string(call)));
         const PreparedWrite write = opened.prepare(opened.pinning("b", 64));
         QVERIFY2(write.obstacles.empty() && contains(write.after.text, "b: 64 if size") &&
                      contains(write.after.text, " else 1024}"),
@@ -212,7 +213,7 @@ void ProofTest::sparesACallThatNoDefineGives_data() {
     QTest::newRow("a global") << "" << "N" << "N = 64\nfor N in (64, @): build()";
     QTest::newRow("a helper's global")
         << "" << "get()"
-        << "N = 64\ndef get(): return N\nif __name__ == '__main__':\n    N = @\n    build()";
+        << "N = 64\ndef get(): return N\nbuild()\nif __name__ == '__main__':\n    N = @\n    build()";
     QTest::newRow("a class") << "" << "C.n" << "class C: n = 64\nfor m in (64, @):\n    C.n = m\n    build()";
     QTest::newRow("a tensor") << "x" << "x.shape[0]" << "import torch\nfor m in (64, @): build(torch.empty(m))";
     QTest::newRow("an object") << "o" << "o.n"
@@ -244,20 +245,20 @@ void ProofTest::refusesWhereAReplayedCallCannotBeSpared() {
         open(fileWith("f=lambda: 64",
                       {"a, b = [T.alloc_shared((f(),), 'uint8') for _ in (0, 1)]", "T.copy(a, b)",
                        "T.annotate_buffer_versions({a: 1, b: 1})", "T.annotate_buffer_offsets({a: 0, b: f()})"},
-                      "build(lambda: 512)\n"));
+                      "build(); build(lambda: 512)\n"));
     QVERIFY(contains(join(opened.prepare(opened.pinning("b", 256)).obstacles, "\n"),
                      "For line 11, the layout would break"));
 }
 
 void ProofTest::sparesACallThatWouldComeIntoDoubt() {
-    const auto opened = open(fileWith("size=1024", doubling("size"), "build(192 * 1024)\n"));
+    const auto opened = open(fileWith("size=1024", doubling("size"), "build()\nbuild(192 * 1024)\n"));
     const PreparedWrite write = opened.prepare(withTwoVersions(opened));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "{a: 2 if size == 1024 else 1}"));
 }
 
 void ProofTest::notesADoubtThatNoConditionAvoids() {
-    const auto opened = open(fileWith("f=lambda: 1024", doubling("f()"), "build(lambda: 192 * 1024)\n"));
+    const auto opened = open(fileWith("f=lambda: 1024", doubling("f()"), "build()\nbuild(lambda: 192 * 1024)\n"));
     const PreparedWrite write = opened.prepare(withTwoVersions(opened));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "{a: 2}"));
@@ -266,10 +267,11 @@ void ProofTest::notesADoubtThatNoConditionAvoids() {
 
 void ProofTest::seesEveryCaseOfATest() {
     const auto prepare = [](int cases) {
-        const auto opened = open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"},
-                                          fmt::format("import pytest\n@pytest.mark.parametrize('n', range({0}))\n"
-                                                      "def test_it(n):\n    build(4096 if n == {0} - 1 else 512)\n",
-                                                      cases)));
+        const auto opened =
+            open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"},
+                          fmt::format("build()\nimport pytest\n@pytest.mark.parametrize('n', range({0}))\n"
+                                      "def test_it(n):\n    build(4096 if n == {0} - 1 else 512)\n",
+                                      cases)));
         return opened.prepare(opened.pinning("b", 2048));
     };
     QVERIFY(contains(prepare(300).after.text, "b: 2048 if size == 1024 else size"));
@@ -298,7 +300,7 @@ void ProofTest::replacesACallThatOnlyComputes() {
 void ProofTest::doesWithoutAShadowedLen() {
     const auto opened = open(fileWith(
         "n=4, len=64", {"p = [T.alloc_shared((len,), 'uint8') for _ in range(n)]", "for q in p:", "    T.copy(X, q)"},
-        "build(2)\n"));
+        "build()\nbuild(2)\n"));
     const PreparedWrite write = opened.prepare(opened.pinning("p[3]", 1024));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "if p[3:]:"));
@@ -311,7 +313,7 @@ void ProofTest::refusesWhenThereAreTooManyUses() {
 }
 
 void ProofTest::holdsNoOtherLayoutAgainstARejectedPlan() {
-    const auto opened = open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"}, "build(4096)\n"));
+    const auto opened = open(pairWith({"T.annotate_buffer_offsets({a: 0, b: size})"}, "build()\nbuild(4096)\n"));
     const PreparedWrite write = opened.prepare(opened.pinning("b", 512));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "{a: 0, b: 512}"));

@@ -15,14 +15,14 @@ private slots:
     void theWorstCallOpensAndAnotherIsPicked() {
         Editor e;
         e.openText("k.py", test::pairedKernel("k") + "k(4)\nk(16)\n");
-        QCOMPARE(e.find<QComboBox>("calls")->currentText(), "✗  line 17: rows=16");
+        QCOMPARE(e.find<QComboBox>("calls")->currentText(), "✗  Call 2, line 17: rows=16");
         QVERIFY(e.textOf("parameters").contains("2 calls: 1 rejected and 1 accepted"));
         e.click("calls");
         e.press("Home Return");
         QCOMPARE(*e.block("a").bytes, 16 * kKiB);
         QCOMPARE(e.verdict(), Verdict::Rejected);
         QVERIFY(e.textOf("problems").contains("call 2 (rows=16) is rejected"));
-        e.click("showCall");
+        e.click("problemAction");
         QCOMPARE(*e.block("a").bytes, 64 * kKiB);
         e.press("Ctrl+Z");
         QCOMPARE(e.find<QComboBox>("calls")->currentIndex(), 0);
@@ -34,7 +34,7 @@ private slots:
         e.pinAt("b", 8 * kKiB);
         QCOMPARE(*e.block("a").bytes, 8 * kKiB);
         QVERIFY(e.textOf("verdict").startsWith("Rejected"));
-        QCOMPARE(e.find<QComboBox>("calls")->itemText(1), "✗  line 17: rows=8");
+        QCOMPARE(e.find<QComboBox>("calls")->itemText(1), "✗  Call 2, line 17: rows=8");
         e.press("Ctrl+Z");
         QCOMPARE(e.textOf("verdict"), "Accepted");
     }
@@ -51,7 +51,7 @@ private slots:
     void anOldPlanKeepsItsValuesUntilACallIsPicked() {
         Editor e;
         e.folder.write("k.py", test::pairedKernel("k") + "k(16)\n");
-        e.openText("old.tileplan", R"({"format": 1, "source": "k.py"})");
+        e.open(e.folder.write("old.tileplan", R"({"format": 1, "source": "k.py"})"));
         QCOMPARE(*e.block("a").bytes, 32 * kKiB);
         QVERIFY(!e.document.hasUnsavedWork());
         e.click("calls");
@@ -70,6 +70,8 @@ private slots:
         QCOMPARE(e.textOf("note"), "Give at least one value.");
         e.type("4");
         e.press("Tab");
+        e.enter("1.5");
+        QVERIFY(e.textOf("note").contains("a shape must hold integers"));
         e.enter("64");
         QCOMPARE(e.verdict(), Verdict::Accepted);
         QCOMPARE(*e.block("b").bytes, kKiB);
