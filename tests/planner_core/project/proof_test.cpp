@@ -339,7 +339,7 @@ void ProofTest::usesNoSplatsForTileLangAscend() {
                              "      a = T.alloc_ub((n,), 'int8')\n      b = T.alloc_ub((n,), 'int8')\n"
                              "      T.annotate_address({})\n"
                              "      T.copy(X, a)\n      T.copy(X, b)\n      T.copy(a, X)\n      T.copy(b, X)\n"
-                             "  return main\nbuild(256)\n",
+                             "  return main\nbuild()\nbuild(256)\n",
                              kBump, map));
         const PreparedWrite write = opened.prepare(offset ? opened.pinning(name, *offset) : freeing(opened, name));
         const std::string& text = write.after.text;
