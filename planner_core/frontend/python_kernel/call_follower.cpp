@@ -259,11 +259,11 @@ FoundCall CallFollower::describe(const EntryPoint& entry, const Chain& chain) {
 }
 
 const Node* CallFollower::callSite() {
-    const std::span<py::Frame* const> frames = in().frames();
-    const auto own = std::find_if(frames.rbegin(), frames.rend(), [&](const py::Frame* frame) {
-        return frame->call != nullptr && frame->call->tree == outline().tree.get();
-    });
-    return own == frames.rend() ? nullptr : (*own)->call;
+    const Node* site = nullptr;
+    for (const py::Frame* frame : in().frames()) {
+        site = frame->call != nullptr && frame->call->tree == outline().tree.get() ? frame->call : site;
+    }
+    return site;
 }
 
 FoundCall::Kind CallFollower::kindOfPlace(bool& mayFail) {

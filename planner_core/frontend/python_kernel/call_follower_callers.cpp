@@ -11,7 +11,6 @@ namespace tileplan::pykernel {
 namespace {
 
 using py::Node;
-using py::NodeKind;
 using py::Value;
 
 /// Of one test. Most differ in values that the kernel is not given.
