@@ -249,7 +249,7 @@ Value EntryEvaluation::descend(py::Function& function) {
 }
 
 PrimFunc* EntryEvaluation::walkPrimFunc(py::Function& function) {
-    PrimFunc* kernel = Script::primFunc(function);
+    PrimFunc* kernel = CallFollower::primFunc(function);
     std::vector<Value> parameters;
     for (std::size_t i = 0; i < function.node->items.size(); ++i) {
         const Value declared = in().annotation(function, i).value_or(function.defaults[i].value_or(Value::ellipsis()));

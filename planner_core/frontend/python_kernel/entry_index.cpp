@@ -45,7 +45,7 @@ std::vector<std::string_view> namesBoundBy(const Node& statement) {
 }
 
 template <typename Map>
-const typename Map::mapped_type& foundOrEmpty(const Map& map, const typename Map::key_type& key) {
+const Map::mapped_type& foundOrEmpty(const Map& map, const typename Map::key_type& key) {
     static const typename Map::mapped_type kEmpty{};
     const auto found = map.find(key);
     return found == map.end() ? kEmpty : found->second;
@@ -116,6 +116,7 @@ void EntryIndex::findCallers(const Outline& outline) {
         }
     }
     std::vector<std::string_view> waiting;
+    waiting.reserve(spelled_.size());
     for (const auto& entry : spelled_) {
         waiting.push_back(entry.first);
     }
