@@ -107,8 +107,10 @@ Value EntryEvaluation::resolveOne(const Inputs& inputs, std::size_t index) {
     }
     const std::optional<Value> tuned = lookUp(inputs.config, name);
     const std::optional<Value> standard = step.builder->defaults[index];
-    const bool keepsDefault = request_.defaultsFirst && standard && !(inputs.nested && passed) &&
-                              !(standard->isNone() && tuned && !passed && !tuned->isOpaque());
+    // With the defaults first, autotuning still fills in what is left at None.
+    const bool isFilledIn = standard && standard->isNone() && tuned && !passed && !tuned->isOpaque();
+    const bool isOwnArgument = inputs.nested && passed;
+    const bool keepsDefault = request_.defaultsFirst && standard && !isOwnArgument && !isFilledIn;
     if (passed && !keepsDefault) {
         return passed->isUnknown() ? lacking(fmt::format("the argument {} of {}", name, callOnLine(step.line)))
                                    : declare(name, *passed, callOnLine(step.line));
