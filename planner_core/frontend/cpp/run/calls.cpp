@@ -152,7 +152,7 @@ Cell& Machine::call(const Node& node, Cell* made) {
         index = overriders.at(index);
     }
     // There is one TPipe, but it is not known which pool or allocator this is.
-    if (object.vagueAt && function.span.file == kPreludeFile && typeOf(arguments[0]).name != "TPipe" &&
+    if (object.vagueAt && inUserCode() && function.span.file == kPreludeFile && typeOf(arguments[0]).name != "TPipe" &&
         allocates(index) && processor_ != Processor::Host && function.name != "InitBufHandle") {
         doubt(siteOf(node).place, Message("it is not known which object {} is called on", function.name));
     }
