@@ -41,7 +41,7 @@ public:
                 const auto next = nextElement(iterable, iterator);
                 if (cause_) {
                     const Value rest = iterator != nullptr ? Value(iterator) : iterable;
-                    expose(in_, {&rest, 1}, Reach::Calls, Until::Now, *cause_);
+                    expose(in_, {&rest, 1}, Reach::Calls, Until::Now, cause_);
                     return runUndecided(
                         iterator != nullptr && !iterable.is(Type::Range) ? standingFor(in_, *cause_, {rest}) : *cause_);
                 }

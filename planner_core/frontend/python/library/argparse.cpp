@@ -91,10 +91,7 @@ private:
         std::optional<Value> value = args.keyword("default");
         if (flagArgument(in, args, "required") || (positional && count != "?" && count != "*")) {
             value = nameValue(in, name, in.unknown("the command-line argument " + std::string(name)), true);
-        } else if (!isFirst) {
-            return;
-
-        } else if (!value && defaults_->attributes.find(name)) {
+        } else if (!isFirst || (!value && defaults_->attributes.find(name))) {
             return;
         } else if (!value && (action == "store_true" || action == "store_false")) {
             value = Value::boolean(action == "store_false");
