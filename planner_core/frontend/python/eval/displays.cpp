@@ -1,4 +1,4 @@
-#include <algorithm>
+
 #include <array>
 
 #include "planner_core/frontend/python/eval/eval.h"
@@ -55,25 +55,23 @@ private:
         In in = *in_;
         if (const auto iterable = std::exchange(first_, std::nullopt)) {
             loops_.push_back(iterate(in, *iterable));
-            bound_ = 0;
         }
         while (!loops_.empty()) {
-            bound_ = loops_.size() - 1;
-            const Node& clause = *node_->items[bound_];
+            const Node& clause = *node_->items[loops_.size() - 1];
             const auto value = advance(in, *loops_.back());
             if (!value) {
                 loops_.pop_back();
                 continue;
             }
             assign(in, *clause.target, *value);
-            ++bound_;
+
             if (!passes(clause)) {
                 continue;
             }
             if (loops_.size() == node_->items.size()) {
                 return true;
             }
-            loops_.push_back(iterate(in, eval(in, *node_->items[bound_]->value)));
+            loops_.push_back(iterate(in, eval(in, *node_->items[loops_.size()]->value)));
         }
         return false;
     }
@@ -93,10 +91,8 @@ private:
     }
 
     Value standIn(Value cause) {
-        for (const Node* clause : node_->items.subspan(bound_)) {
-            const Value source = clause != node_->items[bound_] || bound_ >= std::max<std::size_t>(loops_.size(), 1)
-                                     ? eval(*in_, *clause->value)
-                                     : Value();
+        for (const Node* clause : node_->items) {
+            const Value source = clause != node_->items.front() ? eval(*in_, *clause->value) : Value();
             assign(*in_, *clause->target, standingFor(*in_, cause, {isFlat(*in_, source) ? Value() : source}));
             for (const Node* condition : clause->items) {
                 eval(*in_, *condition);
@@ -110,8 +106,6 @@ private:
     Scope* scope_;
     std::optional<Value> first_;
     std::vector<Iterator*> loops_;
-    /// The clauses whose variables have their values.
-    std::size_t bound_ = 0;
 };
 
 }  // namespace

@@ -185,7 +185,10 @@ private:
         const Method* method = callee.value_or(Value()).as<Method>();
         auto* function = (method != nullptr ? method->function : callee.value_or(Value())).as<Function>();
         if (function == nullptr) {
-            return onlyReads(*call.value, callee) && isFlat(in_, value);
+            // `max(a, b)` gives back one of its arguments.
+            const bool chooses =
+                call.items.size() + call.keys.size() > 1 && (call.calleeName() == "max" || call.calleeName() == "min");
+            return !chooses && onlyReads(*call.value, callee) && isFlat(in_, value);
         }
         const Nodes parameters = function->node->items;
         auto parameter = std::ranges::find(parameters, argument.name, &Node::name);

@@ -133,6 +133,8 @@ void PythonPartialTest::values_data() {
     row("the same list in doubt", "l = m = [1]\nvendor.fill(l)\nx = l is m", "True");
     row("put where a kept callback writes",
         "class C: pass\nc = C()\nc.l = [0]\nvendor.keep(lambda: c.l.append(1))\nc.l = x = [2]\nvendor.run()", "?x");
+    row("after an unknown filter", "l, m = [1], [2]\n[z.append(3) for z in (l, m) if u]\nx = len(m)", "?x");
+    row("chosen by a callback", "l, m = [1], [2]\nvendor.keep(lambda: max(l, m).append(3))\nx = len(m)", "?x");
     row("unknown base", "class C(vendor.Base):\n n = 2\nx = C().n", "?x");
     row("star import", "from vendor import *\nx = LANES", "?x");
     row("required option", "import argparse\np = argparse.ArgumentParser()\np.add_argument('n')\nx = p.parse_args().n",
