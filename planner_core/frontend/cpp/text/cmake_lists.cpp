@@ -24,6 +24,7 @@ std::optional<cmake::Project> readProjectOf(const fs::path& source, const Define
             roots.push_back(folder);
         }
     }
+    std::optional<cmake::Project> possible;
     for (const fs::path& root : roots | std::views::reverse) {
         // Scripts seldom name a header.
         const bool isHeader = file.extension() == ".h" || file.extension() == ".hpp";
@@ -33,7 +34,7 @@ std::optional<cmake::Project> readProjectOf(const fs::path& source, const Define
             request.takesTheWay = true;
             project = cmake::readProject(request);
         }
-        if (!project.leadsToFile) {
+        if (!project.leadsToFile && project.settings.gaps.empty()) {
             continue;
         }
         // Paths are shown as the user gave the file's.
@@ -47,9 +48,12 @@ std::optional<cmake::Project> readProjectOf(const fs::path& source, const Define
         for (BuildGap& gap : project.settings.gaps) {
             gap.where.file = fs::path(gap.where.file).lexically_proximate(base).string();
         }
-        return project;
+        if (project.leadsToFile) {
+            return project;
+        }
+        possible = std::move(project);
     }
-    return std::nullopt;
+    return possible;
 }
 
 bool mentionsMacro(std::string_view text, const std::string& name) {

@@ -60,7 +60,12 @@ public:
             project_.settings.gaps.push_back({where_, "the CMake project is too long or too deep to follow", "", true});
         }
         project_.leadsToFile = project_.leadsToFile || targets_.leadsToFile();
-        targets_.describe(project_.settings);
+        if (project_.leadsToFile) {
+            targets_.describe(project_.settings);
+        } else if (const SourcePos& where = targets_.unknownSource(); where.line > 0) {
+            return {.skippedTheWay = project_.skippedTheWay,
+                    .settings = {.gaps = {{where, "it is not known whether this builds the file"}}}};
+        }
         return std::move(project_);
     }
 

@@ -28,6 +28,7 @@ struct Project {
     bool leadsToFile = false;
     /// It skips an `if` that adds a folder on the way to the file.
     bool skippedTheWay = false;
+    /// If it does not lead to the file: a gap where it may, and else no gap.
     BuildSettings settings;
     /// The variables that yield to the user, with their values.
     Defines openVariables;

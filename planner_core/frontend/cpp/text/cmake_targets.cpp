@@ -26,6 +26,9 @@ Strings flagsOf(const std::string& property, const std::string& item, bool isSys
     if (property == kDefinitions) {
         return {surely(item).starts_with("-D") ? item : "-D" + item};
     }
+    if (property == "PRECOMPILE_HEADERS" && item.starts_with('<') && item.ends_with('>')) {
+        return {"-include", item.substr(1, item.size() - 2)};
+    }
     if (property == "INCLUDE_DIRECTORIES" || property == "PRECOMPILE_HEADERS") {
         return {property == "PRECOMPILE_HEADERS" ? "-include" : isSystem ? "-isystem" : "-I", item};
     }
@@ -89,8 +92,9 @@ bool Targets::isAboveFile(std::size_t folder) const {
 void Targets::addSources(const Strings& words) {
     Target& target = targetNamed(words[0]);
     for (const std::string& word : entryOf("", {words.begin() + 1, words.end()}).words) {
-        // A source that is not known may be the file.
-        leadsToFile_ = leadsToFile_ || (word.ends_with(kUnknown) && isAboveFile(open_.back()));
+        if (word.ends_with(kUnknown) && isAboveFile(open_.back())) {
+            unknownSource_ = where_;
+        }
         if (isSource(word) && target.builds.line == 0) {
             target.builds = where_;
             builders_.push_back(words[0]);

@@ -26,6 +26,8 @@ public:
     bool has(const std::string& name) const { return targets_.contains(name); }
     /// Whether it has named the file, or a source beside it.
     bool leadsToFile() const { return leadsToFile_; }
+    /// Where a target is given a source that is not known, and may be the file; no line if none is.
+    const SourcePos& unknownSource() const { return unknownSource_; }
     /// Adds the flags of the targets that build the file; if none does, of all in the nearest folder.
     void describe(BuildSettings& settings) const;
 
@@ -80,6 +82,7 @@ private:
     Strings builders_;
     Entries ofSource_;
     bool leadsToFile_ = false;
+    SourcePos unknownSource_;
     /// Those of the command that is being obeyed.
     SourcePos where_;
     bool isUnsure_ = false;

@@ -193,6 +193,12 @@ private slots:
                  "64 accepted");
     }
 
+    void doubtsAProjectThatMayBuildTheFile() {
+        const Files project = {{"CMakeLists.txt", "add_compile_options(-include a.h)\nadd_library(k $ENV{SOURCES})"}};
+        QCOMPARE(resultOf(tiled(), project), "64 undecided unknown-value@CMakeLists.txt:2");
+        QCOMPARE(resultOf(kernelWith(kSmall), project), "32 accepted");
+    }
+
     void doubtsWhatItCannotFollowInCMake() {
         for (const std::string script :
              {"my_flags(k)", "include(gone.cmake)", "find_package(Sizes)", "add_definitions(-DTILE=$ENV{N})",
