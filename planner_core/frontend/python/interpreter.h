@@ -104,8 +104,6 @@ enum class Pace : std::uint8_t {
     /// Errors are tolerated in every function, a loop that takes more than a few thousand steps is left with what it
     /// changes unknown, and sys.exit() does nothing. What stays known is still right.
     Quick,
-    /// The same as Quick, for code that is walked to find calls.
-    Skim,
 };
 
 struct State;

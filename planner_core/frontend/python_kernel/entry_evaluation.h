@@ -31,7 +31,7 @@ public:
 
     PrimFunc* primFunc(py::Function& function) override;
     py::Value constant(std::string_view name) override;
-    bool isGiven(std::string_view name) const override { return defines_.contains(std::string(name)); }
+    bool isGiven(std::string_view name) const override { return request_.defines.contains(std::string(name)); }
     std::optional<py::Value> intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) override;
     void annotate(py::Interpreter& in, const py::Node& statement) override;
 

@@ -24,9 +24,8 @@ std::string_view qualifierOf(const Place& place, const Sources& sources) {
 }
 
 bool lacksHeader(const Sources& sources) {
-    return std::ranges::any_of(sources.missingHeaders, [&](const MissingHeader& header) {
-        return header.place.tokens.first < 0 || !sources.files[header.place.file].isSkipped(header.place.tokens.first);
-    });
+    return std::ranges::any_of(sources.missingHeaders,
+                               [&](const MissingHeader& header) { return sources.isCompiled(header.place); });
 }
 
 /// Arguments in braces, whose type is a parameter's.
