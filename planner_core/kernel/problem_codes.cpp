@@ -21,8 +21,8 @@ constexpr CodeEntry kCodes[] = {
      "The offset is not a multiple of the pool's alignment. For example, a buffer in UB must start at a multiple of "
      "32.",
      "Move it to an aligned offset.",
-     "Exceptions: it is only a warning where one of the vendor's allocators chose the offset, at a multiple of 32. In "
-     "Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not known."},
+     "Exception: in Ascend C it leaves the verdict undecided if one of the vendor's allocators chose the offset, at a "
+     "multiple of 32. The same holds if the buffer exists only under a condition that is not known."},
     {Code::OverCapacity, "over-capacity", Severity::Error, "{} ends past the end of its pool",
      "A buffer ends past the end of its pool, or of its `TBufPool`. Or `T.gemm_v0` moves more into L0A or L0B than "
      "that pool holds.",
@@ -47,7 +47,8 @@ constexpr CodeEntry kCodes[] = {
      "A buffer lies on bytes that library calls may use as scratch, or in the last 256 bytes of UB or L1. Those bytes "
      "exist on the chip, so the kernel can run.",
      "Move the buffer down, or check that the kernel makes no such call.",
-     "Exception: the verdict is undecided if the kernel makes such a call while the buffer is live."},
+     "Exception: the verdict is undecided if the kernel makes such a call while the buffer is live. In Ascend C, any "
+     "such call is enough."},
     {Code::HiddenL0Use, "hidden-l0-use", Severity::Doubt, "a gemm may overwrite {}",
      "A gemm moves its operands through L0A and L0B without declaring those bytes, and a buffer of the kernel may lie "
      "there.",
@@ -118,15 +119,14 @@ constexpr CodeEntry kCodes[] = {
      "A size, an offset, a count or a condition could not be evaluated. Or code that may allocate could not be read.",
      "Give the value with `-D`, or in the parameters of the editor. The message names it."},
     {Code::LibraryBuffers, "library-buffers", Severity::Doubt, "a library's buffers are not shown",
-     "Code that was not read, such as Matmul's, is given the `TPipe`. Its buffers are not shown, and the offsets after "
-     "them are estimates.",
+     "Code that was not read, such as Matmul's, takes memory that is not shown. If it is given the `TPipe`, the "
+     "offsets after that are estimates.",
      "Check that the pool has room for what the library takes."},
     {Code::StaticAssert, "static-assert", Severity::Error, "an assertion fails",
-     "A `static_assert` is false with these values, so the file does not compile.",
-     "Check the values, and the target."},
+     "A `static_assert` is false with these values, so the file does not compile.", "Check the values, and the target.",
+     "Exception: it leaves the verdict undecided if it may fail only because a type or a macro is not known."},
     {Code::UnreadCode, "unread-code", Severity::Doubt, "a statement could not be read",
-     "A C++ statement does not parse, so it is not known what it does.",
-     "It may need a header: give the folder with `-I`."},
+     "C++ code does not compile, and the kernel may depend on it.", "It may need a header: give the folder with `-I`."},
     {Code::MissingHeader, "missing-header", Severity::Doubt, "a header was not found",
      "An included file was not found. It may hold a value or a function that the layout needs.",
      "Give its folder with `-I`."},

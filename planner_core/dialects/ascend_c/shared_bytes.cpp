@@ -36,7 +36,6 @@ public:
                                                             : hazardOf(lower, higher);
             if (!cause.empty()) {
                 outcome_.diagnostics.push_back(overlapProblem(kernel_, lower, higher, Code::PossibleOverlap, cause));
-                outcome_.diagnostics.back().severity = Severity::Doubt;
                 if (++listed == kListedOverlaps) {
                     return;
                 }
@@ -66,8 +65,8 @@ private:
         if (!lifetimes_) {
             lifetimes_.emplace(kernel_);
         }
-        const Tenant one{lifetimes_->of(a.storage), a.range};
-        const Tenant other{lifetimes_->of(b.storage), b.range};
+        const Tenant one{a.storage, lifetimes_->of(a.storage), a.range};
+        const Tenant other{b.storage, lifetimes_->of(b.storage), b.range};
         const bool hasQueue = isQueue(a.storage) || isQueue(b.storage);
         if (!arePhased) {
             if (Message unseen = whatIsUnseen(a.storage, b.storage); !unseen.empty()) {
@@ -84,7 +83,7 @@ private:
             // One that is never written is a second name for the other's data.
             const auto clobber = !held.life.written      ? std::nullopt
                                  : arePhased && hasQueue ? findSureClobber(*kernel_.trace, held, over)
-                                                         : findPossibleClobber(held, over);
+                                                         : findPossibleClobber(*kernel_.trace, held, over);
             if (clobber && clobber->read >= 0) {
                 return {"{} is written on line {}, while {} may hold data that is read on line {}.",
                         kernel_.storages[writer->storage].name, lineOf(clobber->overwrite), name,
