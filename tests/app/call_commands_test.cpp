@@ -161,6 +161,8 @@ int main() {
                      report.dump().c_str());
             QCOMPARE(desk.run({"check", "k.asc", "--call", "1"}).exitCode, 0);
         }
+        desk.write("k.asc", kernel + "}");
+        QCOMPARE(desk.run({"check", "k.asc", "-D", "n=2*150"}).exitCode, 1);
     }
 };
 

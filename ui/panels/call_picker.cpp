@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QStylePainter>
 #include <algorithm>
+#include <set>
 
 #include "planner_core/base/text.h"
 #include "planner_core/formats/buffer_rows.h"
@@ -39,6 +40,29 @@ bool isInUse(const Preset& preset, const Kernel& kernel) {
         const auto given = preset.defines.find(parameter.name);
         return given == preset.defines.end() || given->second == parameter.value;
     });
+}
+
+std::set<std::string> namesThatVary(const std::vector<CallVerdict>& calls) {
+    std::set<std::string> names;
+    for (const CallVerdict& one : calls) {
+        std::vector<std::pair<std::string, std::string>> differing;
+        std::ranges::set_symmetric_difference(one.call.defines, calls.front().call.defines,
+                                              std::back_inserter(differing));
+        for (const auto& define : differing) {
+            names.insert(define.first);
+        }
+    }
+    return names;
+}
+
+/// With only the values that tell it from other calls, so that they are not elided.
+std::string titleOf(OwnCall call, const std::set<std::string>& varying) {
+    std::vector<std::string> values;
+    for (const auto& [name, value] : call.defines) {
+        values.insert(values.end(), varying.count(name), name + "=" + value);
+    }
+    call.values = values.empty() ? call.values : join(values, ", ");
+    return call.title();
 }
 
 }  // namespace
@@ -95,11 +119,12 @@ void CallPicker::refresh() {
     }
     const bool areAside = document_.reading()->calls->areAside;
     const std::vector<CallVerdict>& verdicts = document_.callVerdicts();
+    const std::set<std::string> varying = namesThatVary(verdicts);
     int row = areAside ? 1 : 0;
     for (const auto& [call, verdict] : verdicts) {
         if (call.line > 0) {
-            choices_->setItemText(row++,
-                                  markOf(verdict) + qs("  Call " + std::to_string(call.number) + ", " + call.title()));
+            choices_->setItemText(
+                row++, markOf(verdict) + qs("  Call " + std::to_string(call.number) + ", " + titleOf(call, varying)));
         }
     }
     const Kernel& kernel = document_.kernel();

@@ -165,7 +165,7 @@ QString RulerScene::explain(const Hit& hit) const {
             return describe(shown(), shown().outcome.blocks[hit.index], format).join(u'\n');
         case Hit::Kind::Problem: {
             const Diagnostic& problem = shown().outcome.diagnostics[hit.index];
-            return (oneLine(problem.message.text()) + u'\n' + oneLine(problem.cause.text())).trimmed();
+            return (oneLine(problem.message.withoutRequest().text()) + u'\n' + oneLine(problem.cause.text())).trimmed();
         }
         case Hit::Kind::Hole:
             return (rulerFor(hit.pool)->model.exact ? QStringLiteral("Free: ")

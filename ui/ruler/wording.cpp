@@ -112,7 +112,7 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
     for (const Diagnostic& problem : shown.outcome.diagnostics) {
         if (problem.severity != Severity::Hint && std::ranges::count(problem.storages, block.storage) > 0 &&
             ++described <= kMaxProblemsDescribed) {
-            lines << oneLine(problem.message.text());
+            lines << oneLine(problem.message.withoutRequest().text());
         }
     }
     return lines;
@@ -121,7 +121,7 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {
     const Kernel& kernel = shown.kernel;
     if (problem.storages.empty()) {
-        return oneLine(problem.message.text());
+        return oneLine(problem.message.withoutRequest().text());
     }
     const QString name = nameOf(kernel, problem.storages[0]);
     const Block* block = shown.outcome.blockOf(problem.storages[0]);
@@ -141,7 +141,7 @@ QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat 
     // The table's words fit beside a block, where they name it.
     const QString brief = qs(entryOf(problem.code).message);
     return brief.contains("{}") && !isOverlap(problem.code) ? QString(brief).replace("{}", name)
-                                                            : oneLine(problem.message.text());
+                                                            : oneLine(problem.message.withoutRequest().text());
 }
 
 QString whyImmovable(const Situation& now, StorageId storage) {

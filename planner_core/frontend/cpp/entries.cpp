@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/hardware/chips.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -237,39 +236,6 @@ Recording record(Recording recording, const Compilation& compilation, const Entr
     return recording;
 }
 
-/// Whether it is known, is aligned, and ends within its pool.
-bool plainlyFits(const Allocation& one, const std::vector<Pool>& pools) {
-    const auto pool = std::ranges::find(pools, one.pool, &Pool::name);
-    const auto address = one.addresses[0].number;
-    const auto bytes = bytesOf(one).number;
-    return one.problems.empty() && pool != pools.end() && address && bytes > 0 && *address + *bytes <= pool->capacity &&
-           (one.origin == AddressOrigin::Array || *bytes % kBlockBytes == 0) &&
-           (one.origin != AddressOrigin::Stated || *address % pool->alignment == 0);
-}
-
-/// Only the first pass of a loop is drawn, but the others must fit too.
-void doubtRepeats(Recording& recording, const Compilation& compilation, const Entry& entry,
-                  const std::stop_token& stop) {
-    const std::vector<Pool> pools = poolsOf(compilation.target, false);
-    const auto isUnknown = [](const Allocation& one) { return !bytesOf(one).number; };
-    if (entry.repeats.empty() || std::ranges::any_of(recording.allocations, isUnknown)) {
-        return;
-    }
-    Entry later{.functions = entry.functions};
-    const auto isDoubtful = [&](const Launch& launch) {
-        later.launch = launch;
-        const Recording other = record({}, compilation, later, stop);
-        return other.problems.size() > recording.problems.size() ||
-               !std::ranges::all_of(other.allocations, [&](const Allocation& one) { return plainlyFits(one, pools); });
-    };
-    if (entry.repeats.size() == kMostRepeats || std::ranges::any_of(entry.repeats, isDoubtful)) {
-        recording.report({.code = Code::UnknownValue,
-                          .where = compilation.sources.position(entry.launch.place),
-                          .message = "a later pass of this loop launches the kernel with values that may not fit",
-                          .cause = "Only the first pass is shown. Give the other values with -D to check them."});
-    }
-}
-
 }  // namespace
 
 std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop) {
@@ -278,7 +244,6 @@ std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_t
 
 Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
     Recording recording = record({}, compilation, entry, stop);
-    doubtRepeats(recording, compilation, entry, stop);
     for (const Diagnostic& doubt : entry.doubts) {
         recording.report(doubt);
     }

@@ -94,11 +94,20 @@ private:
     EntryCalls collect(const EntryPoint& entry, const Records& records, const std::optional<Fingerprint>& imported);
 
     // call_follower_callers.cpp
-    void runTest(py::Function& test);
+    /// Whether code that is not read has been given it, and may call it though the file does not.
+    bool isRunByOtherCode(const py::Function& function) const;
     /// With an unknown for each argument that is missing.
     void tryCall(py::Function& function, py::Arguments args = {});
     /// Calls what code that is not read is given, if that leads to an entry point.
-    void callHanded(py::Value value, int depth);
+    void callHanded(py::Value value);
+
+    // call_follower_tests.cpp
+    void runTests(py::Module& module, const std::vector<const py::Node*>& functions);
+    /// `cls` is null for a plain function.
+    void runTest(py::Function& test, py::Class* cls);
+    py::Value makeTestObject(py::Class& cls);
+    /// Calls those of these functions that a module or an instance has.
+    void setUp(py::Value owner, std::string_view names);
 
     const EntryIndex& index_;
     Fingerprints fingerprints_;
@@ -124,6 +133,10 @@ private:
     /// The file's own, in the order of their definition.
     std::vector<const py::Node*> definitions_;
     std::unordered_set<const py::Node*> called_;
+    /// Those with a decorator that is not read.
+    std::unordered_set<const py::Node*> registered_;
+    /// The arguments of each `parametrize` on a class.
+    std::unordered_map<const py::Class*, std::vector<py::Arguments>> classCases_;
 };
 
 }  // namespace tileplan::pykernel

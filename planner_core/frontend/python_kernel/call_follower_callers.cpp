@@ -13,43 +13,35 @@ namespace {
 using py::Node;
 using py::Value;
 
-/// Of one test. Most differ in values that the kernel is not given.
-constexpr std::size_t kMostCases = 4096;
-
-/// Each of `cases` with each row of one `parametrize`, up to `most` in all. A row that is skipped is `...`.
-std::vector<py::Arguments> expand(py::Interpreter& in, const std::vector<py::Arguments>& cases,
-                                  const py::Arguments& mark, std::size_t most) {
-    const Value given = mark.get(0, "argnames").value_or(Value());
-    std::vector<std::string_view> names = splitWords(given.asString().value_or(""));
-    for (const Value name : given.asItems().value_or(std::span<const Value>())) {
-        names.push_back(name.asString().value_or(""));
-    }
-    const auto rows = in.elements(mark.get(1, "argvalues").value_or(in.list({})));
-    if (!rows) {
-        return cases;
-    }
-    std::vector<py::Arguments> expanded;
-    for (const Value& row : *rows) {
-        if (row.is(py::Type::Ellipsis)) {
-            continue;
-        }
-        const auto values = names.size() == 1 ? std::span(&row, 1) : row.asItems().value_or(std::span<const Value>());
-        for (auto one = cases.begin(); one != cases.end() && expanded.size() < most; ++one) {
-            py::Arguments& args = expanded.emplace_back(*one);
-            for (std::size_t i = 0; i < std::min(names.size(), values.size()); ++i) {
-                args.keywords.emplace_back(names[i], values[i]);
-            }
-        }
-    }
-    return expanded;
-}
-
 /// Whether the `marks` of a `pytest.param` say that it is not run, or is known to fail.
 bool isSkipMark(Value marks) {
     const auto* mark = marks.as<py::Opaque>();
     const std::string_view path = mark != nullptr ? std::string_view(mark->path).substr(0, mark->path.find('(')) : "";
     return path == "pytest.mark.skip" || path == "pytest.mark.xfail" ||
            std::ranges::any_of(marks.asItems().value_or(std::span<const Value>()), isSkipMark);
+}
+
+/// What code that holds a container, an object or a module can take from it. An object gives its methods too.
+std::vector<Value> reachedFrom(py::Interpreter& in, Value value) {
+    if (const auto* module = value.as<py::Module>(); module != nullptr && module->tree != nullptr) {
+        std::vector<Value> variables;
+        for (const auto& variable : module->scope.variables.entries()) {
+            variables.push_back(variable.value.value_or(Value()));
+        }
+        return variables;
+    }
+    const auto* instance = value.as<py::Instance>();
+    std::vector<Value> parts = instance != nullptr || value.asItems() || value.is(py::Type::Dict)
+                                   ? py::contentsOf(value)
+                                   : std::vector<Value>();
+    for (py::Class* cls : instance != nullptr ? instance->cls->mro : std::vector<py::Class*>()) {
+        for (const auto& [name, found] : cls->attributes.entries()) {
+            if (found && found->is(py::Type::Function) && name != "__init__") {
+                parts.emplace_back(in.make<py::Method>(value, *found));
+            }
+        }
+    }
+    return parts;
 }
 
 }  // namespace
@@ -60,11 +52,11 @@ void CallFollower::runCallers(py::Module& module) {
 
     // Running one may define more.
     std::vector<const Node*> waiting = std::exchange(definitions_, {});
+    runTests(module, waiting);
     for (const Node* function : waiting) {
-        if (function->name.text.starts_with("test") && outermostFunction(*function) == function &&
-            !outline().builders.contains(function) && !isDeviceCode(*function)) {
-            runTest(*functionOf(function));
-            called_.insert(function);
+        if (index_.leadsToEntry(function) && !outline().builders.contains(function) && !isDeviceCode(*function) &&
+            isRunByOtherCode(*functionOf(function))) {
+            tryCall(*functionOf(function));
         }
     }
     guessing_ = true;
@@ -82,35 +74,24 @@ void CallFollower::runCallers(py::Module& module) {
     } while (!definitions_.empty());
 }
 
-void CallFollower::runTest(py::Function& test) {
-    // One that the file calls itself, with arguments that no test runner would have, is only named like a test.
-    const bool lacksArguments = decorations(test).parametrize.empty() && test.owner == nullptr &&
-                                std::ranges::count(test.defaults, false, &std::optional<Value>::has_value) > 0;
-    if (hasDecorator(*test.node, "skip xfail") || (lacksArguments && called_.contains(test.node))) {
-        return;
+bool CallFollower::isRunByOtherCode(const py::Function& function) const {
+    const auto mentions = [&](const auto& isIt) { return std::ranges::any_of(outline().tree->nodes, isIt); };
+    if (registered_.contains(function.node)) {
+        // One that the file calls itself is presumably only wrapped, unless torch has made an operator of it.
+        return !called_.contains(function.node) || mentions([](const Node& node) {
+            return node.lastName() == "ops" && py::dottedName(node) == "torch.ops";
+        });
     }
-    std::vector<py::Arguments> cases(1);
-    try {
-        for (const py::Arguments& mark : decorations(test).parametrize) {
-            cases = expand(in(), cases, mark, kMostCases + 1);
-        }
-    } catch (const py::PythonError&) {
-        cases = {{}};
-    }
-    if (cases.size() > kMostCases && index_.leadsToEntry(test.node)) {
-        cut(nullptr, test.node->position(), {"this test has more than {} cases", formatGrouped(kMostCases)}, true);
-    }
-    cases.resize(std::min(cases.size(), kMostCases));
-    for (const py::Arguments& args : cases) {
-        tryCall(test, args);
-        skipping_ = false;
-    }
+    // Autograd runs the backward pass of a function whose forward pass has run.
+    const auto isRunForward = [&](const Node* one) { return one->name == "forward" && called_.contains(one); };
+    return function.node->name == "backward" && std::ranges::any_of(function.node->parent->body, isRunForward) &&
+           mentions([](const Node& node) { return node.calleeName() == "backward" || node.calleeName() == "grad"; });
 }
 
 void CallFollower::tryCall(py::Function& function, py::Arguments args) {
     const py::Nodes parameters = function.node->items;
     if (function.owner != nullptr && !parameters.empty() && !hasDecorator(*function.node, "staticmethod classmethod") &&
-        !function.owner->attributes.find("__init__")) {
+        !args.keyword(parameters.front()->name.text) && !function.owner->attributes.find("__init__")) {
         // As a test runner makes its classes.
         args.keywords.emplace_back(parameters.front()->name.text, in().make<py::Instance>(function.owner));
     }
@@ -135,6 +116,15 @@ std::optional<Value> CallFollower::callUnknown(py::Interpreter& in, const py::Op
     if (!following_) {
         return Script::callUnknown(in, callee, args);
     }
+    if (callee.path == "pytest.mark.parametrize") {
+        const Value mark = *Script::callUnknown(in, callee, args);
+        return in.function("parametrize", [this, args, mark](py::Interpreter& inner, const py::Arguments& applied) {
+            if (const auto* cls = applied.get(0).value_or(Value()).as<py::Class>()) {
+                classCases_[cls].push_back(args);
+            }
+            return inner.call(mark, applied);
+        });
+    }
     if (callee.path == "pytest.param" && isSkipMark(args.keyword("marks").value_or(Value()))) {
         return Value::ellipsis();
     }
@@ -143,6 +133,13 @@ std::optional<Value> CallFollower::callUnknown(py::Interpreter& in, const py::Op
     }
     if (!callee.path.starts_with("pytest.")) {
         handOver(args);
+        const auto* decorated = args.get(0).value_or(Value()).as<py::Function>();
+        if (decorated != nullptr && std::ranges::count(decorated->node->extra, in.currentCall()) > 0) {
+            registered_.insert(decorated->node);
+        } else if (callee.captured != nullptr && !callee.inert) {
+            // It stands for one of these, as when an unknown picks a function from a dict.
+            handOver({{callee.captured}});
+        }
     }
     return Script::callUnknown(in, callee, args);
 }
@@ -151,15 +148,20 @@ void CallFollower::handOver(const py::Arguments& args) {
     const Node* site = in().currentCall();
     const bool decorates = site != nullptr && std::ranges::count(site->parent->extra, site) > 0;
     if (following_ && !decorates && building_.empty()) {
-        for (const Value argument : args.values()) {
-            callHanded(argument, 0);
+        std::vector<Value> pending = args.values();
+        std::unordered_set<const py::Object*> seen;
+        for (std::size_t next = 0; next < pending.size(); ++next) {
+            const Value value = pending[next];
+            if (value.object() != nullptr && !value.is(py::Type::Str) && seen.insert(value.object()).second) {
+                callHanded(value);
+                std::ranges::copy(reachedFrom(in(), value), std::back_inserter(pending));
+            }
         }
+        in().spend(std::ssize(pending) / 16);
     }
 }
 
-void CallFollower::callHanded(Value value, int depth) {
-    constexpr int kDeepest = 2;
-    constexpr std::size_t kLongest = 64;
+void CallFollower::callHanded(Value value) {
     Value inner = value;
     if (const auto* method = value.as<py::Method>()) {
         inner = method->function;
@@ -168,10 +170,6 @@ void CallFollower::callHanded(Value value, int depth) {
     }
     auto* function = inner.as<py::Function>();
     if (function == nullptr) {
-        const bool isShort = value.asItems() ? value.asItems()->size() <= kLongest : value.is(py::Type::Dict);
-        for (const Value part : depth < kDeepest && isShort ? py::contentsOf(value) : std::vector<Value>()) {
-            callHanded(part, depth + 1);
-        }
         return;
     }
     const bool isBuilder = outline().builders.contains(function->node);

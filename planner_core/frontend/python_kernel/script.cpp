@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/bytes.h"
 #include "planner_core/frontend/python_kernel/annotations/recorder.h"
 #include "planner_core/frontend/python_kernel/common_intrinsics.h"
 #include "planner_core/frontend/python_kernel/effect_log.h"
@@ -21,6 +22,17 @@ bool isReference(const py::Function* function, const Node& target) {
                return parameter->name == target.name && parameter->other != nullptr &&
                       parameter->other->source().ends_with("Ref");
            });
+}
+
+/// Of a lone list of integers, where numpy's does not wrap around.
+std::optional<Value> productOf(const py::Arguments& args) {
+    const auto items = args.values().size() == 1 && args.get(0) ? args.get(0)->asItems() : std::nullopt;
+    std::optional<std::int64_t> product = items && !items->empty() ? std::optional<std::int64_t>(1) : std::nullopt;
+    for (const Value item : items.value_or(std::span<const Value>())) {
+        product =
+            product && item.is(py::Type::Int) && item.asInt() ? checkedMultiply(*product, *item.asInt()) : std::nullopt;
+    }
+    return product ? std::optional(Value::integer(*product)) : std::nullopt;
 }
 
 Value outputOf(py::Interpreter& in, const py::Function& function, Value index) {
@@ -193,10 +205,17 @@ std::optional<Value> Script::callUnknown(py::Interpreter& in, const py::Opaque& 
     if (callee.path == "pytest.param") {
         return args.positional.size() == 1 ? args.positional.front() : in.tuple(args.positional);
     }
+    const Node* site = in.currentCall();
+    if ((callee.path == "tqdm.tqdm" || callee.path == "tqdm.auto.tqdm") && args.get(0) && site != nullptr &&
+        site->parent->kind == NodeKind::For) {
+        return args.get(0);
+    }
+    if (const auto product = callee.path == "numpy.prod" ? productOf(args) : std::nullopt) {
+        return product;
+    }
     // A decorator that we cannot see is taken to leave a kernel or a test as it is, so that their calls are followed.
     const auto* decorated = args.positional.size() == 1 ? args.positional.front().as<py::Function>() : nullptr;
-    if (decorated != nullptr && std::ranges::count(decorated->node->extra, in.currentCall()) > 0 &&
-        walk_.launch() == nullptr) {
+    if (decorated != nullptr && std::ranges::count(decorated->node->extra, site) > 0 && walk_.launch() == nullptr) {
         const bool wrapsKernel = outline_.builders.contains(decorated->node) ||
                                  ignoresUnknownDecorators(*decorated->node) || callee.path.starts_with("pytest");
         return wrapsKernel ? std::optional(args.positional.front()) : std::nullopt;

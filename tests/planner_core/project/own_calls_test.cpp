@@ -69,8 +69,7 @@ void addCallsWithState() {
     callsRow("a constant between calls", make + "make()\nN = 300\nmake()\nN = 2", "rejected 300 of 2");
     callsRow("a constant after the call", make + "make()\nN = 300", "accepted 2");
     callsRow("a constant of a helper",
-             "import functools\nN = 2\n@functools.cache\ndef size(_):\n return N\n" +
-                 factory("def make():", "size([])") + "make()\nN = 300\nmake()",
+             "N = 2\ndef size(_):\n return N\n" + factory("def make():", "size([])") + "make()\nN = 300\nmake()",
              "rejected 300 of 2");
     callsRow("an attribute of a class",
              "class C:\n n = 2\n def get(self):\n  return self.n\n" + factory("def make():", "C().get()") +
@@ -107,6 +106,34 @@ void addUnknownCalls() {
     callsRow("a lambda for TileLang's profiler", make + "make(2)\ntilelang.profiler.do_bench(lambda: make(300))",
              "rejected 300 of 2");
     callsRow("the factory for unknown code", make + "make(2)\nvendor.pool(make, [300])", "undecided ? of 2");
+    const std::string module =
+        make + "import torch\nmake(2)\nclass M(torch.nn.Module):\n def forward(self, x):\n  make(x.n)\n";
+    callsRow("a module for other files", module, "accepted 2");
+    callsRow("a module within another", module + "torch.nn.Sequential(M())", "undecided ? of 2");
+    const std::string function =
+        make +
+        "import torch\nclass F(torch.autograd.Function):\n @staticmethod\n def forward(ctx, x):\n  make(2)\n"
+        " @staticmethod\n def backward(ctx, g):\n  make(g.n)\n";
+    callsRow("no backward pass", function + "F.apply(vendor.x)", "accepted 2");
+    callsRow("a backward pass", function + "F.apply(vendor.x)\nvendor.loss.backward()", "undecided ? of 2");
+    callsRow("a registered function", make + "make(2)\n@vendor.register\ndef run(x):\n make(x)", "undecided ? of 2");
+    callsRow(
+        "an operator of torch's",
+        make + "import torch\n@torch.library.custom_op('my::op')\ndef op(x):\n make(x)\nop(2)\ntorch.ops.my.op(300)",
+        "undecided ? of 2");
+    callsRow("a function chosen by an unknown", make + "make(2)\ndef run(x):\n make(x)\n[run, print][vendor.mode](300)",
+             "undecided ? of 2");
+    callsRow("a method chosen by an unknown",
+             make + "make(2)\nclass C:\n def run(self, x):\n  make(x)\ngetattr(C(), vendor.mode)(300)",
+             "undecided ? of 2");
+    callsRow("a global chosen by an unknown", make + "make(2)\ndef run(x):\n make(x)\nglobals()[vendor.mode](300)",
+             "undecided ? of 2");
+    callsRow("the counts of a cache",
+             make + "import functools\n@functools.cache\ndef run(x):\n make(x)\nrun(2)\nrun.cache_info()",
+             "accepted 2");
+    callsRow("a loop with a progress bar", make + "from tqdm import tqdm\nfor n in tqdm([2, 300]):\n make(n)",
+             "rejected 300 of 2");
+    callsRow("numpy's product", make + "import numpy as np\nmake(int(np.prod((2, 150))))", "rejected 300");
     callsRow("a function that nothing calls", make + "make(2)\ndef bench():\n make(300)", "rejected 300 of 2");
     callsRow("a wrapper for other files", make + "make(2)\ndef run(x):\n make(x)", "accepted 2");
     callsRow("only such a wrapper", make + "def run(x):\n make(x)", "undecided ?");
@@ -127,6 +154,18 @@ void addTestsAndTuning() {
     callsRow("a test in a class",
              make + "make(2)\nclass TestIt:\n def run(self, n):\n  make(n)\n def test_it(self):\n  self.run(300)",
              "rejected 300 of 2");
+    const std::string tests = make + "class TestIt:\n n = 2\n def test_it(self):\n  make(self.n)\n";
+    callsRow("a method's set-up", tests + " def setup_method(self, method):\n  self.n = 300", "rejected 300");
+    callsRow("a class's set-up", tests + " @classmethod\n def setUpClass(cls):\n  cls.n = 300", "rejected 300");
+    callsRow("a module's set-up", tests + "def setup_module():\n TestIt.n = 300", "rejected 300");
+    callsRow("a class's fixture", tests + " @pytest.fixture(autouse=True)\n def prepare(self):\n  self.n = 300",
+             "undecided ?");
+    callsRow("an inherited test", tests + "class TestMore(TestIt):\n n = 300", "rejected 300 of 2");
+    callsRow("the cases of a class",
+             make + "@pytest.mark.parametrize('n', [2, 300])\nclass TestIt:\n def test_it(self, n):\n  make(n)",
+             "rejected 300 of 2");
+    callsRow("cases for a fixture",
+             make + "@pytest.mark.parametrize('n', [2], indirect=True)\ndef test_it(n):\n make(n)", "undecided ?");
     callsRow("an expected error", make + "def test_it():\n with pytest.raises(Exception):\n  make(300)\n make(2)",
              "accepted 2");
     callsRow("a refusal that is caught", make + "for n in (7, 2):\n try:\n  make(n)\n except AssertionError:\n  pass",

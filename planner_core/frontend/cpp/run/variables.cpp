@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "planner_core/base/offset_expression.h"
 #include "planner_core/frontend/cpp/run/machine.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 
@@ -69,8 +70,10 @@ std::optional<Value> Machine::given(const std::string& name) {
     }
     const std::string text = found->second == "true" ? "1" : found->second == "false" ? "0" : found->second;
     char* end = nullptr;
-    const std::int64_t number = std::strtoll(text.c_str(), &end, 0);
-    if (text.empty() || *end != '\0') {
+    std::int64_t number = std::strtoll(text.c_str(), &end, 0);
+    try {
+        number = text.empty() || *end != '\0' ? parseOffset(text) : number;
+    } catch (const InputError&) {
         return std::nullopt;
     }
     recording_.usedDefines.insert(name);

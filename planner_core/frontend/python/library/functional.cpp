@@ -150,6 +150,8 @@ Value memoise(In in, Value function, Value most) {
     };
     cached->isMethod = true;
     cached->attributes.set("__wrapped__", function);
+    cached->attributes.set(
+        "cache_info", in.function("cache_info", [](In inner, Args) { return inner.unknown("the counts of a cache"); }));
     cached->attributes.set("cache_clear", in.function("cache_clear", [known](In, Args) {
         known->entries.clear();
         known->buckets.clear();

@@ -118,9 +118,6 @@ void addAllocationRows() {
         "host code that is cut off",
         "void down(int x) { if (x) down(x - 1); } int main() { k<<<1>>>(0, 64); down(5000); k<<<1>>>(0, 300000); }",
         "a UB 0+64: undecided 8");
-    launched("a later pass fits", "int main() { for (uint32_t m : {64, 96}) k<<<1>>>(0, m); }", "a UB 0+64: accepted");
-    launched("a later pass does not fit", "int main() { for (uint32_t m : {64, 300000}) k<<<1>>>(0, m); }",
-             "a UB 0+64: undecided 8");
 }
 
 }  // namespace
