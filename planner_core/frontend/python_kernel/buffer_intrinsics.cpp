@@ -17,6 +17,13 @@ Intrinsic tensorWord(std::size_t shapeAt, std::size_t dtypeAt) {
         for (const Value argument : call.args.positional) {
             base = base != nullptr ? base : bufferOf(argument);
         }
+        const Value scope =
+            call.args.keyword("scope").value_or(call.in.string(call.word == "SharedBuffer" ? "shared" : "global"));
+        const std::string_view where = scope.asString().value_or("");
+        if (base == nullptr && call.walk.launch() != nullptr && where != "global" && !where.starts_with("local")) {
+            call.walk.addGap({call.in.currentCall(),
+                              Message("T.{} is not known to tileplan, and might {} a buffer", call.word, "allocate")});
+        }
         const auto shape = call.args.get(shapeAt, "shape");
         const auto dtype = call.args.get(dtypeAt, "dtype");
         return call.walk.view(base, shape ? *shape : call.in.unknown("a shape that is left open"),

@@ -1,9 +1,11 @@
 // The objects that stand in for the `tilelang` and `tvm` packages.
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
+#include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/frontend/python_kernel/script.h"
 
 namespace tileplan::pykernel {
@@ -11,6 +13,12 @@ namespace {
 
 using py::Value;
 using Made = std::map<std::string, Value, std::less<>>;
+
+bool isIndexedOrCopied(const py::Node& use) {
+    const py::Node& around = *use.parent;
+    return (around.kind == py::NodeKind::Subscript && around.value == &use) ||
+           (around.calleeName() == "copy" && std::ranges::count(around.items, &use) > 0);
+}
 
 /// A function, a class or a namespace of the library.
 struct LibraryObject final : py::Native {
@@ -63,11 +71,28 @@ struct LibraryObject final : py::Native {
         return value.isNumber() || value.isNone() || value.asString() ? std::optional(false) : std::nullopt;
     }
 
+    /// Whether the result of a call is indexed or copied, at once or through the variable that it is assigned to.
+    bool isUsedAsBuffer(const py::Node* call) const {
+        if (call == nullptr || call->parent->kind != py::NodeKind::Assign) {
+            return call != nullptr && isIndexedOrCopied(*call);
+        }
+        const py::Node& function = annotations::functionOf(*call);
+        const auto [names, isNew] = bufferNames.try_emplace(&function);
+        if (std::set<std::string_view>& found = names->second; isNew) {
+            annotations::visitAll(function, [&](const py::Node& node) {
+                if (node.kind == py::NodeKind::Name && isIndexedOrCopied(node)) {
+                    found.insert(node.name.text);
+                }
+            });
+        }
+        const py::Node& target = *call->parent->items.front();
+        return target.kind == py::NodeKind::Name && names->second.contains(target.name.text);
+    }
+
     /// A call that the vocabulary lacks. It is taken for an operation, but for the library of algorithms: macros.
     Value callOther(const Call& call) const {
         static const Signature kNone("");
         call.walk.script().handOver(call.args);
-        const bool allocates = name.starts_with("alloc") || name.starts_with("annotate");
         const bool inLanguage =
             path.find(".language.") != std::string_view::npos || path.find(".tir") != std::string_view::npos;
         const Value unknown = call.in.unknown(fmt::format("{}{}()", inLanguage ? "T." : "", name));
@@ -75,10 +100,12 @@ struct LibraryObject final : py::Native {
         if (call.walk.launch() == nullptr) {
             return unknown;
         }
-        if (allocates) {
+        // Registers may be indexed too, and are not in a pool.
+        const bool makesBuffer = path.find(".simd.") == std::string_view::npos && isUsedAsBuffer(call.in.currentCall());
+        if (makesBuffer || name.starts_with("alloc") || name.starts_with("annotate")) {
             call.walk.addGap(
                 {call.in.currentCall(), Message("T.{} is not known to tileplan, and might {} a buffer", name,
-                                                name.starts_with("alloc") ? "allocate" : "annotate")});
+                                                name.starts_with("annotate") ? "annotate" : "allocate")});
             return unknown;
         }
         if (name.starts_with("make_")) {
@@ -94,6 +121,8 @@ struct LibraryObject final : py::Native {
         return onDevice ? result : unknown;
     }
 
+    /// By function.
+    mutable std::map<const py::Node*, std::set<std::string_view>> bufferNames;
     Script& script;
     Made& made;
     std::string_view path;

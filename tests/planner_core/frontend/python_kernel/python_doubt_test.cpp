@@ -129,6 +129,11 @@ void PythonDoubtTest::gaps_data() {
         "import functools\nfunctools.reduce(lambda s, m: T.alloc_shared((m,), 'int8'), vendor.sizes)", true);
     row("a generator that is cut short",
         "def g():\n if vendor.big:\n  yield 1\n T.alloc_shared((8,), 'int8')\nlist(g())", true);
+    row("a word whose result is copied to", "x = T.scratch(8)\nT.copy(X, x)", true);
+    row("a word whose result is indexed", "x = T.make_tile(X)\nx[0] = 1", true);
+    row("a word whose result is a number", "x = T.popcount(X[0])\nY[x] = 1", false);
+    row("a declared buffer in a pool", "x = T.decl_buffer((8,), 'int8', scope='shared')", true);
+    row("a declared global tensor", "x = T.Tensor((8,), 'int8', data=X.data)", false);
     row("a listed package", "import numpy\nscale = numpy.log2(8)", false);
 }
 
