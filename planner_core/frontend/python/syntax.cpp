@@ -71,7 +71,10 @@ const Node* Node::enclosing(NodeKind wanted) const {
 }
 
 bool Node::any(const std::function<bool(const Node&)>& holds) const {
-    return holds(*this) || std::ranges::any_of(children(), [&](const Node* child) { return child->any(holds); });
+    const auto within = [&](const Node* child) { return child != nullptr && child->any(holds); };
+    const auto among = [&](Nodes list) { return std::ranges::any_of(list, within); };
+    return holds(*this) || among(std::array{target, value, test, other}) ||
+           std::ranges::any_of(std::array{items, keys, body, orElse, extra}, among);
 }
 
 bool isIdentifier(std::string_view text) {

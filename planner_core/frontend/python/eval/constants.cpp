@@ -26,8 +26,8 @@ Value needConstant(In in, Value value, bool inTuple = false) {
 }
 
 Reference toPython(Value value) {
-    if (const auto text = value.asString()) {
-        return Reference(PyUnicode_FromStringAndSize(text->data(), std::ssize(*text)));
+    if (const auto* string = value.as<Str>()) {
+        return Reference(PyUnicode_FromStringAndSize(string->text.c_str(), std::ssize(string->text)));
     }
     if (const auto items = value.asItems()) {
         Reference tuple(PyTuple_New(std::ssize(*items)));
@@ -77,6 +77,7 @@ Value compute(In in, std::string_view function, Args args) {
     std::ranges::transform(given, given.begin(), [&](Value value) { return needConstant(in, value); });
     const Value positional = in.tuple({given.begin(), given.begin() + std::ssize(args.positional)});
     std::vector<Value> names;
+    names.reserve(args.keywords.size());
     for (const auto& [name, value] : args.keywords) {
         names.push_back(needConstant(in, in.string(std::string(name))));
     }
