@@ -57,8 +57,6 @@ struct Preset {
     /// "autotune config 2: block_m=64"
     std::string title;
     Defines defines;
-    /// It takes a compilation of its own, so a write tries it and a plain check does not.
-    bool isBuild = false;
     /// For an autotune config, as ReadRequest::config takes it.
     int config = 0;
 };

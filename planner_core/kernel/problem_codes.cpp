@@ -43,6 +43,10 @@ constexpr CodeEntry kCodes[] = {
      "Some buffers have no declared version count. The pool fits with some counts that the scheduler may choose, and "
      "not with others.",
      "Declare the counts."},
+    {Code::OverLoopBudget, "over-loop-budget", Severity::Error, "a loop that uses {} needs more than the pool has",
+     "In mainline TileLang, the scheduler adds up the buffers that one loop touches, and counts no reuse. If one of "
+     "them has no declared count, and the sum passes the capacity, compilation fails.",
+     "Declare the counts, or lift the budget with `T.annotate_unlimit_memory`."},
     {Code::ReservedRegion, "reserved-region", Severity::Warning, "{} reaches into reserved bytes",
      "A buffer lies on bytes that library calls may use as scratch, or in the last 256 bytes of UB or L1. Those bytes "
      "exist on the chip, so the kernel can run.",
@@ -54,10 +58,18 @@ constexpr CodeEntry kCodes[] = {
      "there.",
      "Move the buffer above those bytes, or fill it after the gemm.",
      "Exception: it is only a warning if the buffer is not live at any such gemm."},
+    {Code::SmallScratch, "small-scratch", Severity::Doubt, "{} is too small as scratch",
+     "An operation is handed a buffer as its scratch, and needs more bytes than that buffer has. It may overwrite the "
+     "bytes after it.",
+     "Make the buffer larger. The message gives the size."},
     {Code::PinInTheWay, "pin-in-the-way", Severity::Doubt, "the planner may find no room for {}",
      "With memory planning on, the compiler's first choice for a buffer with no pin is on the bytes of a live pin. It "
      "may then stop for lack of room.",
      "Pin that buffer too, or move the pin."},
+    {Code::IgnoredPins, "ignored-pins", Severity::Error, "the compiler drops the pin of {}",
+     "tilelang-ascend drops the address map of a block when it turns a `T.Parallel` there into vector calls. It gives "
+     "no message, and places the buffers as if they had no pins.",
+     "Put the map in a `T.block` of its own. The fix and a write do this for you."},
     {Code::MissingVersionCount, "missing-version-count", Severity::Error, "{} is pinned with no version count",
      "A pin reserves its bytes before the scheduler runs, so the buffer needs an entry in "
      "`T.annotate_buffer_versions`.",
@@ -115,6 +127,12 @@ constexpr CodeEntry kCodes[] = {
      "Use fewer queues, or fewer slots in each.",
      "Exception: in Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not "
      "known."},
+    {Code::DuplicateName, "duplicate-name", Severity::Error, "another buffer has the name of {}",
+     "tilelang-ascend stops if two buffers that are used have the same name. Its own scratch is named `tmp_ub`.",
+     "Rename one of them."},
+    {Code::CompilerStops, "compiler-stops", Severity::Error, "the compiler stops at a statement",
+     "One of the compiler's passes refuses this statement, so the kernel has no layout.",
+     "Change the statement. The cause says what the compiler cannot take."},
     {Code::UnknownValue, "unknown-value", Severity::Doubt, "the layout depends on something that is not known",
      "A size, an offset, a count or a condition could not be evaluated. Or code that may allocate could not be read.",
      "Give the value with `-D`, or in the parameters of the editor. The message names it."},
@@ -149,6 +167,9 @@ constexpr CodeEntry kCodes[] = {
     {Code::StaleParameter, "stale-parameter", Severity::Doubt, "a value names no parameter",
      "The plan gives a value to a parameter that the kernel no longer has. The parameter may have a new name.",
      "Remove the value, and set the new parameter if there is one."},
+    {Code::DiffersFromCompiler, "differs-from-compiler", Severity::Doubt, "the compiler's output differs for {}",
+     "The output that was given with `--against`, or pasted, does not agree with this layout.",
+     "Check that the output is from this kernel, with the same values and pins. If it is, trust the compiler."},
     {Code::BankConflict, "bank-conflict", Severity::Hint, "two operands meet in a memory bank",
      "Two operands of one operation lie in the same banks. That costs time, but never gives a wrong result.",
      "Move one of them as the fix says, or hide these hints with `--no-hints`."},

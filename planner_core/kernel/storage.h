@@ -142,6 +142,18 @@ struct Addressing {
     bool operator==(const Addressing&) const = default;
 };
 
+/// When a compiler that places by lifetime counts a storage as live. The numbers are places in that compiler's own
+/// list of statements, and both ends count.
+struct CompilerLife {
+    int first = 0;
+    int last = 0;
+    SourcePos firstWhere;
+    /// The last use. `last` may lie later than that.
+    SourcePos lastWhere;
+
+    bool operator==(const CompilerLife&) const = default;
+};
+
 /// One allocation with all its views.
 struct Storage {
     /// Unique in its kernel, as the source refers to it: "q_l1", "parts[0][1]", "tmp#2".
@@ -164,6 +176,8 @@ struct Storage {
     Ownership ownership;
     /// Read or written at least once.
     bool used = true;
+    /// Nothing if it is not used, or if that cannot be told.
+    std::optional<CompilerLife> life;
 
     /// The compiler's own scratch. It cannot be pinned.
     bool hidden = false;

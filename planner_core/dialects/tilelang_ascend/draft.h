@@ -30,6 +30,8 @@ struct Draft {
     pykernel::Launch launch;
     /// One for each of launch.allocations.
     std::vector<Facts> facts;
+    /// The `T.Parallel` loops that become vector calls, as indices into Launch::scopes.
+    std::vector<int> vectorised;
 
     /// Empty for global memory too.
     std::string_view poolOf(const pykernel::Operand& operand) const {

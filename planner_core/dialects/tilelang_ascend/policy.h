@@ -11,6 +11,8 @@ namespace tileplan::tilelang_ascend {
 inline constexpr std::string_view kPlanning = "memory-planning";
 /// With kPlanning: the source does not settle it.
 inline constexpr std::string_view kPlanningUnsure = "memory-planning-unsure";
+/// The order of the storages, and their lives, are only our best guess.
+inline constexpr std::string_view kOrderUnsure = "order-unsure";
 /// A `T.tile.select` keeps an operand at the start of UB's library scratch.
 inline constexpr std::string_view kSelectScratch = "select-scratch";
 

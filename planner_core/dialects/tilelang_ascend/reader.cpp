@@ -181,6 +181,11 @@ public:
         halveForVectorCores(draft);
         addScratch(draft);
         countStages(draft);
+        for (int loop = 0; loop < std::ssize(launch.scopes); ++loop) {
+            if (launch.scopes[loop].label == "T.Parallel") {
+                draft.vectorised.push_back(loop);
+            }
+        }
         kernel.pools = tilelangAscendDialect().pools(kernel.target, false);
         const StorageIds ids = addStorages(draft, kernel);
         pykernel::readOffsets(launch, {&kPinningFunction, 1}, ids, in, kernel);
@@ -188,6 +193,14 @@ public:
         readSettings(launch, kernel);
         reserveUndeclared(draft, kernel);
         kernel.trace = traceOf(draft, ids, kernel);
+        for (int index = 0; const Step& step : kernel.trace->steps) {
+            for (const Access& access : step.accesses) {
+                std::optional<CompilerLife>& life = kernel.storages[access.storage].life;
+                life =
+                    CompilerLife{life ? life->first : index, index, life ? life->firstWhere : step.where, step.where};
+            }
+            ++index;
+        }
         kernel.sourceMap = launch.recorder->finish(std::span(ids).first(launch.allocations.size()));
     }
 
