@@ -36,7 +36,8 @@ public:
     const pykernel::PythonDialect* python() const override { return &tilelang_ascend::reader(); }
 
     Measured measureIn(const Pool& pool, LaidOut buffer) const override {
-        return {tilelang_ascend::footprintOf(buffer.shape, buffer.elementBits, pool.name == "UB")};
+        return {tilelang_ascend::footprintOf(buffer.shape, buffer.elementBits,
+                                             tilelang_ascend::usualArrangement(pool.name))};
     }
 
     std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome,

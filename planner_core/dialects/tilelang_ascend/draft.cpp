@@ -1,85 +1,99 @@
 #include "planner_core/dialects/tilelang_ascend/draft.h"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "planner_core/frontend/python/interpreter.h"
 
 namespace tileplan::tilelang_ascend {
 
-using pykernel::Operand;
-using pykernel::Operation;
+namespace {
 
-Core Draft::coreOf(const Operation& operation) const {
+constexpr std::size_t kMostStops = 20;
+
+/// Whether the file compiles for the PTO back end, in the kernel's own decorator or in a call outside any.
+bool asksForPto(const py::Node& node, const py::Node& launch) {
+    if (node.kind == py::NodeKind::Keyword && node.name.text == "target") {
+        return node.value->kind == py::NodeKind::Constant && node.value->constant.asString() == "pto";
+    }
+    const bool otherKernel = node.kind == py::NodeKind::FunctionDef && !node.extra.empty() &&
+                             (launch.begin < node.begin || launch.begin >= node.end);
+    return !otherKernel &&
+           std::ranges::any_of(node.children(), [&](const py::Node* child) { return asksForPto(*child, launch); });
+}
+
+}  // namespace
+
+Core Draft::coreOf(const pykernel::Operation& operation) const {
     bool cube = false;
     bool vector = false;
-    for (const Operand& operand : operation.operands) {
+    for (const pykernel::Operand& operand : operation.operands) {
         vector = vector || poolOf(operand) == "UB";
         cube = cube || poolOf(operand).starts_with("L");
     }
     return cube == vector ? Core::Any : cube ? Core::Cube : Core::Vector;
 }
 
-std::vector<int> Draft::homes() const {
-    std::vector<int> homes(facts.size(), -1);
-    for (int index = 0; const Operation& operation : launch.operations) {
-        for (const Operand& operand : operation.operands) {
-            if (poolOf(operand).empty()) {
-                continue;
-            }
-            int& home = homes[operand.part.buffer->allocation];
-            home = home < 0 ? operation.scope : home;
-            // A T.Parallel loop has become vector instructions by then.
-            while (home > 0 &&
-                   (launch.scopes[home].kind != TraceScope::Kind::Loop || launch.scopes[home].label == "T.Parallel" ||
-                    launch.scopes[home].endOperation <= index)) {
-                home = launch.scopes[home].parent;
-            }
+Core Draft::coreOf(const Statement& statement) const {
+    for (const Touch& touch : statement.touches) {
+        const std::string_view pool = poolOf(*touch.buffer);
+        if ((touch.isPointer || touch.writes) && (!pool.empty() || touch.buffer->isVariable())) {
+            return pool.starts_with("L") ? Core::Cube : Core::Vector;
         }
-        ++index;
     }
-    return homes;
+    return Core::Any;
 }
 
-int Draft::childOf(int outer, int scope) const {
-    while (scope >= 0 && launch.scopes[scope].parent != outer) {
-        scope = launch.scopes[scope].parent;
-    }
-    return scope;
+std::optional<bool> Draft::passConfig(std::string_view name) const {
+    auto found = launch.passConfigs.find(name);
+    found = found == launch.passConfigs.end() ? launch.passConfigs.find("*") : found;
+    return found == launch.passConfigs.end() ? false : found->second;
 }
 
-/// The compiler emits an allocation at the statement of its home that first uses it. So where a loop or an `if` is that
-/// statement, the buffers that outlive it come before its own.
-std::vector<int> plannerOrder(const Draft& draft) {
-    const pykernel::Launch& launch = draft.launch;
-    const std::vector<int> homes = draft.homes();
-    // The statement's first operation, the home, and the place among first uses.
-    std::vector<std::tuple<int, int, int>> keys(homes.size(), {std::ssize(launch.operations), 0, 0});
-    std::vector<bool> met(homes.size());
-    int uses = 0;
-    for (int index = 0; const Operation& operation : launch.operations) {
-        for (const Operand& operand : operation.operands) {
-            const int allocation = operand.part.buffer->allocation;
-            if (draft.poolOf(operand).empty() || met[allocation]) {
-                continue;
-            }
-            met[allocation] = true;
-            int statement = index;
-            for (int scope = operation.scope; scope != homes[allocation]; scope = launch.scopes[scope].parent) {
-                if (launch.scopes[scope].kind != TraceScope::Kind::Block) {
-                    statement = launch.scopes[scope].firstOperation;
-                }
-            }
-            keys[allocation] = {statement, homes[allocation], uses++};
-        }
-        ++index;
+Touch Draft::touchOf(const pykernel::Part& part, bool reads, bool isPointer) const {
+    const pykernel::Buffer* buffer = part.buffer;
+    return {buffer->isGlobal() ? buffer : launch.allocations[buffer->allocation].buffer, &part, reads, !reads,
+            isPointer};
+}
+
+const pykernel::Part& Draft::keep(pykernel::Part part) const {
+    return in.make<pykernel::PartValue>(std::move(part))->part;
+}
+
+pykernel::Buffer& Draft::addHidden(const pykernel::Operation& user, std::string name, std::vector<py::Value> shape,
+                                   py::Value dtype) {
+    if (std::ssize(facts) >= kMaxStorages) {
+        throw InputError(fmt::format("with the compiler's own, the kernel has more than {} buffers", kMaxStorages),
+                         user.node->position());
     }
-    std::vector<int> order;
-    for (int allocation = 0; allocation < std::ssize(homes); ++allocation) {
-        if (!draft.facts[allocation].pool.empty()) {
-            order.push_back(allocation);
-        }
+    auto* buffer = in.make<pykernel::Buffer>(*user.operands.front().part.buffer->walk);
+    buffer->allocation = static_cast<int>(facts.size());
+    buffer->scope = "shared";
+    buffer->shape = std::move(shape);
+    buffer->dtype = dtype;
+    buffer->call = user.node;
+    buffer->name = std::move(name);
+    launch.allocations.push_back({buffer});
+    facts.push_back({"UB"});
+    return *buffer;
+}
+
+void Draft::stop(const py::Node& where, Message message, Message cause) {
+    Diagnostic problem{.code = Code::CompilerStops,
+                       .where = where.position(),
+                       .message = std::move(message),
+                       .cause = std::move(cause)};
+    if (stops.size() < kMostStops && std::ranges::count(stops, problem) == 0) {
+        stops.push_back(std::move(problem));
     }
-    std::ranges::stable_sort(order, {}, [&](int allocation) { return keys[allocation]; });
-    return order;
+}
+
+bool usesPto(const pykernel::Launch& launch) {
+    const py::Node& call = *launch.scopes.front().node;
+    const py::Node* file = call.enclosing(py::NodeKind::Module);
+    return file != nullptr && call.tree->text.find("pto") != std::string::npos && asksForPto(*file, call);
 }
 
 }  // namespace tileplan::tilelang_ascend

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <map>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
-#include "planner_core/frontend/python_kernel/launch.h"
+#include "planner_core/dialects/tilelang_ascend/passes/statement.h"
 #include "planner_core/kernel/kernel.h"
 
-// A launch on its way to a Kernel. The functions here do to it what the compiler's passes do, in the order listed.
+// A launch on its way to a Kernel. The functions in passes/passes.h do to it what the compiler's passes do.
 namespace tileplan::tilelang_ascend {
 
 /// What is worked out for one allocation.
@@ -17,50 +19,71 @@ struct Facts {
     bool halved = false;
     /// The launch's `threads`, where that is unknown and would decide this.
     py::Value halvedIf;
-    /// What a pipelined loop multiplies it by, an int or an unknown; and that loop, an index into Launch::scopes.
+    /// What a pipelined loop multiplies it by, an int or an unknown; and that loop.
     py::Value stages = py::Value::integer(1);
-    int pipeline = -1;
-    /// For the compiler's scratch: the operation that needs the most of it.
+    const py::Node* pipeline = nullptr;
+    /// For a buffer of the compiler's own: the operation that needs the most of it.
     Message scratchFor;
+    /// The allocation whose bytes the compiler uses for it; -1 if it has its own.
+    int joined = -1;
+    /// In the code that is left at the end; null if there is none.
+    const py::Node* firstUse = nullptr;
+    std::optional<CompilerLife> life;
 };
 
 struct Draft {
     py::Interpreter& in;
     /// A copy of what was read, which the passes change.
     pykernel::Launch launch;
+    bool isPto = false;
     /// One for each of launch.allocations.
     std::vector<Facts> facts;
-    /// The `T.Parallel` loops that become vector calls, as indices into Launch::scopes.
+    /// The values whose names the compiler keeps, with the first Binding of each.
+    std::unordered_map<const py::Object*, const pykernel::Binding*> lets;
+    /// The `T.Parallel` loops that the compiler rebuilds, as indices into Launch::scopes.
     std::vector<int> vectorised;
+    /// The touches of each vector call that a store has become, in order.
+    std::multimap<const pykernel::Operation*, std::vector<Touch>> vectorCalls;
+    /// The allocations that the planner meets, in its order.
+    std::vector<int> order;
+    /// The order and the lives are only our best guess.
+    bool isUnsure = false;
+    /// Where a pass refuses the kernel.
+    std::vector<Diagnostic> stops;
 
     /// Empty for global memory too.
-    std::string_view poolOf(const pykernel::Operand& operand) const {
-        return operand.part.buffer->isGlobal() ? "" : facts[operand.part.buffer->allocation].pool;
+    std::string_view poolOf(const pykernel::Buffer& buffer) const {
+        return buffer.isGlobal() ? "" : facts[buffer.allocation].pool;
     }
+    std::string_view poolOf(const pykernel::Operand& operand) const { return poolOf(*operand.part.buffer); }
+    bool isHidden(const pykernel::Buffer& buffer) const {
+        return !buffer.isGlobal() && !facts[buffer.allocation].scratchFor.empty();
+    }
+    /// The allocation that has the bytes of this one.
+    int keeperOf(int allocation) const { return facts[allocation].joined < 0 ? allocation : facts[allocation].joined; }
     /// By the pools that it touches; Any if those belong to both cores, or to neither.
     Core coreOf(const pykernel::Operation& operation) const;
-    /// For each allocation, the innermost loop around all its uses, or the root; -1 if it has none. The compiler
-    /// moves the allocation there.
-    std::vector<int> homes() const;
-    /// The scope directly within `outer` that is, or holds, `scope`; -1 if there is none.
-    int childOf(int outer, int scope) const;
+    /// As the compiler decides it: for a call by its first operand in a pool, and for a store by its target.
+    Core coreOf(const Statement& statement) const;
+    /// Whether one of `pass_configs` is on; nothing if that is not known.
+    std::optional<bool> passConfig(std::string_view name) const;
+
+    /// It writes unless it reads. `part` must outlive it.
+    Touch touchOf(const pykernel::Part& part, bool reads, bool isPointer) const;
+    /// A copy that lives as long as the interpreter.
+    const pykernel::Part& keep(pykernel::Part part) const;
+    /// Adds an allocation in UB. The caller sets Facts::scratchFor.
+    pykernel::Buffer& addHidden(const pykernel::Operation& user, std::string name, std::vector<py::Value> shape,
+                                py::Value dtype);
+    void stop(const py::Node& where, Message message, Message cause);
 };
 
-/// Gives each allocation its pool: `T.alloc_shared` and `T.alloc_fragment` go by use.
-void inferPools(Draft& draft);
-/// `T.Kernel(threads=2)`
-void halveForVectorCores(Draft& draft);
-/// Adds `tmp_ub` and its like as allocations, and as operands of the calls that need them.
-void addScratch(Draft& draft);
 /// Whether the file compiles for the PTO back end.
 bool usesPto(const pykernel::Launch& launch);
 /// Marks in kernel.pools what the compiler and its library use without a buffer. Reports a gemm that passes L0's end.
 void reserveUndeclared(const Draft& draft, Kernel& kernel);
-void countStages(Draft& draft);
-/// The allocations that are in a pool: the used ones as the planner meets them, then the unused.
-std::vector<int> plannerOrder(const Draft& draft);
 /// Makes the operations say what happens to bytes: those of `T.reinterpretcast` views go to the buffer behind them, and
-/// an element-wise `T.Parallel` loop becomes one operation on whole buffers.
+/// the stores of a `T.Parallel` loop become its vector calls.
 void lowerAccesses(Draft& draft);
 
 /// TraceScope::renewed and TraceScope::swept, as indices of allocations.

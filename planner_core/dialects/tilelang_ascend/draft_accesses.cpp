@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "planner_core/dialects/tilelang_ascend/draft.h"
@@ -37,46 +38,62 @@ void followCasts(Launch& launch) {
     }
 }
 
-/// Moves the loads and stores of a loop into its last operation, less the loads of what it has just stored.
-void vectorise(Launch& launch, int loop) {
-    pykernel::Scope& scope = launch.scopes[loop];
-    const std::span<Operation> body =
-        std::span(launch.operations).subspan(scope.firstOperation, scope.endOperation - scope.firstOperation);
-    const bool elementWise = std::ranges::all_of(
-        body, [&](const Operation& one) { return one.scope == loop && (one.name == "load" || one.name == "store"); });
-    if (body.empty() || !elementWise || scope.passes < 1) {
-        return;
-    }
-    std::vector<Operand> operands;
-    for (Operation& operation : body) {
-        for (Operand& operand : std::exchange(operation.operands, {})) {
-            const auto covers = [&](const Operand& earlier) {
-                return (earlier.kind == Kind::Write || operand.kind == Kind::Read) && isWithin(operand, earlier);
-            };
-            if (std::ranges::none_of(operands, covers)) {
-                operands.push_back(std::move(operand));
-            }
-        }
-    }
-    for (Operand& operand : operands) {
-        if (sweepOf(launch, loop, operand) == loop) {
+/// A part that the passes of the vectorised loops cover together is the whole buffer.
+Operation vectorCallOf(const Draft& draft, const Operation& store, const std::vector<Touch>& touches) {
+    Operation call{.name = "Parallel", .node = store.node, .scope = store.scope};
+    for (const Touch& touch : touches) {
+        Operand operand{{}, touch.writes ? Kind::Write : Kind::Read, *touch.part};
+        const int loop = sweepOf(draft.launch, store.scope, operand);
+        if (loop >= 0 && draft.launch.scopes[loop].label == "T.Parallel") {
             operand.part = pykernel::wholeOf(*operand.part.buffer);
         }
+        call.operands.push_back(std::move(operand));
     }
-    body.back().name = "Parallel";
-    body.back().operands = std::move(operands);
-    scope.passes = 1;
+    return call;
+}
+
+void putInVectorCalls(Draft& draft) {
+    Launch& launch = draft.launch;
+    std::set<int> loops;
+    for (const auto& [store, touches] : draft.vectorCalls) {
+        loops.insert(store->scope);
+    }
+    std::vector<Operation> operations;
+    std::vector<int> newIndices;
+    for (Operation& operation : launch.operations) {
+        newIndices.push_back(static_cast<int>(operations.size()));
+        if (!loops.contains(operation.scope)) {
+            operations.push_back(operation);
+        }
+        for (auto [call, end] = draft.vectorCalls.equal_range(&operation); call != end; ++call) {
+            operations.push_back(vectorCallOf(draft, operation, call->second));
+        }
+    }
+    newIndices.push_back(static_cast<int>(operations.size()));
+    draft.vectorCalls.clear();
+    launch.operations = std::move(operations);
+    for (pykernel::Scope& scope : launch.scopes) {
+        scope.firstOperation = newIndices[scope.firstOperation];
+        scope.endOperation = newIndices[scope.endOperation];
+    }
+    for (Wait& wait : launch.waits) {
+        wait.point.nextStep = newIndices[wait.point.nextStep];
+    }
+    for (pykernel::Gap& gap : launch.gaps) {
+        gap.nextOperation = newIndices[gap.nextOperation];
+    }
+    for (const int loop : loops) {
+        launch.scopes[loop].passes = 1;
+    }
 }
 
 }  // namespace
 
 void lowerAccesses(Draft& draft) {
-    followCasts(draft.launch);
-    for (int loop = 0; loop < std::ssize(draft.launch.scopes); ++loop) {
-        if (draft.launch.scopes[loop].label == "T.Parallel") {
-            vectorise(draft.launch, loop);
-        }
+    if (!draft.vectorCalls.empty()) {
+        putInVectorCalls(draft);
     }
+    followCasts(draft.launch);
 }
 
 }  // namespace tileplan::tilelang_ascend

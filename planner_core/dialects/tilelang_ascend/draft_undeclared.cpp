@@ -15,7 +15,6 @@ namespace tileplan::tilelang_ascend {
 
 namespace {
 
-using py::NodeKind;
 using pykernel::Operand;
 using pykernel::Operation;
 
@@ -119,58 +118,10 @@ void reserveStaging(const Draft& draft, Kernel& kernel, PoolId id, bool pto) {
     }
 }
 
-/// The operations on elements of buffers, and those elements, in an expression.
-struct Terms {
-    int operations = 0;
-    int vectors = 0;
-    int matrices = 0;
-
-    /// Returns whether the expression holds an element.
-    bool add(const py::Node& node) {
-        if (node.kind == NodeKind::Subscript) {
-            ++(node.other->kind == NodeKind::Tuple ? matrices : vectors);
-            return true;
-        }
-        bool any = false;
-        for (const py::Node* child : node.children()) {
-            any = add(*child) || any;
-        }
-        operations += any && node.kind != NodeKind::Keyword ? 1 : 0;
-        return any;
-    }
-};
-
 /// The bytes of `rows` rows of `columns` elements of an operand in UB.
 Bytes tileBytes(const Operand& operand, std::int64_t rows, std::int64_t columns) {
     const Bytes element = (pykernel::dataTypeOf(operand.part.buffer->dtype).value_or(DataType{}).bits + 7) / 8;
     return std::min(rows, kLongestAxis) * roundUp(std::min(columns, kLongestAxis) * element, kBlockBytes);
-}
-
-/// The compiler gives a tile to each operation in a `T.Parallel` statement but the last, and to a result for global
-/// memory. A vector that is spread over rows gets a tile, and scratch for that.
-Bytes parallelBytes(const Draft& draft, const Operation& store) {
-    const pykernel::Launch& launch = draft.launch;
-    const py::Node* statement = store.node != nullptr ? store.node->statement() : nullptr;
-    const pykernel::Scope* loop = launch.enclosing(store.scope, "T.Parallel");
-    const Operand& target = store.operands.front();
-    const bool global = target.part.buffer->isGlobal();
-    if (loop == nullptr || loop->passes < 1 || statement == nullptr || statement->value == nullptr ||
-        (!global && draft.poolOf(target) != "UB")) {
-        return 0;
-    }
-    Terms terms;
-    terms.add(statement->kind == NodeKind::AugAssign ? *statement : *statement->value);
-    const std::int64_t columns = launch.domains.at(loop->indices.back().object()).end;
-    std::int64_t rows = *loop->passes / columns;
-    if (const pykernel::Scope* outer = launch.enclosing(loop->parent, "T.Parallel")) {
-        rows = std::min(rows, kLongestAxis) * std::min(outer->passes.value_or(1), kLongestAxis);
-    }
-    if (!global && draft.facts[target.part.buffer->allocation].halved) {
-        rows = (rows + 1) / 2;
-    }
-    const int spread = rows > 1 && terms.matrices == 0 ? 2 * terms.vectors : 0;
-    const int tiles = std::max(terms.operations - 1, 0) + spread + (global && terms.operations > 0 ? 1 : 0);
-    return tiles * std::min(tileBytes(target, rows, columns), kLongestAxis);
 }
 
 /// PTO's code generator puts one more tile for these above the highest buffer.
@@ -196,7 +147,7 @@ void reserveTemporaries(const Draft& draft, Kernel& kernel, bool pto) {
     Message claimant;
     for (const Operation& operation : draft.launch.operations) {
         const bool stores = operation.name == "store";
-        const Bytes bytes = stores ? parallelBytes(draft, operation) : pto ? ptoBytes(operation) : 0;
+        const Bytes bytes = pto ? ptoBytes(operation) : 0;
         together = std::min(together + (stores ? bytes : 0), ub.capacity);
         inTurn = std::max(inTurn, stores ? 0 : bytes);
         if (bytes > largest) {

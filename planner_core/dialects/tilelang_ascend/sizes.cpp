@@ -1,28 +1,62 @@
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
 
+#include <algorithm>
+
 #include "planner_core/base/text.h"
 #include "planner_core/kernel/layout.h"
 
 namespace tileplan::tilelang_ascend {
 
-Footprint footprintOf(const std::vector<Extent>& shape, int elementBits, bool inUb) {
+namespace {
+
+/// How many elements a matrix spans, from its first to its last, when it is cut into strips one block wide whose
+/// length is a multiple of 16.
+std::int64_t spanInStrips(std::int64_t length, std::int64_t width, int elementBits) {
+    constexpr std::int64_t kFractalLength = 16;
+    const std::int64_t strip = std::max<std::int64_t>(kBlockBytes * 8 / elementBits, 1);
+    return ((width - 1) / strip * roundUp(length, kFractalLength) + length - 1) * strip + std::min(width, strip);
+}
+
+std::int64_t spannedElements(const std::vector<Extent>& shape, std::int64_t elements, int elementBits,
+                             Fractals fractals) {
+    if (fractals == Fractals::None || shape.size() < 2) {
+        return elements;
+    }
+    const std::int64_t rows = shape.rbegin()[1].value;
+    const std::int64_t columns = shape.back().value;
+    return elements / (rows * columns) *
+           (fractals == Fractals::Zn ? spanInStrips(rows, columns, elementBits)
+                                     : spanInStrips(columns, rows, elementBits));
+}
+
+}  // namespace
+
+Arrangement usualArrangement(std::string_view pool) {
+    return {pool == "UB", pool == "L1" ? Fractals::Zn : Fractals::None};
+}
+
+Footprint footprintOf(const std::vector<Extent>& shape, int elementBits, const Arrangement& arrangement) {
     Footprint footprint = measure({shape, elementBits}).footprint;
     if (footprint.certainty != Certainty::Known) {
         return footprint;
     }
-    const std::int64_t elements = footprint.dataBits / elementBits;
+    const std::int64_t declared = footprint.dataBits / elementBits;
+    const std::int64_t spanned = spannedElements(shape, declared, elementBits, arrangement.fractals);
+    const std::int64_t elements = spanned * arrangement.versions;
     const std::int64_t last = shape.empty() ? 1 : shape.back().value;
-    const std::int64_t columns = inUb && last > 1 ? last : elements;
+    const std::int64_t columns = arrangement.inUb && last == 1 ? elements : last;
     const std::int64_t rows = elements / columns;
-    const std::int64_t padded = inUb ? roundUp(columns * elementBits, kBlockBytes * 8) / elementBits : columns;
+    const std::int64_t padded =
+        arrangement.inUb ? roundUp(columns * elementBits, kBlockBytes * 8) / elementBits : columns;
     // The planner counts a whole byte for an element of 4 bits.
     const Bytes elementBytes = (elementBits + 7) / 8;
-    const Bytes bytes = roundUp(rows * padded * elementBytes, kBlockBytes);
-    footprint.slotBits = bytes * 8;
+    footprint.slotBits = roundUp(rows * padded * elementBytes, kBlockBytes) * 8 / arrangement.versions;
 
     if (elementBits % 8 != 0) {
         footprint.padding = Message("each element counts as {}", formatSize(elementBytes));
-    } else if (rows > 1 && padded != columns) {
+    } else if (spanned != declared) {
+        footprint.padding = "it does not fill its fractals of 16 × 32 bytes, and the gaps between them count";
+    } else if (rows > arrangement.versions && padded != columns) {
         footprint.padding = Message("each row pads from {} to {}", formatSize(columns * elementBytes),
                                     formatSize(padded * elementBytes));
     } else if (footprint.slotBits != footprint.dataBits) {

@@ -37,6 +37,9 @@ Operation describe(const Call& call, const Signature& signature, Reach reach = R
         operand.extentUnknown = operand.extentUnknown || reach == Reach::Some || fewer || operand.role == "tmp" ||
                                 (scalar && operand.role != "src1");
     }
+    std::ranges::stable_sort(operation.operands, {}, [&](const Operand& operand) {
+        return std::ranges::find(parameters, operand.role, &Signature::Parameter::name);
+    });
     return operation;
 }
 
@@ -49,8 +52,13 @@ void define(Vocabulary& vocabulary, std::string_view words, std::string_view sig
 /// `as (cid, vid)`; with `threads` the compiler divides the work between the vector cores, and gives `cid` alone.
 Value launch(const Call& call) {
     const bool divided = !call.args.keyword("threads").value_or(Value()).isNone();
-    return makeLaunch(call, [divided](pykernel::Walk& walk) {
-        return divided ? walk.runTime() : walk.in().tuple({walk.runTime(), walk.vectorCore()});
+    const auto blocks = call.args.get(0).value_or(Value()).asInt();
+    return makeLaunch(call, [divided, blocks](pykernel::Walk& walk) {
+        const Value block = walk.runTime();
+        if (blocks > 0) {
+            walk.launch()->domains[block.object()] = {0, *blocks};
+        }
+        return divided ? block : walk.in().tuple({block, walk.vectorCore()});
     });
 }
 
@@ -160,6 +168,8 @@ Vocabulary makeVocabulary() {
     words.allocator("alloc_L0C", "wmma.accumulator");
     words.annotation(kPinningFunction);
     words.inert("set_deq_scale");
+    words.define("make_zn_layout make_nz_layout make_col_major_layout",
+                 [](const Call& call) { return call.in.string(std::string(call.word)); });
     defineWaits(words);
 
     words.define("gemm_v0 gemm mma", gemm);
@@ -172,10 +182,10 @@ Vocabulary makeVocabulary() {
     return words;
 }
 
-Pipe pipeOf(const pykernel::Launch& launch, const Operation& operation) {
+Pipe pipeOf(const Operation& operation) {
     const std::string_view name = operation.name;
     if (name.starts_with("tile.") || name.starts_with("reduce") || name == "fill" || name == "clear" ||
-        launch.enclosing(operation.scope, "T.Parallel") != nullptr) {
+        name == "Parallel") {
         return Pipe::Vector;
     }
     return isGemm(operation) ? Pipe::Matrix : name == "load" || name == "store" ? Pipe::Scalar : Pipe::Unknown;

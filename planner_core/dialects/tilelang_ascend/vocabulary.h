@@ -8,7 +8,7 @@ namespace tileplan::tilelang_ascend {
 pykernel::Vocabulary makeVocabulary();
 
 /// The pipe of an operation that is no copy.
-Pipe pipeOf(const pykernel::Launch& launch, const pykernel::Operation& operation);
+Pipe pipeOf(const pykernel::Operation& operation);
 /// Whether an operation runs on the Cube's matrix unit. Its operands are "A", "B" and "C".
 bool isGemm(const pykernel::Operation& operation);
 /// A gemm's `init`, which makes it replace C instead of adding to it.

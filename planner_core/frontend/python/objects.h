@@ -48,6 +48,8 @@ struct Opaque final : Object {
     Op op = Op::None;
     Value left;
     Value right;
+    /// Of a run-time value that a host's function gave: its name. `left` is then a tuple of its arguments.
+    std::string_view word;
     /// Of an unknown: at least one.
     std::vector<const Origin*> origins;
     /// Of an unknown that was imported, or reached from one by attributes and calls: "numpy.random.rand",

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include <fmt/core.h>
@@ -112,9 +113,10 @@ Value convertToDtype(const Call& call) {
 
 Intrinsic castWord(std::size_t dtypeAt, std::size_t valueAt) {
     return [=](const Call& call) {
-        const Value value = call.walk.number(call.required(valueAt, "value"));
+        const Value value = call.required(valueAt, "value");
         const auto type = dataTypeOf(call.required(dtypeAt, "dtype"));
-        return type ? call.in.call(makeDtype(call.in, *type), {.positional = {value}}) : call.walk.runTime({&value, 1});
+        return type ? call.in.call(makeDtype(call.in, *type), {.positional = {value}})
+                    : call.walk.runTime(std::array{call.walk.number(value)});
     };
 }
 

@@ -104,6 +104,7 @@ void takeExtents(Part& start, const Part& other) {
 Value recordCopy(const Call& call) {
     static const Signature kCopy("src:r dst:w scale:r");
     Operation operation = call.walk.describe(call, kCopy);
+    std::ranges::stable_partition(operation.operands, [](const Operand& one) { return one.role == "src"; });
     const auto source = std::ranges::find(operation.operands, "src", &Operand::role);
     const auto target = std::ranges::find(operation.operands, "dst", &Operand::role);
     if (source == operation.operands.end() || target == operation.operands.end()) {

@@ -228,7 +228,9 @@ std::optional<Value> enterDeviceLoop(Walk& walk, const py::Node& loop, Value ite
     const LoopValue* device = iterable.is(py::Type::Native) ? iterable.as<LoopValue>() : nullptr;
     if (iterable.is(py::Type::Range) && inDeviceCode) {
         const auto* bounds = iterable.as<py::Bounds>();
-        range.scope = {.kind = TraceScope::Kind::Loop, .label = "range"};
+        range.scope = {.kind = TraceScope::Kind::Loop,
+                       .label = "range",
+                       .arguments = {.positional = {bounds->start, bounds->stop}}};
         range.axes = {{bounds->start, bounds->stop, bounds->step}};
         const auto inPython = [&](const py::Node* statement) {
             return needsPython(walk.in(), *statement, loop.target->name);

@@ -82,6 +82,7 @@ struct Operation {
     int scope = 0;
     /// Global tensors too. One that is both read and written is there twice.
     std::vector<Operand> operands;
+    /// A store has one: its value.
     py::Arguments arguments;
     /// Of its indices and its other arguments.
     py::Taint taint = 0;
@@ -127,6 +128,15 @@ struct Gap {
     int nextOperation = 0;
 };
 
+/// `name = value` in device code, for a value that only the device knows.
+struct Binding {
+    const py::Node* target = nullptr;
+    py::Value value;
+    /// Indices into Launch::scopes and Launch::operations.
+    int scope = 0;
+    int nextOperation = 0;
+};
+
 /// The values that a run-time variable takes: [begin, end).
 struct Domain {
     std::int64_t begin = 0;
@@ -146,6 +156,7 @@ struct Launch {
     /// In the order in which Python executes them, those outside any pool included.
     std::vector<Allocation> allocations;
     std::vector<Operation> operations;
+    std::vector<Binding> bindings;
     std::vector<Annotation> annotations;
     /// Their TracePoint::nextStep is an index into `operations`.
     std::vector<Wait> waits;
@@ -154,7 +165,7 @@ struct Launch {
     std::vector<py::Guard> guards;
     /// The index of the vector core; None if the launch has none.
     py::Value vectorCore;
-    /// Of the loop variables whose bounds are known, and of `vectorCore`.
+    /// Of the loop variables whose bounds are known, of `vectorCore`, and perhaps of the block's index.
     std::map<const py::Object*, Domain> domains;
     PassConfigs passConfigs;
     /// Its numbers are indices into `allocations`.

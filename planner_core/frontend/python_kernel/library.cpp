@@ -42,7 +42,7 @@ struct LibraryObject final : py::Native {
 
     std::optional<Value> call(py::Interpreter& in, const py::Arguments& args) override {
         const Call call{script.walk(), in, name, args};
-        return word != nullptr ? (*word)(call) : callOther(call);
+        return madeBy(in, word != nullptr ? (*word)(call) : callOther(call), name, args.values());
     }
 
     /// `T.Tensor[(m, n), dtype]`

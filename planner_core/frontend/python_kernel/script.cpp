@@ -157,8 +157,8 @@ Value Script::assign(py::Interpreter& in, const Node& target, std::optional<Valu
             walk_.store(*held, value);
             return *previous;
         }
-        if (isLoad) {
-            return walk_.number(value);
+        if (isLoad || (value.isRunTime() && !isLoopTarget)) {
+            return walk_.bind(target, walk_.number(value));
         }
     }
     walk_.noteAssignment(target, value);

@@ -100,6 +100,21 @@ Value distance(py::Interpreter& in, Value begin, Value end) {
     return begin.asInt() == 0 ? end : in.binary(Op::Sub, end, begin);
 }
 
+Value madeBy(py::Interpreter& in, Value result, std::string_view word, std::vector<Value> arguments) {
+    auto* opaque = result.isRunTime() ? result.as<py::Opaque>() : nullptr;
+    const auto isResult = [&](Value argument) { return argument.identical(result); };
+    if (opaque != nullptr && opaque->op == Op::None && opaque->word.empty() &&
+        std::ranges::none_of(arguments, isResult)) {
+        opaque->word = word;
+        opaque->left = in.tuple(std::move(arguments));
+    }
+    return result;
+}
+
+std::span<const Value> argumentsOf(const py::Opaque& result) {
+    return result.word.empty() ? std::span<const Value>() : result.left.asItems().value_or(std::span<const Value>());
+}
+
 std::optional<Value> DtypeValue::attribute(py::Interpreter& in, std::string_view name) {
     if (name == "bits") {
         return Value::integer(type.bits);
@@ -119,8 +134,13 @@ std::optional<Value> DtypeValue::attribute(py::Interpreter& in, std::string_view
 
 std::optional<Value> DtypeValue::call(py::Interpreter& in, const py::Arguments& args) {
     Value value = args.get(0, "value").value_or(Value());
+    const bool isElement = value.as<PartValue>() != nullptr;
     if (auto* native = value.as<py::Native>()) {
         value = native->operand(in).value_or(Value());
+    }
+    // An index stays the same value, so that what is computed from it can be compared.
+    if ((isElement || type.name.find("float") != std::string::npos) && (value.isNumber() || value.isRunTime())) {
+        return madeBy(in, in.runTime(taintOf(value) | kOnDevice), "cast", {value, this});
     }
     const bool integral = type.name.starts_with("int") || type.name.starts_with("uint");
     const py::Integer span = py::Integer{1} << std::min(type.bits, 64);
@@ -261,6 +281,12 @@ std::optional<Value> PartValue::attribute(py::Interpreter& in, std::string_view 
         std::vector<Value> shape;
         std::ranges::transform(part.axes, std::back_inserter(shape), &Axis::extent);
         return in.list(std::move(shape));
+    }
+    if (name == "astype") {
+        return in.function(name, [this](py::Interpreter& inner, const py::Arguments& args) {
+            const auto type = dataTypeOf(args.get(0, "dtype").value_or(Value()));
+            return type ? inner.call(makeDtype(inner, *type), {.positional = {this}}) : *operand(inner);
+        });
     }
     return in.attribute(part.buffer->walk->number(this), name);
 }

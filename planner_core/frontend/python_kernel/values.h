@@ -22,6 +22,11 @@ py::Taint taintOf(py::Value value);
 /// `end - begin`: an int even where both are opaque, if their opaque terms cancel.
 py::Value distance(py::Interpreter& in, py::Value begin, py::Value end);
 
+/// Notes on a new run-time value that `word` made it of these arguments, and returns it.
+py::Value madeBy(py::Interpreter& in, py::Value result, std::string_view word, std::vector<py::Value> arguments);
+/// What madeBy() noted. A "load" has one, the element. A "cast" has the value and the dtype.
+std::span<const py::Value> argumentsOf(const py::Opaque& result);
+
 /// `T.float16`. It equals its name.
 struct DtypeValue final : py::Native {
     std::string describe() const override { return type.name; }

@@ -252,6 +252,13 @@ void Walk::addWait(Wait wait) {
     }
 }
 
+Value Walk::bind(const py::Node& target, Value value) {
+    if (current_ != nullptr && value.isRunTime()) {
+        current_->bindings.push_back({&target, value, pending_->scope, static_cast<int>(current_->operations.size())});
+    }
+    return value;
+}
+
 Value Walk::runTime(std::span<const Value> inputs, py::Taint taint) {
     for (const Value input : inputs) {
         taint |= taintOf(input);

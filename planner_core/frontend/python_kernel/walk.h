@@ -65,6 +65,8 @@ public:
     /// `value` as a number. An element of a buffer, or a device variable, is read.
     py::Value number(py::Value value);
     void store(const Part& target, py::Value value);
+    /// Records a Binding, if `value` is a run-time value. Returns `value`.
+    py::Value bind(const py::Node& target, py::Value value);
     /// A new run-time value that depends on `inputs`.
     py::Value runTime(std::span<const py::Value> inputs = {}, py::Taint taint = 0);
     /// Whether it is on chip, and was allocated before the launch under way.

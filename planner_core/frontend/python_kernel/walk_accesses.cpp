@@ -205,25 +205,27 @@ Value Walk::number(Value value) {
 
 Value Walk::load(const Part& source) {
     const Buffer& buffer = *source.buffer;
+    const auto loaded = [&](Value result) { return madeBy(in_, result, "load", {in_.make<PartValue>(source)}); };
     if (buffer.isVariable() && owns(buffer)) {
         const auto [held, isNew] = pending_->variables.try_emplace(buffer.allocation);
         if (isNew) {
-            held->second = runTime({}, current_->allocations[buffer.allocation].taint);
+            held->second = loaded(runTime({}, current_->allocations[buffer.allocation].taint));
         }
         return held->second;
     }
-    return record({.name = "load",
-                   .node = in_.currentNode(),
-                   .operands = {{"src", Access::Kind::Read, source}},
-                   .taint = taintOfIndices(source)});
+    return loaded(record({.name = "load",
+                          .node = in_.currentNode(),
+                          .operands = {{"src", Access::Kind::Read, source}},
+                          .taint = taintOfIndices(source)}));
 }
 
 void Walk::store(const Part& target, Value value) {
-    const py::Taint taint = taintOf(number(value)) | taintOfIndices(target);
+    const Value stored = number(value);
     record({.name = "store",
             .node = in_.currentNode(),
             .operands = {{"dst", Access::Kind::Write, target}},
-            .taint = taint});
+            .arguments = {.positional = {stored}},
+            .taint = taintOf(stored) | taintOfIndices(target)});
 }
 
 }  // namespace tileplan::pykernel

@@ -1,0 +1,186 @@
+// The passes of TVM that remove or repeat statements.
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "planner_core/dialects/tilelang_ascend/passes/expressions.h"
+#include "planner_core/dialects/tilelang_ascend/passes/passes.h"
+
+namespace tileplan::tilelang_ascend {
+
+namespace {
+
+using StatementKind = Statement::Kind;
+
+pykernel::Ranges assuming(pykernel::Ranges ranges, py::Value condition, bool holds) {
+    ranges.assume(condition, holds);
+    return ranges;
+}
+
+void simplifyBody(Body& statements, const pykernel::Ranges& ranges) {
+    rewriteBody(statements, [&](Statement& statement, Body& body) {
+        if (statement.kind == StatementKind::If) {
+            if (const std::optional<bool> truth = ranges.truthOf(statement.value)) {
+                Body kept = std::move(*truth ? statement.body : statement.otherwise);
+                simplifyBody(kept, ranges);
+                if (std::ranges::count(kept, StatementKind::Let, &Statement::kind) > 0) {
+                    body.push_back({.kind = StatementKind::Group, .body = std::move(kept)});
+                } else {
+                    append(body, std::move(kept));
+                }
+                return;
+            }
+            simplifyBody(statement.body, assuming(ranges, statement.value, true));
+            simplifyBody(statement.otherwise, assuming(ranges, statement.value, false));
+        } else if (!statement.body.empty()) {
+            pykernel::Ranges inner = ranges;
+            if (statement.value.isRunTime() && statement.values.low <= statement.values.high) {
+                inner.bind(statement.value, statement.values);
+            }
+            simplifyBody(statement.body, inner);
+        }
+        body.push_back(std::move(statement));
+    });
+}
+
+class Unroller {
+public:
+    explicit Unroller(Draft& draft) : draft_(draft) {}
+
+    void unrollIn(Body& statements) {
+        for (Statement& statement : statements) {
+            unrollIn(statement.body);
+            unrollIn(statement.otherwise);
+            if (statement.isLoop(Statement::LoopKind::Unrolled)) {
+                unroll(statement);
+            }
+        }
+    }
+
+private:
+    static constexpr std::int64_t kMostCopied = 200'000;
+
+    void unroll(Statement& loop) {
+        std::int64_t size = 1;
+        bool branches = false;
+        forEachStatement(loop.body, [&](const Statement& inner) {
+            ++size;
+            branches = branches || inner.kind == StatementKind::If;
+        });
+        // If the passes are all alike, only the first and the last one matter.
+        std::int64_t passes = std::min(loop.passes.asInt().value_or(2), branches ? kMostCopied : 2);
+        const bool isTooLong = passes > 1 && passes * size > kMostCopied - copied_;
+        draft_.isUnsure = draft_.isUnsure || isTooLong;
+        passes = isTooLong ? 1 : passes;
+        copied_ += (passes - 1) * size;
+        Statement copies{.kind = StatementKind::Group};
+        for (std::int64_t pass = 0; pass < passes; ++pass) {
+            copies.body.push_back({.kind = StatementKind::Group,
+                                   .value = loop.value,
+                                   .values = isTooLong ? loop.values : valuesFrom(pass, pass + 1),
+                                   .body = loop.body});
+        }
+        loop = std::move(copies);
+    }
+
+    Draft& draft_;
+    std::int64_t copied_ = 0;
+};
+
+/// Goes from the last statement to the first, so that it has seen all uses of a name when it comes to it.
+class NoOpRemover {
+public:
+    explicit NoOpRemover(const Draft& draft) : draft_(draft) {}
+
+    void removeIn(Body& statements) {
+        Body kept;
+        kept.reserve(statements.size());
+        for (Statement& statement : std::views::reverse(statements)) {
+            if (isNeeded(statement)) {
+                noteUses(statement);
+                kept.push_back(std::move(statement));
+            }
+        }
+        std::ranges::reverse(kept);
+        statements = std::move(kept);
+    }
+
+private:
+    bool isNeeded(Statement& statement) {
+        if (statement.kind == StatementKind::Let) {
+            return used_.erase(statement.value.object()) > 0;
+        }
+        if (statement.kind == StatementKind::Loop && statement.passes.asInt().value_or(1) < 1) {
+            return false;
+        }
+        removeIn(statement.otherwise);
+        removeIn(statement.body);
+        return statement.kind == StatementKind::Call || statement.kind == StatementKind::Store ||
+               !statement.body.empty() || !statement.otherwise.empty();
+    }
+
+    void noteUses(const Statement& statement) {
+        if (draft_.lets.empty()) {
+            return;
+        }
+        SeenTerms seen;
+        const auto use = [&](py::Value value) {
+            forEachTerm(draft_, value, seen, [&](py::Value term) {
+                if (draft_.lets.contains(term.object())) {
+                    used_.insert(term.object());
+                }
+            });
+        };
+        if (const auto* let = statement.kind == StatementKind::Let ? statement.value.as<py::Opaque>() : nullptr) {
+            std::ranges::for_each(pykernel::argumentsOf(*let), use);
+            std::ranges::for_each(std::array{let->left, let->right}, use);
+        } else {
+            use(statement.value);
+        }
+        if (statement.operation != nullptr || statement.scope != nullptr) {
+            const auto& given =
+                statement.operation != nullptr ? statement.operation->arguments : statement.scope->arguments;
+            std::ranges::for_each(given.values(), use);
+        }
+        for (const Touch& touch : statement.touches) {
+            for (const pykernel::Axis& axis : touch.part->axes) {
+                use(axis.start);
+                use(axis.extent);
+            }
+        }
+    }
+
+    const Draft& draft_;
+    SeenTerms used_;
+};
+
+void dropUnitLoopsIn(Body& statements) {
+    for (Statement& statement : statements) {
+        if (statement.kind == StatementKind::Loop && statement.passes.asInt() == 1 && !statement.isKept) {
+            statement.kind = StatementKind::Group;
+        }
+        dropUnitLoopsIn(statement.body);
+        dropUnitLoopsIn(statement.otherwise);
+    }
+}
+
+}  // namespace
+
+void simplify(const Draft& draft, Statement& root) {
+    simplifyBody(root.body, pykernel::Ranges(draft.launch));
+}
+
+void dropUnitLoops(Statement& root) {
+    dropUnitLoopsIn(root.body);
+}
+
+void unrollLoops(Draft& draft, Statement& root) {
+    Unroller(draft).unrollIn(root.body);
+}
+
+void removeNoOps(const Draft& draft, Statement& root) {
+    NoOpRemover(draft).removeIn(root.body);
+}
+
+}  // namespace tileplan::tilelang_ascend

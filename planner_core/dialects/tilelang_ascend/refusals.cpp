@@ -1,0 +1,102 @@
+// What the compiler refuses, or gets wrong, whatever the pins are.
+
+#include <map>
+#include <set>
+
+#include "planner_core/base/text.h"
+#include "planner_core/dialects/tilelang_ascend/scratch_needs.h"
+#include "planner_core/dialects/tilelang_ascend/storages.h"
+
+namespace tileplan::tilelang_ascend {
+
+namespace {
+
+void reportNames(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel) {
+    std::map<std::string_view, int> firsts;
+    std::set<std::string_view> reported;
+    for (const int index : draft.order) {
+        const pykernel::Allocation& allocation = draft.launch.allocations[index];
+        const std::string& name = allocation.buffer->name;
+        if (ids[index] == kNoStorage || name.empty() || !allocation.doubts.empty()) {
+            continue;
+        }
+        const auto [first, isNew] = firsts.try_emplace(name, index);
+        if (isNew || !reported.insert(name).second) {
+            continue;
+        }
+        // The compiler's own buffers come after the kernel's.
+        const StorageId own = ids[std::min(index, first->second)];
+        const StorageId other = ids[std::max(index, first->second)];
+        const Storage& second = kernel.storages[other];
+        const SourcePos where = kernel.storages[second.hidden ? own : other].where;
+        pykernel::addFinding(
+            kernel,
+            {.code = Code::DuplicateName,
+             .storages = {own, other},
+             .where = where,
+             .message = second.hidden
+                            ? Message("{} is also the name of the compiler's scratch for {}", name, second.hiddenReason)
+                            : Message("two buffers are named {}", name),
+             .cause = "The compiler tells buffers apart by name, and stops at two of the same. A macro that allocates "
+                      "gives its buffer the same name each time it is called."});
+    }
+}
+
+/// The planner starts a life only at a call or a store.
+void reportUnplanned(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel) {
+    for (const int index : draft.order) {
+        const Facts& facts = draft.facts[index];
+        if (ids[index] != kNoStorage && facts.firstUse != nullptr && !facts.life) {
+            pykernel::addFinding(
+                kernel, {.code = Code::CompilerStops,
+                         .storages = {ids[index]},
+                         .where = facts.firstUse->position(),
+                         .message = Message("the memory planner gives {} no address", kernel.storages[ids[index]].name),
+                         .cause = "Its first use is a load in a condition, a loop's bound or an assignment to a name. "
+                                  "The planner does not count those. Write the buffer before that."});
+        }
+    }
+}
+
+void reportSmallScratch(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel) {
+    std::set<const py::Node*> reported;
+    for (const pykernel::Operation& operation : draft.launch.operations) {
+        const pykernel::Operand* scratch = operation.operand("tmp");
+        if (scratch == nullptr || draft.poolOf(*scratch).empty() || draft.isHidden(*scratch->part.buffer)) {
+            continue;
+        }
+        const int index = scratch->part.buffer->allocation;
+        const Storage& storage = kernel.storages[ids[index]];
+        const std::optional<Bytes> room = bytesFor(storage, 1);
+        const Bytes needed = handedScratchBytes(draft, operation) / (draft.facts[index].halved ? 2 : 1);
+        if (room && *room < needed && reported.insert(operation.node).second) {
+            pykernel::addFinding(
+                kernel, {.code = Code::SmallScratch,
+                         .storages = {ids[index]},
+                         .where = operation.node->position(),
+                         .message = Message("T.{} needs {} of scratch, and {} has {}", operation.name,
+                                            formatSize(needed), storage.name, formatSize(*room)),
+                         .cause = Message("The compiler does not check this, and the {} after {} are overwritten.",
+                                          formatSize(needed - *room), storage.name)});
+        }
+    }
+}
+
+}  // namespace
+
+void reportRefusals(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel) {
+    const std::size_t first = kernel.findings.size();
+    for (const Diagnostic& stop : draft.stops) {
+        pykernel::addFinding(kernel, stop);
+    }
+    if (draft.passConfig("TL_ASCEND_MEMORY_PLANNING") == true) {
+        reportUnplanned(draft, ids, kernel);
+    }
+    for (std::size_t i = first; draft.isUnsure && i < kernel.findings.size(); ++i) {
+        kernel.findings[i].diagnostic.severity = Severity::Doubt;
+    }
+    reportNames(draft, ids, kernel);
+    reportSmallScratch(draft, ids, kernel);
+}
+
+}  // namespace tileplan::tilelang_ascend
