@@ -44,6 +44,8 @@ struct Draft {
     std::vector<int> vectorised;
     /// The touches of each vector call that a store has become, in order.
     std::multimap<const pykernel::Operation*, std::vector<Touch>> vectorCalls;
+    /// The last Statement::original.
+    int numbered = 0;
     /// The allocations that the planner meets, in its order.
     std::vector<int> order;
     /// The order and the lives are only our best guess.

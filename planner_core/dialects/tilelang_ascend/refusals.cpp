@@ -89,7 +89,7 @@ void reportRefusals(const Draft& draft, const pykernel::StorageIds& ids, Kernel&
     for (const Diagnostic& stop : draft.stops) {
         pykernel::addFinding(kernel, stop);
     }
-    if (draft.passConfig("TL_ASCEND_MEMORY_PLANNING") == true) {
+    if (draft.passConfig("TL_ASCEND_MEMORY_PLANNING") == true && !draft.isPto) {
         reportUnplanned(draft, ids, kernel);
     }
     for (std::size_t i = first; draft.isUnsure && i < kernel.findings.size(); ++i) {

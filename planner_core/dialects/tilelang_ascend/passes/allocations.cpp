@@ -114,15 +114,6 @@ private:
     std::vector<std::size_t> depths_;
 };
 
-bool isSameElement(const pykernel::Part& a, const pykernel::Part& b) {
-    const auto same = [](py::Value one, py::Value other) { return one.identical(other); };
-    const auto skipFirst = [](const pykernel::Part& part) {
-        return std::span(part.buffer->shape).subspan(part.buffer->shape.empty() ? 0 : 1);
-    };
-    return std::ranges::equal(a.axes, b.axes, same, &pykernel::Axis::start, &pykernel::Axis::start) &&
-           std::ranges::equal(skipFirst(a), skipFirst(b), same);
-}
-
 /// Whether a statement only stores to `target`, and loads an element of `source` only for the same one of `target`.
 bool worksInPlace(const Draft& draft, const Statement& outermost, int target, int source) {
     bool works = outermost.kind != Statement::Kind::Call && outermost.kind != Statement::Kind::Let;

@@ -103,7 +103,7 @@ private:
 };
 
 /// The elements of a touch, counted through its buffer, if they are constant. An element has only its first index.
-std::optional<ByteRange> spanOf(const Touch& touch) {
+std::optional<ByteRange> spanOf(const Draft& draft, const Touch& touch) {
     const pykernel::Part& part = *touch.part;
     std::optional<std::int64_t> start = 0;
     for (std::size_t i = 0; i < std::min(touch.isPointer ? part.axes.size() : 1, part.buffer->shape.size()); ++i) {
@@ -111,14 +111,16 @@ std::optional<ByteRange> spanOf(const Touch& touch) {
         start = start && index ? checkedMultiply(*start, part.buffer->shape[i].asInt().value_or(0)) : std::nullopt;
         start = start ? checkedAdd(*start, *index) : std::nullopt;
     }
-    const auto end = start && part.elements() ? checkedAdd(*start, *part.elements()) : std::nullopt;
+    const bool isHalved = !part.buffer->isGlobal() && draft.facts[part.buffer->allocation].halved && part.isWhole();
+    const auto end =
+        start && part.elements() ? checkedAdd(*start, *part.elements() / (isHalved ? 2 : 1)) : std::nullopt;
     return end ? std::optional(ByteRange{*start, *end}) : std::nullopt;
 }
 
 /// The reads and writes of one stage, by allocation.
 class StageUses {
 public:
-    explicit StageUses(const Body& stage) { add(stage); }
+    StageUses(const Draft& draft, const Body& stage) : draft_(draft) { add(stage); }
 
     std::vector<int> allocations() const {
         std::vector<int> all;
@@ -171,7 +173,7 @@ private:
                 for (const Touch& touch : statement.touches) {
                     const bool counts = touch.isPointer || statement.kind == Statement::Kind::Store;
                     if (counts && (reads ? touch.reads : touch.writes)) {
-                        addUse(touch.buffer->allocation, spanOf(touch), reads);
+                        addUse(touch.buffer->allocation, spanOf(draft_, touch), reads);
                     }
                 }
             }
@@ -210,6 +212,7 @@ private:
         return std::exchange(written_, std::move(outside));
     }
 
+    const Draft& draft_;
     std::map<int, std::vector<Use>> uses_;
     std::vector<int> armEnds_{std::numeric_limits<int>::max()};
     std::size_t arm_ = 0;
@@ -223,7 +226,7 @@ void addVersions(Draft& draft, const Statement& loop, const Body& stages, py::Va
     std::map<int, int> users;
     std::set<int> carried;
     for (const Statement& stage : stages) {
-        const StageUses uses(stage.body);
+        const StageUses uses(draft, stage.body);
         for (const int allocation : uses.allocations()) {
             ++users[allocation];
             if (allocation >= 0 && uses.readsOldData(allocation)) {

@@ -89,6 +89,37 @@ std::vector<const pykernel::Part*> loadsIn(const Draft& draft, Value value) {
     return loads;
 }
 
+bool isSameElement(const pykernel::Part& a, const pykernel::Part& b) {
+    const auto same = [](py::Value one, py::Value other) { return one.identical(other); };
+    const auto skipFirst = [](const pykernel::Part& part) {
+        return std::span(part.buffer->shape).subspan(part.buffer->shape.empty() ? 0 : 1);
+    };
+    return std::ranges::equal(a.axes, b.axes, same, &pykernel::Axis::start, &pykernel::Axis::start) &&
+           std::ranges::equal(skipFirst(a), skipFirst(b), same);
+}
+
+void forEachTerm(const Draft& draft, const Statement& statement, const std::function<void(Value)>& visit) {
+    SeenTerms seen;
+    const auto add = [&](Value value) { forEachTerm(draft, value, seen, visit); };
+    if (const auto* let = statement.kind == Statement::Kind::Let ? statement.value.as<py::Opaque>() : nullptr) {
+        std::ranges::for_each(pykernel::argumentsOf(*let), add);
+        std::ranges::for_each(std::array{let->left, let->right}, add);
+    } else {
+        add(statement.value);
+    }
+    if (statement.operation != nullptr || statement.scope != nullptr) {
+        const py::Arguments& given =
+            statement.operation != nullptr ? statement.operation->arguments : statement.scope->arguments;
+        std::ranges::for_each(given.values(), add);
+    }
+    for (const Touch& touch : statement.touches) {
+        for (const pykernel::Axis& axis : touch.part->axes) {
+            add(axis.start);
+            add(axis.extent);
+        }
+    }
+}
+
 bool mentions(const Draft& draft, Value value, Value variable) {
     SeenTerms seen;
     forEachTerm(draft, value, seen, [](Value) {});

@@ -20,6 +20,10 @@ using SeenTerms = std::unordered_set<const py::Object*>;
 /// Visits a value and those that it is computed from, the indices of loads too, but for those in `seen`. It does not
 /// look behind one of Draft::lets.
 void forEachTerm(const Draft& draft, py::Value value, SeenTerms& seen, const std::function<void(py::Value)>& visit);
+/// The same for all values that a statement uses itself, apart from the statements within it.
+void forEachTerm(const Draft& draft, const Statement& statement, const std::function<void(py::Value)>& visit);
+/// Whether two elements, perhaps of different buffers, are the same by their form.
+bool isSameElement(const pykernel::Part& a, const pykernel::Part& b);
 /// The elements that a value loads.
 std::vector<const pykernel::Part*> loadsIn(const Draft& draft, py::Value value);
 bool mentions(const Draft& draft, py::Value value, py::Value variable);

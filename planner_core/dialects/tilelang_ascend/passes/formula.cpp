@@ -47,6 +47,27 @@ std::optional<std::string> commonDtypeOf(const Formula& a, const Formula& b) {
                                                                 : std::nullopt;
 }
 
+bool isSame(const Formula& a, const Formula& b) {
+    return a.kind == b.kind && a.op == b.op && a.word == b.word && a.number == b.number &&
+           a.kind != FormulaKind::Variable &&
+           (a.element == nullptr ||
+            (a.element->buffer == b.element->buffer && isSameElement(*a.element, *b.element))) &&
+           std::ranges::equal(a.operands, b.operands, isSame);
+}
+
+/// `x - x`, `x + y - y` and `x + y - x`.
+std::optional<Formula> cancelled(const Formula& a, const Formula& b) {
+    if (isSame(a, b)) {
+        return Formula{FormulaKind::Constant, a.dtype, 0};
+    }
+    for (std::size_t side = 0; a.op == Op::Add && side < a.operands.size(); ++side) {
+        if (isSame(a.operands[1 - side], b)) {
+            return a.operands[side];
+        }
+    }
+    return std::nullopt;
+}
+
 /// `op` is Op::None for `T.min` and `T.max`.
 std::optional<Formula> combined(Op op, std::optional<Formula> a, std::optional<Formula> b) {
     const auto dtype =
@@ -69,17 +90,21 @@ std::optional<Formula> combined(Op op, std::optional<Formula> a, std::optional<F
     if (op == Op::Mult && b->number == 0) {
         return Formula{FormulaKind::Constant, *dtype, 0};
     }
-    Formula result{FormulaKind::Binary, *dtype};
+    if (auto rest = op == Op::Sub ? cancelled(*a, *b) : std::nullopt) {
+        return rest;
+    }
+    Formula result{.kind = FormulaKind::Binary, .dtype = *dtype, .op = op};
     result.operands.push_back(std::move(*a));
     result.operands.push_back(std::move(*b));
     return result;
 }
 
-std::optional<Formula> appliedTo(std::optional<Formula> load) {
+std::optional<Formula> appliedTo(std::string_view word, std::optional<Formula> load) {
     if (!load || load->kind != FormulaKind::Load) {
         return std::nullopt;
     }
     load->kind = FormulaKind::Unary;
+    load->word = word;
     return load;
 }
 
@@ -89,7 +114,8 @@ public:
 
     std::optional<Formula> read(Value value) {
         if (value.isNumber() || value.isUnknown()) {
-            return Formula{.number = value.isNumber() ? std::optional(value.toDouble()) : std::nullopt};
+            return Formula{.dtype = value.is(py::Type::Float) ? "float32" : "",
+                           .number = value.isNumber() ? std::optional(value.toDouble()) : std::nullopt};
         }
         if (const pykernel::Part* element = loadOf(draft_, value)) {
             return Formula{.kind = FormulaKind::Load, .dtype = dtypeNameOf(element->buffer->dtype), .element = element};
@@ -135,7 +161,7 @@ private:
             return combined(Op::Mult, read(term.left), Formula{.number = -1});
         }
         if (term.op == Op::Invert) {
-            return appliedTo(read(term.left));
+            return appliedTo("bitwise_not", read(term.left));
         }
         return std::ranges::count(kVectorOps, term.op) > 0 ? combined(term.op, read(term.left), read(term.right))
                                                            : std::nullopt;
@@ -152,7 +178,7 @@ private:
             return Formula{FormulaKind::Constant, dtypeNameOf(arguments[0])};
         }
         if (arguments.size() == 1 && std::ranges::count(kUnary, word) > 0) {
-            const auto result = appliedTo(read(arguments[0]));
+            const auto result = appliedTo(word, read(arguments[0]));
             return result && word == "abs" && result->dtype.find("float") == std::string::npos ? std::nullopt : result;
         }
         if (arguments.size() == 2 && (word == "max" || word == "Max" || word == "min" || word == "Min")) {
@@ -164,14 +190,10 @@ private:
     }
 
     std::optional<Formula> readExtreme(bool isMax, std::span<const Value> arguments) {
-        // Unlike an operator, these take a Python float as a float32.
-        const auto sideOf = [&](Value value) {
-            return value.is(py::Type::Float) ? converted(read(value), "float32") : read(value);
-        };
-        auto result = combined(Op::None, sideOf(arguments[0]), sideOf(arguments[1]));
+        auto result = combined(Op::None, read(arguments[0]), read(arguments[1]));
         for (std::size_t side = 0; isMax && result && side < result->operands.size(); ++side) {
             if (result->operands[side].number == 0 && result->operands[1 - side].kind == FormulaKind::Load) {
-                return appliedTo(result->operands[1 - side]);
+                return appliedTo("relu", result->operands[1 - side]);
             }
         }
         return result;

@@ -22,13 +22,16 @@ struct Formula {
     };
 
     Kind kind = Kind::Constant;
-    /// Empty for a Python number, which takes the dtype of what it meets.
+    /// Empty for a Python int, which takes the dtype of what it meets.
     std::string dtype;
     /// Constant: its value, if that is known.
     std::optional<double> number;
     /// Load, Cast and Unary.
     const pykernel::Part* element = nullptr;
-    /// Binary: two.
+    /// Unary: its function.
+    std::string_view word;
+    /// Binary: its operator, or None for `T.min` and `T.max`; and its two operands.
+    py::Op op = py::Op::None;
     std::vector<Formula> operands;
 };
 

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
+#include "planner_core/dialects/tilelang_ascend/passes/expressions.h"
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
 
 namespace tileplan::tilelang_ascend {
@@ -15,6 +17,11 @@ public:
 
     void visit(const Statement& statement) {
         using Kind = Statement::Kind;
+        if (statement.kind == Kind::Let || statement.kind == Kind::Loop || statement.kind == Kind::Group) {
+            ++bindings_;
+            boundBy_[statement.value.object()] = bindings_;
+            boundBy_[statement.node] = bindings_;
+        }
         if (statement.kind == Kind::Let) {
             touch(statement);
         } else if (statement.kind == Kind::Block || statement.kind == Kind::Group) {
@@ -30,7 +37,7 @@ public:
             touch(statement);
             visitContents(statement);
             if (!isSingle || !open_.back().empty()) {
-                close(entry);
+                close({isSingle ? firstCopyOf(statement) : entry.start, level_});
             }
             open_.pop_back();
             level_ -= statement.kind == Kind::Loop ? 1 : 0;
@@ -80,6 +87,24 @@ private:
                 visit(inner);
             }
         }
+    }
+
+    /// The planner takes the copies of an unrolled statement for the first, unless unrolling has changed them.
+    int firstCopyOf(const Statement& statement) {
+        const int here = static_cast<int>(entries_.size());
+        if (statement.original == 0) {
+            return here;
+        }
+        int binding = 0;
+        const auto dependOn = [&](const void* name) {
+            const auto found = name != nullptr ? boundBy_.find(name) : boundBy_.end();
+            binding = std::max(binding, found != boundBy_.end() ? found->second : 0);
+        };
+        forEachTerm(draft_, statement, [&](py::Value term) { dependOn(term.object()); });
+        for (const Touch& one : statement.touches) {
+            dependOn(one.buffer->isGlobal() ? nullptr : draft_.facts[one.buffer->allocation].pipeline);
+        }
+        return firstCopies_.try_emplace({statement.original, binding}, here).first->second;
     }
 
     void touch(const Statement& statement) {
@@ -146,6 +171,11 @@ private:
     /// What each statement that is under way has touched.
     std::vector<std::vector<int>> open_;
     int level_ = 0;
+    /// When each variable last got a value, and each pipelined loop began a pass, counted in bindings_.
+    std::unordered_map<const void*, int> boundBy_;
+    int bindings_ = 0;
+    /// By Statement::original and the last binding that it depends on.
+    std::map<std::pair<int, int>, int> firstCopies_;
 };
 
 }  // namespace

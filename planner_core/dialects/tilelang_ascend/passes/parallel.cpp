@@ -7,6 +7,7 @@
 #include "planner_core/dialects/tilelang_ascend/passes/formula.h"
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
 #include "planner_core/frontend/python/interpreter.h"
+#include "planner_core/frontend/python_kernel/vocabulary.h"
 
 namespace tileplan::tilelang_ascend {
 
@@ -58,8 +59,9 @@ public:
             draft_.launch.allocations.resize(allocations);
             return std::nullopt;
         }
-        for (const Statement& call : calls_) {
+        for (Statement& call : calls_) {
             draft_.vectorCalls.emplace(call.operation, call.touches);
+            std::ranges::for_each(call.touches, [&](Touch& touch) { widen(touch); });
         }
         // The compiler marks a vector that it spreads as written, and the scratch for that as read.
         for (const std::size_t call : spreadings_) {
@@ -107,6 +109,23 @@ private:
         return std::ranges::all_of(loads, [&](const Part* load) {
             return (has(*load, row_) && has(*load, column_)) || (spreads && canSpread(*load));
         });
+    }
+
+    /// From an element to all that one call covers.
+    void widen(Touch& touch) const {
+        Part part = *touch.part;
+        pykernel::Ranges atStart(draft_.launch);
+        for (const Statement* loop : {nest_.columns, isWholeTile_ ? nest_.rows : nullptr}) {
+            for (pykernel::Axis& axis : part.axes) {
+                if (touch.isPointer && has(axis.start, Nest::variableOf(loop))) {
+                    atStart.bind(loop->value, {0, 0});
+                    const pykernel::Interval start = atStart.of(axis.start);
+                    axis = {start.low == start.high ? Value::integer(static_cast<std::int64_t>(start.low)) : axis.start,
+                            loop->passes};
+                }
+            }
+        }
+        touch.part = &draft_.keep(std::move(part));
     }
 
     bool lower(const Statement& store) {
@@ -278,6 +297,25 @@ void lowerParallelIn(Draft& draft, Body& statements, int& temporaries) {
 }
 
 }  // namespace
+
+void checkFunctions(Draft& draft, const Statement& root) {
+    static const auto kFunctions = pykernel::splitWords("exp exp2 log log2 sqrt rsqrt sin cos tanh sigmoid erf pow");
+    forEachStatement(root.body, [&](const Statement& statement) {
+        if (statement.kind != Statement::Kind::Store) {
+            return;
+        }
+        forEachTerm(draft, statement, [&](Value term) {
+            const auto* call = term.as<py::Opaque>();
+            if (call != nullptr && !draft.lets.contains(call) && std::ranges::count(kFunctions, call->word) > 0 &&
+                !loadsIn(draft, term).empty()) {
+                draft.stop(*statement.node, Message("T.{} of one element cannot be compiled", call->word),
+                           "The compiler has it only as a vector call: in T.Parallel, of a single load, in a statement "
+                           "with no "
+                           "choice and no conversion. A Python float is a float32, so it converts a float16.");
+            }
+        });
+    });
+}
 
 void lowerParallel(Draft& draft, Statement& root) {
     int temporaries = 0;

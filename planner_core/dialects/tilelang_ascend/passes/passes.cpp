@@ -24,6 +24,7 @@ void runPasses(Draft& draft) {
     unrollLoops(draft, root);
     simplify(draft, root);
     removeNoOps(draft, root);
+    checkFunctions(draft, root);
     findLives(draft, root);
 }
 

@@ -15,7 +15,7 @@ void inferPools(Draft& draft);
 Statement statementsOf(const Draft& draft);
 /// `T.Kernel(threads=2)`. ascend_vid_reduction.cc
 void halveForVectorCores(Draft& draft, Statement& root);
-/// Keeps only one arm of each `if` whose outcome is certain.
+/// Keeps only one arm of each `if` whose outcome is certain, and removes `a[i] = a[i]`.
 void simplify(const Draft& draft, Statement& root);
 /// Turns `T.Parallel` loops into vector calls, with their temporaries. ascend_lower_parallel_to_vector.cc
 void lowerParallel(Draft& draft, Statement& root);
@@ -36,6 +36,8 @@ void orderAllocations(Draft& draft, const Statement& root);
 void unrollLoops(Draft& draft, Statement& root);
 /// Removes loops with no pass, statements with nothing in them, and names that nothing reads.
 void removeNoOps(const Draft& draft, Statement& root);
+/// Only a vector call can compute a function such as `T.exp`. codegen_c.cc
+void checkFunctions(Draft& draft, const Statement& root);
 /// Sets Facts::life. ascend_memory_planning.cc
 void findLives(Draft& draft, const Statement& root);
 

@@ -58,7 +58,11 @@ public:
         }
         for (const int allocation : loop_.allocations) {
             const auto found = users.find(draft_.launch.allocations[allocation].buffer);
-            if (const std::int64_t versions = found != users.end() ? versionsFor(found->second) : 1; versions > 1) {
+            if (found == users.end()) {
+                draft_.stop(*loop_.node, "the compiler cannot pipeline this loop on both the Cube and the vector cores",
+                            "It does that only if the loop's own statements are of both cores, and one copies to "
+                            "global memory.");
+            } else if (const std::int64_t versions = versionsFor(found->second); versions > 1) {
                 draft_.facts[allocation].stages = stages_.isUnknown() ? stages_ : py::Value::integer(versions);
                 draft_.facts[allocation].pipeline = loop_.node;
             }
@@ -165,14 +169,18 @@ private:
             .kind = Statement::Kind::Loop, .node = loop_.node, .touches = loop_.touches, .scope = loop_.scope};
         running.passes = passes ? py::Value::integer(*passes - lead) : loop_.passes;
         const double end = passes ? static_cast<double>(*passes) : std::numeric_limits<double>::infinity();
+        Body before = statements_;
+        Body after = statements_;
+        number(before, draft_.numbered);
+        number(after, draft_.numbered);
         for (std::int64_t pass = 0; pass < std::min(lead, kMostPasses); ++pass) {
-            addPass(filling.body, valuesFrom(pass, pass + 1),
+            addPass(filling.body, before, valuesFrom(pass, pass + 1),
                     [&](std::int64_t stage) { return stage <= pass && pass - stage < passes.value_or(lead); });
             const double at = end + static_cast<double>(pass);
-            addPass(draining.body, passes ? pykernel::Interval{at, at} : pykernel::Interval{},
+            addPass(draining.body, after, passes ? pykernel::Interval{at, at} : pykernel::Interval{},
                     [&](std::int64_t stage) { return stage > pass && passes.value_or(lead) + pass >= stage; });
         }
-        addPass(running.body, {static_cast<double>(lead), end - 1}, [](std::int64_t) { return true; });
+        addPass(running.body, statements_, {static_cast<double>(lead), end - 1}, [](std::int64_t) { return true; });
 
         Statement all{.kind = Statement::Kind::Group, .allocations = std::move(loop_.allocations)};
         for (Statement* part : {&filling, &running, &draining}) {
@@ -182,15 +190,17 @@ private:
     }
 
     /// `values` are those of the loop's variable in the first stage.
-    void addPass(Body& body, pykernel::Interval values, const std::function<bool(std::int64_t)>& runs) const {
+    void addPass(Body& body, const Body& statements, pykernel::Interval values,
+                 const std::function<bool(std::int64_t)>& runs) const {
         for (const std::size_t index : order_) {
             if (runs(slots_[index].stage)) {
                 const auto behind = static_cast<double>(slots_[index].stage);
                 body.push_back({.kind = Statement::Kind::Group,
+                                .node = loop_.node,
                                 .value = loop_.value,
                                 .values = {values.low - behind, values.high - behind}});
                 Body& inner = guard_ ? body.back().body.emplace_back(*guard_).body : body.back().body;
-                inner.push_back(statements_[index]);
+                inner.push_back(statements[index]);
             }
         }
     }

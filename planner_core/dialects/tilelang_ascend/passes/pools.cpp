@@ -86,6 +86,17 @@ void inferPools(Draft& draft) {
             draft.facts[target].pool = "UB";
         }
     }
+    for (const pykernel::Allocation& allocation : draft.launch.allocations) {
+        const pykernel::Buffer& buffer = *allocation.buffer;
+        if (draft.poolOf(buffer) == "L1" && buffer.shape.size() < 2 && !buffer.rankUnknown) {
+            draft.stop(*buffer.call, Message("{} is in L1, and has only one axis", buffer.describe()),
+                       buffer.scope == "shared.l1"
+                           ? Message("The compiler cuts each L1 buffer into fractals, which need two.")
+                           : Message("The compiler leaves a T.alloc_shared in L1 unless a copy or a T.tile call takes "
+                                     "it, and there it "
+                                     "needs two. Use T.alloc_ub."));
+        }
+    }
 }
 
 }  // namespace tileplan::tilelang_ascend

@@ -1,7 +1,6 @@
 // The passes of TVM that remove or repeat statements.
 
 #include <algorithm>
-#include <array>
 #include <ranges>
 
 #include "planner_core/dialects/tilelang_ascend/passes/expressions.h"
@@ -18,12 +17,21 @@ pykernel::Ranges assuming(pykernel::Ranges ranges, py::Value condition, bool hol
     return ranges;
 }
 
-void simplifyBody(Body& statements, const pykernel::Ranges& ranges) {
+bool storesWhatIsThere(const Draft& draft, const Statement& store) {
+    const pykernel::Part* load = loadOf(draft, store.operation->arguments.positional.front());
+    const pykernel::Part& target = *store.touches.back().part;
+    return load != nullptr && load->buffer == target.buffer && isSameElement(*load, target);
+}
+
+void simplifyBody(const Draft& draft, Body& statements, const pykernel::Ranges& ranges) {
     rewriteBody(statements, [&](Statement& statement, Body& body) {
+        if (statement.kind == StatementKind::Store && storesWhatIsThere(draft, statement)) {
+            return;
+        }
         if (statement.kind == StatementKind::If) {
             if (const std::optional<bool> truth = ranges.truthOf(statement.value)) {
                 Body kept = std::move(*truth ? statement.body : statement.otherwise);
-                simplifyBody(kept, ranges);
+                simplifyBody(draft, kept, ranges);
                 if (std::ranges::count(kept, StatementKind::Let, &Statement::kind) > 0) {
                     body.push_back({.kind = StatementKind::Group, .body = std::move(kept)});
                 } else {
@@ -31,14 +39,14 @@ void simplifyBody(Body& statements, const pykernel::Ranges& ranges) {
                 }
                 return;
             }
-            simplifyBody(statement.body, assuming(ranges, statement.value, true));
-            simplifyBody(statement.otherwise, assuming(ranges, statement.value, false));
+            simplifyBody(draft, statement.body, assuming(ranges, statement.value, true));
+            simplifyBody(draft, statement.otherwise, assuming(ranges, statement.value, false));
         } else if (!statement.body.empty()) {
             pykernel::Ranges inner = ranges;
             if (statement.value.isRunTime() && statement.values.low <= statement.values.high) {
                 inner.bind(statement.value, statement.values);
             }
-            simplifyBody(statement.body, inner);
+            simplifyBody(draft, statement.body, inner);
         }
         body.push_back(std::move(statement));
     });
@@ -74,6 +82,7 @@ private:
         draft_.isUnsure = draft_.isUnsure || isTooLong;
         passes = isTooLong ? 1 : passes;
         copied_ += (passes - 1) * size;
+        number(loop.body, draft_.numbered);
         Statement copies{.kind = StatementKind::Group};
         for (std::int64_t pass = 0; pass < passes; ++pass) {
             copies.body.push_back({.kind = StatementKind::Group,
@@ -124,31 +133,11 @@ private:
         if (draft_.lets.empty()) {
             return;
         }
-        SeenTerms seen;
-        const auto use = [&](py::Value value) {
-            forEachTerm(draft_, value, seen, [&](py::Value term) {
-                if (draft_.lets.contains(term.object())) {
-                    used_.insert(term.object());
-                }
-            });
-        };
-        if (const auto* let = statement.kind == StatementKind::Let ? statement.value.as<py::Opaque>() : nullptr) {
-            std::ranges::for_each(pykernel::argumentsOf(*let), use);
-            std::ranges::for_each(std::array{let->left, let->right}, use);
-        } else {
-            use(statement.value);
-        }
-        if (statement.operation != nullptr || statement.scope != nullptr) {
-            const auto& given =
-                statement.operation != nullptr ? statement.operation->arguments : statement.scope->arguments;
-            std::ranges::for_each(given.values(), use);
-        }
-        for (const Touch& touch : statement.touches) {
-            for (const pykernel::Axis& axis : touch.part->axes) {
-                use(axis.start);
-                use(axis.extent);
+        forEachTerm(draft_, statement, [&](py::Value term) {
+            if (draft_.lets.contains(term.object())) {
+                used_.insert(term.object());
             }
-        }
+        });
     }
 
     const Draft& draft_;
@@ -168,7 +157,7 @@ void dropUnitLoopsIn(Body& statements) {
 }  // namespace
 
 void simplify(const Draft& draft, Statement& root) {
-    simplifyBody(root.body, pykernel::Ranges(draft.launch));
+    simplifyBody(draft, root.body, pykernel::Ranges(draft.launch));
 }
 
 void dropUnitLoops(Statement& root) {

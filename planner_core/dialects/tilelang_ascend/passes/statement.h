@@ -63,6 +63,9 @@ struct Statement {
     /// Loop: the compiler keeps it even if it has one pass.
     bool isKept = false;
 
+    /// Call and Store: the copies that unrolling makes of one have the same number. 0 for none.
+    int original = 0;
+
     /// The allocations that are made at the start of `body`.
     std::vector<int> allocations;
     Body body;
@@ -76,6 +79,8 @@ struct Statement {
 void forEachStatement(const Body& body, const std::function<void(const Statement&)>& visit);
 /// Replaces each statement by what `rewrite` adds to the new body for it.
 void rewriteBody(Body& body, const std::function<void(Statement&, Body&)>& rewrite);
+/// Gives each call and store that has no Statement::original the next number.
+void number(Body& body, int& last);
 void append(Body& body, Body more);
 /// The values [begin, end).
 pykernel::Interval valuesFrom(std::int64_t begin, std::int64_t end);

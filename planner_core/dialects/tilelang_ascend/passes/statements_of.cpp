@@ -22,7 +22,10 @@ std::vector<Touch> pointersOf(const Draft& draft, const Operation& call) {
     std::vector<Touch> touches;
     std::string_view role;
     for (const Operand& operand : call.operands) {
-        Touch touch = draft.touchOf(operand.part, operand.kind != Access::Kind::Write, true);
+        // For a scalar, the call takes the whole buffer and an index.
+        const bool isScalar = operand.role == "src1" && operand.part.isElement();
+        const pykernel::Part& part = isScalar ? draft.keep(pykernel::wholeOf(*operand.part.buffer)) : operand.part;
+        Touch touch = draft.touchOf(part, operand.kind != Access::Kind::Write, true);
         touch.writes = operand.kind != Access::Kind::Read;
         if (draft.isHidden(*touch.buffer)) {
             touch.writes = writesItsScratch(draft, call.name);
