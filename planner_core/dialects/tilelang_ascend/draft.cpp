@@ -11,8 +11,6 @@ namespace tileplan::tilelang_ascend {
 
 namespace {
 
-constexpr std::size_t kMostStops = 20;
-
 /// Whether the file compiles for the PTO back end, in the kernel's own decorator or in a call outside any.
 bool asksForPto(const py::Node& node, const py::Node& launch) {
     if (node.kind == py::NodeKind::Keyword && node.name.text == "target") {
@@ -54,8 +52,12 @@ std::optional<bool> Draft::passConfig(std::string_view name) const {
 
 Touch Draft::touchOf(const pykernel::Part& part, bool reads, bool isPointer) const {
     const pykernel::Buffer* buffer = part.buffer;
-    return {buffer->isGlobal() ? buffer : launch.allocations[buffer->allocation].buffer, &part, reads, !reads,
-            isPointer};
+    return {buffer->isGlobal() ? buffer : launch.allocations[buffer->allocation].buffer,
+            &part,
+            reads,
+            !reads,
+            isPointer,
+            !reads};
 }
 
 const pykernel::Part& Draft::keep(pykernel::Part part) const {
@@ -80,14 +82,18 @@ pykernel::Buffer& Draft::addHidden(const pykernel::Operation& user, std::string 
     return *buffer;
 }
 
-void Draft::stop(const py::Node& where, Message message, Message cause) {
-    Diagnostic problem{.code = Code::CompilerStops,
-                       .where = where.position(),
-                       .message = std::move(message),
-                       .cause = std::move(cause)};
-    if (stops.size() < kMostStops && std::ranges::count(stops, problem) == 0) {
-        stops.push_back(std::move(problem));
+void Draft::report(Diagnostic problem) {
+    constexpr std::size_t kMostProblems = 20;
+    if (problems.size() < kMostProblems && std::ranges::count(problems, problem) == 0) {
+        problems.push_back(std::move(problem));
     }
+}
+
+void Draft::stop(const py::Node& where, Message message, Message cause) {
+    report({.code = Code::CompilerStops,
+            .where = where.position(),
+            .message = std::move(message),
+            .cause = std::move(cause)});
 }
 
 bool usesPto(const pykernel::Launch& launch) {

@@ -50,8 +50,7 @@ struct Draft {
     std::vector<int> order;
     /// The order and the lives are only our best guess.
     bool isUnsure = false;
-    /// Where a pass refuses the kernel.
-    std::vector<Diagnostic> stops;
+    std::vector<Diagnostic> problems;
 
     /// Empty for global memory too.
     std::string_view poolOf(const pykernel::Buffer& buffer) const {
@@ -77,6 +76,9 @@ struct Draft {
     /// Adds an allocation in UB. The caller sets Facts::scratchFor.
     pykernel::Buffer& addHidden(const pykernel::Operation& user, std::string name, std::vector<py::Value> shape,
                                 py::Value dtype);
+    /// Keeps the first few, and each of them once.
+    void report(Diagnostic problem);
+    /// A pass refuses the kernel.
     void stop(const py::Node& where, Message message, Message cause);
 };
 

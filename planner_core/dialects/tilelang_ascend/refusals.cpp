@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/scratch_needs.h"
@@ -42,22 +43,6 @@ void reportNames(const Draft& draft, const pykernel::StorageIds& ids, Kernel& ke
     }
 }
 
-/// The planner starts a life only at a call or a store.
-void reportUnplanned(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel) {
-    for (const int index : draft.order) {
-        const Facts& facts = draft.facts[index];
-        if (ids[index] != kNoStorage && facts.firstUse != nullptr && !facts.life) {
-            pykernel::addFinding(
-                kernel, {.code = Code::CompilerStops,
-                         .storages = {ids[index]},
-                         .where = facts.firstUse->position(),
-                         .message = Message("the memory planner gives {} no address", kernel.storages[ids[index]].name),
-                         .cause = "Its first use is a load in a condition, a loop's bound or an assignment to a name. "
-                                  "The planner does not count those. Write the buffer before that."});
-        }
-    }
-}
-
 void reportSmallScratch(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel) {
     std::set<const py::Node*> reported;
     for (const pykernel::Operation& operation : draft.launch.operations) {
@@ -85,15 +70,9 @@ void reportSmallScratch(const Draft& draft, const pykernel::StorageIds& ids, Ker
 }  // namespace
 
 void reportRefusals(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel) {
-    const std::size_t first = kernel.findings.size();
-    for (const Diagnostic& stop : draft.stops) {
-        pykernel::addFinding(kernel, stop);
-    }
-    if (draft.passConfig("TL_ASCEND_MEMORY_PLANNING") == true && !draft.isPto) {
-        reportUnplanned(draft, ids, kernel);
-    }
-    for (std::size_t i = first; draft.isUnsure && i < kernel.findings.size(); ++i) {
-        kernel.findings[i].diagnostic.severity = Severity::Doubt;
+    for (Diagnostic problem : draft.problems) {
+        problem.severity = draft.isUnsure ? Severity::Doubt : problem.severity;
+        pykernel::addFinding(kernel, std::move(problem));
     }
     reportNames(draft, ids, kernel);
     reportSmallScratch(draft, ids, kernel);

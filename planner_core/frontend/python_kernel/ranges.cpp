@@ -11,6 +11,7 @@ using py::Op;
 using py::Value;
 
 constexpr int kMostRangeTerms = 256;
+constexpr std::size_t kMostAssumed = 256;
 
 Interval cornersOf(Interval a, Interval b, double (*apply)(double, double)) {
     const auto [low, high] =
@@ -63,6 +64,19 @@ Op swapped(Op op) {
     return kSwapped[static_cast<int>(op) - static_cast<int>(Op::Eq)];
 }
 
+/// The integers `x` for which `x op limit` holds. For `!=`, all.
+Interval valuesThatCompare(Op op, std::int64_t limit) {
+    const auto at = static_cast<double>(limit);
+    Interval values;
+    if (op == Op::Eq || op == Op::Lt || op == Op::LtE) {
+        values.high = op == Op::Lt ? at - 1 : at;
+    }
+    if (op == Op::Eq || op == Op::Gt || op == Op::GtE) {
+        values.low = op == Op::Gt ? at + 1 : at;
+    }
+    return values;
+}
+
 bool alwaysHolds(Op op, Interval a, Interval b) {
     switch (op) {
         case Op::Eq:
@@ -81,7 +95,6 @@ bool alwaysHolds(Op op, Interval a, Interval b) {
 }  // namespace
 
 void Ranges::assume(Value condition, bool holds) {
-    constexpr std::size_t kMostAssumed = 256;
     const auto* test = condition.as<py::Opaque>();
     if (test == nullptr || assumed_.size() >= kMostAssumed) {
         return;
@@ -94,27 +107,31 @@ void Ranges::assume(Value condition, bool holds) {
         assume(test->right, holds);
     } else if (isComparison(test->op)) {
         const Op op = holds ? test->op : opposite(test->op);
-        narrow(test->left, op, test->right);
-        narrow(test->right, swapped(op), test->left);
+        const bool isConstantFirst = test->left.asInt().has_value();
+        if (const auto limit = (isConstantFirst ? test->left : test->right).asInt()) {
+            narrow(isConstantFirst ? test->right : test->left,
+                   valuesThatCompare(isConstantFirst ? swapped(op) : op, *limit));
+        }
     }
 }
 
-void Ranges::narrow(Value variable, Op op, Value limit) {
-    const auto constant = limit.asInt();
-    Interval values = of(variable);
+void Ranges::narrow(Value value, Interval wanted) {
+    const Interval known = of(value);
     // With no limit, it may be no integer.
-    if (!constant || !variable.isRunTime() || !std::isfinite(values.low)) {
+    if (!value.isRunTime() || !std::isfinite(known.low)) {
         return;
     }
-    const auto at = static_cast<double>(*constant);
-    if (op == Op::Eq || op == Op::Lt || op == Op::LtE) {
-        values.high = std::min(values.high, op == Op::Lt ? at - 1 : at);
+    const Interval both{std::max(known.low, std::ceil(wanted.low)), std::min(known.high, std::floor(wanted.high))};
+    if (both.low > both.high || bound_.size() >= kMostAssumed) {
+        return;
     }
-    if (op == Op::Eq || op == Op::Gt || op == Op::GtE) {
-        values.low = std::max(values.low, op == Op::Gt ? at + 1 : at);
-    }
-    if (values.low <= values.high) {
-        bind(variable, values);
+    bind(value, both);
+    const py::Opaque& term = *value.as<py::Opaque>();
+    const auto constant = static_cast<double>(term.right.asInt().value_or(0));
+    if (constant > 0 && term.op == Op::Mult) {
+        narrow(term.left, {both.low / constant, both.high / constant});
+    } else if (constant != 0 && (term.op == Op::Add || term.op == Op::Sub)) {
+        narrow(term.left, combine(term.op == Op::Add ? Op::Sub : Op::Add, both, {constant, constant}));
     }
 }
 

@@ -35,7 +35,7 @@ private:
     Interval of(py::Value value, int& budget) const;
     Interval ofCall(const py::Opaque& result, int& budget) const;
     std::optional<bool> truthOf(py::Value condition, int& budget) const;
-    void narrow(py::Value variable, py::Op op, py::Value limit);
+    void narrow(py::Value value, Interval wanted);
 
     const Launch* launch_;
     /// The last one of a variable counts.

@@ -263,6 +263,12 @@ void stageAcrossCores(Draft& draft, Statement& root) {
     if (!cutter.storesToGlobal()) {
         return;
     }
+    if (const auto let = std::ranges::find(loop.body, Statement::Kind::Let, &Statement::kind); let != loop.body.end()) {
+        draft.stop(
+            *let->node, Message("the compiler loses the name {} when it pipelines this loop", let->node->name.text),
+            Message("The T.Pipelined loop on line {} runs on both cores. Write the value in the place of the name.",
+                    loop.node->line));
+    }
     const py::Value count = loop.scope->arguments.get(2, "num_stages").value_or(py::Value::integer(1));
     Body stages;
     for (const Cutter::Piece* last = nullptr; const Cutter::Piece& piece : pieces) {

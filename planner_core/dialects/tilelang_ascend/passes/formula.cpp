@@ -90,6 +90,11 @@ std::optional<Formula> combined(Op op, std::optional<Formula> a, std::optional<F
     if (op == Op::Mult && b->number == 0) {
         return Formula{FormulaKind::Constant, *dtype, 0};
     }
+    // `x - (x + y)` becomes `0 - y`, which starts with a number.
+    const auto isFirst = [&](const Formula& term) { return isSame(term, *a); };
+    if (op == Op::Sub && b->op == Op::Add && !isSame(*a, *b) && std::ranges::any_of(b->operands, isFirst)) {
+        return std::nullopt;
+    }
     if (auto rest = op == Op::Sub ? cancelled(*a, *b) : std::nullopt) {
         return rest;
     }

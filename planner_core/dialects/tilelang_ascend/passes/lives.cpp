@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 
-#include "planner_core/dialects/tilelang_ascend/passes/expressions.h"
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
 
 namespace tileplan::tilelang_ascend {
@@ -17,11 +15,6 @@ public:
 
     void visit(const Statement& statement) {
         using Kind = Statement::Kind;
-        if (statement.kind == Kind::Let || statement.kind == Kind::Loop || statement.kind == Kind::Group) {
-            ++bindings_;
-            boundBy_[statement.value.object()] = bindings_;
-            boundBy_[statement.node] = bindings_;
-        }
         if (statement.kind == Kind::Let) {
             touch(statement);
         } else if (statement.kind == Kind::Block || statement.kind == Kind::Group) {
@@ -89,22 +82,10 @@ private:
         }
     }
 
-    /// The planner takes the copies of an unrolled statement for the first, unless unrolling has changed them.
+    /// The planner takes all copies of a statement for the first.
     int firstCopyOf(const Statement& statement) {
         const int here = static_cast<int>(entries_.size());
-        if (statement.original == 0) {
-            return here;
-        }
-        int binding = 0;
-        const auto dependOn = [&](const void* name) {
-            const auto found = name != nullptr ? boundBy_.find(name) : boundBy_.end();
-            binding = std::max(binding, found != boundBy_.end() ? found->second : 0);
-        };
-        forEachTerm(draft_, statement, [&](py::Value term) { dependOn(term.object()); });
-        for (const Touch& one : statement.touches) {
-            dependOn(one.buffer->isGlobal() ? nullptr : draft_.facts[one.buffer->allocation].pipeline);
-        }
-        return firstCopies_.try_emplace({statement.original, binding}, here).first->second;
+        return statement.original == 0 ? here : firstCopies_.try_emplace(statement.original, here).first->second;
     }
 
     void touch(const Statement& statement) {
@@ -171,11 +152,8 @@ private:
     /// What each statement that is under way has touched.
     std::vector<std::vector<int>> open_;
     int level_ = 0;
-    /// When each variable last got a value, and each pipelined loop began a pass, counted in bindings_.
-    std::unordered_map<const void*, int> boundBy_;
-    int bindings_ = 0;
-    /// By Statement::original and the last binding that it depends on.
-    std::map<std::pair<int, int>, int> firstCopies_;
+    /// By Statement::original.
+    std::map<int, int> firstCopies_;
 };
 
 }  // namespace
@@ -184,6 +162,23 @@ void findLives(Draft& draft, const Statement& root) {
     LifeFinder finder(draft);
     finder.visit(root);
     finder.setLives();
+    // PTO's code generator finds an address of its own.
+    if (draft.passConfig("TL_ASCEND_MEMORY_PLANNING") != true || draft.isPto) {
+        return;
+    }
+    for (const int allocation : draft.order) {
+        const Facts& facts = draft.facts[allocation];
+        const pykernel::Buffer& buffer = *draft.launch.allocations[allocation].buffer;
+        if (!facts.pool.empty() && !facts.life) {
+            draft.stop(facts.firstUse != nullptr ? *facts.firstUse : *buffer.call,
+                       Message("the memory planner gives {} no address", buffer.describe()),
+                       facts.firstUse != nullptr
+                           ? Message("Its first use on this core is in a condition, a loop's bound or the value of a "
+                                     "name. The planner does not count those.")
+                           : Message("It is used only in code that has no effect, such as a loop with no pass. Put "
+                                     "that code under an `if` on a constant."));
+        }
+    }
 }
 
 }  // namespace tileplan::tilelang_ascend

@@ -7,7 +7,6 @@
 #include "planner_core/dialects/tilelang_ascend/passes/formula.h"
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
 #include "planner_core/frontend/python/interpreter.h"
-#include "planner_core/frontend/python_kernel/vocabulary.h"
 
 namespace tileplan::tilelang_ascend {
 
@@ -58,6 +57,10 @@ public:
             draft_.facts.resize(allocations);
             draft_.launch.allocations.resize(allocations);
             return std::nullopt;
+        }
+        if (crash_ != nullptr) {
+            draft_.stop(*crash_, "T.min or T.max with a scalar or a spread vector crashes the compiler in T.Parallel",
+                        "Only `T.max(x, 0)` works there. Use T.tile.min or T.tile.max.");
         }
         for (Statement& call : calls_) {
             draft_.vectorCalls.emplace(call.operation, call.touches);
@@ -207,6 +210,10 @@ private:
                 return false;
             }
         }
+        const bool withElement = formula.operands[1].kind == Kind::Load && !has(*inputs[1], column_);
+        if (formula.op == py::Op::None && (inputs.size() < 2 || (withElement && !draft_.isPto))) {
+            crash_ = store_->node;
+        }
         addCall(result, inputs);
         return true;
     }
@@ -256,6 +263,8 @@ private:
     /// Of the temporaries of `store_`.
     std::vector<Value> shape_;
     Body calls_;
+    /// A store for which no code can be generated.
+    const py::Node* crash_ = nullptr;
     /// Indices into calls_.
     std::vector<std::size_t> spreadings_;
 };
@@ -297,25 +306,6 @@ void lowerParallelIn(Draft& draft, Body& statements, int& temporaries) {
 }
 
 }  // namespace
-
-void checkFunctions(Draft& draft, const Statement& root) {
-    static const auto kFunctions = pykernel::splitWords("exp exp2 log log2 sqrt rsqrt sin cos tanh sigmoid erf pow");
-    forEachStatement(root.body, [&](const Statement& statement) {
-        if (statement.kind != Statement::Kind::Store) {
-            return;
-        }
-        forEachTerm(draft, statement, [&](Value term) {
-            const auto* call = term.as<py::Opaque>();
-            if (call != nullptr && !draft.lets.contains(call) && std::ranges::count(kFunctions, call->word) > 0 &&
-                !loadsIn(draft, term).empty()) {
-                draft.stop(*statement.node, Message("T.{} of one element cannot be compiled", call->word),
-                           "The compiler has it only as a vector call: in T.Parallel, of a single load, in a statement "
-                           "with no "
-                           "choice and no conversion. A Python float is a float32, so it converts a float16.");
-            }
-        });
-    });
-}
 
 void lowerParallel(Draft& draft, Statement& root) {
     int temporaries = 0;

@@ -33,6 +33,8 @@ void pipelineLoops(Draft& draft, Statement& root);
 void dropUnitLoops(Statement& root);
 /// Fills Draft::order, and joins the buffers of a loop that can work in place. ascend_storage_rewrite.cc
 void orderAllocations(Draft& draft, const Statement& root);
+/// Sets Statement::original in a body that is about to be copied.
+void numberOriginals(Draft& draft, Body& body);
 void unrollLoops(Draft& draft, Statement& root);
 /// Removes loops with no pass, statements with nothing in them, and names that nothing reads.
 void removeNoOps(const Draft& draft, Statement& root);

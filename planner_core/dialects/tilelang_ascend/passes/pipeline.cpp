@@ -171,8 +171,8 @@ private:
         const double end = passes ? static_cast<double>(*passes) : std::numeric_limits<double>::infinity();
         Body before = statements_;
         Body after = statements_;
-        number(before, draft_.numbered);
-        number(after, draft_.numbered);
+        numberOriginals(draft_, before);
+        numberOriginals(draft_, after);
         for (std::int64_t pass = 0; pass < std::min(lead, kMostPasses); ++pass) {
             addPass(filling.body, before, valuesFrom(pass, pass + 1),
                     [&](std::int64_t stage) { return stage <= pass && pass - stage < passes.value_or(lead); });

@@ -65,6 +65,18 @@ std::string_view poolByUse(const pykernel::Buffer& buffer, const Callers& caller
     return buffer.scope != "shared.dyn" ? "" : inUb ? "UB" : "L1";
 }
 
+/// The compiler finds the pools of the two in no fixed order, and the source's is right only if it comes second.
+void doubtPool(Draft& draft, const pykernel::Buffer& source, const pykernel::Buffer& fragment) {
+    draft.isUnsure = true;
+    draft.report(
+        {.code = Code::UnknownValue,
+         .where = source.call->position(),
+         .message = Message("it is not known whether {} is in UB or in L1", source.describe()),
+         .cause = Message("It is only copied, and {} is a T.alloc_fragment. In most runs the compiler then puts "
+                          "it in UB, where the Cube cannot read it. Use T.alloc_L1.",
+                          fragment.describe())});
+}
+
 }  // namespace
 
 void inferPools(Draft& draft) {
@@ -78,7 +90,11 @@ void inferPools(Draft& draft) {
     for (const auto [source, target] : copies) {
         const std::string_view into = draft.facts[target].pool;
         if (bufferAt(source).scope == "shared.dyn" && onlyMoved(source) && (into == "L0A" || into == "L0B")) {
-            draft.facts[source].pool = "L1";
+            if (bufferAt(target).scope == "local.fragment") {
+                doubtPool(draft, bufferAt(source), bufferAt(target));
+            } else {
+                draft.facts[source].pool = "L1";
+            }
         }
     }
     for (const auto [source, target] : copies) {

@@ -35,9 +35,9 @@ private:
                                     : statement.kind != Statement::Kind::Call && statement.kind != Statement::Kind::If;
             const std::string_view pool = draft_->poolOf(*touch.buffer);
             if (isSeen) {
-                (touch.writes ? writes : reads).push_back(&touch);
-                loads = loads || (touch.writes && readsGlobal_ && (pool == "UB" || pool == "L1"));
-                readsGlobal_ = readsGlobal_ || (!touch.writes && touch.buffer->isGlobal());
+                (touch.isResult ? writes : reads).push_back(&touch);
+                loads = loads || (touch.isResult && readsGlobal_ && (pool == "UB" || pool == "L1"));
+                readsGlobal_ = readsGlobal_ || (!touch.isResult && touch.buffer->isGlobal());
             }
         }
         if (stores) {
@@ -108,7 +108,7 @@ public:
                         if (!mayMeet(*load->second.first, *touch)) {
                             continue;
                         }
-                        if (touch->writes) {
+                        if (touch->isResult) {
                             refuseSecondWrite(loop, *touch->buffer, load->second.second, index);
                             return false;
                         }

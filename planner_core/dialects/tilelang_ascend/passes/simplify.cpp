@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "planner_core/dialects/tilelang_ascend/passes/expressions.h"
+#include "planner_core/dialects/tilelang_ascend/passes/formula.h"
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
 
 namespace tileplan::tilelang_ascend {
@@ -18,9 +19,10 @@ pykernel::Ranges assuming(pykernel::Ranges ranges, py::Value condition, bool hol
 }
 
 bool storesWhatIsThere(const Draft& draft, const Statement& store) {
-    const pykernel::Part* load = loadOf(draft, store.operation->arguments.positional.front());
     const pykernel::Part& target = *store.touches.back().part;
-    return load != nullptr && load->buffer == target.buffer && isSameElement(*load, target);
+    const auto value = formulaOf(draft, store.operation->arguments.positional.front(), *target.buffer);
+    return value && value->kind == Formula::Kind::Load && value->element->buffer == target.buffer &&
+           isSameElement(*value->element, target);
 }
 
 void simplifyBody(const Draft& draft, Body& statements, const pykernel::Ranges& ranges) {
@@ -50,6 +52,25 @@ void simplifyBody(const Draft& draft, Body& statements, const pykernel::Ranges& 
         }
         body.push_back(std::move(statement));
     });
+}
+
+/// The compiler rebuilds each statement that computes anything, be it only the offset of a version or of a core.
+bool computesNothing(const Draft& draft, const Statement& statement) {
+    const pykernel::Ranges ranges(draft.launch);
+    const auto isFixed = [&](py::Value value) {
+        return !value.isRunTime() || isConstant(value) || ranges.truthOf(value).has_value() ||
+               ranges.of(value).low == ranges.of(value).high;
+    };
+    const auto hasFixedOffset = [&](const Touch& touch) {
+        const pykernel::Buffer& buffer = *touch.buffer;
+        const bool isShifted = buffer.isGlobal() ? buffer.shape.empty()
+                                                 : draft.facts[buffer.allocation].pipeline != nullptr ||
+                                                       (draft.facts[buffer.allocation].halved && statement.isCopy);
+        return !isShifted && std::ranges::all_of(touch.part->axes, isFixed, &pykernel::Axis::start);
+    };
+    return std::ranges::all_of(statement.touches, hasFixedOffset) &&
+           (statement.operation == nullptr || statement.operation->name == "store" ||
+            std::ranges::all_of(statement.operation->arguments.values(), isFixed));
 }
 
 class Unroller {
@@ -82,7 +103,7 @@ private:
         draft_.isUnsure = draft_.isUnsure || isTooLong;
         passes = isTooLong ? 1 : passes;
         copied_ += (passes - 1) * size;
-        number(loop.body, draft_.numbered);
+        numberOriginals(draft_, loop.body);
         Statement copies{.kind = StatementKind::Group};
         for (std::int64_t pass = 0; pass < passes; ++pass) {
             copies.body.push_back({.kind = StatementKind::Group,
@@ -162,6 +183,17 @@ void simplify(const Draft& draft, Statement& root) {
 
 void dropUnitLoops(Statement& root) {
     dropUnitLoopsIn(root.body);
+}
+
+void numberOriginals(Draft& draft, Body& body) {
+    for (Statement& statement : body) {
+        const bool isSingle = statement.kind == StatementKind::Call || statement.kind == StatementKind::Store;
+        if (isSingle && statement.original == 0 && computesNothing(draft, statement)) {
+            statement.original = ++draft.numbered;
+        }
+        numberOriginals(draft, statement.body);
+        numberOriginals(draft, statement.otherwise);
+    }
 }
 
 void unrollLoops(Draft& draft, Statement& root) {

@@ -22,15 +22,6 @@ void rewriteBody(Body& body, const std::function<void(Statement&, Body&)>& rewri
     }
 }
 
-void number(Body& body, int& last) {
-    for (Statement& statement : body) {
-        const bool isSingle = statement.kind == Statement::Kind::Call || statement.kind == Statement::Kind::Store;
-        statement.original = isSingle && statement.original == 0 ? ++last : statement.original;
-        number(statement.body, last);
-        number(statement.otherwise, last);
-    }
-}
-
 void append(Body& body, Body more) {
     std::ranges::move(more, std::back_inserter(body));
 }

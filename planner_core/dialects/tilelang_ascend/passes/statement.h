@@ -19,6 +19,8 @@ struct Touch {
     bool writes = false;
     /// An operand of a call, and not the load or store of an element.
     bool isPointer = false;
+    /// It is where the statement puts its result.
+    bool isResult = false;
 };
 
 struct Statement;
@@ -63,7 +65,7 @@ struct Statement {
     /// Loop: the compiler keeps it even if it has one pass.
     bool isKept = false;
 
-    /// Call and Store: the copies that unrolling makes of one have the same number. 0 for none.
+    /// Call and Store: the copies that unrolling makes have the same number, unless it changes them. 0 for none.
     int original = 0;
 
     /// The allocations that are made at the start of `body`.
@@ -79,8 +81,6 @@ struct Statement {
 void forEachStatement(const Body& body, const std::function<void(const Statement&)>& visit);
 /// Replaces each statement by what `rewrite` adds to the new body for it.
 void rewriteBody(Body& body, const std::function<void(Statement&, Body&)>& rewrite);
-/// Gives each call and store that has no Statement::original the next number.
-void number(Body& body, int& last);
 void append(Body& body, Body more);
 /// The values [begin, end).
 pykernel::Interval valuesFrom(std::int64_t begin, std::int64_t end);

@@ -27,6 +27,7 @@ std::vector<Touch> pointersOf(const Draft& draft, const Operation& call) {
         const pykernel::Part& part = isScalar ? draft.keep(pykernel::wholeOf(*operand.part.buffer)) : operand.part;
         Touch touch = draft.touchOf(part, operand.kind != Access::Kind::Write, true);
         touch.writes = operand.kind != Access::Kind::Read;
+        touch.isResult = operand.kind == Access::Kind::Write && operand.role != "tmp";
         if (draft.isHidden(*touch.buffer)) {
             touch.writes = writesItsScratch(draft, call.name);
             touch.reads = !touch.writes;
