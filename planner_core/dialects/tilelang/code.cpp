@@ -90,11 +90,19 @@ std::string versionsCode(const std::string& callee, const Kernel& kernel, const 
     return annotations::mapCallCode(callee, entries);
 }
 
+std::string unlimitCode(const std::string& callee, const Kernel& kernel, const Plan& plan) {
+    std::vector<std::string> scopes(plan.unlimited.size());
+    std::ranges::transform(plan.unlimited, scopes.begin(), [&](PoolId pool) {
+        return annotations::stringLiteral(tilelang::unlimitScopeOf(kernel.pools[pool]));
+    });
+    return scopes.empty() ? "" : fmt::format("{}({})\n", callee, join(scopes, ", "));
+}
+
 Spelling spellingFor(const Kernel& kernel, const WriteOptions& options) {
     if (const auto spelling = options.spelling ? options.spelling : tilelang::spellingInSource(kernel)) {
         return *spelling;
     }
-    return tilelang::spellingInCheckout(kernel).value_or(options.fallbackSpelling);
+    return tilelang::spellingOfFirstCall(kernel, options);
 }
 
 }  // namespace
@@ -104,6 +112,7 @@ std::string tilelangCode(const Kernel& kernel, const Plan& plan, const Outcome& 
     const annotations::AnnotationMap* map = options.withAllocations ? nullptr : annotations::annotationMapOf(kernel);
     const std::string prefix = map ? annotations::modulePrefix(*map) : "T.";
     std::string code = options.withAllocations ? declarationsCode(kernel, buffers) : "";
+    code += unlimitCode(prefix + std::string(tilelang::kUnlimitFunction), kernel, plan);
     code += versionsCode(prefix + std::string(tilelang::kVersionsFunction), kernel, buffers);
     if (kernel.hasSetting(tilelang::kL1OffsetsSetting)) {
         // Its pins may lack the counts that the later call asks for.

@@ -17,7 +17,7 @@ public:
     std::vector<Pool> pools(std::string_view /*target*/, bool simt) const override {
         Pool ub{"UB", 248 * kKiB, 32};
         if (simt) {
-            const ByteRange context{ub.capacity - 32 * kKiB, ub.capacity};
+            const ByteRange context{ub.capacity - tilelang::kSimtContext, ub.capacity};
             ub.reserved.push_back({"SIMT context", context, "SIMT code"});
             ub.capacity = context.begin;
         }

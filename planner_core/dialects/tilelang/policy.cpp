@@ -44,9 +44,10 @@ public:
     /// All of the block but its space, and but the offset of an unpinned one.
     Block resolve() const {
         Block block{.storage = id_, .versions = choice_.versions.value_or(1)};
+        checkOwners();
         if (!storage_.used) {
             block.dropped = true;
-            checkUnusedPin();
+            checkDroppedPin();
         } else if (hasPin(choice_)) {
             block.pinned = true;
             block.offset = choice_.offset;
@@ -93,11 +94,53 @@ private:
                    : Message("No loop owns `{}`: {}.", storage_.name, storage_.ownership.reason);
     }
 
-    void checkUnusedPin() const {
-        if (hasPin(choice_)) {
-            pinError(
-                Code::UnknownAllocation, Message("{} is pinned but never read or written (an inferred rule)", pinned()),
-                "The compiler drops unused storage before it places anything, and then finds no buffer for the pin.");
+    /// The rule of owners that the storage breaks with its count, pinned or not; null if it breaks none.
+    const Message* brokenRule() const {
+        const Ownership& ownership = storage_.ownership;
+        const bool optsOut = choice_.versions == 1 && storage_.entries.versionMode.empty();
+        if (choice_.versionsState != EntryState::Sound || optsOut) {
+            return nullptr;
+        }
+        if (!ownership.fault.empty()) {
+            return &ownership.fault;
+        }
+        return choice_.versions > 1 && !ownership.versionsFault.empty() ? &ownership.versionsFault : nullptr;
+    }
+
+    void checkOwners() const {
+        const Message* rule = brokenRule();
+        if (storage_.entries.versionMode == "write_counter" && !choice_.versions &&
+            choice_.versionsState == EntryState::Sound) {
+            pinError(Code::InvalidVersion, Message("{} has the mode write_counter, which needs a count", storage_.name),
+                     {})
+                .where = countPosition();
+        } else if (rule != nullptr && !storage_.ownership.owned.has_value()) {
+            diagnostics_.push_back(unknownValueProblem(kernel_, id_, "owner loop"));
+        } else if (rule != nullptr) {
+            Diagnostic& problem =
+                pinError(Code::UnhonoredVersionCount,
+                         Message("the compiler refuses the versions of {}: {}", storage_.name, *rule),
+                         "A count of 1 with no mode turns versions off, and then this rule does not apply.");
+            problem.where = storage_.entries.versionsWhere.line > 0 ? storage_.entries.versionsWhere : storage_.where;
+            problem.severity = kernel_.hasSetting(kMayBeUnscheduledSetting) ? Severity::Doubt : Severity::Error;
+        }
+    }
+
+    /// The pin goes with its storage, but only after its start and its count are checked.
+    void checkDroppedPin() const {
+        if (!hasPin(choice_)) {
+            return;
+        }
+        const Pool& pool = kernel_.pools[storage_.pool];
+        const Block start{.storage = id_, .bytes = bytesFor(storage_, 1), .offset = choice_.offset};
+        if (choice_.offset.value_or(0) % pool.alignment != 0) {
+            diagnostics_.push_back(misalignedProblem(kernel_, start));
+        }
+        if (choice_.offset >= pool.extent()) {
+            diagnostics_.push_back(overCapacityProblem(kernel_, start));
+        }
+        if (!usesL1Offsets(kernel_, storage_.pool)) {
+            checkPinnedCount();
         }
     }
 
@@ -116,6 +159,8 @@ private:
                             storage_.ownership.stages, storage_.entries.versionMode))
                     .where = countPosition();
             }
+        } else if (brokenRule() != nullptr) {
+            return;
         } else if (choice_.versions > 1 && !storage_.ownership.owned.has_value()) {
             diagnostics_.push_back(unknownValueProblem(kernel_, id_, "owner loop"));
         } else if (choice_.versions > 1 && !*storage_.ownership.owned) {
@@ -130,7 +175,7 @@ private:
     void chooseCount(Block& block) const {
         const Ownership& ownership = storage_.ownership;
         if (ownership.owned == false) {
-            if (block.versions > 1) {
+            if (block.versions > 1 && brokenRule() == nullptr) {
                 Diagnostic problem = problemOf(
                     kernel_, id_, Code::IgnoredVersionCount,
                     Message("{} asks for {} versions and gets 1", storage_.name, block.versions), whyNoOwner());
@@ -163,7 +208,50 @@ void checkAllPinned(const PoolWork& work) {
     }
 }
 
+/// The scheduler does not know that it must give these one version.
+void checkOpenVersions(const PoolWork& work) {
+    for (const Tenant& tenant : work.tenants) {
+        const Storage& storage = work.kernel.storages[tenant.id];
+        if (tenant.most > 1 && !work.plan.choices[tenant.id].versions && storage.scale.handle == kNoStorage &&
+            storage.ownership.fault.empty() && !storage.ownership.versionsFault.empty()) {
+            work.diagnostics.push_back(
+                problemOf(work.kernel, tenant.id, Code::OpenVersionCount,
+                          Message("the kernel compiles only if the scheduler gives {} one version: {}", storage.name,
+                                  storage.ownership.versionsFault),
+                          "Declare a count of 1 to decide it."));
+        }
+    }
+}
+
+bool reusesBytes(const Kernel& kernel, PoolId pool) {
+    return kernel.pools[pool].name != "SS" && !kernel.hasSetting(kNoReuseSetting);
+}
+
 }  // namespace
+
+Message listNames(const Kernel& kernel, const std::vector<StorageId>& storages,
+                  const std::function<Message(std::size_t)>& describe) {
+    constexpr std::size_t kMostListed = 4;
+    std::vector<Message> parts;
+    for (std::size_t index = 0; index < std::min(storages.size(), kMostListed); ++index) {
+        parts.push_back(describe ? describe(index) : Message::verbatim(kernel.storages[storages[index]].name));
+    }
+    if (storages.size() > kMostListed) {
+        parts.push_back(countOf(std::ssize(storages) - std::ssize(parts), "{} more", "{} more"));
+    }
+    return listOf(parts);
+}
+
+std::string_view unlimitScopeOf(const Pool& pool) {
+    constexpr std::pair<std::string_view, std::string_view> kScopes[] = {
+        {"UB", "shared"}, {"L1", "shared.l1"}, {"L0A", "shared.l0a"}, {"L0B", "shared.l0b"}, {"L0C", "shared.l0c"}};
+    for (const auto& [name, scope] : kScopes) {
+        if (name == pool.name) {
+            return scope;
+        }
+    }
+    return {};
+}
 
 void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) const {
     std::vector<PoolWork> works;
@@ -188,28 +276,46 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
             block = resolved;
         }
         if (!resolved.dropped) {
-            works[storage.pool].tenants.push_back({id, blocks});
+            works[storage.pool].tenants.push_back({id, blocks, resolved.versions});
             outcome.pools[storage.pool].placed |= resolved.pinned;
         }
     }
 
     for (PoolWork& work : works) {
-        const bool placed = outcome.pools[work.id].placed;
-        if (placed && usesL1Offsets(kernel, work.id)) {
+        const bool pinned = outcome.pools[work.id].placed;
+        if (pinned && usesL1Offsets(kernel, work.id)) {
             checkAllPinned(work);
         }
-        if (placed) {
+        applyLoopBudgets(work);
+        checkOpenVersions(work);
+        if (pinned) {
             placeAroundPins(work);
         } else {
-            estimatePool(work);
+            placeSideBySide(work, reusesBytes(kernel, work.id));
+            outcome.pools[work.id].placed =
+                !work.tenants.empty() && std::ranges::all_of(work.tenants, [](const Tenant& tenant) {
+                    return std::ranges::all_of(tenant.blocks, &Block::exact);
+                });
         }
-        checkRunTimeSizes(work, placed);
+        checkRunTimeSizes(work, pinned);
         checkStaging(work);
     }
 }
 
-std::string Policy::describePool(const Kernel& /*kernel*/, const Outcome& outcome, PoolId pool) const {
-    return outcome.pools[pool].placed ? "" : "no pins: an estimate, as the compiler may reuse space";
+Bytes Policy::safeCapacity(const Kernel& kernel, PoolId pool) const {
+    Bytes capacity = kernel.pools[pool].capacity;
+    for (const auto& [flag, bytes] : kReleasingFlags) {
+        capacity -= kernel.pools[pool].name == "UB" && kernel.hasSetting(flag) ? bytes : 0;
+    }
+    return std::max<Bytes>(capacity, 0);
+}
+
+std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const {
+    if (std::ranges::any_of(outcome.pools[pool].blocks, [&](int block) { return outcome.blocks[block].pinned; })) {
+        return {};
+    }
+    return reusesBytes(kernel, pool) ? "no pins: an estimate, as the compiler may reuse space"
+                                     : "no pins: side by side, in the order of their names";
 }
 
 }  // namespace tileplan::tilelang

@@ -24,23 +24,9 @@ Message describeHoles(std::vector<ByteRange> holes) {
     return {"holes of {}", listOf(sizes)};
 }
 
-/// What the pool's blocks need side by side, on the fuller of the AIVs that `space` meets.
-Bytes demandIn(const PoolWork& work, Space space) {
-    Bytes first = 0;
-    Bytes second = 0;
-    for (const Tenant& tenant : work.tenants) {
-        for (const Block& block : tenant.blocks) {
-            const Bytes size = roundUp(block.bytes.value_or(0), work.pool.alignment);
-            first += block.space != Space::V1 ? size : 0;
-            second += block.space != Space::V0 ? size : 0;
-        }
-    }
-    return space == Space::V0 ? first : space == Space::V1 ? second : std::max(first, second);
-}
-
 Message explainShortage(const PoolWork& work, const Block& block, const FirstFit& end) {
     const Pool& pool = work.pool;
-    const Bytes demand = demandIn(work, block.space);
+    const Bytes demand = work.sum(block.space, drawnBytes);
     if (*block.bytes > pool.extent()) {
         return Message("That is more than all {} of {}.", formatSize(pool.capacity), pool.name);
     }
@@ -99,6 +85,10 @@ void reportNoRoom(const PoolWork& work, const std::vector<LeftOut>& leftOut, con
 }
 
 Message explainChoices(const PoolWork& work, const std::vector<LeftOut>& leftOut) {
+    const auto isLowered = [](const Tenant& tenant) { return tenant.blocks.front().versions < tenant.most; };
+    if (leftOut.empty() && std::ranges::any_of(work.tenants, isLowered)) {
+        return "The counts that are drawn fit, but the budget of their loop allows others, which may not.";
+    }
     if (leftOut.empty()) {
         return "The highest counts fit, but with a lower one a buffer takes a hole that a later one needs.";
     }
@@ -110,23 +100,18 @@ Message explainChoices(const PoolWork& work, const std::vector<LeftOut>& leftOut
 
 void reportOpenCounts(const PoolWork& work, const Message& cause) {
     Diagnostic problem{.code = Code::OpenVersionCount, .pool = work.id};
-    std::vector<Message> counts;
     for (const Tenant& tenant : work.tenants) {
         if (tenant.blocks.front().openCount) {
             problem.storages.push_back(tenant.id);
-            if (counts.size() < kNamed) {
-                const Message range("{} (1 to {})", work.kernel.storages[tenant.id].name,
-                                    tenant.blocks.front().versions);
-                counts.push_back(range);
-            }
         }
     }
-    if (problem.storages.size() > kNamed) {
-        counts.push_back(countOf(std::ssize(problem.storages) - kNamed, "{} more", "{} more"));
-    }
+    const Message counts = listNames(work.kernel, problem.storages, [&](std::size_t index) {
+        const StorageId id = problem.storages[index];
+        return Message("{} (1 to {})", work.kernel.storages[id].name, work.find(id)->most);
+    });
     problem.where = work.kernel.storages[problem.storages.front()].where;
-    problem.message = Message("whether {} fits depends on the version count that the scheduler picks for {}",
-                              work.pool.name, listOf(counts));
+    problem.message =
+        Message("whether {} fits depends on the version count that the scheduler picks for {}", work.pool.name, counts);
     problem.cause = cause + "Declare the counts to decide it.";
     work.diagnostics.push_back(std::move(problem));
 }

@@ -2,6 +2,7 @@
 #include "planner_core/dialects/tilelang/policy_no_room.h"
 #include "planner_core/placement/open_counts.h"
 #include "planner_core/placement/overlaps.h"
+#include "planner_core/placement/policy.h"
 #include "planner_core/placement/problems.h"
 
 namespace tileplan::tilelang {
@@ -95,7 +96,7 @@ std::vector<OpenItem> openItems(const PoolWork& work, std::span<const Tenant* co
         for (const Block& copy : tenant->blocks) {
             item.spaces.push_back(copy.space);
         }
-        for (int versions = block.openCount ? 1 : block.versions; versions <= block.versions; ++versions) {
+        for (int versions = block.openCount ? 1 : block.versions; versions <= tenant->most; ++versions) {
             item.sizes.push_back(*bytesFor(work.kernel.storages[tenant->id], versions));
         }
     }
@@ -132,6 +133,16 @@ Queue queueOf(const PoolWork& work, bool pinsKnown) {
     return queue;
 }
 
+/// Whether the longest hole has room for all that has no pin, at the counts that the loops' budgets allow together.
+bool oneHoleHoldsAll(const PoolWork& work, const FirstFit& start) {
+    // A common block lies above the private ones of both vector cores, so it can leave a gap on one.
+    const auto leavesGap = [&](const Tenant& tenant) {
+        return work.split && !tenant.blocks.front().pinned && tenant.blocks.front().space == Space::Common;
+    };
+    const Bytes worst = work.worstSum([](const Block& block) { return block.pinned ? 0 : drawnBytes(block); });
+    return std::ranges::none_of(work.tenants, leavesGap) && worst <= start.freeIn(Space::Common).longest();
+}
+
 /// Whether the foreseen storages fit for every choice of open counts. Marks the offsets that depend on the choice.
 OpenFit::Fits fitOverChoices(const PoolWork& work, const FirstFit& start, const Queue& queue) {
     const std::span foreseen = std::span(queue.tenants).first(queue.foreseen);
@@ -141,7 +152,32 @@ OpenFit::Fits fitOverChoices(const PoolWork& work, const FirstFit& start, const 
             block.exact = fit.steady[index];
         }
     }
-    return queue.anyUnknown && cannotFit(start, openItems(work, queue.tenants)) ? OpenFit::Fits::Never : fit.fits;
+    if (queue.anyUnknown && cannotFit(start, openItems(work, queue.tenants))) {
+        return OpenFit::Fits::Never;
+    }
+    return fit.fits != OpenFit::Fits::Never && oneHoleHoldsAll(work, start) ? OpenFit::Fits::Always : fit.fits;
+}
+
+/// The compiler may check a pool with a pin against the capacity that it has without flags.
+void checkReleasedBytes(const PoolWork& work) {
+    const Bytes safe = work.kernel.policy->safeCapacity(work.kernel, work.id);
+    if (safe == work.pool.capacity) {
+        return;
+    }
+    for (const Tenant& tenant : work.tenants) {
+        for (const Block& block : tenant.blocks) {
+            const Bytes end = block.range().value_or(ByteRange{}).end;
+            const Bytes growth = block.pinned ? 0 : std::ranges::max(work.undrawn);
+            if (end + growth > safe && end <= work.pool.capacity) {
+                work.diagnostics.push_back(
+                    problemOf(work.kernel, tenant.id, Code::MayNotFit,
+                              Message("{} may need the bytes above {}, which the compile flags free",
+                                      describeBlock(work.kernel, block), formatHex(safe)),
+                              "In a pool with a pin, TileLang checks the capacity, and may not count those bytes."));
+                return;
+            }
+        }
+    }
 }
 
 }  // namespace
@@ -168,6 +204,7 @@ void placeAroundPins(PoolWork& work) {
         reportOpenCounts(work, fits == Sometimes ? explainChoices(work, leftOut)
                                                  : "There are too many combinations to try them all.");
     }
+    checkReleasedBytes(work);
 }
 
 }  // namespace tileplan::tilelang

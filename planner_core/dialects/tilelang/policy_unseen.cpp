@@ -18,21 +18,15 @@ std::optional<Bytes> mostBytes(const Storage& storage, const Block& block) {
 
 /// What the pool's storages take side by side, each at its limit; nothing if one has none.
 std::optional<Bytes> mostOfPool(const PoolWork& work) {
-    Bytes onV0 = 0;
-    Bytes onV1 = 0;
-    for (const Tenant& tenant : work.tenants) {
-        const Storage& storage = work.kernel.storages[tenant.id];
-        for (const Block& block : tenant.blocks) {
-            const std::optional<Bytes> bytes =
-                storage.footprint.certainty == Certainty::RunTime ? mostBytes(storage, block) : block.bytes;
-            if (!bytes) {
-                return std::nullopt;
-            }
-            onV0 += block.space != Space::V1 ? roundUp(*bytes, work.pool.alignment) : 0;
-            onV1 += block.space != Space::V0 ? roundUp(*bytes, work.pool.alignment) : 0;
-        }
-    }
-    return std::max(onV0, onV1);
+    bool isLimited = true;
+    const Bytes total = work.worstSum([&](const Block& block) {
+        const Storage& storage = work.kernel.storages[block.storage];
+        const std::optional<Bytes> bytes =
+            storage.footprint.certainty == Certainty::RunTime ? mostBytes(storage, block) : block.bytes;
+        isLimited = isLimited && bytes;
+        return bytes.value_or(0);
+    });
+    return isLimited ? std::optional(total) : std::nullopt;
 }
 
 Diagnostic runTimeSizeProblem(const PoolWork& work, const Tenant& tenant, const Message& what,

@@ -76,4 +76,9 @@ std::optional<Spelling> spellingInCheckout(const Kernel& kernel) {
     return std::nullopt;
 }
 
+Spelling spellingOfFirstCall(const Kernel& kernel, const WriteOptions& options) {
+    const std::optional<Spelling> chosen = options.spelling ? options.spelling : options.fallbackSpelling;
+    return chosen ? *chosen : spellingInCheckout(kernel).value_or(Spelling::Addresses);
+}
+
 }  // namespace tileplan::tilelang

@@ -16,5 +16,7 @@ std::optional<Spelling> spellingInSource(const Kernel& kernel);
 /// The one that a `tilelang` package in the folder of the kernel's file, or in one above it, defines. That package is
 /// read as text.
 std::optional<Spelling> spellingInCheckout(const Kernel& kernel);
+/// For a file with no pinning call: the user's choice, or else that of a checkout, or else the later name.
+Spelling spellingOfFirstCall(const Kernel& kernel, const WriteOptions& options);
 
 }  // namespace tileplan::tilelang

@@ -39,6 +39,10 @@ void setOffset(const Annotation& annotation, const Entry& entry, StorageId id, p
             EntryState::Invalid, Code::InvalidOffset,
             Message("the offset of {} is {}; it must be a constant integer of 0 or more", storage.name,
                     value.isOpaque() || partOf(value) ? "known only at run time" : Message::verbatim(in.repr(value))));
+    } else if (value.immediate() != py::Immediate::No && annotation.word.starts_with("annotate_buffer_")) {
+        report(EntryState::Invalid, Code::InvalidOffset,
+               Message("the offset of {} is an IntImm, and T.{} takes only a Python int: put int(…) around it",
+                       storage.name, annotation.word));
     } else if (value.wide() > kMaxBytes) {
         report(EntryState::Invalid, Code::OverCapacity,
                Message("the offset of {} is {}, far past the end of any pool", storage.name, in.repr(value)));

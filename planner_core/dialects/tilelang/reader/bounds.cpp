@@ -29,11 +29,40 @@ Interval cornersOf(Interval a, Interval b, double (*apply)(double, double)) {
     return {low, high};
 }
 
+/// Of a truth that is 1 if `always`, and 0 if `never`.
+Interval truthWithin(bool always, bool never) {
+    return {always ? 1.0 : 0.0, never ? 0.0 : 1.0};
+}
+
+Interval compare(Op op, Interval a, Interval b) {
+    const auto isZero = [](Interval one) { return one.low == 0 && one.high == 0; };
+    const auto isSet = [](Interval one) { return one.low > 0 || one.high < 0; };
+    const bool isApart = a.high < b.low || b.high < a.low;
+    const bool isSame = a.low == b.high && a.high == b.low;
+    // clang-format off
+    switch (op) {
+        case Op::Lt: return truthWithin(a.high < b.low, a.low >= b.high);
+        case Op::LtE: return truthWithin(a.high <= b.low, a.low > b.high);
+        case Op::Gt: return compare(Op::Lt, b, a);
+        case Op::GtE: return compare(Op::LtE, b, a);
+        case Op::Eq: return truthWithin(isSame, isApart);
+        case Op::NotEq: return truthWithin(isApart, isSame);
+        case Op::Not: return truthWithin(isZero(a), isSet(a));
+        case Op::And: return truthWithin(isSet(a) && isSet(b), isZero(a) || isZero(b));
+        case Op::Or: return truthWithin(isSet(a) || isSet(b), isZero(a) && isZero(b));
+        default: return {};
+    }
+    // clang-format on
+}
+
 Interval combine(Op op, Interval a, Interval b) {
     const auto times = [](double x, double y) { return x == 0 || y == 0 ? 0 : x * y; };
     const auto over = [](double x, double y) { return std::floor(x / y); };
     if ((op == Op::LShift || op == Op::RShift) && b.low >= 0 && b.high < std::numeric_limits<std::int32_t>::digits) {
         return combine(op == Op::LShift ? Op::Mult : Op::FloorDiv, a, {std::exp2(b.low), std::exp2(b.high)});
+    }
+    if ((op == Op::BitAnd || op == Op::BitOr) && std::min(a.low, b.low) >= 0 && std::max(a.high, b.high) <= 1) {
+        return compare(op == Op::BitAnd ? Op::And : Op::Or, a, b);
     }
     const bool divides = b.low > 0 && b.high < kEndless;
     switch (op) {
@@ -51,7 +80,7 @@ Interval combine(Op op, Interval a, Interval b) {
         case Op::BitAnd:
             return b.low >= 0 ? Interval{0, b.high} : a.low >= 0 ? Interval{0, a.high} : Interval{};
         default:
-            return {};
+            return compare(op, a, b);
     }
 }
 
@@ -126,6 +155,20 @@ void keepOperandsOfChoices(pykernel::Vocabulary& vocabulary) {
 std::optional<std::int64_t> upperBoundOf(const pykernel::Launch& launch, Value value) {
     const double high = Bounder(launch).of(value).high;
     return std::abs(high) <= kLargest ? std::optional(static_cast<std::int64_t>(high)) : std::nullopt;
+}
+
+std::vector<bool> findDeadScopes(const pykernel::Launch& launch) {
+    std::vector<bool> dead;
+    dead.reserve(launch.scopes.size());
+    for (const pykernel::Scope& scope : launch.scopes) {
+        bool isDead = scope.parent >= 0 && (dead[scope.parent] || scope.passes == 0);
+        if (!isDead && scope.kind == TraceScope::Kind::Branch && scope.condition.isRunTime()) {
+            const Interval fails = compare(Op::Not, Bounder(launch).of(scope.condition), {});
+            isDead = scope.holds ? fails.low == 1 : fails.high == 0;
+        }
+        dead.push_back(isDead);
+    }
+    return dead;
 }
 
 }  // namespace tileplan::tilelang

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "planner_core/frontend/python_kernel/launch.h"
 #include "planner_core/frontend/python_kernel/vocabulary.h"
@@ -14,5 +15,7 @@ void keepOperandsOfChoices(pykernel::Vocabulary& vocabulary);
 
 /// Nothing if the source sets no limit.
 std::optional<std::int64_t> upperBoundOf(const pykernel::Launch& launch, py::Value value);
+/// For each scope, whether the limits of its condition, or of one around it, show that it never runs.
+std::vector<bool> findDeadScopes(const pykernel::Launch& launch);
 
 }  // namespace tileplan::tilelang

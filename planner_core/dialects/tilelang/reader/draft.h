@@ -57,6 +57,16 @@ struct Draft {
     /// One for each of Launch::allocations.
     std::vector<Facts> facts;
     pykernel::StorageIds ids;
+    /// For each of Launch::scopes: the compiler removes it.
+    std::vector<bool> isDead;
+};
+
+/// What the scheduler sees of one storage.
+struct Scheduled {
+    StorageId id = kNoStorage;
+    std::vector<Use> uses;
+    /// Owners::loops
+    std::vector<int> owners;
 };
 
 /// layouts.cpp: sets each allocation's layout and footprint.
@@ -69,6 +79,11 @@ void reserveStaging(Draft& draft);
 
 /// versions.cpp: puts counts and modes into the source's plan.
 void readVersions(Draft& draft);
+
+/// scheduling.cpp: reads T.annotate_unlimit_memory, and lists the kernel's owner loops and joint uses. `storages` is
+/// sorted by id.
+void describeScheduling(Draft& draft, std::span<const ScopeRole> roles, std::span<const Scheduled> storages,
+                        bool isScheduled);
 
 /// aiv_split.cpp: whether the compiler gives each vector core its own copy of the kernel; nothing if that depends on
 /// `doubts`, which is then set.

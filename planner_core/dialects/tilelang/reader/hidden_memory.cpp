@@ -141,7 +141,7 @@ std::vector<Scratch> findScratch(const Draft& draft) {
         } else if (operation.name.starts_with("reduce")) {
             scratch = reductionWorkspace(draft, operation);
         }
-        if (scratch && all.size() <= kMaxStorages) {
+        if (scratch && !draft.isDead[operation.scope] && all.size() <= kMaxStorages) {
             all.insert(all.end(), copiesOf(draft.launch, operation.scope), *scratch);
         }
     }

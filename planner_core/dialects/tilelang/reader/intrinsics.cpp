@@ -99,9 +99,61 @@ Value recordGemm(const Call& call) {
     return call.walk.record(std::move(operation));
 }
 
+/// The index of a block along one axis of the launch.
+Value blockIndex(Walk& walk, Value extent) {
+    const Value index = walk.runTime();
+    if (const auto blocks = extent.asInt(); blocks > 0) {
+        walk.launch()->domains[index.object()] = {0, *blocks};
+    }
+    return index;
+}
+
+Value launchBlocks(const Call& call) {
+    return makeLaunch(call, [extents = call.args.positional](Walk& walk) {
+        std::vector<Value> indices(extents.size());
+        std::ranges::transform(extents, indices.begin(), [&](Value extent) { return blockIndex(walk, extent); });
+        return indices.size() > 1 ? walk.in().tuple(std::move(indices)) : indices.empty() ? walk.runTime() : indices[0];
+    });
+}
+
 Value launchMixed(const Call& call) {
     const std::int64_t cores = call.args.keyword("sids").value_or(Value()).asInt().value_or(2);
-    return makeLaunch(call, [cores](Walk& walk) { return walk.in().tuple({walk.runTime(), walk.vectorCore(cores)}); });
+    return makeLaunch(call, [cores, extent = call.args.get(0).value_or(Value())](Walk& walk) {
+        return walk.in().tuple({blockIndex(walk, extent), walk.vectorCore(cores)});
+    });
+}
+
+Value annotateUnlimited(const Call& call) {
+    call.walk.annotate(call, call.in.dict());
+    if (Launch* launch = call.walk.launch()) {
+        launch->annotations.back().values = call.args.values();
+    }
+    return {};
+}
+
+/// `tilelang.cdiv` is plain Python, unlike the `cdiv` of the language.
+bool isOfTheLanguage(const Call& call) {
+    const py::Node* site = call.in.currentCall();
+    if (site == nullptr || site->kind != py::NodeKind::Call || site->value->kind != py::NodeKind::Attribute ||
+        site->value->value->kind != py::NodeKind::Name) {
+        return false;
+    }
+    const auto* module = call.in.variable(site->value->value->name).value_or(Value()).as<py::Module>();
+    return module != nullptr && module->name.ends_with(".language");
+}
+
+/// These give an IntImm even for Python ints.
+void markImmediates(Vocabulary& vocabulary) {
+    for (const std::string_view word :
+         splitWords("ceildiv cdiv align_up min Min max Max floordiv floormod indexdiv indexmod truncdiv truncmod "
+                    "shift_left shift_right bitwise_and bitwise_or bitwise_xor if_then_else")) {
+        vocabulary.define(word, [plain = *vocabulary.find({}, word)](const Call& call) {
+            const Value result = plain(call);
+            const bool isDone =
+                result.immediate() != py::Immediate::No || (call.word == "cdiv" && !isOfTheLanguage(call));
+            return isDone ? result : result.marked(py::Immediate::Int32);
+        });
+    }
 }
 
 void defineVectorCode(Vocabulary& vocabulary) {
@@ -133,6 +185,12 @@ void defineWaits(Vocabulary& vocabulary) {
 Vocabulary makeVocabulary() {
     Vocabulary vocabulary = commonVocabulary();
     keepOperandsOfChoices(vocabulary);
+    markImmediates(vocabulary);
+    vocabulary.define("Kernel", launchBlocks);
+    vocabulary.define("loop_break", [](const Call& call) {
+        call.walk.noteBreak(nullptr);
+        return call.walk.runTime();
+    });
     vocabulary.define("MixedKernel", launchMixed);
     vocabulary.block("Cube", Core::Cube);
     vocabulary.block("Stage Task PerCoreTask");
@@ -151,6 +209,7 @@ Vocabulary makeVocabulary() {
         vocabulary.annotation(word);
     }
     vocabulary.annotation("annotate_buffer_versions");
+    vocabulary.define(kUnlimitFunction, annotateUnlimited);
     vocabulary.define("annotate_manual_multi_buffer", annotateManual);
     for (const Layout layout : allLayouts()) {
         vocabulary.define(fmt::format("make_ascend_{}_layout", layoutName(layout)), layoutWord(layout));
@@ -161,7 +220,7 @@ Vocabulary makeVocabulary() {
     vocabulary.operation("ascend_nd2nz_post_copy", "dst:w src:r");
     vocabulary.operation("ascend_set_copy_pad_value", "value");
     vocabulary.inert(
-        "annotate_unlimit_memory assume_no_conflict assume_conflict AscendTileScheduler "
+        "assume_no_conflict assume_conflict AscendTileScheduler "
         "AscendBatchedTileScheduler AscendMGroupedTileScheduler AscendKGroupedTileScheduler "
         "PersistentTileScheduler");
     return vocabulary;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/reader/bounds.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
@@ -29,6 +30,15 @@ struct Candidate {
     Value kAlign = Value::integer(1);
 };
 
+int bitsOf(const Buffer& buffer) {
+    return dataTypeOf(buffer.dtype).value_or(DataType{}).bits;
+}
+
+bool looksAlike(const Buffer& a, const Buffer& b) {
+    return std::ranges::equal(a.shape, b.shape, &Value::identical) &&
+           (a.dtype.identical(b.dtype) || (bitsOf(a) > 0 && bitsOf(a) == bitsOf(b)));
+}
+
 class LayoutChooser {
 public:
     explicit LayoutChooser(Draft& draft) : draft_(draft), candidates_(draft.facts.size()) {}
@@ -54,6 +64,7 @@ public:
         for (std::size_t index = 0; index < candidates_.size(); ++index) {
             if (poolOf(*draft_.launch.allocations[index].buffer) != kNoPool) {
                 decide(draft_.launch.allocations[index], candidates_[index], draft_.facts[index]);
+                checkViews(draft_.launch.allocations[index], candidates_[index], draft_.facts[index]);
                 if (Facts& facts = draft_.facts[index]; facts.footprint.certainty == Certainty::RunTime) {
                     facts.footprint.slotBits = mostBits(draft_.launch.allocations[index], candidates_[index], facts);
                 }
@@ -70,9 +81,7 @@ private:
         std::vector<Candidate>& known = candidates_[carrier.allocation];
         if (std::ranges::none_of(known, [&](const Candidate& other) {
                 return other.rank == candidate.rank && other.layout == candidate.layout && other.doubts.empty() &&
-                       other.carrier->shape.size() == carrier.shape.size() &&
-                       std::ranges::equal(other.carrier->shape, carrier.shape, &Value::identical) &&
-                       other.carrier->dtype.identical(carrier.dtype);
+                       looksAlike(*other.carrier, carrier);
             })) {
             draft_.in.spend(std::ssize(known));
             known.push_back(std::move(candidate));
@@ -189,7 +198,7 @@ private:
                                 std::vector<Extent> shape) {
         const Buffer& carrier = *candidate.carrier;
         const LaidOut laidOut{.shape = std::move(shape),
-                              .elementBits = dataTypeOf(carrier.dtype).value_or(DataType{}).bits,
+                              .elementBits = bitsOf(carrier),
                               .layout = candidate.layout.value_or(Layout::None),
                               .kAlign = candidate.kAlign.asInt().value_or(1),
                               .inUb = poolOf(carrier) == kUb,
@@ -249,6 +258,56 @@ private:
                 facts.unknowns.insert(facts.unknowns.end(), candidate->doubts.begin(), candidate->doubts.end());
             }
         }
+    }
+
+    /// The views of one storage must agree on its size; and of a Cube matrix, on the width of its elements.
+    /// `candidates` is sorted.
+    static void checkViews(const Allocation& allocation, const std::vector<Candidate>& candidates, Facts& facts) {
+        const Buffer& own = *allocation.buffer;
+        const bool isCube = poolOf(own) != kUb && poolOf(own) != kSs;
+        std::vector<const Buffer*> seen;
+        const Buffer* first = nullptr;
+        std::int64_t firstBits = 0;
+        for (const Candidate& candidate : allocation.views.empty() ? std::span<const Candidate>() : candidates) {
+            const Buffer& view = *candidate.carrier;
+            if (!facts.refusal.empty() ||
+                std::ranges::any_of(seen, [&](const Buffer* other) { return looksAlike(*other, view); })) {
+                continue;
+            }
+            seen.push_back(&view);
+            const Footprint size = measureWith(allocation, candidate, facts).footprint;
+            // A Cube storage with no layout of its own takes that of a view.
+            if (!candidate.doubts.empty() || size.certainty != Certainty::Known ||
+                (isCube && candidate.rank == Rank::None)) {
+                continue;
+            }
+            if (const Buffer* other = isCube ? ofAnotherWidth(own, view, facts) : nullptr) {
+                facts.refusal =
+                    Message("{} has elements of {} bits, and {} of {}; a view of a matrix must keep their width",
+                            view.describe(), bitsOf(view), other->describe(), bitsOf(*other));
+            } else if (first != nullptr && size.slotBits != firstBits) {
+                facts.refusal = Message("it takes {} as {}, and {} as {}; its views must have equal padded sizes",
+                                        formatSize(firstBits / 8), first->describe(), formatSize(size.slotBits / 8),
+                                        view.describe());
+            }
+            first = &view;
+            firstBits = size.slotBits;
+        }
+    }
+
+    /// The storage itself, or a view that is used; null if there is none.
+    static const Buffer* ofAnotherWidth(const Buffer& own, const Buffer& matrix, const Facts& facts) {
+        const auto differs = [&](const Buffer& other) {
+            return other.allocation == own.allocation && bitsOf(other) > 0 && bitsOf(other) != bitsOf(matrix);
+        };
+        for (const Use& use : facts.uses) {
+            for (const Operand& operand : use.operation->operands) {
+                if (differs(*operand.part.buffer)) {
+                    return operand.part.buffer;
+                }
+            }
+        }
+        return differs(own) ? &own : nullptr;
     }
 
     /// A layout on a view of a part of the storage does not shrink it.

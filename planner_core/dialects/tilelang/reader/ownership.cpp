@@ -1,10 +1,11 @@
 #include "planner_core/dialects/tilelang/reader/ownership.h"
 
 #include <algorithm>
+#include <set>
 
 #include "planner_core/dialects/tilelang/reader/conditions.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
-#include "planner_core/dialects/tilelang/reader/write_first.h"
+#include "planner_core/dialects/tilelang/reader/owner_rules.h"
 #include "planner_core/frontend/python/host.h"
 #include "planner_core/frontend/python_kernel/vocabulary.h"
 
@@ -57,15 +58,11 @@ ScopeRole roleOf(const Launch& launch, int index) {
     return {Kind::Loop, stages.isOpaque() || stages.asInt().value_or(0) > 0 ? stages : Value()};
 }
 
-bool isFill(const Touch& touch) {
-    return touch.operation->name == "fill" || touch.operation->name == "clear";
-}
-
 /// Looks for the owners among the loops around some touches.
 class Cover {
 public:
-    Cover(const Launch& launch, std::span<const ScopeRole> roles, bool fillsAreFree)
-        : launch_(launch), roles_(roles), fillsAreFree_(fillsAreFree) {}
+    Cover(const Launch& launch, std::span<const ScopeRole> roles, bool hasHandle, bool countsWrites)
+        : launch_(launch), roles_(roles), fillsAreFree_(!hasHandle && !countsWrites), countsWrites_(countsWrites) {}
 
     /// The first touch that no owner at or below `depth` of its path holds; null if there is none.
     const Touch* firstLeft(std::span<const Touch> touches, std::size_t depth) {
@@ -86,6 +83,14 @@ public:
     Message refusal;
 
 private:
+    Message whyNotOwner(int loop, std::span<const Touch> touches, std::size_t depth) const {
+        if (!countsWrites_) {
+            return whyReadFirst(launch_, roles_, touches, depth);
+        }
+        return launch_.scopes[loop].breaks ? Message("the loop on line {} has a break", launch_.scopes[loop].node->line)
+                                           : whyReadFirst(launch_, roles_, inWritingTasks(roles_, touches), depth);
+    }
+
     const Touch* leftWithin(int scope, std::span<const Touch> touches, std::size_t depth) {
         if (scope < 0 || roles_[scope].kind == Kind::Task) {
             const auto found =
@@ -98,7 +103,7 @@ private:
         if (left == nullptr || roles_[scope].kind != Kind::Loop) {
             return left;
         }
-        if (Message why = whyReadFirst(launch_, roles_, touches, depth); !why.empty()) {
+        if (Message why = whyNotOwner(scope, touches, depth); !why.empty()) {
             refusal = std::move(why);
             return left;
         }
@@ -112,10 +117,12 @@ private:
     std::span<const ScopeRole> roles_;
     /// A fill outside the owners sets every version.
     bool fillsAreFree_;
+    /// The mode write_counter, in which a pass may read what an earlier one wrote.
+    bool countsWrites_;
 };
 
 Owners ownedBy(const Launch& launch, std::span<const ScopeRole> roles, std::span<const int> loops) {
-    Owners found{.ownership = {.owned = true}};
+    Owners found{.ownership = {.owned = true}, .loops = {loops.begin(), loops.end()}};
     std::vector<std::string> lines;
     for (const int loop : loops) {
         const Value stages = roles[loop].stages;
@@ -132,6 +139,37 @@ Owners ownedBy(const Launch& launch, std::span<const ScopeRole> roles, std::span
     found.ownership.reason = lines.size() > 1 ? Message("the loops on lines {}", listOf(lines))
                                               : Message("the loop on line {}", listOf(lines));
     return found;
+}
+
+bool haveSameVerdict(const Ownership& a, const Ownership& b) {
+    return a.owned == b.owned && a.fault.empty() == b.fault.empty() &&
+           a.versionsFault.empty() == b.versionsFault.empty();
+}
+
+/// What is left of the answers for two values of an unknown.
+Owners mergeOwners(Owners kept, Owners other) {
+    if (other.ownership.stages > kept.ownership.stages || !other.unknowns.empty()) {
+        std::swap(kept, other);
+    }
+    Ownership& ownership = kept.ownership;
+    ownership.stages = std::max(ownership.stages, other.ownership.stages);
+    ownership.fault = ownership.fault.empty() ? other.ownership.fault : ownership.fault;
+    ownership.versionsFault = ownership.versionsFault.empty() ? other.ownership.versionsFault : ownership.versionsFault;
+    if (kept.loops != other.loops) {
+        kept.loops.clear();
+    }
+    return kept;
+}
+
+/// Those of `named` that hold a touch, each once.
+std::vector<int> touchedAmong(std::span<const int> named, std::span<const Touch> touches) {
+    const std::set<int> all(named.begin(), named.end());
+    std::set<int> touched;
+    for (const Touch& touch : touches) {
+        std::ranges::copy_if(touch.path, std::inserter(touched, touched.end()),
+                             [&](int scope) { return all.contains(scope); });
+    }
+    return {touched.begin(), touched.end()};
 }
 
 /// The unknown conditions around some uses, each once, and whether a use stands in a given combination of them.
@@ -220,9 +258,9 @@ void OwnerFinder::readClaims(int loop) {
     }
 }
 
-Owners OwnerFinder::find(std::span<const Use> uses, std::span<const int> allocations) const {
+Owners OwnerFinder::find(std::span<const Use> uses, const OwnerQuery& query) const {
     std::vector<int> named;
-    for (const int allocation : allocations) {
+    for (const int allocation : query.allocations) {
         for (auto [claim, end] = claims_.equal_range(allocation); claim != end; ++claim) {
             named.push_back(claim->second);
         }
@@ -241,16 +279,16 @@ Owners OwnerFinder::find(std::span<const Use> uses, std::span<const int> allocat
         }
         alwaysUsed = alwaysUsed && !present.empty();
         for (int turn = 0; !present.empty() && turn < (unknownUse == uses.end() ? 1 : 2); ++turn) {
-            Owners found = named.empty() ? search(present, turn == 0) : ownedBy(launch_, roles_, named);
-            agree = agree && found.ownership.owned && (!result || result->ownership.owned == found.ownership.owned);
-            if (!result || found.ownership.stages > result->ownership.stages || !found.unknowns.empty()) {
-                found.ownership.stages = std::max(found.ownership.stages, result ? result->ownership.stages : 1);
-                result = std::move(found);
-            }
+            Owners found = search(present, turn == 0, query, named);
+            agree = agree && found.ownership.owned && (!result || haveSameVerdict(result->ownership, found.ownership));
+            result = result ? mergeOwners(std::move(*result), std::move(found)) : std::move(found);
         }
     }
     Owners owners = result.value_or(Owners{.ownership = {.reason = "it is never used"}});
     owners.usedIf = alwaysUsed ? std::vector<Value>() : doubts.conditions;
+    if (!agree || !alwaysUsed) {
+        owners.loops.clear();
+    }
     // Code that was not read may hold an owner loop, or name one.
     const bool mayHideOwner =
         !unknownClaims_.empty() || std::ranges::any_of(uses, [](const Use& use) { return use.operation->isUnread; });
@@ -268,7 +306,8 @@ Owners OwnerFinder::find(std::span<const Use> uses, std::span<const int> allocat
     return owners;
 }
 
-Owners OwnerFinder::search(std::span<const Use> uses, bool unknownReads) const {
+Owners OwnerFinder::search(std::span<const Use> uses, bool unknownReads, const OwnerQuery& query,
+                           std::span<const int> named) const {
     std::vector<Touch> touches;
     std::vector<Value> unknownStages;
     for (const Use& use : uses) {
@@ -284,13 +323,20 @@ Owners OwnerFinder::search(std::span<const Use> uses, bool unknownReads) const {
         std::ranges::reverse(touch.path);
     }
     touches = unroll(launch_, roles_, touches);
-    const bool hasHandle = std::ranges::any_of(uses, &Use::toHandle);
-    Cover cover(launch_, roles_, !hasHandle);
-    const Touch* left = cover.firstLeft(touches, 0);
-    Owners found = left == nullptr && !cover.owners.empty() ? ownedBy(launch_, roles_, cover.owners) : Owners{};
-    if (!unknownStages.empty()) {
+    Cover cover(launch_, roles_, std::ranges::any_of(uses, &Use::toHandle), query.mode == "write_counter");
+    const Touch* left = named.empty() ? cover.firstLeft(touches, 0) : nullptr;
+    const std::vector<int> loops = named.empty() ? cover.owners : touchedAmong(named, touches);
+    Owners found = left == nullptr && !loops.empty() ? ownedBy(launch_, roles_, loops) : Owners{};
+    if (found.ownership.owned == true) {
+        checkOwnerRules(launch_, roles_, touches, loops, query, found.ownership);
+    }
+    const bool needsOneStage = query.mode.ends_with("counter") || loops.size() > 1;
+    if (!unknownStages.empty() && (named.empty() || needsOneStage)) {
         found.ownership.owned.reset();
+        found.ownership.fault = needsOneStage ? Message("its stages may differ") : found.ownership.fault;
         found.unknowns = std::move(unknownStages);
+    } else if (!named.empty()) {
+        found.ownership.reason = loops.empty() ? "no loop that names it as its own uses it" : found.ownership.reason;
     } else if (left == nullptr) {
         found.ownership.reason =
             cover.owners.empty() ? "it is only ever filled, which no loop needs versions for" : found.ownership.reason;

@@ -24,6 +24,17 @@ struct Owners {
     std::vector<py::Value> unknowns;
     /// The unknown conditions on which it hangs whether the storage is used at all.
     std::vector<py::Value> usedIf;
+    /// The owners, as indices into Launch::scopes; empty unless no unknown changes them.
+    std::vector<int> loops;
+};
+
+/// What else decides a storage's owners, besides its uses.
+struct OwnerQuery {
+    /// The storage's own and its handle's, by which a loop may name it.
+    std::vector<int> allocations;
+    /// Its version mode; empty for none.
+    std::string_view mode;
+    bool inL1 = false;
 };
 
 /// What a scope is to the scheduler.
@@ -53,14 +64,16 @@ class OwnerFinder {
 public:
     explicit OwnerFinder(const pykernel::Launch& launch);
 
-    /// `uses` is in program order, an operation's reads before its writes. `allocations` are the storage's own and its
-    /// handle's, by which a loop may claim it.
-    Owners find(std::span<const Use> uses, std::span<const int> allocations) const;
+    /// `uses` is in program order, an operation's reads before its writes.
+    Owners find(std::span<const Use> uses, const OwnerQuery& query) const;
+    /// For each of Launch::scopes.
+    std::span<const ScopeRole> roles() const { return roles_; }
 
 private:
     void readClaims(int loop);
-    /// With each Unknown access taken as a read, or each as a write.
-    Owners search(std::span<const Use> uses, bool unknownReads) const;
+    /// With each Unknown access taken as a read, or each as a write. `named` are the loops that name the storage.
+    Owners search(std::span<const Use> uses, bool unknownReads, const OwnerQuery& query,
+                  std::span<const int> named) const;
 
     const pykernel::Launch& launch_;
     std::vector<ScopeRole> roles_;

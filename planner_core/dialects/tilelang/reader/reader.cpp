@@ -1,12 +1,12 @@
 #include "planner_core/dialects/tilelang/reader/reader.h"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
 #include "planner_core/dialects/tilelang/dialect.h"
 #include "planner_core/dialects/tilelang/policy.h"
+#include "planner_core/dialects/tilelang/reader/bounds.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
 #include "planner_core/dialects/tilelang/writer.h"
@@ -36,13 +36,18 @@ void addNeeds(Storage& storage, std::span<const Value> unknowns) {
 class Builder {
 public:
     Builder(const Launch& launch, py::Interpreter& in, Kernel& kernel)
-        : draft_{launch, in, kernel, std::vector<Facts>(launch.allocations.size()),
-                 StorageIds(launch.allocations.size(), kNoStorage)},
+        : draft_{launch,
+                 in,
+                 kernel,
+                 std::vector<Facts>(launch.allocations.size()),
+                 StorageIds(launch.allocations.size(), kNoStorage),
+                 findDeadScopes(launch)},
           launch_(launch),
           kernel_(kernel) {}
 
     void run() {
         choosePools();
+        readCompilerSettings();
         gatherFacts();
         chooseLayouts(draft_);
         listStorages();
@@ -82,8 +87,29 @@ private:
         if (certain != nullptr) {
             kernel_.pools[kUb].reserved.front().claimant = Message("`T.SimtVF` on line {}", certain->node->line);
         } else if (doubtful != nullptr) {
+            kernel_.settings.emplace_back(kMayUseSimtSetting);
             doubt(kUb, {}, doubtful->node->position(), "this SIMT block takes 32 KiB of UB",
                   launch_.doubtsAround(doubtful->parent));
+        }
+    }
+
+    void readCompilerSettings() {
+        const auto isOn = [&](std::string_view name) {
+            const auto found = launch_.passConfigs.find(name);
+            return found != launch_.passConfigs.end() && found->second == true;
+        };
+        if (isOn("TL_DISABLE_SHARED_MEMORY_REUSE")) {
+            kernel_.settings.emplace_back(kNoReuseSetting);
+        }
+        Pool& ub = kernel_.pools[kUb];
+        for (const auto& [flag, bytes] : kReleasingFlags) {
+            if (isOn(flag)) {
+                kernel_.settings.emplace_back(flag);
+                ub.capacity += bytes;
+                for (Region& region : ub.reserved) {
+                    region.range = {region.range.begin + bytes, region.range.end + bytes};
+                }
+            }
         }
     }
 
@@ -99,7 +125,8 @@ private:
             for (const bool writes : {false, true}) {
                 for (const Operand& operand : operation.operands) {
                     const int index = operand.part.buffer->allocation;
-                    if (index >= 0 && (operand.kind == Access::Kind::Write) == writes) {
+                    if (index >= 0 && !draft_.isDead[operation.scope] &&
+                        (operand.kind == Access::Kind::Write) == writes) {
                         const int tile = facts[index].tile;
                         facts[tile >= 0 ? tile : index].uses.push_back({&operation, operand.kind, tile >= 0});
                     }
@@ -196,6 +223,7 @@ private:
         Diagnostic problem{.code = scheduled_ ? Code::UnknownValue : Code::NeedsAutoSchedule,
                            .where = call != launch_.annotations.end() ? call->call->position() : kernel_.where};
         if (scheduled_) {
+            kernel_.settings.emplace_back(kMayBeUnscheduledSetting);
             problem.message =
                 Message("it is not known whether pass_configs turns {} off, which pins need", kAutoSchedule);
         } else {
@@ -213,29 +241,62 @@ private:
             doubt(kUb, {}, launch_.scopes.front().node->position(), "the kernel is split between the AIVs", doubts);
         }
         const OwnerFinder finder(launch_);
-        const auto describe = [&](StorageId id, std::span<const Use> uses, std::span<const int> allocations) {
-            setOwners(id, finder.find(uses, allocations));
+        std::vector<Scheduled> scheduled;
+        const auto describe = [&](StorageId id, std::vector<Use> uses, const Owners& owners) {
+            setOwners(id, owners);
             // Private copies break no rule that common ones keep, so a split in doubt is taken to happen.
             if (split != false && kernel_.storages[id].pool == kUb && !uses.empty()) {
                 kernel_.storages[id].residence = residenceOf(launch_, uses);
             }
+            scheduled.push_back({id, std::move(uses), owners.loops});
         };
         for (int index = 0; index < std::ssize(draft_.facts); ++index) {
             const Facts& facts = draft_.facts[index];
             const StorageId id = draft_.ids[index];
             if (id != kNoStorage && kernel_.storages[id].pool != kNoPool) {
-                describe(id, facts.uses, facts.handle >= 0 ? std::vector{index, facts.handle} : std::vector{index});
+                describe(id, facts.uses, ownersOf(finder, index));
                 applyFacts(id, facts);
             } else if (facts.tile >= 0) {
                 kernel_.storages[id].scale.tile = draft_.ids[facts.tile];
             }
         }
         for (const auto& [id, operation, versioned] : scratch_) {
-            describe(id, std::array{Use{operation, Access::Kind::Write}, Use{operation, Access::Kind::Read}}, {});
+            const std::vector uses{Use{operation, Access::Kind::Write}, Use{operation, Access::Kind::Read}};
+            describe(
+                id, uses,
+                versioned ? finder.find(uses, {}) : Owners{.ownership = {.reason = "it is added after scheduling"}});
             if (!versioned) {
-                kernel_.storages[id].ownership = {.reason = "it is added after scheduling"};
+                scheduled.pop_back();
             }
         }
+        std::ranges::sort(scheduled, {}, &Scheduled::id);
+        describeScheduling(draft_, finder.roles(), scheduled, scheduled_);
+    }
+
+    Owners ownersOf(const OwnerFinder& finder, int allocation) const {
+        const Facts& facts = draft_.facts[allocation];
+        const Storage& storage = kernel_.storages[draft_.ids[allocation]];
+        const std::string& mode = storage.entries.versionMode;
+        Owners owners = finder.find(
+            facts.uses,
+            {.allocations = facts.handle >= 0 ? std::vector{allocation, facts.handle} : std::vector{allocation},
+             .mode = mode,
+             .inL1 = storage.pool == kL1});
+        if (facts.manualVersions) {
+            owners = {.ownership = {.reason = "it is multi-buffered by hand, with T.annotate_manual_multi_buffer"},
+                      .usedIf = owners.usedIf};
+        }
+        Ownership& ownership = owners.ownership;
+        if (ownership.owned != true && mode == "write_counter") {
+            ownership.fault = Message("the mode write_counter needs an owner loop, and {}", ownership.reason);
+        } else if (ownership.owned != true && facts.handle >= 0) {
+            ownership.versionsFault =
+                Message("a tile with a scale-factor handle needs an owner loop for both, and {}", ownership.reason);
+        }
+        if (!scheduled_) {
+            ownership.fault = ownership.versionsFault = {};
+        }
+        return owners;
     }
 
     void setOwners(StorageId id, const Owners& owners) {
@@ -260,9 +321,6 @@ private:
 
     void applyFacts(StorageId id, const Facts& facts) {
         Storage& storage = kernel_.storages[id];
-        if (facts.manualVersions) {
-            storage.ownership = {.reason = "it is multi-buffered by hand, with T.annotate_manual_multi_buffer"};
-        }
         if (facts.handle >= 0) {
             storage.scale.handle = draft_.ids[facts.handle];
         }

@@ -42,6 +42,9 @@ Message faultOf(py::Interpreter& in, const std::string& name, const Request& req
         return Message("{} has the version count {}; it must be a constant integer of 1 or more", name,
                        show(*request.count));
     }
+    if (request.count && request.count->immediate() != py::Immediate::No) {
+        return {"the version count of {} is an IntImm, and only a Python int is taken: put int(…) around it", name};
+    }
     if (request.mode && !isUnknown(request.mode) &&
         std::ranges::count(kModes, request.mode->asString().value_or("")) == 0) {
         return Message("{} has the version mode {}; the modes are auto, iteration, counter and write_counter", name,

@@ -1,6 +1,7 @@
 #include "planner_core/dialects/tilelang/reader/write_first.h"
 
 #include <algorithm>
+#include <set>
 
 #include "planner_core/dialects/tilelang/reader/conditions.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
@@ -152,6 +153,29 @@ private:
 };
 
 }  // namespace
+
+bool isFill(const Touch& touch) {
+    return touch.operation->name == "fill" || touch.operation->name == "clear";
+}
+
+std::vector<Touch> inWritingTasks(std::span<const ScopeRole> roles, std::span<const Touch> touches) {
+    // Outside a block that is one task, each statement is one.
+    const auto taskOf = [&](const Touch& touch) {
+        const auto block = std::ranges::find(touch.path, Kind::Task, [&](int scope) { return roles[scope].kind; });
+        return block != touch.path.end() ? std::pair<int, const py::Node*>(*block, nullptr)
+                                         : std::pair(touch.operation->scope, touch.operation->node->statement());
+    };
+    std::set<std::pair<int, const py::Node*>> writing;
+    for (const Touch& touch : touches) {
+        if (!touch.reads) {
+            writing.insert(taskOf(touch));
+        }
+    }
+    std::vector<Touch> kept;
+    std::ranges::copy_if(touches, std::back_inserter(kept),
+                         [&](const Touch& touch) { return writing.contains(taskOf(touch)); });
+    return kept;
+}
 
 std::size_t countWithin(std::span<const Touch> touches, std::size_t depth) {
     const int scope = touches.front().path[depth];

@@ -16,6 +16,8 @@ struct Touch {
     std::vector<int> path;
 };
 
+bool isFill(const Touch& touch);
+
 /// How many of the first touches are in the scope at `depth` of the first one's path.
 std::size_t countWithin(std::span<const Touch> touches, std::size_t depth);
 
@@ -23,6 +25,9 @@ std::size_t countWithin(std::span<const Touch> touches, std::size_t depth);
 /// open.
 std::vector<Touch> unroll(const pykernel::Launch& launch, std::span<const ScopeRole> roles,
                           std::span<const Touch> touches);
+
+/// Without the reads of the tasks that do not write the storage.
+std::vector<Touch> inWritingTasks(std::span<const ScopeRole> roles, std::span<const Touch> touches);
 
 /// Why a loop's body may read the storage before it writes it, as a clause; empty if it never does. `touches` are
 /// those in the body, which starts at `depth` of their paths.
