@@ -355,7 +355,8 @@ public:
                mentions.count(
                    "alloc_l1 alloc_l0a alloc_l0b alloc_l0c alloc_ss MixedKernel SimtVF SimdVF dual_copy "
                    "annotate_buffer_versions annotate_buffer_offsets annotate_buffer_addresses "
-                   "annotate_l1_offsets annotate_manual_multi_buffer TL_ENABLE_AUTO_SCHEDULE");
+                   "annotate_l1_offsets annotate_manual_multi_buffer annotate_unlimit_memory "
+                   "TL_ENABLE_AUTO_SCHEDULE");
     }
 
     const Vocabulary& vocabulary() const override { return vocabulary_; }

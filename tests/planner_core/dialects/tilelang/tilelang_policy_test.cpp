@@ -109,9 +109,11 @@ private slots:
         QVERIFY(std::ranges::none_of(outcome.blocks, &Block::exact));
     }
 
-    void theEstimateLowersTheLargestOpenCountFirst() {
+    void theEstimateHasTheFullestCountsThatTheBudgetAllows() {
         KernelBuilder builder;
         builder.add("small", "L0A", 8 * kKiB).stages(2).add("large", "L0A", 32 * kKiB).stages(2);
+        QCOMPARE(solved(builder).verdict, Verdict::Undecided);
+        builder.inOneLoop();
         const Outcome outcome = solved(builder);
         QCOMPARE(outcome.verdict, Verdict::Accepted);
         QCOMPARE(outcome.blockOf(0)->versions, 2);
