@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "planner_core/dialects/tilelang/reader/conditions.h"
@@ -81,14 +82,14 @@ private:
         std::map<int, std::int64_t> stages;
         for (const Touch& touch : touches_) {
             std::int64_t stage = 0;
-            for (auto scope = touch.path.rbegin(); scope != touch.path.rend(); ++scope) {
-                const ScopeRole& role = roles_[*scope];
+            for (const int scope : std::views::reverse(touch.path)) {
+                const ScopeRole& role = roles_[scope];
                 if (role.kind == ScopeRole::Kind::Stage) {
                     stage = role.stages.asInt().value_or(0);
                 } else if (role.kind == ScopeRole::Kind::Loop) {
-                    const bool counts = owners_.contains(*scope) || mode_ == "write_counter";
-                    if (counts && stages.try_emplace(*scope, stage).first->second != stage) {
-                        return *scope;
+                    const bool counts = owners_.contains(scope) || mode_ == "write_counter";
+                    if (counts && stages.try_emplace(scope, stage).first->second != stage) {
+                        return scope;
                     }
                     stage = 0;
                 }
