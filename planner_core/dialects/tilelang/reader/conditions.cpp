@@ -6,6 +6,7 @@
 #include <random>
 #include <set>
 
+#include "planner_core/frontend/python_kernel/ranges.h"
 #include "planner_core/kernel/kernel.h"
 
 namespace tileplan::tilelang {
@@ -270,6 +271,26 @@ bool survives(const Launch& launch, int scope, const Bindings& bindings) {
         }
     }
     return true;
+}
+
+std::vector<bool> findDeadScopes(const Launch& launch) {
+    std::vector<bool> dead(launch.scopes.size());
+    // What is known in each scope that is still open, the outermost first.
+    std::vector<std::pair<int, Ranges>> open{{0, Ranges(launch)}};
+    for (int index = 1; index < std::ssize(launch.scopes); ++index) {
+        const Scope& scope = launch.scopes[index];
+        while (open.back().first != scope.parent) {
+            open.pop_back();
+        }
+        Ranges ranges = open.back().second;
+        dead[index] = dead[scope.parent] || scope.passes == 0;
+        if (scope.kind == TraceScope::Kind::Branch && scope.condition.isRunTime()) {
+            dead[index] = dead[index] || ranges.truthOf(scope.condition) == !scope.holds;
+            ranges.assume(scope.condition, scope.holds);
+        }
+        open.emplace_back(index, std::move(ranges));
+    }
+    return dead;
 }
 
 bool isUnrolled(const Launch& launch, int scope) {

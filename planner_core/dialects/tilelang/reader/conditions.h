@@ -26,6 +26,9 @@ std::optional<bool> isEntered(const pykernel::Launch& launch, const pykernel::Sc
 /// Whether the code in a scope is left once the bindings are put in.
 bool survives(const pykernel::Launch& launch, int scope, const Bindings& bindings);
 
+/// For each scope, whether the limits of its condition, or of one around it, show that it never runs.
+std::vector<bool> findDeadScopes(const pykernel::Launch& launch);
+
 /// Whether a scope is a loop that the compiler unrolls before it lays out and schedules anything.
 bool isUnrolled(const pykernel::Launch& launch, int scope);
 /// How many copies unrolling leaves of the code in a scope, up to kMaxStorages.

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/dialects/tilelang/reader/bounds.h"
 #include "planner_core/frontend/python_kernel/walk.h"
 
 namespace tileplan::tilelang {
@@ -184,7 +183,6 @@ void defineWaits(Vocabulary& vocabulary) {
 
 Vocabulary makeVocabulary() {
     Vocabulary vocabulary = commonVocabulary();
-    keepOperandsOfChoices(vocabulary);
     markImmediates(vocabulary);
     vocabulary.define("Kernel", launchBlocks);
     vocabulary.define("loop_break", [](const Call& call) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "planner_core/base/text.h"
-#include "planner_core/dialects/tilelang/reader/bounds.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
+#include "planner_core/frontend/python_kernel/ranges.h"
 
 namespace tileplan::tilelang {
 namespace {
@@ -161,16 +161,16 @@ private:
 
     /// The shape with each run-time extent at its limit; nothing if one has none, or if no pool is that large.
     std::optional<std::vector<Extent>> largestShape(const Buffer& buffer) const {
-        constexpr std::int64_t kMostElements = std::int64_t{1} << 24;
+        constexpr double kMostElements = 1 << 24;
         std::vector<Extent> shape;
         std::int64_t elements = 1;
         for (const Value extent : buffer.shape) {
-            const std::int64_t most = upperBoundOf(draft_.launch, extent).value_or(-1);
-            shape.push_back({.value = std::max<std::int64_t>(most, 1)});
-            elements *= shape.back().value;
-            if (most < 0 || elements > kMostElements) {
+            const double most = Ranges(draft_.launch).of(extent).high;
+            if (!(most >= 0 && most * static_cast<double>(elements) <= kMostElements)) {
                 return std::nullopt;
             }
+            shape.push_back({.value = std::max<std::int64_t>(static_cast<std::int64_t>(most), 1)});
+            elements *= shape.back().value;
         }
         return shape;
     }

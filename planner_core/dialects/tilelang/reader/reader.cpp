@@ -6,7 +6,7 @@
 
 #include "planner_core/dialects/tilelang/dialect.h"
 #include "planner_core/dialects/tilelang/policy.h"
-#include "planner_core/dialects/tilelang/reader/bounds.h"
+#include "planner_core/dialects/tilelang/reader/conditions.h"
 #include "planner_core/dialects/tilelang/reader/draft.h"
 #include "planner_core/dialects/tilelang/reader/intrinsics.h"
 #include "planner_core/dialects/tilelang/writer.h"

@@ -282,6 +282,7 @@ private slots:
         row("the else of what always holds", "a=1 b=1", pins + "if sid < 2 or n > 0:\n pass\nelse:\n W b", "accepted");
         row("past a loop's end", "a=1 b=1", pins + "for k in T.serial(4):\n if n > 0 and k * 2 == 8:\n  W b",
             "accepted");
+        row("against an outer condition", "a=1 b=1", pins + "if bx < 2:\n if bx == 5:\n  W b", "accepted");
         row("in a loop with no pass", "a=1 b=1", pins + "for k in T.serial(0):\n W b", "accepted");
         row("without a count", "a=1", "PINS({a: 0})", "missing-version-count");
         row("with two versions", "a=1", "VERSIONS({a: 2})\nPINS({a: 0})", kRefused);
