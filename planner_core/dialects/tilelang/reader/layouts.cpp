@@ -166,7 +166,7 @@ private:
         std::int64_t elements = 1;
         for (const Value extent : buffer.shape) {
             const double most = Ranges(draft_.launch).of(extent).high;
-            if (!(most >= 0 && most * static_cast<double>(elements) <= kMostElements)) {
+            if (most < 0 || most * static_cast<double>(elements) > kMostElements) {
                 return std::nullopt;
             }
             shape.push_back({.value = std::max<std::int64_t>(static_cast<std::int64_t>(most), 1)});
