@@ -104,6 +104,14 @@ void requireCall(const Options& options, const Kernel& kernel) {
 std::vector<Change> changesFor(const Kernel& kernel, const std::vector<BufferFlag>& flags) {
     std::vector<Change> changes;
     for (const BufferFlag& flag : flags) {
+        if (flag.kind == Change::Kind::Unlimit) {
+            const auto first = std::ranges::find(kernel.storages, kernel.findPool(flag.buffer), &Storage::pool);
+            if (first == kernel.storages.end() || first->pool == kNoPool) {
+                throw InputError(fmt::format("{} has no buffer in a pool '{}'", kernel.name, flag.buffer));
+            }
+            changes.push_back({flag.kind, static_cast<StorageId>(first - kernel.storages.begin())});
+            continue;
+        }
         const StorageId id = kernel.findStorage(flag.buffer);
         if (id == kNoStorage) {
             throw InputError(

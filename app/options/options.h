@@ -17,7 +17,7 @@ inline constexpr int kExitRejected = 1;
 inline constexpr int kExitUnreadable = 2;
 inline constexpr int kExitUndecided = 3;
 
-/// --pin, --free, --versions or --keep.
+/// --pin, --free, --versions or --keep; or --unlimit, whose `buffer` is a pool.
 struct BufferFlag {
     Change::Kind kind = Change::Kind::Pin;
     std::string buffer;

@@ -127,6 +127,9 @@ void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     repeatables.add(
         app, "--keep", "NAME", "Lock a buffer, so that no fix or search moves it",
         [&flags](const CLI::Option&, const std::string& name) { flags.push_back({Change::Kind::Lock, name, 1}); });
+    repeatables.add(
+        app, "--unlimit", "POOL", "Lift the budget that TileLang's scheduler has for each loop in a pool",
+        [&flags](const CLI::Option&, const std::string& name) { flags.push_back({Change::Kind::Unlimit, name}); });
 }
 
 /// Of those that can be exported to, each with a comma after it.

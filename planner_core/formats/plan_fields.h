@@ -115,6 +115,15 @@ void fields(auto& io, Ownership& it) {
     io("owned", it.owned);
     io("stages", it.stages, kCount);
     io("reason", it.reason);
+    io("fault", it.fault);
+    io("versions_fault", it.versionsFault);
+}
+
+void fields(auto& io, OwnerLoop& it) {
+    io("where", it.where);
+    io("stages", it.stages, kCount);
+    io("owned", it.owned, kIndex);
+    io("touched", it.touched, kIndex);
 }
 
 void fields(auto& io, Follower& it) {
@@ -185,6 +194,8 @@ void fields(auto& io, LastRead& it) {
     io("phases", kernel.phases);
     io.need("buffers", it.buffers);
     io("empty_map", kernel.sourcePlan.emptyMap);
+    io("unlimited", kernel.sourcePlan.unlimited, kIndex);
+    io("owner_loops", kernel.ownerLoops);
     io("findings", kernel.findings);
 }
 
@@ -193,12 +204,14 @@ struct EditEntry {
     std::optional<std::optional<Bytes>> offset;
     std::optional<std::optional<int>> versions;
     bool locked = false;
+    bool unlimits = false;
 };
 
 void fields(auto& io, EditEntry& it) {
     io("offset", it.offset, Between{});
     io("versions", it.versions, kCount);
     io("locked", it.locked);
+    io("unlimits", it.unlimits);
 }
 
 struct File {

@@ -89,6 +89,8 @@ void checkReferences(const Kernel& kernel) {
         Reader::expect(storage.address.phase == 0 || storage.address.phase < std::ssize(kernel.phases), path + "phase",
                        "an index into last_read.phases");
     }
+    Reader::expect(std::ranges::all_of(kernel.sourcePlan.unlimited, [&](PoolId id) { return id >= 0 && isPool(id); }),
+                   "last_read.unlimited", kPool);
     for (std::size_t index = 0; const Finding& finding : kernel.findings) {
         using enum Finding::Holds;
         const std::string path = fmt::format("last_read.findings[{}].", index++);
@@ -201,7 +203,8 @@ Project projectOf(File file, const fs::path& planFile) {
                                .offset = entry.offset.value_or(std::nullopt),
                                .setsVersions = entry.versions.has_value(),
                                .versions = entry.versions.value_or(std::nullopt),
-                               .locked = entry.locked};
+                               .locked = entry.locked,
+                               .unlimits = entry.unlimits};
     }
     if (file.lastRead) {
         project.lastRead = kernelOf(std::move(*file.lastRead));
@@ -248,6 +251,7 @@ std::string formatPlanFile(const Project& project, const fs::path& planFile) {
             entry.versions.emplace(edit.versions);
         }
         entry.locked = edit.locked;
+        entry.unlimits = edit.unlimits;
     }
     if (project.lastRead && !project.design) {
         const Kernel& kernel = *project.lastRead;

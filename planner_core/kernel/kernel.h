@@ -79,6 +79,23 @@ struct Finding {
     Holds holds = Holds::Always;
 };
 
+/// A loop that owns storages, in mainline TileLang. It lists only what is certain, each list rising. A storage that one
+/// loop lists as owned has no owner that does not.
+struct OwnerLoop {
+    SourcePos where;
+    /// The most versions that the scheduler picks in it; nothing if that is not known.
+    std::optional<int> stages;
+    std::vector<StorageId> owned;
+    /// The other storages that it touches.
+    std::vector<StorageId> touched;
+};
+
+/// Storages of one pool that one operation or task uses, so that they never share bytes.
+struct JointUse {
+    SourcePos where;
+    std::vector<StorageId> storages;
+};
+
 /// What a dialect's reader leaves for its writer.
 struct SourceMap {
     virtual ~SourceMap() = default;
@@ -112,6 +129,9 @@ struct Kernel {
     std::vector<Storage> storages;
     /// Labels for Addressing::phase; empty where there is only one.
     std::vector<std::string> phases;
+    std::vector<OwnerLoop> ownerLoops;
+    /// A plan file does not keep them.
+    std::vector<JointUse> jointUses;
     /// The source's own annotations.
     Plan sourcePlan;
     /// The policy adds what follows from storages and plan; these are the problems that only the reader can see.

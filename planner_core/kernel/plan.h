@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -36,7 +37,15 @@ struct Plan {
     std::vector<Choice> choices;
     /// The source has an offsets call with an empty map. Any pin or free clears this, and writing then leaves none.
     bool emptyMap = false;
+    /// Indices into Kernel::pools, rising: those whose budget is lifted, as by `T.annotate_unlimit_memory`.
+    std::vector<int> unlimited;
 
+    bool isUnlimited(int pool) const { return std::ranges::count(unlimited, pool) > 0; }
+    void unlimit(int pool) {
+        if (!isUnlimited(pool)) {
+            unlimited.insert(std::ranges::upper_bound(unlimited, pool), pool);
+        }
+    }
     bool operator==(const Plan&) const = default;
 };
 

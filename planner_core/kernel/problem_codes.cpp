@@ -46,7 +46,9 @@ constexpr CodeEntry kCodes[] = {
     {Code::OverLoopBudget, "over-loop-budget", Severity::Error, "a loop that uses {} needs more than the pool has",
      "In mainline TileLang, the scheduler adds up the buffers that one loop touches, and counts no reuse. If one of "
      "them has no declared count, and the sum passes the capacity, compilation fails.",
-     "Declare the counts, or lift the budget with `T.annotate_unlimit_memory`."},
+     "Declare the counts, or lift the budget with `T.annotate_unlimit_memory`.",
+     "Undecided if only some versions of TileLang count the UB that `compile_flags` free, or if it is not known "
+     "whether the scheduler runs."},
     {Code::ReservedRegion, "reserved-region", Severity::Warning, "{} reaches into reserved bytes",
      "A buffer lies on bytes that library calls may use as scratch, or in the last 256 bytes of UB or L1. Those bytes "
      "exist on the chip, so the kernel can run.",
@@ -78,8 +80,10 @@ constexpr CodeEntry kCodes[] = {
      "The versions entry of a pinned buffer has a mode but no count, as in `\"counter\"`.",
      "Give both, as in `(2, \"counter\")`."},
     {Code::UnhonoredVersionCount, "unhonored-version-count", Severity::Error, "no loop can own the versions of {}",
-     "A pinned buffer has two or more versions, but no loop owns it. So the scheduler can give it only one.",
-     "Lower the count to 1, or free the buffer. The cause says why no loop owns it."},
+     "A buffer has two or more versions, but no loop owns it, and it is pinned or has a scale-factor handle. Or its "
+     "owner loops break a rule, such as that of its version mode.",
+     "Lower the count to 1, free the buffer, or change its loops. The cause says which rule is broken.",
+     "Undecided if it is not known whether the scheduler runs."},
     {Code::IgnoredVersionCount, "ignored-version-count", Severity::Warning,
      "{} falls back to 1 version: no loop owns it",
      "A buffer with no pin asks for two or more versions, but no loop owns it. It gets one.",
@@ -92,10 +96,6 @@ constexpr CodeEntry kCodes[] = {
     {Code::ConflictingAnnotation, "conflicting-annotation", Severity::Error, "two annotations of {} disagree",
      "One storage has two different offsets, counts or modes. A view has the storage of its buffer.",
      "Keep one of them."},
-    {Code::UnknownAllocation, "unknown-allocation", Severity::Error, "{} is pinned, but never used",
-     "The compiler drops a buffer that is never read or written, and then finds no buffer for the pin. This rule is "
-     "inferred from the compiler's source.",
-     "Free the buffer, or remove it."},
     {Code::UnsupportedScope, "unsupported-scope", Severity::Error, "{} is in no pool, so it cannot be pinned",
      "The pin is on a scale-factor handle, or on a buffer that is in no on-chip pool.",
      "Remove the pin. A handle follows its tile."},

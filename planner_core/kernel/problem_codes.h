@@ -41,7 +41,6 @@ enum class Code {
     InvalidVersion,
     InvalidOffset,
     ConflictingAnnotation,
-    UnknownAllocation,
     UnsupportedScope,
     EmptyMap,
     MissingOffset,

@@ -84,8 +84,8 @@ enum class WriteForm {
 struct WriteOptions {
     /// The user's explicit choice. Code follows it; a rewrite only where the file has no call of its own to follow.
     std::optional<Spelling> spelling;
-    /// The remembered choice, for when neither the file nor a TileLang checkout around it tells.
-    Spelling fallbackSpelling = Spelling::Addresses;
+    /// The editor's choice, for when the file does not tell.
+    std::optional<Spelling> fallbackSpelling;
     WriteForm form = WriteForm::Direct;
     /// For WriteForm::Conditional: the same source, read with other values, whose layouts must stay as they are.
     std::vector<std::shared_ptr<const Kernel>> spared;

@@ -68,6 +68,10 @@ struct Ownership {
     int stages = 1;
     /// Owned: "the loop on line 30". Not owned: why, as in "line 31 reads it before it is written".
     Message reason;
+    /// Why the compiler refuses these owners, unless the count is a bare 1; and why it refuses two or more versions.
+    /// Each is a clause, or empty. If `owned` is not known, neither is whether they hold.
+    Message fault;
+    Message versionsFault;
 
     bool operator==(const Ownership&) const = default;
 };

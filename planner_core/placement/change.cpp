@@ -57,6 +57,9 @@ void apply(const Kernel& kernel, Plan& plan, const Change& change) {
         case Change::Kind::Lock:
             plan.choices[change.storage].locked = change.value != 0;
             break;
+        case Change::Kind::Unlimit:
+            plan.unlimit(kernel.storages[change.storage].pool);
+            break;
     }
 }
 
@@ -97,6 +100,11 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
             break;
         case Change::Kind::Lock:
             break;
+        case Change::Kind::Unlimit:
+            if (storage.pool == kNoPool || !kernel.policy->canUnlimit(kernel, storage.pool)) {
+                return fmt::format("the pool of {} has no budget that can be lifted", storage.name);
+            }
+            break;
     }
     return {};
 }
@@ -131,6 +139,10 @@ std::vector<std::string> changeArguments(const Kernel& kernel, const std::vector
                 if (change.value != 0) {
                     arguments.insert(arguments.end(), {"--keep", name});
                 }
+                break;
+            case Change::Kind::Unlimit:
+                arguments.insert(arguments.end(),
+                                 {"--unlimit", kernel.pools[kernel.storages[change.storage].pool].name});
                 break;
         }
     }

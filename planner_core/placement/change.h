@@ -19,6 +19,8 @@ struct Change {
         Versions,
         /// Locks if `value` is 1, unlocks if it is 0.
         Lock,
+        /// Lifts the scheduler's budget in the storage's pool.
+        Unlimit,
     };
 
     Kind kind = Kind::Pin;

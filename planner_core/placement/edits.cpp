@@ -13,7 +13,8 @@ bool applies(const Kernel& kernel, StorageId id, const Edit& edit) {
     const Change offset{edit.offset ? Change::Kind::Pin : Change::Kind::Free, id, edit.offset.value_or(0)};
     const Change versions{Change::Kind::Versions, id, edit.versions.value_or(0)};
     return (!edit.setsOffset || refusalOf(kernel, offset).empty()) &&
-           (!edit.setsVersions || refusalOf(kernel, versions).empty());
+           (!edit.setsVersions || refusalOf(kernel, versions).empty()) &&
+           (!edit.unlimits || refusalOf(kernel, {Change::Kind::Unlimit, id}).empty());
 }
 
 /// The storage's edit, or null if it has none that applies.
@@ -59,6 +60,9 @@ Plan planWith(const Kernel& kernel, const Edits& edits) {
         if (const Edit* edit = editOf(kernel, edits, id)) {
             plan.choices[id] = edited(plan.choices[id], *edit);
             plan.emptyMap = plan.emptyMap && !edit->setsOffset;
+            if (edit->unlimits) {
+                plan.unlimit(kernel.storages[id].pool);
+            }
         }
     }
     return plan;
@@ -103,6 +107,13 @@ Edits editsFor(const Kernel& kernel, Edits edits, const Plan& plan) {
         edit.setsOffset = true;
         edit.offset = plan.choices.front().offset;
     }
+    // So is a lifted budget, with the first buffer of its pool.
+    for (const PoolId pool : plan.unlimited) {
+        const auto first = std::ranges::find(kernel.storages, pool, &Storage::pool);
+        if (first != kernel.storages.end() && !planWith(kernel, edits).isUnlimited(pool)) {
+            edits[first->name].unlimits = true;
+        }
+    }
     return edits;
 }
 
@@ -132,6 +143,7 @@ Edits editsBeyond(Edits edits, const Edits& written) {
             edit.setsVersions = false;
             edit.versions.reset();
         }
+        edit.unlimits = edit.unlimits && !done.unlimits;
         if (edit == Edit{}) {
             edits.erase(found);
         }

@@ -17,6 +17,8 @@ struct Edit {
     bool setsVersions = false;
     std::optional<int> versions;
     bool locked = false;
+    /// It lifts the budget of the buffer's pool.
+    bool unlimits = false;
 
     bool operator==(const Edit&) const = default;
 };

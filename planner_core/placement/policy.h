@@ -37,6 +37,8 @@ public:
     virtual Bytes safeCapacity(const Kernel& kernel, PoolId pool) const { return kernel.pools[pool].capacity; }
     /// Whether a plan is only undecided, not rejected, when this storage passes the end of its pool.
     virtual bool mayOverflow(const Kernel& /*kernel*/, StorageId /*storage*/) const { return false; }
+    /// Whether a plan can lift the budget that the scheduler has in this pool.
+    virtual bool canUnlimit(const Kernel& /*kernel*/, PoolId /*pool*/) const { return false; }
     /// Whether two storages of one pool and space may safely lie on the same bytes, however they are lined up.
     virtual bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const = 0;
     /// Whether lifetimes, hints and the editor's timeline may be drawn from a kernel's trace.

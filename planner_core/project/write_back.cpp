@@ -77,6 +77,9 @@ std::string firstDifference(const Kernel& kernel, const Plan& plan, const Kernel
             return describe(readBack, readBack.storages[index].name, planned, read);
         }
     }
+    if (!std::ranges::includes(readBack.sourcePlan.unlimited, plan.unlimited)) {
+        return "the budget would not be lifted";
+    }
     return plan.emptyMap == readBack.sourcePlan.emptyMap ? "" : "a call would be left with an empty map";
 }
 

@@ -49,8 +49,7 @@ bool isMissingCount(const Diagnostic& problem) {
 }
 
 bool isForbiddenPin(const Diagnostic& problem) {
-    return !problem.storages.empty() &&
-           isOneOf(problem, {Code::UnknownAllocation, Code::UnsupportedScope, Code::UnhonoredVersionCount});
+    return !problem.storages.empty() && isOneOf(problem, {Code::UnsupportedScope, Code::UnhonoredVersionCount});
 }
 
 }  // namespace tileplan

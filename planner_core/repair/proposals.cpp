@@ -34,6 +34,8 @@ public:
             makeRoom();
         } else if (inPool && code == Code::OpenVersionCount) {
             closeCounts();
+        } else if (inPool && code == Code::OverLoopBudget) {
+            endBudget();
         } else if (problem_.storages.size() == 1 || problem_.storages.size() == 2) {
             if (inPool &&
                 (isMisplacement(problem_) || isOverlap(problem_.code) || (!isGrave(problem_) && problem_.range))) {
@@ -198,6 +200,9 @@ private:
         if (problem_.code == Code::NoRoom) {
             proposals_.push_back(moveOf(problem_.storages.front(), Side::Either));
         }
+        if (problem_.code == Code::MayNotFit) {
+            declareAsDrawn(largest([](const Block& block) { return block.openCount; }));
+        }
         const std::vector<StorageId> ids = largest([](const Block& block) { return block.versions > 1; });
         for (std::size_t index = 0; index < std::min(ids.size(), kMaxLowered); ++index) {
             addLowerCounts(ids[index], blockOf(ids[index]).versions - 1);
@@ -205,14 +210,31 @@ private:
         freePool();
     }
 
-    void closeCounts() {
-        const std::vector<StorageId> ids = largest([](const Block& block) { return block.openCount; });
+    void declareAsDrawn(const std::vector<StorageId>& ids) {
         std::vector<Change> asDrawn;
         asDrawn.reserve(ids.size());
         for (const StorageId id : ids) {
             asDrawn.push_back({Change::Kind::Versions, id, blockOf(id).versions});
         }
         proposals_.push_back({{asDrawn}});
+    }
+
+    /// The scheduler has a budget only in a loop where it picks a count.
+    void endBudget() {
+        declareAsDrawn(largest([&](const Block& block) {
+            return std::ranges::binary_search(problem_.storages, block.storage) &&
+                   now_.kernel.storages[block.storage].ownership.owned == true &&
+                   !now_.plan.choices[block.storage].versions;
+        }));
+        if (const Change change{Change::Kind::Unlimit, problem_.storages.front()}; allows(change)) {
+            const std::string& pool = now_.kernel.pools[problem_.pool].name;
+            proposals_.push_back({{{change}}, true, "Lift the budget of " + pool + " with T.annotate_unlimit_memory"});
+        }
+    }
+
+    void closeCounts() {
+        const std::vector<StorageId> ids = largest([](const Block& block) { return block.openCount; });
+        declareAsDrawn(ids);
         for (std::size_t index = 0; index < std::min(ids.size(), kMaxLowered); ++index) {
             addLowerCounts(ids[index], blockOf(ids[index]).versions);
         }

@@ -12,6 +12,7 @@ _tileplan() {
     --format) words="tilelang tilelang-ascend ascend-c plan markdown" ;;
     explain) words=$("$program" explain 2>/dev/null | cut -d' ' -f1) ;;
     --spelling) words="offsets addresses" ;;
+    --unlimit) words="UB L1 L0A L0B L0C" ;;
     --pool) words="UB L1 L0A L0B L0C SS BT FB" ;;
     --kernel | --call | -D | -S | --pin | --free | --versions | --keep | --time-limit)
         compopt +o default

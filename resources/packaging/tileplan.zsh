@@ -17,6 +17,7 @@ common=(
     '*--free[remove a pin]:name:'
     '*--versions[declare a version count]:NAME=N:'
     '*--keep[lock a buffer]:name:'
+    '*--unlimit[lift the budget of each loop in a pool]:pool:(UB L1 L0A L0B L0C)'
 )
 writing=(
     '(--write)--diff[print the change to the source]'

@@ -104,7 +104,7 @@ private slots:
             "buffers": [{"name": "pinned", "pool": 0, "offset": 0, "versions": 1}, {"name": "empty", "pool": 0},
                         {"name": "outside"}]}})");
         for (const char* code : {"no-room", "may-not-fit", "open-version-count", "misaligned", "possible-overlap",
-                                 "missing-version-count", "unknown-allocation", "bank-conflict"}) {
+                                 "missing-version-count", "over-loop-budget", "bank-conflict"}) {
             for (const json& buffers : {json::array(), json::array({2}), json::array({0, 2})}) {
                 for (const int pool : {-1, 0}) {
                     plan["last_read"]["findings"].push_back({{"code", code},

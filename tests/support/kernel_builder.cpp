@@ -71,6 +71,16 @@ KernelBuilder& KernelBuilder::hidden() {
     return *this;
 }
 
+KernelBuilder& KernelBuilder::inOneLoop() {
+    OwnerLoop loop{.where = {.line = 5}, .stages = 1};
+    for (const Storage& one : kernel_.storages) {
+        loop.stages = std::max(*loop.stages, one.ownership.stages);
+        loop.owned.push_back(static_cast<StorageId>(loop.owned.size()));
+    }
+    kernel_.ownerLoops = {loop};
+    return *this;
+}
+
 std::string codesOf(const Outcome& outcome, Severity severity) {
     std::set<std::string> codes;
     for (const Diagnostic& diagnostic : outcome.diagnostics) {

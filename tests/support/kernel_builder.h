@@ -28,6 +28,8 @@ public:
     KernelBuilder& stages(int count);
     KernelBuilder& on(Residence residence);
     KernelBuilder& hidden();
+    /// Has one loop own every storage so far, so that the scheduler's budget applies.
+    KernelBuilder& inOneLoop();
 
     Storage& storage() { return kernel_.storages.back(); }
     Choice& choice() { return kernel_.sourcePlan.choices.back(); }

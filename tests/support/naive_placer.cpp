@@ -82,7 +82,7 @@ bool entriesAreLegal(const Kernel& kernel, const Plan& plan) {
         if (choice.offsetState == EntryState::Invalid || choice.versionsState == EntryState::Invalid) {
             return false;
         }
-        const bool pinnable = storage.pool != kNoPool && storage.used && !storage.hidden;
+        const bool pinnable = storage.pool != kNoPool && !storage.hidden;
         if (choice.offset &&
             (!pinnable || !choice.versions || (*choice.versions > 1 && storage.ownership.owned != true))) {
             return false;
@@ -103,15 +103,21 @@ Verdict poolVerdict(const Kernel& kernel, const Plan& plan, PoolId pool) {
     const std::vector<StorageId> members = membersOf(kernel, pool);
     std::vector<int> counts(kernel.storages.size());
     Bytes load[2] = {};
+    Bytes largest = 0;
     for (const StorageId id : members) {
-        counts[id] = countsOf(kernel.storages[id], plan.choices[id]).first;
+        const auto [lowest, highest] = countsOf(kernel.storages[id], plan.choices[id]);
+        counts[id] = lowest;
+        largest = std::max(largest, sizeOf(kernel.storages[id], lowest));
         for (const Aivs aivs : copiesOf(kernel.storages[id])) {
-            const Bytes size = up(sizeOf(kernel.storages[id], counts[id]), kernel.pools[pool].alignment);
+            const Bytes size = up(sizeOf(kernel.storages[id], highest), kernel.pools[pool].alignment);
             load[0] += (aivs & 1U) != 0 ? size : 0;
             load[1] += (aivs & 2U) != 0 ? size : 0;
         }
     }
     const std::vector<Taken> pins = pinsOf(kernel, plan, pool);
+    if (largest > kernel.pools[pool].capacity) {
+        return Verdict::Rejected;
+    }
     if (pins.empty()) {
         return std::max(load[0], load[1]) <= kernel.pools[pool].capacity ? Verdict::Accepted : Verdict::Undecided;
     }

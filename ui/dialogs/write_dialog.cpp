@@ -67,7 +67,7 @@ QWidget* WriteDialog::makeSpellingRow() {
                                          std::pair{Spelling::Addresses, "annotate_buffer_addresses"}}) {
         auto* choice = new QRadioButton(name);
         choice->setObjectName(name);
-        choice->setChecked(spelling == options().fallbackSpelling);
+        choice->setChecked(spelling == options().fallbackSpelling.value_or(Spelling::Addresses));
         row->addWidget(choice);
         connect(choice, &QRadioButton::clicked, this, [this, chosen = spelling] {
             chosenSpelling_ = chosen;

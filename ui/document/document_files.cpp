@@ -228,8 +228,9 @@ bool Document::differsFromSource() const {
     if (written_ && edits() == written_->all) {
         return false;
     }
-    return isOpen() && (plan_.emptyMap != kernel().sourcePlan.emptyMap ||
-                        !std::ranges::equal(plan_.choices, kernel().sourcePlan.choices, same));
+    return isOpen() &&
+           (plan_.emptyMap != kernel().sourcePlan.emptyMap || plan_.unlimited != kernel().sourcePlan.unlimited ||
+            !std::ranges::equal(plan_.choices, kernel().sourcePlan.choices, same));
 }
 
 bool Document::hasUnsavedWork() const {

@@ -63,6 +63,7 @@ Edits withSameChange(Edits edits, Edits before, Edits after) {
             edit.versions = now.versions;
         }
         edit.locked = was.locked == now.locked ? edit.locked : now.locked;
+        edit.unlimits = was.unlimits == now.unlimits ? edit.unlimits : now.unlimits;
         if (edit == Edit{}) {
             edits.erase(name);
         }

@@ -80,8 +80,11 @@ void addSpellings(QMenu* menu, const WindowParts& parts) {
             .id = id,
             .text = text,
             .run = [&preferences, spelling] { preferences.setSpelling(spelling); },
-            .checked = [&preferences, spelling] { return preferences.writeOptions().fallbackSpelling == spelling; },
-            .help = "Used where neither the file nor a TileLang checkout around it tells"};
+            .checked =
+                [&preferences, spelling] {
+                    return preferences.writeOptions().fallbackSpelling.value_or(Spelling::Addresses) == spelling;
+                },
+            .help = "Used where the file has no pinning call yet"};
     };
     parts.commands.addChoices(menu, {choice("spellOffsets", "annotate_buffer_&offsets", Spelling::Offsets),
                                      choice("spellAddresses", "annotate_buffer_&addresses", Spelling::Addresses)});

@@ -40,6 +40,10 @@ enum class Type : std::uint8_t {
     Unknown,
 };
 
+/// An int may stand for a constant object of the host's, such as TVM's IntImm. It acts as the int. Arithmetic gives the
+/// later mark of its two operands, and `int()` gives none.
+enum class Immediate : std::uint8_t { No, Int32, Other };
+
 /// Anything on an Interpreter's heap. It lives, at one address, as long as that Interpreter.
 struct Object {
     explicit Object(Type kind) : type(kind) {}
@@ -109,6 +113,14 @@ public:
     /// Only for isNumber().
     double toDouble() const { return type_ == Type::Float ? real_ : static_cast<double>(wide()); }
 
+    Immediate immediate() const { return immediate_; }
+    /// An int with that mark; any other value as it is.
+    Value marked(Immediate mark) const {
+        Value value = *this;
+        value.immediate_ = type_ == Type::Int ? mark : Immediate::No;
+        return value;
+    }
+
     /// The same object, or the same number of the same type.
     bool identical(Value other) const;
 
@@ -117,6 +129,7 @@ private:
         : type_(type), low_(static_cast<std::uint64_t>(number)), high_(static_cast<std::int64_t>(number >> 64)) {}
 
     Type type_ = Type::None;
+    Immediate immediate_ = Immediate::No;
     union {
         std::uint64_t low_ = 0;
         double real_;

@@ -136,7 +136,7 @@ std::optional<Fingerprint> CallFollower::stateOf(const EntryPoint& entry) {
 std::optional<Value> CallFollower::intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) {
     called_.insert(function.node);
     if (!outline().builders.contains(function.node)) {
-        return std::nullopt;
+        return Script::intercept(in, function, args);
     }
     const Passed passed = in.match(function, args);
     Building building;

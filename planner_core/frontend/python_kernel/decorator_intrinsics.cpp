@@ -22,6 +22,17 @@ std::string passConfigName(Value key) {
     return name;
 }
 
+/// `flags` is a string or a sequence of them.
+void addFlags(Value flags, PassConfigs& configs) {
+    for (const Value text : flags.asItems().value_or(std::span(&flags, 1))) {
+        for (const std::string_view flag : splitWords(text.asString().value_or(""))) {
+            if (flag.starts_with('-')) {
+                configs[std::string(flag)] = true;
+            }
+        }
+    }
+}
+
 /// A word that decorates a function, and that may first be called with options.
 Intrinsic decoratorWord(Value (*apply)(Script&, Value, const py::Arguments&)) {
     return [apply](const Call& call) {
@@ -84,14 +95,19 @@ Value compileKernel(const Call& call) {
 PassConfigs passConfigsOf(py::Interpreter& in, const py::Arguments& args) {
     const Value given = args.keyword("pass_configs").value_or(args.rest != nullptr ? Value(args.rest) : Value());
     const auto* dict = given.as<py::Dict>();
-    if (given.isOpaque() || (dict != nullptr && dict->doubt != nullptr)) {
-        return {{"*", std::nullopt}};
-    }
     PassConfigs configs;
+    addFlags(args.keyword("compile_flags").value_or(Value()), configs);
+    if (given.isOpaque() || (dict != nullptr && dict->doubt != nullptr)) {
+        configs["*"] = std::nullopt;
+        return configs;
+    }
     for (const py::Dict::Entry& entry :
          dict != nullptr ? std::span(dict->entries) : std::span<const py::Dict::Entry>()) {
         const auto truth = in.truth(entry.value).asInt();
         configs[passConfigName(entry.key)] = truth ? std::optional(*truth == 1) : std::nullopt;
+        if (passConfigName(entry.key) == "TL_DEVICE_COMPILE_FLAGS") {
+            addFlags(entry.value, configs);
+        }
     }
     return configs;
 }

@@ -41,6 +41,8 @@ struct Scope {
     std::optional<std::int64_t> passes;
     /// Loop: for each axis, the run-time value that counts its passes from 0.
     std::vector<py::Value> indices;
+    /// Loop: a pass may leave it early.
+    bool breaks = false;
     /// Branch, or `while`: an opaque. It is a compile-time condition that we cannot evaluate unless it is kOnDevice.
     py::Value condition;
     /// Branch: false on the `else` side.
@@ -112,6 +114,8 @@ struct Annotation {
     std::vector<py::Value> doubts;
     /// Set if it may have entries besides: the unknown that stands for the map, or for a key.
     std::optional<py::Value> rest;
+    /// Of one that takes no map.
+    std::vector<py::Value> values;
 };
 
 /// Code that could not be evaluated, and that might allocate, annotate or touch a buffer.
@@ -144,6 +148,7 @@ struct Domain {
 };
 
 /// By names such as "TL_ENABLE_AUTO_SCHEDULE". Nothing for a value that is unknown; "*" if there may be others.
+/// Each flag for the device's compiler is there too, as it is spelled.
 using PassConfigs = std::map<std::string, std::optional<bool>, std::less<>>;
 
 struct Launch {

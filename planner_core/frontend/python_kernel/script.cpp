@@ -24,6 +24,11 @@ bool isReference(const py::Function* function, const Node& target) {
            });
 }
 
+/// In a launch, TileLang makes an int of an int32 constant that is bound to a name.
+Value boundValue(Value value) {
+    return value.immediate() == py::Immediate::Int32 ? value.marked(py::Immediate::No) : value;
+}
+
 /// Of a lone list of integers, where numpy's does not wrap around.
 std::optional<Value> productOf(const py::Arguments& args) {
     const auto items = args.values().size() == 1 && args.get(0) ? args.get(0)->asItems() : std::nullopt;
@@ -160,14 +165,31 @@ Value Script::assign(py::Interpreter& in, const Node& target, std::optional<Valu
         if (isLoad || (value.isRunTime() && !isLoopTarget)) {
             return walk_.bind(target, walk_.number(value));
         }
+        value = target.statement()->kind == NodeKind::AugAssign ? value : boundValue(value);
     }
     walk_.noteAssignment(target, value);
     return value;
 }
 
+std::optional<Value> Script::intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) {
+    if (walk_.launch() == nullptr || !isDeviceCode(*function.node) ||
+        std::ranges::count(args.values(), py::Immediate::Int32, &Value::immediate) == 0) {
+        return std::nullopt;
+    }
+    py::Arguments bound = args;
+    std::ranges::transform(bound.positional, bound.positional.begin(), boundValue);
+    for (auto& keyword : bound.keywords) {
+        keyword.second = boundValue(keyword.second);
+    }
+    return in.call(&function, bound);
+}
+
 void Script::executed(py::Interpreter& in, const Node& statement) {
     if (const Launch* launch = walk_.launch()) {
         launch->recorder->executed(in, statement);
+        if (statement.kind == NodeKind::Break) {
+            walk_.noteBreak(&statement);
+        }
     } else if (effectLog_ != nullptr && statement.kind == NodeKind::With && !walk_.launches().empty() &&
                statement.contains(*walk_.launches().back().scopes.front().node)) {
         effectLog_->launched(in);
@@ -182,7 +204,7 @@ void Script::defined(py::Interpreter& /*in*/, py::Function& function, Value /*de
 std::optional<Value> Script::numberAttribute(py::Interpreter& in, Value number, std::string_view name) {
     static const auto kOfExpressions = splitWords("astype dtype equal same_as");
     if (name == "value") {
-        return number;
+        return number.marked(py::Immediate::No);
     }
     // Not for `hasattr(x, "dtype")`, by which a helper tells a number from a tensor.
     const bool isWritten = in.currentNode() != nullptr && in.currentNode()->kind == NodeKind::Attribute;

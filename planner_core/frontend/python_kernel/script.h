@@ -75,6 +75,7 @@ public:
     }
     py::Value assign(py::Interpreter& in, const py::Node& target, std::optional<py::Value> previous,
                      py::Value value) override;
+    std::optional<py::Value> intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) override;
     void executed(py::Interpreter& in, const py::Node& statement) override;
     void defined(py::Interpreter& in, py::Function& function, py::Value decorated) override;
     std::optional<py::Value> numberAttribute(py::Interpreter& in, py::Value number, std::string_view name) override;

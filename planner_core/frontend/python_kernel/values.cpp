@@ -149,7 +149,7 @@ std::optional<Value> DtypeValue::call(py::Interpreter& in, const py::Arguments& 
         return in.unknown(fmt::format("a number that does not fit in {}", type.name));
     }
     if (value.isOpaque() || (integral ? value.isIntegral() : value.isNumber())) {
-        return value;
+        return integral ? value.marked(type.name == "int32" ? py::Immediate::Int32 : py::Immediate::Other) : value;
     }
     return in.runTime(kOnDevice);
 }
@@ -186,7 +186,9 @@ std::string Buffer::describe() const {
 
 std::optional<Value> Buffer::attribute(py::Interpreter& in, std::string_view wanted) {
     if (wanted == "shape") {
-        return rankUnknown ? shape.front() : in.list(shape);
+        std::vector<Value> extents = shape;
+        std::ranges::transform(shape, extents.begin(), [](Value one) { return one.marked(py::Immediate::Int32); });
+        return rankUnknown ? shape.front() : in.list(std::move(extents));
     }
     if (wanted == "dtype") {
         const auto type = dataTypeOf(dtype);

@@ -134,6 +134,19 @@ void Walk::closeScope() {
     pending_->scope = scope.parent;
 }
 
+void Walk::noteBreak(const py::Node* statement) {
+    int loop = current_ != nullptr ? pending_->scope : -1;
+    while (loop >= 0 && current_->scopes[loop].kind != TraceScope::Kind::Loop) {
+        loop = current_->scopes[loop].parent;
+    }
+    while (statement != nullptr && statement->kind != py::NodeKind::For && statement->kind != py::NodeKind::While) {
+        statement = statement->parent;
+    }
+    if (loop >= 0 && (statement == nullptr || statement == current_->scopes[loop].node)) {
+        current_->scopes[loop].breaks = true;
+    }
+}
+
 const Scope* Walk::scope() const {
     return current_ == nullptr ? nullptr : &current_->scopes[pending_->scope];
 }

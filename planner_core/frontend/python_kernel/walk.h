@@ -38,6 +38,8 @@ public:
     /// The caller sets what describes the scope; its parent, its operations and an inherited core are filled in.
     void openScope(Scope scope);
     void closeScope();
+    /// Tells of a `break` statement; or, with null, of a call that leaves the innermost device loop.
+    void noteBreak(const py::Node* statement);
     /// The innermost scope that is open, or null.
     const Scope* scope() const;
 

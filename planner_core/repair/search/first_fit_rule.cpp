@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "planner_core/repair/moves.h"
 #include "planner_core/repair/search/pin_search.h"
 #include "planner_core/repair/search/simulation.h"
 
@@ -25,7 +26,11 @@ public:
     std::optional<std::string> endOfReuse() const override { return "the rest go first fit, in source order"; }
 
     std::optional<std::string> chanceToFit(const Situation& now, PoolId pool) const override {
-        if (!now.kernel.policy->abilities().free) {
+        const auto isTooLarge = [&](const Diagnostic& problem) {
+            return problem.pool == pool && problem.code == Code::OverCapacity;
+        };
+        if (!now.kernel.policy->abilities().free ||
+            std::ranges::any_of(solve(now.kernel, withoutPins(now, pool)).diagnostics, isTooLarge)) {
             return std::nullopt;
         }
         return fmt::format(

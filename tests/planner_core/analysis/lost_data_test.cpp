@@ -168,7 +168,7 @@ private slots:
             QVERIFY2(judgementWith(rows) == "accepted run-time-size", rows);
         }
         for (const char* rows : {"n", "T.min(n, 15)", "T.max(n, 4)", "2 * i + 1", "8 - T.min(n, 4)",
-                                 "T.min(n, 2) * T.min(bx, 2)", "T.min(n, 1 << 40)"}) {
+                                 "T.min(n, 2) * T.min(n, 3)", "T.min(n, 1 << 40)"}) {
             QVERIFY2(judgementWith(rows) == "undecided run-time-size", rows);
         }
     }

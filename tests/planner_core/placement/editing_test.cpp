@@ -44,8 +44,13 @@ class EditingTest : public QObject {
 
 private slots:
     void aPinDeclaresTheCountThatIsDrawn() {
-        const Kernel kernel =
-            KernelBuilder().add("roomy", "L0A", 1024).stages(3).add("tight", "L0B", 30 * kKiB).stages(3).kernel();
+        const Kernel kernel = KernelBuilder()
+                                  .add("roomy", "L0A", 1024)
+                                  .stages(3)
+                                  .add("tight", "L0B", 30 * kKiB)
+                                  .stages(3)
+                                  .inOneLoop()
+                                  .kernel();
         const Plan plan =
             applyChanges(kernel, kernel.sourcePlan, {{Kind::Pin, 0, 0}, {Kind::Pin, 1, 0}, {Kind::Free, 0}});
         QCOMPARE(plan.choices[0].versions, 3);

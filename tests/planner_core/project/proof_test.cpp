@@ -83,8 +83,13 @@ Plan freeing(const test::OpenKernel& opened, std::string_view name) {
 
 /// A loop over one buffer, `a`, that has one version.
 std::vector<std::string> doubling(std::string_view size) {
-    return {fmt::format("a = T.alloc_shared(({},), 'uint8')", size), "T.annotate_buffer_versions({a: 1})",
-            "for i in T.serial(8):", "    T.copy(X, a)", "    T.copy(a, X)"};
+    return {fmt::format("a = T.alloc_shared(({},), 'uint8')", size),
+            "T.annotate_buffer_versions({a: 1})",
+            "for i in T.serial(8):",
+            "    T.copy(X, a)",
+            "    T.copy(a, X)",
+            "b = T.alloc_shared((64 * 1024,), 'uint8')",
+            "T.copy(X, b)"};
 }
 
 Plan withTwoVersions(const test::OpenKernel& opened) {
@@ -251,14 +256,14 @@ void ProofTest::refusesWhereAReplayedCallCannotBeSpared() {
 }
 
 void ProofTest::sparesACallThatWouldComeIntoDoubt() {
-    const auto opened = open(fileWith("size=1024", doubling("size"), "build()\nbuild(192 * 1024)\n"));
+    const auto opened = open(fileWith("size=1024", doubling("size"), "build()\nbuild(96 * 1024)\n"));
     const PreparedWrite write = opened.prepare(withTwoVersions(opened));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "{a: 2 if size == 1024 else 1}"));
 }
 
 void ProofTest::notesADoubtThatNoConditionAvoids() {
-    const auto opened = open(fileWith("f=lambda: 1024", doubling("f()"), "build()\nbuild(lambda: 192 * 1024)\n"));
+    const auto opened = open(fileWith("f=lambda: 1024", doubling("f()"), "build()\nbuild(lambda: 96 * 1024)\n"));
     const PreparedWrite write = opened.prepare(withTwoVersions(opened));
     QVERIFY(write.obstacles.empty());
     QVERIFY(contains(write.after.text, "{a: 2}"));

@@ -142,7 +142,8 @@ void WriteBackTest::theSpellingIsOpenUntilSomethingSettlesIt() {
              "addresses"s);
     folder.write("tilelang/ascend/language/annotations.py", "raise SystemExit\ndef annotate_buffer_offsets(m): ...\n");
     QCOMPARE(written(twoBuffers(), {}), "offsets"s);
-    QCOMPARE(written(twoBuffers(), {.spelling = Spelling::Addresses}), "addresses"s);
+    QCOMPARE(written(twoBuffers(), {.spelling = Spelling::Addresses}), "addresses, open"s);
+    QCOMPARE(written(twoBuffers(), {.fallbackSpelling = Spelling::Addresses}), "addresses, open"s);
 }
 
 void WriteBackTest::codeStatesThePlanInTheFilesSpelling() {

@@ -105,7 +105,8 @@ void FitTest::movesAPinIntoAHoleToSaveANewOne() {
 
 void FitTest::freesEveryPinWhereOnlyThatFits() {
     KernelBuilder builder;
-    builder.add("a", "L0A", 16 * kKiB).pin(0).add("b", "L0A", 32 * kKiB).stages(2);
+    builder.add("a", "L0A", 16 * kKiB).pin(0).add("b", "L0A", 32 * kKiB);
+    builder.storage().footprint.certainty = Certainty::RunTime;
     const FitResult result = fitOf(builder);
     QCOMPARE(result.status, Status::Least);
     QCOMPARE(flagsOf(builder, result.changes), "--free a");
@@ -125,7 +126,7 @@ void FitTest::settlesEntries() {
     builder.add("unowned", "UB", 64).versions(2).pin(128).storage().ownership.owned = false;
     const FitResult result = fitOf(builder);
     QCOMPARE(result.status, Status::Least);
-    QCOMPARE(flagsOf(builder, result.changes), "--versions uncounted=1 --free unused --free unowned");
+    QCOMPARE(flagsOf(builder, result.changes), "--versions uncounted=1 --free unowned");
     QCOMPARE(verdictAfter(builder, result.changes), Verdict::Accepted);
 }
 

@@ -63,7 +63,7 @@ void addPlacementRows() {
         << "Free every pin in L0A";
     QTest::newRow("open count")
         << KernelBuilder().add("p", "L0A", 8 * kKiB).pin(0).add("big", "L0A", 20 * kKiB).stages(3).kernel()
-        << "Free p | Declare 2 versions for big";
+        << "Declare 2 versions for big";
 
     KernelBuilder locked;
     locked.add("a", "UB", 2048).pin(0).add("b", "UB", 1024).pin(1024).choice().locked = true;
@@ -86,10 +86,6 @@ void addEntryRows() {
     unowned.storage().ownership = {};
     QTest::newRow("ignored count") << unowned.kernel() << "Lower a to 1 version";
     QTest::newRow("unhonored count") << unowned.pin(0).kernel() << "Lower a to 1 version | Free a";
-
-    KernelBuilder unused = one().pin(0);
-    unused.storage().used = false;
-    QTest::newRow("unused") << unused.kernel() << "Free a";
 
     KernelBuilder badOffset = one();
     badOffset.choice().offsetState = EntryState::Invalid;

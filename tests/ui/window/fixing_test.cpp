@@ -58,6 +58,17 @@ private slots:
         QCOMPARE(e.undoSteps(), 1);
     }
 
+    void aLiftedBudgetIsOneStepAndUnsavedWork() {
+        Editor e;
+        e.openCopy("tests/cases/mainline/loop_budget_exceeded.py");
+        e.click(e.button("Lift the budget"));
+        QCOMPARE(e.verdict(), Verdict::Undecided);
+        QVERIFY(e.document.hasUnsavedWork());
+        e.press("Ctrl+Z");
+        QCOMPARE(e.verdict(), Verdict::Rejected);
+        QVERIFY(!e.document.hasUnsavedWork());
+    }
+
     void fixesWorkByKeyboard() {
         Editor e;
         e.openCopy(test::kTwoProblems);

@@ -7,7 +7,7 @@ std::optional<Glyph> glyphOf(const Situation& shown, const Block& block) {
     if (shown.kernel.storages[block.storage].hidden) {
         return Glyph::Scratch;
     }
-    if (choice.offsetState == EntryState::Invalid || (choice.offset && block.dropped)) {
+    if (choice.offsetState == EntryState::Invalid) {
         return Glyph::BarredPin;
     }
     if (choice.locked) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -140,7 +141,8 @@ Value numberOperation(In in, Op op, Value left, Value right) {
     }
     const Integer result = integerOperation(in, op, left.wide(), right.wide());
     const bool logical = left.is(Type::Bool) && right.is(Type::Bool) && op >= Op::BitOr && op <= Op::BitAnd;
-    return logical ? Value::boolean(result != 0) : Value::integer(result);
+    return logical ? Value::boolean(result != 0)
+                   : Value::integer(result).marked(std::max(left.immediate(), right.immediate()));
 }
 
 }  // namespace tileplan::py
