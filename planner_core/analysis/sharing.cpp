@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "planner_core/analysis/aliases.h"
 #include "planner_core/analysis/clobber.h"
@@ -11,32 +12,43 @@ namespace tileplan {
 
 namespace {
 
-/// The most pairs of one pool that are followed through the trace, so that a drag stays quick.
-constexpr int kFollowedPairs = 5000;
-
 class SharingCheck {
 public:
-    SharingCheck(const Kernel& kernel, const SharingRules& rules, PoolId pool, Outcome& outcome)
-        : kernel_(kernel), rules_(rules), pool_(pool), outcome_(outcome), lifetimes_(lifetimesOf(kernel)) {}
+    SharingCheck(const Kernel& kernel, const SharingRules& rules, Outcome& outcome)
+        : kernel_(kernel), rules_(rules), outcome_(outcome), lifetimes_(lifetimesOf(kernel)) {}
 
-    void run() {
+    void run(std::span<const Block* const> blocks, std::span<const std::pair<Block, Block>> possible) {
         std::vector<Span> byAddress;
-        for (const int index : outcome_.pools[pool_].blocks) {
-            const Block& block = outcome_.blocks[index];
-            if (!block.dropped && block.exact && block.range()) {
-                byAddress.push_back({block.storage, block.space, *block.range()});
+        for (const Block* block : blocks) {
+            if (block->exact && block->range()) {
+                byAddress.push_back({block->storage, block->space, *block->range()});
             }
         }
         const Overlaps overlaps = findOverlaps(byAddress, lifetimes_ != nullptr ? 0 : kListedOverlaps);
         for (const auto& [lower, higher] : overlaps.pairs) {
-            report(unknownLifetimesProblem(
-                {kernel_, *outcome_.blockOf(lower.storage), *outcome_.blockOf(higher.storage)}));
+            checkWithoutLifetimes({kernel_, *outcome_.blockOf(lower.storage), *outcome_.blockOf(higher.storage)});
         }
         if (overlaps.count > 0 && lifetimes_ != nullptr) {
-            for (const View& view : findViews(kernel_, outcome_, pool_)) {
+            for (const View& view : findViews(kernel_, outcome_, kernel_.storages[blocks.front()->storage].pool)) {
                 views_.emplace(view.name->storage, ViewedData{view.host, lifeThrough(kernel_, view)});
             }
             sweep(std::move(byAddress), overlaps.count);
+        }
+        std::set<StoragePair> doubted;
+        for (const auto& [a, b] : possible) {
+            const std::size_t before = outcome_.diagnostics.size();
+            if (doubts_ == kListedOverlaps || doubted.contains(std::minmax(a.storage, b.storage))) {
+                continue;
+            }
+            if (lifetimes_ == nullptr) {
+                checkWithoutLifetimes({kernel_, a, b});
+            } else if (!check(a, b)) {
+                return;
+            }
+            if (outcome_.diagnostics.size() > before) {
+                doubted.insert(std::minmax(a.storage, b.storage));
+                outcome_.diagnostics.back().cause += "They lie so only in some orders that the compiler may take.";
+            }
         }
     }
 
@@ -54,21 +66,42 @@ private:
     };
 
     void report(Diagnostic problem) {
+        // Of two with no pin, the later came to lie on the other.
+        StorageId unpinned = kNoStorage;
         for (const StorageId id : problem.storages) {
-            if (!outcome_.blockOf(id)->pinned) {
-                problem.cause += rules_.explainUnpinned(id);
-            }
+            unpinned = outcome_.blockOf(id)->pinned ? unpinned : std::max(unpinned, id);
+        }
+        if (unpinned != kNoStorage) {
+            problem.cause += rules_.explainUnpinned(unpinned);
         }
         outcome_.diagnostics.push_back(std::move(problem));
     }
 
-    /// The steps outside which a storage can trouble no other.
-    ByteRange timeOf(StorageId id, bool bothCores) const {
-        const Life& life = lifetimes_->of(id);
-        if (life.ranges.empty() || bothCores) {
-            return {0, life.ranges.empty() ? 0 : kMaxBytes};
+    /// Whether the compiler put one on the other's bytes because it counts one as dead.
+    bool isReuse(const Block& a, const Block& b) const {
+        return rules_.placesByLifetime() && !(a.pinned && b.pinned) && !rules_.refusal(a.storage, b.storage);
+    }
+
+    std::optional<Severity> refusalOf(const Block& a, const Block& b) const {
+        return a.pinned && b.pinned ? rules_.refusal(a.storage, b.storage) : std::nullopt;
+    }
+
+    void checkWithoutLifetimes(const Pair& pair) {
+        if (refusalOf(pair.victim, pair.writer) == Severity::Error) {
+            report(rules_.refusalProblem(pair, Severity::Error));
+        } else if (!isReuse(pair.victim, pair.writer)) {
+            ++doubts_;
+            report(unknownLifetimesProblem(pair));
         }
-        return {life.ranges.front().first, std::max(life.ranges.back().end, rules_.compilersSpan(life).end)};
+    }
+
+    /// The steps outside which a block can trouble no other. The compiler's own lifetimes are not in steps.
+    ByteRange timeOf(const Block& block, bool bothCores) const {
+        const Life& life = lifetimes_->of(block.storage);
+        if (bothCores || (block.pinned && rules_.placesByLifetime())) {
+            return {0, kMaxBytes};
+        }
+        return life.ranges.empty() ? ByteRange{} : ByteRange{life.ranges.front().first, life.ranges.back().end};
     }
 
     /// Visits the pairs that meet in both address and time, sweeping along the axis on which fewer of them meet.
@@ -79,7 +112,8 @@ private:
         const bool bothCores = any(&Life::onCube) && any(&Life::onVector);
         std::vector<Box> boxes;
         for (Span& span : spans) {
-            boxes.push_back({span.range, timeOf(span.storage, bothCores), outcome_.blockOf(span.storage)});
+            const Block* block = outcome_.blockOf(span.storage);
+            boxes.push_back({span.range, timeOf(*block, bothCores), block});
             span.range = boxes.back().across;
         }
         if (findOverlaps(std::move(spans), 0).count < meetInAddress) {
@@ -104,7 +138,7 @@ private:
             report(uncheckedPairsProblem({kernel_, a, b}));
             return false;
         }
-        if (std::optional<Diagnostic> problem = sureFault(a, b)) {
+        if (std::optional<Diagnostic> problem = a.exact && b.exact ? sureFault(a, b) : std::nullopt) {
             ++errors_;
             report(std::move(*problem));
         } else if (auto doubt = doubts_ < kListedOverlaps ? possibleFault(a, b) : std::nullopt) {
@@ -118,6 +152,13 @@ private:
 
     /// A view loses data only to a buffer that writes over its host.
     std::optional<Clobber> possibleClobber(const Pair& pair) const {
+        if (isReuse(pair.victim, pair.writer)) {
+            // The compiler has seen how its pipelines overlap, and what is never written cannot be lost.
+            Life life = lifetimes_->of(pair.victim.storage);
+            std::erase_if(life.held, [](const Held& held) { return held.write < 0 || held.read < 0; });
+            return findPossibleClobber(*kernel_.trace, {pair.victim.storage, life, *pair.victim.range()},
+                                       tenantOf(pair.writer));
+        }
         const auto view = views_.find(pair.victim.storage);
         if (view == views_.end()) {
             return findPossibleClobber(*kernel_.trace, tenantOf(pair.victim), tenantOf(pair.writer));
@@ -129,7 +170,7 @@ private:
     }
 
     std::optional<Diagnostic> sureFault(const Block& a, const Block& b) const {
-        const bool refused = rules_.refuses(tenantOf(a).life, tenantOf(b).life);
+        const bool refused = refusalOf(a, b) == Severity::Error;
         if (!refused && mayBeOneBuffer(kernel_, a, b)) {
             return std::nullopt;
         }
@@ -154,19 +195,15 @@ private:
             if (const auto clobber = findShiftedOperands(victim, writer)) {
                 return shiftedOperandsProblem(pair, *clobber);
             }
-            if (victim.life.onCube && writer.life.onVector) {
+            if (victim.life.onCube && writer.life.onVector && !isReuse(a, b)) {
                 return twoCoresProblem(pair);
             }
         }
-        if (rules_.compilersSpan(tenantOf(a).life).meets(rules_.compilersSpan(tenantOf(b).life))) {
-            return rules_.refusalProblem(pairs[0], Severity::Doubt);
-        }
-        return std::nullopt;
+        return refusalOf(a, b) ? std::optional(rules_.refusalProblem(pairs[0], Severity::Doubt)) : std::nullopt;
     }
 
     const Kernel& kernel_;
     const SharingRules& rules_;
-    PoolId pool_;
     Outcome& outcome_;
     const Lifetimes* lifetimes_;
     /// By the view.
@@ -180,14 +217,12 @@ private:
 
 bool neverLiveTogether(const Kernel& kernel, const SharingRules& rules, StorageId a, StorageId b) {
     const Lifetimes* lifetimes = lifetimesOf(kernel);
-    if (lifetimes == nullptr || lifetimes->liveTogether(a, b) || !kernel.trace->gaps.empty()) {
-        return false;
-    }
-    return !rules.compilersSpan(lifetimes->of(a)).meets(rules.compilersSpan(lifetimes->of(b)));
+    return lifetimes != nullptr && !lifetimes->liveTogether(a, b) && kernel.trace->gaps.empty() && !rules.refusal(a, b);
 }
 
-void checkSharing(const Kernel& kernel, const SharingRules& rules, PoolId pool, Outcome& outcome) {
-    SharingCheck(kernel, rules, pool, outcome).run();
+void checkSharing(const Kernel& kernel, const SharingRules& rules, std::span<const Block* const> blocks,
+                  std::span<const std::pair<Block, Block>> possible, Outcome& outcome) {
+    SharingCheck(kernel, rules, outcome).run(blocks, possible);
 }
 
 }  // namespace tileplan

@@ -1,20 +1,24 @@
 #pragma once
 
+#include <span>
+
 #include "planner_core/analysis/sharing_problems.h"
 
 // Tells when buffers on the same bytes lose data.
 namespace tileplan {
 
-/// What one kernel's compiler adds to the question. Only explainUnpinned is asked of a kernel without lifetimes.
+/// The most pairs of one pool that are followed through the trace, so that a drag stays quick.
+inline constexpr int kFollowedPairs = 5000;
+
+/// What one kernel's compiler adds to the question.
 class SharingRules {
 public:
     virtual ~SharingRules() = default;
 
-    /// The steps over which the compiler may count a storage as live; empty if it does not look at lifetimes.
-    virtual StepRange compilersSpan(const Life& life) const = 0;
-    /// Whether the compiler is sure to refuse the two on the same bytes.
-    virtual bool refuses(const Life& a, const Life& b) const = 0;
-    /// For a pair that it refuses (Error), or whose spans meet (Doubt).
+    /// Whether it chooses the bytes of unpinned storages by lifetimes of its own, and so reuses them on purpose.
+    virtual bool placesByLifetime() const = 0;
+    /// Whether it refuses two pins on the same bytes (Error), or may (Doubt).
+    virtual std::optional<Severity> refusal(StorageId a, StorageId b) const = 0;
     virtual Diagnostic refusalProblem(const Pair& pair, Severity severity) const = 0;
     /// How a storage without a pin came to lie on another, as a sentence that follows another.
     virtual Message explainUnpinned(StorageId storage) const = 0;
@@ -23,7 +27,9 @@ public:
 /// True only if no read can be clobbered, however the two are lined up, and the compiler lets them overlap.
 bool neverLiveTogether(const Kernel& kernel, const SharingRules& rules, StorageId a, StorageId b);
 
-/// Adds `live-overlap` and `possible-overlap` for the pool's exact blocks.
-void checkSharing(const Kernel& kernel, const SharingRules& rules, PoolId pool, Outcome& outcome);
+/// Adds `live-overlap` and `possible-overlap` for the exact ones among `blocks`, which are the outcome's and of one
+/// pool. `possible` are further pairs that overlap, as they may lie: those give only doubts.
+void checkSharing(const Kernel& kernel, const SharingRules& rules, std::span<const Block* const> blocks,
+                  std::span<const std::pair<Block, Block>> possible, Outcome& outcome);
 
 }  // namespace tileplan

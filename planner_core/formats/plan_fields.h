@@ -122,6 +122,13 @@ void fields(auto& io, Follower& it) {
     io("factor", it.factor, Between{-kMaxBytes, kMaxBytes});
 }
 
+void fields(auto& io, CompilerLife& it) {
+    io.need("first", it.first, kLine);
+    io.need("last", it.last, kLine);
+    io("first_where", it.firstWhere);
+    io("last_where", it.lastWhere);
+}
+
 void fields(auto& io, Buffer& it) {
     Storage& storage = it.storage;
     io.need("name", storage.name);
@@ -132,12 +139,14 @@ void fields(auto& io, Buffer& it) {
     io("footprint", storage.footprint);
     io("offset", it.choice.offset, Between{});
     io("offset_state", it.choice.offsetState, kEntryStates);
+    io("offset_ignored", storage.entries.offsetIgnored);
     io("versions", it.choice.versions, kCount);
     io("versions_state", it.choice.versionsState, kEntryStates);
     io("mode", storage.entries.versionMode);
     io("ownership", storage.ownership);
     io("aiv", storage.residence, kResidences);
     io("used", storage.used);
+    io("life", storage.life);
     io("hidden", storage.hidden);
     io("hidden_reason", storage.hiddenReason);
     io("needs", storage.needs);
@@ -184,7 +193,7 @@ void fields(auto& io, LastRead& it) {
     io.need("pools", kernel.pools);
     io("phases", kernel.phases);
     io.need("buffers", it.buffers);
-    io("empty_map", kernel.sourcePlan.emptyMap);
+    io("empty_map", kernel.sourcePlan.mapUnsound);
     io("findings", kernel.findings);
 }
 

@@ -9,7 +9,7 @@
 // The .tileplan format: docs/plan-files.md.
 namespace tileplan {
 
-inline constexpr int kPlanFormat = 2;
+inline constexpr int kPlanFormat = 3;
 
 /// Whether the path ends in ".tileplan".
 bool isPlanFile(const std::filesystem::path& path);

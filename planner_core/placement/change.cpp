@@ -34,7 +34,7 @@ void pin(const Kernel& kernel, Plan& plan, StorageId id, Bytes offset) {
     }
     choice.offset = offset;
     choice.offsetState = EntryState::Sound;
-    plan.emptyMap = false;
+    plan.mapUnsound = false;
 }
 
 void apply(const Kernel& kernel, Plan& plan, const Change& change) {
@@ -45,7 +45,7 @@ void apply(const Kernel& kernel, Plan& plan, const Change& change) {
         case Change::Kind::Free:
             plan.choices[change.storage].offset.reset();
             plan.choices[change.storage].offsetState = EntryState::Sound;
-            plan.emptyMap = false;
+            plan.mapUnsound = false;
             break;
         case Change::Kind::Versions: {
             const StorageId tile = kernel.storages[change.storage].scale.tile;
@@ -109,6 +109,26 @@ Plan applyChanges(const Kernel& kernel, Plan plan, const std::vector<Change>& ch
         apply(kernel, plan, change);
     }
     return plan;
+}
+
+bool ignoresPins(const Kernel& kernel, const Plan& plan) {
+    return plan.mapUnsound &&
+           std::ranges::any_of(kernel.storages, [](const Storage& storage) { return storage.entries.offsetIgnored; });
+}
+
+std::optional<Change> restatedOffset(const Kernel& kernel, const Plan& plan) {
+    // The lowest pin is the least likely to follow a parameter.
+    const auto rank = [](const Change& change) { return std::pair(change.kind, change.value); };
+    std::optional<Change> best;
+    for (StorageId id = 0; id < std::ssize(plan.choices); ++id) {
+        const Choice& choice = plan.choices[id];
+        const Change change{choice.offset ? Change::Kind::Pin : Change::Kind::Free, id, choice.offset.value_or(0)};
+        if (choice.offsetState == EntryState::Sound && !kernel.storages[id].hidden &&
+            (!best || rank(change) < rank(*best)) && refusalOf(kernel, change).empty()) {
+            best = change;
+        }
+    }
+    return best;
 }
 
 std::vector<std::string> changeArguments(const Kernel& kernel, const std::vector<Change>& changes) {

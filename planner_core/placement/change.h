@@ -35,6 +35,11 @@ std::string refusalOf(const Kernel& kernel, const Change& change);
 /// Makes the changes in order. Throws InputError for one that is refused.
 Plan applyChanges(const Kernel& kernel, Plan plan, const std::vector<Change>& changes);
 
+/// Whether the compiler drops some of the plan's pins, for where their map stands in the source.
+bool ignoresPins(const Kernel& kernel, const Plan& plan);
+/// A change that does nothing but clear Plan::mapUnsound; nothing if no storage can take one.
+std::optional<Change> restatedOffset(const Kernel& kernel, const Plan& plan);
+
 /// The flags that make the changes: {"--pin", "probs=65536"}.
 std::vector<std::string> changeArguments(const Kernel& kernel, const std::vector<Change>& changes);
 

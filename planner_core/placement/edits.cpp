@@ -58,7 +58,7 @@ Plan planWith(const Kernel& kernel, const Edits& edits) {
     for (StorageId id = 0; id < std::ssize(plan.choices); ++id) {
         if (const Edit* edit = editOf(kernel, edits, id)) {
             plan.choices[id] = edited(plan.choices[id], *edit);
-            plan.emptyMap = plan.emptyMap && !edit->setsOffset;
+            plan.mapUnsound = plan.mapUnsound && !edit->setsOffset;
         }
     }
     return plan;
@@ -97,11 +97,12 @@ Edits editsFor(const Kernel& kernel, Edits edits, const Plan& plan) {
         }
         anyOffset = anyOffset || edit.setsOffset;
     }
-    // Dropping an empty map changes no buffer, so it is kept as a restated offset of the first one.
-    if (kernel.sourcePlan.emptyMap && !plan.emptyMap && !anyOffset && !plan.choices.empty()) {
-        Edit& edit = edits[kernel.storages.front().name];
+    // Mending the map changes no buffer, so it is kept as an offset that is restated.
+    const bool mended = kernel.sourcePlan.mapUnsound && !plan.mapUnsound && !anyOffset;
+    if (const std::optional<Change> change = mended ? restatedOffset(kernel, plan) : std::nullopt) {
+        Edit& edit = edits[kernel.storages[change->storage].name];
         edit.setsOffset = true;
-        edit.offset = plan.choices.front().offset;
+        edit.offset = plan.choices[change->storage].offset;
     }
     return edits;
 }

@@ -47,8 +47,8 @@ bool holds(const Finding& finding, const Plan& plan, const Outcome& outcome) {
             return plan.choices[diagnostic.storages.front()].offsetState != EntryState::Sound;
         case Finding::Holds::WhileVersionsUnsound:
             return plan.choices[diagnostic.storages.front()].versionsState != EntryState::Sound;
-        case Finding::Holds::WhileMapEmpty:
-            return plan.emptyMap;
+        case Finding::Holds::WhileMapUnsound:
+            return plan.mapUnsound;
         case Finding::Holds::WhileAnyPin:
             return std::ranges::any_of(plan.choices, [](const Choice& choice) {
                 return choice.offset || choice.offsetState == EntryState::Unknown;

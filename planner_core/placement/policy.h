@@ -33,8 +33,6 @@ public:
     virtual Abilities abilities() const = 0;
     /// How the compiler places the pool's unpinned storages: one of the rules in repair/search, or the dialect's own.
     virtual const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const = 0;
-    /// Buffers that end above this may leave the verdict undecided, since the compiler needs room of its own.
-    virtual Bytes safeCapacity(const Kernel& kernel, PoolId pool) const { return kernel.pools[pool].capacity; }
     /// Whether a plan is only undecided, not rejected, when this storage passes the end of its pool.
     virtual bool mayOverflow(const Kernel& /*kernel*/, StorageId /*storage*/) const { return false; }
     /// Whether two storages of one pool and space may safely lie on the same bytes, however they are lined up.

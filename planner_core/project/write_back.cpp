@@ -18,8 +18,8 @@ namespace {
 using KernelPointer = std::shared_ptr<const Kernel>;
 
 /// Editing one entry can change others: an allocator in the source hands out the next address, or an entry that was
-/// overridden comes to light. Each further round writes those out.
-constexpr int kMaxRounds = 4;
+/// overridden comes to light. Or a new call stands where the compiler drops it. Each further round writes those out.
+constexpr int kMaxRounds = 5;
 /// Sparing some uses can break others, which the next try spares too.
 constexpr int kMaxConditionalTries = 3;
 /// How many are named; the rest mostly say the same.
@@ -77,7 +77,9 @@ std::string firstDifference(const Kernel& kernel, const Plan& plan, const Kernel
             return describe(readBack, readBack.storages[index].name, planned, read);
         }
     }
-    return plan.emptyMap == readBack.sourcePlan.emptyMap ? "" : "a call would be left with an empty map";
+    return plan.mapUnsound == readBack.sourcePlan.mapUnsound
+               ? ""
+               : "a map would be left empty, or where the compiler drops it";
 }
 
 /// `plan`, with those pins of `written` that hold a free buffer where it is drawn anyway. A dialect adds such

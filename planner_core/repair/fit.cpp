@@ -72,6 +72,13 @@ public:
     FitResult run() {
         effort_.spend(0);
         result_.status = Status::Least;
+        // Pins that the compiler ignores count again, in every pool.
+        if (ignoresPins(kernel_, plan_)) {
+            Plan kept = plan_;
+            kept.mapUnsound = false;
+            adopt(std::move(kept));
+            result_.reasons.emplace_back("The address map goes into a block of its own, where the compiler keeps it.");
+        }
         std::vector<PoolId> pools;
         for (PoolId pool = 0; pool < std::ssize(kernel_.pools); ++pool) {
             if ((options_.pool == kNoPool || options_.pool == pool) && isTroubled(outcome_, pool)) {

@@ -23,19 +23,6 @@ void clearPin(Plan& plan, const Kernel& kernel, StorageId id) {
     }
 }
 
-/// A change that does nothing but take an empty offsets map away.
-std::optional<Change> touchOffsets(const Kernel& kernel, const Plan& plan) {
-    for (StorageId id = 0; std::cmp_less(id, plan.choices.size()); ++id) {
-        const Choice& choice = plan.choices[id];
-        const Change change{choice.offset ? Change::Kind::Pin : Change::Kind::Free, id, choice.offset.value_or(0)};
-        if (choice.offsetState == EntryState::Sound && !kernel.storages[id].hidden &&
-            refusalOf(kernel, change).empty()) {
-            return change;
-        }
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 bool canPin(const Situation& now, StorageId storage) {
@@ -129,7 +116,7 @@ Plan settleEntries(const Situation& now, PoolId pool) {
         return finding.holds == Finding::Holds::WhileAnyPin && finding.diagnostic.severity == Severity::Error;
     };
     Plan plan = std::ranges::any_of(now.kernel.findings, bansPins) ? withoutPins(now, pool) : now.plan;
-    plan.emptyMap = plan.emptyMap && pool != kNoPool;
+    plan.mapUnsound = plan.mapUnsound && pool != kNoPool && !ignoresPins(now.kernel, plan);
     for (const Diagnostic& problem : now.outcome.diagnostics) {
         if (isForbiddenPin(problem) && isWithin(now.kernel, problem.storages.front(), pool)) {
             clearPin(plan, now.kernel, problem.storages.front());
@@ -200,8 +187,8 @@ std::vector<Change> changesBetween(const Kernel& kernel, const Plan& from, const
             moved[id] = 1;
         }
     }
-    if (plan.emptyMap && !to.emptyMap) {
-        if (const std::optional<Change> change = touchOffsets(kernel, plan)) {
+    if (plan.mapUnsound && !to.mapUnsound) {
+        if (const std::optional<Change> change = restatedOffset(kernel, plan)) {
             make(*change);
         }
     }

@@ -20,12 +20,12 @@ bool namesBlocks(const Outcome& outcome, const Diagnostic& problem) {
 
 bool isMisplacement(const Diagnostic& problem) {
     return isOwnFault(problem) || isInTheWay(problem) ||
-           (isGrave(problem) &&
-            (isOverlap(problem.code) || isOneOf(problem, {Code::NoRoom, Code::OpenVersionCount, Code::MayNotFit})));
+           (isGrave(problem) && (isOverlap(problem.code) || isOneOf(problem, {Code::NoRoom, Code::OpenVersionCount,
+                                                                              Code::MayNotFit, Code::PinInTheWay})));
 }
 
 bool isInTheWay(const Diagnostic& problem) {
-    return isGrave(problem) && isOneOf(problem, {Code::ReservedRegion, Code::HiddenL0Use, Code::PinInTheWay});
+    return isGrave(problem) && isOneOf(problem, {Code::ReservedRegion, Code::HiddenL0Use});
 }
 
 const Diagnostic* firstMisplacement(const Outcome& outcome, PoolId pool) {

@@ -5,6 +5,7 @@
 
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/problem_kinds.h"
+#include "planner_core/repair/titles.h"
 
 namespace tileplan {
 namespace {
@@ -22,10 +23,10 @@ public:
     std::vector<Proposal> run() {
         const Code code = problem_.code;
         const bool inPool = namesBlocks(now_.outcome, problem_);
-        if (code == Code::EmptyMap) {
+        if (code == Code::EmptyMap || code == Code::IgnoredPins) {
             Plan plan = now_.plan;
-            plan.emptyMap = false;
-            addPlan(plan, "Remove the empty map", true);
+            plan.mapUnsound = false;
+            addPlan(plan, code == Code::EmptyMap ? "Remove the empty map" : std::string(kKeepMapTitle), true);
         } else if (code == Code::NeedsAutoSchedule) {
             addPlan(withoutPins(now_, kNoPool), "Free every pin", true);
         } else if (code == Code::DynamicSize) {

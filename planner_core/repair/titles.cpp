@@ -111,6 +111,9 @@ std::string describeChanges(const Situation& now, const std::vector<Change>& cha
         title += fmt::format(", with {} that {} from it", counted(followers, "buffer"),
                              followers == 1 ? "takes its address" : "take their addresses");
     }
+    if (ignoresPins(now.kernel, now.plan)) {
+        return std::string(kKeepMapTitle) + (title.empty() ? "" : "; " + title);
+    }
     if (!title.empty()) {
         title.front() = static_cast<char>(std::toupper(title.front()));
     }

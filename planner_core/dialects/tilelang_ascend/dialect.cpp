@@ -5,6 +5,8 @@
 #include "planner_core/dialects/tilelang_ascend/reserved.h"
 #include "planner_core/dialects/tilelang_ascend/sizes.h"
 #include "planner_core/dialects/tilelang_ascend/writer.h"
+#include "planner_core/frontend/python_kernel/launch.h"
+#include "planner_core/hardware/chips.h"
 
 namespace tileplan {
 
@@ -14,21 +16,19 @@ class TilelangAscendDialect final : public Dialect {
 public:
     std::string_view name() const override { return "tilelang-ascend"; }
 
-    std::vector<std::string> targets() const override { return {std::string(kDav2201)}; }
+    std::vector<std::string> targets() const override { return allChips(); }
 
-    std::vector<Pool> pools(std::string_view /*target*/, bool /*simt*/) const override {
-        const auto topOf = [](Bytes capacity) {
-            return Region{std::string(tilelang_ascend::kTopRegion), {capacity - 256, capacity}};
-        };
-        const Region ubTop = topOf(192 * kKiB);
-        return {{"UB",
-                 192 * kKiB,
-                 32,
-                 {{std::string(tilelang_ascend::kLibraryRegion), {184 * kKiB, ubTop.range.begin}}, ubTop}},
-                {"L1", 512 * kKiB, 32, {topOf(512 * kKiB)}},
-                {"L0A", 64 * kKiB, 512},
-                {"L0B", 64 * kKiB, 512},
-                {"L0C", 128 * kKiB, 64}};
+    std::string_view targetOf(const pykernel::Launch& launch) const override {
+        return launch.passConfigs.contains(pykernel::kPlatformA5) ? kDav3510 : "";
+    }
+
+    std::vector<Pool> pools(std::string_view target, bool /*simt*/) const override {
+        std::vector<Pool> pools = poolsOf(target, false);
+        std::erase_if(pools, [](const Pool& pool) { return pool.name == "BT" || pool.name == "FB"; });
+        // The generated code sets up the same L1 on every chip.
+        std::ranges::find(pools, "L1", &Pool::name)->reserved = {
+            {std::string(tilelang_ascend::kTopRegion), {512 * kKiB - 256, 512 * kKiB}}};
+        return pools;
     }
 
     const Policy& policy() const override { return policy_; }

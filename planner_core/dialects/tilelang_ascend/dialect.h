@@ -4,7 +4,7 @@
 
 namespace tileplan {
 
-/// tile-ai/tilelang-ascend, on dav-2201. See docs/tilelang-ascend.md.
+/// tile-ai/tilelang-ascend. See docs/tilelang-ascend.md.
 const Dialect& tilelangAscendDialect();
 
 }  // namespace tileplan

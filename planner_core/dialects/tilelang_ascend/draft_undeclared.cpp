@@ -1,4 +1,4 @@
-// The bytes that operations use, and for which the compiler lists no buffer that tileplan can place.
+// The bytes that operations use, and that the compiler's address map leaves out.
 
 #include <algorithm>
 #include <set>
@@ -15,7 +15,6 @@ namespace tileplan::tilelang_ascend {
 
 namespace {
 
-using py::NodeKind;
 using pykernel::Operand;
 using pykernel::Operation;
 
@@ -83,19 +82,36 @@ bool hasUnsizedOperand(const Operation& operation) {
     });
 }
 
+/// `bytes` are nothing if they are not known.
+Storage& addUndeclared(Kernel& kernel, std::string name, PoolId pool, std::optional<Bytes> bytes,
+                       const Operation& user) {
+    const Certainty certainty = bytes ? Certainty::Known : Certainty::Unknown;
+    kernel.sourcePlan.choices.emplace_back();
+    return kernel.storages.emplace_back(
+        Storage{.name = std::move(name),
+                .where = user.node->position(),
+                .pool = pool,
+                .shape = {{certainty, bytes.value_or(0), bytes ? "" : "?"}},
+                .dtype = "uint8",
+                .elementBits = 8,
+                .footprint = {certainty, bytes.value_or(0) * 8, bytes.value_or(0) * 8},
+                .hidden = true,
+                .hiddenReason = Message("`T.{}` on line {}", user.name, user.node->line)});
+}
+
 void reserveStaging(const Draft& draft, Kernel& kernel, PoolId id, bool pto) {
-    Pool& pool = kernel.pools[id];
-    Region region{std::string(kGemmRegion)};
+    const Pool& pool = kernel.pools[id];
+    const Operation* largest = nullptr;
+    std::optional<Bytes> bytes = 0;
     std::set<std::pair<const py::Node*, Severity>> reported;
     for (const Operation& gemm : draft.launch.operations) {
         if (gemm.name != "gemm_v0") {
             continue;
         }
         const std::optional<Staging> staging = stagingOf(draft, gemm, pool.name == "L0A", pto);
-        const Bytes end = staging ? std::min(staging->end(), pool.capacity) : pool.capacity;
-        if (end > region.range.end) {
-            region.range.end = end;
-            region.claimant = Message("`T.gemm_v0` on line {}", gemm.node->line);
+        if (bytes && (!staging || staging->end() > *bytes)) {
+            largest = &gemm;
+            bytes = staging ? std::optional(std::min(staging->end(), kMaxBytes)) : std::nullopt;
         }
         if (staging ? staging->end() <= pool.capacity : hasUnsizedOperand(gemm)) {
             continue;
@@ -114,101 +130,118 @@ void reserveStaging(const Draft& draft, Kernel& kernel, PoolId id, bool pto) {
             pykernel::addFinding(kernel, std::move(problem));
         }
     }
-    if (!region.range.empty()) {
-        pool.reserved.push_back(std::move(region));
+    if (largest != nullptr) {
+        addUndeclared(kernel, pool.name == "L0A" ? "gemm_v0_a" : "gemm_v0_b", id, bytes, *largest).address = {
+            .fixedOffset = 0, .immovable = "T.gemm_v0 always works from address 0"};
     }
 }
 
-/// The operations on elements of buffers, and those elements, in an expression.
-struct Terms {
-    int operations = 0;
-    int vectors = 0;
-    int matrices = 0;
+/// An operand as PTO has it: rows of equal length, each a whole number of blocks unless it is one element.
+struct PtoTile {
+    std::int64_t rows = 1;
+    std::int64_t columns = 1;
+    Bytes elementBytes = 1;
+    /// The elements that the operand covers.
+    std::int64_t extent = 1;
 
-    /// Returns whether the expression holds an element.
-    bool add(const py::Node& node) {
-        if (node.kind == NodeKind::Subscript) {
-            ++(node.other->kind == NodeKind::Tuple ? matrices : vectors);
-            return true;
-        }
-        bool any = false;
-        for (const py::Node* child : node.children()) {
-            any = add(*child) || any;
-        }
-        operations += any && node.kind != NodeKind::Keyword ? 1 : 0;
-        return any;
-    }
+    std::int64_t padded(std::int64_t count) const { return roundUp(count * elementBytes, kBlockBytes) / elementBytes; }
 };
 
-/// The bytes of `rows` rows of `columns` elements of an operand in UB.
-Bytes tileBytes(const Operand& operand, std::int64_t rows, std::int64_t columns) {
-    const Bytes element = (pykernel::dataTypeOf(operand.part.buffer->dtype).value_or(DataType{}).bits + 7) / 8;
-    return std::min(rows, kLongestAxis) * roundUp(std::min(columns, kLongestAxis) * element, kBlockBytes);
+/// Nothing if a problem of its buffer asks for what is missing.
+std::optional<PtoTile> ptoTileOf(const Draft& draft, const Operand& operand) {
+    pykernel::Buffer& buffer = *operand.part.buffer;
+    const auto type = pykernel::dataTypeOf(buffer.dtype);
+    const std::int64_t all = pykernel::wholeOf(buffer).elements().value_or(0);
+    if (!type || buffer.isGlobal() || buffer.shape.empty() || all < 1 || all > kLongestAxis * kLongestAxis) {
+        return std::nullopt;
+    }
+    const Facts& facts = draft.facts[buffer.allocation];
+    const std::int64_t share = facts.halved && buffer.shape.front().asInt() > 1 ? 2 : 1;
+    const std::int64_t last = *buffer.shape.back().asInt();
+    PtoTile tile{.elementBytes = (type->bits + 7) / 8};
+    tile.columns = last > 1 && buffer.shape.size() > 1 ? last : all / share;
+    tile.rows = std::max<std::int64_t>(all / share / tile.columns, 1) *
+                std::clamp<std::int64_t>(facts.stages.asInt().value_or(1), 1, kMaxVersions);
+    tile.columns = tile.padded(tile.columns);
+    tile.extent = std::clamp<std::int64_t>(operand.part.elements().value_or(all), 1, std::max(all / share, 1L));
+    return tile;
 }
 
-/// The compiler gives a tile to each operation in a `T.Parallel` statement but the last, and to a result for global
-/// memory. A vector that is spread over rows gets a tile, and scratch for that.
-Bytes parallelBytes(const Draft& draft, const Operation& store) {
-    const pykernel::Launch& launch = draft.launch;
-    const py::Node* statement = store.node != nullptr ? store.node->statement() : nullptr;
-    const pykernel::Scope* loop = launch.enclosing(store.scope, "T.Parallel");
-    const Operand& target = store.operands.front();
-    const bool global = target.part.buffer->isGlobal();
-    if (loop == nullptr || loop->passes < 1 || statement == nullptr || statement->value == nullptr ||
-        (!global && draft.poolOf(target) != "UB")) {
+/// PTO's code generator needs one more tile for these.
+Bytes ptoBytes(const Draft& draft, const Operation& operation) {
+    const bool transposes = operation.name == "tile.transpose";
+    const Operand* model = operation.operand(transposes ? "src" : "dst");
+    const bool needsTile = transposes || operation.name == "tile.silu" || operation.name == "tile.mul_add_dst";
+    const std::optional<PtoTile> tile = needsTile && model != nullptr ? ptoTileOf(draft, *model) : std::nullopt;
+    if (!tile) {
         return 0;
     }
-    Terms terms;
-    terms.add(statement->kind == NodeKind::AugAssign ? *statement : *statement->value);
-    const std::int64_t columns = launch.domains.at(loop->indices.back().object()).end;
-    std::int64_t rows = *loop->passes / columns;
-    if (const pykernel::Scope* outer = launch.enclosing(loop->parent, "T.Parallel")) {
-        rows = std::min(rows, kLongestAxis) * std::min(outer->passes.value_or(1), kLongestAxis);
+    if (transposes) {
+        return tile->columns * roundUp(tile->padded(tile->rows), tile->elementBytes == 1 ? 32 : 16) *
+               tile->elementBytes;
     }
-    if (!global && draft.facts[target.part.buffer->allocation].halved) {
-        rows = (rows + 1) / 2;
-    }
-    const int spread = rows > 1 && terms.matrices == 0 ? 2 * terms.vectors : 0;
-    const int tiles = std::max(terms.operations - 1, 0) + spread + (global && terms.operations > 0 ? 1 : 0);
-    return tiles * std::min(tileBytes(target, rows, columns), kLongestAxis);
+    return std::max<std::int64_t>(tile->extent / tile->columns, 1) *
+           tile->padded(std::min(tile->extent, tile->columns)) * tile->elementBytes;
 }
 
-/// PTO's code generator puts one more tile for these above the highest buffer.
-Bytes ptoBytes(const Operation& operation) {
-    const Operand* target = operation.operand("dst");
-    const bool needsTile =
-        operation.name == "tile.silu" || operation.name == "tile.mul_add_dst" || operation.name == "tile.transpose";
-    if (!needsTile || target == nullptr) {
-        return 0;
-    }
-    const pykernel::Part part = target->extentUnknown ? pykernel::wholeOf(*target->part.buffer) : target->part;
-    const std::int64_t columns = part.axes.empty() ? 0 : part.axes.back().extent.asInt().value_or(0);
-    return columns > 0 ? tileBytes(*target, part.elements().value_or(0) / columns,
-                                   operation.name == "tile.transpose" ? roundUp(columns, kFractalRows) : columns)
-                       : 0;
-}
-
-void reserveTemporaries(const Draft& draft, Kernel& kernel, bool pto) {
-    Pool& ub = kernel.pools[kernel.findPool("UB")];
-    Bytes together = 0;
-    Bytes inTurn = 0;
-    Bytes largest = 0;
-    Message claimant;
+/// All such calls put their tile at one address.
+void reservePtoScratch(const Draft& draft, Kernel& kernel) {
+    const Operation* largest = nullptr;
+    Bytes bytes = 0;
     for (const Operation& operation : draft.launch.operations) {
-        const bool stores = operation.name == "store";
-        const Bytes bytes = stores ? parallelBytes(draft, operation) : pto ? ptoBytes(operation) : 0;
-        together = std::min(together + (stores ? bytes : 0), ub.capacity);
-        inTurn = std::max(inTurn, stores ? 0 : bytes);
-        if (bytes > largest) {
-            largest = bytes;
-            claimant = Message("`T.{}` on line {}", stores ? "Parallel" : operation.name, operation.node->line);
+        if (const Bytes own = std::min(ptoBytes(draft, operation), kMaxBytes); own > bytes) {
+            largest = &operation;
+            bytes = own;
         }
     }
-    if (largest > 0) {
-        const Bytes top = kernel.hasSetting(kPlanning) ? plannersLimit(ub) : ub.capacity;
-        ub.reserved.push_back({std::string(kTemporariesRegion),
-                               {std::max<Bytes>(top - together - inTurn, 0), top},
-                               together + inTurn > largest ? Message("{} and others", claimant) : claimant});
+    if (largest != nullptr) {
+        addUndeclared(kernel, "pto_tmp", kernel.findPool("UB"), bytes, *largest).address.immovable =
+            "the PTO back end puts it above the highest buffer";
+    }
+}
+
+/// The vendor's Sum keeps one element for each 256 bytes of a longer row. Nothing if the row's length is not known.
+std::optional<Bytes> sumBytes(const Operation& sum) {
+    constexpr Bytes kRepeatBytes = 256;
+    const Operand* source = sum.operand("src");
+    const auto type = source != nullptr ? pykernel::dataTypeOf(source->part.buffer->dtype) : std::nullopt;
+    const auto counts = sum.arguments.get(2, "sumParams").value_or(py::Value()).asItems();
+    const auto length = counts && counts->size() == 3 ? counts->back().asInt() : std::nullopt;
+    if (!type || !length) {
+        return std::nullopt;
+    }
+    const Bytes element = (type->bits + 7) / 8;
+    const std::int64_t repeats =
+        roundUp(std::clamp<std::int64_t>(*length, 0, kLongestAxis) * element, kRepeatBytes) / kRepeatBytes;
+    return repeats > 1 ? roundUp(repeats * element, kBlockBytes) : 0;
+}
+
+/// It takes its scratch from what the generated code has not set up, however little of UB the buffers use.
+void reserveSumScratch(const Draft& draft, Kernel& kernel) {
+    const PoolId id = kernel.findPool("UB");
+    std::vector<Region>& regions = kernel.pools[id].reserved;
+    const auto top = std::ranges::find(regions, kTopRegion, &Region::name);
+    // The library keeps half of those bytes for itself.
+    const Bytes left = top == regions.end() ? 0 : top->range.size() / 2;
+    std::set<const py::Node*> reported;
+    for (const Operation& sum : draft.launch.operations) {
+        const std::optional<Bytes> bytes = sum.name == "tile.sum_experiment" ? sumBytes(sum) : 0;
+        if (bytes != 0 && top != regions.end()) {
+            top->claimant = Message("`T.{}` on line {}", sum.name, sum.node->line);
+        }
+        if (bytes.value_or(kMaxBytes) > left && reported.insert(sum.node).second) {
+            pykernel::addFinding(
+                kernel,
+                {.code = Code::OverCapacity,
+                 .severity = Severity::Doubt,
+                 .pool = id,
+                 .where = sum.node->position(),
+                 .message =
+                     Message("T.tile.sum_experiment needs {} of scratch, and {} are left for it at the top of UB",
+                             bytes ? Message::verbatim(formatSize(*bytes)) : "an unknown amount", formatSize(left)),
+                 .cause = "The generated code takes the rest of UB, even where no buffer lies. Sum shorter rows, or "
+                          "use T.reduce_sum."});
+        }
     }
 }
 
@@ -225,8 +258,13 @@ void reserveUndeclared(const Draft& draft, Kernel& kernel) {
     for (const std::string_view pool : {"L0A", "L0B"}) {
         reserveStaging(draft, kernel, kernel.findPool(pool), pto);
     }
-    reserveTemporaries(draft, kernel, pto);
-    if (!pto && std::ranges::any_of(draft.launch.operations, selectsThroughScratch)) {
+    if (pto) {
+        reservePtoScratch(draft, kernel);
+    } else {
+        reserveSumScratch(draft, kernel);
+    }
+    pykernel::makeNamesUnique(kernel.storages);
+    if (!pto && kernel.target == kDav2201 && std::ranges::any_of(draft.launch.operations, selectsThroughScratch)) {
         kernel.settings.emplace_back(kSelectScratch);
     }
 }

@@ -1,71 +1,99 @@
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 
-#include "planner_core/analysis/lifetimes.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/planner.h"
+#include "planner_core/dialects/tilelang_ascend/planner_pin_search.h"
 #include "planner_core/dialects/tilelang_ascend/reserved.h"
-#include "planner_core/dialects/tilelang_ascend/sizes.h"
+#include "planner_core/hardware/chips.h"
 #include "planner_core/placement/problems.h"
-#include "planner_core/repair/search/unpinned_rule.h"
 
 namespace tileplan::tilelang_ascend {
 
 namespace {
 
 /// All of a block but the offset of an unpinned one.
-void resolve(const Kernel& kernel, const Choice& choice, Block& block) {
+void resolve(const Kernel& kernel, const Plan& plan, Block& block) {
     const Storage& storage = kernel.storages[block.storage];
+    const Choice& choice = plan.choices[block.storage];
     block.versions = choice.versions.value_or(storage.ownership.stages);
     block.bytes = bytesFor(storage, block.versions);
     block.dropped = !storage.used;
-    block.pinned = choice.offset || choice.offsetState == EntryState::Unknown;
-    block.offset = choice.offset;
+    block.pinned = (choice.offset || choice.offsetState == EntryState::Unknown) &&
+                   !(plan.mapUnsound && storage.entries.offsetIgnored);
+    block.offset = block.pinned ? choice.offset : storage.address.fixedOffset;
     block.exact = !block.pinned || block.offset;
     if (block.offset && kernel.hasSetting(kPlanning)) {
         block.offset = roundUp(*block.offset, kBlockBytes);
     }
 }
 
-/// Lays out one pool, and reports all that is wrong in it but shared bytes.
+/// Lays out one pool, and reports all that is wrong in it.
 class PoolWork {
 public:
-    PoolWork(const Kernel& kernel, PoolId id, Unpinned rule, Outcome& outcome)
-        : kernel_(kernel), id_(id), pool_(kernel.pools[id]), rule_(rule), outcome_(outcome) {
+    PoolWork(const Kernel& kernel, PoolId id, Outcome& outcome)
+        : kernel_(kernel), id_(id), pool_(kernel.pools[id]), rule_(unpinnedIn(kernel, id)), outcome_(outcome) {
         for (const int index : outcome.pools[id].blocks) {
-            if (!outcome.blocks[index].dropped) {
-                blocks_.push_back(&outcome.blocks[index]);
+            Block& block = outcome.blocks[index];
+            if (isPtoScratch(storageOf(block))) {
+                ptoScratch_ = &block;
+            } else if (!block.dropped && !isStaging(storageOf(block))) {
+                blocks_.push_back(&block);
             }
         }
     }
 
-    void run() {
+    void run(const Plan& plan) {
+        outcome_.pools[id_].placed = true;
         stackUnpinned();
-        outcome_.pools[id_].placed =
-            rule_ != Unpinned::Planned || std::ranges::all_of(blocks_, [&](const Block* block) {
-                return block->pinned || (storageOf(*block).hidden && blocks_.size() > 1);
-            });
+        if (rule_ == Unpinned::Planned && !std::ranges::all_of(blocks_, &Block::pinned)) {
+            others_ = runPlanner(kernel_, plan, id_, blocks_, outcome_);
+        }
+        std::vector<const Block*> tenants(blocks_.begin(), blocks_.end());
+        if (ptoScratch_ != nullptr) {
+            placePtoScratch();
+            blocks_.push_back(ptoScratch_);
+        }
+        std::vector<Block> reaches;
         for (const Block* block : blocks_) {
             checkSize(*block);
-            if (block->offset && block->exact) {
-                checkPlace(*block);
+            if (const std::optional<Starts> starts = startsOf(*block)) {
+                checkPlace(*block, *starts);
             }
+            reaches.push_back(reachOf(*block));
         }
-        checkReserved(kernel_, id_, outcome_);
-        checkTemporaries();
-        if (rule_ == Unpinned::Planned) {
-            checkEstimate();
-            checkPlannersWay(kernel_, id_, outcome_);
-        }
+        checkReserved(kernel_, id_, reaches, outcome_);
+        checkSharing(kernel_, PlannerRules(kernel_), tenants, others_.overlaps, outcome_);
     }
 
 private:
     const Storage& storageOf(const Block& block) const { return kernel_.storages[block.storage]; }
 
-    /// With memory planning this is only an estimate: what the pool would take if no space were reused.
+    /// Nothing if it has no place, or only an estimate for which another problem stands.
+    std::optional<Starts> startsOf(const Block& block) const {
+        if (block.exact && block.offset) {
+            return Starts{*block.offset, *block.offset, *block.offset};
+        }
+        const auto found = others_.starts.find(block.storage);
+        return found == others_.starts.end() ? std::nullopt : std::optional(found->second);
+    }
+
+    /// The block, as wide as all the places that it may have.
+    Block reachOf(Block block) const {
+        if (const std::optional<Starts> starts = startsOf(block); starts && block.bytes) {
+            block.offset = starts->lowest;
+            *block.bytes += starts->highest - starts->lowest;
+        }
+        return block;
+    }
+
+    /// With memory planning, this stands only where the planner cannot be followed.
     void stackUnpinned() {
         std::optional<Bytes> next = 0;
-        for (const Block* block : blocks_) {
-            if (block->pinned && rule_ != Unpinned::FromZero) {
+        std::vector<Block*> unpinned;
+        for (Block* block : blocks_) {
+            if (!block->pinned) {
+                unpinned.push_back(block);
+            } else if (rule_ != Unpinned::FromZero) {
                 next = next && block->range() ? std::optional(std::max(*next, block->range()->end)) : std::nullopt;
             }
         }
@@ -73,16 +101,60 @@ private:
         // Past a size or a pin that is not known, the rest can only lie higher than they are drawn.
         bool exact = next && rule_ != Unpinned::Planned;
         Bytes offset = start_;
-        for (const Block* previous = nullptr; Block* block : blocks_) {
-            if (block->pinned) {
-                continue;
-            }
-            const bool secondCopy = previous != nullptr && previous->storage == block->storage;
-            block->offset = secondCopy ? previous->offset : offset;
+        for (Block* block : unpinned) {
+            block->offset = offset;
             block->exact = exact;
             exact = exact && block->bytes;
-            offset = std::min(roundUp(*block->offset + block->bytes.value_or(0), kBlockBytes), kMaxBytes);
-            previous = block;
+            offset = std::min(roundUp(offset + block->bytes.value_or(0), kBlockBytes), kMaxBytes);
+        }
+        const auto lacksLife = [&](const Block* block) { return kernel_.trace && !storageOf(*block).life; };
+        if (rule_ != Unpinned::Planned && unpinned.size() > 1 &&
+            (kernel_.hasSetting(kOrderUnsure) || std::ranges::any_of(unpinned, lacksLife))) {
+            allowAnyOrder(unpinned, exact);
+        }
+    }
+
+    /// For blocks that lie end to end. `known` says that their start and their sizes are.
+    void allowAnyOrder(const std::vector<Block*>& stacked, bool known) {
+        Bytes bits = start_;
+        for (Block* block : stacked) {
+            block->exact = false;
+            bits |= block->bytes.value_or(0);
+        }
+        if (!known) {
+            return;
+        }
+        const ByteRange stack{start_, stacked.back()->range()->end};
+        for (const Block* block : stacked) {
+            others_.starts[block->storage] = {start_, stack.end - *block->bytes, bits};
+        }
+        // Each may lie on the start of any pin within the stack.
+        for (const Block* pin : blocks_) {
+            for (auto block = stacked.begin(); pin->pinned && pin->range() && pin->range()->overlaps(stack) &&
+                                               block != stacked.end() && std::ssize(others_.overlaps) <= kFollowedPairs;
+                 ++block) {
+                others_.overlaps.emplace_back(*pin, **block).second.offset = pin->offset;
+            }
+        }
+    }
+
+    /// PTO's code generator puts it above the highest buffer.
+    void placePtoScratch() {
+        Starts starts{0};
+        Bytes drawn = 0;
+        bool known = true;
+        for (const Block* block : blocks_) {
+            const std::optional<Starts> own = block->bytes ? startsOf(*block) : std::nullopt;
+            known = known && own;
+            starts.lowest = std::max(starts.lowest, own ? roundUp(own->lowest + *block->bytes, kBlockBytes) : 0);
+            starts.highest = std::max(starts.highest, own ? roundUp(own->highest + *block->bytes, kBlockBytes) : 0);
+            drawn = std::max(drawn, roundUp(block->range().value_or(ByteRange{}).end, kBlockBytes));
+        }
+        starts.lowest = rule_ == Unpinned::Planned ? starts.lowest : drawn;
+        ptoScratch_->offset = drawn;
+        ptoScratch_->exact = known && starts.lowest == starts.highest;
+        if (known) {
+            others_.starts[ptoScratch_->storage] = starts;
         }
     }
 
@@ -103,6 +175,13 @@ private:
         if (block.pinned) {
             return {};
         }
+        if (&block == ptoScratch_) {
+            return Message("It is scratch for {}, which the PTO back end puts above the highest buffer.",
+                           storageOf(block).hiddenReason);
+        }
+        if (rule_ == Unpinned::Planned) {
+            return "The memory planner put it there.";
+        }
         return start_ > 0 ? Message(
                                 "Unpinned buffers lie end to end from the highest pinned end, {}; no hole "
                                 "below it is used.",
@@ -110,86 +189,44 @@ private:
                           : "Without memory planning, unpinned buffers lie end to end and no space is reused.";
     }
 
-    void checkPlace(const Block& block) {
-        if (*block.offset % pool_.alignment != 0) {
-            outcome_.diagnostics.push_back(misalignedProblem(kernel_, block));
-            outcome_.diagnostics.back().cause += whyThere(block);
+    void checkPlace(const Block& block, const Starts& starts) {
+        constexpr const char* kOpenOrder = "Whether it starts there depends on the order that the compiler takes.";
+        if (starts.bits % pool_.alignment != 0) {
+            Block misplaced = block;
+            misplaced.offset = *block.offset % pool_.alignment != 0 ? *block.offset : starts.bits % pool_.alignment;
+            Diagnostic& problem = outcome_.diagnostics.emplace_back(misalignedProblem(kernel_, misplaced));
+            problem.cause += whyThere(block) + (block.exact ? "" : kOpenOrder);
+            problem.severity = block.exact ? Severity::Error : Severity::Doubt;
         }
-        if (*block.offset + block.bytes.value_or(0) <= pool_.capacity) {
+        // Blocks that lie end to end reach as far in any order, so those that are drawn past the end stand for all.
+        Block highest = block;
+        highest.offset = rule_ == Unpinned::Planned ? starts.highest : block.offset;
+        const Bytes bytes = block.bytes.value_or(0);
+        if (*highest.offset + bytes <= pool_.capacity) {
             return;
         }
-        Diagnostic problem = overCapacityProblem(kernel_, block);
+        Diagnostic problem = overCapacityProblem(kernel_, highest);
         problem.cause = explainSize(storageOf(block), block.versions) + whyThere(block);
-        if (storageOf(block).hidden) {
+        if (kernel_.policy->mayOverflow(kernel_, block.storage)) {
             problem.severity = Severity::Doubt;
             problem.cause +=
                 Message("It is scratch for {}, which may touch only a part of it.", storageOf(block).hiddenReason);
+        } else if (starts.lowest + bytes <= pool_.capacity && (rule_ == Unpinned::Planned || namedOnesFit())) {
+            problem.severity = Severity::Doubt;
+            problem.cause += kOpenOrder;
         } else {
             problem.cause += "The compiler does not check this; the kernel faults when it runs.";
         }
         outcome_.diagnostics.push_back(std::move(problem));
     }
 
-    void checkTemporaries() {
-        const Region* region = temporariesOf(pool_);
-        const auto endOf = [](const Block* block) { return block->range().value_or(ByteRange{}).end; };
-        if (region == nullptr || blocks_.empty()) {
-            return;
+    /// Whether the stack stays within the pool if the compiler's scratch comes last.
+    bool namedOnesFit() const {
+        Bytes end = start_;
+        for (auto block = blocks_.begin(); block != blocks_.end() && end <= pool_.capacity; ++block) {
+            end += (*block)->pinned || storageOf(**block).hidden ? 0 : (*block)->bytes.value_or(0);
         }
-        const Block* highest = std::ranges::max(blocks_, {}, endOf);
-        // One that passes the end has a problem of its own.
-        const Bytes limit = highest->pinned ? pool_.capacity : region->range.end;
-        if (endOf(highest) <= region->range.begin || endOf(highest) > limit) {
-            return;
-        }
-        Diagnostic problem = problemOf(
-            kernel_, highest->storage, Code::MayNotFit,
-            Message("{} leaves {} of {}, and the compiler's temporaries may need more",
-                    describeBlock(kernel_, *highest), formatSize(limit - endOf(highest)), pool_.name),
-            Message("They are for {}. The source does not show them, and they take up to {}.", region->claimant,
-                    region->range.begin > 0 ? Message::verbatim(formatSize(region->range.size())) : "the whole pool"));
-        problem.range = ByteRange{region->range.begin, endOf(highest)};
-        outcome_.diagnostics.push_back(std::move(problem));
-    }
-
-    void checkEstimate() {
-        Diagnostic problem{.code = Code::MayNotFit, .pool = id_};
-        const Bytes limit = plannersLimit(pool_);
-        Bytes end = 0;
-        for (const Block* block : blocks_) {
-            if (!block->pinned && block->bytes > limit) {
-                // No reuse can help it.
-                outcome_.diagnostics.push_back(problemOf(
-                    kernel_, block->storage, Code::OverCapacity,
-                    Message("{} is {} larger than the {} of {} that the memory planner uses", storageOf(*block).name,
-                            formatSize(*block->bytes - limit), formatSize(limit), pool_.name),
-                    explainSize(storageOf(*block), block->versions)));
-                if (block->range()->end > pool_.capacity) {
-                    outcome_.diagnostics.back().range = ByteRange{pool_.capacity, block->range()->end};
-                }
-            } else if (!block->pinned && block->range() && block->range()->end > limit) {
-                problem.storages.push_back(block->storage);
-                end = block->range()->end;
-            }
-        }
-        if (problem.storages.empty()) {
-            return;
-        }
-        problem.where = kernel_.storages[problem.storages.front()].where;
-        problem.range = ByteRange{limit, end};
-        problem.message = Message("{} fits only if the compiler reuses space: end to end it takes {}, {} too much",
-                                  pool_.name, formatSize(end), formatSize(end - limit));
-        problem.cause =
-            "With memory planning the compiler places unpinned buffers by lifetime, and stops if it finds "
-            "no room.";
-        if (const Lifetimes* lifetimes = lifetimesOf(kernel_)) {
-            const Peak peak = lifetimes->peak(outcome_, id_);
-            if (peak.step >= 0) {
-                problem.cause += Message("Up to {} of {} may be live at once, on line {}.", formatSize(peak.bytes),
-                                         formatSize(limit), kernel_.trace->steps[peak.step].where.line);
-            }
-        }
-        outcome_.diagnostics.push_back(std::move(problem));
+        return end <= pool_.capacity;
     }
 
     const Kernel& kernel_;
@@ -199,6 +236,8 @@ private:
     Outcome& outcome_;
     /// Those that take room.
     std::vector<Block*> blocks_;
+    Block* ptoScratch_ = nullptr;
+    Alternatives others_;
     /// Where the unpinned blocks begin.
     Bytes start_ = 0;
 };
@@ -207,11 +246,10 @@ private:
 
 void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) const {
     for (Block& block : outcome.blocks) {
-        resolve(kernel, plan.choices[block.storage], block);
+        resolve(kernel, plan, block);
     }
     for (PoolId pool = 0; pool < std::ssize(kernel.pools); ++pool) {
-        PoolWork(kernel, pool, unpinnedIn(kernel, pool), outcome).run();
-        checkSharing(kernel, PlannerRules(kernel), pool, outcome);
+        PoolWork(kernel, pool, outcome).run(plan);
     }
 }
 
@@ -224,42 +262,43 @@ Unpinned unpinnedIn(const Kernel& kernel, PoolId pool) {
 
 const search::UnpinnedRule& Policy::unpinnedRule(const Kernel& kernel, PoolId pool) const {
     const Unpinned rule = unpinnedIn(kernel, pool);
-    return rule == Unpinned::Planned    ? search::plannerRule()
+    return rule == Unpinned::Planned    ? linearScanRule()
            : rule == Unpinned::FromZero ? search::fromZeroRule()
                                         : search::afterHighestPinRule();
 }
 
-Bytes Policy::safeCapacity(const Kernel& kernel, PoolId pool) const {
-    const Pool& memory = kernel.pools[pool];
-    const Region* temporaries = temporariesOf(memory);
-    return temporaries != nullptr         ? temporaries->range.begin
-           : kernel.hasSetting(kPlanning) ? plannersLimit(memory)
-                                          : memory.capacity;
-}
-
 /// An operation may not use its scratch to the end. The planner, though, stops if it finds no room for it.
 bool Policy::mayOverflow(const Kernel& kernel, StorageId storage) const {
-    return kernel.storages[storage].hidden && !kernel.hasSetting(kPlanning);
+    const Storage& buffer = kernel.storages[storage];
+    return buffer.hidden && !isPtoScratch(buffer) && !isStaging(buffer) && !kernel.hasSetting(kPlanning);
 }
 
+/// A buffer on a gemm's bytes is `hidden-l0-use`, which is judged apart.
 bool Policy::mayShare(const Kernel& kernel, StorageId a, StorageId b) const {
-    return neverLiveTogether(kernel, PlannerRules(kernel), a, b);
+    const Storage& one = kernel.storages[a];
+    const Storage& other = kernel.storages[b];
+    return isStaging(one) || isStaging(other) ||
+           (!isPtoScratch(one) && !isPtoScratch(other) && neverLiveTogether(kernel, PlannerRules(kernel), a, b));
 }
 
 std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const {
     bool pins = false;
     bool unpinned = false;
+    bool exact = true;
     for (const int index : outcome.pools[pool].blocks) {
         const Block& block = outcome.blocks[index];
-        pins = pins || (!block.dropped && block.pinned);
-        unpinned = unpinned || (!block.dropped && !block.pinned);
+        if (!block.dropped && !isStaging(kernel.storages[block.storage])) {
+            (block.pinned ? pins : unpinned) = true;
+            exact = exact && block.exact;
+        }
     }
     if (!unpinned) {
         return {};
     }
     const Unpinned rule = unpinnedIn(kernel, pool);
     if (rule == Unpinned::Planned) {
-        return "memory planning is on: unpinned buffers are an estimate, since the compiler may reuse space";
+        return exact ? "memory planning is on: fresh space first, then the first freed block that fits"
+                     : "memory planning is on: some offsets are estimates, or differ from run to run";
     }
     if (!pins) {
         return "no pins: end to end, in order of first use";

@@ -27,7 +27,6 @@ public:
     void place(const Kernel& kernel, const Plan& plan, Outcome& outcome) const override;
     Abilities abilities() const override { return {.versions = false}; }
     const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const override;
-    Bytes safeCapacity(const Kernel& kernel, PoolId pool) const override;
     bool mayOverflow(const Kernel& kernel, StorageId storage) const override;
     bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const override;
     std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const override;

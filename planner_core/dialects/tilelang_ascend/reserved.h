@@ -1,10 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "planner_core/placement/outcome.h"
 
-// The bytes of a pool that the compiler or its library uses without a buffer.
+// The bytes of a pool that generated code or its library uses, and that the compiler's address map leaves out.
 namespace tileplan::tilelang_ascend {
 
 // The values of Region::name.
@@ -12,17 +13,17 @@ namespace tileplan::tilelang_ascend {
 inline constexpr std::string_view kLibraryRegion = "library scratch";
 /// The last bytes of UB and of L1, which the generated code does not set up.
 inline constexpr std::string_view kTopRegion = "top of the pool";
-/// What `T.gemm_v0` takes of L0A and L0B.
-inline constexpr std::string_view kGemmRegion = "T.gemm_v0";
-/// The most that the compiler's temporaries need. They follow the buffers, so this much must be left at the top of UB.
-inline constexpr std::string_view kTemporariesRegion = "temporaries";
 
-/// Null if the kernel needs none in this pool.
-const Region* temporariesOf(const Pool& pool);
-/// The memory planner places nothing above this.
-Bytes plannersLimit(const Pool& pool);
+/// What `T.gemm_v0` takes of L0A or L0B.
+inline bool isStaging(const Storage& storage) {
+    return storage.hidden && storage.address.fixedOffset;
+}
+/// The tile that PTO's code generator adds above the highest buffer.
+inline bool isPtoScratch(const Storage& storage) {
+    return storage.hidden && !storage.address.fixedOffset && !storage.address.immovable.empty();
+}
 
-/// Adds `reserved-region` and `hidden-l0-use` for the pool's blocks.
-void checkReserved(const Kernel& kernel, PoolId pool, Outcome& outcome);
+/// Adds `reserved-region` and `hidden-l0-use` for `blocks`, which are of the pool.
+void checkReserved(const Kernel& kernel, PoolId pool, std::span<const Block> blocks, Outcome& outcome);
 
 }  // namespace tileplan::tilelang_ascend

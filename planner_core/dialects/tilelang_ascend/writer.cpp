@@ -4,11 +4,11 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
-#include "planner_core/dialects/tilelang_ascend/planner.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/frontend/python_kernel/annotations/annotation_map.h"
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/rewrite/python/code.h"
+#include "planner_core/rewrite/python/own_block.h"
 #include "planner_core/rewrite/python/rewrite.h"
 #include "planner_core/rewrite/python/style.h"
 
@@ -24,14 +24,14 @@ std::vector<std::string> pinTheRest(const Kernel& kernel, const Outcome& outcome
     const auto pins = [&](int index) { return outcome.blocks[index].pinned && !outcome.blocks[index].dropped; };
     const bool ignored = unpinnedIn(kernel, pool) == Unpinned::FromZero && std::ranges::any_of(blocks, pins);
     const bool inTheWay = std::ranges::any_of(outcome.diagnostics, [&](const Diagnostic& problem) {
-        return problem.pool == pool && problem.code == Code::PinInTheWay;
+        return problem.pool == pool && problem.code == Code::PinInTheWay && problem.severity == Severity::Doubt;
     });
     std::vector<std::string> names;
     for (const int index : blocks) {
         const Block& block = outcome.blocks[index];
         const Storage& storage = kernel.storages[block.storage];
         Choice& choice = plan.choices[block.storage];
-        if (block.pinned || storage.hidden || !block.range() || choice.offsetState != EntryState::Sound) {
+        if (choice.offset || storage.hidden || !block.range() || choice.offsetState != EntryState::Sound) {
             continue;
         }
         const Pool& memory = kernel.pools[pool];
@@ -117,8 +117,13 @@ Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& opti
         }
     }
     Rewrite result = annotations::rewrite(
-        kernel, complete, {.offsetsFunction = [] { return std::string(kPinningFunction); }, .mergesMaps = false},
+        kernel, complete,
+        {.offsetsFunction = [] { return std::string(kPinningFunction); }, .mergesMaps = false, .ownBlock = true},
         options);
+    // The entries come first. A write reads its edits back, and asks again.
+    if (result.edits.empty() && result.obstacles.empty() && kernel.sourcePlan.mapUnsound && !plan.mapUnsound) {
+        result = annotations::gatherIntoOwnBlock(*annotations::annotationMapOf(kernel));
+    }
     result.notes.insert(result.notes.end(), notes.begin(), notes.end());
     return result;
 }
@@ -133,9 +138,13 @@ std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome,
         annotations::codeBuffers(kernel, complete, outcome, dialect, options.withAllocations);
     const annotations::AnnotationMap* map = options.withAllocations ? nullptr : annotations::annotationMapOf(kernel);
     const std::string prefix = map != nullptr ? annotations::modulePrefix(*map) : "T.";
+    std::string pins = annotations::offsetsCode(prefix + std::string(kPinningFunction), kernel, buffers);
+    if (!pins.empty()) {
+        pins.pop_back();
+        pins = annotations::ownBlockText(prefix, pins, "    ", '"') + "\n";
+    }
     return (kernel.dialect == dialect ? "" : caveats(kernel, buffers)) +
-           (options.withAllocations ? declarationsCode(kernel, buffers) : "") +
-           annotations::offsetsCode(prefix + std::string(kPinningFunction), kernel, buffers);
+           (options.withAllocations ? declarationsCode(kernel, buffers) : "") + pins;
 }
 
 }  // namespace tileplan::tilelang_ascend

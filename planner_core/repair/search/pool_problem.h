@@ -59,6 +59,8 @@ using Pins = std::vector<std::optional<Units>>;
 using Loose = std::vector<char>;
 
 struct PoolProblem {
+    /// For a rule that needs more of the storages than the items say.
+    const Kernel* kernel = nullptr;
     Bytes alignment = 1;
     Units capacity = 0;
     const UnpinnedRule* rule = nullptr;
@@ -84,7 +86,7 @@ struct PoolProblem {
 
 /// The doubts that a plan may leave.
 struct Leeway {
-    /// It may pass Policy::safeCapacity(), and needs no room for the storages that Policy::mayOverflow().
+    /// It needs no room for the storages that Policy::mayOverflow().
     bool overflow = false;
     /// The pins with a `possible-overlap` that may both stay.
     std::set<StoragePair> overlaps;

@@ -5,6 +5,7 @@
 
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/rewrite/python/lines.h"
+#include "planner_core/rewrite/python/own_block.h"
 #include "planner_core/rewrite/python/rewrite_context.h"
 
 namespace tileplan::annotations {
@@ -61,7 +62,7 @@ public:
             }
         }
         for (auto& [place, group] : homeless) {
-            addCalls(std::move(group));
+            addCalls(std::move(group), homeless.size() == 1);
         }
         if (context_.options.form != WriteForm::Conditional) {
             noteOtherBranches(entries);
@@ -217,8 +218,9 @@ private:
             {entry.text(), last == opening.lastOfPool.end() ? std::nullopt : std::optional(last->second)});
     }
 
-    /// As few calls as the names allow, for entries of one block and one condition.
-    void addCalls(std::vector<NewEntry> entries) {
+    /// As few calls as the names allow, for entries of one block and one condition. `alone` says that there are no
+    /// others.
+    void addCalls(std::vector<NewEntry> entries, bool alone) {
         std::ranges::stable_sort(entries, {}, [](const NewEntry& entry) { return entry.binding->statement->begin; });
         for (auto next = entries.begin(); next != entries.end();) {
             const Binding& first = *next->binding;
@@ -231,9 +233,29 @@ private:
                 texts.push_back(next->text());
             }
             const Node& anchor = anchorFor(*from, *to);
-            context_.editor.addStatement(anchor, mapCallText(anchor, callee(), texts), first.guard);
-            noteSecondCall(anchor);
+            const bool inBlock = alone && texts.size() == entries.size() && getsOwnBlock(anchor);
+            std::string call = mapCallText(anchor, callee(), texts, inBlock);
+            if (inBlock) {
+                call = ownBlockText(modulePrefix(context_.map), call, indentStep(anchor), quoteOf(*anchor.tree));
+                for (TextEdit& import : importsForOwnBlock(context_.map)) {
+                    context_.editor.insert(import.begin, std::move(import.replacement));
+                }
+            }
+            context_.editor.addStatement(anchor, call, first.guard);
         }
+    }
+
+    /// Only where the calls of any later write can join it.
+    bool getsOwnBlock(const Node& anchor) const {
+        const auto isBeside = [&](const Binding& binding) {
+            return binding.statement->parent == anchor.parent || &functionOf(*binding.statement) != &functionOf(anchor);
+        };
+        const bool hasMap =
+            std::ranges::count(context_.map.calls, task_.subject, &MapCall::subject) > 0 ||
+            anchor.parent->any([&](const Node& node) { return subjectOf(node.calleeName()).has_value(); });
+        return context_.calls.ownBlock && !hasMap && anchor.parent->kind == Kind::With &&
+               startsLine(anchor.tree->text, blockOf(anchor).front()->begin) &&
+               std::ranges::all_of(context_.map.bindings, isBeside);
     }
 
     const Node& anchorFor(const Node& from, const Node& to) {
@@ -263,16 +285,6 @@ private:
         return callee_ = prefix + function;
     }
 
-    void noteSecondCall(const Node& anchor) {
-        const auto others = std::ranges::count(context_.map.calls, task_.subject, &MapCall::subject);
-        if (!context_.calls.mergesMaps && others + newCalls_++ > 0) {
-            context_.result.notes.push_back(fmt::format(
-                "A further {} call goes after line {}, where its buffers are known. That the compiler merges "
-                "such calls is inferred.",
-                callee_, anchor.endLine));
-        }
-    }
-
     /// An entry for the same name in a call that did not run would meet the new one at other parameter values.
     void noteOtherBranches(const std::vector<NewEntry>& entries) {
         for (const Node& node : context_.map.tree->nodes) {
@@ -298,7 +310,6 @@ private:
     RewriteContext& context_;
     Task& task_;
     std::string callee_;
-    int newCalls_ = 0;
 };
 
 }  // namespace

@@ -69,7 +69,7 @@ std::string namesOf(const Kernel& kernel, const std::set<StorageId>& storages) {
 }
 
 Rewrite rewrite(const Kernel& kernel, const Plan& plan, const CallNames& calls, const WriteOptions& options) {
-    const bool clearsEmptyMap = kernel.sourcePlan.emptyMap && !plan.emptyMap;
+    const bool clearsEmptyMap = kernel.sourcePlan.mapUnsound && !plan.mapUnsound;
     std::vector<AnnotationKind> subjects;
     if (!calls.versionsFunction.empty() && changes(kernel, plan, AnnotationKind::Versions)) {
         subjects.push_back(AnnotationKind::Versions);

@@ -16,8 +16,10 @@ struct CallNames {
     /// A pinning function that takes the buffers of one pool alone, and that pool.
     std::string onePoolFunction;
     std::string onePool;
-    /// Whether its compiler is known to merge several pinning calls, and to take `**` in a map.
+    /// Whether its compiler takes `**` in a map, and merges pinning calls wherever they stand.
     bool mergesMaps = true;
+    /// Whether a file's first pinning call goes into a block of its own, where that can serve every buffer.
+    bool ownBlock = false;
 };
 
 /// The edits that make the source of `kernel`, whose sourceMap is a Recorder's, hold `plan`.

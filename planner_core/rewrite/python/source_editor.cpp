@@ -47,13 +47,13 @@ bool leavesVariables(const Node& loop) {
     });
 }
 
-/// Whether the `if` or `for` around `block` can go once the block is empty.
+/// Whether the `if`, `for` or `with T.block` around `block` can go once the block is empty.
 bool servesOnly(const Node& parent, py::Nodes block, Usage& usage) {
     if (block.data() != parent.body.data() || !parent.orElse.empty() || parent.source().starts_with("elif")) {
         return false;
     }
-    if (parent.kind == Kind::If) {
-        return usage.isPure(*parent.test);
+    if (parent.kind == Kind::If || parent.kind == Kind::With) {
+        return parent.kind == Kind::If ? usage.isPure(*parent.test) : isNamedBlock(parent);
     }
     // A loop over `T.serial(…)` and its like is not pure: it is a part of the kernel.
     return parent.kind == Kind::For && !leavesVariables(parent) && usage.isPure(*parent.value);
@@ -170,7 +170,8 @@ void SourceEditor::guard(const Node& statement, std::string condition) {
 
 bool SourceEditor::isEmptied(py::Nodes block) const {
     return std::ranges::all_of(block, [&](const Node* statement) {
-        return removed_.contains(statement) && std::ranges::count(added_, statement, &NewStatement::anchor) == 0;
+        return (removed_.contains(statement) || isFiller(*statement)) &&
+               std::ranges::count(added_, statement, &NewStatement::anchor) == 0;
     });
 }
 

@@ -21,8 +21,8 @@ public:
     void replaceAround(const py::Node& outer, const py::Node& inner, const std::string& before,
                        const std::string& after);
     void insert(std::size_t at, std::string text);
-    /// A statement, a key of a dict with its value, or what follows a `**` in one. An `if` or a `for` that has nothing
-    /// left to do goes too; any other block gets `pass`.
+    /// A statement, a key of a dict with its value, or what follows a `**` in one. An `if`, a `for` or a `T.block` that
+    /// has nothing left to do goes too; any other block gets `pass`.
     void remove(const py::Node& node);
     /// Whether remove() was called for this node or for a statement around it.
     bool removes(const py::Node& node) const;

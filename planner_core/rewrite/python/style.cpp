@@ -207,10 +207,12 @@ std::string mapText(const Node& neighbour, const std::vector<std::string>& entri
     return spreadText(entries, "", indentStep(neighbour));
 }
 
-std::string mapCallText(const Node& neighbour, std::string_view callee, const std::vector<std::string>& entries) {
-    const std::size_t column = indentAt(neighbour.tree->text, neighbour.begin).size() + callee.size() + 1;
-    const Node* model = spreadMapIn(*neighbour.tree);
+std::string mapCallText(const Node& neighbour, std::string_view callee, const std::vector<std::string>& entries,
+                        bool deeper) {
     const std::string step = indentStep(neighbour);
+    const std::size_t column =
+        indentAt(neighbour.tree->text, neighbour.begin).size() + (deeper ? step.size() : 0) + callee.size() + 1;
+    const Node* model = spreadMapIn(*neighbour.tree);
     if (const std::string map = mapText(neighbour, entries, column);
         map.find('\n') == std::string::npos && (!model || entries.size() <= 2)) {
         return fmt::format("{}({})", callee, map);

@@ -50,8 +50,9 @@ const py::Node* importLacking(const py::Tree& tree, std::string_view function);
 std::string_view calledIn(const py::Tree& tree, const std::vector<std::string_view>& functions);
 
 /// `callee({…})` for a statement beside `neighbour`: on one line if it is short, else as the file lays out its maps.
-/// Lines after the first lack the statement's own indentation.
-std::string mapCallText(const py::Node& neighbour, std::string_view callee, const std::vector<std::string>& entries);
+/// Lines after the first lack the statement's own indentation. `deeper` is for one that will stand a level further in.
+std::string mapCallText(const py::Node& neighbour, std::string_view callee, const std::vector<std::string>& entries,
+                        bool deeper = false);
 /// `{…}` alone, in the same way.
 std::string mapText(const py::Node& neighbour, const std::vector<std::string>& entries, std::size_t column);
 

@@ -83,9 +83,9 @@ private slots:
 
     void droppingAnEmptyMapIsAnEdit() {
         Kernel kernel = KernelBuilder().add("a", "UB", 32).kernel();
-        kernel.sourcePlan.emptyMap = true;
+        kernel.sourcePlan.mapUnsound = true;
         const Plan plan = applyChanges(kernel, kernel.sourcePlan, {{Kind::Free, 0}});
-        QVERIFY(!planWith(kernel, editsFor(kernel, {}, plan)).emptyMap);
+        QVERIFY(!planWith(kernel, editsFor(kernel, {}, plan)).mapUnsound);
     }
 
     void packsAroundOtherPins() {

@@ -40,7 +40,7 @@ Kernel withFinding(const KernelBuilder& builder, std::string_view code, Finding:
                                 .pool = ofStorage ? kernel.storages[0].pool : kNoPool,
                                 .storages = std::vector<StorageId>(ofStorage ? 1 : 0)},
                                holds});
-    kernel.sourcePlan.emptyMap = holds == Finding::Holds::WhileMapEmpty;
+    kernel.sourcePlan.mapUnsound = holds == Finding::Holds::WhileMapUnsound;
     return kernel;
 }
 
@@ -107,7 +107,7 @@ void addEntryRows() {
         << withFinding(badCount, "invalid-version", WhileVersionsUnsound)
         << "Declare 2 versions for a | Declare 1 version for a | Leave the count of a to the scheduler";
 
-    QTest::newRow("empty map") << withFinding(one(), "empty-map", WhileMapEmpty) << "Remove the empty map";
+    QTest::newRow("empty map") << withFinding(one(), "empty-map", WhileMapUnsound) << "Remove the empty map";
     QTest::newRow("no scheduler") << withFinding(one().pin(0), "needs-auto-schedule", WhileAnyPin) << "Free every pin";
 }
 

@@ -66,6 +66,8 @@ struct MapCall {
     bool opaque = false;
     /// Indices into AnnotationMap::entries.
     std::vector<int> entries;
+    /// The names, in the call or in that of its helper, of numbers that a `prim_func` or a macro assigns.
+    std::vector<const py::Node*> variables;
 };
 
 /// One buffer's entry in one run of a call.

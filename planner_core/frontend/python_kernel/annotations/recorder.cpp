@@ -73,6 +73,13 @@ const Node* selectedIn(const Node* value) {
     return selects ? value->value->items[1] : value;
 }
 
+bool isDeviceFunction(const py::Frame* frame) {
+    return frame->function != nullptr && std::ranges::any_of(frame->function->node->extra, [](const Node* decorator) {
+               const std::string_view name = (decorator->kind == Kind::Call ? decorator->value : decorator)->lastName();
+               return name == "prim_func" || name == "macro";
+           });
+}
+
 void readValue(Value value, MapEntry& entry) {
     if (const auto pair = value.asItems(); pair && pair->size() == 2) {
         entry.mode = (*pair)[1].asString().value_or("");
@@ -161,6 +168,7 @@ public:
         }
         MapCall& call = map_->calls[slot->second];
         ++call.runs;
+        noteVariables(in, call);
         contexts_.note(in);
         const Node* caller = helperCall(in.frames(), in.frames().size() - 1, *map_->tree);
         const py::Dict* dict = map.is(py::Type::Dict) ? map.as<py::Dict>() : nullptr;
@@ -217,6 +225,30 @@ private:
         return found == objects_.end() || !found->second.identical(value);
     }
 
+    void noteVariables(py::Interpreter& in, MapCall& call) {
+        const std::span<py::Frame* const> frames = in.frames();
+        const auto found = std::ranges::find_if(frames.rbegin(), frames.rend(), isDeviceFunction);
+        if (found == frames.rend() || (*found)->call == nullptr || !visited_.insert((*found)->call).second) {
+            return;
+        }
+        const py::Frame& frame = **found;
+        const auto [known, isNew] = assigned_.try_emplace(frame.function->node);
+        if (isNew) {
+            visitAssigned(*frame.function->node, [&, &names = known->second](std::string_view name, const Node& by) {
+                // `T.meta_var` keeps a value out of the device's code.
+                if (by.kind != Kind::For && by.value != nullptr && by.value->calleeName() != "meta_var") {
+                    names.insert(name);
+                }
+            });
+        }
+        visitAll(*frame.call, [&, &names = known->second](const Node& node) {
+            if (node.kind == Kind::Name && names.contains(node.name.text) &&
+                frame.scope->lookUp(node.name).value_or(Value()).isNumber()) {
+                call.variables.push_back(&node);
+            }
+        });
+    }
+
     void locate(py::Interpreter& in, const py::EntrySource& source, MapEntry& entry) const {
         const Node* site = source.site;
         if (site == nullptr || source.value == nullptr) {
@@ -255,6 +287,9 @@ private:
     std::unordered_map<int, Value> objects_;
     std::unordered_map<const Node*, Watch> watched_;
     std::map<std::pair<const Node*, AnnotationKind>, int> calls_;
+    /// For MapCall::variables: the calls that were searched, and the names that each function assigns.
+    std::set<const Node*> visited_;
+    std::map<const Node*, std::set<std::string_view>> assigned_;
     /// A buffer's number and an index into AnnotationMap::bindings, in the order in which they were found.
     std::vector<std::pair<int, int>> named_;
 };

@@ -33,6 +33,17 @@ bool isLoop(const Node& node) {
     return node.kind == Kind::For || node.kind == Kind::While;
 }
 
+bool isNamedBlock(const Node& node) {
+    return node.kind == Kind::With && node.items.size() == 1 && node.items[0]->value->calleeName() == "block";
+}
+
+bool isFiller(const Node& statement) {
+    const Node* call = statement.kind == Kind::Expr ? statement.value : nullptr;
+    const bool evaluates =
+        call && call->calleeName() == "evaluate" && call->items.size() == 1 && call->items[0]->kind == Kind::Constant;
+    return (evaluates || statement.kind == Kind::Pass) && isNamedBlock(*statement.parent);
+}
+
 const Node& functionOf(const Node& node) {
     const Node* function = node.enclosing(Kind::FunctionDef);
     return function ? *function : *node.tree->root;

@@ -12,6 +12,10 @@
 namespace tileplan::annotations {
 
 bool isLoop(const py::Node& node);
+/// `with T.block(…):`
+bool isNamedBlock(const py::Node& node);
+/// `pass` or `T.evaluate(0)`, directly within such a block.
+bool isFiller(const py::Node& statement);
 /// The `def` or the module whose variables `node` sees first.
 const py::Node& functionOf(const py::Node& node);
 

@@ -73,7 +73,7 @@ Plan planOf(const Kernel& kernel, std::string script) {
         } else {
             choice.offset = verb == "pin" ? std::optional<Bytes>(value) : std::nullopt;
             choice.offsetState = EntryState::Sound;
-            plan.emptyMap = false;
+            plan.mapUnsound = false;
         }
     }
     return plan;
