@@ -254,7 +254,7 @@ bool selectsThroughScratch(const Operation& operation) {
 }  // namespace
 
 void reserveUndeclared(const Draft& draft, Kernel& kernel) {
-    const bool pto = usesPto(draft.launch);
+    const bool pto = draft.isPto;
     for (const std::string_view pool : {"L0A", "L0B"}) {
         reserveStaging(draft, kernel, kernel.findPool(pool), pto);
     }

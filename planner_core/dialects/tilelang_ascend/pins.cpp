@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "planner_core/base/text.h"
+#include "planner_core/base/strings.h"
 #include "planner_core/dialects/tilelang_ascend/writer.h"
 #include "planner_core/frontend/python_kernel/annotations/recorder.h"
 
@@ -33,20 +33,20 @@ bool holds(const Launch& launch, int outer, int scope) {
 
 class PinReader {
 public:
-    PinReader(const Launch& launch, const pykernel::StorageIds& ids, Kernel& kernel)
-        : launch_(launch), ids_(ids), kernel_(kernel), parallels_(launch.scopes.size(), -1) {}
+    PinReader(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel)
+        : draft_(draft), launch_(draft.launch), ids_(ids), kernel_(kernel), parallels_(launch_.scopes.size(), -1) {}
 
-    void run(py::Interpreter& in) {
+    void run() {
         findKeptBlock();
         // Of two offsets for one buffer, the first is drawn.
         Launch pinning;
         std::ranges::copy_if(launch_.annotations, std::back_inserter(pinning.annotations),
                              [](const Annotation& one) { return one.word == kPinningFunction; });
         std::ranges::stable_partition(pinning.annotations, [&](const Annotation& one) { return isKept(one); });
-        pykernel::readOffsets(pinning, {&kPinningFunction, 1}, ids_, in, kernel_);
+        pykernel::readOffsets(pinning, {&kPinningFunction, 1}, ids_, draft_.in, kernel_);
         std::ranges::for_each(pinning.annotations, [&](const Annotation& one) { noteEntries(one); });
         reportIgnored();
-        const auto recorded = launch_.recorder->finish(std::span(ids_).first(launch_.allocations.size()));
+        const auto recorded = launch_.recorder->finish(ids_);
         auto map =
             std::make_shared<annotations::AnnotationMap>(dynamic_cast<const annotations::AnnotationMap&>(*recorded));
         reportVariables(*map);
@@ -65,10 +65,8 @@ private:
     /// Every block around a parallel loop is built anew without its map, whether the loop becomes vector calls or a
     /// plain loop. Of the other blocks' maps, the one whose block ends last replaces the rest.
     void findKeptBlock() {
-        for (int index = 0; index < std::ssize(launch_.scopes); ++index) {
-            const std::string& label = launch_.scopes[index].label;
-            const bool parallel = label == "T.Parallel" || label == "T.parallel";
-            for (int outer = index; parallel && outer >= 0; outer = launch_.scopes[outer].parent) {
+        for (const int index : draft_.vectorised) {
+            for (int outer = index; outer >= 0; outer = launch_.scopes[outer].parent) {
                 if (parallels_[outer] < 0 || !launch_.doubtsAround(parallels_[outer]).empty()) {
                     parallels_[outer] = index;
                 }
@@ -125,17 +123,14 @@ private:
         }
         for (const auto& [pool, lost] : byPool) {
             Diagnostic problem{.code = Code::IgnoredPins, .where = lost.front().annotation->call->position()};
-            std::vector<Message> names;
+            std::vector<std::string> names;
             for (const Ignored& one : lost) {
                 problem.storages.push_back(one.storage);
-                names.push_back(Message::verbatim(kernel_.storages[one.storage].name));
+                names.push_back(kernel_.storages[one.storage].name);
             }
-            if (names.size() > kNamed) {
-                names.resize(kNamed);
-                names.back() = Message("{} more", lost.size() - kNamed + 1);
-            }
-            problem.message = lost.size() == 1 ? Message("the compiler drops the pin of {}", names.front())
-                                               : Message("the compiler drops the pins of {}", listOf(names));
+            problem.message = lost.size() == 1
+                                  ? Message("the compiler drops the pin of {}", names.front())
+                                  : Message("the compiler drops the pins of {}", listedSome(names, kNamed));
             explain(*lost.front().annotation, problem);
             pykernel::addFinding(kernel_, std::move(problem), Finding::Holds::WhileMapUnsound);
             kernel_.sourcePlan.mapUnsound = true;
@@ -178,7 +173,8 @@ private:
                     return false;
                 });
             }
-            if (variable == nullptr || entry.storage == kNoStorage) {
+            if (variable == nullptr || entry.storage == kNoStorage ||
+                kernel_.storages[entry.storage].entries.offsetIgnored) {
                 continue;
             }
             // So a write replaces it, and copies nothing from it.
@@ -206,6 +202,7 @@ private:
         }
     }
 
+    const Draft& draft_;
     const Launch& launch_;
     const pykernel::StorageIds& ids_;
     Kernel& kernel_;
@@ -221,8 +218,8 @@ private:
 
 }  // namespace
 
-void readPins(const Launch& launch, const pykernel::StorageIds& ids, py::Interpreter& in, Kernel& kernel) {
-    PinReader(launch, ids, kernel).run(in);
+void readPins(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel) {
+    PinReader(draft, ids, kernel).run();
 }
 
 }  // namespace tileplan::tilelang_ascend

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/hardware/chips.h"
@@ -29,7 +30,8 @@ public:
     Alternatives run(const Plan& plan, std::span<Block* const> blocks) && {
         const Lifetimes* lifetimes = lifetimesOf(kernel_);
         const auto lifeOf = [&](const Block* block) -> auto& { return kernel_.storages[block->storage].life; };
-        blocks_.assign(blocks.begin(), blocks.end());
+        // Of buffers that start together, the compiler most often takes the last allocated first. That order is drawn.
+        blocks_.assign(blocks.rbegin(), blocks.rend());
         std::ranges::stable_sort(blocks_, {}, [&](const Block* one) { return lifeOf(one) ? lifeOf(one)->first : 0; });
         const bool sized = std::ranges::all_of(blocks_, [](const Block* block) { return block->range().has_value(); });
         const bool timed = std::ranges::all_of(blocks_, [&](const Block* block) { return lifeOf(block).has_value(); });
@@ -187,16 +189,12 @@ private:
         const Request& request = requests_[stop.request];
         const Storage& storage = storageOf(stop.request);
         Bytes live = 0;
-        std::vector<Message> names;
+        std::vector<std::string> names;
         for (const Request& other : requests_) {
             if (other.first <= request.first && request.first <= other.last) {
                 live += other.bytes;
-                names.push_back(Message::verbatim(kernel_.storages[other.storage].name));
+                names.push_back(kernel_.storages[other.storage].name);
             }
-        }
-        if (const std::size_t count = names.size(); count > kNamed) {
-            names.resize(kNamed);
-            names.back() = Message("{} more", count - kNamed + 1);
         }
         const int line = storage.life->firstWhere.line;
         Diagnostic problem = problemOf(
@@ -204,8 +202,8 @@ private:
             Message("the memory planner {} no room in {} for {} ({}), which is first used on line {}",
                     mayCompile ? "may find" : "finds", pool_.name, storage.name, formatSize(request.bytes), line));
         if (live > limit_) {
-            problem.cause = Message("There it counts {} as live: {}, and it has {}.", listOf(names), formatSize(live),
-                                    formatSize(limit_)) +
+            problem.cause = Message("There it counts {} as live: {}, and it has {}.", listedSome(names, kNamed),
+                                    formatSize(live), formatSize(limit_)) +
                             kPlannersLives;
         } else {
             problem.cause = Message(

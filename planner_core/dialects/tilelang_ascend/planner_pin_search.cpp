@@ -48,7 +48,7 @@ public:
                 }
             }
         }
-        std::ranges::sort(all, {}, [](const auto& one) { return std::pair(one.first.first, one.first.storage); });
+        std::ranges::sort(all, {}, [](const auto& one) { return std::pair(one.first.first, -one.first.storage); });
         for (const auto& [request, item] : all) {
             requests_.push_back(request);
             items_.push_back(item);

@@ -107,9 +107,7 @@ private:
             exact = exact && block->bytes;
             offset = std::min(roundUp(offset + block->bytes.value_or(0), kBlockBytes), kMaxBytes);
         }
-        const auto lacksLife = [&](const Block* block) { return kernel_.trace && !storageOf(*block).life; };
-        if (rule_ != Unpinned::Planned && unpinned.size() > 1 &&
-            (kernel_.hasSetting(kOrderUnsure) || std::ranges::any_of(unpinned, lacksLife))) {
+        if (rule_ != Unpinned::Planned && unpinned.size() > 1 && kernel_.hasSetting(kOrderUnsure)) {
             allowAnyOrder(unpinned, exact);
         }
     }

@@ -178,6 +178,10 @@ private:
         }
         wrapping.add(fmt::format("{{{0}: {1}{2} for {0}, {2} in ", key, value, old),
                      fmt::format(".items(){}{}}}", kept.empty() ? "" : " if ", join(kept, " and ")));
+        if (!context_.calls.mergesMaps) {
+            // That compiler's parser evaluates no comprehension, but it hands a lambda to Python.
+            wrapping.add("(lambda: ", ")()");
+        }
     }
 
     /// Whether entries are taken out, and none is known to stay at all parameter values.

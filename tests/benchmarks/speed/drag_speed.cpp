@@ -13,10 +13,32 @@ namespace {
 
 constexpr double kFrame = 1000.0 / 60;
 
+/// A tilelang-ascend kernel with memory planning on, whose buffers b0, b1, … take UB twice over. Each is live for a few
+/// statements, every tenth starts together with the next, and some are pinned.
+std::string plannedKernelOf(int buffers) {
+    std::string lines;
+    for (int index = 0; index < buffers; ++index) {
+        lines += fmt::format("        b{} = T.alloc_ub(({}, 256), \"float32\")\n", index, 4 + index % 5);
+    }
+    lines += "        T.annotate_address({b0: 0, b25: 131072, b45: 163840})\n";
+    for (int index = 0; index < buffers + 4; ++index) {
+        if (index < buffers && index % 10 != 9) {
+            lines += index % 10 == 8 ? fmt::format("        T.tile.exp(b{}, b{})\n", index, index + 1)
+                                     : fmt::format("        T.copy(X[0, 0], b{})\n", index);
+        }
+        lines += index < 4 ? "" : fmt::format("        T.copy(b{}, X[0, 0])\n", index - 4);
+    }
+    return fmt::format(
+        "import tilelang\nimport tilelang.language as T\n\n\n@T.prim_func\n"
+        "def main(X: T.Tensor((64, 256), \"float32\")):\n    with T.Kernel(1, is_npu=True) as (cid, vid):\n{}\n\n"
+        "tilelang.compile(main, pass_configs={{tilelang.PassConfigKey.TL_ASCEND_MEMORY_PLANNING: True}})\n",
+        lines);
+}
+
 /// A step is a mouse move and all that it sets off: the repack, the diagnostics, the panels and the repaint.
-void measureDrag(const std::string& what, int buffers, Pins pins, double frames) {
+void measureDrag(const std::string& what, const std::string& source, double frames) {
     test::Editor editor;
-    editor.openText("kernel.py", kernelOf(buffers, pins));
+    editor.openText("kernel.py", source);
     ui::RulerView& rulers = editor.rulers();
     const auto send = [&](QEvent::Type type, QPoint point) {
         QMouseEvent event(type, point, rulers.viewport()->mapToGlobal(point),
@@ -44,9 +66,10 @@ void measureDrag(const std::string& what, int buffers, Pins pins, double frames)
 }  // namespace
 
 void measureDrags() {
-    measureDrag("drag step, 60 buffers", 60, Pins::Few, 0.25);
-    measureDrag("drag step, 5,000 buffers", 5000, Pins::Few, 1);
-    measureDrag("drag step, 5,000 pins on one address", 5000, Pins::AllOnOneAddress, 1);
+    measureDrag("drag step, 60 buffers", kernelOf(60, Pins::Few), 0.25);
+    measureDrag("drag step, 60 buffers, planning on", plannedKernelOf(60), 0.25);
+    measureDrag("drag step, 5,000 buffers", kernelOf(5000, Pins::Few), 1);
+    measureDrag("drag step, 5,000 pins on one address", kernelOf(5000, Pins::AllOnOneAddress), 1);
 }
 
 }  // namespace tileplan::bench
