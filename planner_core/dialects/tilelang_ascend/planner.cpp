@@ -126,6 +126,7 @@ private:
                                       pool_.name, formatSize(pinsEnd + unpinned), formatSize(problem.range->size()));
         } else {
             problem.storages.resize(1);
+            problem.severity = Severity::Doubt;
             problem.message = Message("the memory planner may try {} where a pin is, and find no other room",
                                       kernel_.storages[problem.storages.front()].name);
         }

@@ -209,7 +209,7 @@ private:
             problem.severity = Severity::Doubt;
             problem.cause +=
                 Message("It is scratch for {}, which may touch only a part of it.", storageOf(block).hiddenReason);
-        } else if (starts.lowest + bytes <= pool_.capacity && (rule_ == Unpinned::Planned || namedOnesFit())) {
+        } else if (starts.lowest + bytes <= pool_.capacity && (rule_ == Unpinned::Planned || fitsButForScratch())) {
             problem.severity = Severity::Doubt;
             problem.cause += kOpenOrder;
         } else {
@@ -219,10 +219,11 @@ private:
     }
 
     /// Whether the stack stays within the pool if the compiler's scratch comes last.
-    bool namedOnesFit() const {
+    bool fitsButForScratch() const {
         Bytes end = start_;
         for (auto block = blocks_.begin(); block != blocks_.end() && end <= pool_.capacity; ++block) {
-            end += (*block)->pinned || storageOf(**block).hidden ? 0 : (*block)->bytes.value_or(0);
+            const bool counts = !(*block)->pinned && !kernel_.policy->mayOverflow(kernel_, (*block)->storage);
+            end += counts ? (*block)->bytes.value_or(0) : 0;
         }
         return end <= pool_.capacity;
     }
@@ -265,10 +266,11 @@ const search::UnpinnedRule& Policy::unpinnedRule(const Kernel& kernel, PoolId po
                                         : search::afterHighestPinRule();
 }
 
-/// An operation may not use its scratch to the end. The planner, though, stops if it finds no room for it.
+/// An operation may not use `tmp_ub` and its like to the end, whereas a temporary of `T.Parallel` is written whole. The
+/// planner, though, stops if it finds no room for either.
 bool Policy::mayOverflow(const Kernel& kernel, StorageId storage) const {
     const Storage& buffer = kernel.storages[storage];
-    return buffer.hidden && !isPtoScratch(buffer) && !isStaging(buffer) && !kernel.hasSetting(kPlanning);
+    return buffer.hidden && buffer.name.starts_with("tmp_ub") && !kernel.hasSetting(kPlanning);
 }
 
 /// A buffer on a gemm's bytes is `hidden-l0-use`, which is judged apart.

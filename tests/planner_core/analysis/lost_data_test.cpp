@@ -145,12 +145,12 @@ private slots:
         };
         QCOMPARE(judgementOfNpu(bodyWith("b[i, j] = a[i + 0, j] * (2 * 3)")), "accepted");
         QCOMPARE(judgementOfNpu(bodyWith("b[i, j] *= a[0, j]")), "accepted");
-        QCOMPARE(judgementOfNpu(bodyWith("b[i, j] = a[i, j] * 2 + b[i, j]")), "undecided may-not-fit");
-        QCOMPARE(judgementOfNpu(bodyWith("b[i, j] += T.exp(a[i, j])")), "undecided may-not-fit");
+        QCOMPARE(judgementOfNpu(bodyWith("b[i, j] = a[i, j] * 2 + b[i, j]")), "rejected over-capacity");
+        QCOMPARE(judgementOfNpu(bodyWith("b[i, j] += T.exp(a[i, j])")), "rejected over-capacity");
 
         const std::string silu = "a = ub(80, 256)\nb = ub(80, 256)\nT.tile.silu(b, a)";
         QCOMPARE(judgementOfNpu(silu), "accepted");
-        QCOMPARE(judgementOfNpu(silu, {.pto = true}), "undecided may-not-fit");
+        QCOMPARE(judgementOfNpu(silu, {.pto = true}), "rejected over-capacity");
         const auto high =
             test::readNpu("a = ub(8, 256)\nT.annotate_address({a: 0x2D000})\nT.tile.silu(a, a)", {.pto = true});
         QCOMPARE(judgementAfterFit(*high), "accepted");
@@ -203,7 +203,7 @@ private slots:
     void fitClearsThePlannersWay() {
         const auto kernel = test::readNpu(
             "a = ub(8)\nb = ub(8)\nT.annotate_address({b: 0})\n" + loadsOf("ab") + storesOf("ab"), {.planning = true});
-        QCOMPARE(judgementOf(*kernel), "undecided pin-in-the-way");
+        QCOMPARE(judgementOf(*kernel), "rejected pin-in-the-way");
         QCOMPARE(judgementAfterFit(*kernel), "accepted");
     }
 

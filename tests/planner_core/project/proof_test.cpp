@@ -353,7 +353,8 @@ void ProofTest::usesNoSplatsForTileLangAscend() {
     QCOMPARE(written("{a: 0, b: n}", "b", 128), "({a: 0, b: 128 if n == 64 else n})"s);
     QCOMPARE(written("{a: 0}", "b", 128), "({a: 0} | ({b: 128} if n == 64 else {}))"s);
     QCOMPARE(written("{a: m.take(n), b: m.take(n)}", "b", std::nullopt),
-             "({buffer: offset for buffer, offset in {a: m.take(n), b: m.take(n)}.items() if buffer is not b})"s);
+             "((lambda: {buffer: offset for buffer, offset in {a: m.take(n), b: m.take(n)}.items() "
+             "if buffer is not b})())"s);
 }
 
 TILEPLAN_SUITE(ProofTest)

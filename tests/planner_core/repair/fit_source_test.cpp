@@ -95,12 +95,10 @@ private slots:
         QCOMPARE(fitted.written(), "accepted: a UB 64+32");
     }
 
-    void planningSharesBytesAndPinsTheRest() {
+    void planningSharesBytesWithNoPin() {
         const Fitted fitted("kernel.py", planned(100, 100, 60));
-        // With no pin, c would be tried at 0 first.
-        QCOMPARE(fitted.result.status, Status::Unproven);
-        QCOMPARE(fitted.result.newPins, 3);
-        QCOMPARE(fitted.written(), "accepted: c UB 102400+61440, a UB 0+102400, b UB 0+102400");
+        QCOMPARE(fitted.result.status, Status::Least);
+        QCOMPARE(fitted.written(), "accepted: c UB 0+61440, a UB 61440+102400, b UB 61440+102400");
     }
 
     void planningRoundsPinsThatStay() {
@@ -113,7 +111,6 @@ private slots:
         const Fitted fitted("kernel.py", planned(100, 10, 100));
         QCOMPARE(fitted.result.status, Status::Impossible);
         QVERIFY(contains(fitted.result.reasons.at(0), "over by 8 KiB"));
-        QVERIFY(contains(fitted.result.reasons.at(1), "planner may still fit it"));
     }
 
     void anAscendCFollowerIsPutBack() {
