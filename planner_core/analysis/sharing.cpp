@@ -32,7 +32,7 @@ public:
             for (const View& view : findViews(kernel_, outcome_, kernel_.storages[blocks.front()->storage].pool)) {
                 views_.emplace(view.name->storage, ViewedData{view.host, lifeThrough(kernel_, view)});
             }
-            sweep(std::move(byAddress), overlaps.count);
+            checkMeetings(byAddress, overlaps.count);
         }
         std::set<StoragePair> doubted;
         for (const auto& [a, b] : possible) {
@@ -95,38 +95,52 @@ private:
         }
     }
 
-    /// The steps outside which a block can trouble no other. The compiler's own lifetimes are not in steps.
-    ByteRange timeOf(const Block& block, bool bothCores) const {
-        const Life& life = lifetimes_->of(block.storage);
-        if (bothCores || (block.pinned && rules_.placesByLifetime())) {
-            return {0, kMaxBytes};
-        }
-        return life.ranges.empty() ? ByteRange{} : ByteRange{life.ranges.front().first, life.ranges.back().end};
-    }
-
-    /// Visits the pairs that meet in both address and time, sweeping along the axis on which fewer of them meet.
-    void sweep(std::vector<Span> spans, std::int64_t meetInAddress) {
+    /// Checks the pairs that meet in address and in time: by our lifetimes, and then the pins by the compiler's.
+    void checkMeetings(const std::vector<Span>& spans, std::int64_t meetInAddress) {
         const auto any = [&](bool Life::* core) {
             return std::ranges::any_of(spans, [&](const Span& span) { return lifetimes_->of(span.storage).*core; });
         };
         const bool bothCores = any(&Life::onCube) && any(&Life::onVector);
+        const auto stepsOf = [&](const Block& block) {
+            const std::vector<StepRange>& ranges = lifetimes_->of(block.storage).ranges;
+            return ranges.empty() ? ByteRange{}
+                   : bothCores    ? ByteRange{0, kMaxBytes}
+                                  : ByteRange{ranges.front().first, ranges.back().end};
+        };
+        const auto spanOf = [&](const Block& block) {
+            return block.pinned ? rules_.compilersSpan(block.storage) : ByteRange{};
+        };
+        const auto checkFirst = [&](const Block& a, const Block& b) { return check(a, b); };
+        const auto checkRest = [&](const Block& a, const Block& b) {
+            return stepsOf(a).overlaps(stepsOf(b)) || check(a, b);
+        };
+        if (sweep(spans, meetInAddress, stepsOf, checkFirst) && rules_.placesByLifetime()) {
+            sweep(spans, meetInAddress, spanOf, checkRest);
+        }
+    }
+
+    /// Visits the pairs that meet in both address and time, sweeping along the axis on which fewer of them meet. False
+    /// once a visit is.
+    bool sweep(std::vector<Span> spans, std::int64_t meetInAddress, const auto& timeOf, const auto& visit) {
         std::vector<Box> boxes;
         for (Span& span : spans) {
             const Block* block = outcome_.blockOf(span.storage);
-            boxes.push_back({span.range, timeOf(*block, bothCores), block});
+            boxes.push_back({span.range, timeOf(*block), block});
             span.range = boxes.back().across;
         }
         if (findOverlaps(std::move(spans), 0).count < meetInAddress) {
             std::ranges::for_each(boxes, [](Box& box) { std::swap(box.along, box.across); });
         }
+        std::erase_if(boxes, [](const Box& box) { return box.along.empty() || box.across.empty(); });
         std::ranges::stable_sort(boxes, {}, [](const Box& box) { return box.along.begin; });
         for (auto one = boxes.begin(); one != boxes.end(); ++one) {
             for (auto other = one + 1; other != boxes.end() && other->along.begin < one->along.end; ++other) {
-                if (one->across.overlaps(other->across) && !check(*one->block, *other->block)) {
-                    return;
+                if (one->across.overlaps(other->across) && !visit(*one->block, *other->block)) {
+                    return false;
                 }
             }
         }
+        return true;
     }
 
     /// False once no more pairs are to be checked.

@@ -17,6 +17,8 @@ public:
 
     /// Whether it chooses the bytes of unpinned storages by lifetimes of its own, and so reuses them on purpose.
     virtual bool placesByLifetime() const = 0;
+    /// In numbers of its own: it refuses no two pins whose spans do not overlap.
+    virtual ByteRange compilersSpan(StorageId storage) const = 0;
     /// Whether it refuses two pins on the same bytes (Error), or may (Doubt).
     virtual std::optional<Severity> refusal(StorageId a, StorageId b) const = 0;
     virtual Diagnostic refusalProblem(const Pair& pair, Severity severity) const = 0;

@@ -266,13 +266,16 @@ private:
 PlannerRules::PlannerRules(const Kernel& kernel)
     : kernel_(kernel), planning_(kernel.hasSetting(kPlanning)), sure_(planning_ && knowsThePlannersInput(kernel)) {}
 
+ByteRange PlannerRules::compilersSpan(StorageId storage) const {
+    const std::optional<CompilerLife>& life = kernel_.storages[storage].life;
+    return sure_ && life ? ByteRange{life->first, Bytes{life->last} + 1} : ByteRange{0, planning_ ? kMaxBytes : 0};
+}
+
 std::optional<Severity> PlannerRules::refusal(StorageId a, StorageId b) const {
-    const std::optional<CompilerLife>& one = kernel_.storages[a].life;
-    const std::optional<CompilerLife>& other = kernel_.storages[b].life;
-    if (!sure_ || !one || !other) {
-        return planning_ ? std::optional(Severity::Doubt) : std::nullopt;
+    if (!compilersSpan(a).overlaps(compilersSpan(b))) {
+        return std::nullopt;
     }
-    return one->first <= other->last && other->first <= one->last ? std::optional(Severity::Error) : std::nullopt;
+    return sure_ && kernel_.storages[a].life && kernel_.storages[b].life ? Severity::Error : Severity::Doubt;
 }
 
 Diagnostic PlannerRules::refusalProblem(const Pair& pair, Severity severity) const {

@@ -14,6 +14,7 @@ public:
     explicit PlannerRules(const Kernel& kernel);
 
     bool placesByLifetime() const override { return planning_; }
+    ByteRange compilersSpan(StorageId storage) const override;
     std::optional<Severity> refusal(StorageId a, StorageId b) const override;
     Diagnostic refusalProblem(const Pair& pair, Severity severity) const override;
     Message explainUnpinned(StorageId storage) const override;
