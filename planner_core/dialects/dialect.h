@@ -13,7 +13,8 @@ namespace tileplan {
 
 namespace pykernel {
 class PythonDialect;
-}
+struct Launch;
+}  // namespace pykernel
 
 struct CodeOptions {
     WriteOptions write;
@@ -30,6 +31,8 @@ public:
     virtual std::string_view name() const = 0;
     /// The first is the default.
     virtual std::vector<std::string> targets() const = 0;
+    /// The one that a Python kernel asks for; empty if it leaves that open.
+    virtual std::string_view targetOf(const pykernel::Launch& /*launch*/) const { return {}; }
     /// For one of targets(). `simt` says that the kernel has SIMT code.
     virtual std::vector<Pool> pools(std::string_view target, bool simt) const = 0;
     virtual const Policy& policy() const = 0;

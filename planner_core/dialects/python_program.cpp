@@ -158,6 +158,9 @@ private:
             }
             const Launch& launch = *evaluation.launches()[number - 1];
             kernel->where = (number == 1 ? entry.definitions.back() : launch.scopes[0].node)->position();
+            if (request.target.empty()) {
+                kernel->target = chooseTarget(dialect_.name(), dialect_.targets(), dialect_.targetOf(launch));
+            }
             kernel->unusedDefines = checkDefines(request, entry, evaluation, callSites);
             outline_.dialect->build(launch, evaluation.in(), *kernel);
             kernel->parameters = listParameters(entry, evaluation, launch, *kernel);

@@ -68,7 +68,7 @@ struct Finding {
         /// While the offset entry, or the count entry, of diagnostic.storages[0] is not Sound.
         WhileOffsetUnsound,
         WhileVersionsUnsound,
-        WhileMapEmpty,
+        WhileMapUnsound,
         /// While any storage has a pin.
         WhileAnyPin,
         /// While diagnostic.pool has a pin.

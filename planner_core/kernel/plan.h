@@ -34,8 +34,9 @@ struct Choice {
 struct Plan {
     /// One for each of Kernel::storages.
     std::vector<Choice> choices;
-    /// The source has an offsets call with an empty map. Any pin or free clears this, and writing then leaves none.
-    bool emptyMap = false;
+    /// An offsets map of the source is wrong as a whole: it is empty, or it stands where the compiler drops it. Any pin
+    /// or free clears this, and writing then leaves no such map.
+    bool mapUnsound = false;
 
     bool operator==(const Plan&) const = default;
 };

@@ -21,7 +21,8 @@ constexpr CodeEntry kCodes[] = {
      "The offset is not a multiple of the pool's alignment. For example, a buffer in UB must start at a multiple of "
      "32.",
      "Move it to an aligned offset.",
-     "Exception: in Ascend C it leaves the verdict undecided if one of the vendor's allocators chose the offset, at a "
+     "Exceptions: it leaves the verdict undecided if it depends on the order in which tilelang-ascend places buffers. "
+     "In Ascend C it leaves the verdict undecided if one of the vendor's allocators chose the offset, at a "
      "multiple of 32. The same holds if the buffer exists only under a condition that is not known."},
     {Code::OverCapacity, "over-capacity", Severity::Error, "{} ends past the end of its pool",
      "A buffer ends past the end of its pool, or of its `TBufPool`. Or `T.gemm_v0` moves more into L0A or L0B than "
@@ -32,12 +33,13 @@ constexpr CodeEntry kCodes[] = {
      "also holds if the pool's size is not known, or if the compiler places the buffer."},
     {Code::NoRoom, "no-room", Severity::Error, "no room for {}",
      "A buffer with no pin fits in no hole of its pool, whatever counts the scheduler chooses. In mainline TileLang, "
-     "the first pin in a pool turns off reuse in that pool.",
+     "the first pin in a pool turns off reuse in that pool. In tilelang-ascend, the memory planner finds no block for "
+     "it.",
      "Move the pins closer together, lower a version count, or free all pins of the pool."},
     {Code::MayNotFit, "may-not-fit", Severity::Doubt, "whether the pool fits depends on the compiler",
      "Side by side, the buffers need more than the pool has. The compiler may put some on the same bytes, but the "
-     "source does not show whether it will. Or the buffers leave too little room for temporaries that the compiler may "
-     "add.",
+     "source does not show whether it will. Or tilelang-ascend's memory planner finds room only in some of "
+     "the orders that it may take.",
      "Make a buffer smaller, lower a version count, or place the buffers yourself."},
     {Code::OpenVersionCount, "open-version-count", Severity::Doubt, "whether the pool fits depends on the scheduler",
      "Some buffers have no declared version count. The pool fits with some counts that the scheduler may choose, and "
@@ -62,14 +64,17 @@ constexpr CodeEntry kCodes[] = {
      "An operation is handed a buffer as its scratch, and needs more bytes than that buffer has. It may overwrite the "
      "bytes after it.",
      "Make the buffer larger. The message gives the size."},
-    {Code::PinInTheWay, "pin-in-the-way", Severity::Doubt, "the planner may find no room for {}",
-     "With memory planning on, the compiler's first choice for a buffer with no pin is on the bytes of a live pin. It "
-     "may then stop for lack of room.",
-     "Pin that buffer too, or move the pin."},
+    {Code::PinInTheWay, "pin-in-the-way", Severity::Error, "a pin is in the planner's way at {}",
+     "With memory planning on, the compiler's first choice for a buffer with no pin is on the bytes of a pin. It finds "
+     "no other room, or it meets the pin while the buffer is live. It then stops, even if the pool is nearly empty.",
+     "Pin that buffer too, or move the pin.",
+     "Exception: it leaves the verdict undecided if that happens only in some of the orders that the compiler may "
+     "take."},
     {Code::IgnoredPins, "ignored-pins", Severity::Error, "the compiler drops the pin of {}",
-     "tilelang-ascend drops the address map of a block when it turns a `T.Parallel` there into vector calls. It gives "
-     "no message, and places the buffers as if they had no pins.",
-     "Put the map in a `T.block` of its own. The fix and a write do this for you."},
+     "tilelang-ascend drops the address map of a block that has a `T.Parallel` inside. Of the other blocks' maps it "
+     "keeps only one. It gives no message, and places the buffers as if they had no pins.",
+     "Put all maps in one `T.block` of their own. The fix and a write do this for you.",
+     "Exception: it leaves the verdict undecided if the loop exists only under a condition that is not known."},
     {Code::MissingVersionCount, "missing-version-count", Severity::Error, "{} is pinned with no version count",
      "A pin reserves its bytes before the scheduler runs, so the buffer needs an entry in "
      "`T.annotate_buffer_versions`.",
@@ -88,9 +93,12 @@ constexpr CodeEntry kCodes[] = {
      "The count is not an integer of 1 or more, the mode is unknown, or `write_counter` has no count.",
      "Correct the entry."},
     {Code::InvalidOffset, "invalid-offset", Severity::Error, "the offset given for {} is not valid",
-     "The offset is negative, a bool, a float, or not a constant.", "Give a constant integer of 0 or more."},
+     "The offset is negative, a bool, a float, or not a constant. In tilelang-ascend, a variable that is assigned "
+     "inside the `prim_func` is no constant.",
+     "Give a constant integer of 0 or more."},
     {Code::ConflictingAnnotation, "conflicting-annotation", Severity::Error, "two annotations of {} disagree",
-     "One storage has two different offsets, counts or modes. A view has the storage of its buffer.",
+     "One storage has two different offsets, counts or modes. A view has the storage of its buffer. tilelang-ascend "
+     "also refuses the same offset in two calls.",
      "Keep one of them."},
     {Code::UnknownAllocation, "unknown-allocation", Severity::Error, "{} is pinned, but never used",
      "The compiler drops a buffer that is never read or written, and then finds no buffer for the pin. This rule is "

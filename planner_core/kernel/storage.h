@@ -113,6 +113,8 @@ struct MapEntries {
     SourcePos versionsWhere;
     /// The version mode that the source gives ("counter"); empty for none.
     std::string versionMode;
+    /// While Plan::mapUnsound holds, the compiler does not see its offset.
+    bool offsetIgnored = false;
 
     bool operator==(const MapEntries&) const = default;
 };

@@ -88,7 +88,7 @@ bool entriesAreLegal(const Kernel& kernel, const Plan& plan) {
             return false;
         }
     }
-    return !plan.emptyMap;
+    return !plan.mapUnsound;
 }
 
 /// The lowest and the highest count that the storage may end up with.

@@ -228,7 +228,7 @@ bool Document::differsFromSource() const {
     if (written_ && edits() == written_->all) {
         return false;
     }
-    return isOpen() && (plan_.emptyMap != kernel().sourcePlan.emptyMap ||
+    return isOpen() && (plan_.mapUnsound != kernel().sourcePlan.mapUnsound ||
                         !std::ranges::equal(plan_.choices, kernel().sourcePlan.choices, same));
 }
 

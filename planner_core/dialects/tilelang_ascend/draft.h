@@ -82,7 +82,7 @@ struct Draft {
 
 /// Whether the file compiles for the PTO back end.
 bool usesPto(const pykernel::Launch& launch);
-/// Marks in kernel.pools what the compiler and its library use without a buffer. Reports a gemm that passes L0's end.
+/// Adds to the kernel what generated code and its library use without a buffer. Reports a gemm that passes L0's end.
 void reserveUndeclared(const Draft& draft, Kernel& kernel);
 /// Makes the operations say what happens to bytes: those of `T.reinterpretcast` views go to the buffer behind them, and
 /// the stores of a `T.Parallel` loop become its vector calls.

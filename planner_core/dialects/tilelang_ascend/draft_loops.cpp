@@ -72,13 +72,28 @@ int sweptFrom(const Launch& launch, const Use& first, std::span<const Use> uses)
     return std::ranges::all_of(usesIn(launch.scopes[loop], uses), alike) ? loop : -1;
 }
 
+/// The scope of a write; or the one around its `if`, where the other arm writes the same slice.
+int sureScopeOf(const Launch& launch, const Use& write, std::span<const Use> uses) {
+    // How many uses on the other arm's write is looked for.
+    constexpr std::size_t kReach = 64;
+    const int scope = launch.operations[write.operation].scope;
+    const pykernel::Scope& arm = launch.scopes[scope];
+    const std::span<const Use> later = uses.subspan(&write - uses.data());
+    const bool both = std::ranges::any_of(later.first(std::min(later.size(), kReach)), [&](const Use& use) {
+        const pykernel::Scope& other = launch.scopes[launch.operations[use.operation].scope];
+        return other.kind == TraceScope::Kind::Branch && other.branch == arm.branch && other.holds != arm.holds &&
+               other.parent == arm.parent && use.operand->kind == Kind::Write && isWithin(*write.operand, *use.operand);
+    });
+    return arm.kind == TraceScope::Kind::Branch && both ? arm.parent : scope;
+}
+
 /// The loop that a write renews its buffer in, given all the uses of that buffer; or -1.
 int renewedBy(const Launch& launch, const Use& write, std::span<const Use> uses) {
     const Operation& operation = launch.operations[write.operation];
     if (const int loop = startedBy(launch, operation, *write.operand); loop >= 0) {
         return usesIn(launch.scopes[loop], uses).front().operation == write.operation ? loop : -1;
     }
-    const int loop = sweepOf(launch, operation.scope, *write.operand);
+    const int loop = sweepOf(launch, sureScopeOf(launch, write, uses), *write.operand);
     const auto harmless = [&](const Use& use) {
         return use.operand->kind == Kind::Write ||
                (use.operation > write.operation && isWithin(*use.operand, *write.operand));

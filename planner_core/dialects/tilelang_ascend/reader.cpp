@@ -4,11 +4,11 @@
 
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
+#include "planner_core/dialects/tilelang_ascend/pins.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/dialects/tilelang_ascend/storages.h"
 #include "planner_core/dialects/tilelang_ascend/vocabulary.h"
 #include "planner_core/dialects/tilelang_ascend/writer.h"
-#include "planner_core/frontend/python_kernel/annotations/recorder.h"
 #include "planner_core/frontend/python_kernel/storages.h"
 
 namespace tileplan::tilelang_ascend {
@@ -94,13 +94,12 @@ public:
         runPasses(draft);
         kernel.pools = tilelangAscendDialect().pools(kernel.target, false);
         const StorageIds ids = addStorages(draft, kernel);
-        pykernel::readOffsets(launch, {&kPinningFunction, 1}, ids, in, kernel);
+        readPins(draft, ids, kernel);
         pykernel::reportGaps(launch, ids, kernel);
         reportRefusals(draft, ids, kernel);
         readSettings(draft, kernel);
         reserveUndeclared(draft, kernel);
         kernel.trace = traceOf(draft, ids, kernel);
-        kernel.sourceMap = launch.recorder->finish(std::span(ids).first(launch.allocations.size()));
     }
 
     Rewrite rewrite(const SourceFile& /*file*/, const Kernel& kernel, const Plan& plan,

@@ -147,7 +147,11 @@ void defineBuffers(Vocabulary& vocabulary) {
     vocabulary.operation("atomic_add atomic_max atomic_min atomic_addx2 atomic_addx4", "dst:rw value:r");
     vocabulary.operation("print", "obj:r");
     vocabulary.operation("address_of any_of all_of", "buffer:r");
-    vocabulary.operation("assume device_assert Assert evaluate", "condition");
+    vocabulary.operation("assume device_assert Assert", "condition");
+    // `T.evaluate(0)` is TileLang's `pass`.
+    vocabulary.define("evaluate", [signature = Signature("value")](const Call& call) {
+        return call.required(0, "value").isNumber() ? Value() : call.walk.record(call.walk.describe(call, signature));
+    });
     vocabulary.inert(
         "attr func_attr block_attr reads writes use_swizzle import_source annotate_safe_value "
         "annotate_l2_hit_ratio annotate_restrict_buffers annotate_compile_flags Layout Fragment");

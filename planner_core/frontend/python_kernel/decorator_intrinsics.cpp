@@ -84,10 +84,14 @@ Value compileKernel(const Call& call) {
 PassConfigs passConfigsOf(py::Interpreter& in, const py::Arguments& args) {
     const Value given = args.keyword("pass_configs").value_or(args.rest != nullptr ? Value(args.rest) : Value());
     const auto* dict = given.as<py::Dict>();
-    if (given.isOpaque() || (dict != nullptr && dict->doubt != nullptr)) {
-        return {{"*", std::nullopt}};
-    }
     PassConfigs configs;
+    if (args.keyword("platform").value_or(Value()).asString() == "A5") {
+        configs.emplace(kPlatformA5, true);
+    }
+    if (given.isOpaque() || (dict != nullptr && dict->doubt != nullptr)) {
+        configs.emplace("*", std::nullopt);
+        return configs;
+    }
     for (const py::Dict::Entry& entry :
          dict != nullptr ? std::span(dict->entries) : std::span<const py::Dict::Entry>()) {
         const auto truth = in.truth(entry.value).asInt();

@@ -97,6 +97,10 @@ void clearOwnFile(Kernel& kernel, const std::string& file) {
         clear(storage.where);
         clear(storage.entries.offsetWhere);
         clear(storage.entries.versionsWhere);
+        if (storage.life) {
+            clear(storage.life->firstWhere);
+            clear(storage.life->lastWhere);
+        }
     }
     for (Finding& finding : kernel.findings) {
         clear(finding.diagnostic.where);

@@ -112,6 +112,8 @@ struct Annotation {
     std::vector<py::Value> doubts;
     /// Set if it may have entries besides: the unknown that stands for the map, or for a key.
     std::optional<py::Value> rest;
+    /// An index into Launch::scopes.
+    int scope = 0;
 };
 
 /// Code that could not be evaluated, and that might allocate, annotate or touch a buffer.
@@ -145,6 +147,8 @@ struct Domain {
 
 /// By names such as "TL_ENABLE_AUTO_SCHEDULE". Nothing for a value that is unknown; "*" if there may be others.
 using PassConfigs = std::map<std::string, std::optional<bool>, std::less<>>;
+/// Among them where `jit` or `compile` is given `platform="A5"`.
+inline constexpr std::string_view kPlatformA5 = "platform=A5";
 
 struct Launch {
     /// The kernel's own file.

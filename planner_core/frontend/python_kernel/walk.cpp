@@ -198,7 +198,7 @@ void Walk::annotate(const Call& call, Value map) {
     if (current_ == nullptr) {
         return;
     }
-    Annotation annotation{.word = call.word, .call = site(), .doubts = doubts()};
+    Annotation annotation{.word = call.word, .call = site(), .doubts = doubts(), .scope = pending_->scope};
     const auto* dict = map.plain().as<py::Dict>();
     if (map.isOpaque()) {
         annotation.rest = map;

@@ -174,13 +174,13 @@ private:
             }
             if (isOffsetWord(annotation.word) && annotation.entries.empty() && !annotation.rest &&
                 annotation.doubts.empty()) {
-                kernel_.sourcePlan.emptyMap = true;
+                kernel_.sourcePlan.mapUnsound = true;
                 addFinding(kernel_,
                            {.code = Code::EmptyMap,
                             .where = annotation.call->position(),
                             .message = Message("T.{} is given an empty map", annotation.word),
                             .cause = "The compiler needs at least one pin in it. Pin a buffer, or remove the call."},
-                           Finding::Holds::WhileMapEmpty);
+                           Finding::Holds::WhileMapUnsound);
             }
         }
     }

@@ -5,9 +5,9 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
+#include "planner_core/dialects/tilelang_ascend/reserved.h"
 #include "planner_core/placement/change.h"
 #include "planner_core/project/design.h"
-#include "planner_core/project/write_back.h"
 #include "tests/support/command.h"
 #include "tests/support/kernel_builder.h"
 #include "tests/support/npu_source.h"
@@ -25,6 +25,9 @@ std::string layoutOf(const Kernel& kernel) {
     std::vector<std::string> blocks;
     for (const Block& block : outcome.blocks) {
         const Storage& storage = kernel.storages[block.storage];
+        if (tilelang_ascend::isStaging(storage)) {
+            continue;
+        }
         blocks.push_back(fmt::format("{} {} {}{}+{}", storage.name, kernel.pools[storage.pool].name,
                                      block.dropped ? "unused"
                                      : block.exact ? ""
@@ -136,20 +139,6 @@ private slots:
         QCOMPARE(kernel->storages[0].needs, std::vector<std::string>{"rows"});
     }
 
-    void leavesUnpinnedBuffersToThePlanner() {
-        const NpuOptions planning{.planning = true};
-        QCOMPARE(layoutOf("a = ub(8)\nb = ub(8)\nT.annotate_address({a: 16})" + fills("ab"), planning),
-                 "a UB 32+32, b UB ~64+32; accepted");
-        QCOMPARE(layoutOf("a = ub(100, 256)\nb = ub(100, 256)" + fills("ab"), planning),
-                 "a UB ~0+102400, b UB ~102400+102400; undecided may-not-fit");
-        QCOMPARE(layoutOf("a = ub(200, 256)" + fills("a"), planning), "a UB ~0+204800; rejected over-capacity");
-        QCOMPARE(layoutOf("a = ub(16)\nT.annotate_address({a: 196576})" + fills("a"), planning),
-                 "a UB 196576+64; rejected over-capacity");
-        QCOMPARE(layoutOf("a = ub(192, 256)" + fills("a"), planning), "a UB ~0+196608; rejected over-capacity");
-        QCOMPARE(layoutOf("a = ub(96, 256)\nb = ub(96, 256)" + fills("aba"), planning),
-                 "a UB ~0+98304, b UB ~98304+98304; undecided may-not-fit");
-    }
-
     void sizesScratch() {
         QCOMPARE(scratchOf("T.reduce_max(a, m, dim=-1)"), "tmp_ub 8192");
         QCOMPARE(scratchOf("T.reduce_max(a[0:2, :], m, dim=-1)"), "tmp_ub 2048");
@@ -204,20 +193,6 @@ private slots:
         QCOMPARE(layoutOf(*written), "a L1 262144+8192, b L1 0+4096, c L0C 0+8192; accepted");
         QCOMPARE(written->sourcePlan.choices[1].offset, 0);
         QVERIFY(!written->sourcePlan.choices[2].offset);
-    }
-
-    void pinsAllOfAPoolWhereAPinIsInThePlannersWay() {
-        const std::string source = test::npuSource("a = ub(8)\nb = ub(8)" + fills("aba"), {.planning = true});
-        const auto program = openProgram(decodeSource("kernel.py", source));
-        const auto kernel = readKernel(*program, {});
-        const auto pinning = [&](StorageId id) {
-            return applyChanges(*kernel, kernel->sourcePlan, {{Change::Kind::Pin, id, 0}});
-        };
-        QVERIFY(solve(*kernel, pinning(0)).diagnostics.empty());
-        QCOMPARE(test::codesOf(solve(*kernel, pinning(1)), Severity::Doubt), "pin-in-the-way");
-        const PreparedWrite write = prepareWrite(*program, {}, *kernel, pinning(1), {});
-        QVERIFY(write.obstacles.empty());
-        QCOMPARE(layoutOf(*test::readNpuSource(write.after.bytes)), "a UB 32+32, b UB 0+32; accepted");
     }
 
     void statesADesignOfAnotherDialect() {

@@ -114,6 +114,15 @@ private slots:
         QVERIFY(contains(fixed(sourceOf(scope("c") + scope("d"))), "no one place knows all their buffers"));
     }
 
+    void noBlockIsWrittenIntoAPipeline() {
+        const std::string_view loop = "for k in T.Pipelined(4, num_stages=2):";
+        const std::string copy = "T.copy(G[0, 0], c)\n";
+        QVERIFY(judged(sourceOf(under(loop, inBlock(kMap) + "T.barrier_all()\n"))).ends_with("compiler-stops"));
+        QCOMPARE(judged(fixed(sourceOf(under(loop, std::string(kMap) + "T.barrier_all()\n")))), "8192 16384 accepted");
+        QVERIFY(contains(fixed(sourceOf(under(loop, "c = ub(8)\nT.annotate_address({c: 64})\n" + copy))),
+                         "the compiler crashes"));
+    }
+
     void aDragOrASearchKeepsTheOtherPins() {
         const OpenKernel open(decodeSource("kernel.py", sourceOf(kMap)));
         QCOMPARE(written(open, open.kernel->sourcePlan), sourceOf(kMap));

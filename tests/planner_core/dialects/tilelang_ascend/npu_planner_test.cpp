@@ -11,6 +11,7 @@
 #include "tests/support/files.h"
 #include "tests/support/npu_source.h"
 #include "tests/support/suite.h"
+#include "tests/support/written.h"
 
 using namespace tileplan;
 using test::contains;
@@ -134,6 +135,17 @@ private slots:
         QVERIFY(contains(firstProblemOf(*kernel), "The memory planner put c there"));
     }
 
+    void reuseWithinALoopIsSafeIfEachPassStartsAfresh() {
+        const auto judgementWith = [](std::string_view otherArm) {
+            const std::string places = placesOf(*planned(fmt::format(
+                "{}for k in T.serial(4):\n for i in T.serial(80):\n  if I[i] > 0:\n   T.copy(G[i, :], a[i, :])\n{}{}",
+                large("abc"), otherArm, uses("aBbCc", " "))));
+            return places.substr(places.find("c "));
+        };
+        QCOMPARE(judgementWith("  else:\n   T.copy(G[0, :], a[i, :])"), "c 0; accepted");
+        QCOMPARE(judgementWith(""), "c 0; undecided possible-overlap");
+    }
+
     void onlyWhatEveryOrderGivesIsExact() {
         QCOMPARE(placesOf(*planned(tie())), "a 0, b ~512, c 544, tmp_ub ~256; accepted");
         // If the scratch comes first, it lies where b is pinned.
@@ -164,6 +176,14 @@ private slots:
             const Fix fix = findFixes(*kernel, plan, solve(*kernel, plan)).at(0).at(0);
             QCOMPARE(solve(*kernel, applyChanges(*kernel, plan, fix.changes)).verdict, Verdict::Accepted);
         }
+    }
+
+    void aWritePinsTheRestWhereAPinMayBeInTheWay() {
+        const test::OpenKernel open(decodeSource(
+            "kernel.py", test::npuSource("a = ub(8)\nb = ub(8)\nT.tile.exp(a, b)" + uses("ab"), {.planning = true})));
+        const Plan plan = open.pinning("a", 0);
+        QCOMPARE(solve(*open.kernel, plan).verdict, Verdict::Undecided);
+        QCOMPARE(placesOf(*test::readNpuSource(open.prepare(plan).after.bytes)), "a 0, b 32; accepted");
     }
 
     void planFilesKeepTheLives() {

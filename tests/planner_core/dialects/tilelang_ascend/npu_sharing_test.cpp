@@ -135,7 +135,7 @@ private slots:
         QVERIFY(unplanned->policy->mayShare(*unplanned, 0, 1));
         const auto planned = readPair(body, 64, {.planning = true});
         QVERIFY(!planned->policy->mayShare(*planned, 0, 1));
-        QCOMPARE(problemsOf(*planned), "live-overlap 14 16 19");
+        QCOMPARE(problemsOf(*planned), "live-overlap 14 19 16 17");
         QCOMPARE(problemsOf(*readPair("Wa\nRa\nWb\nRb", 64, {.planning = true})), "");
     }
 
@@ -165,7 +165,7 @@ private slots:
                 "a = ub(100, 256)\nb = ub(99, 256)\nm = ub(8)\nT.tile.fill(m, 0)\n"
                 "T.copy(G[0, 0], a)\nT.copy(a, G[0, 0])\nT.copy(G[0, 0], b)\nT.copy(b, G[0, 0])\nT.copy(m, G[0, 0])",
                 {.planning = planning});
-            QVERIFY(solve(*kernel, kernel->sourcePlan).verdict != Verdict::Accepted);
+            QCOMPARE(solve(*kernel, kernel->sourcePlan).verdict, planning ? Verdict::Accepted : Verdict::Rejected);
             const Plan plan = applyChanges(*kernel, kernel->sourcePlan, fit(*kernel, kernel->sourcePlan).changes);
             QCOMPARE(solve(*kernel, plan).verdict, Verdict::Accepted);
         }
