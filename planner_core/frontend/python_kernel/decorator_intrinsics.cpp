@@ -97,8 +97,11 @@ PassConfigs passConfigsOf(py::Interpreter& in, const py::Arguments& args) {
     const auto* dict = given.as<py::Dict>();
     PassConfigs configs;
     addFlags(args.keyword("compile_flags").value_or(Value()), configs);
+    if (args.keyword("platform").value_or(Value()).asString() == "A5") {
+        configs.emplace(kPlatformA5, true);
+    }
     if (given.isOpaque() || (dict != nullptr && dict->doubt != nullptr)) {
-        configs["*"] = std::nullopt;
+        configs.emplace("*", std::nullopt);
         return configs;
     }
     for (const py::Dict::Entry& entry :

@@ -116,6 +116,8 @@ struct Annotation {
     std::optional<py::Value> rest;
     /// Of one that takes no map.
     std::vector<py::Value> values;
+    /// An index into Launch::scopes.
+    int scope = 0;
 };
 
 /// Code that could not be evaluated, and that might allocate, annotate or touch a buffer.
@@ -150,6 +152,8 @@ struct Domain {
 /// By names such as "TL_ENABLE_AUTO_SCHEDULE". Nothing for a value that is unknown; "*" if there may be others.
 /// Each flag for the device's compiler is there too, as it is spelled.
 using PassConfigs = std::map<std::string, std::optional<bool>, std::less<>>;
+/// Among them where `jit` or `compile` is given `platform="A5"`.
+inline constexpr std::string_view kPlatformA5 = "platform=A5";
 
 struct Launch {
     /// The kernel's own file.
