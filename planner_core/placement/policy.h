@@ -33,6 +33,8 @@ public:
     virtual Abilities abilities() const = 0;
     /// How the compiler places the pool's unpinned storages: one of the rules in repair/search, or the dialect's own.
     virtual const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const = 0;
+    /// Buffers that end above this may leave the verdict undecided.
+    virtual Bytes safeCapacity(const Kernel& kernel, PoolId pool) const { return kernel.pools[pool].capacity; }
     /// Whether a plan is only undecided, not rejected, when this storage passes the end of its pool.
     virtual bool mayOverflow(const Kernel& /*kernel*/, StorageId /*storage*/) const { return false; }
     /// Whether a plan can lift the budget that the scheduler has in this pool.

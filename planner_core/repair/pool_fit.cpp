@@ -89,8 +89,10 @@ private:
                 lenient.overlaps.insert(std::minmax(problem.storages[0], problem.storages[1]));
             }
         }
-        const bool overflows = std::ranges::any_of(
-            outcome_.pools[pool_].blocks, [&](int index) { return mayOverflow(outcome_.blocks[index].storage); });
+        const bool overflows =
+            kernel().policy->safeCapacity(kernel(), pool_) < kernel().pools[pool_].capacity ||
+            std::ranges::any_of(
+                outcome_.pools[pool_].blocks, [&](int index) { return mayOverflow(outcome_.blocks[index].storage); });
         std::vector<search::Leeway> all;
         const auto add = [&](const search::Leeway& leeway) {
             all.push_back(leeway);
@@ -114,7 +116,9 @@ private:
         if (problem.code == Code::PossibleOverlap) {
             return ids.size() != 2 || !leeway.overlaps.contains(std::minmax(ids[0], ids[1]));
         }
-        return !leeway.overflow || problem.code != Code::OverCapacity || !mayOverflow(ids.front());
+        const bool overflows =
+            problem.code == Code::MayNotFit || (problem.code == Code::OverCapacity && mayOverflow(ids.front()));
+        return !overflows || !leeway.overflow;
     }
 
     Searched searchLeastDoubtful() {

@@ -252,11 +252,12 @@ Units PoolProblem::volume(const Lane& lane) const {
 PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, const Leeway& leeway,
                     Effort& effort) {
     const Pool& memory = now.kernel.pools[pool];
+    const Bytes capacity = leeway.overflow ? memory.capacity : now.kernel.policy->safeCapacity(now.kernel, pool);
     PoolProblem model{.kernel = &now.kernel,
                       .alignment = memory.alignment,
-                      .capacity = memory.capacity / memory.alignment,
+                      .capacity = capacity / memory.alignment,
                       .rule = &now.kernel.policy->unpinnedRule(now.kernel, pool),
-                      .complete = memory.capacity % memory.alignment == 0};
+                      .complete = capacity % memory.alignment == 0};
     addItems(model, now, original, pool, leeway.overflow);
     if (model.size() <= kMaxSharingItems) {
         addSharing(model, now.kernel, effort);
