@@ -138,7 +138,11 @@ private:
         if (!formula) {
             return false;
         }
-        draft_.isUnsure = draft_.isUnsure || mayBeRearranged(*formula);
+        // The loads of a value that comes to a number are gone before the later passes look for them.
+        const auto isOther = [&](const Part* load) { return load->buffer != target.buffer; };
+        const bool losesLoads =
+            formula->kind == Formula::Kind::Constant && std::ranges::any_of(loadsIn(draft_, valueOf(store)), isOther);
+        draft_.isUnsure = draft_.isUnsure || losesLoads || mayBeRearranged(*formula);
         const Value all = draft_.in.binary(py::Op::Mult, nest_.rowCount(), nest_.columns->passes);
         const std::vector<Value> tile =
             isFlat(store) ? std::vector{all} : std::vector{nest_.rowCount(), nest_.columns->passes};

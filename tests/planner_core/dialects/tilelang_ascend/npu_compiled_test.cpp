@@ -38,7 +38,8 @@ std::string problemsOf(std::string_view body, const test::NpuOptions& options = 
     const auto kernel = test::readNpu(body, options);
     std::string text;
     for (const Diagnostic& problem : solve(*kernel, kernel->sourcePlan).diagnostics) {
-        text += fmt::format("{} on line {}: {}", entryOf(problem.code).name, problem.where.line, problem.message);
+        text +=
+            fmt::format("{} on line {}: {}", entryOf(problem.code).name, problem.where.line, problem.message.text());
     }
     return text;
 }
@@ -114,6 +115,16 @@ private slots:
         QCOMPARE(problemsOf(start + "x = T.alloc_L0A" + rest), "");
         QCOMPARE(problemsOf(start + "x = T.alloc_fragment" + rest),
                  "unknown-value on line 11: it is not known whether a is in UB or in L1");
+    }
+
+    void estimatesWhereLoadsCancelOut() {
+        const auto isExact = [](std::string_view value) {
+            const auto kernel =
+                test::readNpu(fmt::format("a = ub(64)\nb = ub(64)\nfor j in T.Parallel(64):\n a[j] = {}", value));
+            return solve(*kernel, kernel->sourcePlan).blocks.back().exact;
+        };
+        QVERIFY(isExact("b[j] - a[j]"));
+        QVERIFY(!isExact("b[j] - b[j]"));
     }
 
     void leavesOutWhatCannotRun() {
