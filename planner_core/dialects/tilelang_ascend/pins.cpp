@@ -46,6 +46,7 @@ public:
         pykernel::readOffsets(pinning, {&kPinningFunction, 1}, ids_, draft_.in, kernel_);
         std::ranges::for_each(pinning.annotations, [&](const Annotation& one) { noteEntries(one); });
         reportIgnored();
+        reportBlocksInPipelines();
         const auto recorded = launch_.recorder->finish(ids_);
         auto map =
             std::make_shared<annotations::AnnotationMap>(dynamic_cast<const annotations::AnnotationMap&>(*recorded));
@@ -152,6 +153,27 @@ private:
             problem.severity = Severity::Doubt;
             problem.cause +=
                 Message("It is not known whether the loop is there: {}.", pykernel::explainUnknown(doubts));
+        }
+    }
+
+    void reportBlocksInPipelines() {
+        for (const pykernel::Scope& block : launch_.scopes) {
+            const bool isEmpty = block.label == "T.block" && block.firstOperation == block.endOperation;
+            const pykernel::Scope* loop = isEmpty ? launch_.enclosing(block.parent, "T.Pipelined") : nullptr;
+            const auto stagesOf = [&] { return loop->arguments.get(2, "num_stages").value_or(py::Value()); };
+            while (loop != nullptr && stagesOf().asInt() < 1 && !stagesOf().isUnknown()) {
+                loop = launch_.enclosing(loop->parent, "T.Pipelined");
+            }
+            if (loop != nullptr) {
+                const bool sure = !stagesOf().isUnknown() && launch_.doubtsAround(block.parent).empty();
+                pykernel::addFinding(
+                    kernel_, {.code = Code::CompilerStops,
+                              .severity = sure ? Severity::Error : Severity::Doubt,
+                              .where = block.node->position(),
+                              .message = "the compiler crashes at a T.block with no operation in a pipelined loop",
+                              .cause = "Put the block, and the allocations that it pins, before the loop."});
+                return;
+            }
         }
     }
 

@@ -80,6 +80,7 @@ public:
                 pinsEnd_ = std::max(pinsEnd_, roundUp(*request.pin, kBlockBytes) + request.bytes);
             }
         }
+        allPinned_ = pins_.size() == requests.size();
         scan_.starts.resize(requests.size());
     }
 
@@ -90,6 +91,7 @@ public:
             while (end < count && requests_[end].first == requests_[first].first) {
                 ++end;
             }
+            forgetPins(requests_[first].first);
             for (ScanState& state : states) {
                 expire(state, first);
                 state.waiting.resize(end - first);
@@ -120,6 +122,16 @@ private:
     };
 
     ByteRange rangeOf(int request, Bytes offset) const { return {offset, offset + requests_[request].bytes}; }
+
+    /// Those that end by `now` are in no later buffer's way.
+    void forgetPins(int now) {
+        if (!allPinned_) {
+            const auto begun = std::ranges::partition_point(pins_, [&](int pin) { return requests_[pin].first > now; });
+            scan_.steps += pins_.end() - begun;
+            pins_.erase(std::remove_if(begun, pins_.end(), [&](int pin) { return requests_[pin].last <= now; }),
+                        pins_.end());
+        }
+    }
 
     /// Frees what ends before the request `next` starts.
     void expire(ScanState& state, int next) {
@@ -222,16 +234,16 @@ private:
     /// count, and the pin is taken as it is written.
     int pinMet(int index, Bytes offset) {
         const Request& request = requests_[index];
-        if (offset >= pinsEnd_) {
-            return -1;
+        for (auto pin = pins_.rbegin(); offset < pinsEnd_ && pin != pins_.rend(); ++pin, ++scan_.steps) {
+            const Request& other = requests_[*pin];
+            if (other.first >= request.last) {
+                break;
+            }
+            if (rangeOf(*pin, *other.pin).overlaps(rangeOf(index, offset))) {
+                return *pin;
+            }
         }
-        scan_.steps += std::ssize(pins_);
-        const auto found = std::ranges::find_if(pins_.rbegin(), pins_.rend(), [&](int pin) {
-            const Request& other = requests_[pin];
-            return request.first < other.last && other.first < request.last &&
-                   rangeOf(pin, *other.pin).overlaps(rangeOf(index, offset));
-        });
-        return found == pins_.rend() ? -1 : *found;
+        return -1;
     }
 
     /// Only the start of each freed block is tried. Last, a block that ends at the top grows to the limit.
@@ -262,7 +274,7 @@ private:
     /// Notes on whose bytes a request comes to lie. A pin over a live buffer stops the planner.
     std::optional<Stop> meet(const ScanState& state, int index, Bytes offset) {
         const Request& request = requests_[index];
-        if (pins_.size() == requests_.size()) {
+        if (allPinned_) {
             return std::nullopt;
         }
         scan_.steps += std::ssize(state.residents);
@@ -289,8 +301,9 @@ private:
     Bytes limit_;
     /// By request: the first step at which it, or any later one, is needed.
     std::vector<int> neededFrom_;
-    /// Falling.
+    /// The requests that are pins and have not ended, the last first.
     std::vector<int> pins_;
+    bool allPinned_ = false;
     Bytes pinsEnd_ = 0;
     std::vector<Placement> placements_;
     /// Every order has stopped.

@@ -253,7 +253,7 @@ private:
         const bool hasMap =
             std::ranges::count(context_.map.calls, task_.subject, &MapCall::subject) > 0 ||
             anchor.parent->any([&](const Node& node) { return subjectOf(node.calleeName()).has_value(); });
-        return context_.calls.ownBlock && !hasMap && anchor.parent->kind == Kind::With &&
+        return context_.calls.ownBlock && !hasMap && isLaunchBlock(*anchor.parent) &&
                startsLine(anchor.tree->text, blockOf(anchor).front()->begin) &&
                std::ranges::all_of(context_.map.bindings, isBeside);
     }

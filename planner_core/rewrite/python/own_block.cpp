@@ -17,15 +17,10 @@ namespace {
 using py::Node;
 using Kind = py::NodeKind;
 
-bool isLaunch(const Node& node) {
-    return node.kind == Kind::With &&
-           std::ranges::any_of(node.items, [](const Node* item) { return item->value->calleeName() == "Kernel"; });
-}
-
 /// The `with T.Kernel` around a node, or else its function.
 const Node& homeOf(const Node& node) {
     const Node* home = node.parent;
-    while (home->parent && home->kind != Kind::FunctionDef && !isLaunch(*home)) {
+    while (home->parent && home->kind != Kind::FunctionDef && !isLaunchBlock(*home)) {
         home = home->parent;
     }
     return *home;

@@ -33,6 +33,11 @@ bool isLoop(const Node& node) {
     return node.kind == Kind::For || node.kind == Kind::While;
 }
 
+bool isLaunchBlock(const Node& node) {
+    return node.kind == Kind::With &&
+           std::ranges::any_of(node.items, [](const Node* item) { return item->value->calleeName() == "Kernel"; });
+}
+
 bool isNamedBlock(const Node& node) {
     return node.kind == Kind::With && node.items.size() == 1 && node.items[0]->value->calleeName() == "block";
 }

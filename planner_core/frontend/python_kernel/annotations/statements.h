@@ -12,6 +12,8 @@
 namespace tileplan::annotations {
 
 bool isLoop(const py::Node& node);
+/// `with T.Kernel(…):`
+bool isLaunchBlock(const py::Node& node);
 /// `with T.block(…):`
 bool isNamedBlock(const py::Node& node);
 /// `pass` or `T.evaluate(0)`, directly within such a block.

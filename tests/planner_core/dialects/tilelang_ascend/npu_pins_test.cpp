@@ -114,6 +114,18 @@ private slots:
         QVERIFY(contains(fixed(sourceOf(scope("c") + scope("d"))), "no one place knows all their buffers"));
     }
 
+    void noBlockIsWrittenIntoAPipeline() {
+        const std::string_view loop = "for k in T.Pipelined(4, num_stages=2):";
+        const std::string copies = "T.copy(G[k, 0], c)\nT.copy(c, G[k, 0])\n";
+        const std::string before = "c = ub(8)\n";
+        QCOMPARE(judged(sourceOf(before + under(loop, copies))), "64 4160 accepted");
+        QCOMPARE(judged(sourceOf(before + under(loop, inBlock(kMap) + copies))), "8192 16384 compiler-stops");
+        QCOMPARE(fixed(sourceOf(before + under(loop, std::string(kMap) + copies))),
+                 sourceOf(before + inBlock(kMap) + under(loop, copies)));
+        QVERIFY(contains(fixed(sourceOf(under(loop, before + "T.annotate_address({c: 64})\n" + copies))),
+                         "the compiler crashes"));
+    }
+
     void aDragOrASearchKeepsTheOtherPins() {
         const OpenKernel open(decodeSource("kernel.py", sourceOf(kMap)));
         QCOMPARE(written(open, open.kernel->sourcePlan), sourceOf(kMap));
