@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -34,9 +35,18 @@ struct Choice {
 struct Plan {
     /// One for each of Kernel::storages.
     std::vector<Choice> choices;
-    /// The source has an offsets call with an empty map. Any pin or free clears this, and writing then leaves none.
-    bool emptyMap = false;
+    /// An offsets map of the source is wrong as a whole: it is empty, or it stands where the compiler drops it. Any pin
+    /// or free clears this, and writing then leaves no such map.
+    bool mapUnsound = false;
+    /// Indices into Kernel::pools, rising: those whose budget is lifted, as by `T.annotate_unlimit_memory`.
+    std::vector<int> unlimited;
 
+    bool isUnlimited(int pool) const { return std::ranges::count(unlimited, pool) > 0; }
+    void unlimit(int pool) {
+        if (!isUnlimited(pool)) {
+            unlimited.insert(std::ranges::upper_bound(unlimited, pool), pool);
+        }
+    }
     bool operator==(const Plan&) const = default;
 };
 

@@ -68,6 +68,10 @@ struct Ownership {
     int stages = 1;
     /// Owned: "the loop on line 30". Not owned: why, as in "line 31 reads it before it is written".
     Message reason;
+    /// Why the compiler refuses these owners, unless the count is a bare 1; and why it refuses two or more versions.
+    /// Each is a clause, or empty. If `owned` is not known, neither is whether they hold.
+    Message fault;
+    Message versionsFault;
 
     bool operator==(const Ownership&) const = default;
 };
@@ -113,6 +117,8 @@ struct MapEntries {
     SourcePos versionsWhere;
     /// The version mode that the source gives ("counter"); empty for none.
     std::string versionMode;
+    /// While Plan::mapUnsound holds, the compiler does not see its offset.
+    bool offsetIgnored = false;
 
     bool operator==(const MapEntries&) const = default;
 };
