@@ -142,7 +142,7 @@ private:
         return calls.contains(&statement) ||
                (holds && std::ranges::all_of(statement.body, serves) && std::ranges::all_of(statement.orElse, serves) &&
                 !std::ranges::all_of(statement.body, [](const Node* inner) { return isFiller(*inner); }) &&
-                !(statement.kind != Kind::With && statement.any(isNamedBlock)));
+                (statement.kind == Kind::With || !statement.any(isNamedBlock)));
     }
 
     void collect(const Node& parent, const std::set<const Node*>& calls) {

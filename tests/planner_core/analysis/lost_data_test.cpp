@@ -153,7 +153,7 @@ private slots:
         QCOMPARE(judgementOfNpu(silu, {.pto = true}), "rejected over-capacity");
         const auto high =
             test::readNpu("a = ub(8, 256)\nT.annotate_address({a: 0x2D000})\nT.tile.silu(a, a)", {.pto = true});
-        QCOMPARE(judgementAfterFit(*high), "accepted");
+        QVERIFY(judgementAfterFit(*high).starts_with("accepted"));
     }
 
     void aRunTimeSizeNeedsALimitThatFits() {

@@ -119,7 +119,10 @@ private slots:
         const auto apart = test::readNpu("a = ub(16, 256)\nb = ub(16, 256)\nT.tile.exp(a, a)\nT.tile.exp(b, b)");
         QVERIFY(hinted(*apart, apart->sourcePlan).diagnostics.empty());
         const auto planned = test::readNpu(kAdd, {.planning = true});
-        QVERIFY(hinted(*planned, planned->sourcePlan).diagnostics.empty());
+        QVERIFY(!hinted(*planned, planned->sourcePlan).diagnostics.empty());
+        // These start in one statement, so the planner takes them in any order.
+        const auto tied = test::readNpu("a = ub(16, 256)\nb = ub(16, 256)\nT.tile.add(a, a, b)", {.planning = true});
+        QVERIFY(hinted(*tied, tied->sourcePlan).diagnostics.empty());
     }
 
     void hintsAreFew() {

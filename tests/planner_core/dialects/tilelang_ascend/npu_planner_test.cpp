@@ -22,6 +22,7 @@ namespace {
 std::string placesOf(const Kernel& kernel) {
     const Outcome outcome = solve(kernel, kernel.sourcePlan);
     std::vector<std::string> blocks;
+    blocks.reserve(outcome.blocks.size());
     for (const Block& block : outcome.blocks) {
         blocks.push_back(
             fmt::format("{} {}{}", kernel.storages[block.storage].name, block.exact ? "" : "~", block.offset.value()));
