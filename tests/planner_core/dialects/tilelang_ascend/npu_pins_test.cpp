@@ -116,10 +116,13 @@ private slots:
 
     void noBlockIsWrittenIntoAPipeline() {
         const std::string_view loop = "for k in T.Pipelined(4, num_stages=2):";
-        const std::string copy = "T.copy(G[0, 0], c)\n";
-        QVERIFY(judged(sourceOf(under(loop, inBlock(kMap) + "T.barrier_all()\n"))).ends_with("compiler-stops"));
-        QCOMPARE(judged(fixed(sourceOf(under(loop, std::string(kMap) + "T.barrier_all()\n")))), "8192 16384 accepted");
-        QVERIFY(contains(fixed(sourceOf(under(loop, "c = ub(8)\nT.annotate_address({c: 64})\n" + copy))),
+        const std::string copies = "T.copy(G[k, 0], c)\nT.copy(c, G[k, 0])\n";
+        const std::string before = "c = ub(8)\n";
+        QCOMPARE(judged(sourceOf(before + under(loop, copies))), "64 4160 accepted");
+        QCOMPARE(judged(sourceOf(before + under(loop, inBlock(kMap) + copies))), "8192 16384 compiler-stops");
+        QCOMPARE(fixed(sourceOf(before + under(loop, std::string(kMap) + copies))),
+                 sourceOf(before + inBlock(kMap) + under(loop, copies)));
+        QVERIFY(contains(fixed(sourceOf(under(loop, before + "T.annotate_address({c: 64})\n" + copies))),
                          "the compiler crashes"));
     }
 
