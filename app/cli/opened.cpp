@@ -14,7 +14,8 @@ Opened::Opened(const std::filesystem::path& path, const Options& given)
       project(withOptions(stored, given)),
       program(openProjectProgram(project).program),
       sourceName((project.design ? path : project.source).string()),
-      options(given) {
+      options(given),
+      against(given.against ? std::make_shared<const CompilerOutput>(loadCompilerOutput(*given.against)) : nullptr) {
     if (!project.sourceCopy.empty()) {
         printNote(file, fmt::format("warning: {} Say which is meant with --source.", doubtOnSource(project)));
     }
@@ -28,6 +29,7 @@ CheckRequest Opened::checkRequest(CheckSteps steps) const {
             .storedValues = stored.request.defines,
             .edits = project.edits,
             .changes = [this](const Kernel& kernel) { return changesFor(kernel, options.flags); },
+            .against = against,
             .steps = steps};
 }
 
@@ -58,7 +60,15 @@ Checked Opened::run(CheckRequest request) const {
         requireCall(options, kernel);
         return changesFor(kernel, options.flags);
     };
-    Checked checked = check(std::move(request));
+    Checked checked = check(request);
+    if (const int call = callThatAgrees(request, checked); call != 0) {
+        request.read.call = call;
+        request.calls = checked.calls;
+        checked = check(std::move(request));
+    }
+    if (checked.comparison) {
+        requireCompared(*checked.comparison, *against);
+    }
     if (const std::vector<std::string> stale = staleEdits(*checked.kernel, project.edits); !stale.empty()) {
         printNote(file,
                   fmt::format("warning: the edits of {} are kept, but do not apply to this kernel", listed(stale)));
@@ -72,6 +82,7 @@ Checked Opened::recheck(const Checked& checked, Plan plan, CheckSteps steps) con
                   .calls = checked.calls,
                   .edits = project.edits,
                   .plan = std::move(plan),
+                  .against = against,
                   .steps = steps});
 }
 
@@ -81,7 +92,8 @@ Report Opened::reportOn(Checked checked) const {
             .plan = std::move(checked.plan),
             .outcome = std::move(checked.outcome),
             .fixes = std::move(checked.fixes),
-            .calls = std::move(checked.verdicts)};
+            .calls = std::move(checked.verdicts),
+            .comparison = std::move(checked.comparison)};
 }
 
 }  // namespace tileplan::app

@@ -33,6 +33,8 @@ struct Opened {
     /// The file that line numbers refer to.
     std::string sourceName;
     Options options;
+    /// Null without --against.
+    std::shared_ptr<const CompilerOutput> against;
 
 private:
     Checked run(CheckRequest request) const;

@@ -74,7 +74,7 @@ int runExport(const Command& command) {
     } else {
         deliverText(opened, report, command,
                     command.format == "plan" ? planText(opened, report, command)
-                                             : formatMarkdown(*report.kernel, report.outcome));
+                                             : formatMarkdown(*report.kernel, report.outcome, report.comparison.get()));
     }
     return exitCodeOf(report.verdict());
 }

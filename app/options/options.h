@@ -31,6 +31,8 @@ struct Options {
     std::filesystem::path source;
     /// --call: its number, or 0 for `all`.
     std::optional<int> call;
+    /// --against: the compiler's output, or "-" for the standard input.
+    std::optional<std::filesystem::path> against;
     /// In the order given.
     std::vector<BufferFlag> flags;
 };

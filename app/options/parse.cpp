@@ -20,6 +20,8 @@ namespace tileplan::app {
 namespace {
 
 constexpr const char* kExitCodes = "Exit codes: 0 accepted, 1 rejected, 2 unreadable input, 3 undecided.";
+constexpr const char* kAgainstHelp =
+    "Compare with the compiler's generated source, allocator log or error message; - is the standard input";
 
 /// Which side of NAME=VALUE may itself hold a `=`: a parameter's value, or a buffer's name such as `tiles['k=0']`.
 enum class Free { Name, Value };
@@ -129,6 +131,12 @@ void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
         [&flags](const CLI::Option&, const std::string& name) { flags.push_back({Change::Kind::Lock, name, 1}); });
 }
 
+void addAgainst(CLI::App& app, Options& options, const char* help) {
+    app.add_option_function<std::string>(
+           "--against", [&options](const std::string& text) { options.against = text; }, help)
+        ->type_name("OUTPUT");
+}
+
 /// Of those that can be exported to, each with a comma after it.
 std::string dialectNames() {
     std::string names;
@@ -207,11 +215,13 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
     CLI::App& check =
         addVerb("check", Command::Verb::Check, "Show the layout, the verdict, and every problem with its fixes");
     check.add_flag("--all", command.all, "Check every kernel of every file, and skip files that have none");
+    addAgainst(check, command.options, kAgainstHelp);
     addHints(check);
 
     CLI::App& exporter = addVerb("export", Command::Verb::Export, "Print the annotations, or write them to the source");
     exporter.add_option("--format", command.format, dialectNames() + "plan or markdown; by default the file's own")
         ->type_name("FORMAT");
+    addAgainst(exporter, command.options, "With --format markdown: compare with the compiler's output, as check does");
     addWriteOptions(exporter, repeatables, command);
     exporter.add_flag("--force", command.force, "Export a rejected plan too");
     CLI::Option* output =
@@ -250,6 +260,12 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         if (command.all && command.options.call.value_or(0) != 0) {
             throw InputError("--call N is for one kernel, so it does not go with --all");
         }
+        if (command.options.against && command.all) {
+            throw InputError("--against is for one kernel, so it does not go with --all");
+        }
+        if (command.options.against && command.verb == Command::Verb::Export && command.format != "markdown") {
+            throw InputError("export takes --against only with --format markdown");
+        }
         if (std::isnan(command.timeLimitSeconds)) {
             throw InputError("--time-limit takes a number of seconds");
         }
@@ -270,6 +286,7 @@ std::variant<EditorCommand, int> parseEditorCommand(int argc, const char* const*
     CLI::App app("An editor for the on-chip memory of Ascend NPU kernels.", "tileplan-editor");
     addPath(app, "FILE", command.file, "A kernel's source, or a .tileplan; by default an example")->type_name("");
     addPlanOptions(app, repeatables, command.options);
+    addAgainst(app, command.options, kAgainstHelp);
     addPath(app, "--screenshot", command.screenshot, "Save a picture of the window, and exit")->type_name("OUT.png");
     addPath(app, "--export-image", command.exportImage, "Save the rulers as .png or .svg, and exit")->type_name("OUT");
     const std::optional<int> exit = parse(app, argc, argv, [&] { repeatables.run(app); });

@@ -6,6 +6,7 @@
 #include "planner_core/hardware/scale_memory.h"
 #include "planner_core/placement/occupancy.h"
 #include "planner_core/placement/policy.h"
+#include "planner_core/project/comparison_wording.h"
 
 namespace tileplan {
 
@@ -66,6 +67,21 @@ std::vector<BufferRow> bufferRows(const Kernel& kernel, const Outcome& outcome, 
                         .size = block.bytes ? formatSize(*block.bytes) : "?",
                         .range = rangeOf(block, outcome.pools[pool]),
                         .notes = notesOf(kernel, block)});
+    }
+    return rows;
+}
+
+std::vector<std::vector<std::string>> differenceRows(const Kernel& kernel, const Comparison& comparison) {
+    std::vector<std::vector<std::string>> rows;
+    for (const bool isEstimate : {false, true}) {
+        for (const Difference& one : isEstimate ? comparison.estimates : comparison.differences) {
+            rows.push_back({one.pool == kNoPool ? "-" : kernel.pools[one.pool].name, one.name.empty() ? "-" : one.name,
+                            std::string(fieldName(one.field)), formatValue(one.field, one.ours),
+                            formatValue(one.field, one.theirs), isEstimate ? "estimate" : "differs"});
+        }
+    }
+    if (!rows.empty()) {
+        rows.insert(rows.begin(), {"pool", "buffer", "field", "tileplan", "compiler", ""});
     }
     return rows;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "planner_core/project/calls.h"
+#include "planner_core/project/comparison.h"
 
 // What the text report and the Markdown table have in common.
 namespace tileplan {
@@ -24,6 +25,8 @@ struct BufferRow {
 
 /// The pool's blocks by rising address; those without one come last.
 std::vector<BufferRow> bufferRows(const Kernel& kernel, const Outcome& outcome, PoolId pool);
+/// A heading, and a row for each difference and each estimate that the compiler has otherwise. Empty if there is none.
+std::vector<std::vector<std::string>> differenceRows(const Kernel& kernel, const Comparison& comparison);
 /// "180.25 KiB of 216 KiB; no pins: …"
 std::string summarisePool(const Kernel& kernel, const Outcome& outcome, PoolId pool);
 /// "rejected: 2 errors, 1 warning"

@@ -3,6 +3,7 @@
 #include "planner_core/formats/json.h"
 #include "planner_core/frontend/python/interpreter.h"
 #include "planner_core/hardware/scale_memory.h"
+#include "planner_core/project/comparison_wording.h"
 #include "planner_core/project/missing_values.h"
 
 namespace tileplan {
@@ -152,6 +153,47 @@ Json fitOf(const Kernel& kernel, const FitResult& fit) {
             {"reductions", fixesOf(kernel, fit.reductions)}};
 }
 
+Json differencesOf(const Kernel& kernel, const std::vector<Difference>& differences) {
+    const auto plain = [](const Difference::Value& value) {
+        return std::visit(
+            []<typename Held>(const Held& held) {
+                if constexpr (std::is_same_v<Held, std::monostate>) {
+                    return Json();
+                } else {
+                    return Json(held);
+                }
+            },
+            value);
+    };
+    Json list = Json::array();
+    for (const Difference& one : differences) {
+        list.push_back({{"name", one.name},
+                        {"field", fieldName(one.field)},
+                        {"ours", plain(one.ours)},
+                        {"theirs", plain(one.theirs)},
+                        {"pool", one.pool == kNoPool ? Json() : Json(kernel.pools[one.pool].name)}});
+    }
+    return list;
+}
+
+Json againstOf(const Kernel& kernel, const Comparison& comparison) {
+    Json against = {{"agrees", comparison.agrees()},
+                    {"differences", differencesOf(kernel, comparison.differences)},
+                    {"estimates", differencesOf(kernel, comparison.estimates)},
+                    {"kind", outputKindName(comparison.kind)},
+                    {"line", comparison.line},
+                    {"compared", comparison.compared},
+                    {"summary", summariseComparison(comparison).text()}};
+    if (comparison.kind == OutputKind::Error) {
+        against["code"] = comparison.fault ? Json(entryOf(comparison.fault->code).name) : Json();
+        against["buffers"] = Json::array();
+        for (const StorageId id : comparison.named) {
+            against["buffers"].push_back(kernel.storages[id].name);
+        }
+    }
+    return against;
+}
+
 Json reportOf(const Report& report) {
     const Kernel& kernel = *report.kernel;
     Json root = {{"format", kReportFormat},
@@ -179,6 +221,9 @@ Json reportOf(const Report& report) {
     }
     root["buffers"] = std::move(buffers);
     root["diagnostics"] = diagnosticsOf(report);
+    if (report.comparison) {
+        root["against"] = againstOf(kernel, *report.comparison);
+    }
     if (report.fit) {
         root["fit"] = fitOf(kernel, *report.fit);
     }

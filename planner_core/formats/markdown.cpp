@@ -1,6 +1,8 @@
 #include "planner_core/formats/markdown.h"
 
+#include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -8,6 +10,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/formats/buffer_rows.h"
 #include "planner_core/formats/report.h"
+#include "planner_core/project/comparison_wording.h"
 
 namespace tileplan {
 
@@ -38,9 +41,20 @@ std::string escaped(std::string_view raw) {
     return safe;
 }
 
+std::string comparisonSection(const Kernel& kernel, const Comparison& comparison) {
+    std::string text =
+        fmt::format("\n### Against the compiler\n\n{}\n", escaped(summariseComparison(comparison).text()));
+    for (bool isHeading = true; std::vector<std::string> row : differenceRows(kernel, comparison)) {
+        std::ranges::transform(row, row.begin(), escaped);
+        const std::string line = "| " + join(row, " | ") + " |\n";
+        text += std::exchange(isHeading, false) ? "\n" + line + "|---|---|---|--:|--:|---|\n" : line;
+    }
+    return text;
+}
+
 }  // namespace
 
-std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome) {
+std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome, const Comparison* comparison) {
     std::string text = fmt::format("## {} on {}\n\n**{}**\n", escaped(kernel.name), escaped(kernel.target),
                                    summariseVerdict(outcome.verdict, outcome));
     if (const std::string parameters = summariseParameters(kernel); !parameters.empty()) {
@@ -60,6 +74,9 @@ std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome) {
             text += fmt::format("| {} | {} | {} | {} | {} | {} |\n", escaped(row.name), escaped(row.shape),
                                 row.versions, row.size, escaped(row.range), escaped(row.notes));
         }
+    }
+    if (comparison != nullptr) {
+        text += comparisonSection(kernel, *comparison);
     }
     if (!outcome.diagnostics.empty()) {
         text += "\n### Problems\n\n";

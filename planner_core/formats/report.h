@@ -7,6 +7,7 @@
 
 #include "planner_core/dialects/dialect.h"
 #include "planner_core/project/calls.h"
+#include "planner_core/project/comparison.h"
 #include "planner_core/repair/fit.h"
 
 namespace tileplan {
@@ -24,6 +25,8 @@ struct Report {
     std::optional<FitResult> fit;
     /// The file's own calls that were judged. The report is on kernel->call.
     std::vector<CallVerdict> calls;
+    /// With the compiler's output; null if none was given.
+    std::shared_ptr<const Comparison> comparison;
     /// The words of the command that gives this report; may be empty.
     std::vector<std::string> command;
 

@@ -6,6 +6,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/formats/buffer_rows.h"
 #include "planner_core/formats/text_table.h"
+#include "planner_core/project/comparison_wording.h"
 #include "planner_core/project/missing_values.h"
 
 namespace tileplan {
@@ -174,6 +175,10 @@ std::string textReport(const Report& report) {
         if (!report.outcome.pools[pool].blocks.empty()) {
             text += poolText(report, pool) + "\n";
         }
+    }
+    if (report.comparison) {
+        text += printable(summariseComparison(*report.comparison).text()) + "\n" +
+                formatTable(differenceRows(kernel, *report.comparison), "lllrr", "  ") + "\n";
     }
     if (!report.outcome.diagnostics.empty()) {
         text += textProblems(report) + "\n";

@@ -7,6 +7,7 @@
 
 #include "planner_core/analysis/bank_hints.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/project/comparison_wording.h"
 #include "planner_core/project/missing_values.h"
 #include "planner_core/project/project.h"
 
@@ -83,6 +84,14 @@ std::size_t worstOf(const ReadCalls& calls, const std::vector<Trial>& trials, in
     return worst;
 }
 
+/// A problem that has no fixes.
+void addTo(Checked& checked, Diagnostic problem) {
+    const auto index = static_cast<std::ptrdiff_t>(addProblem(checked.outcome, std::move(problem)));
+    if (!checked.fixes.empty()) {
+        checked.fixes.emplace(checked.fixes.begin() + index);
+    }
+}
+
 /// Adds the verdict of each call, and a problem for the worst if that is not the one shown. `trials` are empty unless
 /// they are made already.
 void judgeCalls(Checked& checked, std::vector<Trial> trials, const Edits& given, const std::stop_token& stop) {
@@ -100,28 +109,22 @@ void judgeCalls(Checked& checked, std::vector<Trial> trials, const Edits& given,
                                           : Trial{});
         }
     }
-    const auto add = [&](Diagnostic problem) {
-        const auto index = static_cast<std::ptrdiff_t>(addProblem(checked.outcome, std::move(problem)));
-        if (!checked.fixes.empty()) {
-            checked.fixes.emplace(checked.fixes.begin() + index);
-        }
-    };
     bool namesUnread = calls.areAside;
     for (std::size_t index = 0; index < trials.size(); ++index) {
         checked.verdicts.push_back({calls.all[index].call, trials[index].verdict});
         if (!calls.all[index].kernel && !std::exchange(namesUnread, true)) {
-            add(problemOfCall(calls, calls.all[index], nullptr));
+            addTo(checked, problemOfCall(calls, calls.all[index], nullptr));
         }
     }
     if (!trials.empty()) {
         const std::size_t worst = worstOf(calls, trials, 0);
         const auto& [plan, verdict, first, demand] = trials[worst];
         if (first && graver(own, verdict) != own && (!calls.areAside || verdict == Verdict::Rejected)) {
-            add(problemOfCall(calls, calls.all[worst], &*first));
+            addTo(checked, problemOfCall(calls, calls.all[worst], &*first));
         }
     }
     if (calls.cut) {
-        add(*calls.cut);
+        addTo(checked, *calls.cut);
     }
 }
 
@@ -178,10 +181,33 @@ Checked check(CheckRequest request, const std::stop_token& stop) {
         checked.fixes = findFixes(kernel, checked.plan, checked.outcome, stop);
     }
     gatherMissingValues(kernel, checked.outcome, checked.fixes);
+    if (request.against) {
+        checked.comparison = std::make_shared<const Comparison>(compareWith(kernel, checked.outcome, *request.against));
+        for (Diagnostic& problem : problemsOf(kernel, *checked.comparison)) {
+            addTo(checked, std::move(problem));
+        }
+    }
     if (checked.calls) {
         judgeCalls(checked, std::move(trials), request.edits, stop);
     }
     return checked;
+}
+
+int callThatAgrees(const CheckRequest& request, const Checked& checked, const std::stop_token& stop) {
+    if (!checked.comparison || checked.comparison->agrees() || !checked.calls || checked.calls->areAside) {
+        return 0;
+    }
+    const Edits edits = editsFor(*checked.kernel, request.edits, checked.plan);
+    for (const ReadCall& one : checked.calls->all) {
+        if (stop.stop_requested()) {
+            throw Cancelled();
+        }
+        if (one.kernel && one.call.number != checked.kernel->call.number &&
+            check({.kernel = one.kernel, .edits = edits, .against = request.against}).comparison->agrees()) {
+            return one.call.number;
+        }
+    }
+    return 0;
 }
 
 }  // namespace tileplan

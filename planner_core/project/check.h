@@ -7,6 +7,7 @@
 
 #include "planner_core/kernel/program.h"
 #include "planner_core/placement/edits.h"
+#include "planner_core/project/against.h"
 #include "planner_core/project/calls.h"
 #include "planner_core/repair/fixes.h"
 
@@ -44,6 +45,9 @@ struct CheckRequest {
     /// Optional: gives changes to make last, once the kernel is known.
     std::function<std::vector<Change>(const Kernel&)> changes;
 
+    /// Optional: the compiler's output. A difference from it is a doubt.
+    std::shared_ptr<const CompilerOutput> against;
+
     CheckSteps steps;
 };
 
@@ -56,11 +60,17 @@ struct Checked {
     /// With CheckSteps::calls: all of them, and how each fares under this plan.
     std::shared_ptr<const ReadCalls> calls;
     std::vector<CallVerdict> verdicts;
+    /// Null without CheckRequest::against.
+    std::shared_ptr<const Comparison> comparison;
 };
 
 /// The whole check, for the command line, the editor, the sweep and the write's proof: read at each of the file's
-/// own calls, choose the worst, stale values, plan, solve, hints, fixes. Safe on any thread. Throws InputError or
-/// Cancelled.
+/// own calls, choose the worst, stale values, plan, solve, hints, fixes, comparison. Safe on any thread. Throws
+/// InputError or Cancelled.
 Checked check(CheckRequest request, const std::stop_token& stop = {});
+
+/// The output may be from any of the file's own calls. If it does not agree with the call of `checked`, which is the
+/// result of `request`: the number of another call that it agrees with. Otherwise 0.
+int callThatAgrees(const CheckRequest& request, const Checked& checked, const std::stop_token& stop = {});
 
 }  // namespace tileplan
