@@ -94,9 +94,8 @@ int runFit(const Command& command) {
     Report report = opened.reportOn(fitted);
     report.fit = result;
 
-    const bool found = result.status == FitResult::Status::Least || result.status == FitResult::Status::Unproven;
     if (command.diff || command.write) {
-        if (!found || isRejectedItself(fitted)) {
+        if (!FitResult::hasPlan(result.status) || isRejectedItself(fitted)) {
             printNote(report.file, "no accepted plan was found, so the source stays as it is");
         } else if (const std::optional<Checked> written = deliverChange(opened, report, command);
                    written && written->kernel->storages.size() == kernel.storages.size()) {

@@ -10,6 +10,7 @@
 #include "app/options/options.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/plan_file.h"
+#include "planner_core/project/against.h"
 #include "ui/base/strings.h"
 #include "ui/document/data_folder.h"
 #include "ui/ruler/ruler_export.h"
@@ -71,14 +72,15 @@ void saveScreenshot(ui::MainWindow& window, const std::filesystem::path& path) {
 }
 
 int takePictures(const ui::Session& session, const EditorCommand& command) {
-    QObject::connect(&session.document, &ui::Document::openFailed,
-                     [](const QString& message) { complain(message.toStdString()); });
+    for (const auto failed : {&ui::Document::openFailed, &ui::Document::compareFailed}) {
+        QObject::connect(&session.document, failed, [](const QString& message) { complain(message.toStdString()); });
+    }
     std::optional<ui::MainWindow> window;
     if (!command.screenshot.empty()) {
         window.emplace(session);
     }
     waitWhile([&] { return session.document.isBusy(); });
-    if (!session.document.isOpen()) {
+    if (!session.document.isOpen() || (command.options.against && !session.document.comparison())) {
         return kExitUnreadable;
     }
     if (const std::string& skippedError = session.document.reading()->skippedError; !skippedError.empty()) {
@@ -120,6 +122,12 @@ int run(const EditorCommand& command, char** argv) {
     // The file is read while the window is built.
     ui::Document document;
     document.open(openingFor(command));
+    if (const std::optional<std::filesystem::path>& output = command.options.against) {
+        QObject::connect(
+            &document, &ui::Document::opened, &document,
+            [&] { document.compareWith([path = *output] { return loadCompilerOutput(path); }); },
+            Qt::SingleShotConnection);
+    }
     ui::Selection selection(document, nullptr);
     ui::Preferences preferences(pictures ? ui::Preferences::Keeping::Transient : ui::Preferences::Keeping::Stored);
     fonts.join();

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <utf8cpp/utf8.h>
 
+#include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/source/platform.h"
 
@@ -45,7 +46,7 @@ CompilerOutput partsOf(std::string bytes) {
         std::vector<KernelOutput> parts = dialect->readOutput(text);
         if (parts.size() > kMaxOutputParts) {
             throw InputError(fmt::format("this holds more than {} layouts and errors; give the part for one kernel",
-                                         kMaxOutputParts));
+                                         formatGrouped(kMaxOutputParts)));
         }
         if (!parts.empty()) {
             output.parts.emplace(dialect->name(), std::move(parts));

@@ -85,8 +85,10 @@ std::shared_ptr<const ReadCalls> readCalls(const Program& program, const ReadReq
 
 Diagnostic problemOfCall(const ReadCalls& calls, const ReadCall& other, const Diagnostic* first) {
     const OwnCall& call = other.call;
-    Diagnostic problem{
-        .code = Code::UndecidedCall, .pool = first != nullptr ? first->pool : kNoPool, .where = {.line = call.line}};
+    Diagnostic problem{.code = Code::UndecidedCall,
+                       .pool = first != nullptr ? first->pool : kNoPool,
+                       .where = {.line = call.line},
+                       .call = call.number};
     const Message subject =
         call.values.empty() ? Message("call {}", call.number) : Message("call {} ({})", call.number, call.values);
     if (first == nullptr) {

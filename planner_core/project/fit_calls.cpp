@@ -27,17 +27,13 @@ Kernel withLargestSizes(Kernel kernel, const ReadCalls& calls) {
     return kernel;
 }
 
-bool hasPlan(const FitResult& result) {
-    return result.status == FitResult::Status::Least || result.status == FitResult::Status::Unproven;
-}
-
 }  // namespace
 
 FitResult fitAllCalls(const std::shared_ptr<const Kernel>& kernel, const Plan& plan, const Edits& edits,
                       const std::shared_ptr<const ReadCalls>& calls, const FitOptions& options,
                       const std::stop_token& stop) {
     FitResult own = fit(*kernel, plan, options, stop);
-    if (!calls || calls->areAside || calls->all.size() < 2 || !hasPlan(own)) {
+    if (!calls || calls->areAside || calls->all.size() < 2 || !FitResult::hasPlan(own.status)) {
         return own;
     }
     const auto verdictWith = [&](const FitResult& result) {
@@ -51,7 +47,7 @@ FitResult fitAllCalls(const std::shared_ptr<const Kernel>& kernel, const Plan& p
         return own;
     }
     FitResult shared = fit(withLargestSizes(*kernel, *calls), plan, options, stop);
-    if (hasPlan(shared) && graver(verdictWith(shared), first) != verdictWith(shared)) {
+    if (FitResult::hasPlan(shared.status) && graver(verdictWith(shared), first) != verdictWith(shared)) {
         shared.reasons.emplace_back("It leaves each buffer the room that its largest call needs.");
         return shared;
     }

@@ -1,6 +1,6 @@
 #compdef tileplan tileplan-editor
 
-local -a common writing
+local -a common writing against
 common=(
     '--help[show the options]'
     '--kernel[the kernel, if the file has several]:name:'
@@ -18,6 +18,7 @@ common=(
     '*--versions[declare a version count]:NAME=N:'
     '*--keep[lock a buffer]:name:'
 )
+against=('--against[compare with the output of the compiler]:file:_files')
 writing=(
     '(--write)--diff[print the change to the source]'
     '(--diff)--write[make the change in the source]'
@@ -25,7 +26,7 @@ writing=(
 )
 
 if [[ $service == tileplan-editor ]]; then
-    _arguments $common '--screenshot[save the window]:file:_files' '--export-image[save the rulers]:file:_files'
+    _arguments $common $against '--screenshot[save the window]:file:_files' '--export-image[save the rulers]:file:_files'
 elif ((CURRENT == 2)); then
     compadd -- list check export fit sweep explain --help --version
 else
@@ -33,9 +34,9 @@ else
     ((CURRENT--))
     case $words[1] in
     list) _arguments $common --json ;;
-    check) _arguments $common --json --all --no-hints ;;
+    check) _arguments $common $against --json --all --no-hints ;;
     export)
-        _arguments $common $writing --force '-o:file:_files' --overwrite \
+        _arguments $common $writing $against --force '-o:file:_files' --overwrite \
             '--format:format:(tilelang tilelang-ascend ascend-c plan markdown)'
         ;;
     fit) _arguments $common $writing --json --no-hints '--pool:pool:' '--time-limit:seconds:' ;;

@@ -9,8 +9,8 @@
 #include "ui/document/history.h"
 #include "ui/document/job.h"
 
-// Editing. Undo is in document_undo.cpp, the source on disk in document_files.cpp, and the plan file in
-// document_plan_file.cpp.
+// Editing. Undo is in document_undo.cpp, the source on disk in document_files.cpp, the plan file in
+// document_plan_file.cpp, and the compiler's output in document_against.cpp.
 namespace tileplan::ui {
 
 Document::Document(QObject* parent)
@@ -22,7 +22,8 @@ Document::Document(QObject* parent)
       reloader_(new Job(this)),
       planReloader_(new Job(this)),
       undoReader_(new Job(this)),
-      lateFinder_(new Job(this)) {}
+      lateFinder_(new Job(this)),
+      comparer_(new Job(this)) {}
 
 Document::~Document() = default;
 
@@ -205,7 +206,7 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
     revision_->sourceEntries = sourceEntries_;
     reading_ = std::move(reading);
     edits_ = revision_->edits.whole();
-    takeChecked(check({.kernel = reading_->kernel, .edits = edits_}),
+    takeChecked(check({.kernel = reading_->kernel, .edits = edits_, .against = doubtedAgainst()}),
                 anotherKernel ? reading_->lateProblems : lateProblemsOf(*outcome_));
     if (anotherKernel) {
         watcher_->watch(filesRead());
@@ -216,16 +217,23 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
 }
 
 void Document::setPlan(Plan plan) {
-    takeChecked(check({.kernel = reading_->kernel, .plan = std::move(plan)}), lateProblemsOf(*outcome_));
+    takeChecked(check({.kernel = reading_->kernel, .plan = std::move(plan), .against = doubtedAgainst()}),
+                lateProblemsOf(*outcome_));
     emit planChanged();
 }
 
 CheckRequest Document::checkRequest(CheckSteps steps) const {
     steps.calls = reading_->calls != nullptr;
-    return {.kernel = reading_->kernel, .calls = reading_->calls, .edits = edits_, .plan = plan_, .steps = steps};
+    return {.kernel = reading_->kernel,
+            .calls = reading_->calls,
+            .edits = edits_,
+            .plan = plan_,
+            .against = doubtedAgainst(),
+            .steps = steps};
 }
 
 void Document::takeChecked(Checked checked, const std::vector<Diagnostic>& late) {
+    takeComparison(checked);
     // Most edits leave these as they are, so they stay in sight. Otherwise the rulers would jump twice.
     Outcome& outcome = checked.outcome;
     const auto isPlaced = [&](StorageId id) { return outcome.blockOf(id)->range().has_value(); };

@@ -17,6 +17,8 @@ namespace tileplan {
 struct Checked;
 struct CheckRequest;
 struct CheckSteps;
+struct Comparison;
+struct CompilerOutput;
 struct PreparedWrite;
 }  // namespace tileplan
 
@@ -133,6 +135,16 @@ public:
     /// Takes the project's design, request and edits at once, as one undo step. Returns why not; empty if it did.
     QString reviseDesign(const Project& project, const QString& title);
 
+    /// Compares every plan from now on with the compiler's output, at the call that it is for. `read` runs in the
+    /// background, and may throw InputError. Ends in compared() or compareFailed().
+    void compareWith(std::function<CompilerOutput()> read);
+    void stopComparing();
+    /// Null while there is no output.
+    const std::shared_ptr<const Comparison>& comparison() const { return comparison_; }
+    std::shared_ptr<const Comparison> comparisonFor(const Outcome& outcome) const;
+    /// The output is an error that an earlier plan had too, and this one has not. That is no doubt: it was fixed.
+    bool isErrorOutdated() const;
+
     void beginDrag();
     /// `changes` apply to the plan as it was at beginDrag().
     void dragTo(const std::vector<Change>& changes);
@@ -146,6 +158,8 @@ signals:
     /// After openFailed(), if naming a dialect may help.
     void foundForeign(const Opening& opening);
     void requestFailed(const QString& message);
+    void compared();
+    void compareFailed(const QString& message);
     void refused(const QString& reason);
     /// Storage ids change their meaning between these two. planChanged() follows.
     void kernelAboutToChange();
@@ -175,6 +189,9 @@ private:
     void setPlan(Plan plan);
     /// Shows `late` until those of this plan are found.
     void takeChecked(Checked checked, const std::vector<Diagnostic>& late);
+    void takeComparison(const Checked& checked);
+    /// The output, where a difference from it is a doubt.
+    std::shared_ptr<const CompilerOutput> doubtedAgainst() const { return isErrorExplained_ ? nullptr : against_; }
     void takeLateProblems(const Checked& checked);
 
     void push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work);
@@ -233,6 +250,10 @@ private:
     std::shared_ptr<const Outcome> outcome_;
     std::vector<CallVerdict> verdicts_;
     std::optional<Plan> dragStart_;
+    std::shared_ptr<const CompilerOutput> against_;
+    std::shared_ptr<const Comparison> comparison_;
+    /// The output is an error, and some plan has had its fault.
+    bool isErrorExplained_ = false;
 
     /// While nothing is open: what could not be opened.
     std::optional<Opening> failed_;
@@ -248,6 +269,7 @@ private:
     Job* planReloader_;
     Job* undoReader_;
     Job* lateFinder_;
+    Job* comparer_;
 };
 
 }  // namespace tileplan::ui

@@ -58,9 +58,10 @@ void Document::chooseSource(const std::filesystem::path& path) {
 }
 
 void Document::adopt(const Project& project, Reading reading, bool unsaved) {
-    for (Job* job : {reader_, reloader_, planReloader_}) {
+    for (Job* job : {reader_, reloader_, planReloader_, comparer_}) {
         job->cancel();
     }
+    against_.reset();
     endWaiting();
     reloadError_.clear();
     written_.reset();

@@ -30,7 +30,7 @@ void Selection::select(std::vector<StorageId> storages) {
     }
 }
 
-void Selection::selectProblem(int index) {
+void Selection::selectProblem(int index, std::vector<StorageId> storages) {
     if (index < 0 || index >= std::ssize(document_.outcome().diagnostics)) {
         return;
     }
@@ -39,7 +39,7 @@ void Selection::selectProblem(int index) {
     if (diagnostic_.pool != kNoPool) {
         pool_ = diagnostic_.pool;
     }
-    take(diagnostic_.storages);
+    take(storages.empty() ? diagnostic_.storages : std::move(storages));
     emit problemSelected(index);
 }
 
@@ -51,6 +51,7 @@ void Selection::selectPool(PoolId pool) {
 void Selection::showPreview(Preview kind, const std::vector<Change>& changes) {
     RulerPreview preview{.plan = applyChanges(document_.kernel(), document_.plan(), changes), .arrows = true};
     preview.outcome = solve(document_.kernel(), preview.plan);
+    preview.comparison = document_.comparisonFor(preview.outcome);
     (kind == Preview::Glance ? glance_ : proposal_) = std::move(preview);
     emit previewChanged();
 }

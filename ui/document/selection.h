@@ -32,8 +32,8 @@ public:
     PoolId pool() const { return pool_; }
 
     void select(std::vector<StorageId> storages);
-    /// Also selects its buffers and its line.
-    void selectProblem(int index);
+    /// Also selects its line, and its buffers unless `storages` names others.
+    void selectProblem(int index, std::vector<StorageId> storages = {});
     void selectPool(PoolId pool);
     void showLine(const SourcePos& where) { emit lineRequested(where); }
 

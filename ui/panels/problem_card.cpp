@@ -65,8 +65,8 @@ ProblemCard::ProblemCard(const Session& session)
     column->addLayout(fixFlow_);
     action_->setObjectName("problemAction");
     connect(action_, &Link::clicked, this, [this] {
-        if (const int call = otherCall(); call != 0) {
-            session_.document.showCall(call);
+        if (problem_.call != 0) {
+            session_.document.showCall(problem_.call);
         } else {
             askForNeededValues(session_.document, window());
         }
@@ -83,7 +83,7 @@ void ProblemCard::setProblem(int index, const std::vector<Fix>& fixes) {
     problem_ = session_.document.outcome().diagnostics[static_cast<std::size_t>(index)];
     const bool asks = !valuesAskedBy(problem_).empty();
     QString message = qs((asks ? problem_.message.withoutRequest() : problem_.message).text()).remove('`');
-    const bool isOfCall = otherCall() != 0;
+    const bool isOfCall = problem_.call != 0;
     if (problem_.pool != kNoPool && !message.contains(qs(session_.pool(problem_.pool).name))) {
         message.prepend(qs(session_.pool(problem_.pool).name) + ": ");
     }
@@ -99,22 +99,6 @@ void ProblemCard::setProblem(int index, const std::vector<Fix>& fixes) {
     showRelated();
     showFixes(fixes);
     update();
-}
-
-int ProblemCard::otherCall() const {
-    const Verdict wanted = problem_.code == Code::RejectedCall ? Verdict::Rejected : Verdict::Undecided;
-    const std::shared_ptr<const ReadCalls>& calls = session_.document.reading()->calls;
-    if (!isAboutCalls(problem_.code) || calls->cut == problem_) {
-        return 0;
-    }
-    // A loop makes several calls on one line.
-    const std::string text = problem_.message.text();
-    for (const auto& [call, verdict] : session_.document.callVerdicts()) {
-        if (verdict == wanted && call.line == problem_.where.line && text.find(call.values) != std::string::npos) {
-            return call.number;
-        }
-    }
-    return 0;
 }
 
 QString ProblemCard::placeOf(const SourcePos& where) const {

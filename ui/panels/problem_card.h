@@ -34,8 +34,6 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    /// The call that a problem of another call is about; 0 for any other problem.
-    int otherCall() const;
     void showRelated();
     void showFixes(const std::vector<Fix>& fixes);
     QString placeOf(const SourcePos& where) const;

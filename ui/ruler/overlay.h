@@ -28,11 +28,14 @@ struct Hit {
         Problem,
         Hole,
         Region,
+        /// A buffer of the compiler's.
+        Theirs,
     };
 
     Kind kind = Kind::Nothing;
     PoolId pool = kNoPool;
-    /// An index into Outcome::blocks, Outcome::diagnostics, Trace::steps or PoolLayout::labels, as the kind has it.
+    /// An index into Outcome::blocks, Outcome::diagnostics, Trace::steps, PoolLayout::labels or Comparison::theirs, as
+    /// the kind has it.
     int index = -1;
     /// Its bytes, where it has any. For a block with no room, those under which it is drawn.
     ByteRange range;

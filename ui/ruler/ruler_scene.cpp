@@ -34,7 +34,9 @@ Situation RulerScene::shown() const {
                           : Situation{*state_.kernel, state_.plan, state_.outcome};
 }
 
-void RulerScene::setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcome outcome) {
+void RulerScene::setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcome outcome,
+                         std::shared_ptr<const Comparison> comparison) {
+    state_.comparison = std::move(comparison);
     state_.plan = std::move(plan);
     state_.outcome = std::move(outcome);
     const bool another = kernel != state_.kernel;
@@ -137,8 +139,9 @@ void RulerScene::remodel() {
     std::vector<Ruler> rulers;
     notices_.model.problems.clear();
     for (PoolId pool = 0; state_.kernel && pool < std::ssize(state_.kernel->pools); ++pool) {
-        PoolModel model = modelPool(shown(), pool, state_.options.hints);
-        if (shown().outcome.pools[pool].blocks.empty() && model.problems.empty() && !state_.options.emptyPools) {
+        PoolModel model = modelPool(shown(), pool, state_.options.hints, state_.shownComparison());
+        if (shown().outcome.pools[pool].blocks.empty() && model.problems.empty() && model.theirs.empty() &&
+            !state_.options.emptyPools) {
             continue;
         }
         const Ruler* before = rulerFor(pool);
@@ -166,6 +169,9 @@ double RulerScene::gutterWidth() const {
     for (const Ruler& ruler : rulers_) {
         if (isUnfolded(ruler.model.pool)) {
             widest = std::max(widest, kTimelineGutter * type_.height(Face::Small));
+        }
+        if (ruler.model.theirRows > 0) {
+            widest = std::max(widest, type_.width(Face::SmallBold, kTheirsCaption) + 7);
         }
         for (const Lane& lane : ruler.model.lanes) {
             if (!lane.label.empty()) {
@@ -280,7 +286,7 @@ void RulerScene::paint(QPainter& painter, const Theme& theme, const Overlay& ove
     for (const Ruler& ruler : rulers_) {
         if (ruler.layout.heading.top() - kPoolGap < sight.bottom() && ruler.bottom() + kPoolGap > sight.top()) {
             for (const auto layer : {paintHeading, paintTrack, paintScale, paintOldPlaces, paintLeaders, paintTimeline,
-                                     paintPieces, paintBanks, paintMarks, paintLabels}) {
+                                     paintPieces, paintTheirs, paintBanks, paintMarks, paintLabels}) {
                 layer(painting(ruler));
             }
             if (ruler.closeUp) {

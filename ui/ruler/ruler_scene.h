@@ -32,7 +32,8 @@ public:
     Situation shown() const;
     bool isSelected(StorageId storage) const { return selected_[storage]; }
 
-    void setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcome outcome);
+    void setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcome outcome,
+                 std::shared_ptr<const Comparison> comparison = {});
     void setSelection(std::vector<StorageId> selection);
     void setProblem(int index);
     void setPreview(std::optional<RulerPreview> preview);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "planner_core/placement/outcome.h"
+#include "planner_core/project/comparison.h"
 #include "ui/theme/numbers.h"
 
 namespace tileplan::ui {
@@ -30,6 +30,7 @@ struct RulerPreview {
     Outcome outcome;
     /// Arrows lead from old places to new.
     bool arrows = false;
+    std::shared_ptr<const Comparison> comparison;
 };
 
 /// All that the rulers show.
@@ -44,6 +45,11 @@ struct RulerState {
     int problem = -1;
     std::optional<RulerPreview> preview;
     RulerOptions options;
+    /// Of `outcome` with the compiler's output; null if there is none.
+    std::shared_ptr<const Comparison> comparison;
+
+    /// The preview's where there is one.
+    const Comparison* shownComparison() const { return (preview ? preview->comparison : comparison).get(); }
 };
 
 }  // namespace tileplan::ui

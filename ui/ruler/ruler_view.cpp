@@ -28,6 +28,14 @@ std::optional<ByteRange> sightOf(const RulerState& state, const Diagnostic& prob
         bytes = faultyBytes({*state.kernel, state.plan, state.outcome}, problem, *block);
         bytes = bytes.empty() || !block->offset ? block->range().value_or(ByteRange{}) : bytes;
     }
+    // The compiler's error may speak of other bytes than our problem for it does.
+    if (const Comparison* comparison = state.comparison.get(); comparison != nullptr && comparison->fault == problem) {
+        for (const Counterpart& theirs : comparison->theirs) {
+            bytes = bytes.empty() || bytes.overlaps(theirs.range())
+                        ? bytes
+                        : ByteRange{std::min(bytes.begin, theirs.offset), std::max(bytes.end, theirs.range().end)};
+        }
+    }
     // As much again on either side shows whose bytes they are.
     return bytes.empty() ? std::nullopt
                          : std::optional(ByteRange{bytes.begin - bytes.size(), bytes.end + bytes.size()});
@@ -111,9 +119,12 @@ void RulerView::changeShown(const std::function<void()>& change) {
     refresh();
 }
 
-void RulerView::setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcome outcome) {
+void RulerView::setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcome outcome,
+                        std::shared_ptr<const Comparison> comparison) {
     const bool same = kernel && kernel == state().kernel;
-    const auto change = [&] { scene_->setPlan(std::move(kernel), std::move(plan), std::move(outcome)); };
+    const auto change = [&] {
+        scene_->setPlan(std::move(kernel), std::move(plan), std::move(outcome), std::move(comparison));
+    };
     if (same) {
         changeShown(change);
     } else {

@@ -30,7 +30,8 @@ public:
     const RulerState& state() const;
     /// Another kernel aborts a drag and drops the selection, the problem and the preview. Zoom stays while the
     /// kernel's name and target do.
-    void setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcome outcome);
+    void setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcome outcome,
+                 std::shared_ptr<const Comparison> comparison = {});
     void setSelection(std::vector<StorageId> selection);
     /// Highlights outcome.diagnostics[index]; -1 for none.
     void setProblem(int index);

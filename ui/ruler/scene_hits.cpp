@@ -48,6 +48,22 @@ Hit pieceHit(const PoolLayout& layout, QPointF point) {
     return best == nullptr ? Hit{} : Hit{Hit::Kind::Block, layout.pool, best->block, best->range};
 }
 
+Hit theirHit(const PoolLayout& layout, const Comparison* comparison, QPointF point) {
+    const TheirPiece* best = nullptr;
+    for (const TheirPiece& piece : layout.theirPieces) {
+        const double grow = std::max(0.0, (kLeastTarget - piece.rect.width()) / 2);
+        if (piece.rect.adjusted(-grow, -0.5, grow, 0.5).contains(point) &&
+            (best == nullptr || piece.rect.width() < best->rect.width())) {
+            best = &piece;
+        }
+    }
+    if (best == nullptr) {
+        return {};
+    }
+    const Counterpart& theirs = comparison->theirs[best->index];
+    return {Hit::Kind::Theirs, layout.pool, best->index, theirs.bytes ? theirs.range() : ByteRange{}};
+}
+
 Hit timelineHit(const PoolLayout& layout, QPointF point) {
     const std::optional<Timeline>& timeline = layout.timeline;
     if (!timeline || timeline->steps.empty() || point.y() < timeline->chart.top() ||
@@ -99,8 +115,9 @@ Hit RulerScene::hitAt(QPointF point) const {
             return {Hit::Kind::Problem, ruler.model.pool, ruler.closeUp->problem};
         }
         if (point.y() >= ruler.layout.heading.top() - 6 && point.y() < ruler.bottom() + 6) {
-            for (const Hit& hit : {labelHit(ruler, shown().outcome, point), pieceHit(ruler.layout, point),
-                                   timelineHit(ruler.layout, point)}) {
+            for (const Hit& hit :
+                 {labelHit(ruler, shown().outcome, point), pieceHit(ruler.layout, point),
+                  timelineHit(ruler.layout, point), theirHit(ruler.layout, state_.shownComparison(), point)}) {
                 if (hit.kind != Hit::Kind::Nothing) {
                     return hit;
                 }
@@ -167,6 +184,8 @@ QString RulerScene::explain(const Hit& hit) const {
             const Diagnostic& problem = shown().outcome.diagnostics[hit.index];
             return (oneLine(problem.message.withoutRequest().text()) + u'\n' + oneLine(problem.cause.text())).trimmed();
         }
+        case Hit::Kind::Theirs:
+            return describe(shown(), state_.shownComparison()->theirs[hit.index], format).join(u'\n');
         case Hit::Kind::Hole:
             return (rulerFor(hit.pool)->model.exact ? QStringLiteral("Free: ")
                                                     : QStringLiteral("Free, by estimate: ")) +

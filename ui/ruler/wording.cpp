@@ -118,9 +118,29 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
     return lines;
 }
 
+QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFormat format) {
+    const auto place = [&](Bytes offset, std::optional<Bytes> bytes) {
+        return bytes ? rangeText({offset, offset + *bytes}, format) + QStringLiteral(", ") + sizeText(*bytes, format)
+                     : addressText(offset, format);
+    };
+    QStringList lines{theirs.name.empty() ? QStringLiteral("An address in the compiler's code") : oneLine(theirs.name),
+                      QStringLiteral("The compiler: ") + place(theirs.offset, theirs.bytes)};
+    const Block* ours = shown.outcome.blockOf(theirs.storage);
+    if (ours == nullptr) {
+        lines << QStringLiteral("tileplan has no such buffer.");
+    } else if (!ours->offset) {
+        lines << QStringLiteral("tileplan has no place for %1.").arg(nameOf(shown.kernel, theirs.storage));
+    } else if (theirs.agreement != Agreement::Same) {
+        lines << QStringLiteral("tileplan: %1%2%3")
+                     .arg(theirs.name.empty() ? nameOf(shown.kernel, theirs.storage) + u' ' : QString(),
+                          place(*ours->offset, ours->bytes), ours->exact ? QString() : QStringLiteral(", by estimate"));
+    }
+    return lines;
+}
+
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {
     const Kernel& kernel = shown.kernel;
-    if (problem.storages.empty()) {
+    if (problem.storages.empty() || problem.code == Code::DiffersFromCompiler) {
         return oneLine(problem.message.withoutRequest().text());
     }
     const QString name = nameOf(kernel, problem.storages[0]);

@@ -3,6 +3,7 @@
 #include <QString>
 
 #include "planner_core/placement/arrange.h"
+#include "planner_core/project/comparison.h"
 #include "ui/theme/numbers.h"
 
 // The words on the rulers. All are plain text.
@@ -22,6 +23,8 @@ QString sizeLine(const Situation& shown, const Block& block, NumberFormat format
 QString stateOf(const Situation& shown, const Block& block);
 /// All about a block, a fact a line: for its tooltip and for screen readers.
 QStringList describe(const Situation& shown, const Block& block, NumberFormat format);
+/// The same for a buffer of the compiler's, with where ours is.
+QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFormat format);
 /// A problem in a few words, to stand beside its drawing.
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format);
 /// Why the user cannot move a storage, as a sentence; empty if they can.

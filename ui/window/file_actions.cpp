@@ -1,12 +1,16 @@
 #include "ui/window/file_actions.h"
 
+#include <QClipboard>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QMenu>
+#include <QMimeData>
 #include <algorithm>
 
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/markdown.h"
 #include "planner_core/formats/plan_file.h"
+#include "planner_core/project/against.h"
 #include "ui/base/strings.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/dialogs/question.h"
@@ -27,6 +31,11 @@ constexpr const char* kSourcePatterns = "*.py *.asc *.cce *.cpp *.cc *.cxx *.h *
 /// "png" of "PNG (*.png)"
 QString suffixOf(const QString& filter) {
     return filter.section("*.", 1, 1).section(' ', 0, 0).remove(')');
+}
+
+std::string markdownOf(const Document& document) {
+    return formatMarkdown(document.kernel(), document.outcome(),
+                          document.isErrorOutdated() ? nullptr : document.comparison().get());
 }
 
 }  // namespace
@@ -196,6 +205,24 @@ void FileActions::whenSaved(const Then& then) {
     ask(window_, question);
 }
 
+void FileActions::pasteOutput() {
+    const QMimeData* data = QGuiApplication::clipboard()->mimeData();
+    if (const QString file = data != nullptr ? data->urls().value(0).toLocalFile() : QString(); !file.isEmpty()) {
+        session_.document.compareWith([path = toPath(file)] { return loadCompilerOutput(path); });
+    } else {
+        session_.document.compareWith([text = QGuiApplication::clipboard()->text()] {
+            return readCompilerOutput("The pasted text", text.toStdString());
+        });
+    }
+}
+
+void FileActions::chooseOutput() {
+    askWhatToOpen("Compare with the compiler's output", "Generated source and logs (*.cpp *.cc *.asc *.log *.txt)",
+                  [this](const QString& file) {
+                      session_.document.compareWith([path = toPath(file)] { return loadCompilerOutput(path); });
+                  });
+}
+
 void FileActions::exportCode() {
     QString code;
     if (attempt([&] { code = workspace_.code().code(); })) {
@@ -211,9 +238,8 @@ void FileActions::exportImage() {
 }
 
 void FileActions::exportMarkdown() {
-    exportTo("Export as Markdown", stem(), {"Markdown (*.md)"}, [this](const QString& path) {
-        writeFileAtomically(toPath(path), formatMarkdown(session_.document.kernel(), session_.document.outcome()));
-    });
+    exportTo("Export as Markdown", stem(), {"Markdown (*.md)"},
+             [this](const QString& path) { writeFileAtomically(toPath(path), markdownOf(session_.document)); });
 }
 
 void FileActions::copyCode() {
@@ -223,7 +249,7 @@ void FileActions::copyCode() {
 }
 
 void FileActions::copyMarkdown() {
-    copyToClipboard(qs(formatMarkdown(session_.document.kernel(), session_.document.outcome())));
+    copyToClipboard(qs(markdownOf(session_.document)));
     emit statusMessage("Copied the layout as Markdown.");
 }
 

@@ -41,6 +41,10 @@ public:
     /// Runs `then` once there is no unsaved work, or the user has let it go.
     void whenSaved(const Then& then);
 
+    /// Each compares the plan with the compiler's output.
+    void pasteOutput();
+    void chooseOutput();
+
     void exportCode();
     void exportImage();
     void exportMarkdown();

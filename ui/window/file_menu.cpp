@@ -73,6 +73,28 @@ void addExporting(QMenu* menu, const WindowParts& parts) {
         menu, {"exportMarkdown", "Export as &Markdown…", {}, [&files] { files.exportMarkdown(); }, commands.isOpen()});
 }
 
+void addComparing(QMenu* menu, const WindowParts& parts) {
+    FileActions& files = parts.files;
+    Commands& commands = parts.commands;
+    Document& document = parts.session.document;
+    const QString help = "Its generated source, its allocator log or its error message, as --against does";
+    commands.add(menu, {.id = "pasteOutput",
+                        .text = "Paste the compiler's &output",
+                        .keys = {{"Ctrl+V"}, {"Ctrl+Shift+V"}},
+                        .run = [&files] { files.pasteOutput(); },
+                        .enabled = commands.isOpen(),
+                        .help = help});
+    commands.add(menu, {.id = "chooseOutput",
+                        .text = "Compare with its output in a fi&le…",
+                        .run = [&files] { files.chooseOutput(); },
+                        .enabled = commands.isOpen(),
+                        .help = help});
+    commands.add(menu, {.id = "stopComparing",
+                        .text = "Stop compari&ng",
+                        .run = [&document] { document.stopComparing(); },
+                        .enabled = [&document] { return document.comparison() != nullptr; }});
+}
+
 void addSpellings(QMenu* menu, const WindowParts& parts) {
     Preferences& preferences = parts.session.preferences;
     const auto choice = [&preferences](const char* id, const QString& text, Spelling spelling) {
@@ -165,6 +187,8 @@ void addEditMenu(QMenuBar& bar, const WindowParts& parts) {
         menu, {"copyMarkdown", "Copy as &Markdown", {}, [&parts] { parts.files.copyMarkdown(); }, commands.isOpen()});
     commands.add(menu,
                  {"find", "&Find a buffer", {{"Ctrl+F"}}, [&parts] { parts.workspace.find(); }, commands.isOpen()});
+    menu->addSeparator();
+    addComparing(menu, parts);
     menu->addSeparator();
     commands.add(
         menu,

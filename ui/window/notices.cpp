@@ -10,6 +10,7 @@
 #include "ui/base/strings.h"
 #include "ui/dialogs/request_dialogs.h"
 #include "ui/widgets/banner.h"
+#include "ui/window/comparison_notice.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/file_notices.h"
 
@@ -28,6 +29,7 @@ Notices::Notices(const Session& session, FileActions& files)
     for (Banner* banner : {recovered_, failure_, broken_, stale_, staleValues_, needed_}) {
         column->addWidget(banner);
     }
+    column->addWidget(new ComparisonNotice(session));
     readAs_ = failure_->addButton("Read it as", "readForeign", [] {});
     readAs_->setMenu(new QMenu(readAs_));
     files.offerDialects(readAs_->menu(), [this] { return foreign_; });
@@ -47,6 +49,8 @@ Notices::Notices(const Session& session, FileActions& files)
         foreign_ = opening;
         readAs_->show();
     });
+    connect(&session.document, &Document::compareFailed, this, &Notices::showFailure);
+    connect(&session.document, &Document::compared, this, &Notices::dismiss);
     connect(&files, &FileActions::failed, this, &Notices::showFailure);
 }
 

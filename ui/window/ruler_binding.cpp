@@ -11,6 +11,11 @@ RulerOptions optionsOf(const Session& session) {
     return options;
 }
 
+std::shared_ptr<const Comparison> shownComparison(const Document& document) {
+    // It stays until the end of a drag, or the ruler would move under the pointer.
+    return document.isErrorOutdated() && !document.isDragging() ? nullptr : document.comparison();
+}
+
 bool showsKernel(const RulerView& rulers, const Session& session) {
     return session.document.isOpen() && rulers.state().kernel == session.document.reading()->kernel;
 }
@@ -38,7 +43,7 @@ void showOptions(RulerView& rulers, const Session& session) {
 void showPlan(RulerView& rulers, const Session& session) {
     const Document& document = session.document;
     showOptions(rulers, session);
-    rulers.setPlan(document.reading()->kernel, document.plan(), document.outcome());
+    rulers.setPlan(document.reading()->kernel, document.plan(), document.outcome(), shownComparison(document));
     showSelection(rulers, session);
     if (rulers.isDragging() && !document.isDragging()) {
         rulers.abortDrag();
@@ -73,7 +78,8 @@ void bindRulers(RulerView& rulers, const Session& session) {
     Document* document = &session.document;
     Selection* selection = &session.selection;
     QObject::connect(&rulers, &RulerView::selectionRequested, selection, &Selection::select);
-    QObject::connect(&rulers, &RulerView::problemRequested, selection, &Selection::selectProblem);
+    QObject::connect(&rulers, &RulerView::problemRequested, selection,
+                     [selection](int index) { selection->selectProblem(index); });
     QObject::connect(&rulers, &RulerView::lineRequested, selection, &Selection::showLine);
     QObject::connect(&rulers, &RulerView::changesRequested, document, &Document::apply);
     QObject::connect(&rulers, &RulerView::dragBegan, document, &Document::beginDrag);
@@ -89,7 +95,8 @@ RulerState rulerStateOf(const Session& session) {
     return {.kernel = session.document.reading()->kernel,
             .plan = session.document.plan(),
             .outcome = session.document.outcome(),
-            .options = session.preferences.view()};
+            .options = session.preferences.view(),
+            .comparison = shownComparison(session.document)};
 }
 
 }  // namespace tileplan::ui

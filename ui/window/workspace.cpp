@@ -88,6 +88,7 @@ void Workspace::populate(const Commands& commands) {
     connect(bottomTabs_, &QTabWidget::currentChanged, this, &Workspace::balance);
     // Queued, so that the rulers have the new kernel by then.
     connect(&session_.document, &Document::kernelChanged, this, &Workspace::balance, Qt::QueuedConnection);
+    connect(&session_.document, &Document::compared, this, &Workspace::balance, Qt::QueuedConnection);
     connect(&session_.selection, &Selection::problemSelected, this, [this] {
         // Not under the pointer, if the problem was chosen by a click in its panel.
         if (!bottomTabs_->underMouse()) {

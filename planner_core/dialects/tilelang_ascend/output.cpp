@@ -60,7 +60,13 @@ PrintedBuffer declaredBuffer(std::string_view name, std::string pool, std::strin
     return buffer;
 }
 
-/// The planner does not know of the bytes that a gemm takes in L0A and L0B, or of the PTO back end's own scratch.
+/// `T.gemm_v0` takes its bytes of L0A and L0B within the library.
+bool isStaging(const Kernel& kernel, const Outcome& /*outcome*/, const Block& block) {
+    const Storage& storage = kernel.storages[block.storage];
+    return storage.hidden && kernel.pools[storage.pool].name != "UB";
+}
+
+/// That, and the scratch which the PTO back end adds after planning.
 bool isUnplanned(const Kernel& kernel, const Outcome& /*outcome*/, const Block& block) {
     const Storage& storage = kernel.storages[block.storage];
     return storage.hidden && !printedBuffer(storage.name).isScratch;
@@ -68,7 +74,7 @@ bool isUnplanned(const Kernel& kernel, const Outcome& /*outcome*/, const Block& 
 
 KernelOutput blankLayout(OutputKind kind) {
     return {.kind = kind,
-            .leavesOut = isUnplanned,
+            .leavesOut = kind == OutputKind::Log ? isUnplanned : isStaging,
             .codes = {Code::NoRoom, Code::DuplicateName, Code::CompilerStops, Code::ConflictingAnnotation,
                       Code::DynamicSize}};
 }
@@ -81,23 +87,29 @@ void addAscendCBuffers(const OutputText& text, TextSpan code, std::vector<Printe
     }
 }
 
-/// A slice is a tile too, but its address is a sum.
+/// A slice is a tile too, but its address is a sum. The back end's own tiles all lie at one address, and count as one.
 void addPtoBuffers(const OutputText& text, TextSpan code, std::vector<PrintedBuffer>& buffers) {
     std::unordered_map<std::string_view, std::string_view> offsets;
     for (const Phrase& line : text.findAll("TASSIGN( {name} , {offset} )", code)) {
-        // Scratch that the back end adds after planning.
-        if (!line["name"].ends_with("_silu_tmp") && !line["name"].ends_with("_muladddst_tmp") &&
-            line["name"] != "__ttrans_tmp") {
-            offsets.emplace(line["name"], line["offset"]);
+        offsets.emplace(line["name"], line["offset"]);
+    }
+    std::optional<PrintedBuffer> scratch;
+    for (const Phrase& line : text.findAll("Tile{word}<{cpp...}, {rows} , {columns}{rest...}> {name} ;", code)) {
+        const std::string_view name = line["name"];
+        if (!offsets.contains(name)) {
+            continue;
+        }
+        PrintedBuffer buffer = declaredBuffer(
+            name, printedPool("Tile" + std::string(line["word"]), &PrintedPool::tile), offsets[name], line["cpp"],
+            checkedMultiply(printedNumber(line["rows"]).value_or(0), printedNumber(line["columns"]).value_or(0)));
+        if (!name.ends_with("_silu_tmp") && !name.ends_with("_muladddst_tmp") && name != "__ttrans_tmp") {
+            buffers.push_back(std::move(buffer));
+        } else if (!scratch || buffer.bytes > scratch->bytes) {
+            scratch = std::move(buffer);
         }
     }
-    for (const Phrase& line : text.findAll("Tile{word}<{cpp...}, {rows} , {columns} , {rest...}> {name} ;", code)) {
-        if (const auto offset = offsets.find(line["name"]); offset != offsets.end()) {
-            buffers.push_back(declaredBuffer(
-                line["name"], printedPool("Tile" + std::string(line["word"]), &PrintedPool::tile), offset->second,
-                line["cpp"],
-                checkedMultiply(printedNumber(line["rows"]).value_or(0), printedNumber(line["columns"]).value_or(0))));
-        }
+    if (scratch) {
+        buffers.emplace_back(std::move(*scratch)).isScratch = true;
     }
 }
 

@@ -176,7 +176,8 @@ DragPicture BlockDrag::picture(const RulerState& now) const {
         if (own || problem.severity > (worst == nullptr ? Severity::Warning : worst->severity)) {
             break;
         }
-        if (problem.pool == pool_) {
+        // Any move differs from the compiler's output, which says nothing of whether the move is good.
+        if (problem.pool == pool_ && problem.code != Code::DiffersFromCompiler) {
             own = std::ranges::any_of(problem.storages, [&](StorageId id) { return moves(id); });
             worst = own || (worst == nullptr && problem.severity != Severity::Warning) ? &problem : worst;
         }

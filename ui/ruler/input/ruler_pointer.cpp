@@ -121,8 +121,9 @@ void RulerPointer::setCursor() {
     } else if (hover_.kind == Hit::Kind::Block) {
         const StorageId storage = scene_.shown().outcome.blocks[hover_.index].storage;
         shape = whyImmovable(scene_.shown(), storage).isEmpty() ? Qt::OpenHandCursor : Qt::ArrowCursor;
-    } else if (hover_.kind == Hit::Kind::Group || hover_.kind == Hit::Kind::Problem ||
-               hover_.kind == Hit::Kind::ResetButton || hover_.kind == Hit::Kind::UnfoldButton) {
+    } else if (hover_.kind == Hit::Kind::Group || hover_.kind == Hit::Kind::Theirs ||
+               hover_.kind == Hit::Kind::Problem || hover_.kind == Hit::Kind::ResetButton ||
+               hover_.kind == Hit::Kind::UnfoldButton) {
         shape = Qt::PointingHandCursor;
     }
     if (view_.viewport()->cursor().shape() != shape) {
@@ -300,6 +301,10 @@ void RulerPointer::click() {
             } else if (std::ranges::count(selectedBefore_, pressedStorage()) > 0) {
                 std::erase(selection, pressedStorage());
             }
+            break;
+        case Hit::Kind::Theirs:
+            selection = {scene_.state().shownComparison()->theirs[pressed_.index].storage};
+            std::erase(selection, kNoStorage);
             break;
         case Hit::Kind::Group:
             clickGroup();

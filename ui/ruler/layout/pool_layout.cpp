@@ -72,7 +72,11 @@ private:
         const Typesetter& type = context_.type;
         layout_.heading = {place_.margin, place_.top, axis.right() - place_.margin,
                            place_.closeUp ? 0 : type.height(Face::Title) + 2};
-        layout_.scale = {axis.left, layout_.heading.bottom(), axis.width, type.height(Face::Small) + 5};
+        layout_.theirStrip = {axis.left, layout_.heading.bottom(), axis.width, 0};
+        if (!place_.closeUp && model_.theirRows > 0) {
+            placeTheirs();
+        }
+        layout_.scale = {axis.left, layout_.theirStrip.bottom(), axis.width, type.height(Face::Small) + 5};
         const double laneHeight = model_.lanes.size() > 1 ? place_.barHeight - 2 : place_.barHeight;
         layout_.laneTops = {layout_.scale.bottom()};
         for (const Lane& lane : model_.lanes) {
@@ -102,10 +106,33 @@ private:
         }
     }
 
-    QRectF rectOf(const Seat& seat) const {
-        const QRectF lane = layout_.span(seat.range, seat.lanes).adjusted(0, kLaneInset, 0, -kLaneInset);
+    /// The seat's row of `stretch`, which is its part of a lane.
+    static QRectF rowOf(const Seat& seat, const QRectF& stretch) {
+        const QRectF lane = stretch.adjusted(0, kLaneInset, 0, -kLaneInset);
         const double pitch = (lane.height() + 1) / seat.rows;
         return {lane.left(), lane.top() + seat.row * pitch, lane.width(), pitch - 1};
+    }
+
+    QRectF rectOf(const Seat& seat) const { return rowOf(seat, layout_.span(seat.range, seat.lanes)); }
+
+    void placeTheirs() {
+        QRectF& strip = layout_.theirStrip;
+        strip.translate(0, 2);
+        strip.setHeight(std::round(model_.theirRows * (context_.type.height(Face::Small) + 3) + 2 * kLaneInset + 2));
+        const std::vector<Seat>& seats = model_.theirs;
+        for (auto seat = seats.begin(); seat != seats.end(); ++seat) {
+            if (!layout_.axis.shows(seat->range)) {
+                continue;
+            }
+            QRectF rect = rowOf(*seat, layout_.span(seat->range, strip));
+            if (!context_.comparison()->theirs[seat->block].bytes) {
+                const auto next = std::ranges::lower_bound(seats, seat->range.end, {},
+                                                           [](const Seat& other) { return other.range.begin; });
+                const double limit = next == seats.end() ? strip.right() : layout_.span(next->range, strip).left();
+                rect.setWidth(std::clamp(limit - rect.left(), kLeastWidth, kElidingWidth));
+            }
+            layout_.theirPieces.push_back({seat->block, rect});
+        }
     }
 
     bool fitsName(const Block& block, double width) const {

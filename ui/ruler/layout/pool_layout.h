@@ -11,8 +11,9 @@
 #include "ui/ruler/layout/typesetter.h"
 #include "ui/ruler/ruler_state.h"
 
-// Where everything on a pool's ruler goes, in points of the scene. From the top: the heading, the scale, the bar, and
-// then all that comes and goes. So nothing that a drag or a zoom does can move the bar from under the pointer.
+// Where everything on a pool's ruler goes, in points of the scene. From the top: the heading, the compiler's layout,
+// the scale, the bar, and then all that comes and goes. So nothing that a drag or a zoom does can move the bar from
+// under the pointer.
 namespace tileplan::ui {
 
 /// The narrowest that anything is drawn.
@@ -34,6 +35,7 @@ struct RulerContext {
     const Diagnostic& problem(int index) const { return shown.outcome.diagnostics[index]; }
     bool holdsTwoLines(double height) const { return height > type.height(Face::Name) + type.height(Face::Small); }
     bool isCurrent(StorageId storage) const { return !state.selection.empty() && state.selection.back() == storage; }
+    const Comparison* comparison() const { return state.shownComparison(); }
     NumberFormat format() const { return state.options.format; }
     /// The highlighted problem; -1 for none, as in a preview, whose problems are others.
     int highlighted() const { return state.preview ? -1 : state.problem; }
@@ -60,6 +62,14 @@ struct Piece {
     bool tight = false;
     /// By address, and apart.
     std::vector<Fault> faults;
+};
+
+/// A buffer of the compiler's as it is drawn.
+struct TheirPiece {
+    /// An index into Comparison::theirs.
+    int index = 0;
+    /// Where only its start is known: the room for its name.
+    QRectF rect;
 };
 
 /// A magnified misaligned start, between its two legal neighbours.
@@ -119,6 +129,9 @@ struct PoolLayout {
     PoolId pool = kNoPool;
     Axis axis;
     QRectF heading;
+    /// Empty unless the compiler's output has buffers in this pool.
+    QRectF theirStrip;
+    std::vector<TheirPiece> theirPieces;
     QRectF scale;
     QRectF bar;
     /// One more than there are lanes.
@@ -151,6 +164,8 @@ struct PoolLayout {
 };
 
 inline constexpr QLatin1String kUnfoldCaption("Lifetimes");
+inline constexpr QLatin1String kTheirsCaption("compiler");
+inline constexpr QLatin1String kOursCaption("tileplan");
 /// How deep a preview's arrows dip.
 inline constexpr double kArrowDepth = 20;
 

@@ -70,7 +70,7 @@ public:
         model_.pool = pool;
     }
 
-    PoolModel run(bool hints) {
+    PoolModel run(bool hints, const Comparison* comparison) {
         for (int index = 0; index < std::ssize(outcome_.diagnostics); ++index) {
             const Diagnostic& problem = outcome_.diagnostics[index];
             if (rulerOf(kernel_, problem) == model_.pool && (hints || problem.severity != Severity::Hint)) {
@@ -82,6 +82,9 @@ public:
         seatBlocks();
         findHoles();
         parkTheRest();
+        if (comparison != nullptr) {
+            seatTheirs(comparison->theirs);
+        }
         // A pin far past the end would shrink the pool itself to a sliver.
         model_.home = model_.reach <= 2 * pool_.extent() ? model_.reach : pool_.extent() + pool_.extent() / 4;
         return std::move(model_);
@@ -122,6 +125,17 @@ private:
                 model_.seats.insert(model_.seats.end(), seats.begin(), seats.end());
             }
         }
+    }
+
+    void seatTheirs(const std::vector<Counterpart>& theirs) {
+        for (int index = 0; index < std::ssize(theirs); ++index) {
+            if (theirs[index].pool == model_.pool) {
+                model_.theirs.push_back({.block = index, .range = theirs[index].range()});
+                model_.reach = std::max(model_.reach, theirs[index].range().end);
+            }
+        }
+        std::ranges::stable_sort(model_.theirs, {}, [](const Seat& seat) { return seat.range.begin; });
+        model_.theirRows = model_.theirs.empty() ? 0 : stack(model_.theirs);
     }
 
     std::vector<Seat> addLane(Lane lane, const std::vector<Seat>& all) {
@@ -229,8 +243,8 @@ bool isExact(const Outcome& outcome, PoolId pool) {
     });
 }
 
-PoolModel modelPool(const Situation& shown, PoolId pool, bool hints) {
-    return Modeller(shown, pool).run(hints);
+PoolModel modelPool(const Situation& shown, PoolId pool, bool hints, const Comparison* comparison) {
+    return Modeller(shown, pool).run(hints, comparison);
 }
 
 PoolId rulerOf(const Kernel& kernel, StorageId storage) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "planner_core/placement/arrange.h"
+#include "planner_core/project/comparison.h"
 
 // What a pool's ruler shows, in addresses, lanes and rows. It knows nothing of pixels, so a zoom leaves it as it is.
 namespace tileplan::ui {
@@ -65,6 +66,9 @@ struct PoolModel {
     std::vector<int> loose;
     /// Indices into Outcome::diagnostics, the gravest first.
     std::vector<int> problems;
+    /// The compiler's buffers, by address. Here Seat::block is an index into Comparison::theirs.
+    std::vector<Seat> theirs;
+    int theirRows = 0;
 
     /// The bytes that blocks cover, past the capacity too, in the fullest lane.
     Bytes used = 0;
@@ -78,7 +82,8 @@ struct PoolModel {
 /// Whether nothing unknown or estimated can take from the pool's holes.
 bool isExact(const Outcome& outcome, PoolId pool);
 
-PoolModel modelPool(const Situation& shown, PoolId pool, bool hints);
+/// `comparison` may be null.
+PoolModel modelPool(const Situation& shown, PoolId pool, bool hints, const Comparison* comparison);
 
 /// The pool on whose ruler a storage or a problem is drawn, which for a scale-factor handle is its tile's; or kNoPool.
 PoolId rulerOf(const Kernel& kernel, StorageId storage);

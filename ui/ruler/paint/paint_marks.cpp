@@ -155,7 +155,7 @@ void paintDragTip(const PoolPainting& p, const QRectF& room) {
     const double middle =
         p.layout.span(p.context.block(drag.block).range().value_or(ByteRange{}), p.layout.bar).center().x();
     box.moveLeft(std::max(room.left(), std::min(middle - box.width() / 2, room.right() - box.width())));
-    box.moveBottom(p.layout.scale.top() - 2);
+    box.moveBottom(p.layout.theirStrip.top() - 2);
     if (box.top() < room.top()) {
         box.moveTop(std::min(p.layout.bottom + 8, room.bottom() - box.height()));
     }

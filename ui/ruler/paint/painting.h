@@ -40,6 +40,8 @@ void paintOldPlaces(const PoolPainting& p);
 void paintLeaders(const PoolPainting& p);
 void paintTimeline(const PoolPainting& p);
 void paintPieces(const PoolPainting& p);
+/// The compiler's layout, and a mark on each block of ours that differs from it.
+void paintTheirs(const PoolPainting& p);
 void paintBanks(const PoolPainting& p);
 /// What lies across blocks: the end of an overflowing pool, the highlighted problem, a preview's arrows, a snap.
 void paintMarks(const PoolPainting& p);
