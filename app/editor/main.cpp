@@ -80,7 +80,7 @@ int takePictures(const ui::Session& session, const EditorCommand& command) {
         window.emplace(session);
     }
     waitWhile([&] { return session.document.isBusy(); });
-    if (!session.document.isOpen() || (command.options.against && !session.document.comparison())) {
+    if (!session.document.isOpen() || (command.options.against && !session.document.isComparing())) {
         return kExitUnreadable;
     }
     if (const std::string& skippedError = session.document.reading()->skippedError; !skippedError.empty()) {

@@ -58,8 +58,13 @@ private:
         if (!buffer.lacksPadding || !block.bytes) {
             return block.bytes == buffer.bytes;
         }
-        const Bytes declared = storage.footprint.dataBits / storage.elementBits * ((storage.elementBits + 7) / 8);
-        return block.bytes == buffer.bytes || declared * block.versions == buffer.bytes;
+        const Bytes width = (storage.elementBits + 7) / 8;
+        const Bytes declared = storage.footprint.dataBits / storage.elementBits * width * block.versions;
+        // Where the source has the padding too, the planner may count only its whole rows.
+        const Bytes row = storage.shape.size() > 1 ? storage.shape.back().value * width : 0;
+        const bool isPadded = *block.bytes > declared;
+        return declared == buffer.bytes || block.bytes == buffer.bytes ||
+               (isPadded && buffer.bytes > block.bytes && buffer.bytes < *block.bytes + row);
     }
 
     bool mayHaveSize(const Block& block, Bytes bytes) const {
@@ -277,7 +282,7 @@ private:
         }
         if (result_.compared == result_.byPlace && !hasFirmPlace_ && result_.differences.empty() &&
             !result_.estimates.empty()) {
-            return "nothing can be compared: this source has lost the names, and our offsets are estimates. Give the "
+            return "nothing can be compared: this source has lost the names, and tileplan has only estimates. Give the "
                    "compiler's allocator log";
         }
         return {};

@@ -24,8 +24,8 @@ Message tell(const Comparison& comparison, const Difference& difference) {
                        ? Message("the compiler stopped at a fault that tileplan does not find: {}", comparison.message)
                        : Message("the compiler made a layout, but tileplan expects it to stop with {}", ours);
         case Difference::Field::Present:
-            return std::get<bool>(difference.ours) ? Message("the compiler has no buffer {}", name)
-                                                   : Message("the compiler has a buffer {} that tileplan lacks", name);
+            return std::get<bool>(difference.ours) ? Message("{} is not in the compiler's output", name)
+                                                   : Message("{} is only in the compiler's output", name);
         case Difference::Field::Pool:
             return {"the compiler puts {} in {}, not in {}", name, theirs, ours};
         case Difference::Field::Bytes:
@@ -114,14 +114,17 @@ Message summariseComparison(const Comparison& comparison) {
         return {"The compiler stopped: \"{}\". {}", words.substr(0, words.find_last_not_of(".;") + 1), result};
     }
     const Message what = comparison.kind == OutputKind::Source ? "generated source" : "allocator log";
-    Message summary =
-        comparison.agrees()
-            ? Message("The compiler's {} agrees on {}.", what, countOf(comparison.compared, "{} buffer", "{} buffers"))
-            : Message("The compiler's {} has {}.", what,
-                      countOf(std::ssize(comparison.differences), "{} difference", "{} differences"));
+    Message summary("The compiler's {} contradicts nothing.", what);
+    if (!comparison.agrees()) {
+        summary = Message("The compiler's {} has {}.", what,
+                          countOf(std::ssize(comparison.differences), "{} difference", "{} differences"));
+    } else if (comparison.estimates.empty()) {
+        summary =
+            Message("The compiler's {} agrees on {}.", what, countOf(comparison.compared, "{} buffer", "{} buffers"));
+    }
     if (!comparison.estimates.empty()) {
-        summary += countOf(std::ssize(comparison.estimates), "It has another value for {} estimate of ours.",
-                           "It has other values for {} estimates of ours.");
+        summary += countOf(std::ssize(comparison.estimates), "It has another value for {} of tileplan's estimates.",
+                           "It has other values for {} of tileplan's estimates.");
     }
     if (comparison.byPlace > 0) {
         summary += "It has lost the names, so only addresses are compared.";

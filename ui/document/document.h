@@ -139,11 +139,12 @@ public:
     /// background, and may throw InputError. Ends in compared() or compareFailed().
     void compareWith(std::function<CompilerOutput()> read);
     void stopComparing();
-    /// Null while there is no output.
+    bool isComparing() const { return against_ != nullptr; }
+    /// Null while there is no output. Also if that is an error which an earlier plan had too, and this one has not: it
+    /// was fixed, so it is no doubt.
     const std::shared_ptr<const Comparison>& comparison() const { return comparison_; }
+    /// The same for another plan's outcome.
     std::shared_ptr<const Comparison> comparisonFor(const Outcome& outcome) const;
-    /// The output is an error that an earlier plan had too, and this one has not. That is no doubt: it was fixed.
-    bool isErrorOutdated() const;
 
     void beginDrag();
     /// `changes` apply to the plan as it was at beginDrag().

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "planner_core/project/check.h"
 #include "ui/document/document.h"
 #include "ui/document/job.h"
@@ -42,16 +44,16 @@ void Document::stopComparing() {
 }
 
 std::shared_ptr<const Comparison> Document::comparisonFor(const Outcome& outcome) const {
-    return against_ ? std::make_shared<const Comparison>(tileplan::compareWith(kernel(), outcome, *against_)) : nullptr;
-}
-
-bool Document::isErrorOutdated() const {
-    return isErrorExplained_ && comparison_->refusal.empty() && !comparison_->agrees();
+    if (!against_) {
+        return nullptr;
+    }
+    auto comparison = std::make_shared<const Comparison>(tileplan::compareWith(kernel(), outcome, *against_));
+    return isErrorExplained_ && comparison->refusal.empty() && !comparison->fault ? nullptr : comparison;
 }
 
 void Document::takeComparison(const Checked& checked) {
     comparison_ = checked.comparison ? checked.comparison : comparisonFor(checked.outcome);
-    isErrorExplained_ = comparison_ && (isErrorExplained_ || (comparison_->fault && comparison_->agrees()));
+    isErrorExplained_ = isErrorExplained_ || (comparison_ && comparison_->fault && comparison_->agrees());
 }
 
 }  // namespace tileplan::ui

@@ -147,6 +147,7 @@ void RulerScene::remodel() {
         const Ruler* before = rulerFor(pool);
         if (before != nullptr && (held_ || state_.preview)) {
             model.home = before->model.home;
+            model.theirRows = before->model.theirRows;
             model.reach = held_ ? before->model.reach : std::max(model.reach, before->model.reach);
         }
         rulers.push_back({std::move(model), {}});

@@ -1,16 +1,24 @@
 #include "ui/window/comparison_notice.h"
 
-#include <algorithm>
+#include <QPushButton>
 
 #include "planner_core/project/comparison_wording.h"
 #include "ui/base/strings.h"
 
 namespace tileplan::ui {
 
-ComparisonNotice::ComparisonNotice(const Session& session) : Banner("comparison", &Theme::accent), session_(session) {
+ComparisonNotice::ComparisonNotice(const Session& session)
+    : Banner("comparison", &Theme::accent),
+      session_(session),
+      show_(addButton("Show", "showComparison", [this] { selectSubject(); })) {
     addButton("Dismiss", "dismissComparison", [this] { session_.document.stopComparing(); });
     connect(&session.document, &Document::planChanged, this, &ComparisonNotice::refresh);
-    connect(&session.document, &Document::compared, this, &ComparisonNotice::selectSubject);
+    connect(&session.document, &Document::compared, this, [this] {
+        if (const auto& comparison = session_.document.comparison();
+            comparison && comparison->kind == OutputKind::Error) {
+            selectSubject();
+        }
+    });
 }
 
 void ComparisonNotice::refresh() {
@@ -20,12 +28,10 @@ void ComparisonNotice::refresh() {
     if (document.isDragging()) {
         return;
     }
+    show_->setVisible(comparison && (!comparison->differences.empty() || comparison->fault));
     if (!comparison) {
-        setMessage({});
-    } else if (document.isErrorOutdated()) {
         setTone(&Theme::accent);
-        setMessage(comparison->fault ? "The plan has changed since the compiler's error, but still has such a fault."
-                                     : "The fault at which the compiler stopped is gone from this plan.");
+        setMessage(document.isComparing() ? "The fault at which the compiler stopped is gone from this plan." : "");
     } else {
         const bool isWhole = comparison->kind != OutputKind::Error && comparison->estimates.empty();
         setTone(!comparison->agrees() ? &Theme::warning : isWhole ? &Theme::success : &Theme::accent);
@@ -35,15 +41,15 @@ void ComparisonNotice::refresh() {
 
 void ComparisonNotice::selectSubject() {
     const std::shared_ptr<const Comparison> comparison = session_.document.comparison();
-    if (!comparison || comparison->kind != OutputKind::Error) {
-        return;
-    }
     const std::vector<Diagnostic>& problems = session_.document.outcome().diagnostics;
-    const auto problem = std::ranges::find_if(problems, [&](const Diagnostic& one) {
-        return comparison->fault ? one == *comparison->fault : one.code == Code::DiffersFromCompiler;
-    });
-    if (problem != problems.end()) {
-        session_.selection.selectProblem(static_cast<int>(problem - problems.begin()), comparison->named);
+    const int count = static_cast<int>(problems.size());
+    for (int step = 1; comparison && step <= count; ++step) {
+        const int index = (session_.selection.problem() + step) % count;
+        if (comparison->fault ? problems[index] == *comparison->fault
+                              : problems[index].code == Code::DiffersFromCompiler) {
+            session_.selection.selectProblem(index, comparison->named);
+            return;
+        }
     }
 }
 

@@ -12,9 +12,11 @@ public:
 
 private:
     void refresh();
+    /// Goes to our problem for the error, or to the next pool that differs.
     void selectSubject();
 
     Session session_;
+    QPushButton* show_;
 };
 
 }  // namespace tileplan::ui

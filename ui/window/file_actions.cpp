@@ -34,8 +34,7 @@ QString suffixOf(const QString& filter) {
 }
 
 std::string markdownOf(const Document& document) {
-    return formatMarkdown(document.kernel(), document.outcome(),
-                          document.isErrorOutdated() ? nullptr : document.comparison().get());
+    return formatMarkdown(document.kernel(), document.outcome(), document.comparison().get());
 }
 
 }  // namespace

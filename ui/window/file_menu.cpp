@@ -92,7 +92,7 @@ void addComparing(QMenu* menu, const WindowParts& parts) {
     commands.add(menu, {.id = "stopComparing",
                         .text = "Stop compari&ng",
                         .run = [&document] { document.stopComparing(); },
-                        .enabled = [&document] { return document.comparison() != nullptr; }});
+                        .enabled = [&document] { return document.isComparing(); }});
 }
 
 void addSpellings(QMenu* menu, const WindowParts& parts) {

@@ -11,11 +11,6 @@ RulerOptions optionsOf(const Session& session) {
     return options;
 }
 
-std::shared_ptr<const Comparison> shownComparison(const Document& document) {
-    // It stays until the end of a drag, or the ruler would move under the pointer.
-    return document.isErrorOutdated() && !document.isDragging() ? nullptr : document.comparison();
-}
-
 bool showsKernel(const RulerView& rulers, const Session& session) {
     return session.document.isOpen() && rulers.state().kernel == session.document.reading()->kernel;
 }
@@ -43,7 +38,7 @@ void showOptions(RulerView& rulers, const Session& session) {
 void showPlan(RulerView& rulers, const Session& session) {
     const Document& document = session.document;
     showOptions(rulers, session);
-    rulers.setPlan(document.reading()->kernel, document.plan(), document.outcome(), shownComparison(document));
+    rulers.setPlan(document.reading()->kernel, document.plan(), document.outcome(), document.comparison());
     showSelection(rulers, session);
     if (rulers.isDragging() && !document.isDragging()) {
         rulers.abortDrag();
@@ -96,7 +91,7 @@ RulerState rulerStateOf(const Session& session) {
             .plan = session.document.plan(),
             .outcome = session.document.outcome(),
             .options = session.preferences.view(),
-            .comparison = shownComparison(session.document)};
+            .comparison = session.document.comparison()};
 }
 
 }  // namespace tileplan::ui

@@ -1,3 +1,4 @@
+#include <QStringEncoder>
 #include <QTest>
 #include <random>
 
@@ -120,6 +121,13 @@ private slots:
         QCOMPARE(resultOf(kernel, npuCode(declared("a", 0, 40))), "agrees");
         QCOMPARE(resultOf(kernel, npuCode(declared("a", 0, 64))), "agrees");
         QCOMPARE(resultOf(kernel, npuCode(declared("a", 0, 48))), "a bytes 256 B 192 B");
+        const KernelPtr cube = test::readNpu(
+            "a = T.alloc_L1((8, 128), 'float16')\nb = T.alloc_L1((128, 24), 'float16')\n"
+            "c = T.alloc_L0C((8, 24), 'float32')\nT.gemm_v0(a, b, c, init=True)");
+        // The planner gives b 8,160 B.
+        QCOMPARE(resultOf(cube, npuCode(declared("a", 0, 960, "l1") + declared("b", 3840, 2048, "l1") +
+                                        declared("c", 0, 192, "l0c"))),
+                 "agrees");
     }
 
     void aSliceOfPtoIsNoBuffer() {

@@ -54,6 +54,10 @@ private slots:
         e.click(e.rulers().viewport(), theirs.center().toPoint());
         QCOMPARE(e.selected(), QStringList{"b"});
 
+        e.click("showComparison");
+        QCOMPARE(e.selection.problem(), 0);
+        e.rulers().resetZoom();
+
         e.drag("b", 65536);
         QVERIFY(e.textOf("comparison").contains("agrees on 2 buffers"));
         QCOMPARE(e.verdict(), Verdict::Accepted);

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "planner_core/placement/occupancy.h"
@@ -134,7 +135,10 @@ private:
                 model_.reach = std::max(model_.reach, theirs[index].range().end);
             }
         }
-        std::ranges::stable_sort(model_.theirs, {}, [](const Seat& seat) { return seat.range.begin; });
+        // As our own, so that equal stacks look the same.
+        std::ranges::sort(model_.theirs, {}, [&](const Seat& seat) {
+            return std::tuple(seat.range.begin, -seat.range.end, theirs[seat.block].storage, seat.block);
+        });
         model_.theirRows = model_.theirs.empty() ? 0 : stack(model_.theirs);
     }
 

@@ -15,7 +15,7 @@ Stroke edgeOf(const PoolPainting& p, const Counterpart& theirs, const QColor& co
     if (p.context.comparison()->kind == OutputKind::Error) {
         return {p.theme().error.ink, 2};
     }
-    return theirs.agreement == Agreement::Estimate ? Stroke{p.theme().text, 1, Qt::DashLine}
+    return theirs.agreement == Agreement::Estimate ? Stroke{mix(colour, p.theme().text, 0.5), 1, Qt::DashLine}
                                                    : Stroke{mix(colour, p.theme().text, 0.25)};
 }
 
@@ -29,7 +29,7 @@ void paintCounterpart(const PoolPainting& p, const TheirPiece& piece) {
     const QRectF body =
         theirs.bytes ? piece.rect : QRectF(piece.rect.topLeft(), QSizeF(kLeastWidth, piece.rect.height()));
     if (isWide) {
-        p.canvas.box(body, mix(theme.panel, colour, theirs.agreement == Agreement::Same ? 0.45 : 0.8), edge);
+        p.canvas.box(body, mix(theme.panel, colour, theirs.agreement == Agreement::Differs ? 0.8 : 0.45), edge);
     } else {
         p.canvas.fill(body, edge.colour);
     }
@@ -37,6 +37,9 @@ void paintCounterpart(const PoolPainting& p, const TheirPiece& piece) {
     if (theirs.agreement == Agreement::Differs && piece.rect.width() >= kLeastMarkedWidth) {
         p.canvas.badge(Severity::Doubt, {left + kGlyphSize / 2, piece.rect.center().y()});
         left += kGlyphSize + 4;
+    } else if (theirs.agreement == Agreement::Differs) {
+        const QPointF tip(body.center().x(), p.layout.theirStrip.top() + 4);
+        p.canvas.polygon({tip, tip + QPointF(-5, -7), tip + QPointF(5, -7)}, theme.warning.ink);
     }
     if (const double room = piece.rect.right() - left - 2; room >= 2 * kGlyphSize) {
         p.canvas.text({left, piece.rect.center().y()}, Face::Small,
@@ -71,8 +74,13 @@ void paintTheirs(const PoolPainting& p) {
         p.canvas.text({p.layout.heading.left(), p.layout.bar.center().y()}, Face::SmallBold,
                       p.model.lanes.size() == 1 ? kOursCaption : QString(), p.theme().muted);
     }
-    for (const TheirPiece& piece : p.layout.theirPieces) {
-        paintCounterpart(p, piece);
+    // Differences last, so that no neighbour covers a narrow one.
+    for (const bool differs : {false, true}) {
+        for (const TheirPiece& piece : p.layout.theirPieces) {
+            if ((p.context.comparison()->theirs[piece.index].agreement == Agreement::Differs) == differs) {
+                paintCounterpart(p, piece);
+            }
+        }
     }
     if (p.context.comparison() != nullptr) {
         markOurs(p);
