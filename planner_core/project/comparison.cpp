@@ -153,12 +153,15 @@ private:
             unexplained.erase(unexplained.lower_bound(begin),
                               unexplained.lower_bound(block.range().value_or(ByteRange{begin, begin}).end));
         };
+        std::set<Bytes> starts;
         std::vector<const Block*> unseen;
         for (const Block* block : blocks) {
             ++result_.compared;
             ++result_.byPlace;
             if (block->offset && std::ranges::binary_search(places, *block->offset)) {
-                result_.theirs.push_back({storageOf(*block).name, block->storage, pool, *block->offset});
+                if (starts.insert(*block->offset).second) {
+                    result_.theirs.push_back({"", block->storage, pool, *block->offset});
+                }
                 hasFirmPlace_ = hasFirmPlace_ || block->exact;
                 explain(*block);
             } else {

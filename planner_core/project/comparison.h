@@ -33,8 +33,9 @@ struct Difference {
 
 /// Where the compiler has a buffer.
 struct Counterpart {
-    /// Empty for an address that no buffer of ours explains.
+    /// Empty where the output has only an address.
     std::string name;
+    /// Ours that it stands for, if any.
     StorageId storage = kNoStorage;
     PoolId pool = kNoPool;
     Bytes offset = 0;

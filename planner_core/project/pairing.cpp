@@ -27,7 +27,7 @@ enum class Among { Declared, Anonymous, Pinned };
 class Pairing {
 public:
     Pairing(const Kernel& kernel, const Outcome& outcome, const KernelOutput& output)
-        : kernel_(kernel), output_(output), pairs_(output.buffers.size()) {
+        : kernel_(kernel), outcome_(outcome), output_(output), pairs_(output.buffers.size()) {
         for (const Block& block : outcome.blocks) {
             left_.push_back(&block);
         }
@@ -39,7 +39,7 @@ public:
             pairBy(traits, Among::Declared);
         }
         for (const int traits :
-             {InPool | AtOffset | OfSize, Name | OfSize, InPool | OfSize, +Name, InPool | AtOffset}) {
+             {InPool | AtOffset | OfSize, Name | OfSize, InPool | OfSize, +Name, InPool | AtOffset, InPool | InSpace}) {
             pairBy(traits, Among::Anonymous);
         }
         pairBy(InPool | AtOffset, Among::Pinned);
@@ -60,8 +60,10 @@ private:
     bool takesPart(const Block& block, Among among) const {
         const Storage& storage = kernel_.storages[block.storage];
         return among == Among::Declared ? !storage.hidden
-               : among == Among::Pinned ? block.pinned
-                                        : isAnonymous(storage) && !block.dropped;
+               : among == Among::Pinned
+                   ? block.pinned
+                   : isAnonymous(storage) && !block.dropped &&
+                         (output_.leavesOut == nullptr || !output_.leavesOut(kernel_, outcome_, block));
     }
 
     /// An error gives few facts, so by them alone a buffer of another kernel could pass for scratch.
@@ -104,6 +106,7 @@ private:
     }
 
     const Kernel& kernel_;
+    const Outcome& outcome_;
     const KernelOutput& output_;
     std::vector<const Block*> pairs_;
     /// Null once it is paired.

@@ -123,17 +123,19 @@ QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFo
         return bytes ? rangeText({offset, offset + *bytes}, format) + QStringLiteral(", ") + sizeText(*bytes, format)
                      : addressText(offset, format);
     };
-    QStringList lines{theirs.name.empty() ? QStringLiteral("An address in the compiler's code") : oneLine(theirs.name),
-                      QStringLiteral("The compiler: ") + place(theirs.offset, theirs.bytes)};
+    QStringList lines{(theirs.name.empty() ? QStringLiteral("An address") : oneLine(theirs.name)) +
+                          QStringLiteral(" in the compiler's output:"),
+                      place(theirs.offset, theirs.bytes)};
     const Block* ours = shown.outcome.blockOf(theirs.storage);
     if (ours == nullptr) {
         lines << QStringLiteral("tileplan has no such buffer.");
     } else if (!ours->offset) {
         lines << QStringLiteral("tileplan has no place for %1.").arg(nameOf(shown.kernel, theirs.storage));
     } else if (theirs.agreement != Agreement::Same) {
-        lines << QStringLiteral("tileplan: %1%2%3")
-                     .arg(theirs.name.empty() ? nameOf(shown.kernel, theirs.storage) + u' ' : QString(),
-                          place(*ours->offset, ours->bytes), ours->exact ? QString() : QStringLiteral(", by estimate"));
+        lines << QStringLiteral("%1 in tileplan%2:")
+                     .arg(nameOf(shown.kernel, theirs.storage),
+                          ours->exact ? QString() : QStringLiteral(", by estimate"))
+              << place(*ours->offset, ours->bytes);
     }
     return lines;
 }

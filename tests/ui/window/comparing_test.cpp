@@ -50,7 +50,7 @@ private slots:
         const QRectF theirs = ubOf(e).theirPieces[1].rect;
         QCOMPARE(theirs.left(), ubOf(e).axis.x(65536));
         const ui::RulerScene& scene = e.rulers().scene();
-        QVERIFY(scene.explain(scene.hitAt(theirs.center())).contains("tileplan: [0x8000, 0x10000)"));
+        QVERIFY(scene.explain(scene.hitAt(theirs.center())).contains("b in tileplan:\n[0x8000, 0x10000)"));
         e.click(e.rulers().viewport(), theirs.center().toPoint());
         QCOMPARE(e.selected(), QStringList{"b"});
 

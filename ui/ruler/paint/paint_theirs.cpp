@@ -41,9 +41,10 @@ void paintCounterpart(const PoolPainting& p, const TheirPiece& piece) {
         const QPointF tip(body.center().x(), p.layout.theirStrip.top() + 4);
         p.canvas.polygon({tip, tip + QPointF(-5, -7), tip + QPointF(5, -7)}, theme.warning.ink);
     }
+    const QString words = theirs.name.empty() ? addressText(theirs.offset, p.context.format()) : oneLine(theirs.name);
     if (const double room = piece.rect.right() - left - 2; room >= 2 * kGlyphSize) {
-        p.canvas.text({left, piece.rect.center().y()}, Face::Small,
-                      p.context.type.fitted(Face::Small, oneLine(theirs.name), room), theme.text);
+        p.canvas.text({left, piece.rect.center().y()}, Face::Small, p.context.type.fitted(Face::Small, words, room),
+                      theme.text);
     }
     if (theirs.storage != kNoStorage && p.context.selected[theirs.storage]) {
         p.canvas.box(body.adjusted(-2, -2, 2, 2), Qt::transparent, {theme.accent.ink, 2}, 4.5);
