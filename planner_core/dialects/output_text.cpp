@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t kNowhere = std::string_view::npos;
 /// The most that a `{KEY...}` takes.
 constexpr std::size_t kLongestField = 400;
+/// What a web page or a chat makes of a blank.
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 bool isDigit(char c) {
     return c >= '0' && c <= '9';
@@ -101,6 +103,11 @@ OutputText::OutputText(std::string_view text) {
     for (std::size_t at = 0; at < text.size();) {
         if (text[at] == '\x1b') {
             at += lengthOfEscape(text.substr(at));
+            continue;
+        }
+        if (text[at] == kNoBreakSpace[0] && text.substr(at).starts_with(kNoBreakSpace)) {
+            text_ += ' ';
+            at += kNoBreakSpace.size();
             continue;
         }
         if (text[at] == '\n') {

@@ -197,11 +197,23 @@ private:
         }
     }
 
+    /// Whether, in another run of the compiler, another buffer may be the first to find no room.
+    bool mayMove(const Diagnostic& problem) const {
+        if (problem.severity != Severity::Error || problem.storages.empty() || problem.pool == kNoPool) {
+            return true;
+        }
+        const std::optional<CompilerLife>& own = kernel_.storages[problem.storages.front()].life;
+        std::set<int> starts;
+        return !own || std::ranges::any_of(outcome_.pools[problem.pool].blocks, [&](int index) {
+            const std::optional<CompilerLife>& life = storageOf(outcome_.blocks[index]).life;
+            return life && life->first <= own->first && !starts.insert(life->first).second;
+        });
+    }
+
     /// Whether a problem of ours can be the fault, as far as this buffer of the error tells.
     bool isAbout(const Diagnostic& problem, const PrintedBuffer& buffer, const Block* block) const {
         if (block != nullptr) {
-            // Where the order is open, another buffer may be the first to find no room.
-            const bool isOpen = !block->pinned && (!block->exact || !block->offset);
+            const bool isOpen = !block->pinned && (!block->exact || !block->offset) && mayMove(problem);
             return std::ranges::count(problem.storages, block->storage) > 0 ||
                    (isOpen && problem.pool == storageOf(*block).pool);
         }

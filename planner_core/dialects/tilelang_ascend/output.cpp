@@ -75,8 +75,8 @@ bool isUnplanned(const Kernel& kernel, const Outcome& /*outcome*/, const Block& 
 KernelOutput blankLayout(OutputKind kind) {
     return {.kind = kind,
             .leavesOut = kind == OutputKind::Log ? isUnplanned : isStaging,
-            .codes = {Code::NoRoom, Code::DuplicateName, Code::CompilerStops, Code::ConflictingAnnotation,
-                      Code::DynamicSize}};
+            .codes = {Code::NoRoom, Code::PinInTheWay, Code::DuplicateName, Code::CompilerStops,
+                      Code::ConflictingAnnotation, Code::DynamicSize}};
 }
 
 void addAscendCBuffers(const OutputText& text, TextSpan code, std::vector<PrintedBuffer>& buffers) {

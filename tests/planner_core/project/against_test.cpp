@@ -301,8 +301,9 @@ private slots:
             return QByteArray(QStringEncoder(encoding, QStringConverter::Flag::WriteBom)("// 内存\r\n" + code));
         };
         for (const QByteArray& bytes :
-             {QString(code).replace("\n", "\r\n").toUtf8(), "\xEF\xBB\xBF" + code.toUtf8(),
-              "\xC4\xDA\n" + code.toUtf8(), QString(code).replace("\n", "\n[rank0]: 12:00:01 | ").toUtf8(),
+             {QString(code).replace("\n", "\r\n").toUtf8(), QString(code).replace(' ', QChar::Nbsp).toUtf8(),
+              "\xEF\xBB\xBF" + code.toUtf8(), "\xC4\xDA\n" + code.toUtf8(),
+              QString(code).replace("\n", "\n[rank0]: 12:00:01 | ").toUtf8(),
               QString(code).replace("auto", "\x1b[38;5;28mauto\x1b(B\x1b[m").toUtf8(), utf16(QStringConverter::Utf16LE),
               utf16(QStringConverter::Utf16BE)}) {
             QCOMPARE(resultOf(npuPair(), bytes.toStdString()), "b offset 0x1000 0x2000");
