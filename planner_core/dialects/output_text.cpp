@@ -165,10 +165,10 @@ std::optional<Bytes> printedNumber(std::string_view text) {
         text = text.substr(open + 1, text.size() - open - 2);
     }
     Bytes number = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    return error == std::errc() && stop == end && number >= -kMaxBytes && number <= kMaxBytes ? std::optional(number)
-                                                                                              : std::nullopt;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && stop == text.data() + text.size() && number >= -kMaxBytes && number <= kMaxBytes
+               ? std::optional(number)
+               : std::nullopt;
 }
 
 Bytes bytesOfCppType(std::string_view type) {

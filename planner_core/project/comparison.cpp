@@ -55,7 +55,7 @@ private:
 
     bool hasSize(const Block& block, const PrintedBuffer& buffer) const {
         const Storage& storage = storageOf(block);
-        if (!buffer.lacksPadding || !block.bytes) {
+        if (!buffer.lacksPadding || !block.bytes || storage.elementBits == 0) {
             return block.bytes == buffer.bytes;
         }
         const Bytes width = (storage.elementBits + 7) / 8;

@@ -183,8 +183,7 @@ std::vector<KernelOutput> readOutput(const OutputText& text) {
         {"PTO physical buffer shape must be constant", {DynamicSize}},
     };
     // Within a log it is only a warning, and the layout says more.
-    const ErrorForm overflow[] = {
-        {"Memory limit exceeded for scope {scope}: {used} > {limit}", {OverCapacity, ReservedRegion}}};
+    const ErrorForm overflow[] = {{"Memory limit exceeded for scope {scope}: {used} > {limit}", {OverCapacity}}};
 
     std::vector<KernelOutput> found = joinSections(plannerSections(text), blankLayout(OutputKind::Log));
     if (found.empty()) {
