@@ -129,6 +129,9 @@ void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     repeatables.add(
         app, "--keep", "NAME", "Lock a buffer, so that no fix or search moves it",
         [&flags](const CLI::Option&, const std::string& name) { flags.push_back({Change::Kind::Lock, name, 1}); });
+    repeatables.add(
+        app, "--unlimit", "POOL", "Lift the budget that TileLang's scheduler has for each loop in a pool",
+        [&flags](const CLI::Option&, const std::string& name) { flags.push_back({Change::Kind::Unlimit, name}); });
 }
 
 void addAgainst(CLI::App& app, Options& options, const char* help) {

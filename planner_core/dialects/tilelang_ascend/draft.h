@@ -44,12 +44,13 @@ struct Draft {
     std::vector<int> vectorised;
     /// The touches of each vector call that a store has become, in order.
     std::multimap<const pykernel::Operation*, std::vector<Touch>> vectorCalls;
+    /// The last Statement::original.
+    int numbered = 0;
     /// The allocations that the planner meets, in its order.
     std::vector<int> order;
     /// The order and the lives are only our best guess.
     bool isUnsure = false;
-    /// Where a pass refuses the kernel.
-    std::vector<Diagnostic> stops;
+    std::vector<Diagnostic> problems;
 
     /// Empty for global memory too.
     std::string_view poolOf(const pykernel::Buffer& buffer) const {
@@ -75,6 +76,9 @@ struct Draft {
     /// Adds an allocation in UB. The caller sets Facts::scratchFor.
     pykernel::Buffer& addHidden(const pykernel::Operation& user, std::string name, std::vector<py::Value> shape,
                                 py::Value dtype);
+    /// Keeps the first few, and each of them once.
+    void report(Diagnostic problem);
+    /// A pass refuses the kernel.
     void stop(const py::Node& where, Message message, Message cause);
 };
 

@@ -30,7 +30,7 @@ public:
             touch(statement);
             visitContents(statement);
             if (!isSingle || !open_.back().empty()) {
-                close(entry);
+                close({isSingle ? firstCopyOf(statement) : entry.start, level_});
             }
             open_.pop_back();
             level_ -= statement.kind == Kind::Loop ? 1 : 0;
@@ -80,6 +80,12 @@ private:
                 visit(inner);
             }
         }
+    }
+
+    /// The planner takes all copies of a statement for the first.
+    int firstCopyOf(const Statement& statement) {
+        const int here = static_cast<int>(entries_.size());
+        return statement.original == 0 ? here : firstCopies_.try_emplace(statement.original, here).first->second;
     }
 
     void touch(const Statement& statement) {
@@ -146,6 +152,8 @@ private:
     /// What each statement that is under way has touched.
     std::vector<std::vector<int>> open_;
     int level_ = 0;
+    /// By Statement::original.
+    std::map<int, int> firstCopies_;
 };
 
 }  // namespace
@@ -154,6 +162,23 @@ void findLives(Draft& draft, const Statement& root) {
     LifeFinder finder(draft);
     finder.visit(root);
     finder.setLives();
+    // PTO's code generator finds an address of its own.
+    if (draft.passConfig("TL_ASCEND_MEMORY_PLANNING") != true || draft.isPto) {
+        return;
+    }
+    for (const int allocation : draft.order) {
+        const Facts& facts = draft.facts[allocation];
+        const pykernel::Buffer& buffer = *draft.launch.allocations[allocation].buffer;
+        if (!facts.pool.empty() && !facts.life) {
+            draft.stop(facts.firstUse != nullptr ? *facts.firstUse : *buffer.call,
+                       Message("the memory planner gives {} no address", buffer.describe()),
+                       facts.firstUse != nullptr
+                           ? Message("Its first use on this core is in a condition, a loop's bound or the value of a "
+                                     "name. The planner does not count those.")
+                           : Message("It is used only in code that has no effect, such as a loop with no pass. Put "
+                                     "that code under an `if` on a constant."));
+        }
+    }
 }
 
 }  // namespace tileplan::tilelang_ascend

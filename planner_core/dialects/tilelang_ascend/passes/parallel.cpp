@@ -58,8 +58,13 @@ public:
             draft_.launch.allocations.resize(allocations);
             return std::nullopt;
         }
-        for (const Statement& call : calls_) {
+        if (crash_ != nullptr) {
+            draft_.stop(*crash_, "T.min or T.max with a scalar or a spread vector crashes the compiler in T.Parallel",
+                        "Only `T.max(x, 0)` works there. Use T.tile.min or T.tile.max.");
+        }
+        for (Statement& call : calls_) {
             draft_.vectorCalls.emplace(call.operation, call.touches);
+            std::ranges::for_each(call.touches, [&](Touch& touch) { widen(touch); });
         }
         // The compiler marks a vector that it spreads as written, and the scratch for that as read.
         for (const std::size_t call : spreadings_) {
@@ -107,6 +112,23 @@ private:
         return std::ranges::all_of(loads, [&](const Part* load) {
             return (has(*load, row_) && has(*load, column_)) || (spreads && canSpread(*load));
         });
+    }
+
+    /// From an element to all that one call covers.
+    void widen(Touch& touch) const {
+        Part part = *touch.part;
+        pykernel::Ranges atStart(draft_.launch);
+        for (const Statement* loop : {nest_.columns, isWholeTile_ ? nest_.rows : nullptr}) {
+            for (pykernel::Axis& axis : part.axes) {
+                if (touch.isPointer && has(axis.start, Nest::variableOf(loop))) {
+                    atStart.bind(loop->value, {0, 0});
+                    const pykernel::Interval start = atStart.of(axis.start);
+                    axis = {start.low == start.high ? Value::integer(static_cast<std::int64_t>(start.low)) : axis.start,
+                            loop->passes};
+                }
+            }
+        }
+        touch.part = &draft_.keep(std::move(part));
     }
 
     bool lower(const Statement& store) {
@@ -188,6 +210,10 @@ private:
                 return false;
             }
         }
+        const bool withElement = formula.operands[1].kind == Kind::Load && !has(*inputs[1], column_);
+        if (formula.op == py::Op::None && (inputs.size() < 2 || (withElement && !draft_.isPto))) {
+            crash_ = store_->node;
+        }
         addCall(result, inputs);
         return true;
     }
@@ -237,6 +263,8 @@ private:
     /// Of the temporaries of `store_`.
     std::vector<Value> shape_;
     Body calls_;
+    /// A store for which no code can be generated.
+    const py::Node* crash_ = nullptr;
     /// Indices into calls_.
     std::vector<std::size_t> spreadings_;
 };

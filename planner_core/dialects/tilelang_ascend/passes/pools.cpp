@@ -65,6 +65,18 @@ std::string_view poolByUse(const pykernel::Buffer& buffer, const Callers& caller
     return buffer.scope != "shared.dyn" ? "" : inUb ? "UB" : "L1";
 }
 
+/// The compiler finds the pools of the two in no fixed order, and the source's is right only if it comes second.
+void doubtPool(Draft& draft, const pykernel::Buffer& source, const pykernel::Buffer& fragment) {
+    draft.isUnsure = true;
+    draft.report(
+        {.code = Code::UnknownValue,
+         .where = source.call->position(),
+         .message = Message("it is not known whether {} is in UB or in L1", source.describe()),
+         .cause = Message("It is only copied, and {} is a T.alloc_fragment. In most runs the compiler then puts "
+                          "it in UB, where the Cube cannot read it. Use T.alloc_L1.",
+                          fragment.describe())});
+}
+
 }  // namespace
 
 void inferPools(Draft& draft) {
@@ -78,12 +90,27 @@ void inferPools(Draft& draft) {
     for (const auto [source, target] : copies) {
         const std::string_view into = draft.facts[target].pool;
         if (bufferAt(source).scope == "shared.dyn" && onlyMoved(source) && (into == "L0A" || into == "L0B")) {
-            draft.facts[source].pool = "L1";
+            if (bufferAt(target).scope == "local.fragment") {
+                doubtPool(draft, bufferAt(source), bufferAt(target));
+            } else {
+                draft.facts[source].pool = "L1";
+            }
         }
     }
     for (const auto [source, target] : copies) {
         if (draft.facts[source].pool == "UB" && onlyMoved(target) && bufferAt(target).scope != "shared.l1") {
             draft.facts[target].pool = "UB";
+        }
+    }
+    for (const pykernel::Allocation& allocation : draft.launch.allocations) {
+        const pykernel::Buffer& buffer = *allocation.buffer;
+        if (draft.poolOf(buffer) == "L1" && buffer.shape.size() < 2 && !buffer.rankUnknown) {
+            draft.stop(*buffer.call, Message("{} is in L1, and has only one axis", buffer.describe()),
+                       buffer.scope == "shared.l1"
+                           ? Message("The compiler cuts each L1 buffer into fractals, which need two.")
+                           : Message("The compiler leaves a T.alloc_shared in L1 unless a copy or a T.tile call takes "
+                                     "it, and there it "
+                                     "needs two. Use T.alloc_ub."));
         }
     }
 }

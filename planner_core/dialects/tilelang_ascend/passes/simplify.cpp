@@ -1,10 +1,10 @@
 // The passes of TVM that remove or repeat statements.
 
 #include <algorithm>
-#include <array>
 #include <ranges>
 
 #include "planner_core/dialects/tilelang_ascend/passes/expressions.h"
+#include "planner_core/dialects/tilelang_ascend/passes/formula.h"
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
 
 namespace tileplan::tilelang_ascend {
@@ -18,12 +18,22 @@ pykernel::Ranges assuming(pykernel::Ranges ranges, py::Value condition, bool hol
     return ranges;
 }
 
-void simplifyBody(Body& statements, const pykernel::Ranges& ranges) {
+bool storesWhatIsThere(const Draft& draft, const Statement& store) {
+    const pykernel::Part& target = *store.touches.back().part;
+    const auto value = formulaOf(draft, store.operation->arguments.positional.front(), *target.buffer);
+    return value && value->kind == Formula::Kind::Load && value->element->buffer == target.buffer &&
+           isSameElement(*value->element, target);
+}
+
+void simplifyBody(const Draft& draft, Body& statements, const pykernel::Ranges& ranges) {
     rewriteBody(statements, [&](Statement& statement, Body& body) {
+        if (statement.kind == StatementKind::Store && storesWhatIsThere(draft, statement)) {
+            return;
+        }
         if (statement.kind == StatementKind::If) {
             if (const std::optional<bool> truth = ranges.truthOf(statement.value)) {
                 Body kept = std::move(*truth ? statement.body : statement.otherwise);
-                simplifyBody(kept, ranges);
+                simplifyBody(draft, kept, ranges);
                 if (std::ranges::count(kept, StatementKind::Let, &Statement::kind) > 0) {
                     body.push_back({.kind = StatementKind::Group, .body = std::move(kept)});
                 } else {
@@ -31,17 +41,36 @@ void simplifyBody(Body& statements, const pykernel::Ranges& ranges) {
                 }
                 return;
             }
-            simplifyBody(statement.body, assuming(ranges, statement.value, true));
-            simplifyBody(statement.otherwise, assuming(ranges, statement.value, false));
+            simplifyBody(draft, statement.body, assuming(ranges, statement.value, true));
+            simplifyBody(draft, statement.otherwise, assuming(ranges, statement.value, false));
         } else if (!statement.body.empty()) {
             pykernel::Ranges inner = ranges;
             if (statement.value.isRunTime() && statement.values.low <= statement.values.high) {
                 inner.bind(statement.value, statement.values);
             }
-            simplifyBody(statement.body, inner);
+            simplifyBody(draft, statement.body, inner);
         }
         body.push_back(std::move(statement));
     });
+}
+
+/// The compiler rebuilds each statement that computes anything, be it only the offset of a version or of a core.
+bool computesNothing(const Draft& draft, const Statement& statement) {
+    const pykernel::Ranges ranges(draft.launch);
+    const auto isFixed = [&](py::Value value) {
+        return !value.isRunTime() || isConstant(value) || ranges.truthOf(value).has_value() ||
+               ranges.of(value).low == ranges.of(value).high;
+    };
+    const auto hasFixedOffset = [&](const Touch& touch) {
+        const pykernel::Buffer& buffer = *touch.buffer;
+        const bool isShifted = buffer.isGlobal() ? buffer.shape.empty()
+                                                 : draft.facts[buffer.allocation].pipeline != nullptr ||
+                                                       (draft.facts[buffer.allocation].halved && statement.isCopy);
+        return !isShifted && std::ranges::all_of(touch.part->axes, isFixed, &pykernel::Axis::start);
+    };
+    return std::ranges::all_of(statement.touches, hasFixedOffset) &&
+           (statement.operation == nullptr || statement.operation->name == "store" ||
+            std::ranges::all_of(statement.operation->arguments.values(), isFixed));
 }
 
 class Unroller {
@@ -74,6 +103,7 @@ private:
         draft_.isUnsure = draft_.isUnsure || isTooLong;
         passes = isTooLong ? 1 : passes;
         copied_ += (passes - 1) * size;
+        numberOriginals(draft_, loop.body);
         Statement copies{.kind = StatementKind::Group};
         for (std::int64_t pass = 0; pass < passes; ++pass) {
             copies.body.push_back({.kind = StatementKind::Group,
@@ -124,31 +154,11 @@ private:
         if (draft_.lets.empty()) {
             return;
         }
-        SeenTerms seen;
-        const auto use = [&](py::Value value) {
-            forEachTerm(draft_, value, seen, [&](py::Value term) {
-                if (draft_.lets.contains(term.object())) {
-                    used_.insert(term.object());
-                }
-            });
-        };
-        if (const auto* let = statement.kind == StatementKind::Let ? statement.value.as<py::Opaque>() : nullptr) {
-            std::ranges::for_each(pykernel::argumentsOf(*let), use);
-            std::ranges::for_each(std::array{let->left, let->right}, use);
-        } else {
-            use(statement.value);
-        }
-        if (statement.operation != nullptr || statement.scope != nullptr) {
-            const auto& given =
-                statement.operation != nullptr ? statement.operation->arguments : statement.scope->arguments;
-            std::ranges::for_each(given.values(), use);
-        }
-        for (const Touch& touch : statement.touches) {
-            for (const pykernel::Axis& axis : touch.part->axes) {
-                use(axis.start);
-                use(axis.extent);
+        forEachTerm(draft_, statement, [&](py::Value term) {
+            if (draft_.lets.contains(term.object())) {
+                used_.insert(term.object());
             }
-        }
+        });
     }
 
     const Draft& draft_;
@@ -168,11 +178,22 @@ void dropUnitLoopsIn(Body& statements) {
 }  // namespace
 
 void simplify(const Draft& draft, Statement& root) {
-    simplifyBody(root.body, pykernel::Ranges(draft.launch));
+    simplifyBody(draft, root.body, pykernel::Ranges(draft.launch));
 }
 
 void dropUnitLoops(Statement& root) {
     dropUnitLoopsIn(root.body);
+}
+
+void numberOriginals(Draft& draft, Body& body) {
+    for (Statement& statement : body) {
+        const bool isSingle = statement.kind == StatementKind::Call || statement.kind == StatementKind::Store;
+        if (isSingle && statement.original == 0 && computesNothing(draft, statement)) {
+            statement.original = ++draft.numbered;
+        }
+        numberOriginals(draft, statement.body);
+        numberOriginals(draft, statement.otherwise);
+    }
 }
 
 void unrollLoops(Draft& draft, Statement& root) {

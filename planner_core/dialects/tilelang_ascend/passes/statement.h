@@ -19,6 +19,8 @@ struct Touch {
     bool writes = false;
     /// An operand of a call, and not the load or store of an element.
     bool isPointer = false;
+    /// It is where the statement puts its result.
+    bool isResult = false;
 };
 
 struct Statement;
@@ -62,6 +64,9 @@ struct Statement {
     py::Value passes;
     /// Loop: the compiler keeps it even if it has one pass.
     bool isKept = false;
+
+    /// Call and Store: the copies that unrolling makes have the same number, unless it changes them. 0 for none.
+    int original = 0;
 
     /// The allocations that are made at the start of `body`.
     std::vector<int> allocations;
