@@ -56,8 +56,8 @@ KernelOutput blankLayout(OutputKind kind) {
     return {.kind = kind,
             .leavesOut = kind == OutputKind::Log ? isLoneBuffer : nullptr,
             .codes = {Overlap, Misaligned, OverLoopBudget, MissingVersionCount, ModeOnlyVersion, UnhonoredVersionCount,
-                      InvalidVersion, InvalidOffset, ConflictingAnnotation, UnknownAllocation, UnsupportedScope,
-                      EmptyMap, MissingOffset, NeedsAutoSchedule, DynamicSize, InvalidLayout, CompilerStops}};
+                      InvalidVersion, InvalidOffset, ConflictingAnnotation, UnsupportedScope, EmptyMap, MissingOffset,
+                      NeedsAutoSchedule, DynamicSize, InvalidLayout, CompilerStops}};
 }
 
 void addSources(const OutputText& text, std::vector<KernelOutput>& found) {
@@ -148,7 +148,7 @@ void addErrors(const OutputText& text, std::vector<KernelOutput>& found) {
          {InvalidVersion}},
         {"Cannot place storage {name}: requested {asked} versions but AutoSchedule selected {chosen}",
          {UnhonoredVersionCount}},
-        {"references unknown allocation {name}", {UnknownAllocation}},
+        {"references unknown allocation {name}", {CompilerStops}},
         {"requires positive constant allocation sizes; storage {name} has extent", {DynamicSize}},
         {"requires a non-empty placement map", {EmptyMap}},
         {"Z3 loop scheduling failed: scope \"shared{scope}\" capacity {capacity} is insufficient for minimum buffer "

@@ -282,6 +282,21 @@ private slots:
         QCOMPARE(resultOf(huge, "Allocation a exceeds shared.l1 capacity of 524288 bytes"), "agrees");
     }
 
+    void theSchedulersErrorNamesOnlyAPool() {
+        const KernelPtr kernel = test::readLaunch(R"(
+            a = T.alloc_shared((80, 1024), "bfloat16")
+            b = T.alloc_shared((80, 1024), "bfloat16")
+            for k in T.serial(8):
+                T.copy(X[k * 80, 0], a)
+                T.copy(X[k * 80, 1024], b)
+                T.copy(a, Y[k * 80, 0])
+                T.copy(b, Y[k * 80, 1024]))");
+        QCOMPARE(resultOf(kernel,
+                          "Z3 loop scheduling failed: scope \"shared\" capacity 253952 is insufficient for minimum "
+                          "buffer usage 327680."),
+                 "agrees");
+    }
+
     void ofSeveralKernelsTheBestIsTaken() {
         const std::string other = npuCode(declared("a", 64) + declared("x", 4096));
         QCOMPARE(resultOf(npuPair(), other + kNpuPair + other), "agrees");
