@@ -230,7 +230,7 @@ bool Document::differsFromSource() const {
         return false;
     }
     return isOpen() &&
-           (plan_.emptyMap != kernel().sourcePlan.emptyMap || plan_.unlimited != kernel().sourcePlan.unlimited ||
+           (plan_.mapUnsound != kernel().sourcePlan.mapUnsound || plan_.unlimited != kernel().sourcePlan.unlimited ||
             !std::ranges::equal(plan_.choices, kernel().sourcePlan.choices, same));
 }
 
