@@ -61,7 +61,7 @@ PrintedBuffer declaredBuffer(std::string_view name, std::string pool, std::strin
 }
 
 /// `T.gemm_v0` takes its bytes of L0A and L0B within the library.
-bool isStaging(const Kernel& kernel, const Outcome& /*outcome*/, const Block& block) {
+bool isWithinLibrary(const Kernel& kernel, const Outcome& /*outcome*/, const Block& block) {
     const Storage& storage = kernel.storages[block.storage];
     return storage.hidden && kernel.pools[storage.pool].name != "UB";
 }
@@ -74,7 +74,7 @@ bool isUnplanned(const Kernel& kernel, const Outcome& /*outcome*/, const Block& 
 
 KernelOutput blankLayout(OutputKind kind) {
     return {.kind = kind,
-            .leavesOut = kind == OutputKind::Log ? isUnplanned : isStaging,
+            .leavesOut = kind == OutputKind::Log ? isUnplanned : isWithinLibrary,
             .codes = {Code::NoRoom, Code::PinInTheWay, Code::DuplicateName, Code::CompilerStops,
                       Code::ConflictingAnnotation, Code::DynamicSize}};
 }
