@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "planner_core/dialects/compiler_output.h"
 #include "planner_core/kernel/layout.h"
 #include "planner_core/kernel/program.h"
 #include "planner_core/placement/outcome.h"
@@ -47,6 +48,9 @@ public:
     /// where the outcome has it. Throws InputError for what the dialect cannot express.
     virtual std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome,
                              const CodeOptions& options) const = 0;
+    /// Each layout and error of this dialect's compiler that the text holds. Throws InputError for output of that
+    /// compiler which cannot be compared.
+    virtual std::vector<KernelOutput> readOutput(const OutputText& /*text*/) const { return {}; }
 };
 
 }  // namespace tileplan

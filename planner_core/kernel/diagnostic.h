@@ -42,6 +42,8 @@ struct Diagnostic {
     /// The bytes at fault, where there are any: the shared ones, or those past the capacity.
     std::optional<ByteRange> range;
     std::vector<RelatedLine> related;
+    /// The OwnCall::number of another call that it is about; 0 for none.
+    int call = 0;
 
     bool operator==(const Diagnostic&) const = default;
 };

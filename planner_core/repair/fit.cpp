@@ -120,7 +120,7 @@ private:
         PoolFit fitted = fitPool(now(), pool, effort_, shareOfTime(poolsLeft), options_.progress);
         result_.status = worseOf(result_.status, fitted.status);
         result_.reasons.insert(result_.reasons.end(), fitted.reasons.begin(), fitted.reasons.end());
-        if (!fitted.fits()) {
+        if (!FitResult::hasPlan(fitted.status)) {
             failed_.push_back(kernel_.pools[pool].name);
         }
         if (fitted.lacksRoom) {

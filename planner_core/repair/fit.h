@@ -41,6 +41,9 @@ struct FitResult {
     std::vector<std::string> reasons;
     /// Where no plan exists: the smallest reductions of version counts that would fit, each with its placement.
     std::vector<Fix> reductions;
+
+    /// Whether a search that ends so has found a plan.
+    static constexpr bool hasPlan(Status end) { return end == Status::Least || end == Status::Unproven; }
 };
 
 /// "Make it fit": the accepted plan nearest to `plan`. Locked storages never move. Throws Cancelled.

@@ -18,8 +18,6 @@ struct PoolFit {
     std::vector<std::string> reasons;
     /// Impossible because the buffers do not fit, which fewer versions might change.
     bool lacksRoom = false;
-
-    bool fits() const { return status == FitResult::Status::Least || status == FitResult::Status::Unproven; }
 };
 
 using FitProgress = std::function<void(const std::string&)>;

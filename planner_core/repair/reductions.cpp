@@ -141,7 +141,7 @@ private:
         effort_.spend(1000 * plan.choices.size());
         const Outcome outcome = solve(now_.kernel, plan);
         const PoolFit fitted = fitPool({now_.kernel, plan, outcome}, pool_, effort_, {kStepsEach});
-        if (!fitted.fits() || !keepsLocks(now_, solve(now_.kernel, fitted.plan))) {
+        if (!FitResult::hasPlan(fitted.status) || !keepsLocks(now_, solve(now_.kernel, fitted.plan))) {
             return std::nullopt;
         }
         std::vector<Change> changes = changesBetween(now_.kernel, now_.plan, fitted.plan);

@@ -1,6 +1,7 @@
 #include "planner_core/dialects/tilelang/dialect.h"
 
 #include "planner_core/dialects/tilelang/code.h"
+#include "planner_core/dialects/tilelang/output.h"
 #include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/reader/reader.h"
 
@@ -42,6 +43,8 @@ public:
                      const CodeOptions& options) const override {
         return tilelangCode(kernel, plan, outcome, options);
     }
+
+    std::vector<KernelOutput> readOutput(const OutputText& text) const override { return tilelang::readOutput(text); }
 
 private:
     tilelang::Policy policy_;

@@ -1,5 +1,6 @@
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 
+#include "planner_core/dialects/tilelang_ascend/output.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/dialects/tilelang_ascend/reader.h"
 #include "planner_core/dialects/tilelang_ascend/reserved.h"
@@ -43,6 +44,10 @@ public:
     std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome,
                      const CodeOptions& options) const override {
         return tilelang_ascend::code(kernel, plan, outcome, options);
+    }
+
+    std::vector<KernelOutput> readOutput(const OutputText& text) const override {
+        return tilelang_ascend::readOutput(text);
     }
 
 private:
