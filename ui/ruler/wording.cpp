@@ -118,9 +118,31 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
     return lines;
 }
 
+QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFormat format) {
+    const auto place = [&](Bytes offset, std::optional<Bytes> bytes) {
+        return bytes ? rangeText({offset, offset + *bytes}, format) + QStringLiteral(", ") + sizeText(*bytes, format)
+                     : addressText(offset, format);
+    };
+    QStringList lines{(theirs.name.empty() ? QStringLiteral("An address") : oneLine(theirs.name)) +
+                          QStringLiteral(" in the compiler's output:"),
+                      place(theirs.offset, theirs.bytes)};
+    const Block* ours = shown.outcome.blockOf(theirs.storage);
+    if (ours == nullptr) {
+        lines << QStringLiteral("tileplan has no such buffer.");
+    } else if (!ours->offset) {
+        lines << QStringLiteral("tileplan has no place for %1.").arg(nameOf(shown.kernel, theirs.storage));
+    } else if (theirs.agreement != Agreement::Same) {
+        lines << QStringLiteral("%1 in tileplan%2:")
+                     .arg(nameOf(shown.kernel, theirs.storage),
+                          ours->exact ? QString() : QStringLiteral(", by estimate"))
+              << place(*ours->offset, ours->bytes);
+    }
+    return lines;
+}
+
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {
     const Kernel& kernel = shown.kernel;
-    if (problem.storages.empty()) {
+    if (problem.storages.empty() || problem.code == Code::DiffersFromCompiler) {
         return oneLine(problem.message.withoutRequest().text());
     }
     const QString name = nameOf(kernel, problem.storages[0]);

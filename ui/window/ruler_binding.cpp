@@ -38,7 +38,7 @@ void showOptions(RulerView& rulers, const Session& session) {
 void showPlan(RulerView& rulers, const Session& session) {
     const Document& document = session.document;
     showOptions(rulers, session);
-    rulers.setPlan(document.reading()->kernel, document.plan(), document.outcome());
+    rulers.setPlan(document.reading()->kernel, document.plan(), document.outcome(), document.comparison());
     showSelection(rulers, session);
     if (rulers.isDragging() && !document.isDragging()) {
         rulers.abortDrag();
@@ -73,7 +73,8 @@ void bindRulers(RulerView& rulers, const Session& session) {
     Document* document = &session.document;
     Selection* selection = &session.selection;
     QObject::connect(&rulers, &RulerView::selectionRequested, selection, &Selection::select);
-    QObject::connect(&rulers, &RulerView::problemRequested, selection, &Selection::selectProblem);
+    QObject::connect(&rulers, &RulerView::problemRequested, selection,
+                     [selection](int index) { selection->selectProblem(index); });
     QObject::connect(&rulers, &RulerView::lineRequested, selection, &Selection::showLine);
     QObject::connect(&rulers, &RulerView::changesRequested, document, &Document::apply);
     QObject::connect(&rulers, &RulerView::dragBegan, document, &Document::beginDrag);
@@ -89,7 +90,8 @@ RulerState rulerStateOf(const Session& session) {
     return {.kernel = session.document.reading()->kernel,
             .plan = session.document.plan(),
             .outcome = session.document.outcome(),
-            .options = session.preferences.view()};
+            .options = session.preferences.view(),
+            .comparison = session.document.comparison()};
 }
 
 }  // namespace tileplan::ui
