@@ -72,7 +72,7 @@ void LifetimesTest::findsTheLiveSteps_data() {
     const QString inTurn = "for j in T.serial(2):\n X\n for i in T.serial(4):\n  T.copy(G[i, 0:8], a[i % 2, :])\n";
     row("used as slots", inTurn + "  T.copy(a[i % 2, :], G[i, 0:8])\n X", ".##.");
     row("a slot of an earlier pass is read", inTurn + "  T.copy(a[(i + 1) % 2, :], G[i, 0:8])\n X", "####");
-    row("rewritten element-wise", "W\nX\nfor i, j in T.Parallel(4, 8):\n a[i, j] = x[j] + 1\nR", "#.##");
+    row("rewritten element-wise", "W\nX\nfor i, j in T.Parallel(4, 8):\n a[i, j] = x[j] + 1\nR", "#..##");
     row("updated element-wise", "W\nX\nfor i, j in T.Parallel(4, 8):\n a[i, j] = a[i, j] + 1\nR", "####");
     row("set in the first pass", "W\nX\nfor i in T.serial(4):\n if i == 0:\n  W\n R", "#.##");
     row("set in a later pass", "W\nX\nfor i in T.serial(4):\n if i == 1:\n  W\n R", "####");

@@ -75,11 +75,11 @@ class NpuLayoutTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void padsRowsInUbAlone() {
+    void padsRowsInUbAndFractalsInL1() {
         QCOMPARE(layoutOf("a = ub(16, 3)\nb = ub(64, 1)\nc = ub(2, 3, 5)\nd = ub(1)\n"
                           "e = T.alloc_L1((17, 3), 'float16')" +
                           fills("abcde")),
-                 "a UB 0+512, b UB 512+256, c UB 768+192, d UB 960+32, e L1 0+128; accepted");
+                 "a UB 0+512, b UB 512+256, c UB 768+192, d UB 960+32, e L1 0+544; accepted");
     }
 
     void unknownThreadsLeaveUbSizesOpen() {
@@ -109,7 +109,7 @@ private slots:
 
     void infersPools() {
         QCOMPARE(layoutOf("a = T.alloc_shared((16, 16), 'float16')\nb = T.alloc_shared((16, 16), 'float16')\n"
-                          "v = T.alloc_shared((16, 16), 'float16')\nl = T.alloc_fragment((16, 16), 'float16')\n"
+                          "v = T.alloc_shared((16, 16), 'float16')\nl = T.alloc_L0A((16, 16), 'float16')\n"
                           "r = T.alloc_fragment((16, 16), 'float16')\nc = T.alloc_fragment((16, 16), 'float32')\n"
                           "T.copy(a, l)\nT.mma(l, r, c)\nT.copy(G[0, 0], b)\nT.tile.exp(v, v)"),
                  "a L1 0+512, l L0A 0+512, r L0B 0+512, c L0C 0+1024, b UB 0+512, v UB 512+512; accepted");
@@ -150,7 +150,7 @@ private slots:
         QCOMPARE(scratchOf("t = ub(64)\nT.reduce_max(a, m, t, dim=-1)"), "");
         QCOMPARE(scratchOf("T.reduce_max(a, m, dim=-1)", {.pto = true}), "tmp_ub 4096");
         QCOMPARE(layoutOf("a = ub(100, 256)\nm = ub(100)\nT.reduce_sum(a, m, dim=-1)"),
-                 "a UB 0+102400, m UB 102400+416, tmp_ub UB 102816+102400; undecided over-capacity");
+                 "m UB 0+416, a UB 416+102400, tmp_ub UB 102816+102400; undecided over-capacity");
     }
 
     void warnsOfGemmsOwnUseOfL0() {
@@ -162,7 +162,7 @@ private slots:
     void versionsWhatAPipelineLoadsAhead() {
         QCOMPARE(layoutOf(std::string(kCube) + "T.copy(G[0, 0], b)\nfor k in T.Pipelined(8, num_stages=3):\n"
                                                " T.copy(G[k, 0], a)\n T.gemm_v0(a, b, c)\nT.copy(c, G[0, 0])"),
-                 "b L1 0+4096, c L0C 0+8192, a L1 4096+24576; accepted");
+                 "b L1 0+4096, a L1 4096+24576, c L0C 0+8192; accepted");
     }
 
     void versionsWhatCrossesBetweenCores() {
