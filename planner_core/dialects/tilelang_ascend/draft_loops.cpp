@@ -87,6 +87,24 @@ int sureScopeOf(const Launch& launch, const Use& write, std::span<const Use> use
     return arm.kind == TraceScope::Kind::Branch && both ? arm.parent : scope;
 }
 
+/// Whether every path to `read` in one pass has written its slice: at `write`, or in the other arm of its `if`.
+bool feeds(const Launch& launch, const Use& write, const Use& read, std::span<const Use> uses) {
+    if (write.operand->kind != Kind::Write || write.operation >= read.operation ||
+        !isWithin(*read.operand, *write.operand)) {
+        return false;
+    }
+    const pykernel::Scope& own = launch.scopes[launch.operations[write.operation].scope];
+    if (read.operation < own.endOperation) {
+        return true;
+    }
+    for (int scope = launch.operations[read.operation].scope; scope >= 0; scope = launch.scopes[scope].parent) {
+        if (launch.scopes[scope].kind == TraceScope::Kind::Branch && launch.scopes[scope].branch == own.branch) {
+            return false;
+        }
+    }
+    return read.operation < launch.scopes[sureScopeOf(launch, write, uses)].endOperation;
+}
+
 /// The loop that a write renews its buffer in, given all the uses of that buffer; or -1.
 int renewedBy(const Launch& launch, const Use& write, std::span<const Use> uses) {
     const Operation& operation = launch.operations[write.operation];
@@ -113,11 +131,8 @@ std::set<int> slotLoops(const Launch& launch, std::span<const Use> uses) {
             continue;
         }
         const std::span<const Use> before = uses.first(i).last(std::min(i, kReach));
-        const auto write = std::ranges::find_if(before.rbegin(), before.rend(), [&](const Use& use) {
-            return use.operand->kind == Kind::Write && use.operation < read.operation &&
-                   read.operation < launch.scopes[launch.operations[use.operation].scope].endOperation &&
-                   isWithin(*read.operand, *use.operand);
-        });
+        const auto write = std::ranges::find_if(before.rbegin(), before.rend(),
+                                                [&](const Use& use) { return feeds(launch, use, read, uses); });
         if (write == before.rend()) {
             return {};
         }

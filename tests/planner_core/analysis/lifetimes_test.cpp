@@ -72,6 +72,13 @@ void LifetimesTest::findsTheLiveSteps_data() {
     const QString inTurn = "for j in T.serial(2):\n X\n for i in T.serial(4):\n  T.copy(G[i, 0:8], a[i % 2, :])\n";
     row("used as slots", inTurn + "  T.copy(a[i % 2, :], G[i, 0:8])\n X", ".##.");
     row("a slot of an earlier pass is read", inTurn + "  T.copy(a[(i + 1) % 2, :], G[i, 0:8])\n X", "####");
+    const QString eitherArm =
+        "for k in T.serial(2):\n for i in T.serial(4):\n  if i < n:\n"
+        "   T.copy(G[i, 0:8], a[i % 2, :])\n  else:\n";
+    const QString fill = "   T.copy(G[0, 0:8], a[i % 2, :])\n";
+    const QString drain = "T.copy(a[i % 2, :], G[i, 0:8])\n";
+    row("a slot is written in both arms", eitherArm + fill + "  " + drain + " X", "###.");
+    row("a slot is read before its arm writes it", eitherArm + "   " + drain + fill + " X", "####");
     row("rewritten element-wise", "W\nX\nfor i, j in T.Parallel(4, 8):\n a[i, j] = x[j] + 1\nR", "#..##");
     row("updated element-wise", "W\nX\nfor i, j in T.Parallel(4, 8):\n a[i, j] = a[i, j] + 1\nR", "####");
     row("set in the first pass", "W\nX\nfor i in T.serial(4):\n if i == 0:\n  W\n R", "#.##");
