@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "planner_core/dialects/tilelang_ascend/draft.h"
@@ -111,10 +112,24 @@ int renewedBy(const Launch& launch, const Use& write, std::span<const Use> uses)
     if (const int loop = startedBy(launch, operation, *write.operand); loop >= 0) {
         return usesIn(launch.scopes[loop], uses).front().operation == write.operation ? loop : -1;
     }
-    const int loop = sweepOf(launch, sureScopeOf(launch, write, uses), *write.operand);
+    // A pass may write its slice in pieces, one after another.
+    constexpr std::size_t kMostPieces = 64;
+    Operand written = *write.operand;
+    int last = write.operation;
+    for (const Use& next : uses | std::views::drop(&write - uses.data() + 1) | std::views::take(kMostPieces)) {
+        const bool follows =
+            next.operand->kind == Kind::Write && launch.operations[next.operation].scope == operation.scope;
+        std::optional<Operand> more = follows ? joinedSlices(written, *next.operand) : std::nullopt;
+        if (!more) {
+            break;
+        }
+        written = std::move(*more);
+        last = next.operation;
+    }
+    const int loop =
+        sweepOf(launch, last == write.operation ? sureScopeOf(launch, write, uses) : operation.scope, written);
     const auto harmless = [&](const Use& use) {
-        return use.operand->kind == Kind::Write ||
-               (use.operation > write.operation && isWithin(*use.operand, *write.operand));
+        return use.operand->kind == Kind::Write || (use.operation > last && isWithin(*use.operand, written));
     };
     return loop >= 0 && std::ranges::all_of(usesIn(launch.scopes[loop], uses), harmless) ? loop : -1;
 }

@@ -89,4 +89,30 @@ bool isWithin(const Operand& inner, const Operand& outer) {
     return within && !inner.extentUnknown && !outer.extentUnknown;
 }
 
+std::optional<Operand> joinedSlices(const Operand& a, const Operand& b) {
+    if (a.part.buffer != b.part.buffer || a.part.axes.size() != b.part.axes.size() || b.extentUnknown) {
+        return std::nullopt;
+    }
+    const auto isSame = [](const pykernel::Axis& one, const pykernel::Axis& other) {
+        return same(one.start, other.start) && same(one.extent, other.extent);
+    };
+    const auto rangeOf = [](const pykernel::Axis& axis) {
+        const auto start = axis.start.asInt();
+        const auto extent = axis.extent.asInt();
+        const bool isKnown = start >= 0 && start < kMaxBytes && extent > 0 && extent < kMaxBytes;
+        return isKnown ? ByteRange{*start, *start + *extent} : ByteRange{};
+    };
+    Operand both = a;
+    const auto [own, other] = std::ranges::mismatch(both.part.axes, b.part.axes, isSame);
+    if (own == both.part.axes.end() || !std::equal(std::next(own), both.part.axes.end(), std::next(other), isSame)) {
+        return std::nullopt;
+    }
+    const auto [low, high] = std::minmax({rangeOf(*own), rangeOf(*other)});
+    if (low.empty() || high.empty() || low.end < high.begin) {
+        return std::nullopt;
+    }
+    *own = {Value::integer(low.begin), Value::integer(std::max(low.end, high.end) - low.begin)};
+    return both;
+}
+
 }  // namespace tileplan::tilelang_ascend

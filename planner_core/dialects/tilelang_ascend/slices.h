@@ -13,5 +13,7 @@ bool alwaysReaches(const pykernel::Launch& launch, int loop, int scope);
 int sweepOf(const pykernel::Launch& launch, int scope, const pykernel::Operand& operand);
 /// Whether `inner` lies within `outer` in every pass.
 bool isWithin(const pykernel::Operand& inner, const pykernel::Operand& outer);
+/// The two as one, if they differ only in one axis, where they are constant and meet.
+std::optional<pykernel::Operand> joinedSlices(const pykernel::Operand& a, const pykernel::Operand& b);
 
 }  // namespace tileplan::tilelang_ascend

@@ -125,13 +125,14 @@ void Ranges::narrow(Value value, Interval wanted) {
     if (both.low > both.high || bound_.size() >= kMostAssumed) {
         return;
     }
-    bind(value, both);
     const py::Opaque& term = *value.as<py::Opaque>();
     const auto constant = static_cast<double>(term.right.asInt().value_or(0));
     if (constant > 0 && term.op == Op::Mult) {
         narrow(term.left, {both.low / constant, both.high / constant});
     } else if (constant != 0 && (term.op == Op::Add || term.op == Op::Sub)) {
         narrow(term.left, combine(term.op == Op::Add ? Op::Sub : Op::Add, both, {constant, constant}));
+    } else {
+        bind(value, both);
     }
 }
 

@@ -66,6 +66,10 @@ void LifetimesTest::findsTheLiveSteps_data() {
     row("rewritten in halves", "W\nX\nT.tile.fill(a[0:2, :], 0)\nT.tile.fill(a[2:4, :], 0)\nR", "#.###");
     row("half rewritten", "W\nX\nT.tile.fill(a[0:2, :], 0)\nR", "####");
     row("rewritten row by row", "W\nX\nfor i in T.serial(4):\n T.copy(G[i, 0:8], a[i, :])\n X\nR", "#.###");
+    const QString byHalves =
+        "W\nX\nfor i in T.serial(4):\n T.copy(G[i, 0:4], a[i, 4:8])\n T.copy(G[i, 0:%1], a[i, 0:%1])\nR";
+    row("each row rewritten in halves", byHalves.arg(4), "#.###");
+    row("each row rewritten with a gap", byHalves.arg(3), "#####");
     row("some rows rewritten", "W\nX\nfor i in T.serial(3):\n T.copy(G[i, 0:8], a[i, :])\nR", "####");
     row("one row rewritten often", "W\nX\nfor i in T.serial(4):\n T.copy(G[i, 0:8], a[cid, :])\nR", "####");
     row("read while it is refilled", "W\nX\nfor i in T.serial(4):\n T.copy(G[i, 0:8], a[i, :])\n R", "####");

@@ -16,7 +16,7 @@ Statement statementsOf(const Draft& draft);
 /// `T.Kernel(threads=2)`. ascend_vid_reduction.cc
 void halveForVectorCores(Draft& draft, Statement& root);
 /// Keeps only one arm of each `if` whose outcome is certain, and removes `a[i] = a[i]`.
-void simplify(const Draft& draft, Statement& root);
+void simplify(Draft& draft, Statement& root);
 /// Turns `T.Parallel` loops into vector calls, with their temporaries. ascend_lower_parallel_to_vector.cc
 void lowerParallel(Draft& draft, Statement& root);
 /// A copy between the cores goes through global memory. ascend_workspace_reduction.cc

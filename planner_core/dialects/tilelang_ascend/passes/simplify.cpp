@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "planner_core/dialects/tilelang_ascend/passes/conditions.h"
 #include "planner_core/dialects/tilelang_ascend/passes/expressions.h"
 #include "planner_core/dialects/tilelang_ascend/passes/formula.h"
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
@@ -13,11 +14,6 @@ namespace {
 
 using StatementKind = Statement::Kind;
 
-pykernel::Ranges assuming(pykernel::Ranges ranges, py::Value condition, bool holds) {
-    ranges.assume(condition, holds);
-    return ranges;
-}
-
 bool storesWhatIsThere(const Draft& draft, const Statement& store) {
     const pykernel::Part& target = *store.touches.back().part;
     const auto value = formulaOf(draft, store.operation->arguments.positional.front(), *target.buffer);
@@ -25,14 +21,16 @@ bool storesWhatIsThere(const Draft& draft, const Statement& store) {
            isSameElement(*value->element, target);
 }
 
-void simplifyBody(const Draft& draft, Body& statements, const pykernel::Ranges& ranges) {
+void simplifyBody(Draft& draft, Body& statements, const pykernel::Ranges& ranges) {
     rewriteBody(statements, [&](Statement& statement, Body& body) {
         if (statement.kind == StatementKind::Store && storesWhatIsThere(draft, statement)) {
             return;
         }
         if (statement.kind == StatementKind::If) {
-            if (const std::optional<bool> truth = ranges.truthOf(statement.value)) {
-                Body kept = std::move(*truth ? statement.body : statement.otherwise);
+            const std::optional<Decision> decision = decide(ranges, statement.value);
+            draft.isUnsure = draft.isUnsure || (decision && !decision->isSeen);
+            if (decision && decision->isSeen) {
+                Body kept = std::move(decision->holds ? statement.body : statement.otherwise);
                 simplifyBody(draft, kept, ranges);
                 if (std::ranges::count(kept, StatementKind::Let, &Statement::kind) > 0) {
                     body.push_back({.kind = StatementKind::Group, .body = std::move(kept)});
@@ -177,7 +175,7 @@ void dropUnitLoopsIn(Body& statements) {
 
 }  // namespace
 
-void simplify(const Draft& draft, Statement& root) {
+void simplify(Draft& draft, Statement& root) {
     simplifyBody(draft, root.body, pykernel::Ranges(draft.launch));
 }
 

@@ -127,6 +127,18 @@ private slots:
         QVERIFY(!isExact("b[j] - b[j]"));
     }
 
+    void estimatesWhereTheCompilerMayMissThatCodeIsDead() {
+        const auto isExact = [](std::string_view condition) {
+            const auto kernel = test::readNpu(
+                fmt::format("a = ub(8)\nb = ub(8)\nif {}:\n T.tile.fill(a, 0)\nT.tile.fill(b, 0)", condition));
+            return solve(*kernel, kernel->sourcePlan).blockOf(kernel->findStorage("b"))->exact;
+        };
+        QVERIFY(isExact("cid >= 3 and cid < 3"));
+        QVERIFY(!isExact("cid >= 7 and cid < 7"));
+        QVERIFY(isExact("cid * 16 == 16"));
+        QVERIFY(!isExact("cid * 16 == 15"));
+    }
+
     void leavesOutWhatCannotRun() {
         const auto isUsed = [](std::string_view conditions) {
             const auto kernel =
@@ -136,6 +148,8 @@ private slots:
         QVERIFY(isUsed(" if k + cid > 9: "));
         QVERIFY(!isUsed(" if k + cid > 10: "));
         QVERIFY(!isUsed(" if T.min(n, k) >= 4 or cid == 8: "));
+        QVERIFY(!isUsed(" if cid * 16 >= 4 and cid * 16 < 15: "));
+        QVERIFY(isUsed(" if cid * 16 >= 4 and cid * 16 < 17: "));
         QVERIFY(isUsed(" if k * 8 < 16:\n  if k == 1: "));
         QVERIFY(!isUsed(" if k * 8 < 16:\n  if k == 2: "));
         QVERIFY(!isUsed(" if n > 3:\n  if not n > 3: "));
