@@ -1,6 +1,7 @@
 #include "planner_core/dialects/tilelang_ascend/passes/conditions.h"
 
 #include <cmath>
+#include <vector>
 
 namespace tileplan::tilelang_ascend {
 
@@ -8,8 +9,9 @@ namespace {
 
 using py::Op;
 
-/// How many levels of `and` and `or` are looked into.
-constexpr int kMostJoints = 6;
+/// How many levels of `and` and `or` are looked into, and how many sides of each.
+constexpr int kMostJoints = 3;
+constexpr std::size_t kMostSides = 8;
 
 /// Whether the compiler keeps a condition as a bound. Of `x <= c` or `x >= c` that leaves one value, it makes `x == c`.
 bool staysBound(const pykernel::Ranges& ranges, py::Value condition) {
@@ -20,6 +22,17 @@ bool staysBound(const pykernel::Ranges& ranges, py::Value condition) {
     const bool isConstantFirst = test->left.isIntegral();
     const pykernel::Interval left = assuming(ranges, condition, true).of(isConstantFirst ? test->right : test->left);
     return left.low < left.high || test->op == (isConstantFirst ? Op::Gt : Op::Lt);
+}
+
+/// The sides of `a and b and c`, or of such a run of `or`.
+std::vector<py::Value> chainOf(const py::Opaque& joint) {
+    std::vector<py::Value> sides{joint.left, joint.right};
+    for (const auto* rest = joint.right.as<py::Opaque>();
+         rest != nullptr && rest->op == joint.op && sides.size() < kMostSides; rest = rest->right.as<py::Opaque>()) {
+        sides.back() = rest->left;
+        sides.push_back(rest->right);
+    }
+    return sides;
 }
 
 std::optional<Decision> decideWithin(const pykernel::Ranges& ranges, py::Value condition, int levels) {
@@ -37,15 +50,20 @@ std::optional<Decision> decideWithin(const pykernel::Ranges& ranges, py::Value c
         return std::nullopt;
     }
     const bool decisive = joint->op == Op::Or;
-    for (const py::Value side : {joint->left, joint->right}) {
+    const std::vector<py::Value> sides = chainOf(*joint);
+    for (const py::Value side : sides) {
         if (const auto own = decideWithin(ranges, side, levels - 1); own && own->holds == decisive) {
             return own;
         }
     }
-    // The two may leave no value between them. The compiler has a rule for that only if both are bounds.
-    if (assuming(ranges, joint->left, !decisive).truthOf(joint->right) == decisive ||
-        assuming(ranges, joint->right, !decisive).truthOf(joint->left) == decisive) {
-        return Decision{decisive, staysBound(ranges, joint->left) && staysBound(ranges, joint->right)};
+    // Together they may leave no value. The compiler has a rule for that only if the first two are bounds, and do.
+    pykernel::Ranges given = ranges;
+    for (std::size_t next = 1; next < sides.size(); ++next) {
+        given.assume(sides[next - 1], !decisive);
+        if (given.truthOf(sides[next]) == decisive ||
+            assuming(ranges, sides[next], !decisive).truthOf(sides[next - 1]) == decisive) {
+            return Decision{decisive, next == 1 && staysBound(ranges, sides[0]) && staysBound(ranges, sides[1])};
+        }
     }
     return std::nullopt;
 }

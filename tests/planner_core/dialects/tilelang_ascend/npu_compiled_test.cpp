@@ -149,6 +149,7 @@ private slots:
         QVERIFY(!isUsed(" if k + cid > 10: "));
         QVERIFY(!isUsed(" if T.min(n, k) >= 4 or cid == 8: "));
         QVERIFY(!isUsed(" if cid * 16 >= 4 and cid * 16 < 15: "));
+        QVERIFY(!isUsed(" if cid % 3 * 16 - 4 >= 0 and cid % 3 * 16 + 18 < 33 and n > 0: "));
         QVERIFY(isUsed(" if cid * 16 >= 4 and cid * 16 < 17: "));
         QVERIFY(isUsed(" if k * 8 < 16:\n  if k == 1: "));
         QVERIFY(!isUsed(" if k * 8 < 16:\n  if k == 2: "));
