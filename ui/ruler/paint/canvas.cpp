@@ -1,10 +1,38 @@
 #include "ui/ruler/paint/canvas.h"
 
+#include <QCache>
+#include <QPaintEngine>
 #include <QPainterPath>
 #include <algorithm>
 #include <cmath>
 
 namespace tileplan::ui {
+
+namespace {
+
+/// The two ends of a rounded box, side by side. All measures are in pixels of the device.
+const QImage& endsOfBox(QSize size, const QColor& fill, const QColor& edge, double width, double radius) {
+    constexpr int kMostKept = 512;
+    thread_local QCache<QList<double>, QImage> kept(kMostKept);
+    const QList<double> key{
+        1.0 * size.width(), 1.0 * size.height(), 1.0 * fill.rgba(), 1.0 * edge.rgba(), width, radius};
+    if (const QImage* found = kept.object(key)) {
+        return *found;
+    }
+    auto* image = new QImage(size, QImage::Format_ARGB32_Premultiplied);
+    image->fill(Qt::transparent);
+    QPainter painter(image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(width > 0 ? QPen(edge, width) : QPen(Qt::NoPen));
+    painter.setBrush(fill);
+    painter.drawRoundedRect(QRectF(image->rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2), radius,
+                            radius);
+    painter.end();
+    kept.insert(key, image);
+    return *kept.object(key);
+}
+
+}  // namespace
 
 Canvas::Canvas(QPainter& painter, const Theme& theme, const Typesetter& type)
     : painter_(painter),
@@ -81,6 +109,9 @@ void Canvas::box(const QRectF& rect, const QColor& fill, const Stroke& edge, dou
     const double width = edged ? snappedWidth(edge.width) : 0;
     const QRectF middle = outer.adjusted(width / 2, width / 2, -width / 2, -width / 2);
     if (radius > 0 && edge.style == Qt::SolidLine && outer.width() > 2 * radius) {
+        if (stampBox(outer, fill, {edge.colour, width}, radius)) {
+            return;
+        }
         painter_.setPen(edged ? QPen(edge.colour, width) : QPen(Qt::NoPen));
         painter_.setBrush(fill.alpha() > 0 ? QBrush(fill) : QBrush());
         painter_.drawRoundedRect(middle, radius, radius);
@@ -95,6 +126,32 @@ void Canvas::box(const QRectF& rect, const QColor& fill, const Stroke& edge, dou
         vertical(middle.left(), outer.top(), outer.bottom(), edge);
         vertical(middle.right(), outer.top(), outer.bottom(), edge);
     }
+}
+
+bool Canvas::stampBox(const QRectF& outer, const QColor& fill, const Stroke& edge, double radius) const {
+    constexpr double kTallest = 128;
+    const int height = qRound(outer.height() * scale_);
+    const int end = std::min(qCeil((radius + edge.width) * scale_), qRound(outer.width() * scale_) / 2);
+    const double endWidth = end / scale_;
+    if (painter_.paintEngine()->type() != QPaintEngine::Raster || outer.height() > kTallest ||
+        outer.height() <= 2 * edge.width || end < 1) {
+        return false;
+    }
+    const QImage& ends = endsOfBox({2 * end, height}, fill.alpha() > 0 ? fill : Qt::transparent, edge.colour,
+                                   edge.width * scale_, radius * scale_);
+    const QRectF between = outer.adjusted(endWidth, 0, -endWidth, 0);
+    painter_.setRenderHint(QPainter::Antialiasing, false);
+    painter_.drawImage(QRectF(outer.topLeft(), between.bottomLeft()), ends, QRectF(0, 0, end, height));
+    painter_.drawImage(QRectF(between.topRight(), outer.bottomRight()), ends, QRectF(end, 0, end, height));
+    if (fill.alpha() > 0) {
+        painter_.fillRect(between.adjusted(0, edge.width, 0, -edge.width), fill);
+    }
+    if (edge.width > 0) {
+        painter_.fillRect(between.adjusted(0, 0, 0, edge.width - between.height()), edge.colour);
+        painter_.fillRect(between.adjusted(0, between.height() - edge.width, 0, 0), edge.colour);
+    }
+    painter_.setRenderHint(QPainter::Antialiasing);
+    return true;
 }
 
 void Canvas::polyline(std::initializer_list<QPointF> points, const Stroke& stroke) const {

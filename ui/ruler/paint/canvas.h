@@ -49,6 +49,9 @@ public:
     bool centredText(const QRectF& rect, Face face, const QString& words, const QColor& colour) const;
 
 private:
+    /// Draws a rounded box from a kept picture of its ends, which is many times quicker than its curves. False if it
+    /// cannot, as in an SVG.
+    bool stampBox(const QRectF& outer, const QColor& fill, const Stroke& edge, double radius) const;
     QPointF snapped(QPointF point) const;
     QRectF snapped(const QRectF& rect) const;
     double snappedWidth(double width) const;
