@@ -10,10 +10,11 @@ namespace tileplan::ui {
 
 namespace {
 
+constexpr int kMostKeptPixels = 1 << 20;
+
 /// The two ends of a rounded box, side by side. All measures are in pixels of the device.
 const QImage& endsOfBox(QSize size, const QColor& fill, const QColor& edge, double width, double radius) {
-    constexpr int kMostKept = 512;
-    thread_local QCache<QList<double>, QImage> kept(kMostKept);
+    thread_local QCache<QList<double>, QImage> kept(kMostKeptPixels);
     const QList<double> key{
         1.0 * size.width(), 1.0 * size.height(), 1.0 * fill.rgba(), 1.0 * edge.rgba(), width, radius};
     if (const QImage* found = kept.object(key)) {
@@ -28,7 +29,7 @@ const QImage& endsOfBox(QSize size, const QColor& fill, const QColor& edge, doub
     painter.drawRoundedRect(QRectF(image->rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2), radius,
                             radius);
     painter.end();
-    kept.insert(key, image);
+    kept.insert(key, image, qsizetype{size.width()} * size.height());
     return *kept.object(key);
 }
 
@@ -129,11 +130,10 @@ void Canvas::box(const QRectF& rect, const QColor& fill, const Stroke& edge, dou
 }
 
 bool Canvas::stampBox(const QRectF& outer, const QColor& fill, const Stroke& edge, double radius) const {
-    constexpr double kTallest = 128;
     const int height = qRound(outer.height() * scale_);
     const int end = std::min(qCeil((radius + edge.width) * scale_), qRound(outer.width() * scale_) / 2);
     const double endWidth = end / scale_;
-    if (painter_.paintEngine()->type() != QPaintEngine::Raster || outer.height() > kTallest ||
+    if (painter_.paintEngine()->type() != QPaintEngine::Raster || 2.0 * end * height > kMostKeptPixels / 8.0 ||
         outer.height() <= 2 * edge.width || end < 1) {
         return false;
     }
