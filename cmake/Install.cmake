@@ -29,12 +29,14 @@ endif()
 # Only the names that docs/installing.md lists are promised. These headers are installed too, and may change.
 set(public_headers
     base/bytes.h base/error.h base/message.h base/offset_expression.h base/text.h
-    dialects/dialect.h dialects/registry.h
+    dialects/compiler_output.h dialects/dialect.h dialects/output_text.h dialects/registry.h
     formats/json_report.h formats/markdown.h formats/plan_file.h formats/report.h formats/text_report.h
     hardware/dtype.h hardware/pool.h
-    kernel/diagnostic.h kernel/kernel.h kernel/layout.h kernel/plan.h kernel/problem_codes.h kernel/program.h kernel/storage.h
+    kernel/diagnostic.h kernel/kernel.h kernel/layout.h kernel/plan.h kernel/problem_codes.h kernel/program.h
+    kernel/storage.h
     placement/change.h placement/edits.h placement/occupancy.h placement/outcome.h
-    project/calls.h project/check.h project/design.h project/project.h project/sweep.h project/write_back.h
+    project/against.h project/calls.h project/check.h project/comparison.h project/design.h project/project.h
+    project/sweep.h project/write_back.h
     repair/fit.h repair/fixes.h
     source/file_version.h source/source_file.h)
 foreach(header IN LISTS public_headers)
