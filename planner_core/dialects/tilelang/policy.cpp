@@ -307,6 +307,7 @@ Bytes Policy::safeCapacity(const Kernel& kernel, PoolId pool) const {
     for (const auto& [flag, bytes] : kReleasingFlags) {
         capacity -= kernel.pools[pool].name == "UB" && kernel.hasSetting(flag) ? bytes : 0;
     }
+    capacity -= kernel.pools[pool].name == "UB" && kernel.hasSetting(kMayUseSimtSetting) ? kSimtContext : 0;
     return std::max<Bytes>(capacity, 0);
 }
 

@@ -76,7 +76,9 @@ Diagnostic budgetProblem(const PoolWork& work, Budget budget, Bytes capacity) {
         listNames(kernel, budget.open), formatSize(capacity));
     if (budget.least <= work.pool.capacity) {
         problem.severity = Severity::Doubt;
-        problem.cause += "Only some versions of TileLang count the bytes that the compile flags free.";
+        problem.cause += kernel.hasSetting(kMayUseSimtSetting)
+                             ? "It is not known whether the kernel has a SIMT block, which takes the top 32 KiB."
+                             : "Only some versions of TileLang count the bytes that the compile flags free.";
     } else if (kernel.hasSetting(kMayBeUnscheduledSetting)) {
         problem.severity = Severity::Doubt;
         problem.cause += "It is not known whether pass_configs turns the scheduler off.";

@@ -158,8 +158,8 @@ OpenFit::Fits fitOverChoices(const PoolWork& work, const FirstFit& start, const 
     return fit.fits != OpenFit::Fits::Never && oneHoleHoldsAll(work, start) ? OpenFit::Fits::Always : fit.fits;
 }
 
-/// The compiler may check a pool with a pin against the capacity that it has without flags.
-void checkReleasedBytes(const PoolWork& work) {
+/// The compiler may check a pool with a pin against the capacity that it has without flags, or with SIMT.
+void checkDoubtfulBytes(const PoolWork& work) {
     const Bytes safe = work.kernel.policy->safeCapacity(work.kernel, work.id);
     if (safe == work.pool.capacity) {
         return;
@@ -169,11 +169,13 @@ void checkReleasedBytes(const PoolWork& work) {
             const Bytes end = block.range().value_or(ByteRange{}).end;
             const Bytes growth = block.pinned ? 0 : std::ranges::max(work.undrawn);
             if (end + growth > safe && end <= work.pool.capacity) {
-                work.diagnostics.push_back(
-                    problemOf(work.kernel, tenant.id, Code::MayNotFit,
-                              Message("{} may need the bytes above {}, which the compile flags free",
-                                      describeBlock(work.kernel, block), formatHex(safe)),
-                              "In a pool with a pin, TileLang checks the capacity, and may not count those bytes."));
+                work.diagnostics.push_back(problemOf(
+                    work.kernel, tenant.id, Code::MayNotFit,
+                    Message("{} may need the bytes above {}", describeBlock(work.kernel, block), formatHex(safe)),
+                    work.kernel.hasSetting(kMayUseSimtSetting)
+                        ? "It is not known whether the kernel has a SIMT block, which takes the top 32 KiB."
+                        : "The compile flags free them. But in a pool with a pin, TileLang checks the capacity, and "
+                          "may not count them."));
                 return;
             }
         }
@@ -204,7 +206,7 @@ void placeAroundPins(PoolWork& work) {
         reportOpenCounts(work, fits == Sometimes ? explainChoices(work, leftOut)
                                                  : "There are too many combinations to try them all.");
     }
-    checkReleasedBytes(work);
+    checkDoubtfulBytes(work);
 }
 
 }  // namespace tileplan::tilelang

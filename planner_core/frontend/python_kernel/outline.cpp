@@ -168,7 +168,8 @@ bool Mentions::hasImport(std::string_view module) const {
 
 bool PythonDialect::isLaunch(const Node& call) const {
     const std::string_view name = call.calleeName();
-    return call.parent->kind == NodeKind::WithItem && (name == "Kernel" || name == "MixedKernel");
+    return call.parent->kind == NodeKind::WithItem &&
+           (name == "Kernel" || name == "MixedKernel" || name == "PersistentKernel");
 }
 
 Outline makeOutline(std::shared_ptr<const py::Tree> tree, const std::vector<const PythonDialect*>& dialects,

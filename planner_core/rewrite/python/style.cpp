@@ -162,7 +162,8 @@ std::string modulePrefix(const AnnotationMap& map) {
     }
     std::string imported;
     for (const Node& node : map.tree->nodes) {
-        if (node.kind == Kind::Attribute && (node.name.text == "Kernel" || node.name.text == "MixedKernel") &&
+        if (node.kind == Kind::Attribute &&
+            (node.name.text == "Kernel" || node.name.text == "MixedKernel" || node.name.text == "PersistentKernel") &&
             !py::dottedName(node).empty()) {
             return py::dottedName(*node.value) + ".";
         }

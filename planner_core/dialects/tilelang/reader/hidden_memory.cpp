@@ -87,7 +87,7 @@ std::optional<Scratch> rearrangingScratch(const Draft& draft, const Operation& c
 
 std::optional<Scratch> reductionWorkspace(const Draft& draft, const Operation& reduction) {
     const Scope* block = draft.launch.enclosing(reduction.scope, "T.SimtVF");
-    const Operand* result = reduction.operand("out");
+    const Operand* result = reduction.operand(reduction.name == "finalize_reducer" ? "reducer" : "out");
     if (block == nullptr || result == nullptr) {
         return std::nullopt;
     }
@@ -138,7 +138,7 @@ std::vector<Scratch> findScratch(const Draft& draft) {
         std::optional<Scratch> scratch;
         if (operation.name == "copy" || operation.name == "dual_copy") {
             scratch = rearrangingScratch(draft, operation);
-        } else if (operation.name.starts_with("reduce")) {
+        } else if (operation.name.starts_with("reduce") || operation.name == "finalize_reducer") {
             scratch = reductionWorkspace(draft, operation);
         }
         if (scratch && !draft.isDead[operation.scope] && all.size() <= kMaxStorages) {

@@ -68,6 +68,12 @@ Value annotateManual(const Call& call) {
             map = call.in.dict();
             call.in.setItem(map, item, buffer->shape.empty() ? Value::integer(1) : buffer->shape.front());
         }
+        const auto* counts = map.as<py::Dict>();
+        for (const py::Dict::Entry& entry : counts != nullptr ? counts->entries : std::span<const py::Dict::Entry>()) {
+            if (entry.value.isNone() || (entry.value.isNumber() && entry.value.toDouble() < 1)) {
+                call.in.raise("ValueError", fmt::format("T.{} takes counts of 1 or more", call.word));
+            }
+        }
         call.walk.annotate(call, map);
     }
     return {};
@@ -184,7 +190,7 @@ void defineWaits(Vocabulary& vocabulary) {
 Vocabulary makeVocabulary() {
     Vocabulary vocabulary = commonVocabulary();
     markImmediates(vocabulary);
-    vocabulary.define("Kernel", launchBlocks);
+    vocabulary.define("Kernel PersistentKernel", launchBlocks);
     vocabulary.define("loop_break", [](const Call& call) {
         call.walk.noteBreak(nullptr);
         return call.walk.runTime();

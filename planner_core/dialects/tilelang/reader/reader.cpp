@@ -55,6 +55,7 @@ public:
         readVersions(draft_);
         checkOffsetCalls();
         checkScheduling();
+        checkPersistence();
         describeUse();
         reserveStaging(draft_);
         reportGaps(launch_, draft_.ids, kernel_);
@@ -90,6 +91,23 @@ private:
             kernel_.settings.emplace_back(kMayUseSimtSetting);
             doubt(kUb, {}, doubtful->node->position(), "this SIMT block takes 32 KiB of UB",
                   launch_.doubtsAround(doubtful->parent));
+        } else if (std::ranges::any_of(launch_.scopes, [&](const Scope& scope) { return isBareParallel(scope); })) {
+            kernel_.settings.emplace_back(kMayUseSimtSetting);
+        }
+    }
+
+    /// Some versions of TileLang put a SIMT block around such a loop.
+    bool isBareParallel(const Scope& scope) const {
+        return scope.label == "T.Parallel" && launch_.enclosing(scope.parent, "T.SimdVF") == nullptr;
+    }
+
+    void checkPersistence() {
+        if (launch_.word == "PersistentKernel") {
+            addFinding(kernel_, {.code = Code::UnknownValue,
+                                 .where = launch_.scopes.front().node->position(),
+                                 .message = "it is not known how many versions T.PersistentKernel gives each buffer",
+                                 .cause = "It makes a loop of the whole launch, which tileplan does not follow. Use "
+                                          "T.Kernel with a T.Persistent loop."});
         }
     }
 

@@ -98,13 +98,15 @@ void listJointUses(Draft& draft, std::span<const ScopeRole> roles, std::span<con
             if (!isCertain(launch, use)) {
                 continue;
             }
+            // A condition within a task may keep two uses apart, so there only its own arm counts.
             int task = -1;
+            int arm = -1;
             for (int scope = use.operation->scope; isScheduled && scope > 0; scope = launch.scopes[scope].parent) {
-                // A condition within a task may keep two uses apart.
-                if (roles[scope].kind == ScopeRole::Kind::Condition) {
-                    break;
+                if (roles[scope].kind == ScopeRole::Kind::Condition && arm < 0) {
+                    arm = scope;
+                } else if (roles[scope].kind == ScopeRole::Kind::Task) {
+                    task = arm < 0 ? scope : arm;
                 }
-                task = roles[scope].kind == ScopeRole::Kind::Task ? scope : task;
             }
             JointUse& together = joint[{task < 0 ? use.operation - launch.operations.data() : -task,
                                         draft.kernel.storages[storage.id].pool}];

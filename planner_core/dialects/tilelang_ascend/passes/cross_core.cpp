@@ -124,6 +124,7 @@ public:
 
     std::vector<int> allocations() const {
         std::vector<int> all;
+        all.reserve(uses_.size());
         for (const auto& entry : uses_) {
             all.push_back(entry.first);
         }

@@ -218,8 +218,21 @@ private slots:
         row("its versions", "a=125", "VERSIONS({a: 2})\nfor k in T.serial(4):\n WR a", "over-capacity");
         row("the operands of a copy", "a=125 b=125", "W a\nT.copy(a, b)", "over-capacity");
         row("the buffers of a VF block", "a=125 b=125", "with T.SimdVF():\n b[0, 0] = a[0, 0]", "over-capacity");
+        row("those under one condition in it", "a=125 b=125", "with T.SimdVF():\n if bx < 3:\n  b[0, 0] = a[0, 0]",
+            "over-capacity");
+        row("those of its two arms", "a=125 b=125",
+            "with T.SimdVF():\n if bx < 3:\n  b[0, 0] = 1\n else:\n  a[0, 0] = 1", "?may-not-fit");
         row("one after the other", "a=125 b=125", "WR a\nWR b", "?may-not-fit");
         row("SS", "", "a = T.alloc_ss(400)\nb = T.alloc_ss(400)\na[0] = 1\nb[0] = 1", "over-capacity");
+        const QString bare = "WR a\nfor i in T.Parallel(8):\n a[0, i] = 1";
+        row("a loop that may become SIMT", "a=217", bare, "?may-not-fit");
+        row("with a pin", "a=217", "VERSIONS({a: 1})\nPINS({a: 0})\n" + bare, "?may-not-fit");
+        row("with room for that", "a=216", "VERSIONS({a: 1})\nPINS({a: 0})\n" + bare, "accepted");
+        const QString reducer =
+            "VERSIONS({a: 1})\nPINS({a: 0})\nW a\nwith T.SimtVF(threads=256):\n"
+            " s = T.alloc_reducer((1,), 'float32')\n T.finalize_reducer(s)";
+        row("a reducer's workspace fits", "a=215", reducer, "accepted");
+        row("a reducer's workspace has no room", "a=216", reducer, "no-room");
         row("a SIMT block in doubt", "a=240", "WR a\nif vendor.flag:\n with T.SimtVF():\n  a[0, 0] = 1",
             "?may-not-fit");
     }
@@ -370,6 +383,21 @@ private slots:
         QCOMPARE(verdict("pass_configs={'tl.enable_auto_schedule': False}", "a=125 b=125",
                          "for k in T.serial(4):\n WR a\n WR b"),
                  "?may-not-fit");
+    }
+
+    void aPersistentLaunchIsReadButNotAccepted() {
+        const auto verdict = [](const char* sizes) {
+            const QString source = QString::fromStdString(sourceOf("", sizes, "WR a"))
+                                       .replace("MixedKernel(8) as (bx, sid)", "PersistentKernel(8) as bx");
+            return verdictOf(*test::OpenKernel(decodeSource("k.py", source.toStdString())).kernel);
+        };
+        QCOMPARE(verdict("a=8"), "?unknown-value");
+        QCOMPARE(verdict("a=249"), "over-capacity");
+    }
+
+    void aManualCountIsAtLeastOne() {
+        QCOMPARE(verdictOf(*read("a=8", "T.annotate_manual_multi_buffer({a: 2})\nWR a")), "accepted");
+        QVERIFY_THROWS_EXCEPTION(InputError, read("a=8", "T.annotate_manual_multi_buffer({a: 0})\nWR a"));
     }
 
     void bothFixesAreWritten_data() {
