@@ -1,4 +1,5 @@
 #include "planner_core/base/text.h"
+#include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/policy_no_room.h"
 #include "planner_core/placement/open_counts.h"
 #include "planner_core/placement/overlaps.h"
