@@ -1,9 +1,8 @@
 #include "planner_core/analysis/lifetimes.h"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
 
+#include "planner_core/analysis/kept.h"
 #include "planner_core/analysis/lifetimes_flow.h"
 #include "planner_core/placement/policy.h"
 
@@ -170,21 +169,7 @@ bool hasLifetimes(const Kernel& kernel) {
 }
 
 const Lifetimes* lifetimesOf(const Kernel& kernel) {
-    if (!hasLifetimes(kernel)) {
-        return nullptr;
-    }
-    static std::mutex guard;
-    static std::map<std::weak_ptr<const Trace>, Lifetimes, std::owner_less<>> kept;
-    std::unique_lock lock(guard);
-    if (const auto found = kept.find(kernel.trace); found != kept.end()) {
-        return &found->second;
-    }
-    // Unlocked meanwhile, so that a large kernel on one thread does not hold up a drag on another.
-    lock.unlock();
-    Lifetimes made(kernel);
-    lock.lock();
-    std::erase_if(kept, [](const auto& entry) { return entry.first.expired(); });
-    return &kept.try_emplace(kernel.trace, std::move(made)).first->second;
+    return hasLifetimes(kernel) ? &keptFor<Lifetimes>(kernel) : nullptr;
 }
 
 }  // namespace tileplan

@@ -2,16 +2,27 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
 
 namespace tileplan {
 
+namespace {
+
+constexpr std::pair<std::string_view, Pipe> kPipeNames[] = {
+    {"S", Pipe::Scalar},  {"V", Pipe::Vector},  {"M", Pipe::Matrix}, {"MTE1", Pipe::Mte1},
+    {"MTE2", Pipe::Mte2}, {"MTE3", Pipe::Mte3}, {"FIX", Pipe::Fix},  {"ALL", Pipe::All}};
+
+}  // namespace
+
+std::string_view pipeName(Pipe pipe) {
+    const auto* found = std::ranges::find(kPipeNames, pipe, &std::pair<std::string_view, Pipe>::second);
+    return found == std::end(kPipeNames) ? "" : found->first;
+}
+
 Pipe pipeNamed(std::string_view name) {
-    constexpr std::pair<std::string_view, Pipe> kNames[] = {
-        {"S", Pipe::Scalar},  {"V", Pipe::Vector},  {"M", Pipe::Matrix}, {"MTE1", Pipe::Mte1},
-        {"MTE2", Pipe::Mte2}, {"MTE3", Pipe::Mte3}, {"FIX", Pipe::Fix},  {"ALL", Pipe::All}};
     constexpr std::string_view kPrefix = "PIPE_";
     name.remove_prefix(name.starts_with(kPrefix) ? kPrefix.size() : 0);
-    for (const auto& [known, pipe] : kNames) {
+    for (const auto& [known, pipe] : kPipeNames) {
         if (std::ranges::equal(known, name, [](char a, unsigned char b) { return a == std::toupper(b); })) {
             return pipe;
         }

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "planner_core/base/bytes.h"
@@ -44,6 +45,9 @@ struct Diagnostic {
     std::vector<RelatedLine> related;
     /// The OwnCall::number of another call that it is about; 0 for none.
     int call = 0;
+    /// For two accesses that no wait orders: their steps in the kernel's trace, first the one that is meant to come
+    /// first.
+    std::optional<std::pair<int, int>> steps;
 
     bool operator==(const Diagnostic&) const = default;
 };

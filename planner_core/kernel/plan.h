@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <compare>
 #include <optional>
 #include <vector>
 
@@ -31,6 +32,25 @@ struct Choice {
     bool operator==(const Choice&) const = default;
 };
 
+/// What the author has decided for two storages.
+struct Tie {
+    enum class Kind {
+        /// As the comments of these names say.
+        Alias,
+        Share,
+        Apart,
+        /// Writing the plan inserts the waits that their accesses need. Both may be one storage.
+        Wait,
+    };
+
+    Kind kind = Kind::Alias;
+    /// Indices into Kernel::storages; `first` is no higher than `second`.
+    int first = 0;
+    int second = 0;
+
+    auto operator<=>(const Tie&) const = default;
+};
+
 /// Pins and counts: a small value.
 struct Plan {
     /// One for each of Kernel::storages.
@@ -40,7 +60,19 @@ struct Plan {
     bool mapUnsound = false;
     /// Indices into Kernel::pools, rising: those whose budget is lifted, as by `T.annotate_unlimit_memory`.
     std::vector<int> unlimited;
+    /// Rising.
+    std::vector<Tie> ties;
 
+    bool hasTie(Tie::Kind kind, int a, int b) const {
+        return std::ranges::binary_search(ties, Tie{kind, std::min(a, b), std::max(a, b)});
+    }
+    void setTie(Tie::Kind kind, int a, int b, bool isSet = true) {
+        const Tie tie{kind, std::min(a, b), std::max(a, b)};
+        std::erase(ties, tie);
+        if (isSet) {
+            ties.insert(std::ranges::upper_bound(ties, tie), tie);
+        }
+    }
     bool isUnlimited(int pool) const { return std::ranges::count(unlimited, pool) > 0; }
     void unlimit(int pool) {
         if (!isUnlimited(pool)) {

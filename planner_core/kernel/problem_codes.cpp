@@ -17,6 +17,30 @@ constexpr CodeEntry kCodes[] = {
      "Two buffers share bytes, and the source does not show that this is safe. For example, the overwrite is under a "
      "condition, or they may be two names for the same data.",
      "Move one of them. If they are meant as one buffer, use one name, or write through only one of the names."},
+    {Code::UnsynchronisedReuse, "unsynchronised-reuse", Severity::Doubt, "no wait orders {} and a buffer on its bytes",
+     "A core's pipes run side by side. Two buffers share bytes, and no wait orders their accesses. For example, a load "
+     "into one may start while the other is still being stored.",
+     "Add the wait that the message names, or move one of them."},
+    {Code::MissingWait, "missing-wait", Severity::Warning, "no wait orders two accesses of {}",
+     "Two accesses touch the same bytes of one buffer, one of them writes, and no wait orders them. The result may "
+     "differ from run to run. No layout causes or cures this, so the verdict stays.",
+     "Add the wait that the message names."},
+    {Code::SliceOutOfBounds, "slice-out-of-bounds", Severity::Error, "an access leaves {}",
+     "An operation reads or writes bytes outside its buffer. For example, a slice ends past the buffer's end, or an "
+     "operand is shorter than the result.",
+     "Correct the slice, or make the buffer larger."},
+    {Code::MisalignedSlice, "misaligned-slice", Severity::Error, "a slice of {} is not aligned",
+     "An operation starts at an address where the hardware cannot. For example, a copy into UB must start at a "
+     "multiple of 32 bytes.",
+     "Start the slice at an aligned element."},
+    {Code::NonContiguousSlice, "non-contiguous-slice", Severity::Error, "a slice of {} is not one flat span",
+     "A vector operation takes its operand as one flat span. It is given a window with gaps, such as `a[:, 64:]`, so "
+     "it touches other elements than the slice names.",
+     "Work row by row, or copy the window into a buffer of its own."},
+    {Code::InvalidComment, "invalid-comment", Severity::Warning, "a tileplan comment cannot be used",
+     "A `tileplan:` comment names something that is no buffer, or is not spelled as `alias(a, b)`, `share(a, b)` or "
+     "`apart(a, b)`.",
+     "Correct the comment."},
     {Code::Misaligned, "misaligned", Severity::Error, "{} does not start at the pool's alignment",
      "The offset is not a multiple of the pool's alignment. For example, a buffer in UB must start at a multiple of "
      "32.",

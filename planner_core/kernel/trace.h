@@ -2,10 +2,12 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "planner_core/hardware/pipes.h"
 #include "planner_core/kernel/diagnostic.h"
+#include "planner_core/kernel/terms.h"
 
 // What a kernel does, in program order: its reads and writes, its waits, and the places that were not read. Both arms
 // of a device `if` are there. A loop's body is there once for all the passes that the frontend did not follow singly.
@@ -24,6 +26,11 @@ struct TraceScope {
     /// The steps [firstStep, endStep).
     int firstStep = 0;
     int endStep = 0;
+    /// The waits [firstWait, endWait).
+    int firstWait = 0;
+    int endWait = 0;
+    /// Loop: how many passes it makes. Branch: its condition, as `negated` takes it. kNoTerm if nothing is known.
+    TermId control = kNoTerm;
     /// Loop: how many passes it makes, if that is known.
     std::optional<std::int64_t> passes;
     /// Branch: equal for branches on the same condition; `negated` on the arm that runs when it is false.
@@ -34,6 +41,20 @@ struct TraceScope {
     std::vector<StorageId> renewed;
     /// Loop: the storages of which each pass touches one slice and nothing else, so that the passes cover it all.
     std::vector<StorageId> swept;
+};
+
+/// The bytes that an access really touches, from the start of its storage and with padding: `count` runs of `length`
+/// bytes, `stride` apart. They may leave the storage.
+struct Bursts {
+    TermId start = kNoTerm;
+    TermId length = kNoTerm;
+    /// kNoTerm for one run.
+    TermId count = kNoTerm;
+    Bytes stride = 0;
+    /// If not, it touches only some of these bytes, and it is not known which.
+    bool isExact = true;
+    /// The hardware needs the start to be a multiple of this.
+    Bytes alignment = 1;
 };
 
 struct Access {
@@ -51,9 +72,14 @@ struct Access {
     /// For a part: the bytes of the unpadded storage that it covers, if they are constant and have no gaps.
     std::optional<ByteRange> bytes;
     Pipe pipe = Pipe::Unknown;
+    /// Nothing if it may touch any bytes of the storage.
+    std::optional<Bursts> bursts;
 };
 
 enum class Core { Any, Cube, Vector };
+
+/// A wait of the second pipe for the first. Pipe::All for both is a barrier of all pipes.
+using PipeOrder = std::pair<Pipe, Pipe>;
 
 /// One operation. Its reads come before its writes.
 struct Step {
@@ -64,6 +90,11 @@ struct Step {
     int scope = 0;
     Core core = Core::Any;
     std::vector<Access> accesses;
+    /// The waits that a library call holds, before and after its accesses.
+    std::vector<PipeOrder> ordersBefore;
+    std::vector<PipeOrder> ordersAfter;
+    /// False if it reads an input again after it has begun to write, so that the two may share no byte.
+    bool worksInPlace = true;
 };
 
 /// Where something that is no step stands in the program.
@@ -92,7 +123,9 @@ struct Wait {
         /// `from` takes or gives back the mutex `event`.
         Lock,
         Unlock,
-        /// The calls of a queue that `from` fills and `to` drains.
+        /// The calls of a queue, on the slot `event`. DeQue holds back `to` for what `from` did before that slot's
+        /// EnQue.
+        /// Alloc holds back `from` for what `to` did before that slot's last Free.
         Alloc,
         EnQue,
         DeQue,
@@ -104,8 +137,8 @@ struct Wait {
     Core core = Core::Any;
     Pipe from = Pipe::Unknown;
     Pipe to = Pipe::Unknown;
-    /// The id of the flag or the mutex, if it is a constant.
-    std::optional<std::int64_t> event;
+    /// The id of the flag or the mutex; kNoTerm if nothing is known of it.
+    TermId event = kNoTerm;
     /// kNoStorage if it is no call of a queue, or the queue is not known.
     StorageId queue = kNoStorage;
 };
@@ -119,12 +152,23 @@ struct TraceGap {
     std::vector<StorageId> storages;
 };
 
+/// The waits that the compiler inserts.
+enum class AutoWaits {
+    None,
+    /// Those of the vector pipe with itself, and of the scalar pipe with any other.
+    VectorAndScalar,
+    /// All that the layout needs. Also for a compiler whose waits are not checked.
+    All,
+};
+
 struct Trace {
     /// The first is the root.
     std::vector<TraceScope> scopes;
     std::vector<Step> steps;
     std::vector<Wait> waits;
     std::vector<TraceGap> gaps;
+    Terms terms;
+    AutoWaits autoWaits = AutoWaits::All;
 };
 
 }  // namespace tileplan

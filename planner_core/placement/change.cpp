@@ -60,6 +60,11 @@ void apply(const Kernel& kernel, Plan& plan, const Change& change) {
         case Change::Kind::Unlimit:
             plan.unlimit(kernel.storages[change.storage].pool);
             break;
+        case Change::Kind::Tie:
+        case Change::Kind::Untie:
+            plan.setTie(change.tie, change.storage, static_cast<StorageId>(change.value),
+                        change.kind == Change::Kind::Tie);
+            break;
     }
 }
 
@@ -99,6 +104,8 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
             }
             break;
         case Change::Kind::Lock:
+        case Change::Kind::Tie:
+        case Change::Kind::Untie:
             break;
         case Change::Kind::Unlimit:
             if (storage.pool == kNoPool || !kernel.policy->canUnlimit(kernel, storage.pool)) {
@@ -163,6 +170,9 @@ std::vector<std::string> changeArguments(const Kernel& kernel, const std::vector
             case Change::Kind::Unlimit:
                 arguments.insert(arguments.end(),
                                  {"--unlimit", kernel.pools[kernel.storages[change.storage].pool].name});
+                break;
+            case Change::Kind::Tie:
+            case Change::Kind::Untie:
                 break;
         }
     }

@@ -21,11 +21,15 @@ struct Change {
         Lock,
         /// Lifts the scheduler's budget in the storage's pool.
         Unlimit,
+        /// Adds or removes the tie `tie` with the storage `value`.
+        Tie,
+        Untie,
     };
 
     Kind kind = Kind::Pin;
     StorageId storage = kNoStorage;
     std::int64_t value = 0;
+    Tie::Kind tie = Tie::Kind::Alias;
 
     bool operator==(const Change&) const = default;
 };

@@ -76,7 +76,7 @@ void putInVectorCalls(Draft& draft) {
         scope.firstOperation = newIndices[scope.firstOperation];
         scope.endOperation = newIndices[scope.endOperation];
     }
-    for (Wait& wait : launch.waits) {
+    for (auto& [wait, event] : launch.waits) {
         wait.point.nextStep = newIndices[wait.point.nextStep];
     }
     for (pykernel::Gap& gap : launch.gaps) {

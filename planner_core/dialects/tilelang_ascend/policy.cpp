@@ -1,5 +1,6 @@
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 
+#include "planner_core/analysis/wait_problems.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/planner.h"
 #include "planner_core/dialects/tilelang_ascend/planner_pin_search.h"
@@ -63,6 +64,7 @@ public:
         }
         checkReserved(kernel_, id_, reaches, outcome_);
         checkSharing(kernel_, PlannerRules(kernel_), tenants, others_.overlaps, outcome_);
+        checkWaits(kernel_, plan, tenants, others_.overlaps, outcome_);
     }
 
 private:

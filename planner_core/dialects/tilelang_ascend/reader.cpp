@@ -47,8 +47,10 @@ std::shared_ptr<const Trace> traceOf(Draft& draft, StorageIds ids, const Kernel&
             }
         }
     }
-    const pykernel::Units units{[&](const pykernel::Operation& one) { return draft.coreOf(one); }, pipeOf};
+    const pykernel::Units units{[&](const pykernel::Operation& one) { return draft.coreOf(one); }, pipeOf,
+                                addHeldWaits};
     auto trace = std::make_shared<Trace>(pykernel::makeTrace(draft.launch, ids, kernel, units));
+    trace->autoWaits = draft.passConfig("TL_ASCEND_AUTO_SYNC") == true ? AutoWaits::All : AutoWaits::VectorAndScalar;
     const auto addIds = [&](const std::vector<int>& allocations, std::vector<StorageId>& storages) {
         std::ranges::transform(allocations, std::back_inserter(storages), [&](int one) { return ids[one]; });
         std::erase(storages, kNoStorage);

@@ -191,6 +191,19 @@ Pipe pipeOf(const Operation& operation) {
     return isGemm(operation) ? Pipe::Matrix : name == "load" || name == "store" ? Pipe::Scalar : Pipe::Unknown;
 }
 
+void addHeldWaits(const Operation& operation, Step& step) {
+    if (isGemm(operation) && operation.name != "mma") {
+        step.ordersBefore = {{Pipe::Mte2, Pipe::Mte1},
+                             {Pipe::Fix, Pipe::Matrix},
+                             {Pipe::Matrix, Pipe::Mte1},
+                             {Pipe::Mte1, Pipe::Matrix}};
+        step.ordersAfter = {{Pipe::Mte1, Pipe::Matrix},
+                            {Pipe::Matrix, Pipe::Mte1},
+                            {Pipe::Mte1, Pipe::Mte2},
+                            {Pipe::Matrix, Pipe::Fix}};
+    }
+}
+
 bool isGemm(const Operation& operation) {
     return operation.name == "gemm_v0" || operation.name == "gemm" || operation.name == "mma";
 }

@@ -9,6 +9,8 @@ pykernel::Vocabulary makeVocabulary();
 
 /// The pipe of an operation that is no copy.
 Pipe pipeOf(const pykernel::Operation& operation);
+/// Gives the step the waits that its library call holds.
+void addHeldWaits(const pykernel::Operation& operation, Step& step);
 /// Whether an operation runs on the Cube's matrix unit. Its operands are "A", "B" and "C".
 bool isGemm(const pykernel::Operation& operation);
 /// A gemm's `init`, which makes it replace C instead of adding to it.

@@ -17,6 +17,7 @@ Trace makeTrace(const Compilation& compilation, Recording& recording, const std:
 
     Trace trace = std::move(recording.trace);
     trace.scopes.front().endStep = static_cast<int>(trace.steps.size());
+    trace.scopes.front().endWait = static_cast<int>(trace.waits.size());
     for (Step& step : trace.steps) {
         settleCore(step.core);
         for (Access& access : step.accesses) {

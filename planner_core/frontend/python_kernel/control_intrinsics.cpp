@@ -121,6 +121,20 @@ std::optional<std::int64_t> passesOf(const LoopAxis& axis) {
     return Value::integer(std::max<py::Integer>(span / step, 0)).asInt();
 }
 
+Value passCountOf(py::Interpreter& in, const LoopAxis& axis) {
+    if (const auto passes = passesOf(axis)) {
+        return Value::integer(*passes);
+    }
+    const auto isNumber = [](Value value) { return value.isOpaque() || value.isIntegral(); };
+    const std::int64_t step = axis.step.asInt().value_or(0);
+    if (step < 1 || !isNumber(axis.start) || !isNumber(axis.stop)) {
+        return {};
+    }
+    const Value span = axis.start.asInt() == 0 ? axis.stop : distance(in, axis.start, axis.stop);
+    return step == 1 ? span
+                     : in.binary(py::Op::FloorDiv, in.binary(py::Op::Add, span, Value::integer(step - 1)), axis.step);
+}
+
 Value enterLoop(Walk& walk, const py::Node& statement, const LoopValue& loop) {
     Scope scope = loop.scope;
     scope.node = &statement;
@@ -133,6 +147,7 @@ Value enterLoop(Walk& walk, const py::Node& statement, const LoopValue& loop) {
         scope.taint |= taintOf(axis.start) | taintOf(axis.stop) | taintOf(axis.step);
         const Value pass = walk.runTime({}, scope.taint);
         scope.indices.push_back(pass);
+        scope.counts.push_back(loop.shared ? Value() : passCountOf(walk.in(), axis));
         if (walk.launch() != nullptr && passes) {
             walk.launch()->domains[pass.object()] = {0, *passes};
         }

@@ -32,6 +32,9 @@ struct Scope {
     /// The operations [firstOperation, endOperation).
     int firstOperation = 0;
     int endOperation = 0;
+    /// The waits [firstWait, endWait).
+    int firstWait = 0;
+    int endWait = 0;
     /// Of its bounds or its condition.
     py::Taint taint = 0;
     /// Inherited by the scopes within it.
@@ -41,6 +44,8 @@ struct Scope {
     std::optional<std::int64_t> passes;
     /// Loop: for each axis, the run-time value that counts its passes from 0.
     std::vector<py::Value> indices;
+    /// Loop: for each axis, how many passes it makes. An int or an opaque; None if it cannot be told.
+    std::vector<py::Value> counts;
     /// Loop: a pass may leave it early.
     bool breaks = false;
     /// Branch, or `while`: an opaque. It is a compile-time condition that we cannot evaluate unless it is kOnDevice.
@@ -134,6 +139,13 @@ struct Gap {
     int nextOperation = 0;
 };
 
+/// Its TracePoint::nextStep is an index into Launch::operations.
+struct WaitCall {
+    Wait wait;
+    /// What Wait::event is to be made of; None if it has none.
+    py::Value event;
+};
+
 /// `name = value` in device code, for a value that only the device knows.
 struct Binding {
     const py::Node* target = nullptr;
@@ -167,8 +179,7 @@ struct Launch {
     std::vector<Operation> operations;
     std::vector<Binding> bindings;
     std::vector<Annotation> annotations;
-    /// Their TracePoint::nextStep is an index into `operations`.
-    std::vector<Wait> waits;
+    std::vector<WaitCall> waits;
     std::vector<Gap> gaps;
     /// The conditions that the launch itself stands under. They decide whether it exists, not what it holds.
     std::vector<py::Guard> guards;

@@ -4,6 +4,7 @@
 
 #include "planner_core/frontend/python/host.h"
 #include "planner_core/frontend/python_kernel/storages.h"
+#include "planner_core/frontend/python_kernel/term_maker.h"
 
 namespace tileplan::pykernel {
 namespace {
@@ -35,9 +36,50 @@ std::optional<ByteRange> bytesOf(const Part& part) {
     return ByteRange{static_cast<Bytes>(begin / 8), static_cast<Bytes>((begin + length + 7) / 8)};
 }
 
-Access accessOf(const Launch& launch, const Operand& operand, StorageId id) {
+/// For a buffer whose elements lie row by row, with no padding.
+std::optional<Bursts> burstsOf(const Part& part, int scope, TermMaker& maker) {
+    const auto type = dataTypeOf(part.buffer->dtype);
+    if (!type || type->bits % 8 != 0 || part.axes.size() != part.buffer->shape.size()) {
+        return std::nullopt;
+    }
+    Terms& terms = maker.terms();
+    Bytes stride = type->bits / 8;
+    Bursts bursts{terms.constant(0), terms.constant(stride)};
+    const auto times = [&](TermId term, Bytes by) {
+        return terms.binary(Term::Op::Multiply, term, terms.constant(by));
+    };
+    const auto reach = [&](TermId count, Bytes by) {
+        return terms.binary(Term::Op::Add, bursts.length,
+                            times(terms.binary(Term::Op::Subtract, count, terms.constant(1)), by));
+    };
+    for (std::size_t i = part.axes.size(); i-- > 0;) {
+        const auto size = part.buffer->shape[i].asInt();
+        if (!size || *size < 1 || checkedMultiply(stride, *size).value_or(kMaxBytes) >= kMaxBytes) {
+            return std::nullopt;
+        }
+        const TermId extent = maker.of(part.axes[i].extent, scope);
+        bursts.start = terms.binary(Term::Op::Add, bursts.start, times(maker.of(part.axes[i].start, scope), stride));
+        if (terms.valueOf(extent) == 1) {
+            // It adds no bytes.
+        } else if (bursts.count == kNoTerm && terms.valueOf(bursts.length) == stride) {
+            bursts.length = times(extent, stride);
+        } else {
+            if (bursts.count != kNoTerm) {
+                bursts.length = reach(bursts.count, bursts.stride);
+                bursts.isExact = false;
+            }
+            bursts.count = extent;
+            bursts.stride = stride;
+        }
+        stride *= *size;
+    }
+    return bursts;
+}
+
+Access accessOf(const Launch& launch, const Operand& operand, StorageId id, int scope, TermMaker& maker) {
     Access access{id, operand.kind, false, std::nullopt};
     if (!operand.extentUnknown) {
+        access.bursts = operand.part.isWhole() ? std::nullopt : burstsOf(operand.part, scope, maker);
         const std::optional<ByteRange> bytes = bytesOf(operand.part);
         const std::optional<ByteRange> all =
             bytesOf(wholeOf(*launch.allocations[operand.part.buffer->allocation].buffer));
@@ -67,6 +109,8 @@ public:
         firsts_.push_back(condition);
         return known->second = {count, false};
     }
+
+    py::Value firstWith(int number) const { return firsts_[number]; }
 
 private:
     std::vector<py::Value> firsts_;
@@ -122,6 +166,7 @@ TraceGap traceGapOf(const Launch& launch, const Gap& gap, const StorageIds& ids,
 
 Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kernel, const Units& units) {
     Trace trace;
+    TermMaker maker(launch, trace.terms);
     std::vector<int> stepsBefore;
     stepsBefore.reserve(launch.operations.size() + 1);
     for (const Operation& operation : launch.operations) {
@@ -130,7 +175,7 @@ Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kerne
         for (const Operand& operand : operation.operands) {
             const Buffer& buffer = *operand.part.buffer;
             if (!buffer.isGlobal() && ids[buffer.allocation] != kNoStorage) {
-                step.accesses.push_back(accessOf(launch, operand, ids[buffer.allocation]));
+                step.accesses.push_back(accessOf(launch, operand, ids[buffer.allocation], operation.scope, maker));
                 step.accesses.back().pipe = pipeOfOperand(operation, operand, ids, kernel, units);
             }
         }
@@ -145,6 +190,9 @@ Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kerne
         if (step.core == Core::Any) {
             step.core = units.coreOf(operation);
         }
+        if (units.finish) {
+            units.finish(operation, step);
+        }
         trace.steps.push_back(std::move(step));
     }
     stepsBefore.push_back(static_cast<int>(trace.steps.size()));
@@ -158,16 +206,23 @@ Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kerne
         made.label = scope.label;
         made.firstStep = stepsBefore[scope.firstOperation];
         made.endStep = stepsBefore[scope.endOperation];
+        made.firstWait = scope.firstWait;
+        made.endWait = scope.endWait;
         made.passes = scope.passes;
+        if (scope.kind == TraceScope::Kind::Loop) {
+            made.control = maker.passesOf(static_cast<int>(&scope - launch.scopes.data()));
+        }
         if (scope.kind == TraceScope::Kind::Branch && scope.condition.isOpaque()) {
             const auto [number, opposite] = conditions.find(scope.condition);
             made.condition = number;
             made.negated = opposite == scope.holds;
+            made.control = maker.of(conditions.firstWith(number), scope.parent);
         }
     }
-    trace.waits = launch.waits;
-    for (Wait& wait : trace.waits) {
-        wait.point.nextStep = stepsBefore[wait.point.nextStep];
+    for (const auto& [wait, event] : launch.waits) {
+        Wait& made = trace.waits.emplace_back(wait);
+        made.point.nextStep = stepsBefore[wait.point.nextStep];
+        made.event = event.isNone() ? kNoTerm : maker.of(event, wait.point.scope);
     }
     for (const Gap& gap : launch.gaps) {
         trace.gaps.push_back(traceGapOf(launch, gap, ids, stepsBefore[gap.nextOperation]));

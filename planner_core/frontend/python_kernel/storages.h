@@ -35,6 +35,8 @@ struct Units {
     std::function<Core(const Operation&)> coreOf;
     /// Asked about all but copies and unread code.
     std::function<Pipe(const Operation&)> pipeOf;
+    /// Adds to a step what else the dialect knows of it. May be empty.
+    std::function<void(const Operation&, Step&)> finish;
 };
 /// Its steps are the operations that touch a storage. `kernel` has its pools and storages.
 Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kernel, const Units& units);

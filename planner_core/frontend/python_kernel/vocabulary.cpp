@@ -82,6 +82,7 @@ void Vocabulary::wait(std::string_view words, const Wait& usual, std::string_vie
     const std::vector<std::string_view> listed = splitWords(signature);
     define(words, [usual, parameters = std::vector<std::string>(listed.begin(), listed.end())](const Call& call) {
         Wait made = usual;
+        py::Value event;
         for (std::size_t i = 0; i < parameters.size(); ++i) {
             const std::string_view parameter = parameters[i];
             const std::optional<py::Value> given = call.args.get(i, parameter.substr(0, parameter.find(':')));
@@ -90,7 +91,7 @@ void Vocabulary::wait(std::string_view words, const Wait& usual, std::string_vie
             }
             const std::string_view text = given->asString().value_or("");
             if (parameter.ends_with(":event")) {
-                made.event = call.walk.number(*given).asInt();
+                event = call.walk.number(*given);
             } else if (parameter.ends_with(":pipes")) {
                 std::tie(made.from, made.to) = pipesOfEvent(text);
             } else if (parameter.ends_with(":from")) {
@@ -99,7 +100,7 @@ void Vocabulary::wait(std::string_view words, const Wait& usual, std::string_vie
                 made.to = pipeNamed(text);
             }
         }
-        call.walk.addWait(std::move(made));
+        call.walk.addWait(std::move(made), event);
         return call.walk.runTime(call.args.positional);
     });
 }

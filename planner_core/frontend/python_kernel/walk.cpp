@@ -95,6 +95,7 @@ void Walk::endLaunch() {
     }
     pending_->namer.finish();
     current_->scopes.front().endOperation = static_cast<int>(current_->operations.size());
+    current_->scopes.front().endWait = static_cast<int>(current_->waits.size());
     current_ = nullptr;
     pending_.reset();
 }
@@ -116,6 +117,7 @@ void Walk::openScope(Scope scope) {
     }
     scope.parent = pending_->scope;
     scope.firstOperation = static_cast<int>(current_->operations.size());
+    scope.firstWait = static_cast<int>(current_->waits.size());
     scope.core = scope.core == Core::Any ? current_->scopes[scope.parent].core : scope.core;
     if (scope.kind == TraceScope::Kind::Loop) {
         pending_->variables = {};
@@ -131,6 +133,7 @@ void Walk::closeScope() {
     }
     Scope& scope = current_->scopes[pending_->scope];
     scope.endOperation = static_cast<int>(current_->operations.size());
+    scope.endWait = static_cast<int>(current_->waits.size());
     pending_->scope = scope.parent;
 }
 
@@ -256,11 +259,11 @@ void Walk::skipped(const py::Node& where, Value cause) {
     }
 }
 
-void Walk::addWait(Wait wait) {
+void Walk::addWait(Wait wait, Value event) {
     if (current_ != nullptr) {
         wait.point = {current_->positionOf(*site()), pending_->scope, static_cast<int>(current_->operations.size())};
         wait.core = scope()->core;
-        current_->waits.push_back(std::move(wait));
+        current_->waits.push_back({std::move(wait), event});
         in_.spend(kRecordCost);
     }
 }

@@ -62,7 +62,7 @@ public:
     /// Code of the user's was not evaluated at `where`.
     void skipped(const py::Node& where, py::Value cause);
     /// Records it at the call under way.
-    void addWait(Wait wait);
+    void addWait(Wait wait, py::Value event);
 
     /// `value` as a number. An element of a buffer, or a device variable, is read.
     py::Value number(py::Value value);

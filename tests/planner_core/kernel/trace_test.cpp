@@ -42,8 +42,9 @@ std::string spellStep(const Kernel& kernel, const Step& step) {
 std::string spellWait(const Kernel& kernel, const Wait& wait) {
     constexpr std::array kKinds{"set",  "wait",   "barrier", "cross-set", "cross-wait", "all-cores",
                                 "lock", "unlock", "alloc",   "enque",     "deque",      "free"};
+    const auto event = kernel.trace->terms.valueOf(wait.event);
     return fmt::format("{} {}>{}{}{}", kKinds.at(static_cast<std::size_t>(wait.kind)), spellPipe(wait.from),
-                       spellPipe(wait.to), wait.event ? fmt::format(" #{}", *wait.event) : "",
+                       spellPipe(wait.to), event ? fmt::format(" #{}", *event) : "",
                        wait.queue == kNoStorage ? "" : " " + kernel.storages[wait.queue].name);
 }
 

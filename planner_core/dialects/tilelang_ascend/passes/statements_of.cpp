@@ -69,7 +69,7 @@ public:
                 points_[binding.scope].push_back({binding.nextOperation, &binding});
             }
         }
-        for (const Wait& wait : launch_.waits) {
+        for (const auto& [wait, event] : launch_.waits) {
             points_[wait.point.scope].push_back({wait.point.nextStep});
         }
         for (std::vector<Point>& points : points_) {

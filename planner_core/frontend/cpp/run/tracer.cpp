@@ -34,6 +34,7 @@ std::optional<TracePoint> Tracer::admit(const Place& place) {
                                   .where = sources_.position(sources_.placeOf(scope.span)),
                                   .label = std::string(scope.label),
                                   .firstStep = point.nextStep,
+                                  .firstWait = static_cast<int>(trace_->waits.size()),
                                   .passes = scope.isOnePass ? std::optional<std::int64_t>(1) : std::nullopt,
                                   .condition = scope.condition,
                                   .negated = scope.negated});
@@ -49,10 +50,11 @@ void Tracer::addStep(const Place& place, std::string operation, std::vector<Acce
     }
 }
 
-void Tracer::addWait(const Place& place, Wait wait) {
+void Tracer::addWait(const Place& place, Wait wait, std::optional<std::int64_t> event) {
     if (const auto point = admit(place)) {
         wait.point = *point;
         wait.core = core_;
+        wait.event = event ? trace_->terms.constant(*event) : kNoTerm;
         trace_->waits.push_back(std::move(wait));
     }
 }
@@ -92,6 +94,7 @@ void Tracer::close(const Mark& mark) {
     for (; open_.size() > mark.depth; open_.pop_back()) {
         if (open_.back().index >= 0) {
             trace_->scopes[open_.back().index].endStep = static_cast<int>(trace_->steps.size());
+            trace_->scopes[open_.back().index].endWait = static_cast<int>(trace_->waits.size());
         }
     }
 }

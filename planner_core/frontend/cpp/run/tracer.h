@@ -31,7 +31,7 @@ public:
     /// Whether it still records.
     bool isOn() const { return trace_ != nullptr && size() <= kMaxTraced; }
     void addStep(const Place& place, std::string operation, std::vector<Access> accesses);
-    void addWait(const Place& place, Wait wait);
+    void addWait(const Place& place, Wait wait, std::optional<std::int64_t> event = {});
     void addGap(const Place& place, Message cause, std::vector<int> allocations = {});
 
     Mark mark() const;

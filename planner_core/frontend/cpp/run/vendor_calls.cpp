@@ -193,6 +193,7 @@ private:
 
     void traceWait(Wait::Kind kind) {
         Wait wait{.kind = kind};
+        std::optional<std::int64_t> event;
         const std::vector<Pipe> pipes = spelledPipes();
         if (kind == Wait::Kind::WaitCrossFlag) {
             wait.to = pipes.empty() ? Pipe::All : pipes[0];
@@ -202,9 +203,9 @@ private:
         }
         if (!call_.operands.empty() && kind != Wait::Kind::Barrier && kind != Wait::Kind::AllCores) {
             const CallOperand& id = call_.operands.back();
-            wait.event = id.cell.value.event ? std::optional<std::int64_t>(*id.cell.value.event) : id.number;
+            event = id.cell.value.event ? std::optional<std::int64_t>(*id.cell.value.event) : id.number;
         }
-        tracer_.addWait(call_.place, std::move(wait));
+        tracer_.addWait(call_.place, std::move(wait), event);
     }
 
     const VendorCall& call_;

@@ -1,0 +1,361 @@
+#include "planner_core/analysis/runs.h"
+
+#include <algorithm>
+#include <map>
+#include <random>
+
+#include "planner_core/analysis/pass_patterns.h"
+
+namespace tileplan {
+namespace {
+
+/// Runs are made until there are this many, or until the least number have this many events together.
+constexpr int kMostRuns = 96;
+constexpr int kLeastRuns = 4;
+constexpr std::size_t kEventsOfAllRuns = 30'000;
+/// What a loop of unknown length is taken to make, where it is to be long.
+constexpr std::int64_t kManyPasses = 1000;
+
+/// What all runs of a trace have in common.
+struct Outline {
+    explicit Outline(const Trace& read)
+        : trace(read),
+          patterns(read.terms),
+          children(read.scopes.size()),
+          orders(read.scopes.size()),
+          crosses(read.scopes.size()) {
+        const auto mark = [&](std::vector<bool>& marks, int scope) {
+            for (; scope >= 0 && !marks[scope]; scope = trace.scopes[scope].parent) {
+                marks[scope] = true;
+            }
+        };
+        for (int scope = 1; scope < std::ssize(trace.scopes); ++scope) {
+            const TraceScope& own = trace.scopes[scope];
+            if (own.firstStep < own.endStep || own.firstWait < own.endWait) {
+                children[own.parent].push_back(scope);
+            }
+        }
+        for (const Step& step : trace.steps) {
+            mark(orders, step.ordersBefore.empty() && step.ordersAfter.empty() ? -1 : step.scope);
+        }
+        for (const Wait& wait : trace.waits) {
+            mark(orders, wait.point.scope);
+            const bool isCross = wait.kind == Wait::Kind::SetCrossFlag || wait.kind == Wait::Kind::WaitCrossFlag;
+            mark(crosses, isCross ? wait.point.scope : -1);
+        }
+    }
+
+    const Trace& trace;
+    PassPatterns patterns;
+    /// The rest are by scope.
+    std::vector<std::vector<int>> children;
+    /// It holds a wait; and one that is for another core.
+    std::vector<bool> orders;
+    std::vector<bool> crosses;
+};
+
+struct Manner {
+    /// Run 0 takes the first block, long loops and every `if`. Run 1 takes the last block and short loops. The rest are
+    /// random.
+    int number = 0;
+    /// Each condition is chosen on its own, which reaches code that no one value of an unknown does.
+    bool isLoose = false;
+    /// The loops that wait for another core are not shortened.
+    bool keepsStep = false;
+};
+
+class Unroller {
+public:
+    Unroller(const Outline& outline, Manner manner)
+        : outline_(outline), trace_(outline.trace), manner_(manner), values_(trace_.terms), random_(manner.number + 1) {
+        for (TermId id = 0; id < trace_.terms.size() && !manner.isLoose; ++id) {
+            if (trace_.terms[id].op == Term::Op::Index) {
+                const std::int64_t count = std::max<std::int64_t>(values_.of(trace_.terms[id].operands[0]).low, 1);
+                values_.setIndex(id, manner.number == 0 ? 0 : manner.number == 1 ? count - 1 : draw(count));
+                hasIndex = true;
+            }
+        }
+        runBody(0);
+    }
+
+    Run run;
+    bool hasIndex = false;
+
+    bool isFull() const { return effort_ >= kMostRunEvents; }
+
+private:
+    struct OpenLoop {
+        int scope = 0;
+        /// 0 unless some of its passes may be left out.
+        std::int64_t sweeps = 0;
+    };
+
+    std::int64_t draw(std::int64_t count) { return static_cast<std::int64_t>(random_() % count); }
+
+    std::int64_t drawPasses() {
+        constexpr std::int64_t kCounts[] = {kManyPasses, 3, 1, 2, 0, kManyPasses + 1};
+        return kCounts[manner_.number < 2 ? manner_.number : draw(std::ssize(kCounts))];
+    }
+
+    std::int64_t choose(TermId term, std::int64_t wanted) {
+        run.isGuess = true;
+        const std::int64_t margin = manner_.isLoose ? 0 : std::max<std::int64_t>(drawPasses(), 1);
+        return term == kNoTerm ? wanted : values_.choose(term, wanted, margin);
+    }
+
+    void runBody(int scope) {
+        int step = trace_.scopes[scope].firstStep;
+        int wait = trace_.scopes[scope].firstWait;
+        const auto runUpTo = [&](int endStep, int endWait) {
+            while (step < endStep || wait < endWait) {
+                if (wait < endWait && (step == endStep || trace_.waits[wait].point.nextStep <= step)) {
+                    addWait(wait++);
+                } else {
+                    addStep(step++);
+                }
+            }
+        };
+        for (const int child : outline_.children[scope]) {
+            const TraceScope& inner = trace_.scopes[child];
+            runUpTo(inner.firstStep, inner.firstWait);
+            const bool wasCertain = isCertain_;
+            if (inner.kind == TraceScope::Kind::Loop) {
+                runLoop(child);
+            } else if (inner.kind == TraceScope::Kind::Branch) {
+                runBranch(child);
+            } else {
+                runBody(child);
+            }
+            isCertain_ = wasCertain;
+            step = inner.endStep;
+            wait = inner.endWait;
+        }
+        runUpTo(trace_.scopes[scope].endStep, trace_.scopes[scope].endWait);
+    }
+
+    void runLoop(int scope) {
+        const TraceScope& loop = trace_.scopes[scope];
+        const TermValue known = loop.passes && loop.control == kNoTerm ? TermValue::between(*loop.passes, *loop.passes)
+                                                                       : values_.of(loop.control);
+        const std::int64_t passes = known.isExact()          ? known.low
+                                    : outline_.orders[scope] ? choose(loop.control, drawPasses())
+                                                             : std::clamp(kManyPasses, known.low, known.high);
+        const int depth = static_cast<int>(loops_.size());
+        const bool isShortened =
+            outline_.patterns.isLong(depth, passes) && !(manner_.keepsStep && outline_.crosses[scope]);
+        const std::vector<std::int64_t> kept =
+            isShortened ? outline_.patterns.passesToRun(depth, passes,
+                                                        kMostRunEvents - std::min(effort_, kMostRunEvents), values_)
+                        : std::vector<std::int64_t>();
+        const bool wasCertain = isCertain_ && !known.isGuess;
+        // One whose length was chosen may make more passes than that.
+        loops_.push_back({scope, !known.isExact() ? std::max(known.high, passes)
+                                 : known.isGuess  ? kEndless
+                                 : isShortened    ? passes
+                                                  : 0});
+        for (std::int64_t i = 0; i < (isShortened ? std::ssize(kept) : passes) && !isFull(); ++i) {
+            const std::int64_t pass = isShortened ? kept[i] : i;
+            values_.setPass(depth, TermValue::between(pass, pass));
+            isCertain_ = wasCertain && pass < known.low;
+            ++effort_;
+            runBody(scope);
+        }
+        loops_.pop_back();
+    }
+
+    /// Of a condition that has no term, which is the same for both arms within one pass.
+    std::uint64_t printOf(int scope) {
+        const int condition = trace_.scopes[scope].condition;
+        if (condition < 0 || !trace_.scopes[scope].negated || !prints_.contains(condition)) {
+            prints_[condition] = ++lastPrint_;
+        }
+        return prints_[condition];
+    }
+
+    void runBranch(int scope) {
+        const TraceScope& arm = trace_.scopes[scope];
+        const TermValue known = values_.of(arm.control);
+        std::optional<bool> truth = known.truth();
+        const std::uint64_t print = arm.control == kNoTerm ? printOf(scope) : known.print;
+        isCertain_ = isCertain_ && truth && !known.isGuess;
+        if (!truth && outline_.orders[scope]) {
+            const bool enters = manner_.number < 2 || draw(manner_.number % 2 == 0 ? 2 : 4) > 0;
+            const std::int64_t value = choose(arm.control, enters != arm.negated ? 1 : 0);
+            truth = (arm.control == kNoTerm ? truths_.try_emplace(print, value).first->second : value) != 0;
+        }
+        const int outer = premise_;
+        if (!truth) {
+            premise_ = static_cast<int>(run.premises.size());
+            run.premises.push_back({print, !arm.negated, outer});
+        }
+        if (truth != arm.negated) {
+            runBody(scope);
+        }
+        premise_ = outer;
+    }
+
+    void addWait(int index) {
+        RunEvent event{.wait = index, .premise = premise_, .isCertain = isCertain_};
+        if (const TermId term = trace_.waits[index].event; term != kNoTerm) {
+            const TermValue known = values_.of(term);
+            event.id = known.isExact() ? known.low : choose(term, std::max<std::int64_t>(known.low, 0) + draw(2));
+        }
+        run.events.push_back(event);
+        ++effort_;
+    }
+
+    static Reach reachOf(const Bursts& bursts, const auto& valueOf) {
+        const auto limited = [](std::int64_t bytes) { return std::clamp(bytes, -kMaxBytes, kMaxBytes); };
+        const TermValue start = valueOf(bursts.start);
+        const Bytes length = limited(valueOf(bursts.length).high);
+        const std::int64_t count = bursts.count == kNoTerm ? 1 : limited(valueOf(bursts.count).high);
+        const Bytes last = limited(checkedMultiply(count - 1, bursts.stride).value_or(kMaxBytes));
+        const ByteRange span{limited(start.low),
+                             count < 1 || length < 1 ? limited(start.low) : limited(start.high + last + length)};
+        return count > 1 && start.isExact() && length < bursts.stride ? Reach{span, bursts.stride, length}
+                                                                      : Reach{span};
+    }
+
+    Visit visitOf(const Bursts& bursts) {
+        Visit visit{.isExact = bursts.isExact};
+        visit.reach = reachOf(bursts, [&](TermId term) {
+            const TermValue value = values_.of(term);
+            visit.isExact = visit.isExact && value.isExact() && !value.isGuess;
+            return value;
+        });
+        visit.swept = visit.reach;
+        const PassPatterns& patterns = outline_.patterns;
+        const PassPatterns::Depths drift =
+            patterns.driftOf(bursts.start) | patterns.driftOf(bursts.length) | patterns.driftOf(bursts.count);
+        PassPatterns::Depths widening;
+        for (std::size_t depth = drift.any() ? loops_.size() : 0; depth-- > 0;) {
+            if (loops_[depth].sweeps > 0 && drift[PassPatterns::bitOf(static_cast<int>(depth))]) {
+                widening.set(PassPatterns::bitOf(static_cast<int>(depth)));
+                visit.sweptBy = loops_[depth].scope;
+            }
+        }
+        const auto widened = [&](TermId id) -> std::optional<TermValue> {
+            const Term& term = trace_.terms[id];
+            if ((patterns.driftOf(id) & widening).none()) {
+                return values_.of(id);
+            }
+            return term.op == Term::Op::Pass && term.value < std::ssize(loops_)
+                       ? std::optional(TermValue::between(0, loops_[term.value].sweeps - 1))
+                       : std::nullopt;
+        };
+        if (widening.any()) {
+            visit.swept = reachOf(bursts, [&](TermId term) { return values_.of(term, widened); });
+        }
+        return visit;
+    }
+
+    void addStep(int index) {
+        const std::vector<Access>& accesses = trace_.steps[index].accesses;
+        for (int access = 0; access < std::ssize(accesses); ++access) {
+            constexpr Reach kAnywhere{{0, kMaxBytes}};
+            const std::optional<Bursts>& bursts = accesses[access].bursts;
+            Visit& visit =
+                run.visits.emplace_back(bursts ? visitOf(*bursts) : Visit{.reach = kAnywhere, .swept = kAnywhere});
+            visit.event = static_cast<int>(run.events.size());
+            visit.access = access;
+        }
+        run.events.push_back({.step = index, .premise = premise_, .isCertain = isCertain_});
+        ++effort_;
+    }
+
+    const Outline& outline_;
+    const Trace& trace_;
+    Manner manner_;
+    TermValues values_;
+    std::mt19937 random_;
+    std::vector<OpenLoop> loops_;
+    int premise_ = -1;
+    bool isCertain_ = true;
+    std::size_t effort_ = 0;
+    /// For conditions that have no term.
+    std::map<int, std::uint64_t> prints_;
+    std::map<std::uint64_t, std::int64_t> truths_;
+    std::uint64_t lastPrint_ = 0;
+};
+
+/// Whether each flag between the cores is waited for as often as it is set.
+bool coresKeepStep(const Trace& trace, const Run& run) {
+    std::map<std::optional<std::int64_t>, int> open;
+    for (const RunEvent& event : run.events) {
+        const auto is = [&](Wait::Kind kind) { return event.wait >= 0 && trace.waits[event.wait].kind == kind; };
+        if (is(Wait::Kind::SetCrossFlag) || is(Wait::Kind::WaitCrossFlag)) {
+            open[event.id] += is(Wait::Kind::SetCrossFlag) ? 1 : -1;
+        }
+    }
+    return std::ranges::all_of(open, [](const auto& flag) { return flag.second == 0; });
+}
+
+bool isSameRun(const Run& a, const Run& b) {
+    const auto eventKey = [](const RunEvent& event) {
+        return std::tuple(event.step, event.wait, event.id, event.isCertain);
+    };
+    const auto visitKey = [](const Visit& visit) { return std::pair(visit.reach, visit.swept); };
+    return std::ranges::equal(a.events, b.events, {}, eventKey, eventKey) &&
+           std::ranges::equal(a.visits, b.visits, {}, visitKey, visitKey);
+}
+
+}  // namespace
+
+bool Reach::meets(const Reach& other, Bytes shift) const {
+    const ByteRange theirs{other.span.begin + shift, other.span.end + shift};
+    const Bytes pitch = std::max(stride, other.stride);
+    if (!span.overlaps(theirs) || pitch == 0 || (stride != other.stride && stride > 0 && other.stride > 0)) {
+        return span.overlaps(theirs);
+    }
+    // Where the other's runs start, between two of these.
+    const Bytes phase = ((theirs.begin - span.begin) % pitch + pitch) % pitch;
+    return phase < (stride > 0 ? length : span.size()) ||
+           phase + (other.stride > 0 ? other.length : theirs.size()) > pitch;
+}
+
+bool Run::exclude(const RunEvent& a, const RunEvent& b) const {
+    for (int one = a.premise; one >= 0; one = premises[one].outer) {
+        for (int other = b.premise; other >= 0; other = premises[other].outer) {
+            if (premises[one].condition == premises[other].condition && premises[one].holds != premises[other].holds) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+Runs::Runs(const Trace& trace) {
+    const Outline outline(trace);
+    std::vector<bool> reached(trace.steps.size());
+    std::size_t events = 0;
+    bool keepsStep = false;
+    for (int number = 0; number < kMostRuns && (number < kLeastRuns || events < kEventsOfAllRuns); ++number) {
+        const bool isLoose = number % kLeastRuns == kLeastRuns - 1 && std::ranges::count(reached, false) > 0;
+        Unroller unrolled(outline, {number, isLoose, keepsStep});
+        Run run = std::move(unrolled.run);
+        if (number == 0 && !coresKeepStep(trace, run)) {
+            Unroller inFull(outline, {number, isLoose, true});
+            keepsStep = !inFull.isFull() && coresKeepStep(trace, inFull.run);
+            if (keepsStep) {
+                run = std::move(inFull.run);
+            }
+        }
+        areWhole = areWhole && !unrolled.isFull();
+        events += run.events.size() + trace.terms.size();
+        bool isNew = !isLoose && std::ranges::none_of(all, [&](const Run& other) { return isSameRun(run, other); });
+        for (const RunEvent& event : run.events) {
+            if (event.step >= 0 && !reached[event.step]) {
+                reached[event.step] = isNew = true;
+            }
+        }
+        const bool isOnlyRun = number == 0 && !run.isGuess && !unrolled.hasIndex;
+        if (isNew) {
+            all.push_back(std::move(run));
+        }
+        if (isOnlyRun || !areWhole) {
+            return;
+        }
+    }
+}
+
+}  // namespace tileplan

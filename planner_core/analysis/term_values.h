@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "planner_core/kernel/terms.h"
+
+namespace tileplan {
+
+/// Stands for no limit, in either direction.
+inline constexpr std::int64_t kEndless = std::int64_t{1} << 60;
+
+/// What is known of a term's value. Both ends are included.
+struct TermValue {
+    std::int64_t low = -kEndless;
+    std::int64_t high = kEndless;
+    /// The same for values that are computed in the same way from the same things.
+    std::uint64_t print = 0;
+    /// It rests on a value that was chosen for an unknown.
+    bool isGuess = false;
+
+    static TermValue between(std::int64_t low, std::int64_t high);
+    bool isExact() const { return low == high; }
+    /// Nothing if it may be 0 or not.
+    std::optional<bool> truth() const;
+};
+
+/// Works out terms in one pass of one run. It keeps the values that were chosen for unknowns, so a run is consistent.
+class TermValues {
+public:
+    explicit TermValues(const Terms& terms) : terms_(terms), kept_(terms.size()) {}
+
+    /// For the loop that lies within `depth` others. A loop that is not set may be in any pass.
+    void setPass(int depth, TermValue pass);
+    /// Gives an Index, which is otherwise any of its values, one of them.
+    void setIndex(TermId index, std::int64_t value);
+    TermValue of(TermId id);
+    /// As of(), with other values for some terms: `given(id)` has one, or nothing.
+    TermValue of(TermId id, const auto& given) {
+        std::unordered_map<TermId, TermValue> done;
+        return replaced(id, given, done);
+    }
+    /// Chooses values for the unknowns in a term, so that it comes as near to `wanted` as it can, and returns what it
+    /// then is. Where one side of a comparison is chosen, it lies `margin` past the other. With a margin of 0, the term
+    /// alone is chosen, and the unknowns in it stay open.
+    std::int64_t choose(TermId id, std::int64_t wanted, std::int64_t margin);
+
+private:
+    using Operands = std::array<TermValue, 3>;
+
+    TermValue replaced(TermId id, const auto& given, std::unordered_map<TermId, TermValue>& done) {
+        if (const std::optional<TermValue> value = given(id)) {
+            return *value;
+        }
+        if (const auto found = done.find(id); found != done.end()) {
+            return found->second;
+        }
+        Operands operands;
+        for (std::size_t i = 0; i < operands.size(); ++i) {
+            const TermId operand = terms_[id].operands[i];
+            operands[i] = operand == kNoTerm ? TermValue() : replaced(operand, given, done);
+        }
+        return done[id] = combine(terms_[id], operands);
+    }
+    TermValue combine(const Term& term, const Operands& operands) const;
+    void chooseOperands(const Term& term, std::int64_t wanted, std::int64_t margin);
+
+    const Terms& terms_;
+    std::vector<TermValue> passes_;
+    /// By Term::value.
+    std::unordered_map<std::int64_t, std::int64_t> indices_;
+    /// By TermValue::print.
+    std::unordered_map<std::uint64_t, std::int64_t> chosen_;
+    /// Each holds while its number is `age_`.
+    std::vector<std::pair<std::int64_t, TermValue>> kept_;
+    std::int64_t age_ = 1;
+};
+
+}  // namespace tileplan
