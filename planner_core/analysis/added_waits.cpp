@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <bitset>
+#include <iterator>
+#include <map>
 #include <set>
-#include <span>
 
 #include "planner_core/analysis/kept.h"
 #include "planner_core/analysis/term_values.h"
+#include "planner_core/kernel/trace_edits.h"
 
 namespace tileplan {
 namespace {
 
 constexpr int kEventIds = 8;
+constexpr std::size_t kOfferedPlaces = 3;
 
 /// The outermost loop that holds the later access alone, so that one wait before it serves all its passes; or -1.
 int loopToPrecede(const Trace& trace, const Hazard& hazard) {
@@ -22,38 +25,41 @@ int loopToPrecede(const Trace& trace, const Hazard& hazard) {
         if (around.kind == TraceScope::Kind::Block || !around.where.file.empty()) {
             break;
         }
-        // The statements of a vectorised loop become one run of vector calls, and no wait can stand among them.
-        if (around.label == "T.Parallel" ||
-            (around.kind == TraceScope::Kind::Loop && around.control != kNoTerm && !holdsBoth)) {
+        if (around.kind == TraceScope::Kind::Loop && around.control != kNoTerm && !holdsBoth) {
             found = scope;
         }
     }
     return found;
 }
 
-/// The id that is least likely to be needed: the highest that no flag between these pipes may have.
+/// The statements of such a loop become one run of vector calls, and no wait can stand among them. -1 for none.
+int vectorisedLoopOf(const Trace& trace, int step) {
+    int found = -1;
+    for (int scope = trace.steps[step].scope; scope > 0; scope = trace.scopes[scope].parent) {
+        found = trace.scopes[scope].label == "T.Parallel" ? scope : found;
+    }
+    return found;
+}
+
+/// The highest id that no flag between these pipes may have.
 std::optional<int> freeEvent(const Trace& trace, const Runs& runs, PipeOrder pipes) {
-    std::bitset<kEventIds> taken;
-    const auto isOnThem = [&](const Wait& wait) {
-        return wait.kind != Wait::Kind::Barrier && PipeOrder(wait.from, wait.to) == pipes;
-    };
-    std::vector<bool> isKnown(trace.waits.size());
+    // For an id such as `i`, which has no limit as a formula, the runs have the highest.
+    std::vector<std::int64_t> highest(trace.waits.size(), -1);
     for (const Run& run : runs.all) {
         for (const RunEvent& event : run.events) {
-            if (event.wait >= 0 && event.id >= 0 && event.id < kEventIds && isOnThem(trace.waits[event.wait])) {
-                taken.set(*event.id);
-                isKnown[event.wait] = true;
+            if (event.wait >= 0) {
+                highest[event.wait] = std::max(highest[event.wait], event.id.value_or(kEndless));
             }
         }
     }
     TermValues values(trace.terms);
-    for (const Wait& wait : trace.waits) {
+    std::bitset<kEventIds> taken;
+    for (std::size_t i = 0; i < trace.waits.size(); ++i) {
+        const Wait& wait = trace.waits[i];
         const TermValue ids = values.of(wait.event);
-        // An id such as `i` has no limit here, but the runs have its last pass.
-        const bool runsTell = ids.low >= 0 && ids.high >= kEventIds && isKnown[&wait - trace.waits.data()] &&
-                              std::ranges::none_of(runs.all, &Run::isGuess);
-        for (int id = 0; id < kEventIds && isOnThem(wait); ++id) {
-            taken[id] = taken[id] || (ids.low <= id && id <= ids.high && (!runsTell || (taken >> id).any()));
+        const std::int64_t high = ids.low >= 0 && ids.high >= kEventIds && highest[i] >= 0 ? highest[i] : ids.high;
+        for (int id = 0; id < kEventIds && PipeOrder(wait.from, wait.to) == pipes; ++id) {
+            taken[id] = taken[id] || (ids.low <= id && id <= high);
         }
     }
     for (int id = kEventIds; id-- > 0;) {
@@ -64,28 +70,17 @@ std::optional<int> freeEvent(const Trace& trace, const Runs& runs, PipeOrder pip
     return std::nullopt;
 }
 
-void insertBefore(Trace& trace, int loop, const AddedWait& added) {
-    const TraceScope head = trace.scopes[loop];
-    Wait wait{.point = {head.where, head.parent, head.firstStep},
-              .core = head.firstStep < head.endStep ? trace.steps[head.firstStep].core : Core::Any,
+void insertAdded(Trace& trace, WaitPlace place, const AddedWait& added, Core core) {
+    Wait wait{.core = trace.waitsFollowCalls ? Core::Any : core,
               .from = added.from,
               .to = added.to,
               .event = trace.terms.constant(added.event)};
-    std::vector<Wait> waits{wait};
     if (added.from != added.to) {
-        waits.front().kind = Wait::Kind::SetFlag;
+        wait.kind = Wait::Kind::SetFlag;
+        insertWait(trace, place, wait);
         wait.kind = Wait::Kind::WaitFlag;
-        waits.push_back(wait);
     }
-    trace.waits.insert(trace.waits.begin() + head.firstWait, waits.begin(), waits.end());
-    const int count = static_cast<int>(waits.size());
-    for (TraceScope& later : std::span(trace.scopes).subspan(loop)) {
-        later.firstWait += count;
-        later.endWait += count;
-    }
-    for (int around = head.parent; around >= 0; around = trace.scopes[around].parent) {
-        trace.scopes[around].endWait += count;
-    }
+    insertWait(trace, place, wait);
 }
 
 class WaitPlanner {
@@ -102,15 +97,17 @@ public:
     }
 
     std::vector<AddedWait> run() {
-        // A hazard that stood for several, or that the first waits did not settle, shows in the next round.
+        // Each hazard takes the best place that it has not tried, until that settles it.
         for (bool grows = true; grows;) {
-            grows = false;
+            const std::set<Place> tried = places_;
             for (const Hazard& hazard : openHazards()) {
-                grows = add(hazard, true) || grows;
+                const std::vector<Place> places = placesFor(hazard);
+                const auto next = std::ranges::find_if(places, [&](const Place& one) { return !tried.contains(one); });
+                if (next != places.end()) {
+                    places_.insert(*next);
+                }
             }
-            for (const Hazard& hazard : grows ? std::vector<Hazard>() : openHazards()) {
-                grows = add(hazard, false) || grows;
-            }
+            grows = places_.size() > tried.size();
         }
         // Barriers first, since a chain of flags often orders a pipe with itself; then the later waits.
         std::vector<Place> trials(places_.rbegin(), places_.rend());
@@ -136,32 +133,54 @@ private:
         auto operator<=>(const Place&) const = default;
     };
 
-    bool add(const Hazard& hazard, bool mayHoist) {
-        const int loop = loopToPrecede(trace_, hazard);
-        const bool isLoop = loop >= 0 && (mayHoist || trace_.steps[hazard.later.step].operation == "T.Parallel");
-        AddedWait wait{isLoop ? trace_.scopes[loop].where : trace_.steps[hazard.later.step].where, hazard.earlier.pipe,
-                       hazard.later.pipe};
-        const auto event = wait.from == wait.to ? 0 : freeEvent(trace_, runs_, {wait.from, wait.to});
-        if (!event || wait.from == Pipe::Unknown || wait.to == Pipe::Unknown) {
-            wait.from = wait.to = Pipe::All;
-        } else {
-            wait.event = *event;
+    /// The best first.
+    std::vector<Place> placesFor(const Hazard& hazard) {
+        PipeOrder pipes{hazard.earlier.pipe, hazard.later.pipe};
+        const auto [event, isNew] = events_.try_emplace(pipes, 0);
+        if (isNew && pipes.first != pipes.second) {
+            event->second = freeEvent(trace_, runs_, pipes);
         }
-        return places_.insert({wait, isLoop}).second;
+        if (!event->second || pipes.first == Pipe::Unknown || pipes.second == Pipe::Unknown) {
+            pipes = {Pipe::All, Pipe::All};
+        }
+        const Core core = trace_.steps[hazard.later.step].core;
+        std::vector<Place> places;
+        const auto offer = [&](int step, int loop) {
+            const SourcePos& where = loop >= 0 ? trace_.scopes[loop].where : trace_.steps[step].where;
+            const Core given = coreOfWaitBefore(trace_, loop >= 0 ? trace_.scopes[loop].firstStep : step);
+            if (where.file.empty() && (given == Core::Any || given == core)) {
+                places.push_back(
+                    {{where, pipes.first, pipes.second, pipes.first == pipes.second ? 0 : *event->second}, loop >= 0});
+            }
+        };
+        const auto offerBefore = [&](int step) { offer(step, vectorisedLoopOf(trace_, step)); };
+        if (const int loop = loopToPrecede(trace_, hazard); loop >= 0) {
+            offer(hazard.later.step, loop);
+        }
+        offerBefore(hazard.later.step);
+        // Where a wait goes to the core of the call before it, it may have to stand earlier.
+        for (int step = hazard.later.step; trace_.waitsFollowCalls && step-- > 1 && places.size() < kOfferedPlaces;) {
+            offerBefore(step);
+        }
+        if (trace_.waitsFollowCalls && hazard.earlier.step + 1 < std::ssize(trace_.steps)) {
+            offerBefore(hazard.earlier.step + 1);
+        }
+        return places;
     }
 
-    /// With the waits so far.
+    /// With the waits so far. A line may stand for several steps, as in a macro.
     std::vector<Hazard> openHazards() const {
         Trace trace = trace_;
         for (const auto& [wait, isLoop] : places_) {
-            for (Step& step : trace.steps) {
-                if (!isLoop && step.where == wait.before) {
-                    step.ordersBefore.insert(step.ordersBefore.begin(), {wait.from, wait.to});
+            for (int step = 0; !isLoop && step < std::ssize(trace.steps); ++step) {
+                if (trace.steps[step].where == wait.before) {
+                    insertAdded(trace, {.step = step}, wait, trace.steps[step].core);
                 }
             }
             for (int scope = 1; isLoop && scope < std::ssize(trace.scopes); ++scope) {
-                if (trace.scopes[scope].where == wait.before && trace.scopes[scope].kind == TraceScope::Kind::Loop) {
-                    insertBefore(trace, scope, wait);
+                const TraceScope& loop = trace.scopes[scope];
+                if (loop.where == wait.before && loop.kind == TraceScope::Kind::Loop && loop.firstStep < loop.endStep) {
+                    insertAdded(trace, {.scope = scope}, wait, trace.steps[loop.firstStep].core);
                 }
             }
         }
@@ -180,6 +199,7 @@ private:
     const Runs& runs_;
     std::vector<std::pair<const Block*, const Block*>> pairs_;
     std::set<Place> places_;
+    std::map<PipeOrder, std::optional<int>> events_;
 };
 
 }  // namespace

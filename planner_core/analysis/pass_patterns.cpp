@@ -34,12 +34,14 @@ PassPatterns::PassPatterns(const Terms& terms) : drifts_(terms.size()), levels_(
         }
         if (term.op == Term::Op::Pass) {
             drifts_[id].set(bitOf(term.value));
+        } else if (term.op == Term::Op::Variable) {
+            drifts_[id].set();
         } else if (term.op == Term::Op::Divide) {
             paces[id] *=
                 std::clamp<std::int64_t>(terms.valueOf(term.operands[1]).value_or(kEndless), 1, kLongestPeriod + 1);
         }
         const std::int64_t cycle = cycleOf(terms, term) * paces[id];
-        for (std::size_t depth = 0; drifts_[id] >> depth != 0; ++depth) {
+        for (std::size_t depth = 0; (drifts_[id] >> depth).any(); ++depth) {
             Level& level = levels_[depth];
             if (!drifts_[id][depth]) {
                 continue;

@@ -8,6 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "planner_core/kernel/trace_edits.h"
+
 namespace tileplan {
 namespace {
 
@@ -87,9 +89,10 @@ private:
     using Flag = std::tuple<Core, Wait::Kind, Pipe, Pipe, std::int64_t, StorageId>;
 
     /// A flag for another core that stands in neither core's code is set by the core that has its pipe.
-    static Core coreOf(const Wait& wait) {
-        if (wait.core != Core::Any || wait.kind != Wait::Kind::SetCrossFlag) {
-            return wait.core;
+    Core coreOf(const Wait& wait) const {
+        const Core core = wait.core != Core::Any ? wait.core : coreOfWaitBefore(trace_, wait.point.nextStep);
+        if (core != Core::Any || wait.kind != Wait::Kind::SetCrossFlag) {
+            return core;
         }
         return wait.from == Pipe::Fix || wait.from == Pipe::Matrix || wait.from == Pipe::Mte1 ? Core::Cube
                                                                                               : Core::Vector;
@@ -118,6 +121,9 @@ private:
         }
         for (std::size_t i = 0; i < step.accesses.size(); ++i) {
             const auto pipe = static_cast<std::size_t>(step.accesses[i].pipe);
+            if (trace_.autoWaits == AutoWaits::VectorAndScalar) {
+                helpScalar(own, step.accesses[i]);
+            }
             const PipeClock& clock = own.pipes.at(pipe);
             std::ranges::transform(own.holders[pipe], result.heldBy[first + i].begin(),
                                    [](int wait) { return wait - 1; });
@@ -125,6 +131,15 @@ private:
         }
         for (const auto& [from, to] : step.ordersAfter) {
             own.await(to, own.signal(from, own.event + 1));
+        }
+    }
+
+    /// The compiler makes the scalar pipe wait for the last write of what it touches.
+    void helpScalar(CoreClocks& own, const Access& access) {
+        if (access.pipe == Pipe::Scalar) {
+            own.await(Pipe::Scalar, lastWrites_[access.storage]);
+        } else if (access.kind == Access::Kind::Write && access.pipe != Pipe::Unknown) {
+            lastWrites_[access.storage] = own.signal(access.pipe, own.event + 1);
         }
     }
 
@@ -175,8 +190,8 @@ private:
                 const Core other = own.core == Core::Cube ? Core::Vector : Core::Cube;
                 const bool isFromOther = crossFlags_.contains({other, id});
                 // In neither core's code, it belongs to the one that does not set it.
-                return (wait.core == Core::Any && !isFromOther) || take(isFromOther ? other : own.core, wait.to) ||
-                       wait.core == Core::Any;
+                return (coreOf(wait) == Core::Any && !isFromOther) || take(isFromOther ? other : own.core, wait.to) ||
+                       coreOf(wait) == Core::Any;
             }
             case Kind::Lock:
             case Kind::Alloc:
@@ -192,6 +207,7 @@ private:
     const Run& run_;
     /// Those that are set and not yet waited for, the oldest first.
     std::map<Flag, std::deque<PipeClock>> flags_;
+    std::map<StorageId, PipeClock> lastWrites_;
     std::set<std::pair<Core, std::optional<std::int64_t>>> crossFlags_;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <random>
+#include <tuple>
+#include <utility>
 
 #include "planner_core/analysis/pass_patterns.h"
 
@@ -16,42 +18,55 @@ constexpr std::size_t kEventsOfAllRuns = 30'000;
 /// What a loop of unknown length is taken to make, where it is to be long.
 constexpr std::int64_t kManyPasses = 1000;
 
+/// How deep a condition is taken apart.
+constexpr int kPremiseLevels = 4;
+/// A loop that assigns to variables is not shortened unless it is longer than this.
+constexpr std::int64_t kPassesWithVariables = 64;
+
 /// What all runs of a trace have in common.
-struct Outline {
-    explicit Outline(const Trace& read)
-        : trace(read),
-          patterns(read.terms),
-          children(read.scopes.size()),
-          orders(read.scopes.size()),
-          crosses(read.scopes.size()) {
-        const auto mark = [&](std::vector<bool>& marks, int scope) {
-            for (; scope >= 0 && !marks[scope]; scope = trace.scopes[scope].parent) {
-                marks[scope] = true;
-            }
-        };
-        for (int scope = 1; scope < std::ssize(trace.scopes); ++scope) {
-            const TraceScope& own = trace.scopes[scope];
-            if (own.firstStep < own.endStep || own.firstWait < own.endWait) {
-                children[own.parent].push_back(scope);
-            }
-        }
+struct RunOutline {
+    struct Contents {
+        std::vector<int> children;
+        std::vector<const Assignment*> assignments;
+        /// In it or in a scope within it: any wait, a wait for another core, an assignment, and any of these or a step.
+        bool waits = false;
+        bool crosses = false;
+        bool assigns = false;
+        bool matters = false;
+    };
+
+    explicit RunOutline(const Trace& read) : trace(read), patterns(read.terms), scopes(read.scopes.size()) {
         for (const Step& step : trace.steps) {
-            mark(orders, step.ordersBefore.empty() && step.ordersAfter.empty() ? -1 : step.scope);
+            mark(&Contents::matters, step.scope);
+            mark(&Contents::waits, step.ordersBefore.empty() && step.ordersAfter.empty() ? -1 : step.scope);
         }
         for (const Wait& wait : trace.waits) {
-            mark(orders, wait.point.scope);
             const bool isCross = wait.kind == Wait::Kind::SetCrossFlag || wait.kind == Wait::Kind::WaitCrossFlag;
-            mark(crosses, isCross ? wait.point.scope : -1);
+            mark(&Contents::matters, wait.point.scope);
+            mark(&Contents::waits, wait.point.scope);
+            mark(&Contents::crosses, isCross ? wait.point.scope : -1);
+        }
+        for (const Assignment& assignment : trace.assignments) {
+            mark(&Contents::matters, assignment.scope);
+            mark(&Contents::assigns, assignment.scope);
+            scopes[assignment.scope].assignments.push_back(&assignment);
+        }
+        for (int scope = 1; scope < std::ssize(scopes); ++scope) {
+            if (scopes[scope].matters) {
+                scopes[trace.scopes[scope].parent].children.push_back(scope);
+            }
+        }
+    }
+
+    void mark(bool Contents::* what, int scope) {
+        for (; scope >= 0 && !(scopes[scope].*what); scope = trace.scopes[scope].parent) {
+            scopes[scope].*what = true;
         }
     }
 
     const Trace& trace;
     PassPatterns patterns;
-    /// The rest are by scope.
-    std::vector<std::vector<int>> children;
-    /// It holds a wait; and one that is for another core.
-    std::vector<bool> orders;
-    std::vector<bool> crosses;
+    std::vector<Contents> scopes;
 };
 
 struct Manner {
@@ -66,7 +81,7 @@ struct Manner {
 
 class Unroller {
 public:
-    Unroller(const Outline& outline, Manner manner)
+    Unroller(const RunOutline& outline, Manner manner)
         : outline_(outline), trace_(outline.trace), manner_(manner), values_(trace_.terms), random_(manner.number + 1) {
         for (TermId id = 0; id < trace_.terms.size() && !manner.isLoose; ++id) {
             if (trace_.terms[id].op == Term::Op::Index) {
@@ -106,7 +121,13 @@ private:
     void runBody(int scope) {
         int step = trace_.scopes[scope].firstStep;
         int wait = trace_.scopes[scope].firstWait;
-        const auto runUpTo = [&](int endStep, int endWait) {
+        const RunOutline::Contents& contents = outline_.scopes[scope];
+        auto assignment = contents.assignments.begin();
+        const auto runUpTo = [&](int endScope, int endStep, int endWait) {
+            for (; assignment != contents.assignments.end() && (*assignment)->nextScope <= endScope; ++assignment) {
+                values_.assign((*assignment)->variable, (*assignment)->value);
+                ++effort_;
+            }
             while (step < endStep || wait < endWait) {
                 if (wait < endWait && (step == endStep || trace_.waits[wait].point.nextStep <= step)) {
                     addWait(wait++);
@@ -115,9 +136,9 @@ private:
                 }
             }
         };
-        for (const int child : outline_.children[scope]) {
+        for (const int child : contents.children) {
             const TraceScope& inner = trace_.scopes[child];
-            runUpTo(inner.firstStep, inner.firstWait);
+            runUpTo(child, inner.firstStep, inner.firstWait);
             const bool wasCertain = isCertain_;
             if (inner.kind == TraceScope::Kind::Loop) {
                 runLoop(child);
@@ -130,19 +151,23 @@ private:
             step = inner.endStep;
             wait = inner.endWait;
         }
-        runUpTo(trace_.scopes[scope].endStep, trace_.scopes[scope].endWait);
+        runUpTo(static_cast<int>(trace_.scopes.size()), trace_.scopes[scope].endStep, trace_.scopes[scope].endWait);
     }
 
     void runLoop(int scope) {
         const TraceScope& loop = trace_.scopes[scope];
         const TermValue known = loop.passes && loop.control == kNoTerm ? TermValue::between(*loop.passes, *loop.passes)
                                                                        : values_.of(loop.control);
-        const std::int64_t passes = known.isExact()          ? known.low
-                                    : outline_.orders[scope] ? choose(loop.control, drawPasses())
-                                                             : std::clamp(kManyPasses, known.low, known.high);
+        const RunOutline::Contents& contents = outline_.scopes[scope];
+        const std::int64_t passes = known.isExact() ? known.low
+                                    : contents.waits || contents.assigns
+                                        ? choose(loop.control, drawPasses())
+                                        : std::clamp(kManyPasses, known.low, known.high);
         const int depth = static_cast<int>(loops_.size());
+        const bool isCounted = passes <= kPassesWithVariables &&
+                               (contents.assigns || (contents.crosses && outline_.scopes.front().assigns));
         const bool isShortened =
-            outline_.patterns.isLong(depth, passes) && !(manner_.keepsStep && outline_.crosses[scope]);
+            outline_.patterns.isLong(depth, passes) && !isCounted && !(manner_.keepsStep && contents.crosses);
         const std::vector<std::int64_t> kept =
             isShortened ? outline_.patterns.passesToRun(depth, passes,
                                                         kMostRunEvents - std::min(effort_, kMostRunEvents), values_)
@@ -172,21 +197,43 @@ private:
         return prints_[condition];
     }
 
+    /// With its parts, so that `a and b` excludes `not a`.
+    void assume(TermId condition, std::uint64_t print, bool holds, int levels) {
+        run.premises.push_back({print, holds, premise_});
+        premise_ = static_cast<int>(run.premises.size()) - 1;
+        if (condition == kNoTerm || levels == 0) {
+            return;
+        }
+        const Terms& terms = trace_.terms;
+        const Term& term = terms[condition];
+        const auto [first, second, third] = term.operands;
+        const auto assumePart = [&](TermId part, bool truth) {
+            assume(part, values_.of(part).print, truth, levels - 1);
+        };
+        const bool isSelect = term.op == Term::Op::Select;
+        if (term.op == Term::Op::Equal && terms.valueOf(second) == 0) {
+            assumePart(first, !holds);
+        } else if (holds ? term.op == Term::Op::BitAnd || (isSelect && terms.valueOf(third) == 0)
+                         : term.op == Term::Op::BitOr || (isSelect && terms.valueOf(second) == 1)) {
+            assumePart(first, holds);
+            assumePart(isSelect && !holds ? third : second, holds);
+        }
+    }
+
     void runBranch(int scope) {
         const TraceScope& arm = trace_.scopes[scope];
         const TermValue known = values_.of(arm.control);
         std::optional<bool> truth = known.truth();
         const std::uint64_t print = arm.control == kNoTerm ? printOf(scope) : known.print;
         isCertain_ = isCertain_ && truth && !known.isGuess;
-        if (!truth && outline_.orders[scope]) {
+        if (!truth && (outline_.scopes[scope].waits || outline_.scopes[scope].assigns)) {
             const bool enters = manner_.number < 2 || draw(manner_.number % 2 == 0 ? 2 : 4) > 0;
             const std::int64_t value = choose(arm.control, enters != arm.negated ? 1 : 0);
             truth = (arm.control == kNoTerm ? truths_.try_emplace(print, value).first->second : value) != 0;
         }
         const int outer = premise_;
         if (!truth) {
-            premise_ = static_cast<int>(run.premises.size());
-            run.premises.push_back({print, !arm.negated, outer});
+            assume(arm.control, print, !arm.negated, kPremiseLevels);
         }
         if (truth != arm.negated) {
             runBody(scope);
@@ -239,6 +286,9 @@ private:
             if ((patterns.driftOf(id) & widening).none()) {
                 return values_.of(id);
             }
+            if (term.op == Term::Op::Variable) {
+                return TermValue();
+            }
             return term.op == Term::Op::Pass && term.value < std::ssize(loops_)
                        ? std::optional(TermValue::between(0, loops_[term.value].sweeps - 1))
                        : std::nullopt;
@@ -263,7 +313,7 @@ private:
         ++effort_;
     }
 
-    const Outline& outline_;
+    const RunOutline& outline_;
     const Trace& trace_;
     Manner manner_;
     TermValues values_;
@@ -325,7 +375,7 @@ bool Run::exclude(const RunEvent& a, const RunEvent& b) const {
 }
 
 Runs::Runs(const Trace& trace) {
-    const Outline outline(trace);
+    const RunOutline outline(trace);
     std::vector<bool> reached(trace.steps.size());
     std::size_t events = 0;
     bool keepsStep = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 namespace tileplan {
 namespace {
@@ -91,6 +92,12 @@ void TermValues::setIndex(TermId index, std::int64_t value) {
     ++age_;
 }
 
+void TermValues::assign(TermId variable, TermId value) {
+    const TermValue assigned = of(value);
+    variables_[terms_[variable].value] = assigned;
+    ++age_;
+}
+
 TermValue TermValues::of(TermId id) {
     if (id == kNoTerm) {
         return {};
@@ -112,6 +119,10 @@ TermValue TermValues::combine(const Term& term, const Operands& operands) const 
     if (term.op == TermOp::Pass) {
         return term.value < std::ssize(passes_) ? passes_[term.value] : TermValue::between(0, kEndless);
     }
+    if (const auto held = term.op == TermOp::Variable ? variables_.find(term.value) : variables_.end();
+        held != variables_.end()) {
+        return settled(held->second);
+    }
     if (term.op == TermOp::Index) {
         const auto given = indices_.find(term.value);
         result = given != indices_.end() ? TermValue{given->second, given->second} : TermValue{0, a.high - 1};
@@ -128,17 +139,18 @@ TermValue TermValues::combine(const Term& term, const Operands& operands) const 
         result = {*value, *value};
     }
     result.isGuess = a.isGuess || b.isGuess || c.isGuess;
-    if (!result.isExact()) {
-        result.print =
-            mixed(mixed(mixed(mixed(static_cast<std::uint64_t>(term.op), term.value), a.print), b.print), c.print);
-        const auto chosen = chosen_.find(result.print);
-        if (chosen == chosen_.end()) {
-            return result;
-        }
-        result = {chosen->second, chosen->second, 0, true};
-    }
-    result.print = mixed(result.low, result.high);
-    return result;
+    result.print =
+        result.isExact()
+            ? mixed(result.low, result.high)
+            : mixed(mixed(mixed(mixed(static_cast<std::uint64_t>(term.op), term.value), a.print), b.print), c.print);
+    return settled(result);
+}
+
+TermValue TermValues::settled(const TermValue& value) const {
+    const auto chosen = value.isExact() ? chosen_.end() : chosen_.find(value.print);
+    return chosen == chosen_.end()
+               ? value
+               : TermValue{chosen->second, chosen->second, mixed(chosen->second, chosen->second), true};
 }
 
 std::int64_t TermValues::choose(TermId id, std::int64_t wanted, std::int64_t margin) {
@@ -156,7 +168,7 @@ std::int64_t TermValues::choose(TermId id, std::int64_t wanted, std::int64_t mar
 
 void TermValues::chooseOperands(const Term& term, std::int64_t wanted, std::int64_t margin) {
     const auto [first, second, third] = term.operands;
-    if (term.op == TermOp::Index || term.op == TermOp::Unknown) {
+    if (term.op == TermOp::Index || term.op == TermOp::Unknown || term.op == TermOp::Variable) {
         return;
     }
     if (term.op == TermOp::Select) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "planner_core/kernel/terms.h"
@@ -35,6 +38,7 @@ public:
     void setPass(int depth, TermValue pass);
     /// Gives an Index, which is otherwise any of its values, one of them.
     void setIndex(TermId index, std::int64_t value);
+    void assign(TermId variable, TermId value);
     TermValue of(TermId id);
     /// As of(), with other values for some terms: `given(id)` has one, or nothing.
     TermValue of(TermId id, const auto& given) {
@@ -64,12 +68,15 @@ private:
         return done[id] = combine(terms_[id], operands);
     }
     TermValue combine(const Term& term, const Operands& operands) const;
+    /// With the value that was chosen for it, if there is one.
+    TermValue settled(const TermValue& value) const;
     void chooseOperands(const Term& term, std::int64_t wanted, std::int64_t margin);
 
     const Terms& terms_;
     std::vector<TermValue> passes_;
     /// By Term::value.
     std::unordered_map<std::int64_t, std::int64_t> indices_;
+    std::unordered_map<std::int64_t, TermValue> variables_;
     /// By TermValue::print.
     std::unordered_map<std::uint64_t, std::int64_t> chosen_;
     /// Each holds while its number is `age_`.

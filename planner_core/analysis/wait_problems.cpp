@@ -40,7 +40,9 @@ public:
         } else if (!hazards_.areAll()) {
             addUnchecked(a, b, "The kernel is too long to follow its waits to the end.");
         } else if (const std::vector<Hazard> open = openBetween(a, b); !open.empty()) {
-            const Hazard& hazard = *std::ranges::min_element(open, {}, distanceOf);
+            const Hazard& hazard = *std::ranges::min_element(open, {}, [](const Hazard& one) {
+                return std::pair(one.earlier.pipe == one.later.pipe, distanceOf(one));
+            });
             addDoubt(a, b, Message(": {}", describe(hazard)), explain(hazard));
             pointAt(hazard);
         }
@@ -51,10 +53,16 @@ public:
         std::vector<Hazard> open =
             seesAllWaits_ && warnings_ < kListedOverlaps ? openBetween(a, b) : std::vector<Hazard>();
         std::ranges::stable_sort(open, {}, distanceOf);
+        // A flag before an access mostly orders its pipe with itself too.
+        std::ranges::stable_partition(open, [](const Hazard& one) { return one.earlier.pipe != one.later.pipe; });
         std::set<PipeOrder> pipes;
+        std::set<int> held;
         for (const Hazard& hazard : open) {
             const PipeOrder order{hazard.earlier.pipe, hazard.later.pipe};
-            if (order.first != Pipe::Unknown && order.second != Pipe::Unknown && pipes.insert(order).second) {
+            if (order.first == Pipe::Unknown || order.second == Pipe::Unknown) {
+                continue;
+            }
+            if ((held.insert(hazard.later.step).second || order.first != order.second) && pipes.insert(order).second) {
                 ++warnings_;
                 Diagnostic& problem = outcome_.diagnostics.emplace_back(
                     problemOf(kernel_, a.storage, Code::MissingWait, describe(hazard), explain(hazard)));

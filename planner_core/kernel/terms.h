@@ -23,6 +23,8 @@ struct Term {
         Index,
         /// Not known, but the same wherever `value` and the operands are the same.
         Unknown,
+        /// What was last assigned to it. `value` tells it from others.
+        Variable,
         Add,
         Subtract,
         Multiply,

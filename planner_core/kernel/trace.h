@@ -152,6 +152,15 @@ struct TraceGap {
     std::vector<StorageId> storages;
 };
 
+/// Gives a Term::Op::Variable a value. It may be taken to come before the steps and waits since the last scope.
+struct Assignment {
+    /// The innermost scope, and the first scope that begins after it.
+    int scope = 0;
+    int nextScope = 0;
+    TermId variable = kNoTerm;
+    TermId value = kNoTerm;
+};
+
 /// The waits that the compiler inserts.
 enum class AutoWaits {
     None,
@@ -167,7 +176,10 @@ struct Trace {
     std::vector<Step> steps;
     std::vector<Wait> waits;
     std::vector<TraceGap> gaps;
+    std::vector<Assignment> assignments;
     Terms terms;
+    /// The compiler divides the code between the cores, and gives a wait to the core of the call before it.
+    bool waitsFollowCalls = false;
     AutoWaits autoWaits = AutoWaits::All;
 };
 

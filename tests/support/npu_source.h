@@ -13,6 +13,10 @@ struct NpuOptions {
     bool pto = false;
     /// Launches with `threads=2`, which leaves no `vid`.
     bool divided = false;
+    /// Leaves TL_ASCEND_AUTO_SYNC off.
+    bool waitsByHand = false;
+    /// Further `key: value` entries of `pass_configs`, each with a comma after it.
+    std::string_view configs;
 };
 
 /// A tilelang-ascend file whose launch holds `body`, from line 11 on. It has a float32 tensor G of 4096 × 256, an

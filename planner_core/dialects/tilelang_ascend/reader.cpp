@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner_core/dialects/tilelang_ascend/compiler_waits.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
 #include "planner_core/dialects/tilelang_ascend/pins.h"
@@ -50,7 +51,7 @@ std::shared_ptr<const Trace> traceOf(Draft& draft, StorageIds ids, const Kernel&
     const pykernel::Units units{[&](const pykernel::Operation& one) { return draft.coreOf(one); }, pipeOf,
                                 addHeldWaits};
     auto trace = std::make_shared<Trace>(pykernel::makeTrace(draft.launch, ids, kernel, units));
-    trace->autoWaits = draft.passConfig("TL_ASCEND_AUTO_SYNC") == true ? AutoWaits::All : AutoWaits::VectorAndScalar;
+    addCompilerWaits(draft, *trace);
     const auto addIds = [&](const std::vector<int>& allocations, std::vector<StorageId>& storages) {
         std::ranges::transform(allocations, std::back_inserter(storages), [&](int one) { return ids[one]; });
         std::erase(storages, kNoStorage);

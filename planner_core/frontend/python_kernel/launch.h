@@ -70,6 +70,8 @@ struct Allocation {
     std::vector<py::Value> doubts;
     /// What a value read from it has.
     py::Taint taint = kOnDevice;
+    /// How many operations may have written it so far.
+    int writes = 0;
 };
 
 struct Operand {
@@ -155,6 +157,18 @@ struct Binding {
     int nextOperation = 0;
 };
 
+/// A load or a store of a `T.alloc_var`.
+struct VariableUse {
+    /// An index into Launch::allocations.
+    int allocation = 0;
+    bool stores = false;
+    /// What was loaded or stored; None if that is not known.
+    py::Value value;
+    /// Indices into Launch::scopes: the innermost, and the first that begins after it.
+    int scope = 0;
+    int nextScope = 0;
+};
+
 /// The values that a run-time variable takes: [begin, end).
 struct Domain {
     std::int64_t begin = 0;
@@ -178,6 +192,7 @@ struct Launch {
     std::vector<Allocation> allocations;
     std::vector<Operation> operations;
     std::vector<Binding> bindings;
+    std::vector<VariableUse> variableUses;
     std::vector<Annotation> annotations;
     std::vector<WaitCall> waits;
     std::vector<Gap> gaps;

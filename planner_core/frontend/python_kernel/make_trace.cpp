@@ -224,6 +224,7 @@ Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kerne
         made.point.nextStep = stepsBefore[wait.point.nextStep];
         made.event = event.isNone() ? kNoTerm : maker.of(event, wait.point.scope);
     }
+    trace.assignments = maker.assignments();
     for (const Gap& gap : launch.gaps) {
         trace.gaps.push_back(traceGapOf(launch, gap, ids, stepsBefore[gap.nextOperation]));
     }

@@ -1,7 +1,9 @@
 #include "planner_core/frontend/python_kernel/term_maker.h"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
+#include <map>
 
 namespace tileplan::pykernel {
 namespace {
@@ -44,7 +46,8 @@ TermId TermMaker::of(py::Value value, int scope) {
     const auto* opaque = value.as<py::Opaque>();
     if (opaque == nullptr) {
         // Below the serials of all objects, so that it equals no other unknown.
-        return terms_.add({Term::Op::Unknown, -terms_.size() - 1, {passOf(scope), kNoTerm, kNoTerm}});
+        const TermId passes = passesAround(std::numeric_limits<std::uint32_t>::max(), scope);
+        return terms_.add({Term::Op::Unknown, -terms_.size() - 1, {passes, kNoTerm, kNoTerm}});
     }
     if (const auto known = made_.find(opaque); known != made_.end()) {
         return known->second;
@@ -129,16 +132,59 @@ TermId TermMaker::ofCall(const py::Opaque& value, int scope) {
         const bool keepsIt = type && type->name.find("int") != std::string::npos && type->bits >= 32;
         return keepsIt ? of(arguments[0], scope) : kNoTerm;
     }
-    // An element of a tensor that nothing writes is the same each time that it is read, on either core.
-    const std::optional<Part> element = value.word == "load" ? partOf(arguments.front()) : std::nullopt;
-    if (!element || !element->buffer->isGlobal() || written_.contains(element->buffer)) {
+    return value.word == "load" ? ofLoad(value, scope) : kNoTerm;
+}
+
+/// An element is the same each time that it is read, until something writes its buffer.
+TermId TermMaker::ofLoad(const py::Opaque& value, int scope) {
+    const Part element = *partOf(argumentsOf(value).front());
+    const Buffer& buffer = *element.buffer;
+    if (buffer.isVariable()) {
+        return terms_.add({Term::Op::Variable, value.serial});
+    }
+    if (buffer.isGlobal() && written_.contains(&buffer)) {
         return kNoTerm;
     }
     TermId loaded = kNoTerm;
-    for (const Axis& axis : element->axes) {
-        loaded = terms_.add({Term::Op::Unknown, element->buffer->serial, {of(axis.start, scope), loaded, kNoTerm}});
+    if (!buffer.isGlobal()) {
+        // Any pass of a loop around the load may write it.
+        const auto writes = static_cast<std::uint32_t>(argumentsOf(value).back().asInt().value_or(0));
+        loaded = terms_.add(
+            {Term::Op::Unknown, buffer.serial, {terms_.constant(writes), passesAround(value.serial, scope), kNoTerm}});
+    }
+    for (const Axis& axis : element.axes) {
+        loaded = terms_.add({Term::Op::Unknown, buffer.serial, {of(axis.start, scope), loaded, kNoTerm}});
     }
     return loaded;
+}
+
+std::vector<Assignment> TermMaker::assignments() {
+    const std::vector<VariableUse>& uses = launch_.variableUses;
+    const auto variableOf = [&](const VariableUse& use) {
+        return terms_.add({Term::Op::Variable, launch_.allocations[use.allocation].buffer->serial});
+    };
+    // By the serial of what they assign to: a load to its result, and a store to the variable.
+    std::unordered_multimap<std::int64_t, std::size_t> waiting;
+    for (std::size_t i = 0; i < uses.size(); ++i) {
+        waiting.emplace(
+            uses[i].stores ? launch_.allocations[uses[i].allocation].buffer->serial : uses[i].value.object()->serial,
+            i);
+    }
+    std::map<std::size_t, Assignment> made;
+    // The terms grow meanwhile.
+    for (TermId id = 0; id < terms_.size() && !uses.empty(); ++id) {
+        if (terms_[id].op != Term::Op::Variable) {
+            continue;
+        }
+        for (auto [entry, end] = waiting.equal_range(terms_[id].value); entry != end; ++entry) {
+            const VariableUse& use = uses[entry->second];
+            made[entry->second] = {use.scope, use.nextScope, id,
+                                   use.stores ? of(use.value, use.scope) : variableOf(use)};
+        }
+    }
+    std::vector<Assignment> ordered;
+    std::ranges::transform(made, std::back_inserter(ordered), [](const auto& entry) { return entry.second; });
+    return ordered;
 }
 
 /// The last axis runs fastest.
@@ -159,15 +205,19 @@ TermId TermMaker::ofLoopIndex(int loop, std::size_t axis) {
 }
 
 TermId TermMaker::unknown(std::uint32_t serial, int scope) {
+    return terms_.add({Term::Op::Unknown, serial, {passesAround(serial, scope), kNoTerm, kNoTerm}});
+}
+
+TermId TermMaker::passesAround(std::uint32_t serial, int scope) {
     TermId passes = kNoTerm;
     for (; scope >= 0; scope = launch_.scopes[scope].parent) {
         const Scope& around = launch_.scopes[scope];
         const py::Object* start = (around.indices.empty() ? around.condition : around.indices.front()).object();
         if (around.kind == TraceScope::Kind::Loop && (start == nullptr || start->serial <= serial)) {
-            passes = terms_.add({Term::Op::Unknown, serial, {passOf(scope), passes, kNoTerm}});
+            passes = terms_.add({Term::Op::Unknown, scope, {passOf(scope), passes, terms_.constant(0)}});
         }
     }
-    return passes != kNoTerm ? passes : terms_.add({Term::Op::Unknown, serial});
+    return passes;
 }
 
 TermId TermMaker::isZero(TermId term) {

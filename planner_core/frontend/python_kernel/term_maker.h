@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
+#include <vector>
 
 #include "planner_core/frontend/python_kernel/launch.h"
 
@@ -19,13 +20,17 @@ public:
     TermId of(py::Value value, int scope);
     /// How many passes a loop makes; kNoTerm if nothing is known of it.
     TermId passesOf(int loop);
+    /// Those that the terms made so far depend on, in program order.
+    std::vector<Assignment> assignments();
 
 private:
     TermId ofOperator(const py::Opaque& value, int scope);
     TermId ofCall(const py::Opaque& value, int scope);
+    TermId ofLoad(const py::Opaque& value, int scope);
     TermId ofLoopIndex(int loop, std::size_t axis);
-    /// An unknown that is new in each pass of the loops around `scope` that began before `serial`.
     TermId unknown(std::uint32_t serial, int scope);
+    /// An unknown that is new in each pass of the loops around `scope` that began before the object `serial` was made.
+    TermId passesAround(std::uint32_t serial, int scope);
     TermId isZero(TermId term);
     TermId passOf(int loop);
 

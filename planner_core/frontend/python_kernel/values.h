@@ -24,7 +24,8 @@ py::Value distance(py::Interpreter& in, py::Value begin, py::Value end);
 
 /// Notes on a new run-time value that `word` made it of these arguments, and returns it.
 py::Value madeBy(py::Interpreter& in, py::Value result, std::string_view word, std::vector<py::Value> arguments);
-/// What madeBy() noted. A "load" has one, the element. A "cast" has the value and the dtype.
+/// What madeBy() noted. A "load" has the element, and then Allocation::writes as it was. A "cast" has the value and the
+/// dtype.
 std::span<const py::Value> argumentsOf(const py::Opaque& result);
 
 /// `T.float16`. It equals its name.

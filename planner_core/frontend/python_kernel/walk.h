@@ -85,6 +85,7 @@ private:
     /// Whether it is on chip, in the launch under way. Raises if it is stale.
     bool owns(const Buffer& buffer) const;
     void addOperand(Operation& operation, const Signature::Parameter& parameter, py::Value value);
+    void noteUse(const Buffer& variable, bool stores, py::Value value);
     void addUnknownOperand(Operation& operation, const Signature::Parameter& parameter, py::Value value);
     py::Value load(const Part& source);
     std::vector<py::Value> doubts() const;

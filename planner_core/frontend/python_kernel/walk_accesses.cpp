@@ -149,7 +149,14 @@ Value Walk::record(Operation operation) {
     // A register holds what was computed into it, and whatever decided that it was.
     for (const Operand& operand : operation.operands) {
         const Buffer& buffer = *operand.part.buffer;
-        if (operand.kind != Access::Kind::Read && !buffer.isGlobal() && buffer.scope.starts_with("local")) {
+        if (operand.kind == Access::Kind::Read || buffer.isGlobal()) {
+            continue;
+        }
+        ++current_->allocations[buffer.allocation].writes;
+        if (buffer.isVariable()) {
+            noteUse(buffer, true, operation.name == "store" ? operation.arguments.positional.front() : Value());
+        }
+        if (buffer.scope.starts_with("local")) {
             py::Taint& held = current_->allocations[buffer.allocation].taint;
             held |= taint;
             for (int scope = pending_->scope; scope >= 0; scope = current_->scopes[scope].parent) {
@@ -198,6 +205,11 @@ std::optional<Value> Walk::callUnknown(std::string_view path, const py::Argument
     return result;
 }
 
+void Walk::noteUse(const Buffer& variable, bool stores, Value value) {
+    current_->variableUses.push_back(
+        {variable.allocation, stores, value, pending_->scope, static_cast<int>(current_->scopes.size())});
+}
+
 Value Walk::number(Value value) {
     const std::optional<Part> part = partOf(value);
     return part ? load(*part) : value;
@@ -205,12 +217,16 @@ Value Walk::number(Value value) {
 
 Value Walk::load(const Part& source) {
     const Buffer& buffer = *source.buffer;
-    const auto loaded = [&](Value result) { return madeBy(in_, result, "load", {in_.make<PartValue>(source)}); };
+    const auto loaded = [&](Value result) {
+        const int writes = owns(buffer) ? current_->allocations[buffer.allocation].writes : 0;
+        return madeBy(in_, result, "load", {in_.make<PartValue>(source), Value::integer(writes)});
+    };
     if (buffer.isVariable() && owns(buffer)) {
         const auto [held, isNew] = pending_->variables.try_emplace(buffer.allocation);
         if (isNew) {
             held->second = loaded(runTime({}, current_->allocations[buffer.allocation].taint));
         }
+        noteUse(buffer, false, held->second);
         return held->second;
     }
     return loaded(record({.name = "load",
