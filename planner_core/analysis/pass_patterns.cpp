@@ -73,10 +73,11 @@ std::vector<std::int64_t> PassPatterns::passesToRun(int depth, std::int64_t pass
     const std::int64_t period = levelOf(depth).period;
     std::vector<std::int64_t> kept;
     for (std::int64_t first = 0; first < passes && kept.size() < most;) {
+        // The stretch doubles while it is steady, and is then halved in on its end.
         std::int64_t end = isSteady(depth, first, passes - 1, values) ? passes : first + 1;
         for (std::int64_t tooFar = passes; end + 1 < tooFar;) {
-            const std::int64_t middle = std::midpoint(end, tooFar);
-            (isSteady(depth, first, middle - 1, values) ? end : tooFar) = middle;
+            const std::int64_t next = std::min(end + (end - first), std::midpoint(end, tooFar));
+            (isSteady(depth, first, next - 1, values) ? end : tooFar) = next;
         }
         // Each pass of a period is run together with the pass that comes one period later.
         const std::int64_t skipped = std::max<std::int64_t>(end - first - 2 * period, 0) / period * period;

@@ -18,6 +18,8 @@ constexpr std::size_t kEventsOfAllRuns = 30'000;
 /// What a loop of unknown length is taken to make, where it is to be long.
 constexpr std::int64_t kManyPasses = 1000;
 
+/// The most passes of a shortened loop that may differ from each other.
+constexpr std::size_t kMostPasses = 16'384;
 /// How deep a condition is taken apart.
 constexpr int kPremiseLevels = 4;
 /// A loop that assigns to variables is not shortened unless it is longer than this.
@@ -168,10 +170,13 @@ private:
                                (contents.assigns || (contents.crosses && outline_.scopes.front().assigns));
         const bool isShortened =
             outline_.patterns.isLong(depth, passes) && !isCounted && !(manner_.keepsStep && contents.crosses);
+        const std::size_t room = (kMostRunEvents - std::min(effort_, kMostRunEvents)) /
+                                 (1 + loop.endStep - loop.firstStep + loop.endWait - loop.firstWait);
         const std::vector<std::int64_t> kept =
-            isShortened ? outline_.patterns.passesToRun(depth, passes,
-                                                        kMostRunEvents - std::min(effort_, kMostRunEvents), values_)
-                        : std::vector<std::int64_t>();
+            isShortened ? outline_.patterns.passesToRun(depth, passes, std::min(room, kMostPasses) + 1, values_) : std::vector<std::int64_t>();
+        if (kept.size() > std::min(room, kMostPasses)) {
+            effort_ = kMostRunEvents;
+        }
         const bool wasCertain = isCertain_ && !known.isGuess;
         // One whose length was chosen may make more passes than that.
         loops_.push_back({scope, !known.isExact() ? std::max(known.high, passes)
