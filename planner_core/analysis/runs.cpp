@@ -53,6 +53,12 @@ struct RunOutline {
             mark(&Contents::assigns, assignment.scope);
             scopes[assignment.scope].assignments.push_back(&assignment);
         }
+        for (TermId id = 0; id < trace.terms.size(); ++id) {
+            if (trace.terms[id].op == Term::Op::Index) {
+                indices.emplace_back(
+                    id, std::max<std::int64_t>(trace.terms.valueOf(trace.terms[id].operands[0]).value_or(1), 1));
+            }
+        }
         for (int scope = 1; scope < std::ssize(scopes); ++scope) {
             if (scopes[scope].matters) {
                 scopes[trace.scopes[scope].parent].children.push_back(scope);
@@ -69,6 +75,8 @@ struct RunOutline {
     const Trace& trace;
     PassPatterns patterns;
     std::vector<Contents> scopes;
+    /// Each Term::Op::Index, and how many values it has.
+    std::vector<std::pair<TermId, std::int64_t>> indices;
 };
 
 struct Manner {
@@ -79,24 +87,24 @@ struct Manner {
     bool isLoose = false;
     /// The loops that wait for another core are not shortened.
     bool keepsStep = false;
+
+    /// It goes round the code that holds nothing but waits, on whichever block does that.
+    bool avoidsWaits() const { return number % kLeastRuns == 2; }
 };
 
 class Unroller {
 public:
     Unroller(const RunOutline& outline, Manner manner)
         : outline_(outline), trace_(outline.trace), manner_(manner), values_(trace_.terms), random_(manner.number + 1) {
-        for (TermId id = 0; id < trace_.terms.size() && !manner.isLoose; ++id) {
-            if (trace_.terms[id].op == Term::Op::Index) {
-                const std::int64_t count = std::max<std::int64_t>(values_.of(trace_.terms[id].operands[0]).low, 1);
-                values_.setIndex(id, manner.number == 0 ? 0 : manner.number == 1 ? count - 1 : draw(count));
-                hasIndex = true;
+        for (const auto& [index, count] : outline.indices) {
+            if (!manner.isLoose && !manner.avoidsWaits()) {
+                values_.setIndex(index, manner.number == 0 ? 0 : manner.number == 1 ? count - 1 : draw(count));
             }
         }
         runBody(0);
     }
 
     Run run;
-    bool hasIndex = false;
 
     bool isFull() const { return effort_ >= kMostRunEvents; }
 
@@ -108,6 +116,10 @@ private:
     };
 
     std::int64_t draw(std::int64_t count) { return static_cast<std::int64_t>(random_() % count); }
+
+    bool isAvoided(int scope) const {
+        return manner_.avoidsWaits() && trace_.scopes[scope].firstStep == trace_.scopes[scope].endStep;
+    }
 
     std::int64_t drawPasses() {
         constexpr std::int64_t kCounts[] = {kManyPasses, 3, 1, 2, 0, kManyPasses + 1};
@@ -163,7 +175,7 @@ private:
         const RunOutline::Contents& contents = outline_.scopes[scope];
         const std::int64_t passes = known.isExact() ? known.low
                                     : contents.waits || contents.assigns
-                                        ? choose(loop.control, drawPasses())
+                                        ? choose(loop.control, isAvoided(scope) ? 0 : drawPasses())
                                         : std::clamp(kManyPasses, known.low, known.high);
         const int depth = static_cast<int>(loops_.size());
         const bool isCounted = passes <= kPassesWithVariables &&
@@ -173,7 +185,8 @@ private:
         const std::size_t room = (kMostRunEvents - std::min(effort_, kMostRunEvents)) /
                                  (1 + loop.endStep - loop.firstStep + loop.endWait - loop.firstWait);
         const std::vector<std::int64_t> kept =
-            isShortened ? outline_.patterns.passesToRun(depth, passes, std::min(room, kMostPasses) + 1, values_) : std::vector<std::int64_t>();
+            isShortened ? outline_.patterns.passesToRun(depth, passes, std::min(room, kMostPasses) + 1, values_)
+                        : std::vector<std::int64_t>();
         if (kept.size() > std::min(room, kMostPasses)) {
             effort_ = kMostRunEvents;
         }
@@ -232,7 +245,7 @@ private:
         const std::uint64_t print = arm.control == kNoTerm ? printOf(scope) : known.print;
         isCertain_ = isCertain_ && truth && !known.isGuess;
         if (!truth && (outline_.scopes[scope].waits || outline_.scopes[scope].assigns)) {
-            const bool enters = manner_.number < 2 || draw(manner_.number % 2 == 0 ? 2 : 4) > 0;
+            const bool enters = !isAvoided(scope) && (manner_.number <= 2 || draw(manner_.number % 2 == 0 ? 2 : 4) > 0);
             const std::int64_t value = choose(arm.control, enters != arm.negated ? 1 : 0);
             truth = (arm.control == kNoTerm ? truths_.try_emplace(print, value).first->second : value) != 0;
         }
@@ -269,6 +282,12 @@ private:
     }
 
     Visit visitOf(const Bursts& bursts) {
+        // An offset needs the index that no condition has settled so far.
+        for (const auto& [index, count] : outline_.indices) {
+            if (!values_.of(bursts.start).isExact() && !values_.of(index).isExact()) {
+                choose(index, draw(count));
+            }
+        }
         Visit visit{.isExact = bursts.isExact};
         visit.reach = reachOf(bursts, [&](TermId term) {
             const TermValue value = values_.of(term);
@@ -403,7 +422,7 @@ Runs::Runs(const Trace& trace) {
                 reached[event.step] = isNew = true;
             }
         }
-        const bool isOnlyRun = number == 0 && !run.isGuess && !unrolled.hasIndex;
+        const bool isOnlyRun = number == 0 && !run.isGuess && outline.indices.empty();
         if (isNew) {
             all.push_back(std::move(run));
         }

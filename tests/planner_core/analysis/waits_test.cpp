@@ -111,6 +111,12 @@ private slots:
         row("a wait in a loop that may not run", "store a\nfor i in T.serial(n):\n all\nload b",
             "unsynchronised-reuse 1 4");
         row("one block", "store a\nif cid != 5:\n all\nload b", "unsynchronised-reuse 1 4");
+        row("one block of many", "store a\nif cid * 2 + vid != 11:\n all\nload b", "unsynchronised-reuse 1 4");
+        QString guarded;
+        for (int i = 0; i < 20; ++i) {
+            guarded += QString("if I[%1] > 0:\n all\n").arg(i);
+        }
+        row("twenty waits, each under a condition", "store a\n" + guarded + "load b", "unsynchronised-reuse 1 42");
         row("one pass of many", "for i in T.serial(100000):\n store a\n if i != 777:\n  all\n load a\n all",
             "missing-wait 2 5");
         row("every fiftieth pass", "for i in T.serial(200):\n store a\n if i % 50 != 31:\n  all\n load a\n all",
