@@ -138,4 +138,11 @@ std::vector<StoragePair> aliasesIn(const Kernel& kernel, const Outcome& outcome)
     return aliases;
 }
 
+StorageGroups aliasGroups(const Kernel& kernel, const Plan& plan, const Outcome& outcome) {
+    std::vector<StoragePair> pairs = joinedAliases(kernel, plan);
+    std::ranges::copy_if(aliasesIn(kernel, outcome), std::back_inserter(pairs),
+                         [&](StoragePair pair) { return !plan.hasTie(Tie::Kind::Apart, pair.first, pair.second); });
+    return groupsOf(pairs);
+}
+
 }  // namespace tileplan

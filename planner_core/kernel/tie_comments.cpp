@@ -1,0 +1,128 @@
+#include "planner_core/kernel/tie_comments.h"
+
+#include <algorithm>
+
+#include "planner_core/base/strings.h"
+#include "planner_core/base/text.h"
+
+namespace tileplan {
+
+namespace {
+
+constexpr std::string_view kTieMark = "tileplan";
+
+/// What follows "tileplan", if the text is meant for us: it goes on with a colon, or with a word and a bracket.
+std::optional<std::string_view> afterTieMark(std::string_view text) {
+    text = trimmed(text);
+    if (lowered(std::string(text.substr(0, kTieMark.size()))) != kTieMark) {
+        return std::nullopt;
+    }
+    text = trimmed(text.substr(kTieMark.size()));
+    const auto startsIt = [&](Tie::Kind kind) { return text.starts_with(std::string(tieName(kind)) + '('); };
+    return text.starts_with(':') || std::ranges::any_of(kTieKinds, startsIt) ? std::optional(text) : std::nullopt;
+}
+
+StorageId bufferNamed(const Kernel& kernel, const std::string& name) {
+    const StorageId id = kernel.findStorage(name);
+    return id != kNoStorage && kernel.storages[id].pool != kNoPool && !kernel.storages[id].hidden ? id : kNoStorage;
+}
+
+}  // namespace
+
+std::string_view tieName(Tie::Kind kind) {
+    constexpr std::array<std::string_view, kTieKinds.size()> kNames{"alias", "share", "apart", "wait"};
+    return kNames[static_cast<std::size_t>(kind)];
+}
+
+std::optional<TieComment> parseTieComment(std::string_view text) {
+    text = afterTieMark(text).value_or("");
+    const std::size_t open = text.find('(');
+    if (!text.starts_with(':') || open == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const auto* kind = std::ranges::find(kTieKinds, trimmed(text.substr(1, open - 1)), tieName);
+    if (kind == kTieKinds.end() || *kind == Tie::Kind::Wait) {
+        return std::nullopt;
+    }
+    TieComment comment{.kind = *kind};
+    int depth = 0;
+    for (std::size_t start = open + 1, at = start; at < text.size() && comment.names.size() <= kMaxTiedNames; ++at) {
+        depth += text[at] == '(' || text[at] == '[' ? 1 : text[at] == ')' || text[at] == ']' ? -1 : 0;
+        if (depth < 0 || (depth == 0 && text[at] == ',')) {
+            if (const std::string_view name = trimmed(text.substr(start, at - start)); !name.empty()) {
+                comment.names.emplace_back(name);
+            }
+            start = at + 1;
+        }
+        if (depth < 0) {
+            comment.rest = text.substr(start);
+            const bool isWhole = text[at] == ')' && comment.names.size() >= 2 && comment.names.size() <= kMaxTiedNames;
+            // A second tie on the line would be passed over as a remark.
+            const auto follows = [&](Tie::Kind other) {
+                return comment.rest.find(std::string(tieName(other)) + '(') != std::string::npos;
+            };
+            return isWhole && std::ranges::none_of(kTieKinds, follows) ? std::optional(comment) : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string spellTieComment(const TieComment& comment) {
+    return fmt::format("{}: {}({}){}", kTieMark, tieName(comment.kind), join(comment.names, ", "), comment.rest);
+}
+
+std::vector<Tie> tiesOf(const Kernel& kernel, const TieComment& comment) {
+    std::vector<StorageId> ids;
+    for (const std::string& name : comment.names) {
+        if (const StorageId id = bufferNamed(kernel, name); id != kNoStorage && std::ranges::count(ids, id) == 0) {
+            ids.push_back(id);
+        }
+    }
+    std::ranges::sort(ids);
+    std::vector<Tie> ties;
+    for (auto one = ids.begin(); one != ids.end(); ++one) {
+        for (auto other = one + 1; other != ids.end(); ++other) {
+            if (kernel.storages[*one].pool == kernel.storages[*other].pool) {
+                ties.push_back({comment.kind, *one, *other});
+            }
+        }
+    }
+    return ties;
+}
+
+void readTieComment(std::string_view text, const SourcePos& where, Kernel& kernel) {
+    if (!afterTieMark(text)) {
+        return;
+    }
+    const auto warn = [&](Message message, Message cause) {
+        kernel.findings.push_back(
+            {{.code = Code::InvalidComment, .where = where, .message = std::move(message), .cause = std::move(cause)}});
+    };
+    const std::optional<TieComment> comment = parseTieComment(text);
+    if (!comment) {
+        warn(
+            "this tileplan comment cannot be read",
+            Message("Write one of `tileplan: alias(a, b)`, `tileplan: share(a, b)` and `tileplan: apart(a, b)`, with 2 "
+                    "to {} buffers.",
+                    kMaxTiedNames));
+        return;
+    }
+    const Storage* first = nullptr;
+    for (const std::string& name : comment->names) {
+        const StorageId id = bufferNamed(kernel, name);
+        if (id == kNoStorage) {
+            warn(Message("the {} comment names {}, which is no buffer of this kernel", tieName(comment->kind), name),
+                 "The comment holds only for its other names.");
+        } else if (first == nullptr) {
+            first = &kernel.storages[id];
+        } else if (comment->kind == Tie::Kind::Alias && kernel.storages[id].pool != first->pool) {
+            warn(Message("the alias comment names {} and {}, which are in different pools", first->name, name),
+                 "Only buffers of one pool can lie on the same bytes.");
+        }
+    }
+    std::vector<Tie> all;
+    std::ranges::set_union(kernel.sourcePlan.ties, tiesOf(kernel, *comment), std::back_inserter(all));
+    kernel.sourcePlan.ties = std::move(all);
+}
+
+}  // namespace tileplan
