@@ -18,6 +18,19 @@ struct FitOptions {
     std::function<void(const std::string&)> progress;
 };
 
+/// Two storages that a fit puts on the same bytes, and that shared none before.
+struct NewSharing {
+    /// `first` is the lower id.
+    StorageId first = kNoStorage;
+    StorageId second = kNoStorage;
+    /// The addresses that they have in common.
+    ByteRange bytes;
+    /// The kernel's own waits do not order them, so the changes tie them with Tie::Kind::Wait.
+    bool needsWait = false;
+
+    bool operator==(const NewSharing&) const = default;
+};
+
 struct FitResult {
     enum class Status {
         /// `changes` give the nearest plan that fits. They are empty if it fitted already.
@@ -36,6 +49,8 @@ struct FitResult {
     /// Existing pins that are moved or freed, and new pins.
     int movedPins = 0;
     int newPins = 0;
+    /// What `changes` bring. Those that need a wait come first.
+    std::vector<NewSharing> sharings;
     /// One sentence on the result; then, where no plan was found, the reasons.
     std::string summary;
     std::vector<std::string> reasons;
