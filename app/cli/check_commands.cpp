@@ -159,7 +159,7 @@ int runCheck(const Command& command) {
     const Opened opened(command.files.front(), command.options);
     Report report = opened.reportOn(opened.checkKernel(withAdvice(command.hints)));
     report.command = command.words;
-    printOut(command.json ? jsonReport(report) : textReport(report));
+    printOut(command.json ? jsonReport(report) : textReport(report, textAdditions(report)));
     return exitCodeOf(report.verdict());
 }
 
@@ -175,8 +175,8 @@ int runCheckAll(const Command& command) {
             verdict = graver(verdict, reports[index].verdict());
             if (!command.json) {
                 const Report& report = reports[index];
-                printOut(textProblems(report) + (report.verdict() == Verdict::Accepted ? "" : textCall(report)) +
-                         textVerdict(report));
+                printOut(textProblems(report) + textAdditions(report) +
+                         (report.verdict() == Verdict::Accepted ? "" : textCall(report)) + textVerdict(report));
             }
         }
     }

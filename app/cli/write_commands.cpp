@@ -63,6 +63,9 @@ int runExport(const Command& command) {
     if (report.verdict() != Verdict::Accepted && (isRefused || !editsSource || report.calls.size() < 2)) {
         printProblems(opened.recheck(checked, checked.plan, withAdvice(false)));
     }
+    if (!isRefused && command.format != "plan" && !command.diff) {
+        printErr(textAdditions(report));
+    }
     if (isRefused) {
         printNote(report.file, "the plan is rejected, so nothing was exported; --force exports it all the same");
     } else if (editsFile) {
@@ -94,7 +97,9 @@ int runFit(const Command& command) {
     Report report = opened.reportOn(fitted);
     report.fit = result;
 
-    if (command.diff || command.write) {
+    const bool editsFile = command.diff || command.write;
+    if (editsFile) {
+        printErr(textAdditions(report));
         if (!FitResult::hasPlan(result.status) || isRejectedItself(fitted)) {
             printNote(report.file, "no accepted plan was found, so the source stays as it is");
         } else if (const std::optional<Checked> written = deliverChange(opened, report, command);
@@ -107,7 +112,7 @@ int runFit(const Command& command) {
     if (command.diff) {
         printErr(textFit(report) + (report.calls.size() > 1 ? textCall(report) : ""));
     } else {
-        printOut(command.json ? jsonReport(report) : textReport(report));
+        printOut(command.json ? jsonReport(report) : textReport(report, editsFile ? "" : textAdditions(report)));
     }
     return exitCodeOf(report.verdict());
 }

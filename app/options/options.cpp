@@ -21,6 +21,14 @@ std::string namesOf(const Kernel& kernel) {
     return names.empty() ? "none" : listedSome(std::move(names), kListed);
 }
 
+StorageId storageNamed(const Kernel& kernel, const std::string& name) {
+    const StorageId id = kernel.findStorage(name);
+    if (id == kNoStorage) {
+        throw InputError(fmt::format("{} has no buffer '{}'; it has {}", kernel.name, name, namesOf(kernel)));
+    }
+    return id;
+}
+
 void changeSource(Project& project, const std::filesystem::path& source) {
     if (project.planFile.path.empty() || project.design) {
         throw InputError("--source is for a plan file that names a kernel's source");
@@ -112,12 +120,8 @@ std::vector<Change> changesFor(const Kernel& kernel, const std::vector<BufferFla
             changes.push_back({flag.kind, static_cast<StorageId>(first - kernel.storages.begin())});
             continue;
         }
-        const StorageId id = kernel.findStorage(flag.buffer);
-        if (id == kNoStorage) {
-            throw InputError(
-                fmt::format("{} has no buffer '{}'; it has {}", kernel.name, flag.buffer, namesOf(kernel)));
-        }
-        changes.push_back({flag.kind, id, flag.value});
+        changes.push_back({flag.kind, storageNamed(kernel, flag.buffer),
+                           flag.other.empty() ? flag.value : storageNamed(kernel, flag.other), flag.tie});
     }
     return changes;
 }

@@ -17,11 +17,14 @@ inline constexpr int kExitRejected = 1;
 inline constexpr int kExitUnreadable = 2;
 inline constexpr int kExitUndecided = 3;
 
-/// --pin, --free, --versions or --keep; or --unlimit, whose `buffer` is a pool.
+/// --pin, --free, --versions or --keep; --unlimit, whose `buffer` is a pool; or one pair of a flag such as --alias.
 struct BufferFlag {
     Change::Kind kind = Change::Kind::Pin;
     std::string buffer;
     std::int64_t value = 0;
+    Tie::Kind tie = Tie::Kind::Alias;
+    /// The other buffer of a tie.
+    std::string other;
 };
 
 /// The options that both programs take.

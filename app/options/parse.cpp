@@ -14,6 +14,7 @@
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_file.h"
 #include "planner_core/hardware/chips.h"
+#include "planner_core/kernel/tie_comments.h"
 
 namespace tileplan::app {
 
@@ -106,6 +107,31 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
         ->check(CLI::IsMember(allChips()).description(""));
 }
 
+void addTieOptions(CLI::App& app, Repeatables& repeatables, std::vector<BufferFlag>& flags, Tie::Kind tie,
+                   const char* help) {
+    const auto handler = [&flags, tie](Change::Kind kind) {
+        return [&flags, tie, kind](const CLI::Option& option, const std::string& text) {
+            std::vector<std::string> names = splitNames(text);
+            const std::size_t fewest = tie == Tie::Kind::Wait ? 1 : 2;
+            if (names.size() < fewest || names.size() > kMaxTiedNames) {
+                throw InputError(fmt::format("{} takes {} to {} buffers with commas between them, not '{}'",
+                                             option.get_name(), fewest, kMaxTiedNames, text));
+            }
+            if (names.size() == 1) {
+                names.push_back(names.front());
+            }
+            for (auto one = names.begin(); one != names.end(); ++one) {
+                std::for_each(one + 1, names.end(),
+                              [&](const std::string& other) { flags.push_back({kind, *one, 0, tie, other}); });
+            }
+        };
+    };
+    const std::string name(tieName(tie));
+    const std::string value = tie == Tie::Kind::Wait ? "A[,B...]" : "A,B[,...]";
+    repeatables.add(app, "--" + name, value, help, handler(Change::Kind::Tie));
+    repeatables.add(app, "--no-" + name, value, "Take that back", handler(Change::Kind::Untie));
+}
+
 void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     addReadOptions(app, repeatables, options);
     std::vector<BufferFlag>& flags = options.flags;
@@ -132,6 +158,10 @@ void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     repeatables.add(
         app, "--unlimit", "POOL", "Lift the budget that TileLang's scheduler has for each loop in a pool",
         [&flags](const CLI::Option&, const std::string& name) { flags.push_back({Change::Kind::Unlimit, name}); });
+    addTieOptions(app, repeatables, flags, Tie::Kind::Alias, "These are names for one piece of data, and move as one");
+    addTieOptions(app, repeatables, flags, Tie::Kind::Share, "Vouch for the bytes that these share");
+    addTieOptions(app, repeatables, flags, Tie::Kind::Apart, "These may share no byte");
+    addTieOptions(app, repeatables, flags, Tie::Kind::Wait, "Add the waits that these buffers, or one, need");
 }
 
 void addAgainst(CLI::App& app, Options& options, const char* help) {

@@ -13,6 +13,8 @@ using Kind = Access::Kind;
 
 /// The most pins of one pool for which a host is looked for, so that a drag stays quick.
 constexpr std::size_t kMaxViews = 256;
+/// With more pairs of pins than this, solving is quicker than looking at each.
+constexpr std::size_t kMaxQuickPairs = 100'000;
 
 const Block* hostOf(const Block& view, const std::vector<const Block*>& written) {
     std::vector<const Block*> around;
@@ -51,6 +53,12 @@ bool isRejectedPair(const Outcome& outcome, const View& view) {
                       std::ranges::count(problem.storages, view.name->storage) > 0 &&
                       std::ranges::count(problem.storages, view.host->storage) > 0;
            });
+}
+
+std::vector<StoragePair> undividedAliases(const Kernel& kernel, const Plan& plan, const Outcome& outcome) {
+    std::vector<StoragePair> pairs = aliasesIn(kernel, outcome);
+    std::erase_if(pairs, [&](StoragePair pair) { return plan.hasTie(Tie::Kind::Apart, pair.first, pair.second); });
+    return pairs;
 }
 
 }  // namespace
@@ -140,9 +148,33 @@ std::vector<StoragePair> aliasesIn(const Kernel& kernel, const Outcome& outcome)
 
 StorageGroups aliasGroups(const Kernel& kernel, const Plan& plan, const Outcome& outcome) {
     std::vector<StoragePair> pairs = joinedAliases(kernel, plan);
-    std::ranges::copy_if(aliasesIn(kernel, outcome), std::back_inserter(pairs),
-                         [&](StoragePair pair) { return !plan.hasTie(Tie::Kind::Apart, pair.first, pair.second); });
+    std::ranges::copy(undividedAliases(kernel, plan, outcome), std::back_inserter(pairs));
     return groupsOf(pairs);
+}
+
+std::vector<StoragePair> aliasesAround(const Kernel& kernel, const Plan& plan, const std::vector<StorageId>& moved) {
+    std::vector<Block> going;
+    std::vector<Block> staying;
+    for (StorageId id = 0; !moved.empty() && id < std::ssize(plan.choices); ++id) {
+        const Choice& choice = plan.choices[id];
+        const Block pin{.storage = id,
+                        .bytes = bytesFor(kernel.storages[id], choice.versions.value_or(1)),
+                        .offset = choice.offset,
+                        .pinned = true};
+        if (pin.range()) {
+            (std::ranges::binary_search(moved, id) ? going : staying).push_back(pin);
+        }
+    }
+    // Most pins are no alias, and that is quicker to see than the outcome.
+    const auto mayLeaveOne = [&](const Block& a) {
+        return std::ranges::any_of(staying, [&](const Block& b) {
+            return kernel.storages[a.storage].pool == kernel.storages[b.storage].pool &&
+                   a.range()->overlaps(*b.range()) && mayBeOneBuffer(kernel, a, b);
+        });
+    };
+    return going.size() * staying.size() > kMaxQuickPairs || std::ranges::any_of(going, mayLeaveOne)
+               ? undividedAliases(kernel, plan, solve(kernel, plan))
+               : std::vector<StoragePair>();
 }
 
 }  // namespace tileplan

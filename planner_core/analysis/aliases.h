@@ -30,5 +30,7 @@ std::vector<StoragePair> aliasesIn(const Kernel& kernel, const Outcome& outcome)
 /// aliasesIn() that no `apart` tie parts. applyChanges() takes a group along with any one of its names, except for the
 /// names that the same changes pin or free themselves. For a declared alias that lies apart, see joinAliases().
 StorageGroups aliasGroups(const Kernel& kernel, const Plan& plan, const Outcome& outcome);
+/// Policy::shownAliases, for a dialect whose pins may share bytes.
+std::vector<StoragePair> aliasesAround(const Kernel& kernel, const Plan& plan, const std::vector<StorageId>& moved);
 
 }  // namespace tileplan

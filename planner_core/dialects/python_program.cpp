@@ -8,12 +8,15 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/dialects/python_ties.h"
 #include "planner_core/frontend/python/eval/state.h"
 #include "planner_core/frontend/python_kernel/effect_log.h"
 #include "planner_core/frontend/python_kernel/entry_evaluation.h"
 #include "planner_core/frontend/python_kernel/kernel_details.h"
 #include "planner_core/hardware/chips.h"
 #include "planner_core/placement/outcome.h"
+#include "planner_core/rewrite/python/source_editor.h"
+#include "planner_core/rewrite/python/tie_edits.h"
 
 namespace tileplan {
 namespace pykernel {
@@ -78,7 +81,12 @@ public:
     }
 
     Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const override {
-        return outline_.dialect->rewrite(file_, kernel, plan, options);
+        Rewrite result = outline_.dialect->rewrite(file_, kernel, plan, options);
+        // Where a comment and a call go after the same line, the comment comes first.
+        std::vector<TextEdit> edits = annotations::tieEdits(kernel, plan);
+        annotations::addEditsIfApart(edits, result.edits);
+        result.edits = std::move(edits);
+        return result;
     }
 
     std::vector<Effect> effects(const ReadRequest& request, const std::stop_token& stop) const override {
@@ -163,6 +171,7 @@ private:
             }
             kernel->unusedDefines = checkDefines(request, entry, evaluation, callSites);
             outline_.dialect->build(launch, evaluation.in(), *kernel);
+            readTies(launch, *kernel);
             kernel->parameters = listParameters(entry, evaluation, launch, *kernel);
             kernel->call = describeCall(callSites.entries.at(&entry), request.call - 1, request.defines);
             kernel->call.line = request.defaultsFirst ? 0 : kernel->call.line;

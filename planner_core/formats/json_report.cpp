@@ -1,8 +1,11 @@
 #include "planner_core/formats/json_report.h"
 
+#include "planner_core/analysis/added_waits.h"
+#include "planner_core/analysis/aliases.h"
 #include "planner_core/formats/json.h"
 #include "planner_core/frontend/python/interpreter.h"
 #include "planner_core/hardware/scale_memory.h"
+#include "planner_core/kernel/tie_comments.h"
 #include "planner_core/project/comparison_wording.h"
 #include "planner_core/project/missing_values.h"
 
@@ -19,6 +22,14 @@ Json orNull(const std::optional<T>& value) {
 
 Json lineOf(const SourcePos& where) {
     return where.line > 0 ? Json(where.line) : Json();
+}
+
+Json bufferNames(const Kernel& kernel, const std::vector<StorageId>& storages) {
+    Json names = Json::array();
+    for (const StorageId id : storages) {
+        names.push_back(kernel.storages[id].name);
+    }
+    return names;
 }
 
 Json valueOf(const std::optional<std::string>& literal) {
@@ -117,10 +128,7 @@ Json diagnosticOf(const Report& report, std::size_t index) {
     entry["code"] = entryOf(diagnostic.code).name;
     entry["severity"] = severityName(diagnostic.severity);
     entry["pool"] = diagnostic.pool == kNoPool ? Json() : Json(kernel.pools[diagnostic.pool].name);
-    entry["buffers"] = Json::array();
-    for (const StorageId id : diagnostic.storages) {
-        entry["buffers"].push_back(kernel.storages[id].name);
-    }
+    entry["buffers"] = bufferNames(kernel, diagnostic.storages);
     entry["line"] = lineOf(where);
     if (where.file != report.file) {
         entry["file"] = where.file;
@@ -142,6 +150,38 @@ Json diagnosticsOf(const Report& report) {
     return diagnostics;
 }
 
+void addTies(const Report& report, Json& root) {
+    const Kernel& kernel = *report.kernel;
+    root["ties"] = Json::array();
+    for (const auto& [kind, first, second] : report.plan.ties) {
+        root["ties"].push_back({{"kind", tieName(kind)},
+                                {"buffers", bufferNames(kernel, {first, second})},
+                                {"in_source", kernel.sourcePlan.hasTie(kind, first, second)}});
+    }
+    root["aliases"] = Json::array();
+    for (const std::vector<StorageId>& group : aliasGroups(kernel, report.plan, report.outcome)) {
+        root["aliases"].push_back(bufferNames(kernel, group));
+    }
+    root["added_waits"] = Json::array();
+    for (const AddedWait& wait : waitsToAdd(kernel, report.plan, report.outcome)) {
+        root["added_waits"].push_back({{"line", lineOf(wait.before)},
+                                       {"from", pipeName(wait.from)},
+                                       {"to", pipeName(wait.to)},
+                                       {"event", wait.from == wait.to ? Json() : Json(wait.event)}});
+    }
+}
+
+Json sharingsOf(const Kernel& kernel, const FitResult& fit) {
+    Json list = Json::array();
+    for (const NewSharing& sharing : fit.sharings) {
+        list.push_back({{"buffers", bufferNames(kernel, {sharing.first, sharing.second})},
+                        {"offset", sharing.bytes.begin},
+                        {"bytes", sharing.bytes.size()},
+                        {"needs_wait", sharing.needsWait}});
+    }
+    return list;
+}
+
 Json fitOf(const Kernel& kernel, const FitResult& fit) {
     constexpr const char* kStatuses[] = {"least", "unproven", "impossible", "undecided"};
     return {{"status", kStatuses[static_cast<int>(fit.status)]},
@@ -149,6 +189,7 @@ Json fitOf(const Kernel& kernel, const FitResult& fit) {
             {"moved_pins", fit.movedPins},
             {"new_pins", fit.newPins},
             {"args", changeArguments(kernel, fit.changes)},
+            {"sharings", sharingsOf(kernel, fit)},
             {"reasons", fit.reasons},
             {"reductions", fixesOf(kernel, fit.reductions)}};
 }
@@ -186,10 +227,7 @@ Json againstOf(const Kernel& kernel, const Comparison& comparison) {
                     {"summary", summariseComparison(comparison).text()}};
     if (comparison.kind == OutputKind::Error) {
         against["code"] = comparison.fault ? Json(entryOf(comparison.fault->code).name) : Json();
-        against["buffers"] = Json::array();
-        for (const StorageId id : comparison.named) {
-            against["buffers"].push_back(kernel.storages[id].name);
-        }
+        against["buffers"] = bufferNames(kernel, comparison.named);
     }
     return against;
 }
@@ -220,6 +258,7 @@ Json reportOf(const Report& report) {
         buffers.push_back(bufferOf(report, block));
     }
     root["buffers"] = std::move(buffers);
+    addTies(report, root);
     root["diagnostics"] = diagnosticsOf(report);
     if (report.comparison) {
         root["against"] = againstOf(kernel, *report.comparison);

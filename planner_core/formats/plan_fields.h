@@ -28,6 +28,7 @@ inline constexpr Names<4> kResidences{"common", "v0", "v1", "each"};
 inline constexpr Names<3> kEntryStates{"sound", "invalid", "unknown"};
 inline constexpr Names<4> kSeverities{"error", "doubt", "warning", "hint"};
 inline constexpr Names<8> kLayouts{"none", "major_k", "major_mn", "nz", "l0c", "ub_nz", "sf", "compact_nz"};
+inline constexpr Names<4> kTies{"alias", "share", "apart", "wait"};
 inline constexpr Names<6> kHolds{"always", "offset-unsound", "versions-unsound", "map-empty", "any-pin", "pool-pinned"};
 
 /// A storage with the source's own entries for it.
@@ -190,6 +191,12 @@ void fields(auto& io, Finding& it) {
     io("related", diagnostic.related);
 }
 
+void fields(auto& io, Tie& it) {
+    io.need("kind", it.kind, kTies);
+    io.need("first", it.first, kIndex);
+    io.need("second", it.second, kIndex);
+}
+
 void fields(auto& io, LastRead& it) {
     Kernel& kernel = it.kernel;
     io.need("kernel", kernel.name);
@@ -204,8 +211,21 @@ void fields(auto& io, LastRead& it) {
     io.need("buffers", it.buffers);
     io("empty_map", kernel.sourcePlan.mapUnsound);
     io("unlimited", kernel.sourcePlan.unlimited, kIndex);
+    io("ties", kernel.sourcePlan.ties);
     io("owner_loops", kernel.ownerLoops);
     io("findings", kernel.findings);
+}
+
+struct TieEntry {
+    Tie::Kind kind = Tie::Kind::Alias;
+    std::string with;
+    bool removed = false;
+};
+
+void fields(auto& io, TieEntry& it) {
+    io.need("kind", it.kind, kTies);
+    io.need("with", it.with);
+    io("removed", it.removed);
 }
 
 /// "offset" and "versions" are there only where they replace the source's entry, and null where they remove it.
@@ -214,6 +234,7 @@ struct EditEntry {
     std::optional<std::optional<int>> versions;
     bool locked = false;
     bool unlimits = false;
+    std::vector<TieEntry> ties;
 };
 
 void fields(auto& io, EditEntry& it) {
@@ -221,6 +242,7 @@ void fields(auto& io, EditEntry& it) {
     io("versions", it.versions, kCount);
     io("locked", it.locked);
     io("unlimits", it.unlimits);
+    io("ties", it.ties);
 }
 
 struct File {

@@ -5,6 +5,7 @@
 
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_io.h"
+#include "planner_core/placement/change.h"
 #include "planner_core/source/platform.h"
 
 namespace tileplan {
@@ -91,6 +92,14 @@ void checkReferences(const Kernel& kernel) {
     }
     Reader::expect(std::ranges::all_of(kernel.sourcePlan.unlimited, [&](PoolId id) { return id >= 0 && isPool(id); }),
                    "last_read.unlimited", kPool);
+    const std::vector<Tie>& ties = kernel.sourcePlan.ties;
+    const auto isComment = [&](const Tie& tie) {
+        return tie.kind != Tie::Kind::Wait && isBuffer(tie.first) && isBuffer(tie.second) && tie.first < tie.second &&
+               refusalOf(kernel, {Change::Kind::Tie, tie.first, tie.second, tie.kind}).empty();
+    };
+    Reader::expect(
+        std::ranges::all_of(ties, isComment) && std::ranges::adjacent_find(ties, std::greater_equal()) == ties.end(),
+        "last_read.ties", "a rising list of comments, each on two buffers of one pool");
     for (std::size_t index = 0; const Finding& finding : kernel.findings) {
         using enum Finding::Holds;
         const std::string path = fmt::format("last_read.findings[{}].", index++);
@@ -206,6 +215,11 @@ Project projectOf(File file, const fs::path& planFile) {
                                .locked = entry.locked,
                                .unlimits = entry.unlimits};
     }
+    for (const auto& [name, entry] : file.edits) {
+        for (const plan_fields::TieEntry& tie : entry.ties) {
+            project.edits[std::min(name, tie.with)].ties[{tie.kind, std::max(name, tie.with)}] = !tie.removed;
+        }
+    }
     if (file.lastRead) {
         project.lastRead = kernelOf(std::move(*file.lastRead));
         project.lastValues = file.params;
@@ -252,6 +266,9 @@ std::string formatPlanFile(const Project& project, const fs::path& planFile) {
         }
         entry.locked = edit.locked;
         entry.unlimits = edit.unlimits;
+        for (const auto& [key, isSet] : edit.ties) {
+            entry.ties.push_back({key.first, key.second, !isSet});
+        }
     }
     if (project.lastRead && !project.design) {
         const Kernel& kernel = *project.lastRead;

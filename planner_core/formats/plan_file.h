@@ -9,7 +9,7 @@
 // The .tileplan format: docs/plan-files.md.
 namespace tileplan {
 
-inline constexpr int kPlanFormat = 3;
+inline constexpr int kPlanFormat = 4;
 
 /// Whether the path ends in ".tileplan".
 bool isPlanFile(const std::filesystem::path& path);

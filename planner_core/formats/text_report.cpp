@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/analysis/added_waits.h"
+#include "planner_core/analysis/wait_problems.h"
 #include "planner_core/base/shell.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/buffer_rows.h"
@@ -153,6 +155,26 @@ std::string textFit(const Report& report) {
     return text;
 }
 
+std::string textAdditions(const Report& report) {
+    const Kernel& kernel = *report.kernel;
+    std::string text;
+    const auto note = [&](const SourcePos& where, const Message& message) {
+        text += printable(fmt::format("{}: note: {}", formatPosition(report.locate(where)), message.text())) + "\n";
+    };
+    for (const NewSharing& sharing : report.fit ? report.fit->sharings : std::vector<NewSharing>()) {
+        const Storage& second = kernel.storages[sharing.second];
+        const Message shares = Message("{} now shares {} with {}, at {}", second.name, formatSize(sharing.bytes.size()),
+                                       kernel.storages[sharing.first].name, formatRange(sharing.bytes));
+        note(second.where, sharing.needsWait ? Message("{}; this needs a new wait", shares) : shares);
+    }
+    for (const AddedWait& wait : waitsToAdd(kernel, report.plan, report.outcome)) {
+        const Message what = describeWait(wait.from, wait.to);
+        note(wait.before, Message("the plan adds {} before this line",
+                                  wait.from == wait.to ? what : Message("{} with the id {}", what, wait.event)));
+    }
+    return text;
+}
+
 std::string textCall(const Report& report) {
     const std::string call = summariseCall(report.kernel->call, report.calls);
     return call.empty()
@@ -166,7 +188,7 @@ std::string textVerdict(const Report& report) {
            "\n";
 }
 
-std::string textReport(const Report& report) {
+std::string textReport(const Report& report, const std::string& additions) {
     const Kernel& kernel = *report.kernel;
     std::string text = printable(fmt::format("{}({}): {} on {}", kernel.name, summariseParameters(kernel),
                                              kernel.dialect, kernel.target)) +
@@ -186,7 +208,7 @@ std::string textReport(const Report& report) {
     if (report.fit) {
         text += textFit(report) + "\n";
     }
-    return text + textCall(report) + textVerdict(report);
+    return text + additions + textCall(report) + textVerdict(report);
 }
 
 std::string textKernels(const std::vector<ListedKernel>& kernels, const std::string& file) {

@@ -22,6 +22,14 @@ std::optional<std::string_view> afterTieMark(std::string_view text) {
     return text.starts_with(':') || std::ranges::any_of(kTieKinds, startsIt) ? std::optional(text) : std::nullopt;
 }
 
+/// The end of the text if there is none.
+std::size_t findOutsideBrackets(std::string_view text, char wanted, std::size_t at) {
+    for (int depth = 0; at < text.size() && (depth != 0 || text[at] != wanted); ++at) {
+        depth += text[at] == '(' || text[at] == '[' ? 1 : text[at] == ')' || text[at] == ']' ? -1 : 0;
+    }
+    return at;
+}
+
 StorageId bufferNamed(const Kernel& kernel, const std::string& name) {
     const StorageId id = kernel.findStorage(name);
     return id != kNoStorage && kernel.storages[id].pool != kNoPool && !kernel.storages[id].hidden ? id : kNoStorage;
@@ -34,6 +42,22 @@ std::string_view tieName(Tie::Kind kind) {
     return kNames[static_cast<std::size_t>(kind)];
 }
 
+std::vector<std::string> splitNames(std::string_view list) {
+    std::vector<std::string> names;
+    for (std::size_t start = 0; start < list.size();) {
+        const std::size_t end = findOutsideBrackets(list, ',', start);
+        if (const std::string_view name = trimmed(list.substr(start, end - start)); !name.empty()) {
+            names.emplace_back(name);
+        }
+        start = end + 1;
+    }
+    return names;
+}
+
+bool isTieComment(std::string_view text) {
+    return afterTieMark(text).has_value();
+}
+
 std::optional<TieComment> parseTieComment(std::string_view text) {
     text = afterTieMark(text).value_or("");
     const std::size_t open = text.find('(');
@@ -44,27 +68,19 @@ std::optional<TieComment> parseTieComment(std::string_view text) {
     if (kind == kTieKinds.end() || *kind == Tie::Kind::Wait) {
         return std::nullopt;
     }
-    TieComment comment{.kind = *kind};
-    int depth = 0;
-    for (std::size_t start = open + 1, at = start; at < text.size() && comment.names.size() <= kMaxTiedNames; ++at) {
-        depth += text[at] == '(' || text[at] == '[' ? 1 : text[at] == ')' || text[at] == ']' ? -1 : 0;
-        if (depth < 0 || (depth == 0 && text[at] == ',')) {
-            if (const std::string_view name = trimmed(text.substr(start, at - start)); !name.empty()) {
-                comment.names.emplace_back(name);
-            }
-            start = at + 1;
-        }
-        if (depth < 0) {
-            comment.rest = text.substr(start);
-            const bool isWhole = text[at] == ')' && comment.names.size() >= 2 && comment.names.size() <= kMaxTiedNames;
-            // A second tie on the line would be passed over as a remark.
-            const auto follows = [&](Tie::Kind other) {
-                return comment.rest.find(std::string(tieName(other)) + '(') != std::string::npos;
-            };
-            return isWhole && std::ranges::none_of(kTieKinds, follows) ? std::optional(comment) : std::nullopt;
-        }
+    const std::size_t close = findOutsideBrackets(text, ')', open + 1);
+    if (close == text.size()) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    TieComment comment{*kind, splitNames(text.substr(open + 1, close - open - 1)), std::string(text.substr(close + 1))};
+    // A second tie on the line would be passed over as a remark.
+    const auto follows = [&](Tie::Kind other) {
+        return comment.rest.find(std::string(tieName(other)) + '(') != std::string::npos;
+    };
+    if (comment.names.size() < 2 || comment.names.size() > kMaxTiedNames || std::ranges::any_of(kTieKinds, follows)) {
+        return std::nullopt;
+    }
+    return comment;
 }
 
 std::string spellTieComment(const TieComment& comment) {
@@ -91,7 +107,7 @@ std::vector<Tie> tiesOf(const Kernel& kernel, const TieComment& comment) {
 }
 
 void readTieComment(std::string_view text, const SourcePos& where, Kernel& kernel) {
-    if (!afterTieMark(text)) {
+    if (!isTieComment(text)) {
         return;
     }
     const auto warn = [&](Message message, Message cause) {

@@ -26,6 +26,11 @@ struct TieComment {
     std::string rest;
 };
 
+/// "a, b[0, 1]" gives "a" and "b[0, 1]".
+std::vector<std::string> splitNames(std::string_view list);
+
+/// Whether the text is meant for tileplan, however it is spelled.
+bool isTieComment(std::string_view text);
 /// Nothing unless the text is a well-spelled `tileplan:` comment.
 std::optional<TieComment> parseTieComment(std::string_view text);
 /// "tileplan: alias(a, b)"

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/kernel/tie_comments.h"
 #include "planner_core/placement/policy.h"
+#include "planner_core/placement/ties.h"
 
 namespace tileplan {
 
@@ -37,6 +39,16 @@ void pin(const Kernel& kernel, Plan& plan, StorageId id, Bytes offset) {
     plan.mapUnsound = false;
 }
 
+void addTie(Plan& plan, Tie::Kind kind, StorageId a, StorageId b) {
+    if (kind == Tie::Kind::Apart) {
+        plan.setTie(Tie::Kind::Alias, a, b, false);
+        plan.setTie(Tie::Kind::Share, a, b, false);
+    } else if (kind != Tie::Kind::Wait) {
+        plan.setTie(Tie::Kind::Apart, a, b, false);
+    }
+    plan.setTie(kind, a, b);
+}
+
 void apply(const Kernel& kernel, Plan& plan, const Change& change) {
     switch (change.kind) {
         case Change::Kind::Pin:
@@ -61,11 +73,52 @@ void apply(const Kernel& kernel, Plan& plan, const Change& change) {
             plan.unlimit(kernel.storages[change.storage].pool);
             break;
         case Change::Kind::Tie:
+            addTie(plan, change.tie, change.storage, static_cast<StorageId>(change.value));
+            break;
         case Change::Kind::Untie:
-            plan.setTie(change.tie, change.storage, static_cast<StorageId>(change.value),
-                        change.kind == Change::Kind::Tie);
+            plan.setTie(change.tie, change.storage, static_cast<StorageId>(change.value), false);
             break;
     }
+}
+
+bool isOfTie(const Change& change) {
+    return change.kind == Change::Kind::Tie || change.kind == Change::Kind::Untie;
+}
+
+bool isOfOffset(const Change& change) {
+    return change.kind == Change::Kind::Pin || change.kind == Change::Kind::Free;
+}
+
+/// A Pin or a Free, and the same for the storage's companions.
+std::vector<Change> withCompanions(const Plan& plan, const Change& change, const std::vector<StorageId>& companions) {
+    std::vector<Change> changes{change};
+    const std::optional<Bytes> from = plan.choices[change.storage].offset;
+    for (const StorageId id : companions) {
+        const std::optional<Bytes> own = plan.choices[id].offset;
+        // To pin a name that has no place yet is to choose its place among the others.
+        if (!own || from) {
+            changes.push_back({change.kind, id, change.value + (own ? *own - *from : 0)});
+        }
+    }
+    const Bytes lack = std::min<Bytes>(std::ranges::min(changes, {}, &Change::value).value, 0);
+    std::ranges::for_each(changes, [&](Change& one) { one.value -= lack; });
+    return changes;
+}
+
+std::string refusalOfTie(const Kernel& kernel, const Change& change) {
+    const Storage& one = kernel.storages[change.storage];
+    const Storage& other = kernel.storages[change.value];
+    Message why = change.kind == Change::Kind::Tie ? whyNoTie(kernel, change.tie) : Message();
+    if (one.pool == kNoPool || one.pool != other.pool) {
+        why = "they are not in one pool";
+    } else if (change.tie != Tie::Kind::Wait && (one.hidden || other.hidden)) {
+        why = "the source has no name for the compiler's own scratch";
+    } else if (change.tie != Tie::Kind::Wait && &one == &other) {
+        why = "they are the same buffer";
+    }
+    return why.empty() ? ""
+                       : fmt::format("{} and {} cannot be tied with `{}`: {}", one.name, other.name,
+                                     tieName(change.tie), why.text());
 }
 
 }  // namespace
@@ -104,9 +157,10 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
             }
             break;
         case Change::Kind::Lock:
+            break;
         case Change::Kind::Tie:
         case Change::Kind::Untie:
-            break;
+            return refusalOfTie(kernel, change);
         case Change::Kind::Unlimit:
             if (storage.pool == kNoPool || !kernel.policy->canUnlimit(kernel, storage.pool)) {
                 return fmt::format("the pool of {} has no budget that can be lifted", storage.name);
@@ -117,11 +171,29 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
 }
 
 Plan applyChanges(const Kernel& kernel, Plan plan, const std::vector<Change>& changes) {
+    std::vector<StorageId> moved;
     for (const Change& change : changes) {
         if (std::string refusal = refusalOf(kernel, change); !refusal.empty()) {
             throw InputError(std::move(refusal));
         }
-        apply(kernel, plan, change);
+        if (isOfTie(change)) {
+            apply(kernel, plan, change);
+        } else if (isOfOffset(change)) {
+            moved.push_back(change.storage);
+        }
+    }
+    std::ranges::sort(moved);
+    const auto companions = companionsOf(kernel, plan, moved);
+    for (const Change& change : changes) {
+        if (const auto found = companions.find(change.storage); found != companions.end() && isOfOffset(change)) {
+            for (const Change& one : withCompanions(plan, change, found->second)) {
+                if (refusalOf(kernel, one).empty()) {
+                    apply(kernel, plan, one);
+                }
+            }
+        } else if (!isOfTie(change)) {
+            apply(kernel, plan, change);
+        }
     }
     return plan;
 }
@@ -173,6 +245,10 @@ std::vector<std::string> changeArguments(const Kernel& kernel, const std::vector
                 break;
             case Change::Kind::Tie:
             case Change::Kind::Untie:
+                arguments.insert(
+                    arguments.end(),
+                    {fmt::format("--{}{}", change.kind == Change::Kind::Tie ? "" : "no-", tieName(change.tie)),
+                     change.value == change.storage ? name : name + "," + kernel.storages[change.value].name});
                 break;
         }
     }

@@ -21,7 +21,7 @@ struct Change {
         Lock,
         /// Lifts the scheduler's budget in the storage's pool.
         Unlimit,
-        /// Adds or removes the tie `tie` with the storage `value`.
+        /// Adds or removes the tie `tie` with the storage `value`. Apart ends Alias and Share, and they end it.
         Tie,
         Untie,
     };
@@ -38,7 +38,9 @@ struct Change {
 /// rejected plan can be made.
 std::string refusalOf(const Kernel& kernel, const Change& change);
 
-/// Makes the changes in order. Throws InputError for one that is refused.
+/// Makes the changes in order, those of ties first. Throws InputError for one that is refused.
+/// A Pin or a Free takes the other names of an alias along, except those that the changes pin or free themselves. They
+/// keep their distances, so the Pin stops short where one of them would pass offset 0.
 Plan applyChanges(const Kernel& kernel, Plan plan, const std::vector<Change>& changes);
 
 /// Whether the compiler drops some of the plan's pins, for where their map stands in the source.

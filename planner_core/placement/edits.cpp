@@ -1,5 +1,6 @@
 #include "planner_core/placement/edits.h"
 
+#include <algorithm>
 #include <string_view>
 #include <unordered_set>
 
@@ -52,6 +53,39 @@ Edit revised(Edit edit, const Choice& source, const Choice& now, const Choice& w
     return edit;
 }
 
+/// Visits each edit of a tie that applies to this kernel, with its change.
+void visitTies(const Kernel& kernel, auto& edits, const auto& visit) {
+    for (auto& [name, edit] : edits) {
+        for (auto& [key, isSet] : edit.ties) {
+            const Change change{isSet ? Change::Kind::Tie : Change::Kind::Untie, kernel.findStorage(name),
+                                kernel.findStorage(key.second), key.first};
+            if (change.storage != kNoStorage && change.value != kNoStorage && refusalOf(kernel, change).empty()) {
+                visit(change, isSet);
+            }
+        }
+    }
+}
+
+void reviseTies(const Kernel& kernel, Edits& edits, const Plan& plan) {
+    std::vector<Tie> changed;
+    std::ranges::set_symmetric_difference(planWith(kernel, edits).ties, plan.ties, std::back_inserter(changed));
+    for (const auto& [kind, first, second] : changed) {
+        const auto [name, other] = std::minmax(kernel.storages[first].name, kernel.storages[second].name);
+        const auto forget = [&](const std::string& holder, const std::pair<Tie::Kind, std::string>& key) {
+            if (edits[holder].ties.erase(key); edits[holder] == Edit{}) {
+                edits.erase(holder);
+            }
+        };
+        // A buffer that was renamed may hold it the other way round.
+        forget(other, {kind, name});
+        forget(name, {kind, other});
+        if (const bool isSet = plan.hasTie(kind, first, second);
+            isSet != kernel.sourcePlan.hasTie(kind, first, second)) {
+            edits[name].ties[{kind, other}] = isSet;
+        }
+    }
+}
+
 }  // namespace
 
 Plan planWith(const Kernel& kernel, const Edits& edits) {
@@ -65,6 +99,9 @@ Plan planWith(const Kernel& kernel, const Edits& edits) {
             }
         }
     }
+    visitTies(kernel, edits, [&](const Change& change, bool isSet) {
+        plan.setTie(change.tie, change.storage, static_cast<StorageId>(change.value), isSet);
+    });
     return plan;
 }
 
@@ -115,6 +152,7 @@ Edits editsFor(const Kernel& kernel, Edits edits, const Plan& plan) {
             edits[first->name].unlimits = true;
         }
     }
+    reviseTies(kernel, edits, plan);
     return edits;
 }
 
@@ -126,6 +164,9 @@ Edits editsFollowing(const Kernel& kernel, Edits edits, const Plan& plan) {
             edit.versions = edit.setsVersions ? plan.choices[id].versions : std::nullopt;
         }
     }
+    visitTies(kernel, edits, [&](const Change& change, bool& isSet) {
+        isSet = plan.hasTie(change.tie, change.storage, static_cast<StorageId>(change.value));
+    });
     return edits;
 }
 
@@ -145,6 +186,9 @@ Edits editsBeyond(Edits edits, const Edits& written) {
             edit.versions.reset();
         }
         edit.unlimits = edit.unlimits && !done.unlimits;
+        std::erase_if(edit.ties, [&ties = done.ties](const auto& tie) {
+            return ties.contains(tie.first) && ties.at(tie.first) == tie.second;
+        });
         if (edit == Edit{}) {
             edits.erase(found);
         }

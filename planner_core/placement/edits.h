@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "planner_core/kernel/kernel.h"
@@ -19,6 +20,9 @@ struct Edit {
     bool locked = false;
     /// It lifts the budget of the buffer's pool.
     bool unlimits = false;
+    /// By kind and by the other buffer: whether the tie is added or removed. Of two buffers, the one whose name sorts
+    /// first holds it. It is ignored while the other is gone.
+    std::map<std::pair<Tie::Kind, std::string>, bool> ties;
 
     bool operator==(const Edit&) const = default;
 };
@@ -35,7 +39,7 @@ std::vector<std::string> staleEdits(const Kernel& kernel, const Edits& edits);
 Edits editsFor(const Kernel& kernel, Edits edits, const Plan& plan);
 /// `edits` once `plan` is written to the source: each that applies says what was written, and none is added or dropped.
 Edits editsFollowing(const Kernel& kernel, Edits edits, const Plan& plan);
-/// `edits` without the offsets and counts that are the same in `written`. Locks stay.
+/// `edits` without the offsets, counts and ties that are the same in `written`. Locks stay.
 Edits editsBeyond(Edits edits, const Edits& written);
 
 }  // namespace tileplan

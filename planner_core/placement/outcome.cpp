@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "planner_core/placement/policy.h"
+#include "planner_core/placement/ties.h"
 
 namespace tileplan {
 
@@ -131,6 +132,7 @@ int Outcome::count(Severity severity) const {
 Outcome solve(const Kernel& kernel, const Plan& plan) {
     Outcome outcome = emptyOutcome(kernel);
     kernel.policy->place(kernel, plan, outcome);
+    checkTies(kernel, plan, outcome);
     sumUpLeftOut(kernel, outcome);
     for (const Finding& finding : kernel.findings) {
         if (holds(finding, plan, outcome)) {

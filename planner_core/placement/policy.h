@@ -16,6 +16,8 @@ struct Abilities {
     bool free = true;
     /// Counts can be declared, and a pin needs one.
     bool versions = true;
+    /// Two pins may share bytes.
+    bool overlap = true;
 
     bool operator==(const Abilities&) const = default;
 };
@@ -41,6 +43,12 @@ public:
     virtual bool canUnlimit(const Kernel& /*kernel*/, PoolId /*pool*/) const { return false; }
     /// Whether two storages of one pool and space may safely lie on the same bytes, however they are lined up.
     virtual bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const = 0;
+    /// The pairs that the trace shows to be one piece of data under this plan. It may leave out those that moving the
+    /// storages `moved`, which rise, cannot part.
+    virtual std::vector<std::pair<StorageId, StorageId>> shownAliases(const Kernel& /*kernel*/, const Plan& /*plan*/,
+                                                                      const std::vector<StorageId>& /*moved*/) const {
+        return {};
+    }
     /// Whether lifetimes, hints and the editor's timeline may be drawn from a kernel's trace.
     virtual bool judgesTrace() const { return true; }
     /// One line for a ruler's heading on how the pool is laid out; empty if its pins say it all.

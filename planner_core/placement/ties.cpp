@@ -1,7 +1,13 @@
 #include "planner_core/placement/ties.h"
 
 #include <algorithm>
-#include <map>
+#include <set>
+#include <tuple>
+
+#include "planner_core/base/strings.h"
+#include "planner_core/kernel/trace.h"
+#include "planner_core/placement/policy.h"
+#include "planner_core/placement/problems.h"
 
 namespace tileplan {
 
@@ -38,7 +44,7 @@ std::vector<PartedAlias> partedAliases(const Kernel& kernel, const Plan& plan) {
     const StorageGroups joined = groupsOf(joinedAliases(kernel, plan));
     const auto rank = [&](StorageId id) {
         const Storage& storage = kernel.storages[id];
-        return std::tuple(!storage.address.immovable.empty(), statedRange(kernel, plan, id).has_value(),
+        return std::tuple(storage.used, !storage.address.immovable.empty(), statedRange(kernel, plan, id).has_value(),
                           plan.choices[id].locked, storage.footprint.slotBits);
     };
     std::vector<PartedAlias> parted;
@@ -50,11 +56,59 @@ std::vector<PartedAlias> partedAliases(const Kernel& kernel, const Plan& plan) {
             return id == host || !kernel.storages[id].used ||
                    (around != joined.end() && std::ranges::binary_search(*around, id));
         });
-        if (names.size() > (kernel.storages[host].used ? 0 : 1)) {
+        if (!names.empty()) {
             parted.push_back({host, std::move(names)});
         }
     }
     return parted;
+}
+
+Diagnostic partedProblem(const Kernel& kernel, const Plan& plan, const Outcome& outcome, const PartedAlias& alias) {
+    constexpr std::size_t kNamed = 6;
+    const auto describe = [&](StorageId id) { return describeBlock(kernel, *outcome.blockOf(id)); };
+    std::vector<std::string> names(alias.strays.size());
+    std::ranges::transform(alias.strays, names.begin(), describe);
+    Diagnostic problem = problemOf(
+        kernel, alias.strays.front(), Code::Overlap,
+        Message("no pin puts {} on the bytes of the alias {}", listedSome(names, kNamed), describe(alias.host)),
+        "They are declared as one piece of data, so what is written under one name must be there under the other.");
+    problem.where = pinPosition(kernel.storages[alias.strays.front()]);
+    problem.storages = alias.strays;
+    problem.storages.push_back(alias.host);
+    const auto isOpen = [&](StorageId id) {
+        const Storage& storage = kernel.storages[id];
+        return plan.choices[id].offsetState == EntryState::Unknown ||
+               (storage.address.facts && storage.address.facts->isEstimate) ||
+               (statedRange(kernel, plan, id) && storage.footprint.certainty != Certainty::Known);
+    };
+    if (std::ranges::any_of(problem.storages, isOpen)) {
+        problem.severity = Severity::Doubt;
+        problem.message = Message("it is not known whether {} and the alias {} lie together", listedSome(names, kNamed),
+                                  describe(alias.host));
+    }
+    return problem;
+}
+
+std::optional<Diagnostic> apartProblem(const Kernel& kernel, const Outcome& outcome, const Block& a, const Block& b) {
+    const Storage& storage = kernel.storages[a.storage];
+    if (!a.range() || !b.range() || !spacesMeet(a.space, b.space)) {
+        return std::nullopt;
+    }
+    constexpr const char* kDeclared = "They are declared to lie apart.";
+    if (a.exact && b.exact && a.range()->overlaps(*b.range())) {
+        const auto& [low, high] = std::minmax(a, b, [](const Block& x, const Block& y) { return x.offset < y.offset; });
+        return overlapProblem(kernel, {low.storage, low.space, *low.range()}, {high.storage, high.space, *high.range()},
+                              Code::Overlap, kDeclared);
+    }
+    if ((a.exact && b.exact) || outcome.pools[storage.pool].placed) {
+        return std::nullopt;
+    }
+    Diagnostic problem = problemOf(
+        kernel, a.storage, Code::PossibleOverlap,
+        Message("the compiler may put {} and {} on the same bytes", storage.name, kernel.storages[b.storage].name),
+        Message(kDeclared) + "Only pins make sure of that.");
+    problem.storages.push_back(b.storage);
+    return problem;
 }
 
 }  // namespace
@@ -116,6 +170,72 @@ std::vector<Change> joinAliases(const Kernel& kernel, const Plan& plan, const Ou
         }
     }
     return changes;
+}
+
+std::map<StorageId, std::vector<StorageId>> companionsOf(const Kernel& kernel, const Plan& plan,
+                                                         const std::vector<StorageId>& moved) {
+    std::vector<StoragePair> pairs = joinedAliases(kernel, plan);
+    std::ranges::copy_if(declaredAliases(plan), std::back_inserter(pairs), [&](StoragePair pair) {
+        return !statedRange(kernel, plan, pair.first) || !statedRange(kernel, plan, pair.second);
+    });
+    std::ranges::copy(kernel.policy->shownAliases(kernel, plan, moved), std::back_inserter(pairs));
+    const auto isMoved = [&](StorageId id) { return std::ranges::binary_search(moved, id); };
+    std::map<StorageId, std::vector<StorageId>> companions;
+    for (std::vector<StorageId>& group : groupsOf(pairs)) {
+        // Where several are named, the rest goes with the largest.
+        const StorageId leader = *std::ranges::max_element(
+            group, {}, [&](StorageId id) { return std::pair(isMoved(id), kernel.storages[id].footprint.slotBits); });
+        if (std::erase_if(group, isMoved) > 0) {
+            companions[leader] = std::move(group);
+        }
+    }
+    return companions;
+}
+
+Message whyNoTie(const Kernel& kernel, Tie::Kind kind) {
+    const Abilities abilities = kernel.policy->abilities();
+    if (!abilities.pin) {
+        return "this dialect has no way to pin";
+    }
+    if (kind == Tie::Kind::Wait && kernel.trace && kernel.trace->autoWaits == AutoWaits::All) {
+        return "the compiler inserts the waits itself";
+    }
+    return kind == Tie::Kind::Apart || abilities.overlap ? "" : "this dialect's compiler refuses pins that share bytes";
+}
+
+void checkTies(const Kernel& kernel, const Plan& plan, Outcome& outcome) {
+    if (plan.ties.empty()) {
+        return;
+    }
+    std::set<StoragePair> reported;
+    for (const Diagnostic& problem : outcome.diagnostics) {
+        if (isOverlap(problem.code) && problem.storages.size() == 2 &&
+            (problem.severity == Severity::Error || !outcome.blockOf(problem.storages[0])->exact ||
+             !outcome.blockOf(problem.storages[1])->exact)) {
+            reported.insert(std::minmax(problem.storages[0], problem.storages[1]));
+        }
+    }
+    const auto blocksOf = [&](StorageId id) {
+        return std::ranges::equal_range(outcome.blocks, id, {}, &Block::storage);
+    };
+    std::size_t listed = 0;
+    for (const Tie& tie : plan.ties) {
+        if (tie.kind != Tie::Kind::Apart || listed >= kListedOverlaps) {
+            continue;
+        }
+        for (const Block& a : blocksOf(tie.first)) {
+            for (const Block& b : blocksOf(tie.second)) {
+                std::optional<Diagnostic> problem = apartProblem(kernel, outcome, a, b);
+                if (problem && reported.emplace(tie.first, tie.second).second) {
+                    ++listed;
+                    outcome.diagnostics.push_back(std::move(*problem));
+                }
+            }
+        }
+    }
+    for (const PartedAlias& alias : partedAliases(kernel, plan)) {
+        outcome.diagnostics.push_back(partedProblem(kernel, plan, outcome, alias));
+    }
 }
 
 }  // namespace tileplan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -19,5 +20,16 @@ StorageGroups groupsOf(const std::vector<StoragePair>& pairs);
 std::vector<StoragePair> joinedAliases(const Kernel& kernel, const Plan& plan);
 /// The pins that put the names of each declared alias on the same bytes, where they are not. Empty if all are.
 std::vector<Change> joinAliases(const Kernel& kernel, const Plan& plan, const Outcome& outcome);
+
+/// For a Pin or a Free of the storages `moved`, which rise: the others that go along with each. They are the names of
+/// an alias, declared or shown by the trace, that lie together; and those of a declared one that have no place yet.
+std::map<StorageId, std::vector<StorageId>> companionsOf(const Kernel& kernel, const Plan& plan,
+                                                         const std::vector<StorageId>& moved);
+
+/// Why this kernel can have no such tie, as a clause; empty if it can.
+Message whyNoTie(const Kernel& kernel, Tie::Kind kind);
+/// Adds a problem for each alias whose names do not lie together, and for each two storages that are to lie apart, may
+/// not, and have no such problem yet.
+void checkTies(const Kernel& kernel, const Plan& plan, Outcome& outcome);
 
 }  // namespace tileplan

@@ -11,6 +11,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/project/attempt.h"
+#include "planner_core/project/written_waits.h"
 
 namespace tileplan {
 namespace {
@@ -57,7 +58,8 @@ const Diagnostic* newFinding(const Kernel& before, const Kernel& after) {
     for (const auto& [problem, holds] : after.findings) {
         const bool ofPlacement =
             holds != Finding::Holds::Always || problem.pool != kNoPool || !problem.storages.empty();
-        const bool ofValues = problem.code == Code::UnusedDefine;
+        // A comment may name a buffer that only some values have.
+        const bool ofValues = problem.code == Code::UnusedDefine || problem.code == Code::InvalidComment;
         if (!ofPlacement && !ofValues && problem.severity != Severity::Hint && !old.extract(keyOf(problem))) {
             return &problem;
         }
@@ -208,6 +210,11 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
         }
         if (const std::string change = changeIn(index, written, *after.kernel); !change.empty()) {
             blame("the edit would change more than the layout: " + change);
+            continue;
+        }
+        if (const std::optional<AddedWait> flag = clashingFlag(*use.kernel, *after.kernel)) {
+            blame(fmt::format("the new flag from {} to {} would take the id {}, which may be in use",
+                              pipeName(flag->from), pipeName(flag->to), flag->event));
             continue;
         }
         if (asserting && std::ranges::count(spared, use.kernel) == 0) {

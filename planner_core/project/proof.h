@@ -30,6 +30,8 @@ public:
     /// `request` names the kernel that is being written. Throws Cancelled, as judge() does.
     Proof(const Program& program, const ReadRequest& request, std::stop_token stop);
 
+    /// The first is the one that is being written.
+    const std::vector<KnownUse>& uses() const { return known_.uses; }
     /// `kernel` is what `written` reads for the request, `trial` is Rewrite::trial, and `spared` is
     /// WriteOptions::spared.
     Judgement judge(const Program& written, const std::shared_ptr<const Kernel>& kernel, std::vector<TextEdit> trial,

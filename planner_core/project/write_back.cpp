@@ -7,10 +7,14 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/analysis/wait_problems.h"
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/kernel/tie_comments.h"
 #include "planner_core/project/attempt.h"
 #include "planner_core/project/proof.h"
+#include "planner_core/project/written_waits.h"
 
 namespace tileplan {
 namespace {
@@ -24,6 +28,7 @@ constexpr int kMaxRounds = 5;
 constexpr int kMaxConditionalTries = 3;
 /// How many are named; the rest mostly say the same.
 constexpr int kMostFaults = 3;
+constexpr std::size_t kMostWaits = 12;
 
 /// The source in one WriteForm.
 struct Candidate {
@@ -49,6 +54,20 @@ std::string describe(const Kernel& kernel, const std::string& name, const Choice
     return fmt::format("{} would have {} and {}", name,
                        read.offset ? "the offset " + formatHex(*read.offset) : "no offset",
                        read.versions ? counted(*read.versions, "version") : "no count");
+}
+
+/// Each as its comment is spelled.
+std::set<std::string> spelledTies(const Kernel& kernel, const Plan& plan) {
+    std::set<std::string> comments;
+    for (const auto& [kind, first, second] : plan.ties) {
+        comments.insert(spellTieComment({kind, {kernel.storages[first].name, kernel.storages[second].name}}));
+    }
+    return comments;
+}
+
+Plan withoutWaits(Plan plan) {
+    std::erase_if(plan.ties, [](const Tie& tie) { return tie.kind == Tie::Kind::Wait; });
+    return plan;
 }
 
 /// What the new text does not state as planned, as a clause; empty if it states all.
@@ -80,6 +99,14 @@ std::string firstDifference(const Kernel& kernel, const Plan& plan, const Kernel
     if (!std::ranges::includes(readBack.sourcePlan.unlimited, plan.unlimited)) {
         return "the budget would not be lifted";
     }
+    const std::set<std::string> planned = spelledTies(kernel, plan);
+    std::vector<std::string> comments;
+    std::ranges::set_symmetric_difference(planned, spelledTies(readBack, readBack.sourcePlan),
+                                          std::back_inserter(comments));
+    if (!comments.empty()) {
+        return fmt::format("the comment `{}` must be {} by hand", comments.front(),
+                           planned.contains(comments.front()) ? "added" : "removed");
+    }
     return plan.mapUnsound == readBack.sourcePlan.mapUnsound
                ? ""
                : "a map would be left empty, or where the compiler drops it";
@@ -96,6 +123,11 @@ Plan withPinsInPlace(const Kernel& kernel, Plan plan, const Plan& written) {
     return plan;
 }
 
+void addNotes(const std::vector<std::string>& notes, PreparedWrite& write) {
+    std::ranges::copy_if(notes, std::back_inserter(write.notes),
+                         [&](const std::string& note) { return std::ranges::count(write.notes, note) == 0; });
+}
+
 class Preparation {
 public:
     Preparation(const Program& program, ReadRequest request, const Kernel& kernel, const Plan& plan,
@@ -103,7 +135,8 @@ public:
         : program_(program),
           request_(requestFor(kernel, std::move(request))),
           kernel_(kernel),
-          plan_(plan),
+          plan_(withoutWaits(plan)),
+          waiting_(plan),
           stop_(std::move(stop)) {
         // The new text may have lost the only use of a name.
         request_.ignoreUnusedDefines = true;
@@ -134,9 +167,14 @@ public:
     }
 
 private:
+    const Proof& proof() { return proof_ ? *proof_ : proof_.emplace(program_, request_, stop_); }
+
     /// Tries one form, and keeps it if it is the best so far.
     bool passes(const WriteOptions& options) {
         Candidate candidate = rewrite(options);
+        if (candidate.write.obstacles.empty() && plan_.ties != waiting_.ties) {
+            addWaits(candidate);
+        }
         PreparedWrite& write = candidate.write;
         if (!write.obstacles.empty() || !candidate.program) {
             if (!best_) {
@@ -147,12 +185,9 @@ private:
         if (!proved_.insert(write.after.text).second) {
             return false;
         }
-        if (!proof_) {
-            proof_.emplace(program_, request_, stop_);
-        }
         noteNewWarnings(*candidate.kernel, write.notes);
         const Judgement judgement =
-            proof_->judge(*candidate.program, candidate.kernel, candidate.trial, options.spared);
+            proof().judge(*candidate.program, candidate.kernel, candidate.trial, options.spared);
         std::ranges::copy(judgement.notes, std::back_inserter(write.notes));
         const bool conditional = options.form == WriteForm::Conditional;
         if (conditional) {
@@ -194,8 +229,7 @@ private:
         for (int round = 0; round < kMaxRounds && !difference.empty(); ++round) {
             const Kernel& read = round == 0 ? kernel_ : *candidate.kernel;
             Rewrite step = (round == 0 ? program_ : *candidate.program).rewrite(read, plan_, options);
-            std::ranges::copy_if(step.notes, std::back_inserter(write.notes),
-                                 [&](const std::string& note) { return std::ranges::count(write.notes, note) == 0; });
+            addNotes(step.notes, write);
             write.spellingIsOpen = write.spellingIsOpen || step.spellingIsOpen;
             write.obstacles = std::move(step.obstacles);
             if (!write.obstacles.empty()) {
@@ -219,6 +253,54 @@ private:
         if (!difference.empty()) {
             write.obstacles.push_back(fmt::format("The edited file would not read back as this plan: {}.", difference));
         }
+        return candidate;
+    }
+
+    /// Other values may run other code on the same pins, so each use of the kernel gets the waits that it needs.
+    void addWaits(Candidate& candidate) {
+        for (const KnownUse& use : proof().uses()) {
+            if (use.kernel->name != kernel_.name) {
+                continue;
+            }
+            Candidate waited = withWaits(candidate, use);
+            if (waited.write.obstacles.empty() || !use.guessed) {
+                candidate = std::move(waited);
+            } else {
+                addNotes(waited.write.obstacles, candidate.write);
+            }
+            if (!candidate.write.obstacles.empty()) {
+                return;
+            }
+        }
+    }
+
+    /// Without obstacles, its text reads back with no hazard between the storages that are tied to wait.
+    Candidate withWaits(Candidate candidate, const KnownUse& use) const {
+        PreparedWrite& write = candidate.write;
+        std::vector<std::string> needed;
+        for (int round = 0; round <= kMaxRounds && write.obstacles.empty(); ++round) {
+            const Program& program = candidate.program ? *candidate.program : program_;
+            // If it cannot be read, the proof says so.
+            const KernelPointer read = tryRead(program, use.request, stop_).kernel;
+            const Plan plan = read ? withWaitTies(*read, kernel_, waiting_) : Plan();
+            const std::vector<AddedWait> lacking = read ? waitsLacking(*read, plan) : std::vector<AddedWait>();
+            if (lacking.empty()) {
+                return candidate;
+            }
+            for (const AddedWait& wait : round == 0 ? lacking : std::vector<AddedWait>()) {
+                needed.push_back(describeWait(wait.from, wait.to).text() +
+                                 placeIn(write.before, write.after, wait.before));
+            }
+            Rewrite step = program.rewrite(*read, plan, {});
+            addNotes(step.notes, write);
+            write.obstacles = std::move(step.obstacles);
+            if (step.edits.empty() || !applyEdits(std::move(step.edits), candidate).empty()) {
+                break;
+            }
+        }
+        write.obstacles.push_back(fmt::format("{}, the plan needs {}. Add {} by hand, before the line that is named.",
+                                              use.subject, listedSome(needed, kMostWaits),
+                                              needed.size() == 1 ? "it" : "each"));
         return candidate;
     }
 
@@ -268,7 +350,9 @@ private:
     const Program& program_;
     ReadRequest request_;
     const Kernel& kernel_;
-    const Plan& plan_;
+    /// Without its Wait ties, and with them.
+    Plan plan_;
+    const Plan& waiting_;
     std::stop_token stop_;
     std::optional<Proof> proof_;
     /// The texts that were judged.

@@ -11,6 +11,7 @@
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/rewrite/python/code.h"
 #include "planner_core/rewrite/python/style.h"
+#include "planner_core/rewrite/python/tie_edits.h"
 
 namespace tileplan {
 namespace {
@@ -112,6 +113,7 @@ std::string tilelangCode(const Kernel& kernel, const Plan& plan, const Outcome& 
     const annotations::AnnotationMap* map = options.withAllocations ? nullptr : annotations::annotationMapOf(kernel);
     const std::string prefix = map ? annotations::modulePrefix(*map) : "T.";
     std::string code = options.withAllocations ? declarationsCode(kernel, buffers) : "";
+    code += annotations::tiesCode(plan, buffers);
     code += unlimitCode(prefix + std::string(tilelang::kUnlimitFunction), kernel, plan);
     code += versionsCode(prefix + std::string(tilelang::kVersionsFunction), kernel, buffers);
     if (kernel.hasSetting(tilelang::kL1OffsetsSetting)) {

@@ -32,7 +32,7 @@ std::string_view unlimitScopeOf(const Pool& pool);
 class Policy final : public tileplan::Policy {
 public:
     void place(const Kernel& kernel, const Plan& plan, Outcome& outcome) const override;
-    Abilities abilities() const override { return {}; }
+    Abilities abilities() const override { return {.overlap = false}; }
     const search::UnpinnedRule& unpinnedRule(const Kernel& /*kernel*/, PoolId /*pool*/) const override {
         return search::firstFitRule();
     }

@@ -5,12 +5,15 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
+#include "planner_core/dialects/tilelang_ascend/writer_waits.h"
 #include "planner_core/frontend/python_kernel/annotations/annotation_map.h"
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/rewrite/python/code.h"
 #include "planner_core/rewrite/python/own_block.h"
 #include "planner_core/rewrite/python/rewrite.h"
+#include "planner_core/rewrite/python/source_editor.h"
 #include "planner_core/rewrite/python/style.h"
+#include "planner_core/rewrite/python/tie_edits.h"
 
 namespace tileplan::tilelang_ascend {
 
@@ -124,7 +127,11 @@ Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& opti
     if (result.edits.empty() && result.obstacles.empty() && kernel.sourcePlan.mapUnsound && !plan.mapUnsound) {
         result = annotations::gatherIntoOwnBlock(*annotations::annotationMapOf(kernel));
     }
-    result.notes.insert(result.notes.end(), notes.begin(), notes.end());
+    const Rewrite waits = insertWaits(kernel, plan, outcome);
+    annotations::addEditsIfApart(result.edits, waits.edits);
+    std::ranges::copy(waits.obstacles, std::back_inserter(result.obstacles));
+    std::ranges::copy(notes, std::back_inserter(result.notes));
+    std::ranges::copy(waits.notes, std::back_inserter(result.notes));
     return result;
 }
 
@@ -144,7 +151,8 @@ std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome,
         pins = annotations::ownBlockText(prefix, pins, "    ", '"') + "\n";
     }
     return (kernel.dialect == dialect ? "" : caveats(kernel, buffers)) +
-           (options.withAllocations ? declarationsCode(kernel, buffers) : "") + pins;
+           (options.withAllocations ? declarationsCode(kernel, buffers) : "") + annotations::tiesCode(plan, buffers) +
+           pins + waitsCode(kernel, plan, outcome);
 }
 
 }  // namespace tileplan::tilelang_ascend

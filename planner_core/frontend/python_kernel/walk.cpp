@@ -63,7 +63,7 @@ void Walk::beginLaunch(std::string_view word, const py::Node* call, const py::Ar
     current_->word = word;
     current_->guards = in_.guards();
     current_->scopes.push_back({.node = call, .label = fmt::format("T.{}", word), .arguments = args});
-    current_->recorder = std::make_shared<annotations::Recorder>(script_.outline().tree, [this](Value value) {
+    current_->recorder = std::make_shared<annotations::Recorder>(script_.outline().tree, call, [this](Value value) {
         const Buffer* buffer = value.is(py::Type::Native) ? value.as<Buffer>() : nullptr;
         return buffer == nullptr || isStale(*buffer) ? -1 : buffer->allocation;
     });

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "planner_core/frontend/python_kernel/annotations/comments.h"
+
 namespace tileplan::annotations {
 namespace {
 
@@ -9,16 +11,6 @@ constexpr std::string_view kBlanks = " \t\f";
 
 std::size_t skipBlanks(std::string_view text, std::size_t at) {
     return std::min(text.find_first_not_of(kBlanks, at), text.size());
-}
-
-/// The position after the string whose opening quote is at `at`.
-std::size_t skipString(std::string_view text, std::size_t at) {
-    const std::string triple(3, text[at]);
-    const std::string_view quote = text.substr(at, text.substr(at).starts_with(triple) ? 3 : 1);
-    for (at += quote.size(); at < text.size() && !text.substr(at).starts_with(quote);) {
-        at += text[at] == '\\' ? 2 : 1;
-    }
-    return at + quote.size();
 }
 
 }  // namespace
@@ -81,14 +73,8 @@ std::string indented(std::string_view text, std::string_view indent) {
 
 std::string commentLines(std::string_view text, std::size_t begin, std::size_t end, std::string_view indent) {
     std::string lines;
-    for (std::size_t at = begin; at < end;) {
-        if (text[at] == '#') {
-            const std::size_t stop = lineEnd(text, at);
-            lines.append(indent).append(text.substr(at, stop - at)).append("\n");
-            at = stop;
-        } else {
-            at = text[at] == '"' || text[at] == '\'' ? skipString(text, at) : at + 1;
-        }
+    for (const std::string_view comment : commentsIn(text, begin, end)) {
+        lines.append(indent).append(comment).append("\n");
     }
     return lines;
 }

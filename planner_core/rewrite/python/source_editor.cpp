@@ -142,6 +142,25 @@ void SourceEditor::addStatement(const Node& anchor, const std::string& text, con
     added_.push_back({&anchor, text, condition});
 }
 
+void SourceEditor::addBefore(const Node& statement, const std::vector<std::string>& texts) {
+    const std::string_view source = tree_.text;
+    std::size_t start = lineStart(source, statement.begin);
+    const bool isContinued = statement.body.empty() && source.substr(0, start).ends_with("\\\n");
+    if (!startsLine(source, statement.begin) || isContinued) {
+        insert(statement.begin, join(texts, "; ") + "; ");
+        return;
+    }
+    const py::Nodes block = blockOf(statement);
+    const std::size_t index = indexIn(block, statement);
+    const std::size_t floor = index > 0 ? block[index - 1]->end : statement.parent->begin;
+    const std::string indent(indentAt(source, statement.begin));
+    while (start > 0 && lineStart(source, start - 1) > floor &&
+           source.substr(lineStart(source, start - 1)).starts_with(indent + "#")) {
+        start = lineStart(source, start - 1);
+    }
+    insert(start, indent + join(texts, "\n" + indent) + "\n");
+}
+
 TextEdit SourceEditor::editFor(const NewStatement& added) const {
     const Node& anchor = *added.anchor;
     const std::string& text = added.text;
@@ -261,6 +280,16 @@ std::vector<TextEdit> SourceEditor::finish() {
     std::ranges::transform(added_, std::back_inserter(edits_),
                            [&](const NewStatement& added) { return editFor(added); });
     return std::move(edits_);
+}
+
+void addEditsIfApart(std::vector<TextEdit>& edits, const std::vector<TextEdit>& more) {
+    const auto meetsAny = [&](const TextEdit& one) {
+        return std::ranges::any_of(
+            edits, [&](const TextEdit& other) { return one.begin < other.end && other.begin < one.end; });
+    };
+    if (std::ranges::none_of(more, meetsAny)) {
+        edits.insert(edits.end(), more.begin(), more.end());
+    }
 }
 
 }  // namespace tileplan::annotations

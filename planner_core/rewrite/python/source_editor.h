@@ -31,6 +31,8 @@ public:
     void addArgument(const py::Node& callOrFunction, std::string text);
     /// A statement after `anchor`, under `if condition:` unless that is empty. Neighbours share their `if`.
     void addStatement(const py::Node& anchor, const std::string& text, const std::string& condition);
+    /// Simple statements before `statement`, and before the comments that stand right above it.
+    void addBefore(const py::Node& statement, const std::vector<std::string>& texts);
     /// Puts an expression statement under `if condition:`.
     void guard(const py::Node& statement, std::string condition);
 
@@ -59,5 +61,8 @@ private:
     std::vector<NewStatement> added_;
     std::map<const py::Node*, std::string> guards_;
 };
+
+/// Appends `more` unless one of them overlaps one of `edits`. A write reads its edits back, and then asks again.
+void addEditsIfApart(std::vector<TextEdit>& edits, const std::vector<TextEdit>& more);
 
 }  // namespace tileplan::annotations

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "planner_core/frontend/python/syntax.h"
@@ -116,6 +117,10 @@ struct Context {
 
 struct AnnotationMap final : SourceMap {
     std::shared_ptr<const py::Tree> tree;
+    /// The statement that starts the launch; null if it is in another file.
+    const py::Node* launch = nullptr;
+    /// The statements that ran within the launch, those of macros and helpers too.
+    std::unordered_set<const py::Node*> ran;
     std::vector<MapCall> calls;
     std::vector<MapEntry> entries;
     std::vector<Binding> bindings;

@@ -73,11 +73,8 @@ const Node* selectedIn(const Node* value) {
     return selects ? value->value->items[1] : value;
 }
 
-bool isDeviceFunction(const py::Frame* frame) {
-    return frame->function != nullptr && std::ranges::any_of(frame->function->node->extra, [](const Node* decorator) {
-               const std::string_view name = (decorator->kind == Kind::Call ? decorator->value : decorator)->lastName();
-               return name == "prim_func" || name == "macro";
-           });
+bool runsDeviceFunction(const py::Frame* frame) {
+    return frame->function != nullptr && isDeviceFunction(*frame->function->node);
 }
 
 void readValue(Value value, MapEntry& entry) {
@@ -97,9 +94,10 @@ void readValue(Value value, MapEntry& entry) {
 
 class Recorder::Notes {
 public:
-    Notes(std::shared_ptr<const py::Tree> tree, Identify identify)
+    Notes(std::shared_ptr<const py::Tree> tree, const Node* launch, Identify identify)
         : identify_(std::move(identify)), contexts_(*tree, map_->contexts) {
         map_->tree = std::move(tree);
+        map_->launch = own(launch) ? launch->statement() : nullptr;
     }
 
     void allocated(py::Interpreter& in, Value buffer) {
@@ -128,6 +126,9 @@ public:
     }
 
     void executed(py::Interpreter& in, const Node& statement) {
+        if (own(&statement)) {
+            map_->ran.insert(&statement);
+        }
         const auto found = watched_.find(&statement);
         if (found == watched_.end()) {
             return;
@@ -227,7 +228,7 @@ private:
 
     void noteVariables(py::Interpreter& in, MapCall& call) {
         const std::span<py::Frame* const> frames = in.frames();
-        const auto found = std::ranges::find_if(frames.rbegin(), frames.rend(), isDeviceFunction);
+        const auto found = std::ranges::find_if(frames.rbegin(), frames.rend(), runsDeviceFunction);
         if (found == frames.rend() || (*found)->call == nullptr || !visited_.insert((*found)->call).second) {
             return;
         }
@@ -294,8 +295,8 @@ private:
     std::vector<std::pair<int, int>> named_;
 };
 
-Recorder::Recorder(std::shared_ptr<const py::Tree> tree, Identify identify)
-    : notes_(std::make_unique<Notes>(std::move(tree), std::move(identify))) {}
+Recorder::Recorder(std::shared_ptr<const py::Tree> tree, const Node* launch, Identify identify)
+    : notes_(std::make_unique<Notes>(std::move(tree), launch, std::move(identify))) {}
 
 Recorder::~Recorder() = default;
 

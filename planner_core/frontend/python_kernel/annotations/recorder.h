@@ -17,8 +17,8 @@ public:
     /// Negative for any other value, slices included.
     using Identify = std::function<int(py::Value)>;
 
-    /// `tree` is the file that may be written.
-    Recorder(std::shared_ptr<const py::Tree> tree, Identify identify);
+    /// `tree` is the file that may be written, and `launch` the call that starts the launch.
+    Recorder(std::shared_ptr<const py::Tree> tree, const py::Node* launch, Identify identify);
     ~Recorder();
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;

@@ -42,6 +42,13 @@ bool isNamedBlock(const Node& node) {
     return node.kind == Kind::With && node.items.size() == 1 && node.items[0]->value->calleeName() == "block";
 }
 
+bool isDeviceFunction(const Node& node) {
+    return node.kind == Kind::FunctionDef && std::ranges::any_of(node.extra, [](const Node* decorator) {
+               const std::string_view name = (decorator->kind == Kind::Call ? decorator->value : decorator)->lastName();
+               return name == "prim_func" || name == "macro";
+           });
+}
+
 bool isFiller(const Node& statement) {
     const Node* call = statement.kind == Kind::Expr ? statement.value : nullptr;
     const bool evaluates =

@@ -16,6 +16,8 @@ bool isLoop(const py::Node& node);
 bool isLaunchBlock(const py::Node& node);
 /// `with T.block(…):`
 bool isNamedBlock(const py::Node& node);
+/// A `def` that is a `prim_func` or a macro.
+bool isDeviceFunction(const py::Node& node);
 /// `pass` or `T.evaluate(0)`, directly within such a block.
 bool isFiller(const py::Node& statement);
 /// The `def` or the module whose variables `node` sees first.
