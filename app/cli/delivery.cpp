@@ -125,6 +125,15 @@ Edits editsAcross(const Kernel& before, const Kernel& after, const Edits& edits)
             plan.choices[id] = after.sourcePlan.choices[id];
         }
     }
+    const auto follow = [&](const Tie& tie) {
+        const bool isSet = after.sourcePlan.hasTie(tie.kind, tie.first, tie.second);
+        if (isSet != before.sourcePlan.hasTie(tie.kind, before.findStorage(after.storages[tie.first].name),
+                                              before.findStorage(after.storages[tie.second].name))) {
+            plan.setTie(tie.kind, tie.first, tie.second, isSet);
+        }
+    };
+    std::ranges::for_each(std::vector(plan.ties), follow);
+    std::ranges::for_each(after.sourcePlan.ties, follow);
     return editsFollowing(after, edits, plan);
 }
 

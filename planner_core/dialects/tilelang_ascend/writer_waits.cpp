@@ -183,6 +183,9 @@ Rewrite insertWaits(const Kernel& kernel, const Plan& plan, const Outcome& outco
 
 std::string waitsCode(const Kernel& kernel, const Plan& plan, const Outcome& outcome) {
     const annotations::AnnotationMap* map = annotations::annotationMapOf(kernel);
+    if (!kernel.trace && std::ranges::count(plan.ties, Tie::Kind::Wait, &Tie::kind) > 0) {
+        return "# This plan also needs waits. Only the kernel's source shows which.\n";
+    }
     std::string lines;
     for (const AddedWait& wait : waitsToAdd(kernel, plan, outcome)) {
         const std::string calls =

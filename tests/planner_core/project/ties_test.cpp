@@ -207,7 +207,9 @@ def main(X: T.Tensor((64,), "float32")):
         QVERIFY(editsFor(*kernel, edits, kernel->sourcePlan).empty());
         QVERIFY(editsBeyond(edits, edits).empty());
 
-        const auto turned = readNpu("c = ub(8)\nb = ub(8)\na = ub(8)\n" + kUses, {.waitsByHand = true});
+        const auto turned =
+            readNpu("c = ub(8)\nb = ub(8)\na = ub(8)\nT.tile.fill(c, 0)\nT.tile.fill(b, 0)\nT.tile.fill(a, 0)",
+                    {.waitsByHand = true});
         QCOMPARE(tiesIn(*turned, planWith(*turned, edits)), "apart b a; wait c c");
         const auto fewer = readNpu("a = ub(8)\n");
         QVERIFY(planWith(*fewer, edits).ties.empty());

@@ -1,6 +1,8 @@
 #include <QTest>
 
 #include "planner_core/dialects/registry.h"
+#include "planner_core/kernel/trace.h"
+#include "planner_core/rewrite/python/device_code.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
 #include "tests/support/npu_source.h"
@@ -63,16 +65,11 @@ private slots:
     }
 
     void noStatementStandsBeforeAnElif() {
-        // With the PTO back end, the compiler adds no wait for the scalar pipe.
-        const std::string rest = "if cid < 4:\n    pass\nelif a[0] > 0:\n    pass\n";
-        const auto source = [&](const std::string& waits) {
-            return npuSource(
-                "a = ub(256)\nT.copy(G[0, 0], a)\n" + waits + rest,
-                {.waitsByHand = true, .configs = "tilelang.PassConfigKey.TL_ASCEND_AUTO_SYNC_VS: False, "});
-        };
-        const OpenKernel open(decodeSource("k.py", source("")));
-        QCOMPARE(textAfter(open, {tying(*open.kernel, Tie::Kind::Wait, "a", "a")}),
-                 source("T.set_flag('mte2', 's', 7)\nT.wait_flag('mte2', 's', 7)\n"));
+        const auto kernel = readNpu("a = ub(8)\nif cid < 4:\n    pass\nelif a[0] > 0:\n    pass");
+        const annotations::AnnotationMap& map = *annotations::annotationMapOf(*kernel);
+        const py::Node* load = annotations::nodeAt(*map.tree, kernel->trace->steps.at(0).where);
+        QCOMPARE(load->line, 14);
+        QCOMPARE(annotations::deviceStatementsFor(map, *load).at(0)->line, 12);
     }
 
     void aWaitIsSpelledAsTheFileSpellsOthers() {

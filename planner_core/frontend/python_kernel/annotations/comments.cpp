@@ -1,6 +1,7 @@
 #include "planner_core/frontend/python_kernel/annotations/comments.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
@@ -48,6 +49,20 @@ const Node* ownerOf(std::string_view text, std::size_t at, const std::vector<con
     return last;
 }
 
+/// Of the module's statements, as rising indices: those that hold the launch, or code that it ran.
+std::set<std::size_t> ownDefinitions(const AnnotationMap& map) {
+    std::set<std::size_t> indices;
+    const py::Nodes all = map.tree->root->body;
+    const auto add = [&](const Node* statement) {
+        indices.insert(std::ranges::upper_bound(all, statement->begin, {}, &Node::begin) - all.begin() - 1);
+    };
+    std::ranges::for_each(map.ran, add);
+    if (map.launch != nullptr) {
+        add(map.launch);
+    }
+    return indices;
+}
+
 }  // namespace
 
 std::vector<std::string_view> commentsIn(std::string_view text, std::size_t begin, std::size_t end) {
@@ -64,27 +79,35 @@ std::vector<std::string_view> commentsIn(std::string_view text, std::size_t begi
 
 std::vector<std::string_view> tieCommentsOf(const AnnotationMap& map) {
     const std::string_view text = map.tree->text;
-    std::vector<std::string_view> comments = commentsIn(text, 0, text.size());
-    std::erase_if(comments, [](std::string_view comment) { return !isTieComment(comment.substr(1)); });
+    const py::Nodes all = map.tree->root->body;
+    const std::set<std::size_t> definitions = ownDefinitions(map);
+    std::vector<std::string_view> comments;
+    for (const std::size_t index : definitions) {
+        const std::size_t end = index + 1 < all.size() ? startOf(all[index + 1]) : text.size();
+        std::ranges::copy_if(commentsIn(text, all[index]->begin, end), std::back_inserter(comments),
+                             [](std::string_view comment) { return isTieComment(comment.substr(1)); });
+    }
     if (comments.empty()) {
         return comments;
     }
     std::vector<const Node*> statements;
     std::unordered_set<const Node*> ownBlocks;
     std::unordered_set<const Node*> otherLaunches;
-    for (const Node& node : map.tree->nodes) {
+    const auto holdsLaunch = [&](const Node& node) { return map.launch != nullptr && node.contains(*map.launch); };
+    const auto note = [&](const Node& node) {
         if (!node.isStatement()) {
-            continue;
+            return;
         }
         statements.push_back(&node);
-        const bool isAround = map.launch != nullptr && node.contains(*map.launch);
-        if ((isAround || map.ran.contains(&node)) && node.parent != map.tree->root) {
+        if ((holdsLaunch(node) || map.ran.contains(&node)) && node.parent != map.tree->root) {
             ownBlocks.insert(blockOf(node).front());
         }
-        const Node* outer = isLaunchBlock(node) ? &node : nullptr;
-        for (; outer != nullptr && (map.launch == nullptr || !outer->contains(*map.launch)); outer = outer->parent) {
+        for (const Node* outer = &node; isLaunchBlock(node) && outer && !holdsLaunch(*outer); outer = outer->parent) {
             otherLaunches.insert(outer);
         }
+    };
+    for (const std::size_t index : definitions) {
+        visitAll(*all[index], note);
     }
     std::ranges::sort(statements, {}, startOf);
     std::erase_if(comments, [&](std::string_view comment) {
