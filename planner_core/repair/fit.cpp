@@ -10,6 +10,7 @@
 #include "planner_core/repair/pool_fit.h"
 #include "planner_core/repair/reasons.h"
 #include "planner_core/repair/reductions.h"
+#include "planner_core/repair/waits.h"
 
 namespace tileplan {
 namespace {
@@ -35,6 +36,9 @@ std::string describeCost(const FitResult& result) {
     }
     if (result.newPins > 0) {
         parts.push_back(counted(result.newPins, "new pin"));
+    }
+    if (const auto waits = std::ranges::count(result.changes, Change::Kind::Tie, &Change::kind); waits > 0) {
+        parts.push_back(fmt::format("waits for {} of buffers", counted(waits, "pair")));
     }
     return parts.empty() ? "no pin moved or added" : listed(parts);
 }
@@ -67,7 +71,8 @@ public:
           deadline_(Clock::now() + std::min(options.timeLimit, kLongestLimit)),
           effort_(stop),
           plan_(plan),
-          outcome_(solve(kernel, plan)) {}
+          outcome_(solve(kernel, plan)),
+          originalOutcome_(outcome_) {}
 
     FitResult run() {
         effort_.spend(0);
@@ -95,6 +100,9 @@ public:
         }
         result_.changes = changesBetween(kernel_, original_, plan_);
         std::tie(result_.movedPins, result_.newPins) = countChanges(original_, plan_);
+        if (!result_.changes.empty()) {
+            result_.sharings = newSharings({kernel_, original_, originalOutcome_}, now());
+        }
         addReductions();
         result_.summary =
             summarize(result_, options_.pool == kNoPool ? "The kernel" : kernel_.pools[options_.pool].name, failed_);
@@ -132,7 +140,9 @@ private:
     /// Sees to the problems that belong to no pool.
     void settleRest() {
         Plan settled = settleEntries(now(), kNoPool);
-        if (keepsLocks(now(), solve(kernel_, settled))) {
+        const PairSet races = racesIn(outcome_);
+        const Outcome after = addWaits(kernel_, settled, [&](StoragePair pair) { return !races.contains(pair); });
+        if (keepsLocks(now(), after) && std::ranges::includes(races, racesIn(after))) {
             adopt(std::move(settled));
         }
         for (PoolId pool = kNoPool; pool < std::ssize(kernel_.pools); ++pool) {
@@ -165,6 +175,7 @@ private:
     search::Effort effort_;
     Plan plan_;
     Outcome outcome_;
+    Outcome originalOutcome_;
     FitResult result_;
     std::vector<std::string> failed_;
     std::vector<PoolId> crowded_;

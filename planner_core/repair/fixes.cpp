@@ -7,12 +7,14 @@
 #include <tuple>
 
 #include "planner_core/analysis/bank_hints.h"
+#include "planner_core/repair/fewest_waits.h"
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/pool_fit.h"
 #include "planner_core/repair/problem_kinds.h"
 #include "planner_core/repair/proposals.h"
 #include "planner_core/repair/reductions.h"
 #include "planner_core/repair/titles.h"
+#include "planner_core/repair/waits.h"
 
 namespace tileplan {
 namespace {
@@ -46,8 +48,8 @@ Identity identityOf(const Diagnostic& problem) {
     return {problem.code, problem.pool, std::move(storages)};
 }
 
-/// The gravest kind of problem that a fix brings with it.
-enum class Harm { None, Warning, Doubt, Error };
+/// The gravest thing that a fix brings with it: new sharing that needs waits, or a kind of problem.
+enum class Harm { None, Waits, Warning, Doubt, Error };
 
 /// A fix, and what came of it.
 struct Trial {
@@ -56,7 +58,7 @@ struct Trial {
     /// By Severity.
     std::array<int, 4> counts{};
     Harm harm = Harm::None;
-    /// It keeps locks and ties.
+    /// It keeps locks and ties, and leaves no new race.
     bool isAllowed = true;
     /// For one that problems share: how many were offered it.
     int offered = 0;
@@ -105,16 +107,26 @@ private:
     }
 
     Trial attempt(Fix fix) {
-        const Plan plan = applyChanges(now_.kernel, now_.plan, fix.changes);
-        const Outcome outcome = solve(now_.kernel, plan);
+        const Plan changed = applyChanges(now_.kernel, now_.plan, fix.changes);
+        Plan plan = changed;
+        const Outcome outcome = addWaits(now_.kernel, plan, [&](StoragePair pair) { return !races_.contains(pair); });
+        for (const auto& [a, b] : newWaits(changed, plan)) {
+            fix.changes.push_back(waitBetween(a, b));
+        }
         budget_ -= std::ssize(now_.kernel.storages);
         for (const Diagnostic& problem : outcome.diagnostics) {
             budget_ -= 10 * std::max<std::int64_t>(std::ssize(problem.storages), 1);
         }
         if (fix.title.empty()) {
             fix.title = describeChanges(now_, fix.changes);
+        } else if (plan.ties != changed.ties) {
+            fix.title += ", and add the waits that this needs";
         }
-        Trial trial{.fix = std::move(fix), .isAllowed = keepsLocks(now_, outcome) && keepsTies(now_, plan)};
+        const bool onlyWaits = plan.choices == now_.plan.choices;
+        Trial trial{.fix = std::move(fix),
+                    .harm = onlyWaits || plan.ties == now_.plan.ties ? Harm::None : Harm::Waits,
+                    .isAllowed = keepsLocks(now_, outcome) && keepsTies(now_, plan) &&
+                                 std::ranges::includes(races_, racesIn(outcome))};
         tally(outcome, trial);
         for (const Diagnostic& problem : outcome.diagnostics) {
             if (problem.severity != Severity::Hint && !before_.problems.contains(identityOf(problem))) {
@@ -135,7 +147,8 @@ private:
         const std::string title =
             describeChanges(now_, {changes.back()}) + (changes.size() > 1 ? ", and pin the others where they are" : "");
         Trial trial = attempt({title, changes});
-        return trial.isAllowed && trial.harm <= Harm::Warning ? std::vector{std::move(trial.fix)} : std::vector<Fix>{};
+        const bool isWorthIt = trial.harm <= Harm::Warning && trial.fix.changes == changes;
+        return trial.isAllowed && isWorthIt ? std::vector{std::move(trial.fix)} : std::vector<Fix>{};
     }
 
     /// The problem is gone, there are fewer of its severity, and no more of a graver one.
@@ -179,7 +192,7 @@ private:
         if (problem.pool != kNoPool && (isMisplacement(problem) || offers.empty())) {
             PoolTrials& trials = trialsOf(problem.pool);
             add(trials.placement, true);
-            if (std::ranges::none_of(offers, [](const Offer& offer) { return offer.harm == Harm::None; })) {
+            if (std::ranges::none_of(offers, [](const Offer& offer) { return offer.harm <= Harm::Waits; })) {
                 add(trials.reductions, false);
             }
         }
@@ -242,6 +255,7 @@ private:
     std::stop_token stop_;
     search::Effort effort_;
     Trial before_;
+    PairSet races_ = racesIn(now_.outcome);
     std::int64_t budget_ =
         std::min(kTrialBudget + kTrialsPerStorage * std::ssize(now_.kernel.storages), kMaxTrialBudget);
     std::map<PoolId, PoolTrials> poolTrials_;

@@ -70,25 +70,32 @@ bool keepsTies(const Situation& now, const Plan& after) {
             }
         }
     }
-    return std::ranges::all_of(aliasesIn(now.kernel, now.outcome), [&](StoragePair alias) {
-        return after.choices[alias.first].offset && after.choices[alias.second].offset &&
-               distanceOf(alias.first) == distanceOf(alias.second);
+    return std::ranges::all_of(aliasGroups(now.kernel, now.plan, now.outcome), [&](const auto& names) {
+        return std::ranges::all_of(names, [&](StorageId id) {
+            return after.choices[id].offset.has_value() == now.plan.choices[id].offset.has_value() &&
+                   distanceOf(id) == distanceOf(names.front());
+        });
     });
 }
 
-std::vector<StorageId> viewsOf(const Situation& now, const std::vector<StoragePair>& aliases, StorageId storage) {
-    std::vector<StorageId> names{storage};
-    for (std::size_t next = 0; next < names.size(); ++next) {
-        for (const auto& [first, second] : aliases) {
-            const StorageId other = first == names[next] ? second : second == names[next] ? first : kNoStorage;
-            if (other != kNoStorage && now.plan.choices[other].offset == now.plan.choices[storage].offset &&
-                std::ranges::count(names, other) == 0) {
-                names.push_back(other);
-            }
-        }
-    }
-    names.erase(names.begin());
+std::vector<StorageId> namesOf(const Situation& now, const StorageGroups& groups, StorageId storage) {
+    const auto group =
+        std::ranges::find_if(groups, [&](const auto& names) { return std::ranges::binary_search(names, storage); });
+    std::vector<StorageId> names = group == groups.end() ? std::vector{storage} : *group;
+    std::erase_if(names,
+                  [&](StorageId id) { return now.kernel.storages[id].pool != now.kernel.storages[storage].pool; });
+    std::ranges::stable_sort(names, {},
+                             [&](StorageId id) { return std::pair(roomOf(now, id) == 0, statedOffset(now, id)); });
     return names;
+}
+
+Bytes statedOffset(const Situation& now, StorageId storage) {
+    return now.plan.choices[storage].offset.value_or(now.outcome.blockOf(storage)->offset.value_or(0));
+}
+
+Bytes roomOf(const Situation& now, StorageId storage) {
+    const Block& block = *now.outcome.blockOf(storage);
+    return block.dropped ? 0 : block.bytes.value_or(0);
 }
 
 void setPin(Plan& plan, const Situation& now, StorageId storage, Bytes offset) {
@@ -140,6 +147,11 @@ Plan settleEntries(const Situation& now, PoolId pool) {
             plan.choices[id].offsetState = EntryState::Sound;
         }
     }
+    for (const Change& pin : joinAliases(now.kernel, plan, now.outcome)) {
+        if (isWithin(now.kernel, pin.storage, pool)) {
+            setPin(plan, now, pin.storage, pin.value);
+        }
+    }
     return plan;
 }
 
@@ -164,10 +176,16 @@ std::vector<Change> changesBetween(const Kernel& kernel, const Plan& from, const
     std::vector<Change> changes;
     Plan plan = from;
     const auto make = [&](const Change& change) {
-        if (refusalOf(kernel, change).empty()) {
-            plan = applyChanges(kernel, std::move(plan), {change});
-            changes.push_back(change);
+        if (!refusalOf(kernel, change).empty()) {
+            return;
         }
+        changes.push_back(change);
+        // Each name of an alias gets a change of its own, so only followers have to be taken along here.
+        if (change.kind == Change::Kind::Versions ||
+            (change.kind == Change::Kind::Pin && !kernel.storages[change.storage].address.followers.empty())) {
+            plan = applyChanges(kernel, std::move(plan), {change});
+        }
+        plan.mapUnsound = plan.mapUnsound && change.kind != Change::Kind::Pin && change.kind != Change::Kind::Free;
     };
     // Leaders come before their followers. Where two follow each other, the second cannot be put back.
     std::vector<StorageId> order(to.choices.size());
@@ -190,6 +208,11 @@ std::vector<Change> changesBetween(const Kernel& kernel, const Plan& from, const
     if (plan.mapUnsound && !to.mapUnsound) {
         if (const std::optional<Change> change = restatedOffset(kernel, plan)) {
             make(*change);
+        }
+    }
+    for (const Tie& tie : to.ties) {
+        if (!from.hasTie(tie.kind, tie.first, tie.second)) {
+            make({Change::Kind::Tie, tie.first, tie.second, tie.kind});
         }
     }
     return changes;

@@ -5,7 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/analysis/hazards.h"
 #include "planner_core/base/text.h"
+#include "planner_core/repair/fewest_waits.h"
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/problem_kinds.h"
 #include "planner_core/repair/reasons.h"
@@ -17,6 +19,29 @@ namespace {
 
 using Status = FitResult::Status;
 
+/// The steps for one trial of a set of waits, and for all of them.
+constexpr std::int64_t kWaitTrialSteps = 5'000'000;
+constexpr std::int64_t kFewestWaitsSteps = 300'000'000;
+/// The most waits that a refusal names.
+constexpr std::size_t kListedWaits = 6;
+
+/// The first half of the time that is left.
+search::Allowance firstHalfOf(search::Allowance allowance) {
+    if (const auto now = search::Clock::now(); allowance.deadline != search::Clock::time_point::max()) {
+        allowance.deadline = now + (allowance.deadline - now) / 2;
+    }
+    return allowance;
+}
+
+/// Whether one operation takes both, so that a doubt about their overlap is not to be left as it is.
+bool areOperandsOfOneStep(const Situation& now, StorageId a, StorageId b) {
+    const auto takesBoth = [&](const Step& step) {
+        return std::ranges::count(step.accesses, a, &Access::storage) > 0 &&
+               std::ranges::count(step.accesses, b, &Access::storage) > 0;
+    };
+    return now.kernel.trace && std::ranges::any_of(now.kernel.trace->steps, takesBoth);
+}
+
 /// What the search made of a pool.
 struct Searched {
     std::optional<Plan> plan;
@@ -24,6 +49,11 @@ struct Searched {
     bool outOfTime = false;
     std::vector<std::string> reasons;
 };
+
+bool isDoubtfulSharing(const Diagnostic& problem) {
+    return problem.storages.size() == 2 &&
+           (problem.code == Code::PossibleOverlap || problem.code == Code::UnsynchronisedReuse);
+}
 
 class PoolFitter {
 public:
@@ -55,9 +85,11 @@ public:
         const bool repaired = searched.plan && !isTroubled(after, pool_);
 
         // With no pin at all the compiler lays the pool out by other rules.
-        if (Plan bare = withoutPins(original_, pool_); !repaired || isNearer(bare, *searched.plan)) {
-            if (const Outcome freed = solve(kernel(), bare);
-                !isTroubled(freed, pool_) && keepsLocks(original_, freed) && keepsTies(original_, bare)) {
+        if (Plan bare = withoutPins(original_, pool_);
+            !repaired || searched.plan->ties != plan_.ties || isNearer(bare, *searched.plan)) {
+            if (const Outcome freed = solve(kernel(), bare); !isTroubled(freed, pool_) &&
+                                                             keepsLocks(original_, freed) &&
+                                                             keepsTies(settled(), bare) && keepsTies(original_, bare)) {
                 return {searched.outOfTime ? Status::Unproven : found, std::move(bare)};
             }
         }
@@ -67,26 +99,35 @@ public:
         if (searched.plan || (!searched.outOfTime && dependsOnUnknown())) {
             PoolFit result{.plan = std::move(searched.plan).value_or(original_.plan)};
             result.status = explainLeftovers(after, pool_, result.reasons);
+            result.reasons.insert(result.reasons.end(), refusedWaits_.begin(), refusedWaits_.end());
             return result;
         }
+        searched.reasons.insert(searched.reasons.end(), refusedWaits_.begin(), refusedWaits_.end());
         return {searched.proven ? Status::Impossible : Status::Undecided, original_.plan, std::move(searched.reasons),
                 searched.proven};
     }
 
 private:
     const Kernel& kernel() const { return original_.kernel; }
+    Situation settled() const { return {kernel(), plan_, outcome_}; }
 
     bool mayOverflow(StorageId id) const { return kernel().policy->mayOverflow(kernel(), id); }
 
     /// The doubts that a plan may leave, from the fewest up. Pins that may be names for one buffer always stay
     /// together.
     std::vector<search::Leeway> leeways() const {
-        const std::vector<StoragePair> aliases = aliasesIn(kernel(), outcome_);
-        const search::Leeway strict{.overlaps = {aliases.begin(), aliases.end()}};
+        search::Leeway strict;
+        for (const std::vector<StorageId>& names : aliasGroups(kernel(), plan_, outcome_)) {
+            for (auto name = names.begin(); name != names.end(); ++name) {
+                std::for_each(names.begin(), name, [&](StorageId other) { strict.overlaps.emplace(other, *name); });
+            }
+        }
         search::Leeway lenient = strict;
         for (const Diagnostic& problem : outcome_.diagnostics) {
-            if (problem.pool == pool_ && problem.code == Code::PossibleOverlap && problem.storages.size() == 2) {
-                lenient.overlaps.insert(std::minmax(problem.storages[0], problem.storages[1]));
+            const std::vector<StorageId>& ids = problem.storages;
+            if (problem.pool == pool_ && isDoubtfulSharing(problem) &&
+                !areOperandsOfOneStep(settled(), ids[0], ids[1])) {
+                lenient.overlaps.insert(std::minmax(ids[0], ids[1]));
             }
         }
         const bool overflows =
@@ -113,8 +154,11 @@ private:
         if (problem.pool != pool_ || !isMisplacement(problem) || isInTheWay(problem)) {
             return false;
         }
-        if (problem.code == Code::PossibleOverlap) {
-            return ids.size() != 2 || !leeway.overlaps.contains(std::minmax(ids[0], ids[1]));
+        if (isDoubtfulSharing(problem)) {
+            const StoragePair pair = std::minmax(ids[0], ids[1]);
+            return problem.code == Code::PossibleOverlap
+                       ? !leeway.overlaps.contains(pair)
+                       : !leeway.waits.contains(pair) && !(leeway.overlaps.contains(pair) && races_.contains(pair));
         }
         const bool overflows =
             problem.code == Code::MayNotFit || (problem.code == Code::OverCapacity && mayOverflow(ids.front()));
@@ -122,20 +166,88 @@ private:
     }
 
     Searched searchLeastDoubtful() {
+        PairSet lacking;
+        effort_.within(allowance_, [&] { lacking = pairsThatLackWaits(settled(), pool_, effort_); });
         Searched searched;
         bool first = true;
-        for (const search::Leeway& leeway : leeways()) {
-            searched = search(leeway);
+        for (search::Leeway& leeway : leeways()) {
+            searched = search(leeway, lacking.empty() ? allowance_ : firstHalfOf(allowance_));
             if (std::exchange(first, false) && !searched.plan && !searched.outOfTime) {
-                effort_.within(allowance_,
-                               [&] { searched.plan = moveTiedPins({kernel(), plan_, outcome_}, pool_, effort_); });
+                effort_.within(allowance_, [&] { searched.plan = moveTiedPins(settled(), pool_, effort_); });
                 searched.proven = searched.proven && !searched.plan;
+            }
+            if (!searched.plan && !lacking.empty()) {
+                leeway.waits = lacking;
+                const bool needsWaits = searched.proven;
+                searched = searchWithWaits(leeway);
+                searched.proven = searched.proven && (needsWaits || !searched.plan);
             }
             if (searched.plan || searched.outOfTime) {
                 break;
             }
         }
         return searched;
+    }
+
+    /// Ties the plan's racing pairs that the leeway has waits for. Returns the races that this does not settle.
+    std::vector<Diagnostic> tieRaces(Plan& plan, const search::Leeway& leeway) const {
+        const auto isAllowed = [&](StoragePair pair) { return leeway.waits.contains(pair); };
+        std::vector<Diagnostic> left = addWaits(kernel(), plan, isAllowed).diagnostics;
+        std::erase_if(left, [&](const Diagnostic& problem) {
+            return problem.code != Code::UnsynchronisedReuse || !blocks(problem, {.overlaps = leeway.overlaps});
+        });
+        return left;
+    }
+
+    /// A plan all of whose waits can be added. Takes the pairs whose waits cannot out of the leeway.
+    Searched searchWithWritableWaits(search::Leeway& leeway) {
+        const bool isFollowed = hazardsOf(kernel())->areAll();
+        for (;;) {
+            Searched searched = search(leeway, firstHalfOf(allowance_));
+            searched.proven = searched.proven && (isFollowed || refusedWaits_.empty());
+            const std::vector<Diagnostic> left =
+                searched.plan ? tieRaces(*searched.plan, leeway) : std::vector<Diagnostic>();
+            if (left.empty()) {
+                return searched;
+            }
+            const bool isFirst = refusedWaits_.empty();
+            std::size_t dropped = 0;
+            for (const Diagnostic& race : left) {
+                dropped += leeway.waits.erase(std::minmax(race.storages[0], race.storages[1]));
+                if (isFirst && refusedWaits_.size() < kListedWaits) {
+                    refusedWaits_.push_back(explainRefusedWait(kernel(), race));
+                }
+            }
+            std::erase_if(leeway.waits, [&](StoragePair pair) {
+                return dropped == 0 || !isFollowed ||
+                       !refusalOf(kernel(), waitBetween(pair.first, pair.second)).empty();
+            });
+        }
+    }
+
+    /// Fewer pairs with waits count for more than fewer pins.
+    Searched searchWithWaits(search::Leeway leeway) {
+        Searched searched = searchWithWritableWaits(leeway);
+        if (!searched.plan || newWaits(plan_, *searched.plan).size() <= 1) {
+            return searched;
+        }
+        const PairSet candidates = leeway.waits;
+        const auto planWith = [&](const PairSet& pairs, search::Allowance allowance) {
+            leeway.waits = pairs;
+            std::optional<Plan> plan = search(leeway, allowance).plan;
+            return plan && tieRaces(*plan, leeway).empty() ? plan : std::nullopt;
+        };
+        Plan best = *searched.plan;
+        effort_.within({std::min(allowance_.steps, kFewestWaitsSteps), firstHalfOf(allowance_).deadline}, [&] {
+            const auto trial = [&](const PairSet& pairs) { return planWith(pairs, {kWaitTrialSteps}); };
+            lessenWaits(settled(), candidates, trial, best);
+        });
+        if (best != *searched.plan) {
+            const std::optional<Plan> nearest = planWith(newWaits(plan_, best), allowance_);
+            best = nearest && isNearer(*nearest, best) ? *nearest : best;
+        }
+        const bool proven = searched.proven && newWaits(plan_, best).size() == 1 && !isNearer(*searched.plan, best);
+        return {std::move(best), proven, searched.outOfTime};
     }
 
     /// Nothing in the pool is sure to be wrong, and some buffer is out of place only if an unknown turns out so.
@@ -145,7 +257,7 @@ private:
             if (problem.pool == pool_ && problem.severity == Severity::Error) {
                 return false;
             }
-            hangs = hangs || (problem.pool == pool_ && isOwnFault(problem));
+            hangs = hangs || (problem.pool == pool_ && isOwnFault(problem) && !mayOverflow(problem.storages.front()));
         }
         return hangs;
     }
@@ -161,8 +273,9 @@ private:
         }
     }
 
-    Searched search(const search::Leeway& leeway) {
-        const Situation now{kernel(), plan_, outcome_};
+    /// Its plan has no new ties yet.
+    Searched search(const search::Leeway& leeway, search::Allowance allowance) {
+        const Situation now = settled();
         search::PoolProblem model;
         // The plan as the changes make it, which followers that cannot be put back may alter.
         const auto planOf = [&](const search::Pins& pins) {
@@ -177,7 +290,7 @@ private:
         };
         std::optional<search::NearestSearch> nearest;
         Searched searched;
-        searched.outOfTime = !effort_.within(allowance_, [&] {
+        searched.outOfTime = !effort_.within(allowance, [&] {
             model = modelOf(now, original_, pool_, leeway, effort_);
             if (excessOf(model) > 0) {
                 return;
@@ -207,6 +320,10 @@ private:
     /// The original, with its entries settled.
     Plan plan_;
     Outcome outcome_;
+    /// Those that the original has.
+    PairSet races_ = racesIn(original_.outcome);
+    /// The waits that would have made the pool fit, had it been possible to add them.
+    std::vector<std::string> refusedWaits_;
 };
 
 }  // namespace

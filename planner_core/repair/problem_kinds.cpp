@@ -20,8 +20,12 @@ bool namesBlocks(const Outcome& outcome, const Diagnostic& problem) {
 
 bool isMisplacement(const Diagnostic& problem) {
     return isOwnFault(problem) || isInTheWay(problem) ||
-           (isGrave(problem) && (isOverlap(problem.code) || isOneOf(problem, {Code::NoRoom, Code::OpenVersionCount,
-                                                                              Code::MayNotFit, Code::PinInTheWay})));
+           (isGrave(problem) && (isBadSharing(problem) || isOneOf(problem, {Code::NoRoom, Code::OpenVersionCount,
+                                                                            Code::MayNotFit, Code::PinInTheWay})));
+}
+
+bool isBadSharing(const Diagnostic& problem) {
+    return isOverlap(problem.code) || problem.code == Code::UnsynchronisedReuse;
 }
 
 bool isInTheWay(const Diagnostic& problem) {

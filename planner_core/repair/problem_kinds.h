@@ -9,6 +9,8 @@ namespace tileplan {
 bool namesBlocks(const Outcome& outcome, const Diagnostic& problem);
 /// It stands in the way of an accepted plan, and depends on where buffers lie.
 bool isMisplacement(const Diagnostic& problem);
+/// Two buffers share bytes, and should not: their data or their accesses may meet.
+bool isBadSharing(const Diagnostic& problem);
 /// A misplacement by a rule that the search does not know: a buffer is on bytes that an operation takes.
 bool isInTheWay(const Diagnostic& problem);
 /// Null if the pool has none.

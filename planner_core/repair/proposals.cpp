@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <tuple>
 
+#include "planner_core/placement/policy.h"
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/problem_kinds.h"
 #include "planner_core/repair/titles.h"
+#include "planner_core/repair/waits.h"
 
 namespace tileplan {
 namespace {
@@ -18,7 +21,7 @@ constexpr std::size_t kMaxLowered = 3;
 class Proposer {
 public:
     Proposer(const Situation& now, const Diagnostic& problem)
-        : now_(now), problem_(problem), aliases_(aliasesIn(now.kernel, now.outcome)) {}
+        : now_(now), problem_(problem), aliases_(aliasGroups(now.kernel, now.plan, now.outcome)) {}
 
     std::vector<Proposal> run() {
         const Code code = problem_.code;
@@ -31,6 +34,11 @@ public:
             addPlan(withoutPins(now_, kNoPool), "Free every pin", true);
         } else if (code == Code::DynamicSize) {
             freePool();
+        } else if (inPool && code == Code::MissingWait) {
+            addWait();
+        } else if (inPool && code == Code::UnsynchronisedReuse) {
+            addWait();
+            moveAway();
         } else if (inPool && (code == Code::NoRoom || code == Code::MayNotFit)) {
             makeRoom();
         } else if (inPool && code == Code::OpenVersionCount) {
@@ -68,7 +76,14 @@ private:
         const Choice& choice = now_.plan.choices[id];
         const Change change{Change::Kind::Free, id};
         const bool hasEntry = choice.offset ? !choice.locked : choice.offsetState == EntryState::Invalid;
-        if (hasEntry && allows(change) && viewsOf(now_, aliases_, id).empty()) {
+        if (hasEntry && allows(change) &&
+            (now_.outcome.blockOf(id) == nullptr || namesOf(now_, aliases_, id).size() == 1)) {
+            proposals_.push_back({{{change}}});
+        }
+    }
+
+    void addWait() {
+        if (const Change change = waitBetween(problem_.storages.front(), problem_.storages.back()); allows(change)) {
             proposals_.push_back({{{change}}});
         }
     }
@@ -89,15 +104,32 @@ private:
         proposals_.push_back(std::move(proposal));
     }
 
-    std::vector<Change> pinsAt(const std::vector<StorageId>& storages, Bytes offset) const {
+    /// Pins the first name at `offset`, and the others as far from it as they are.
+    std::vector<Change> pinsAt(const std::vector<StorageId>& names, Bytes offset) const {
         std::vector<Change> changes;
-        for (const StorageId id : storages) {
-            addPin(now_, blockOf(id), offset, changes);
+        for (const StorageId id : names) {
+            addPin(now_, blockOf(id), offset + statedOffset(now_, id) - statedOffset(now_, names.front()), changes);
         }
         return changes;
     }
 
-    /// The starts clear of every pin that the block may not share with, the nearest first.
+    /// The blocks that lifetimes would let the storage share with, but waits or ties do not.
+    std::vector<ByteRange> partedFrom(StorageId id, const std::vector<StorageId>& moving) const {
+        std::vector<ByteRange> ranges;
+        for (const int index : now_.outcome.pools[now_.kernel.storages[id].pool].blocks) {
+            const Block& other = now_.outcome.blocks[index];
+            if (other.range() && std::ranges::count(moving, other.storage) == 0 &&
+                now_.kernel.policy->mayShare(now_.kernel, id, other.storage) &&
+                (now_.plan.hasTie(Tie::Kind::Apart, id, other.storage) ||
+                 needsWaitToShare(now_.kernel, now_.plan, id, other.storage))) {
+                ranges.push_back(*other.range());
+            }
+        }
+        return ranges;
+    }
+
+    /// The starts clear of every pin that the block may not share with: those that need no wait first, then the
+    /// nearest.
     std::vector<Bytes> startsFor(const Block& block, const std::vector<StorageId>& moving) const {
         const Pool& pool = now_.kernel.pools[now_.kernel.storages[block.storage].pool];
         const Bytes from = block.offset.value_or(0);
@@ -105,6 +137,8 @@ private:
         std::vector<Bytes> candidates{from, from + pool.alignment - 1};
         std::vector<ByteRange> neighbours(pool.reserved.size());
         std::ranges::transform(pool.reserved, neighbours.begin(), &Region::range);
+        const std::vector<ByteRange> parted = partedFrom(block.storage, moving);
+        neighbours.insert(neighbours.end(), parted.begin(), parted.end());
         if (problem_.range) {
             neighbours.push_back(*problem_.range);
         }
@@ -121,6 +155,9 @@ private:
 
         std::vector<Bytes> starts;
         for (const ByteRange zone : landingZones(now_, block.storage, moving)) {
+            if (zone.size() < size) {
+                continue;
+            }
             const auto first = std::ranges::lower_bound(candidates, zone.begin);
             starts.insert(starts.end(), first, std::upper_bound(first, candidates.end(), zone.end - size));
             starts.insert(starts.end(), {roundUp(zone.begin, pool.alignment), zone.end - size});
@@ -129,27 +166,36 @@ private:
         std::ranges::sort(starts, {}, [&](Bytes start) { return std::pair(std::abs(start - from), start); });
         starts.erase(std::ranges::unique(starts).begin(), starts.end());
         std::erase_if(starts, [&](Bytes start) { return block.pinned && start == from; });
+        std::ranges::stable_partition(starts, [&](Bytes start) {
+            return std::ranges::none_of(parted, [&](ByteRange range) { return range.overlaps({start, start + size}); });
+        });
         return starts;
     }
 
     enum class Side { Either, Below, Above };
 
     Proposal moveOf(StorageId id, Side side) const {
-        std::vector<StorageId> names = viewsOf(now_, aliases_, id);
-        std::erase_if(names, [&](StorageId view) { return std::ranges::count(problem_.storages, view) > 0; });
-        names.insert(names.begin(), id);
-        if (!std::ranges::all_of(names, [&](StorageId name) { return canMove(now_, name); }) || !blockOf(id).bytes) {
+        const std::vector<StorageId> names = namesOf(now_, aliases_, id);
+        // One block stands for all the names.
+        Block block = blockOf(names.front());
+        if (!std::ranges::all_of(names, [&](StorageId name) { return canMove(now_, name); }) || !block.bytes) {
             return {};
         }
         std::vector<StorageId> moving = names;
-        for (const Follower& follower : now_.kernel.storages[id].address.followers) {
-            moving.push_back(follower.storage);
+        for (const StorageId name : names) {
+            const Bytes shift = statedOffset(now_, name) - statedOffset(now_, names.front());
+            block.bytes = std::max(*block.bytes, shift + roomOf(now_, name));
+            for (const Follower& follower : now_.kernel.storages[name].address.followers) {
+                moving.push_back(follower.storage);
+            }
         }
         Proposal proposal;
-        for (const Bytes start : startsFor(blockOf(id), moving)) {
-            if (proposal.variants.size() < (isGrave(problem_) ? kMaxVariants : kMaxVariantsOfWarning) &&
-                (side == Side::Either || (side == Side::Below) == (start < blockOf(id).offset))) {
-                proposal.variants.push_back(pinsAt(names, start));
+        for (const Bytes start : startsFor(block, moving)) {
+            std::vector<Change> pins = pinsAt(names, start);
+            if (std::ranges::all_of(pins, [&](const Change& pin) { return allows(pin); }) &&
+                proposal.variants.size() < (isGrave(problem_) ? kMaxVariants : kMaxVariantsOfWarning) &&
+                (side == Side::Either || (side == Side::Below) == (start < block.offset))) {
+                proposal.variants.push_back(std::move(pins));
             }
         }
         return proposal;
@@ -165,11 +211,13 @@ private:
             }
         }
         std::erase_if(proposals_, [](const Proposal& proposal) { return proposal.variants.empty(); });
-        // A pin that is there moves before a new one is made, and then the one with the shorter way.
+        // A wait stays first. A pin that is there moves before a new one is made, and then the one with the shorter
+        // way.
         std::ranges::stable_sort(proposals_, {}, [&](const Proposal& proposal) {
             const Change& pin = proposal.variants.front().back();
             const Block& block = blockOf(pin.storage);
-            return std::pair(!block.pinned, std::abs(pin.value - block.offset.value_or(0)));
+            return std::tuple(pin.kind != Change::Kind::Tie, !block.pinned,
+                              std::abs(pin.value - block.offset.value_or(0)));
         });
         if (!isGrave(problem_)) {
             return;
@@ -268,7 +316,7 @@ private:
 
     const Situation& now_;
     const Diagnostic& problem_;
-    std::vector<StoragePair> aliases_;
+    StorageGroups aliases_;
     std::vector<Proposal> proposals_;
 };
 

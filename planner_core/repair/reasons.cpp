@@ -21,6 +21,7 @@ using search::Units;
 
 /// The most names, sizes or problems in one list.
 constexpr std::size_t kListed = 6;
+constexpr std::size_t kListedAtPeak = 40;
 
 bool isFixed(const Item& item) {
     return item.locked || !item.anchors.empty();
@@ -122,6 +123,23 @@ public:
         return {};
     }
 
+    /// Nothing where lifetimes have no say in what fits.
+    std::optional<std::string> describePeak() const {
+        if (model_.peak.empty() ||
+            (model_.sharing.empty() && !model_.partsMore && std::ssize(model_.peak) < model_.size())) {
+            return std::nullopt;
+        }
+        std::vector<std::string> members;
+        Units sum = 0;
+        for (const int index : model_.peak) {
+            members.push_back(fmt::format("{} ({})", nameOf(index), sizeOf(model_.items[index].size)));
+            sum += model_.items[index].size;
+        }
+        return fmt::format("Live in {} at the peak, on line {}: {}. That is {} of {}.", pool_.name,
+                           now_.kernel.trace->steps[model_.peakStep].where.line, listedSome(members, kListedAtPeak),
+                           sizeOf(sum), formatSize(pool_.capacity));
+    }
+
     std::string explainRest() const {
         std::vector<std::string> fixed;
         std::vector<std::string> unpinnable;
@@ -209,10 +227,7 @@ Bytes excessOf(const PoolProblem& model) {
 
 std::vector<std::string> explainNoPlan(const Situation& now, PoolId pool, const PoolProblem& model, bool proven) {
     const Explainer explainer(now, pool, model);
-    if (excessOf(model) > 0) {
-        return explainer.explainExcess();
-    }
-    std::vector<std::string> reasons = explainer.explainFixed();
+    std::vector<std::string> reasons = excessOf(model) > 0 ? explainer.explainExcess() : explainer.explainFixed();
     if (reasons.empty() && proven) {
         reasons = explainer.explainCuts();
     }
@@ -220,6 +235,9 @@ std::vector<std::string> explainNoPlan(const Situation& now, PoolId pool, const 
         reasons.push_back(proven ? explainer.explainRest()
                                  : fmt::format("No plan for {} was found, but too little is known to rule one out.",
                                                now.kernel.pools[pool].name));
+    }
+    if (std::optional<std::string> peak = explainer.describePeak()) {
+        reasons.push_back(std::move(*peak));
     }
     return reasons;
 }

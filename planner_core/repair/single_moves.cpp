@@ -5,23 +5,24 @@
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/problem_kinds.h"
 #include "planner_core/repair/proposals.h"
+#include "planner_core/repair/waits.h"
 
 namespace tileplan {
 namespace {
 
-/// The first proposal that leaves fewer misplacements and makes no overlap.
+/// The first proposal that leaves fewer misplacements and makes no overlap and needs no wait.
 std::optional<Plan> firstBetterMove(const Situation& now, const Diagnostic& problem, search::Effort& effort) {
     const auto count = [](const Outcome& outcome, const auto& isOfKind) {
         return std::ranges::count_if(outcome.diagnostics, isOfKind);
     };
-    const auto overlaps = [](const Diagnostic& other) { return isOverlap(other.code); };
     for (const Proposal& proposal : proposalsFor(now, problem)) {
         for (const std::vector<Change>& changes : proposal.variants) {
             effort.spend(1000 * now.plan.choices.size());
             Plan plan = applyChanges(now.kernel, now.plan, changes);
             const Outcome after = solve(now.kernel, plan);
             if (proposal.gentle && count(after, isMisplacement) < count(now.outcome, isMisplacement) &&
-                count(after, overlaps) <= count(now.outcome, overlaps) && !spoilsAPool(now, after, problem.pool) &&
+                count(after, isBadSharing) <= count(now.outcome, isBadSharing) && plan.ties == now.plan.ties &&
+                std::ranges::includes(racesIn(now.outcome), racesIn(after)) && !spoilsAPool(now, after, problem.pool) &&
                 keepsLocks(now, after) && keepsTies(now, plan)) {
                 return plan;
             }

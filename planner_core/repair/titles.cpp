@@ -4,9 +4,11 @@
 #include <array>
 #include <cctype>
 #include <set>
+#include <tuple>
 
 #include <fmt/core.h>
 
+#include "planner_core/analysis/wait_problems.h"
 #include "planner_core/base/text.h"
 
 namespace tileplan {
@@ -16,7 +18,7 @@ namespace {
 constexpr std::size_t kSpelled = 2;
 constexpr std::size_t kNamed = 3;
 
-enum class Verb { Lower, Declare, Move, Pin, Free };
+enum class Verb { Lower, Declare, Move, Pin, Free, Wait };
 
 struct Deed {
     Verb verb = Verb::Move;
@@ -46,13 +48,38 @@ Deed pinDeed(const Situation& now, const Change& change, const std::string& name
     return {Verb::Move, name, fmt::format("move {} to {}", name, formatHex(change.value))};
 }
 
+/// It names the wait if the present layout shows that one is enough.
+Deed waitDeed(const Situation& now, const Change& change, const std::string& name, bool isAlone) {
+    const auto other = static_cast<StorageId>(change.value);
+    const Hazards* hazards = isAlone ? hazardsOf(now.kernel) : nullptr;
+    std::set<std::tuple<Pipe, Pipe, int>> needed;
+    if (hazards != nullptr) {
+        for (const Hazard& hazard :
+             hazards->between(*now.outcome.blockOf(change.storage), *now.outcome.blockOf(other))) {
+            needed.emplace(hazard.earlier.pipe, hazard.later.pipe,
+                           now.kernel.trace->steps[hazard.later.step].where.line);
+        }
+    }
+    if (needed.size() == 1) {
+        const auto [from, to, line] = *needed.begin();
+        const Message wait = describeWait(from == Pipe::Unknown || to == Pipe::Unknown ? Pipe::All : from, to);
+        return {Verb::Wait, name, fmt::format("add {} before line {}", wait.text(), line)};
+    }
+    return {Verb::Wait, name,
+            other == change.storage
+                ? fmt::format("add the waits that {} needs", name)
+                : fmt::format("add the waits between {} and {}", name, now.kernel.storages[other].name)};
+}
+
 std::vector<Deed> deedsOf(const Situation& now, const std::vector<Change>& changes) {
     std::vector<Deed> deeds;
     for (auto change = changes.begin(); change != changes.end(); ++change) {
         const std::string& name = now.kernel.storages[change->storage].name;
         const Choice& choice = now.plan.choices[change->storage];
         const auto next = change + 1;
-        if (change->kind == Change::Kind::Free) {
+        if (change->kind == Change::Kind::Tie) {
+            deeds.push_back(waitDeed(now, *change, name, changes.size() == 1));
+        } else if (change->kind == Change::Kind::Free) {
             deeds.push_back({Verb::Free, name, "free " + name});
         } else if (change->kind == Change::Kind::Versions && !choice.versions && next != changes.end() &&
                    next->kind == Change::Kind::Pin && next->storage == change->storage) {
@@ -75,6 +102,9 @@ std::string sumUp(const std::vector<Deed>& deeds) {
     if (deeds.size() == 1) {
         return deeds.front().spelled;
     }
+    if (deeds.front().verb == Verb::Wait) {
+        return fmt::format("add waits for {} of buffers", counted(std::ssize(deeds), "pair"));
+    }
     std::vector<std::string> names(deeds.size());
     std::ranges::transform(deeds, names.begin(), &Deed::name);
     return fmt::format("{} {}", kVerbs.at(static_cast<std::size_t>(deeds.front().verb)),
@@ -86,7 +116,9 @@ int countFollowers(const Situation& now, const std::vector<Change>& changes) {
     std::set<StorageId> followers;
     for (const Change& change : changes) {
         for (const Follower& follower : now.kernel.storages[change.storage].address.followers) {
-            followers.insert(follower.storage);
+            if (change.kind != Change::Kind::Tie) {
+                followers.insert(follower.storage);
+            }
         }
     }
     for (const Change& change : changes) {

@@ -11,6 +11,7 @@ endfunction()
 
 find_library(Z3_LIBRARY z3 REQUIRED)
 tileplan_benchmark(fit ${Z3_LIBRARY})
+add_dependencies(fit_benchmark tileplan)
 
 if(TARGET tileplan-editor)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)

@@ -10,6 +10,7 @@
 #include "planner_core/repair/fit.h"
 #include "planner_core/repair/moves.h"
 #include "tests/benchmarks/fit/instances.h"
+#include "tests/benchmarks/fit/packing_race.h"
 #include "tests/benchmarks/fit/z3_fit.h"
 #include "tests/support/naive_placer.h"
 
@@ -125,12 +126,22 @@ int main(int argc, char** argv) {
     using namespace tileplan::benchmark;
     const std::vector<std::string> words(argv + 1, argv + argc);
     const std::string part = words.empty() ? "" : words[0];
+    if (part == "packing" && words.size() > 1) {
+        try {
+            return racePacking(words[1], words.size() > 2 ? words[2] : "", words.size() > 3 ? words[3] : "") ? 0 : 1;
+        } catch (const std::exception& error) {
+            fmt::print(stderr, "{}\n", error.what());
+            return 2;
+        }
+    }
     const auto number = [&](std::size_t index, int fallback) {
         return index < words.size() ? static_cast<int>(std::strtol(words[index].c_str(), nullptr, 10)) : fallback;
     };
     const milliseconds timeLimit(number(2, static_cast<int>(tileplan::FitOptions{}.timeLimit.count())));
     if ((!part.empty() && part != "speed" && part != "z3") || number(1, 1) < 1 || timeLimit.count() < 1) {
-        fmt::print(stderr, "usage: fit_benchmark [speed|z3 [POOLS_OF_EACH_KIND [TIME_LIMIT_MS]]]\n");
+        fmt::print(stderr,
+                   "usage: fit_benchmark [speed|z3 [POOLS_OF_EACH_KIND [TIME_LIMIT_MS]]]\n"
+                   "       fit_benchmark packing CSV_FOLDER [MINIMALLOC [FOLDER_FOR_KERNELS]]\n");
         return 2;
     }
     const bool sound = (part == "z3" || measureSpeed(number(1, 20), std::min(timeLimit, kSpeedLimit))) &&

@@ -1,6 +1,7 @@
 #include "planner_core/dialects/tilelang_ascend/planner_pin_search.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "planner_core/dialects/tilelang_ascend/planner.h"
 #include "planner_core/dialects/tilelang_ascend/reserved.h"
@@ -37,6 +38,9 @@ public:
         for (int item = 0; item < model.size(); ++item) {
             for (const StorageId id : model.items[item].storages) {
                 const Storage& storage = kernel.storages[id];
+                if (!storage.used) {
+                    continue;
+                }
                 const Bytes bytes = *bytesFor(storage, storage.ownership.stages);
                 limit_ = plannersLimit(kernel.pools[storage.pool]);
                 if (isPtoScratch(storage)) {
@@ -52,6 +56,12 @@ public:
         for (const auto& [request, item] : all) {
             requests_.push_back(request);
             items_.push_back(item);
+            const Item& own = model.items[item];
+            shifts_.push_back(own.shifts[std::ranges::find(own.storages, request.storage) - own.storages.begin()]);
+            // The scan then lists all that come to lie on each other, and not only those that are live together.
+            if (model.partsMore) {
+                requests_.back().needed = {0, std::numeric_limits<int>::max()};
+            }
         }
     }
 
@@ -64,10 +74,12 @@ public:
         for (int index = count() - 1; index >= 0; --index) {
             const std::optional<Units> pin = pins[items_[index]];
             const Item& item = model_.items[items_[index]];
-            const bool stays = pin && pin == item.home;
-            requests_[index].pin = stays ? item.origin : pin ? std::optional(*pin * model_.alignment) : std::nullopt;
-            fault =
-                (pin ? *pin * model_.alignment + requests_[index].bytes > ceiling() : !item.canFree) ? index : fault;
+            std::optional<Bytes>& offset = requests_[index].pin;
+            offset.reset();
+            if (pin) {
+                offset = (pin == item.home ? *item.origin : *pin * model_.alignment) + shifts_[index];
+            }
+            fault = (pin ? *offset + requests_[index].bytes > ceiling() : !item.canFree) ? index : fault;
         }
         std::optional<Scan> scanned = known_ ? scan(requests_, limit_) : std::nullopt;
         effort_.spend(scanned ? scanned->steps : known_ ? kMaxScanSteps : 0);
@@ -166,9 +178,10 @@ private:
 
     const PoolProblem& model_;
     search::Effort& effort_;
-    /// In the planner's order, with the item of each.
+    /// In the planner's order, with the item of each and its place within that.
     std::vector<Request> requests_;
     std::vector<int> items_;
+    std::vector<Bytes> shifts_;
     Bytes limit_ = 0;
     /// What must stay free above the highest buffer.
     Bytes above_ = 0;

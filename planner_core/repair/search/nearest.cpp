@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "planner_core/repair/search/moved_sets.h"
-#include "planner_core/repair/search/packing.h"
 #include "planner_core/repair/search/unpinned_rule.h"
 
 namespace tileplan::search {
@@ -19,7 +18,10 @@ constexpr std::int64_t kFallback = 5'000'000;
 /// For the tie-break: finding more plans of the best cost, and shortening the moves of each.
 constexpr std::int64_t kTies = 30'000;
 constexpr std::int64_t kPolish = 1'000'000;
+/// For bettering a plan of a pool that has more than kMaxProvenItems and shares bytes. A proof is out of reach there.
+constexpr std::int64_t kLargePool = 20'000'000;
 
+constexpr int kMaxProvenItems = 64;
 constexpr std::size_t kMaxTies = 8;
 /// A judge that turns down this many knows a rule that the model lacks, and would go on doing so.
 constexpr int kMaxRefusals = 200;
@@ -47,16 +49,27 @@ void NearestSearch::run() {
     // Pins that may stay on top of each other can take less room than they would if they moved.
     const auto rulesOut = [&] { possible = possible && (!model_.tolerated.empty() || canPack(allLoose)); };
     const bool tested = effort_.within(kHeadStart, rulesOut);
-    if (possible && !effort_.within(kHeadStart, [&] { searchExactly(); })) {
-        if (!tested) {
-            rulesOut();
-        }
-        if (possible) {
-            searchGreedily(allLoose);
-            searchExactly();
-        }
+    finished_ = !possible || effort_.within(kHeadStart, [&] { searchExactly(); });
+    if (!finished_ && !tested) {
+        rulesOut();
+        finished_ = !possible;
     }
-    finished_ = true;
+    if (finished_) {
+        return;
+    }
+    pinEverything(allLoose);
+    const auto improve = [&] {
+        searchGreedily(allLoose);
+        searchExactly();
+        finished_ = true;
+    };
+    if (model_.size() <= kMaxProvenItems || model_.sharing.empty()) {
+        improve();
+        return;
+    }
+    for (std::int64_t steps = kLargePool; !effort_.within(steps, improve) && best_.empty();) {
+        steps *= kGrowth;
+    }
 }
 
 std::optional<Pins> NearestSearch::result() {
@@ -84,7 +97,20 @@ NearestSearch::Candidate NearestSearch::candidateFor(Loose loose) const {
 
 bool NearestSearch::canPack(const Loose& loose) {
     std::vector<Piece> pieces = piecesOf(model_, loose, Copies::Apart);
-    return fixedPiecesFit(model_, pieces, effort_) && packPieces(model_, pieces, model_.capacity, effort_);
+    return pack(pieces, model_.capacity);
+}
+
+bool NearestSearch::pack(std::vector<Piece>& pieces, Units ceiling) {
+    if (ceiling == model_.capacity && pieces == lastPacked_.first) {
+        pieces = lastPacked_.second;
+        return true;
+    }
+    std::vector<Piece> given = pieces;
+    if (!fixedPiecesFit(model_, pieces, effort_) || !packPieces(model_, pieces, ceiling, effort_)) {
+        return false;
+    }
+    lastPacked_ = {std::move(given), pieces};
+    return true;
 }
 
 void NearestSearch::searchExactly() {
@@ -132,7 +158,6 @@ void NearestSearch::searchGreedily(Loose loose) {
             pinned.push_back(index);
         }
     }
-    pinEverything(loose);
     std::ranges::sort(pinned, {}, [&](int index) { return *model_.items[index].home + model_.items[index].size; });
     // Runs of pins are tried at once, and halved where they fail.
     for (std::size_t next = 0, run = 1; next < pinned.size();) {
@@ -199,17 +224,31 @@ void NearestSearch::advance(Candidate& candidate, std::int64_t steps) {
 }
 
 void NearestSearch::pinEverything(const Loose& loose) {
-    std::vector<Piece> pieces = piecesOf(model_, loose, Copies::Together);
-    if (!fixedPiecesFit(model_, pieces, effort_) || !packPieces(model_, pieces, model_.capacity, effort_)) {
-        return;
-    }
-    Pins pins(model_.items.size());
-    for (const Piece& piece : pieces) {
-        pins[piece.item] = model_.items[piece.item].canPin || !loose[piece.item] ? piece.start : std::nullopt;
-    }
-    if (model_.rule->accepts(model_, pins, effort_)) {
+    const auto isUnpinnable = [&](const Piece& piece) { return !piece.start && !model_.items[piece.item].canPin; };
+    const auto offers = [&](std::vector<Piece> pieces, Units ceiling) {
+        if (!pack(pieces, ceiling)) {
+            return false;
+        }
+        Pins pins(model_.items.size());
+        for (const Piece& piece : pieces) {
+            pins[piece.item] = model_.items[piece.item].canPin || !loose[piece.item] ? piece.start : std::nullopt;
+        }
+        if (!model_.rule->accepts(model_, pins, effort_)) {
+            return false;
+        }
         effort_.within(kFallback / 2, [&] { dropNeedlessPins(model_, pins, effort_); });
         offer(pins);
+        return true;
+    };
+    std::vector<Piece> pieces = piecesOf(model_, loose, Copies::Together);
+    Units unpinnable = 0;
+    for (const Piece& piece : pieces) {
+        unpinnable += isUnpinnable(piece) ? model_.items[piece.item].size : 0;
+    }
+    // The compiler may not put what has no pin where the packing has it. Then it gets the top of the pool to itself.
+    if (!offers(pieces, model_.capacity) && unpinnable > 0 && !model_.sharing.empty()) {
+        std::erase_if(pieces, isUnpinnable);
+        effort_.within(kLargePool, [&] { offers(pieces, model_.capacity - unpinnable); });
     }
 }
 

@@ -2,7 +2,10 @@
 
 #include <functional>
 #include <optional>
+#include <utility>
+#include <vector>
 
+#include "planner_core/repair/search/packing.h"
 #include "planner_core/repair/search/polish.h"
 
 namespace tileplan::search {
@@ -35,6 +38,8 @@ private:
 
     Candidate candidateFor(Loose loose) const;
     bool canPack(const Loose& loose);
+    /// As packPieces(), and the fixed pieces must fit too.
+    bool pack(std::vector<Piece>& pieces, Units ceiling);
     void searchExactly();
     void searchGreedily(Loose loose);
     void advance(Candidate& candidate, std::int64_t steps);
@@ -50,6 +55,8 @@ private:
     Progress progress_;
     /// The most that a plan can cost.
     Cost ceiling_;
+    /// The pieces before and after. One hard packing is often asked for twice in a row.
+    std::pair<std::vector<Piece>, std::vector<Piece>> lastPacked_;
     /// The best so far, all of one cost.
     std::vector<Pins> best_;
     Cost bestCost_;

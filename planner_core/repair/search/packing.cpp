@@ -4,163 +4,37 @@
 #include <utility>
 
 #include "planner_core/repair/search/bin_packing.h"
+#include "planner_core/repair/search/skyline.h"
 
 namespace tileplan::search {
 namespace {
 
-/// Packing where some pieces may share. Any packing can be pushed down until each piece, taken by rising address, lies
-/// at the lowest place that those before it leave; so only such orders are tried.
-class SharedPacking {
-public:
-    SharedPacking(const PoolProblem& model, std::vector<Piece>& pieces, Units ceiling, Effort& effort)
-        : model_(model), pieces_(pieces), ceiling_(ceiling), effort_(effort) {
-        for (int index = 0; std::cmp_less(index, pieces.size()); ++index) {
-            (pieces[index].start ? placed_ : open_).push_back(index);
+/// The pieces with no start, in their order, each with the room that the fixed ones leave it.
+std::vector<Load> loadsOf(const PoolProblem& model, const std::vector<Piece>& pieces, Units ceiling, Effort& effort) {
+    std::vector<Load> loads;
+    for (const Piece& piece : pieces) {
+        if (piece.start) {
+            continue;
         }
-        std::ranges::sort(placed_, {}, [&](int index) { return *pieces[index].start; });
-        std::ranges::stable_sort(open_, std::greater{}, [&](int index) { return sizeOf(index); });
-    }
-
-    bool largestFirst() {
-        std::size_t count = 0;
-        for (; count < open_.size(); ++count) {
-            const Units start = lowestStart(open_[count]);
-            if (start + sizeOf(open_[count]) > ceiling_) {
-                break;
+        effort.spend(pieces.size());
+        Load& load = loads.emplace_back(Load{model.items[piece.item].size});
+        std::vector<Stretch> taken;
+        int index = 0;
+        for (const Piece& other : pieces) {
+            if (&other != &piece && spacesMeet(piece.space, other.space) && !model.mayShare(piece.item, other.item)) {
+                if (other.start) {
+                    taken.push_back({*other.start, *other.start + model.items[other.item].size});
+                } else {
+                    load.rivals.push_back(index);
+                }
             }
-            put(open_[count], start);
+            index += other.start ? 0 : 1;
         }
-        if (count == open_.size()) {
-            return true;
-        }
-        while (count > 0) {
-            lift(open_[--count]);
-        }
-        return false;
+        load.holes = holesBetween(std::move(taken), ceiling);
+        std::erase_if(load.holes, [&](Stretch hole) { return hole.size() < load.size; });
     }
-
-    bool exhaustively() {
-        twinBefore_.assign(open_.size(), -1);
-        for (std::size_t rank = 1; rank < open_.size(); ++rank) {
-            for (std::size_t other = rank; other-- > 0 && twinBefore_[rank] < 0;) {
-                twinBefore_[rank] = areTwins(open_[rank], open_[other]) ? open_[other] : -1;
-            }
-        }
-        return placeAfter({0, -1});
-    }
-
-private:
-    /// A start, and a position in open_.
-    using Step = std::pair<Units, int>;
-
-    Units sizeOf(int piece) const { return model_.items[pieces_[piece].item].size; }
-    bool collide(int a, int b) const {
-        return spacesMeet(pieces_[a].space, pieces_[b].space) && !model_.mayShare(pieces_[a].item, pieces_[b].item);
-    }
-
-    bool areTwins(int a, int b) {
-        bool alike = sizeOf(a) == sizeOf(b);
-        for (int other = 0; alike && std::cmp_less(other, pieces_.size()); ++other) {
-            effort_.spend(1);
-            alike = other == a || other == b || collide(a, other) == collide(b, other);
-        }
-        return alike;
-    }
-
-    Units lowestStart(int piece) {
-        effort_.spend(placed_.size() + 1);
-        Units start = 0;
-        for (const int other : placed_) {
-            if (start + sizeOf(piece) <= *pieces_[other].start) {
-                break;
-            }
-            if (collide(piece, other)) {
-                start = std::max(start, *pieces_[other].start + sizeOf(other));
-            }
-        }
-        return start;
-    }
-
-    void put(int piece, Units start) {
-        pieces_[piece].start = start;
-        const auto startOf = [&](int index) { return *pieces_[index].start; };
-        placed_.insert(std::ranges::upper_bound(placed_, start, {}, startOf), piece);
-    }
-
-    void lift(int piece) {
-        pieces_[piece].start.reset();
-        std::erase(placed_, piece);
-    }
-
-    bool hasRoomAbove(const Lane& lane, Units floor) {
-        effort_.spend(4 * pieces_.size());
-        std::vector<Stretch> taken{{0, floor}};
-        for (const int piece : placed_) {
-            if (isIn(lane, pieces_[piece])) {
-                taken.push_back({*pieces_[piece].start, *pieces_[piece].start + sizeOf(piece)});
-            }
-        }
-        std::vector<Units> bins;
-        for (const Stretch& hole : holesBetween(std::move(taken), ceiling_)) {
-            bins.push_back(hole.size());
-        }
-        std::ranges::sort(bins);
-        std::vector<Units> sizes;
-        for (std::size_t rank = open_.size(); rank-- > 0;) {
-            if (!pieces_[open_[rank]].start && isIn(lane, pieces_[open_[rank]])) {
-                sizes.push_back(sizeOf(open_[rank]));
-            }
-        }
-        return binsMayHold(bins, sizes, effort_);
-    }
-
-    bool placeAfter(Step last) {
-        if (placed_.size() == pieces_.size()) {
-            return true;
-        }
-        std::vector<Step> steps;
-        Units lowestEnd = ceiling_;
-        for (int rank = 0; std::cmp_less(rank, open_.size()); ++rank) {
-            if (pieces_[open_[rank]].start) {
-                continue;
-            }
-            const Step step{lowestStart(open_[rank]), rank};
-            const Units end = step.first + sizeOf(open_[rank]);
-            if (end > ceiling_) {
-                return false;
-            }
-            lowestEnd = std::min(lowestEnd, end);
-            if (step > last && (twinBefore_[rank] < 0 || pieces_[twinBefore_[rank]].start)) {
-                steps.push_back(step);
-            }
-        }
-        // A piece that fits wholly below the next one should have come before it.
-        std::erase_if(steps, [&](Step step) { return step.first >= lowestEnd; });
-        std::ranges::sort(steps);
-        const auto hasRoom = [&](const Lane& lane) { return hasRoomAbove(lane, steps.front().first); };
-        if (steps.empty() || !std::ranges::all_of(model_.lanes, hasRoom)) {
-            return false;
-        }
-        for (const Step& step : steps) {
-            put(open_[step.second], step.first);
-            if (placeAfter(step)) {
-                return true;
-            }
-            lift(open_[step.second]);
-        }
-        return false;
-    }
-
-    const PoolProblem& model_;
-    std::vector<Piece>& pieces_;
-    Units ceiling_;
-    Effort& effort_;
-    /// Indices into pieces_: by rising start, and those to be placed by falling size.
-    std::vector<int> placed_;
-    std::vector<int> open_;
-    /// For each of open_, an earlier piece that it could change places with; -1 for none.
-    std::vector<int> twinBefore_;
-};
+    return loads;
+}
 
 }  // namespace
 
@@ -225,7 +99,7 @@ bool fixedPiecesFit(const PoolProblem& model, std::vector<Piece> pieces, Effort&
 }
 
 bool packPieces(const PoolProblem& model, std::vector<Piece>& pieces, Units ceiling, Effort& effort) {
-    std::optional<std::vector<Units>> starts;
+    std::optional starts = std::vector<Units>();
     for (const Lane& lane : model.lanes) {
         starts = packLane(model, lane, pieces, ceiling, effort);
         if (!starts) {
@@ -233,8 +107,10 @@ bool packPieces(const PoolProblem& model, std::vector<Piece>& pieces, Units ceil
         }
     }
     if (!model.isOneLane()) {
-        SharedPacking packing(model, pieces, ceiling, effort);
-        return packing.largestFirst() || packing.exhaustively();
+        starts = packLoads(loadsOf(model, pieces, ceiling, effort), effort);
+    }
+    if (!starts) {
+        return false;
     }
     auto next = starts->begin();
     for (Piece& piece : pieces) {

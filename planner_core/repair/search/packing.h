@@ -14,6 +14,8 @@ struct Piece {
     Space space = Space::Common;
     /// Given for a piece that is fixed.
     std::optional<Units> start;
+
+    bool operator==(const Piece&) const = default;
 };
 
 /// Whether the two copies of a loose item lie at one address, as under a pin.

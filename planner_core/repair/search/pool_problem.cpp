@@ -1,11 +1,15 @@
 #include "planner_core/repair/search/pool_problem.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
+#include "planner_core/analysis/hazards.h"
 #include "planner_core/placement/free_space.h"
 #include "planner_core/placement/overlaps.h"
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/problem_kinds.h"
+#include "planner_core/repair/waits.h"
 
 namespace tileplan::search {
 namespace {
@@ -81,9 +85,30 @@ Item itemOf(const Situation& now, const Situation& original, const std::vector<c
     return item;
 }
 
+/// Makes the item take the bytes of all its names. It stays in place if one of them cannot move with it.
+void addNames(Item& item, const Situation& now, const std::vector<StorageId>& names,
+              const std::vector<const Diagnostic*>& faults, PoolProblem& model) {
+    const StorageId first = item.storages.front();
+    for (const StorageId name : names) {
+        if (name == first) {
+            continue;
+        }
+        const Bytes shift = statedOffset(now, name) - statedOffset(now, first);
+        item.storages.push_back(name);
+        item.shifts.push_back(shift);
+        item.size = std::max(item.size, unitsFor(shift + roomOf(now, name), model.alignment));
+        item.home = faults[name] == nullptr ? item.home : std::nullopt;
+        item.locked = item.locked || !canMove(now, name);
+        item.canFree = false;
+        if (shift < 0 || shift % model.alignment != 0) {
+            item.locked = true;
+            model.complete = false;
+        }
+    }
+}
+
 void addItems(PoolProblem& model, const Situation& now, const Situation& original, PoolId pool, bool overflow) {
-    const std::vector<StoragePair> aliases = aliasesIn(now.kernel, now.outcome);
-    std::vector<char> taken(now.kernel.storages.size());
+    const StorageGroups groups = aliasGroups(now.kernel, now.plan, now.outcome);
     const std::vector<const Diagnostic*> faults = faultsOf(now);
     const std::vector<int>& indices = now.outcome.pools[pool].blocks;
     for (std::size_t at = 0; at < indices.size(); ++at) {
@@ -92,7 +117,7 @@ void addItems(PoolProblem& model, const Situation& now, const Situation& origina
         if (at + 1 < indices.size() && now.outcome.blocks[indices[at + 1]].storage == id) {
             blocks.push_back(&now.outcome.blocks[indices[++at]]);
         }
-        if (taken[id] || blocks[0]->dropped || (overflow && now.kernel.policy->mayOverflow(now.kernel, id))) {
+        if (blocks[0]->dropped || (overflow && now.kernel.policy->mayOverflow(now.kernel, id))) {
             continue;
         }
         const Choice& choice = now.plan.choices[id];
@@ -103,33 +128,48 @@ void addItems(PoolProblem& model, const Situation& now, const Situation& origina
             model.complete = model.complete && blocks[0]->bytes.has_value();
             continue;
         }
-        Item item = itemOf(now, original, blocks, faults[id]);
-        for (const StorageId view : viewsOf(now, aliases, id)) {
-            if (view < id || std::exchange(taken[view], 1)) {
-                continue;
-            }
-            item.storages.push_back(view);
-            item.size = std::max(item.size, unitsFor(*now.outcome.blockOf(view)->bytes, model.alignment));
-            item.home = faults[view] == nullptr ? item.home : std::nullopt;
-            item.locked = item.locked || !canMove(now, view);
-            item.canFree = false;
+        const std::vector<StorageId> names = namesOf(now, groups, id);
+        if (names.front() != id) {
+            continue;
         }
+        Item item = itemOf(now, original, blocks, faults[id]);
+        addNames(item, now, names, faults, model);
         if (item.home && *item.home + item.size > model.capacity) {
             item.home.reset();
-        }
-        // The names of an item have one start, so a name that starts within another holds both where they are.
-        for (const auto& [first, second] : aliases) {
-            if (now.plan.choices[first].offset != now.plan.choices[second].offset &&
-                std::ranges::count(item.storages, first) + std::ranges::count(item.storages, second) > 0) {
-                item.locked = true;
-                model.complete = false;
-            }
         }
         model.items.push_back(std::move(item));
     }
 }
 
-void addSharing(PoolProblem& model, const Kernel& kernel, Effort& effort) {
+/// Whether no data is lost if two storages share bytes and their accesses come in program order. Where lifetimes leave
+/// that open, the author's word counts.
+bool livesMayShare(const Situation& now, StorageId a, StorageId b) {
+    if (roomOf(now, a) == 0 || roomOf(now, b) == 0 || now.kernel.policy->mayShare(now.kernel, a, b)) {
+        return true;
+    }
+    if (!now.plan.hasTie(Tie::Kind::Share, a, b) || !canPin(now, a) || !canPin(now, b)) {
+        return false;
+    }
+    // Above all other pins, so that only this pair can be at fault.
+    const Bytes offset = now.outcome.pools[now.kernel.storages[a].pool].total;
+    Plan plan = now.plan;
+    setPin(plan, now, a, offset);
+    setPin(plan, now, b, offset);
+    return std::ranges::none_of(solve(now.kernel, plan).diagnostics, [&](const Diagnostic& problem) {
+        return isOverlap(problem.code) && std::ranges::is_permutation(problem.storages, std::array{a, b});
+    });
+}
+
+void addSharing(PoolProblem& model, const Situation& now, const Leeway& leeway, Effort& effort) {
+    const auto mayShare = [&](StorageId a, StorageId b) {
+        if (!livesMayShare(now, a, b)) {
+            return false;
+        }
+        const bool isParted = now.plan.hasTie(Tie::Kind::Apart, a, b) || (!leeway.waits.contains(std::minmax(a, b)) &&
+                                                                          needsWaitToShare(now.kernel, now.plan, a, b));
+        model.partsMore = model.partsMore || isParted;
+        return !isParted;
+    };
     const std::size_t count = model.items.size();
     for (std::size_t a = 0; a < count; ++a) {
         effort.spend(kStepsPerQuestion * a);
@@ -137,7 +177,7 @@ void addSharing(PoolProblem& model, const Kernel& kernel, Effort& effort) {
             bool shares = true;
             for (const StorageId first : model.items[a].storages) {
                 for (const StorageId second : model.items[b].storages) {
-                    shares = shares && kernel.policy->mayShare(kernel, first, second);
+                    shares = shares && mayShare(first, second);
                 }
             }
             if (shares) {
@@ -160,11 +200,18 @@ void addTolerated(PoolProblem& model, const Situation& now, PoolId pool, const L
     std::size_t listed = 0;
     for (const Diagnostic& problem : now.outcome.diagnostics) {
         const std::vector<StorageId>& pair = problem.storages;
-        if (problem.pool == pool && isOverlap(problem.code) && pair.size() >= 2) {
-            ++listed;
-            if (!leeway.overlaps.contains(std::minmax(pair[0], pair[1]))) {
+        if (problem.pool == pool && isBadSharing(problem) && pair.size() >= 2) {
+            const bool isRace = problem.code == Code::UnsynchronisedReuse;
+            listed += isRace && !leeway.waits.empty() ? 0 : 1;
+            if (!leeway.overlaps.contains(std::minmax(pair[0], pair[1])) &&
+                !(isRace && leeway.waits.contains(std::minmax(pair[0], pair[1])))) {
                 rejected.insert(std::minmax(itemOfStorage[pair[0]], itemOfStorage[pair[1]]));
             }
+        }
+    }
+    for (const Tie& tie : now.plan.ties) {
+        if (tie.kind == Tie::Kind::Apart) {
+            rejected.insert(std::minmax(itemOfStorage[tie.first], itemOfStorage[tie.second]));
         }
     }
     // Where not every pair is listed, none can be told to be without a problem.
@@ -197,21 +244,42 @@ Lane growLane(const PoolProblem& model, Space space, std::vector<int> members, c
     return lane;
 }
 
-/// The items that are live at the step at which most bytes are.
-std::vector<int> liveAtPeak(const PoolProblem& model, const Situation& now, PoolId pool, std::vector<int> items) {
-    const Lifetimes* lifetimes = model.sharing.empty() ? nullptr : lifetimesOf(now.kernel);
-    const int step = lifetimes != nullptr ? lifetimes->peak(now.outcome, pool).step : -1;
-    std::erase_if(items, [&](int index) {
-        return step < 0 || std::ranges::none_of(
-                               lifetimes->of(model.items[index].storages.front()).ranges,
-                               [&](StepRange range) { return range.meets({step, step + 1}); });
-    });
-    return items;
+void addPeak(PoolProblem& model, const Kernel& kernel, Effort& effort) {
+    const Lifetimes* lifetimes = lifetimesOf(kernel);
+    if (lifetimes == nullptr || kernel.trace->steps.empty()) {
+        return;
+    }
+    // The names of an item may be live together, so its ranges are joined.
+    std::vector<std::vector<Stretch>> lives;
+    std::vector<Units> live(kernel.trace->steps.size() + 1);
+    for (const Item& item : model.items) {
+        std::vector<Stretch>& life = lives.emplace_back();
+        for (const StorageId id : item.storages) {
+            for (const StepRange range : lifetimes->of(id).ranges) {
+                life.push_back({range.first, range.end});
+            }
+        }
+        effort.spend(life.size());
+        live.front() += item.size;
+        for (const Stretch dead : holesBetween(life, std::ssize(live) - 1)) {
+            live[dead.begin] -= item.size;
+            live[dead.end] += item.size;
+        }
+    }
+    std::partial_sum(live.begin(), live.end(), live.begin());
+    const auto step = std::max_element(live.begin(), live.end() - 1) - live.begin();
+    model.peakStep = static_cast<int>(step);
+    for (int index = 0; index < model.size(); ++index) {
+        if (std::ranges::any_of(lives[index], [&](Stretch range) { return range.overlaps({step, step + 1}); })) {
+            model.peak.push_back(index);
+        }
+    }
+    std::ranges::stable_sort(model.peak, std::greater{}, [&](int index) { return model.items[index].size; });
 }
 
 /// Grows a lane from each item that no lane of `space` holds yet, taking the largest items first. If the items that
 /// are live at one step are too large together, they get a lane too, since that proves at once that nothing fits.
-void addLanes(PoolProblem& model, const Situation& now, PoolId pool, Space space, Effort& effort) {
+void addLanes(PoolProblem& model, Space space, Effort& effort) {
     std::vector<int> present;
     for (int index = 0; index < model.size(); ++index) {
         if (spacesMeet(model.items[index].space, space)) {
@@ -219,7 +287,7 @@ void addLanes(PoolProblem& model, const Situation& now, PoolId pool, Space space
         }
     }
     std::ranges::stable_sort(present, std::greater{}, [&](int index) { return model.items[index].size; });
-    Lane peak = growLane(model, space, liveAtPeak(model, now, pool, present), {}, effort);
+    Lane peak = growLane(model, space, {}, model.sharing.empty() ? std::vector<int>() : model.peak, effort);
     std::vector<char> covered(model.items.size());
     for (const int seed : present) {
         if (!covered[seed]) {
@@ -249,6 +317,27 @@ Units PoolProblem::volume(const Lane& lane) const {
     return total;
 }
 
+std::set<StoragePair> pairsThatLackWaits(const Situation& now, PoolId pool, Effort& effort) {
+    const std::vector<int>& indices = now.outcome.pools[pool].blocks;
+    if (hazardsOf(now.kernel) == nullptr || std::ssize(indices) > kMaxSharingItems) {
+        return {};
+    }
+    std::set<StoragePair> pairs = racesIn(now.outcome);
+    std::erase_if(pairs, [&](StoragePair pair) { return now.kernel.storages[pair.first].pool != pool; });
+    for (auto one = indices.begin(); one != indices.end(); ++one) {
+        const StorageId b = now.outcome.blocks[*one].storage;
+        for (auto other = indices.begin(); other != one && roomOf(now, b) > 0; ++other) {
+            const StorageId a = now.outcome.blocks[*other].storage;
+            effort.spend(kStepsPerQuestion);
+            if (roomOf(now, a) > 0 && now.kernel.policy->mayShare(now.kernel, a, b) &&
+                !now.plan.hasTie(Tie::Kind::Apart, a, b) && needsWaitToShare(now.kernel, now.plan, a, b)) {
+                pairs.emplace(a, b);
+            }
+        }
+    }
+    return pairs;
+}
+
 PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, const Leeway& leeway,
                     Effort& effort) {
     const Pool& memory = now.kernel.pools[pool];
@@ -260,16 +349,17 @@ PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool
                       .complete = capacity % memory.alignment == 0};
     addItems(model, now, original, pool, leeway.overflow);
     if (model.size() <= kMaxSharingItems) {
-        addSharing(model, now.kernel, effort);
+        addSharing(model, now, leeway, effort);
         addTolerated(model, now, pool, leeway, effort);
     } else {
         model.complete = false;
     }
     if (now.outcome.pools[pool].split) {
-        addLanes(model, now, pool, Space::V0, effort);
-        addLanes(model, now, pool, Space::V1, effort);
+        addLanes(model, Space::V0, effort);
+        addLanes(model, Space::V1, effort);
     } else {
-        addLanes(model, now, pool, Space::Common, effort);
+        addPeak(model, now.kernel, effort);
+        addLanes(model, Space::Common, effort);
     }
     return model;
 }
@@ -277,11 +367,12 @@ PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool
 Plan planFor(const Situation& now, const PoolProblem& model, const Pins& pins) {
     Plan plan = now.plan;
     for (int index = 0; index < model.size(); ++index) {
-        for (const StorageId storage : model.items[index].storages) {
+        const Item& item = model.items[index];
+        for (std::size_t name = 0; name < item.storages.size(); ++name) {
             if (!pins[index]) {
-                plan.choices[storage].offset.reset();
-            } else if (pins[index] != model.items[index].home) {
-                setPin(plan, now, storage, *pins[index] * model.alignment);
+                plan.choices[item.storages[name]].offset.reset();
+            } else if (pins[index] != item.home) {
+                setPin(plan, now, item.storages[name], *pins[index] * model.alignment + item.shifts[name]);
             }
         }
     }

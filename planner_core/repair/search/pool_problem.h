@@ -19,8 +19,10 @@ using Stretch = ByteRange;
 
 /// One buffer that takes room.
 struct Item {
-    /// One, or the names of one buffer, which move together: see viewsOf().
+    /// One, or the names of one buffer, which move together: see aliasGroups(). The first starts lowest.
     std::vector<StorageId> storages;
+    /// For each of them, the bytes from the start of the first to its own.
+    std::vector<Bytes> shifts{0};
     /// With the count that it is drawn with.
     Units size = 0;
     /// The other sizes that the scheduler may give it while it has no pin.
@@ -68,8 +70,13 @@ struct PoolProblem {
     std::vector<Item> items;
     /// Every item is in at least one.
     std::vector<Lane> lanes;
-    /// Policy::mayShare, by item and item; empty if nothing may share.
+    /// By item and item, whether lifetimes, waits and ties let them share; empty if nothing may share.
     std::vector<bool> sharing;
+    /// Waits or ties keep some items apart that lifetimes would not.
+    bool partsMore = false;
+    /// The items that are live at the step at which most bytes are, the largest first; empty if that is not known.
+    std::vector<int> peak;
+    int peakStep = 0;
     /// Pins, the lower index first, that overlap and may both stay.
     std::set<std::pair<int, int>> tolerated;
     /// False if something was left out, so that a search that finds nothing proves nothing.
@@ -84,13 +91,18 @@ struct PoolProblem {
     Units volume(const Lane& lane) const;
 };
 
-/// The doubts that a plan may leave.
+/// The doubts that a plan may leave, and the waits that it may add.
 struct Leeway {
     /// It needs no room for the storages that Policy::mayOverflow().
     bool overflow = false;
-    /// The pins with a `possible-overlap` that may both stay.
+    /// The pins with a `possible-overlap` or an `unsynchronised-reuse` that may both stay.
     std::set<StoragePair> overlaps;
+    /// The pairs that may share bytes though they need a wait for it.
+    std::set<StoragePair> waits;
 };
+
+/// The pairs of the pool that nothing but the lack of a wait keeps from sharing bytes.
+std::set<StoragePair> pairsThatLackWaits(const Situation& now, PoolId pool, Effort& effort);
 
 /// `now` is `original` after settleEntries().
 PoolProblem modelOf(const Situation& now, const Situation& original, PoolId pool, const Leeway& leeway, Effort& effort);
