@@ -48,6 +48,8 @@ struct Searched {
     bool proven = false;
     bool outOfTime = false;
     std::vector<std::string> reasons;
+    /// The lack of waits kept some buffers apart.
+    bool mayNeedWaits = false;
 };
 
 bool isDoubtfulSharing(const Diagnostic& problem) {
@@ -158,7 +160,7 @@ private:
             const StoragePair pair = std::minmax(ids[0], ids[1]);
             return problem.code == Code::PossibleOverlap
                        ? !leeway.overlaps.contains(pair)
-                       : !leeway.waits.contains(pair) && !(leeway.overlaps.contains(pair) && races_.contains(pair));
+                       : !leeway.allowsWait(pair) && !(leeway.overlaps.contains(pair) && races_.contains(pair));
         }
         const bool overflows =
             problem.code == Code::MayNotFit || (problem.code == Code::OverCapacity && mayOverflow(ids.front()));
@@ -166,18 +168,15 @@ private:
     }
 
     Searched searchLeastDoubtful() {
-        PairSet lacking;
-        effort_.within(allowance_, [&] { lacking = pairsThatLackWaits(settled(), pool_, effort_); });
         Searched searched;
         bool first = true;
-        for (search::Leeway& leeway : leeways()) {
-            searched = search(leeway, lacking.empty() ? allowance_ : firstHalfOf(allowance_));
+        for (const search::Leeway& leeway : leeways()) {
+            searched = searchWithoutWaits(leeway);
             if (std::exchange(first, false) && !searched.plan && !searched.outOfTime) {
                 effort_.within(allowance_, [&] { searched.plan = moveTiedPins(settled(), pool_, effort_); });
                 searched.proven = searched.proven && !searched.plan;
             }
-            if (!searched.plan && !lacking.empty()) {
-                leeway.waits = lacking;
+            if (!searched.plan && searched.mayNeedWaits) {
                 const bool needsWaits = searched.proven;
                 searched = searchWithWaits(leeway);
                 searched.proven = searched.proven && (needsWaits || !searched.plan);
@@ -186,6 +185,26 @@ private:
                 break;
             }
         }
+        return searched;
+    }
+
+    Searched searchWithoutWaits(const search::Leeway& leeway) {
+        if (hazardsOf(kernel()) == nullptr) {
+            return search(leeway, allowance_);
+        }
+        // Asking which pairs the waits order is slow. Often nothing fits whatever they order, or the nearest plan has
+        // no race.
+        Searched searched = search({leeway.overflow, leeway.overlaps, {}, true},
+                                   {std::min(allowance_.steps, kWaitTrialSteps), allowance_.deadline});
+        if (!searched.outOfTime && (searched.plan ? tieRaces(*searched.plan, leeway).empty() : searched.proven)) {
+            return searched;
+        }
+        if (!lacking_) {
+            effort_.within(allowance_, [&] { lacking_ = pairsThatLackWaits(settled(), pool_, effort_); });
+        }
+        const bool mayNeedWaits = lacking_ && !lacking_->empty();
+        searched = search(leeway, mayNeedWaits ? firstHalfOf(allowance_) : allowance_);
+        searched.mayNeedWaits = mayNeedWaits;
         return searched;
     }
 
@@ -227,6 +246,7 @@ private:
 
     /// Fewer pairs with waits count for more than fewer pins.
     Searched searchWithWaits(search::Leeway leeway) {
+        leeway.waits = *lacking_;
         Searched searched = searchWithWritableWaits(leeway);
         if (!searched.plan || newWaits(plan_, *searched.plan).size() <= 1) {
             return searched;
@@ -322,6 +342,8 @@ private:
     Outcome outcome_;
     /// Those that the original has.
     PairSet races_ = racesIn(original_.outcome);
+    /// pairsThatLackWaits(), once it is needed.
+    std::optional<PairSet> lacking_;
     /// The waits that would have made the pool fit, had it been possible to add them.
     std::vector<std::string> refusedWaits_;
 };

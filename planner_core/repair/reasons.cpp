@@ -226,6 +226,14 @@ Bytes excessOf(const PoolProblem& model) {
 }
 
 std::vector<std::string> explainNoPlan(const Situation& now, PoolId pool, const PoolProblem& model, bool proven) {
+    // Once it is proven that pins which may stay on each other do not help, the plain sum says more.
+    if (proven && !model.tolerated.empty()) {
+        PoolProblem plain = model;
+        plain.tolerated.clear();
+        if (excessOf(plain) > 0) {
+            return explainNoPlan(now, pool, plain, proven);
+        }
+    }
     const Explainer explainer(now, pool, model);
     std::vector<std::string> reasons = excessOf(model) > 0 ? explainer.explainExcess() : explainer.explainFixed();
     if (reasons.empty() && proven) {

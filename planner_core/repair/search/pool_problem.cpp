@@ -165,8 +165,8 @@ void addSharing(PoolProblem& model, const Situation& now, const Leeway& leeway, 
         if (!livesMayShare(now, a, b)) {
             return false;
         }
-        const bool isParted = now.plan.hasTie(Tie::Kind::Apart, a, b) || (!leeway.waits.contains(std::minmax(a, b)) &&
-                                                                          needsWaitToShare(now.kernel, now.plan, a, b));
+        const bool isParted = now.plan.hasTie(Tie::Kind::Apart, a, b) ||
+                              (!leeway.allowsWait(std::minmax(a, b)) && needsWaitToShare(now.kernel, now.plan, a, b));
         model.partsMore = model.partsMore || isParted;
         return !isParted;
     };
@@ -202,9 +202,9 @@ void addTolerated(PoolProblem& model, const Situation& now, PoolId pool, const L
         const std::vector<StorageId>& pair = problem.storages;
         if (problem.pool == pool && isBadSharing(problem) && pair.size() >= 2) {
             const bool isRace = problem.code == Code::UnsynchronisedReuse;
-            listed += isRace && !leeway.waits.empty() ? 0 : 1;
+            listed += isRace && (leeway.ignoresWaits || !leeway.waits.empty()) ? 0 : 1;
             if (!leeway.overlaps.contains(std::minmax(pair[0], pair[1])) &&
-                !(isRace && leeway.waits.contains(std::minmax(pair[0], pair[1])))) {
+                !(isRace && leeway.allowsWait(std::minmax(pair[0], pair[1])))) {
                 rejected.insert(std::minmax(itemOfStorage[pair[0]], itemOfStorage[pair[1]]));
             }
         }

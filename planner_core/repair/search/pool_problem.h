@@ -99,6 +99,10 @@ struct Leeway {
     std::set<StoragePair> overlaps;
     /// The pairs that may share bytes though they need a wait for it.
     std::set<StoragePair> waits;
+    /// All may, so that no pair has to be asked about.
+    bool ignoresWaits = false;
+
+    bool allowsWait(StoragePair pair) const { return ignoresWaits || waits.contains(pair); }
 };
 
 /// The pairs of the pool that nothing but the lack of a wait keeps from sharing bytes.

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/kernel/trace.h"
 #include "planner_core/repair/fit.h"
 #include "planner_core/repair/waits.h"
 #include "tests/support/command.h"
@@ -114,8 +115,7 @@ private slots:
     void fixesARaceByAWaitOrAMove() {
         const Repaired it(passThrough("a", 64) + passThrough("b", 64) + "T.annotate_address({a: 0, b: 0})");
         const std::vector<Fix> fixes = it.fixesOf(Code::UnsynchronisedReuse);
-        QCOMPARE(titlesOf(fixes),
-                 "Add a flag from MTE3 to MTE2 before line 17 | Move a to 0x10000 | Move b to 0x10000 | Free b");
+        QCOMPARE(titlesOf(fixes), "Add the waits between a and b | Move a to 0x10000 | Move b to 0x10000 | Free b");
         for (const Fix& fix : fixes) {
             QCOMPARE(it.outcomeOf(fix.changes).verdict, Verdict::Accepted);
         }
@@ -156,6 +156,36 @@ private slots:
         const FitResult result = fit(*it.kernel, it.plan);
         QCOMPARE(result.status, FitResult::Status::Impossible);
         QVERIFY(contains(result.reasons.back(), "a (96 KiB), b (96 KiB) and c (48 KiB). That is 240 KiB of 192 KiB."));
+    }
+
+    void refusesAWaitInAnotherFile() {
+        const Repaired it(passThrough("a", 128) + passThrough("b", 128));
+        auto trace = std::make_shared<Trace>(*it.kernel->trace);
+        trace->steps.at(2).where.file = "loads.py";
+        auto kernel = std::make_shared<Kernel>(*it.kernel);
+        kernel->trace = trace;
+        const FitResult result = fit(*kernel, it.plan);
+        QCOMPARE(result.status, FitResult::Status::Impossible);
+        QVERIFY(result.changes.empty());
+        QVERIFY2(contains(result.reasons.back(), "a and b on the same bytes") &&
+                     contains(result.reasons.back(), "a flag from MTE3 to MTE2") &&
+                     contains(result.reasons.back(), "line 17 is in loads.py"),
+                 result.reasons.back().c_str());
+    }
+
+    void fitsWhatOnlyThePlannersReuseMakesRoomFor() {
+        const std::string body =
+            "t0 = ub(32, 256)\nt1 = ub(32, 256)\nt2 = ub(32, 256)\nt4 = ub(32, 256)\nt7 = ub(32, 256)\n"
+            "p5 = ub(32, 256)\np6 = ub(32, 256)\nr3 = ub(32, 1)\nT.annotate_address({t0: 190000})\n"
+            "T.copy(G[0, 0], t0)\nT.tile.add(t1, t0, t0)\nT.reduce_sum(t1, r3, dim=-1)\nT.tile.broadcast(t2, r3)\n"
+            "T.tile.sin(t4, t2)\nfor k in T.Pipelined(4, num_stages=3):\n    T.copy(G[k * 32, 0], p5)\n"
+            "    T.tile.exp(p6, p5)\n    T.copy(p6, G[k * 32, 0])\nT.tile.exp(t7, t1)\nT.copy(t7, G[0, 0])";
+        std::string source = npuSource(body, {.planning = true});
+        source.insert(source.find("tilelang.PassConfigKey"), "tilelang.PassConfigKey.TL_ASCEND_AUTO_SYNC: True, ");
+        const auto kernel = readNpuSource(source);
+        const FitResult result = fit(*kernel, kernel->sourcePlan);
+        QVERIFY(FitResult::hasPlan(result.status));
+        QCOMPARE(solve(*kernel, applyChanges(*kernel, kernel->sourcePlan, result.changes)).verdict, Verdict::Accepted);
     }
 
     void proposesNoNewRace() {

@@ -1,9 +1,10 @@
+#include "planner_core/repair/search/skyline.h"
+
 #include <QTest>
 #include <algorithm>
 #include <random>
 
 #include "planner_core/repair/fit.h"
-#include "planner_core/repair/search/skyline.h"
 #include "tests/support/npu_source.h"
 #include "tests/support/suite.h"
 #include "tests/support/timed_buffers.h"
@@ -92,7 +93,7 @@ std::vector<TimedBuffer> tightBuffers(std::uint32_t seed, int count, Bytes room)
 
 }  // namespace
 
-class PackingTest : public QObject {
+class SkylineTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -139,5 +140,5 @@ private slots:
 
 }  // namespace tileplan::test
 
-TILEPLAN_SUITE(tileplan::test::PackingTest)
-#include "packing_test.moc"
+TILEPLAN_SUITE(tileplan::test::SkylineTest)
+#include "skyline_test.moc"
