@@ -39,8 +39,13 @@ constexpr CodeEntry kCodes[] = {
      "Work row by row, or copy the window into a buffer of its own."},
     {Code::InvalidComment, "invalid-comment", Severity::Warning, "a tileplan comment cannot be used",
      "A `tileplan:` comment names something that is no buffer, or is not spelled as `alias(a, b)`, `share(a, b)` or "
-     "`apart(a, b)`.",
+     "`apart(a, b)`. Or it has no effect in the file's dialect.",
      "Correct the comment."},
+    {Code::PartedAlias, "parted-alias", Severity::Error, "{} does not lie with its alias",
+     "An `alias` comment or `--alias` says that some buffers are one piece of data. But they share no bytes, or one "
+     "has no pin, so a write under one name is not seen under the other.",
+     "Pin them on the same bytes, or remove the alias.",
+     "Exceptions: it leaves the verdict undecided if an offset or a size is not known."},
     {Code::Misaligned, "misaligned", Severity::Error, "{} does not start at the pool's alignment",
      "The offset is not a multiple of the pool's alignment. For example, a buffer in UB must start at a multiple of "
      "32.",

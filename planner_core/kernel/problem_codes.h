@@ -29,6 +29,7 @@ enum class Code {
     MisalignedSlice,
     NonContiguousSlice,
     InvalidComment,
+    PartedAlias,
     Misaligned,
     OverCapacity,
     NoRoom,

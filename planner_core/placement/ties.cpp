@@ -69,7 +69,7 @@ Diagnostic partedProblem(const Kernel& kernel, const Plan& plan, const Outcome& 
     std::vector<std::string> names(alias.strays.size());
     std::ranges::transform(alias.strays, names.begin(), describe);
     Diagnostic problem = problemOf(
-        kernel, alias.strays.front(), Code::Overlap,
+        kernel, alias.strays.front(), Code::PartedAlias,
         Message("no pin puts {} on the bytes of the alias {}", listedSome(names, kNamed), describe(alias.host)),
         "They are declared as one piece of data, so what is written under one name must be there under the other.");
     problem.where = pinPosition(kernel.storages[alias.strays.front()]);

@@ -32,6 +32,8 @@ public:
             addPlan(plan, code == Code::EmptyMap ? "Remove the empty map" : std::string(kKeepMapTitle), true);
         } else if (code == Code::NeedsAutoSchedule) {
             addPlan(withoutPins(now_, kNoPool), "Free every pin", true);
+        } else if (code == Code::PartedAlias) {
+            proposals_.push_back({{joinAliases(now_.kernel, now_.plan, now_.outcome)}});
         } else if (code == Code::DynamicSize) {
             freePool();
         } else if (inPool && code == Code::MissingWait) {

@@ -18,6 +18,9 @@ Edits reversalOf(const Edits& entries, const Edits& written) {
     for (const auto& [name, edit] : written) {
         if (const auto own = entries.find(name); own != entries.end()) {
             reversal[name] = {edit.setsOffset, own->second.offset, edit.setsVersions, own->second.versions};
+            for (const auto& [tie, isSet] : edit.ties) {
+                reversal[name].ties[tie] = own->second.ties.contains(tie);
+            }
         }
     }
     return reversal;
@@ -33,6 +36,11 @@ void addBeneath(Edits& edits, const Edits& beneath) {
             edits[name].setsVersions = true;
             edits[name].versions = lower.versions;
         }
+        for (const auto& tie : lower.ties) {
+            if (tie.first.first != Tie::Kind::Wait) {
+                edits[name].ties.insert(tie);
+            }
+        }
     }
 }
 
@@ -43,6 +51,10 @@ Edits entriesOf(const Kernel& kernel) {
     for (std::size_t id = 0; id < kernel.storages.size(); ++id) {
         const Choice& own = kernel.sourcePlan.choices[id];
         entries[kernel.storages[id].name] = {true, own.offset, true, own.versions};
+    }
+    for (const auto& [kind, first, second] : kernel.sourcePlan.ties) {
+        const auto [name, other] = std::minmax(kernel.storages[first].name, kernel.storages[second].name);
+        entries[name].ties[{kind, other}] = true;
     }
     return entries;
 }
@@ -64,6 +76,14 @@ Edits withSameChange(Edits edits, Edits before, Edits after) {
         }
         edit.locked = was.locked == now.locked ? edit.locked : now.locked;
         edit.unlimits = was.unlimits == now.unlimits ? edit.unlimits : now.unlimits;
+        std::erase_if(edit.ties, [&, &ties = now.ties](const auto& tie) {
+            return was.ties.contains(tie.first) && !ties.contains(tie.first);
+        });
+        for (const auto& [tie, isSet] : now.ties) {
+            if (!was.ties.contains(tie) || was.ties.at(tie) != isSet) {
+                edit.ties[tie] = isSet;
+            }
+        }
         if (edit == Edit{}) {
             edits.erase(name);
         }

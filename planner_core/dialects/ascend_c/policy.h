@@ -1,5 +1,6 @@
 #pragma once
 
+#include "planner_core/analysis/aliases.h"
 #include "planner_core/placement/policy.h"
 
 namespace tileplan::ascend_c {
@@ -18,6 +19,10 @@ public:
     bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const override;
     /// Only shared_bytes.cpp asks it. The trace does not yet tell a queue's slots apart, or follow raw pointers.
     bool judgesTrace() const override { return false; }
+    std::vector<StoragePair> shownAliases(const Kernel& kernel, const Plan& plan,
+                                          const std::vector<StorageId>& moved) const override {
+        return aliasesAround(kernel, plan, moved);
+    }
     std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const override;
 };
 

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "planner_core/analysis/aliases.h"
 #include "planner_core/placement/policy.h"
 
 namespace tileplan::tilelang_ascend {
@@ -29,6 +30,10 @@ public:
     const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const override;
     bool mayOverflow(const Kernel& kernel, StorageId storage) const override;
     bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const override;
+    std::vector<StoragePair> shownAliases(const Kernel& kernel, const Plan& plan,
+                                          const std::vector<StorageId>& moved) const override {
+        return aliasesAround(kernel, plan, moved);
+    }
     std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const override;
 };
 
