@@ -140,9 +140,9 @@ private:
     /// Sees to the problems that belong to no pool.
     void settleRest() {
         Plan settled = settleEntries(now(), kNoPool);
-        const PairSet races = racesIn(outcome_);
-        const Outcome after = addWaits(kernel_, settled, [&](StoragePair pair) { return !races.contains(pair); });
-        if (keepsLocks(now(), after) && std::ranges::includes(races, racesIn(after))) {
+        const Outcome after =
+            addWaits(kernel_, settled, [&](const Outcome& tried) { return newRaces(outcome_, tried); });
+        if (keepsLocks(now(), after) && newRaces(outcome_, after).empty()) {
             adopt(std::move(settled));
         }
         for (PoolId pool = kNoPool; pool < std::ssize(kernel_.pools); ++pool) {

@@ -109,11 +109,13 @@ private:
     Trial attempt(Fix fix) {
         const Plan changed = applyChanges(now_.kernel, now_.plan, fix.changes);
         Plan plan = changed;
-        const Outcome outcome = addWaits(now_.kernel, plan, [&](StoragePair pair) { return !races_.contains(pair); });
+        const Outcome outcome = addWaits(now_.kernel, plan, [&](const Outcome& after) {
+            budget_ -= std::ssize(now_.kernel.storages);
+            return newRaces(now_.outcome, after);
+        });
         for (const auto& [a, b] : newWaits(changed, plan)) {
             fix.changes.push_back(waitBetween(a, b));
         }
-        budget_ -= std::ssize(now_.kernel.storages);
         for (const Diagnostic& problem : outcome.diagnostics) {
             budget_ -= 10 * std::max<std::int64_t>(std::ssize(problem.storages), 1);
         }
@@ -123,10 +125,10 @@ private:
             fix.title += ", and add the waits that this needs";
         }
         const bool onlyWaits = plan.choices == now_.plan.choices;
-        Trial trial{.fix = std::move(fix),
-                    .harm = onlyWaits || plan.ties == now_.plan.ties ? Harm::None : Harm::Waits,
-                    .isAllowed = keepsLocks(now_, outcome) && keepsTies(now_, plan) &&
-                                 std::ranges::includes(races_, racesIn(outcome))};
+        Trial trial{
+            .fix = std::move(fix),
+            .harm = onlyWaits || plan.ties == now_.plan.ties ? Harm::None : Harm::Waits,
+            .isAllowed = keepsLocks(now_, outcome) && keepsTies(now_, plan) && newRaces(now_.outcome, outcome).empty()};
         tally(outcome, trial);
         for (const Diagnostic& problem : outcome.diagnostics) {
             if (problem.severity != Severity::Hint && !before_.problems.contains(identityOf(problem))) {
@@ -255,7 +257,6 @@ private:
     std::stop_token stop_;
     search::Effort effort_;
     Trial before_;
-    PairSet races_ = racesIn(now_.outcome);
     std::int64_t budget_ =
         std::min(kTrialBudget + kTrialsPerStorage * std::ssize(now_.kernel.storages), kMaxTrialBudget);
     std::map<PoolId, PoolTrials> poolTrials_;

@@ -209,9 +209,14 @@ private:
     }
 
     /// Ties the plan's racing pairs that the leeway has waits for. Returns the races that this does not settle.
-    std::vector<Diagnostic> tieRaces(Plan& plan, const search::Leeway& leeway) const {
-        const auto isAllowed = [&](StoragePair pair) { return leeway.waits.contains(pair); };
-        std::vector<Diagnostic> left = addWaits(kernel(), plan, isAllowed).diagnostics;
+    std::vector<Diagnostic> tieRaces(Plan& plan, const search::Leeway& leeway) {
+        const auto allowed = [&](const Outcome& outcome) {
+            effort_.spend(1000 * plan.choices.size());
+            PairSet races = racesIn(outcome);
+            std::erase_if(races, [&](StoragePair pair) { return !leeway.waits.contains(pair); });
+            return races;
+        };
+        std::vector<Diagnostic> left = addWaits(kernel(), plan, allowed).diagnostics;
         std::erase_if(left, [&](const Diagnostic& problem) {
             return problem.code != Code::UnsynchronisedReuse || !blocks(problem, {.overlaps = leeway.overlaps});
         });

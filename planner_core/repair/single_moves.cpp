@@ -22,7 +22,7 @@ std::optional<Plan> firstBetterMove(const Situation& now, const Diagnostic& prob
             const Outcome after = solve(now.kernel, plan);
             if (proposal.gentle && count(after, isMisplacement) < count(now.outcome, isMisplacement) &&
                 count(after, isBadSharing) <= count(now.outcome, isBadSharing) && plan.ties == now.plan.ties &&
-                std::ranges::includes(racesIn(now.outcome), racesIn(after)) && !spoilsAPool(now, after, problem.pool) &&
+                newRaces(now.outcome, after).empty() && !spoilsAPool(now, after, problem.pool) &&
                 keepsLocks(now, after) && keepsTies(now, plan)) {
                 return plan;
             }

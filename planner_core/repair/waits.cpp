@@ -68,13 +68,28 @@ PairSet racesIn(const Outcome& outcome) {
     return races;
 }
 
-Outcome addWaits(const Kernel& kernel, Plan& plan, const std::function<bool(StoragePair)>& isWanted) {
+PairSet newRaces(const Outcome& before, const Outcome& after) {
+    const PairSet old = racesIn(before);
+    const auto stays = [&](StorageId id) {
+        const Block& was = *before.blockOf(id);
+        const Block& is = *after.blockOf(id);
+        return was.range() == is.range() && was.exact == is.exact && was.pinned == is.pinned;
+    };
+    PairSet races = racesIn(after);
+    std::erase_if(races, [&](StoragePair pair) {
+        return old.contains(pair) ||
+               (shareBytes(before, pair.first, pair.second) && stays(pair.first) && stays(pair.second));
+    });
+    return races;
+}
+
+Outcome addWaits(const Kernel& kernel, Plan& plan, const std::function<PairSet(const Outcome&)>& wanted) {
     // An outcome lists only so many races, so further ones may show once those are settled.
     for (;;) {
         Outcome outcome = solve(kernel, plan);
         const std::size_t before = plan.ties.size();
-        for (const auto& [a, b] : racesIn(outcome)) {
-            if (isWanted({a, b}) && refusalOf(kernel, waitBetween(a, b)).empty()) {
+        for (const auto& [a, b] : wanted(outcome)) {
+            if (refusalOf(kernel, waitBetween(a, b)).empty()) {
                 plan.setTie(Tie::Kind::Wait, a, b);
             }
         }

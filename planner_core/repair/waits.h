@@ -21,9 +21,12 @@ bool needsWaitToShare(const Kernel& kernel, const Plan& plan, StorageId a, Stora
 Change waitBetween(StorageId a, StorageId b);
 /// The pairs with an `unsynchronised-reuse`.
 PairSet racesIn(const Outcome& outcome);
-/// Ties each pair that races under the plan with a wait, if it `isWanted` and the tie is not refused. Returns the
+/// Those of `after` that a change has made: the two did not lie on each other in this way before. An outcome lists only
+/// so many races, so one that `before` does not list may still be old.
+PairSet newRaces(const Outcome& before, const Outcome& after);
+/// Ties with a wait each pair that `wanted` picks from the plan's outcome, unless the tie is refused. Returns the
 /// outcome.
-Outcome addWaits(const Kernel& kernel, Plan& plan, const std::function<bool(StoragePair)>& isWanted);
+Outcome addWaits(const Kernel& kernel, Plan& plan, const std::function<PairSet(const Outcome&)>& wanted);
 /// For an `unsynchronised-reuse` that addWaits() has left: which wait it needs, and why that cannot be added.
 std::string explainRefusedWait(const Kernel& kernel, const Diagnostic& race);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -37,11 +38,11 @@ struct Column {
 
     /// The highest address above which the holes have so much room; -1 if there is none.
     Height highestStart(Height volume) const {
-        for (auto hole = holes.rbegin(); hole != holes.rend(); ++hole) {
-            if (volume <= hole->size()) {
-                return hole->end - volume;
+        for (const ByteRange hole : std::views::reverse(holes)) {
+            if (volume <= hole.size()) {
+                return hole.end - volume;
             }
-            volume -= hole->size();
+            volume -= hole.size();
         }
         return -1;
     }

@@ -55,8 +55,7 @@ std::string fixesOf(const Kernel& kernel) {
 /// With memory planning, and sizes in KiB: c is live throughout, and b comes after a.
 std::string planned(int a, int b, int c, const std::string& pins = "pass") {
     return npuSource(fmt::format("a = ub({}, 256)\nb = ub({}, 256)\nc = ub({}, 256)\n{}\nT.copy(G[0, 0], c)\n"
-                                 "T.copy(G[0, 0], a)\nT.copy(a, G[0, 0])\nT.barrier_all()\n"
-                                 "T.copy(G[0, 0], b)\nT.copy(b, G[0, 0])\n"
+                                 "T.copy(G[0, 0], a)\nT.copy(a, G[0, 0])\nT.copy(G[0, 0], b)\nT.copy(b, G[0, 0])\n"
                                  "T.copy(c, G[0, 0])",
                                  a, b, c, pins),
                      {.planning = true});

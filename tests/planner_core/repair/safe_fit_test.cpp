@@ -25,8 +25,8 @@ std::string passThrough(const std::string& name, int size) {
 const std::string kLoadsWaitForStores = "T.set_flag('mte3', 'mte2', 0)\nT.wait_flag('mte3', 'mte2', 0)\n";
 
 struct Repaired {
-    explicit Repaired(const std::string& body, const NpuOptions& options = {})
-        : kernel(readNpu(body, options)), plan(kernel->sourcePlan) {}
+    explicit Repaired(const std::string& body, bool planning = false)
+        : kernel(readNpu(body, {.planning = planning, .waitsByHand = true})), plan(kernel->sourcePlan) {}
 
     StorageId id(std::string_view name) const { return kernel->findStorage(name); }
     Outcome outcomeOf(const std::vector<Change>& changes) const {
@@ -96,7 +96,7 @@ private slots:
     }
 
     void addsAWaitWhereThePlannerReusesBytes() {
-        QCOMPARE(Repaired(passThrough("a", 128) + passThrough("b", 128), {.planning = true}).fitted(), "accepted a+b!");
+        QCOMPARE(Repaired(passThrough("a", 128) + passThrough("b", 128), true).fitted(), "accepted a+b!");
     }
 
     void takesTheAuthorsWordForSharing() {
@@ -180,9 +180,7 @@ private slots:
             "T.copy(G[0, 0], t0)\nT.tile.add(t1, t0, t0)\nT.reduce_sum(t1, r3, dim=-1)\nT.tile.broadcast(t2, r3)\n"
             "T.tile.sin(t4, t2)\nfor k in T.Pipelined(4, num_stages=3):\n    T.copy(G[k * 32, 0], p5)\n"
             "    T.tile.exp(p6, p5)\n    T.copy(p6, G[k * 32, 0])\nT.tile.exp(t7, t1)\nT.copy(t7, G[0, 0])";
-        std::string source = npuSource(body, {.planning = true});
-        source.insert(source.find("tilelang.PassConfigKey"), "tilelang.PassConfigKey.TL_ASCEND_AUTO_SYNC: True, ");
-        const auto kernel = readNpuSource(source);
+        const auto kernel = readNpu(body, {.planning = true});
         const FitResult result = fit(*kernel, kernel->sourcePlan);
         QVERIFY(FitResult::hasPlan(result.status));
         QCOMPARE(solve(*kernel, applyChanges(*kernel, kernel->sourcePlan, result.changes)).verdict, Verdict::Accepted);
@@ -199,7 +197,7 @@ private slots:
                 body += random() % 2 == 0 ? fmt::format("T.annotate_address({{{}: {}}})\n", name, random() % 5 * 32768)
                                           : "";
             }
-            const Repaired it(body, {.planning = seed % 3 == 0});
+            const Repaired it(body, seed % 3 == 0);
             const FitResult result = fit(*it.kernel, it.plan);
             QVERIFY2(it.outcomeOf(result.changes).verdict == Verdict::Accepted, body.c_str());
             withWaits += std::ranges::any_of(result.sharings, &NewSharing::needsWait) ? 1 : 0;
