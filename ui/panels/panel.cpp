@@ -1,8 +1,18 @@
 #include "ui/panels/panel.h"
 
 #include <QEvent>
+#include <algorithm>
+#include <chrono>
 
 namespace tileplan::ui {
+
+int Panel::bookTurn() {
+    using namespace std::chrono_literals;
+    static std::chrono::steady_clock::time_point last;
+    const auto now = std::chrono::steady_clock::now();
+    last = std::max(last + 12ms, now + 30ms);
+    return static_cast<int>((last - now) / 1ms);
+}
 
 Panel::Panel(const Session& session, const char* name) : session_(session) {
     setObjectName(name);
@@ -12,10 +22,9 @@ Panel::Panel(const Session& session, const char* name) : session_(session) {
 }
 
 void Panel::invalidate() {
-    constexpr int kDragMilliseconds = 30;
     stale_ = true;
-    if (isVisible() && !timer_.isActive()) {
-        timer_.start(document().isDragging() ? kDragMilliseconds : 0, this);
+    if (isVisible() && !(timer_.isActive() && document().isDragging())) {
+        timer_.start(document().isDragging() ? bookTurn() : 0, Qt::PreciseTimer, this);
     }
 }
 

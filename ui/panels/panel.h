@@ -8,7 +8,7 @@
 namespace tileplan::ui {
 
 /// A view of the session. However much changes in one turn of the event loop, it is refreshed once; not at all while
-/// it is hidden; and during a drag only so often that the rulers come first.
+/// it is hidden; and during a drag only in its turn, so that the rulers come first.
 class Panel : public QWidget {
     Q_OBJECT
 
@@ -17,6 +17,8 @@ public:
 
     /// Whether a refresh is on its way.
     bool isStale() const { return timer_.isActive(); }
+    /// In how many milliseconds something may refresh during a drag. They take turns, so that no one step pays for all.
+    static int bookTurn();
 
 signals:
     /// For the status bar.

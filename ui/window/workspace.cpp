@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QSplitter>
+#include <QTimer>
 #include <algorithm>
 
 #include "planner_core/base/text.h"
@@ -96,7 +97,18 @@ void Workspace::populate(const Commands& commands) {
         }
     });
     connect(&session_.document, &Document::opened, this, &Workspace::followDocument);
-    connect(&session_.document, &Document::planChanged, this, &Workspace::countProblems);
+    // A new title lays the tabs out again, which no drag should pay for at each step.
+    auto* counter = new QTimer(this);
+    counter->setSingleShot(true);
+    counter->setTimerType(Qt::PreciseTimer);
+    counter->callOnTimeout(this, &Workspace::countProblems);
+    connect(&session_.document, &Document::planChanged, this, [this, counter] {
+        if (!session_.document.isDragging()) {
+            countProblems();
+        } else if (!counter->isActive()) {
+            counter->start(Panel::bookTurn());
+        }
+    });
     connect(&session_.document, &Document::lateProblemsChanged, this, &Workspace::countProblems);
     connect(&session_.preferences, &Preferences::changed, this, &Workspace::countProblems);
     connect(&session_.selection, &Selection::lineRequested, this,

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
-#include <set>
 #include <tuple>
 #include <utility>
 
@@ -54,18 +53,37 @@ void mergeBlocks(std::vector<ByteRange>& blocks) {
     blocks.resize(kept);
 }
 
+/// Equal for equal states, and seldom for others.
+std::uint64_t fingerprintOf(const ScanState& state) {
+    constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
+    auto sum = static_cast<std::uint64_t>(state.top);
+    for (const ByteRange block : state.freed) {
+        sum = sum * kOdd + static_cast<std::uint64_t>(block.begin + 3 * block.end);
+    }
+    for (const Resident& resident : state.residents) {
+        sum = sum * kOdd + static_cast<std::uint64_t>(resident.offset + resident.request);
+    }
+    return sum;
+}
+
 /// Keeps the first of each kind.
 void dropEqualStates(std::vector<ScanState>& states) {
-    const auto isLess = [](const ScanState* a, const ScanState* b) { return a->key() < b->key(); };
-    std::set<const ScanState*, decltype(isLess)> seen;
-    std::size_t kept = 0;
-    for (std::size_t index = 0; index < states.size(); ++index) {
-        if (index > kept) {
-            states[kept] = std::move(states[index]);
+    std::vector<std::uint64_t> kept;
+    kept.reserve(states.size());
+    for (ScanState& state : states) {
+        const std::uint64_t fingerprint = fingerprintOf(state);
+        auto equal = std::ranges::find(kept, fingerprint);
+        while (equal != kept.end() && states[equal - kept.begin()].key() != state.key()) {
+            equal = std::find(equal + 1, kept.end(), fingerprint);
         }
-        kept += seen.insert(&states[kept]).second ? 1 : 0;
+        if (equal == kept.end()) {
+            if (&state != &states[kept.size()]) {
+                states[kept.size()] = std::move(state);
+            }
+            kept.push_back(fingerprint);
+        }
     }
-    states.resize(kept);
+    states.resize(kept.size());
 }
 
 class Scanner {
@@ -165,12 +183,15 @@ private:
             states.resize(1);
             choices = 1;
         }
-        std::vector<ScanState> next;
+        std::vector<ScanState>& next = spare_;
+        next.clear();
         std::optional<ScanState> stopped;
         for (ScanState& state : states) {
             for (std::size_t choice = 0; choice < choices; ++choice) {
                 scan_.steps += states.size() * choices > 1 ? std::ssize(state.residents) : 0;
-                ScanState branch = choice + 1 < choices ? state : std::exchange(state, {});
+                // The last choice takes the state itself.
+                std::optional<ScanState> copy;
+                ScanState& branch = choice + 1 < choices ? copy.emplace(state) : state;
                 const int request = branch.waiting[choice];
                 branch.waiting.erase(branch.waiting.begin() + static_cast<std::ptrdiff_t>(choice));
                 if (place(branch, request)) {
@@ -185,7 +206,7 @@ private:
             stranded_ = true;
             next.push_back(std::move(*stopped));
         }
-        states = std::move(next);
+        states.swap(next);
     }
 
     /// False if the compiler stops here.
@@ -306,6 +327,8 @@ private:
     bool allPinned_ = false;
     Bytes pinsEnd_ = 0;
     std::vector<Placement> placements_;
+    /// Room for the next states.
+    std::vector<ScanState> spare_;
     /// Every order has stopped.
     bool stranded_ = false;
     Scan scan_;

@@ -13,26 +13,42 @@ namespace {
 
 constexpr double kFrame = 1000.0 / 60;
 
+enum class Waits { ByCompiler, ByHand };
+
 /// A tilelang-ascend kernel with memory planning on, whose buffers b0, b1, … take UB twice over. Each is live for a few
 /// statements, every tenth starts together with the next, and some are pinned.
-std::string plannedKernelOf(int buffers) {
+std::string plannedKernelOf(int buffers, Waits waits) {
     std::string lines;
     for (int index = 0; index < buffers; ++index) {
         lines += fmt::format("        b{} = T.alloc_ub(({}, 256), \"float32\")\n", index, 4 + index % 5);
     }
     lines += "        T.annotate_address({b0: 0, b25: 131072, b45: 163840})\n";
-    for (int index = 0; index < buffers + 4; ++index) {
-        if (index < buffers && index % 10 != 9) {
-            lines += index % 10 == 8 ? fmt::format("        T.tile.exp(b{}, b{})\n", index, index + 1)
-                                     : fmt::format("        T.copy(X[0, 0], b{})\n", index);
+    std::string lastPipe;
+    const auto add = [&](const std::string& pipe, const std::string& statement) {
+        if (waits == Waits::ByHand && !lastPipe.empty()) {
+            lines += pipe == lastPipe ? fmt::format("        T.pipe_barrier(\"{}\")\n", pipe)
+                                      : fmt::format("        T.set_flag({0})\n        T.wait_flag({0})\n",
+                                                    fmt::format("'{}', '{}', 0", lastPipe, pipe));
         }
-        lines += index < 4 ? "" : fmt::format("        T.copy(b{}, X[0, 0])\n", index - 4);
+        lines += "        " + statement + "\n";
+        lastPipe = pipe;
+    };
+    for (int index = 0; index < buffers + 4; ++index) {
+        if (index < buffers && index % 10 == 8) {
+            add("v", fmt::format("T.tile.exp(b{}, b{})", index, index + 1));
+        } else if (index < buffers && index % 10 != 9) {
+            add("mte2", fmt::format("T.copy(X[0, 0], b{})", index));
+        }
+        if (index >= 4) {
+            add("mte3", fmt::format("T.copy(b{}, X[0, 0])", index - 4));
+        }
     }
     return fmt::format(
         "import tilelang\nimport tilelang.language as T\n\n\n@T.prim_func\n"
         "def main(X: T.Tensor((64, 256), \"float32\")):\n    with T.Kernel(1, is_npu=True) as (cid, vid):\n{}\n\n"
-        "tilelang.compile(main, pass_configs={{tilelang.PassConfigKey.TL_ASCEND_MEMORY_PLANNING: True}})\n",
-        lines);
+        "tilelang.compile(main, pass_configs={{tilelang.PassConfigKey.TL_ASCEND_MEMORY_PLANNING: True, "
+        "tilelang.PassConfigKey.TL_ASCEND_AUTO_SYNC: {}}})\n",
+        lines, waits == Waits::ByCompiler ? "True" : "False");
 }
 
 /// A step is a mouse move and all that it sets off: the repack, the diagnostics, the panels and the repaint.
@@ -67,7 +83,8 @@ void measureDrag(const std::string& what, const std::string& source, double fram
 
 void measureDrags() {
     measureDrag("drag step, 60 buffers", kernelOf(60, Pins::Few), 0.25);
-    measureDrag("drag step, 60 buffers, planning on", plannedKernelOf(60), 0.25);
+    measureDrag("drag step, 60 buffers, planning on", plannedKernelOf(60, Waits::ByCompiler), 0.25);
+    measureDrag("drag step, the same with waits by hand", plannedKernelOf(60, Waits::ByHand), 0.25);
     measureDrag("drag step, 5,000 buffers", kernelOf(5000, Pins::Few), 1);
     measureDrag("drag step, 5,000 pins on one address", kernelOf(5000, Pins::AllOnOneAddress), 1);
 }

@@ -3,18 +3,30 @@
 #include <QCache>
 #include <QPaintEngine>
 #include <QPainterPath>
+#include <QScopedValueRollback>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tileplan::ui {
 
 namespace {
 
-constexpr int kMostKeptPixels = 1 << 20;
+constexpr int kMostKeptPixels = 1 << 22;
+/// A larger picture takes longer to copy than to draw.
+constexpr int kMostPicturePixels = 1 << 16;
+/// Qt hands a see-through fill of more rows to other threads, and waits for them.
+constexpr int kMostBlendedRows = 90;
+
+/// By all the numbers that they were drawn from.
+QCache<QList<double>, QImage>& keptPictures() {
+    thread_local QCache<QList<double>, QImage> kept(kMostKeptPixels);
+    return kept;
+}
 
 /// The two ends of a rounded box, side by side. All measures are in pixels of the device.
 const QImage& endsOfBox(QSize size, const QColor& fill, const QColor& edge, double width, double radius) {
-    thread_local QCache<QList<double>, QImage> kept(kMostKeptPixels);
+    QCache<QList<double>, QImage>& kept = keptPictures();
     const QList<double> key{
         1.0 * size.width(), 1.0 * size.height(), 1.0 * fill.rgba(), 1.0 * edge.rgba(), width, radius};
     if (const QImage* found = kept.object(key)) {
@@ -36,12 +48,72 @@ const QImage& endsOfBox(QSize size, const QColor& fill, const QColor& edge, doub
 }  // namespace
 
 Canvas::Canvas(QPainter& painter, const Theme& theme, const Typesetter& type)
-    : painter_(painter),
+    : painter_(&painter),
       theme_(theme),
       type_(type),
       scale_(painter.deviceTransform().m11()),
       origin_(painter.deviceTransform().map(QPointF())) {
-    painter_.setRenderHint(QPainter::Antialiasing);
+    painter_->setRenderHint(QPainter::Antialiasing);
+}
+
+bool Canvas::isRaster() const {
+    return painter_->paintEngine()->type() == QPaintEngine::Raster;
+}
+
+void Canvas::reuse(const QRectF& bounds, const std::function<void()>& paint) const {
+    const QRectF area = snapped(bounds);
+    const QSize pixels = (area.size() * scale_).toSize();
+    const qsizetype cost = qsizetype{pixels.width()} * pixels.height();
+    if (recipe_ || !isRaster() || pixels.isEmpty() || cost > kMostPicturePixels) {
+        paint();
+        return;
+    }
+    constexpr qsizetype kUsualNumbers = 96;
+    recipe_ = {area.topLeft()};
+    recipe_->numbers.reserve(kUsualNumbers);
+    recipe_->numbers << pixels.width() << pixels.height() << scale_ << painter_->device()->logicalDpiY()
+                     << static_cast<uint>(qHash(type_.font(Face::Body)));
+    paint();
+    const QList<double> key = std::exchange(recipe_, std::nullopt)->numbers;
+    if (!keptPictures().contains(key)) {
+        keptPictures().insert(key, new QImage(pictureOf(area, pixels, paint)), cost);
+    }
+    painter_->setRenderHint(QPainter::Antialiasing, false);
+    painter_->drawImage(area, *keptPictures().object(key));
+    painter_->setRenderHint(QPainter::Antialiasing);
+}
+
+bool Canvas::notes(Shape shape, std::initializer_list<QPointF> points, const Stroke& stroke,
+                   std::initializer_list<double> more) const {
+    if (!recipe_) {
+        return false;
+    }
+    constexpr double kPartsOfPixel = 64;
+    QList<double>& numbers = recipe_->numbers;
+    numbers << static_cast<int>(shape) << static_cast<double>(points.size()) << stroke.colour.rgba() << stroke.width
+            << static_cast<int>(stroke.style);
+    for (const QPointF point : points) {
+        const QPoint place = ((point - recipe_->corner) * scale_ * kPartsOfPixel).toPoint();
+        numbers << place.x() << place.y();
+    }
+    std::ranges::copy(more, std::back_inserter(numbers));
+    return true;
+}
+
+QImage Canvas::pictureOf(const QRectF& area, QSize pixels, const std::function<void()>& paint) const {
+    constexpr double kMetresPerInch = 0.0254;
+    QImage image(pixels, QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    image.setDevicePixelRatio(scale_);
+    image.setDotsPerMeterX(qRound(painter_->device()->logicalDpiX() / kMetresPerInch));
+    image.setDotsPerMeterY(qRound(painter_->device()->logicalDpiY() / kMetresPerInch));
+    QPainter painter(&image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(-area.topLeft());
+    const QScopedValueRollback onPicture(painter_, &painter);
+    paint();
+    painter.end();
+    return image;
 }
 
 Tone Canvas::toneOf(Severity severity) const {
@@ -64,17 +136,27 @@ double Canvas::snappedWidth(double width) const {
 }
 
 void Canvas::fill(const QRectF& rect, const QColor& colour) const {
-    if (rect.width() > 0 && rect.height() > 0) {
-        // Without antialiasing a rectangle is a plain run of pixels, and many times quicker.
-        painter_.setRenderHint(QPainter::Antialiasing, false);
-        painter_.fillRect(snapped(rect), colour);
-        painter_.setRenderHint(QPainter::Antialiasing);
+    const QRectF area = snapped(rect);
+    if (rect.isEmpty() || notes(Shape::Fill, {area.topLeft(), area.bottomRight()}, {colour})) {
+        return;
     }
+    // Without antialiasing a rectangle is a plain run of pixels, and many times quicker.
+    painter_->setRenderHint(QPainter::Antialiasing, false);
+    const int rows = qRound(area.height() * scale_);
+    const int band = colour.alpha() < 255 && isRaster() ? kMostBlendedRows : rows;
+    for (int row = 0; row < rows; row += band) {
+        painter_->fillRect(
+            QRectF(area.left(), area.top() + row / scale_, area.width(), std::min(band, rows - row) / scale_), colour);
+    }
+    painter_->setRenderHint(QPainter::Antialiasing);
 }
 
 void Canvas::dashes(const QRectF& line, const Stroke& stroke) const {
     if (stroke.style == Qt::SolidLine) {
         fill(line, stroke.colour);
+        return;
+    }
+    if (notes(Shape::Dashes, {line.topLeft(), snapped(line.bottomRight())}, stroke)) {
         return;
     }
     const double dash = snappedWidth(stroke.style == Qt::DotLine ? 1.5 : 4);
@@ -87,11 +169,11 @@ void Canvas::dashes(const QRectF& line, const Stroke& stroke) const {
         parts << snapped(across ? QRectF(line.left() + i * pitch, line.top(), part, line.height())
                                 : QRectF(line.left(), line.top() + i * pitch, line.width(), part));
     }
-    painter_.setRenderHint(QPainter::Antialiasing, false);
-    painter_.setPen(Qt::NoPen);
-    painter_.setBrush(stroke.colour);
-    painter_.drawRects(parts);
-    painter_.setRenderHint(QPainter::Antialiasing);
+    painter_->setRenderHint(QPainter::Antialiasing, false);
+    painter_->setPen(Qt::NoPen);
+    painter_->setBrush(stroke.colour);
+    painter_->drawRects(parts);
+    painter_->setRenderHint(QPainter::Antialiasing);
 }
 
 void Canvas::vertical(double x, double top, double bottom, const Stroke& stroke) const {
@@ -106,6 +188,9 @@ void Canvas::horizontal(double left, double right, double y, const Stroke& strok
 
 void Canvas::box(const QRectF& rect, const QColor& fill, const Stroke& edge, double radius) const {
     const QRectF outer = snapped(rect);
+    if (notes(Shape::Box, {outer.topLeft(), outer.bottomRight()}, edge, {1.0 * fill.rgba(), radius})) {
+        return;
+    }
     const bool edged = edge.colour.alpha() > 0;
     const double width = edged ? snappedWidth(edge.width) : 0;
     const QRectF middle = outer.adjusted(width / 2, width / 2, -width / 2, -width / 2);
@@ -113,9 +198,9 @@ void Canvas::box(const QRectF& rect, const QColor& fill, const Stroke& edge, dou
         if (stampBox(outer, fill, {edge.colour, width}, radius)) {
             return;
         }
-        painter_.setPen(edged ? QPen(edge.colour, width) : QPen(Qt::NoPen));
-        painter_.setBrush(fill.alpha() > 0 ? QBrush(fill) : QBrush());
-        painter_.drawRoundedRect(middle, radius, radius);
+        painter_->setPen(edged ? QPen(edge.colour, width) : QPen(Qt::NoPen));
+        painter_->setBrush(fill.alpha() > 0 ? QBrush(fill) : QBrush());
+        painter_->drawRoundedRect(middle, radius, radius);
         return;
     }
     if (fill.alpha() > 0) {
@@ -133,52 +218,68 @@ bool Canvas::stampBox(const QRectF& outer, const QColor& fill, const Stroke& edg
     const int height = qRound(outer.height() * scale_);
     const int end = std::min(qCeil((radius + edge.width) * scale_), qRound(outer.width() * scale_) / 2);
     const double endWidth = end / scale_;
-    if (painter_.paintEngine()->type() != QPaintEngine::Raster || 2.0 * end * height > kMostKeptPixels / 8.0 ||
-        outer.height() <= 2 * edge.width || end < 1) {
+    if (!isRaster() || 2.0 * end * height > kMostPicturePixels || outer.height() <= 2 * edge.width || end < 1) {
         return false;
     }
     const QImage& ends = endsOfBox({2 * end, height}, fill.alpha() > 0 ? fill : Qt::transparent, edge.colour,
                                    edge.width * scale_, radius * scale_);
     const QRectF between = outer.adjusted(endWidth, 0, -endWidth, 0);
-    painter_.setRenderHint(QPainter::Antialiasing, false);
-    painter_.drawImage(QRectF(outer.topLeft(), between.bottomLeft()), ends, QRectF(0, 0, end, height));
-    painter_.drawImage(QRectF(between.topRight(), outer.bottomRight()), ends, QRectF(end, 0, end, height));
+    painter_->setRenderHint(QPainter::Antialiasing, false);
+    painter_->drawImage(QRectF(outer.topLeft(), between.bottomLeft()), ends, QRectF(0, 0, end, height));
+    painter_->drawImage(QRectF(between.topRight(), outer.bottomRight()), ends, QRectF(end, 0, end, height));
     if (fill.alpha() > 0) {
-        painter_.fillRect(between.adjusted(0, edge.width, 0, -edge.width), fill);
+        painter_->fillRect(between.adjusted(0, edge.width, 0, -edge.width), fill);
     }
     if (edge.width > 0) {
-        painter_.fillRect(between.adjusted(0, 0, 0, edge.width - between.height()), edge.colour);
-        painter_.fillRect(between.adjusted(0, between.height() - edge.width, 0, 0), edge.colour);
+        painter_->fillRect(between.adjusted(0, 0, 0, edge.width - between.height()), edge.colour);
+        painter_->fillRect(between.adjusted(0, between.height() - edge.width, 0, 0), edge.colour);
     }
-    painter_.setRenderHint(QPainter::Antialiasing);
+    painter_->setRenderHint(QPainter::Antialiasing);
     return true;
 }
 
 void Canvas::polyline(std::initializer_list<QPointF> points, const Stroke& stroke) const {
-    painter_.setPen(QPen(stroke.colour, stroke.width, stroke.style, Qt::RoundCap, Qt::RoundJoin));
-    painter_.drawPolyline(points.begin(), static_cast<int>(points.size()));
+    QRectF bounds(*points.begin(), QSizeF());
+    for (const QPointF point : points) {
+        bounds.setCoords(std::min(bounds.left(), point.x()), std::min(bounds.top(), point.y()),
+                         std::max(bounds.right(), point.x()), std::max(bounds.bottom(), point.y()));
+    }
+    const double margin = stroke.width + 1;
+    reuse(bounds.adjusted(-margin, -margin, margin, margin), [&] {
+        if (!notes(Shape::Polyline, points, stroke)) {
+            painter_->setPen(QPen(stroke.colour, stroke.width, stroke.style, Qt::RoundCap, Qt::RoundJoin));
+            painter_->drawPolyline(points.begin(), static_cast<int>(points.size()));
+        }
+    });
 }
 
 void Canvas::polygon(std::initializer_list<QPointF> points, const QColor& fill) const {
-    painter_.setPen(Qt::NoPen);
-    painter_.setBrush(fill);
-    painter_.drawPolygon(points.begin(), static_cast<int>(points.size()));
+    if (notes(Shape::Polygon, points, {fill})) {
+        return;
+    }
+    painter_->setPen(Qt::NoPen);
+    painter_->setBrush(fill);
+    painter_->drawPolygon(points.begin(), static_cast<int>(points.size()));
 }
 
-void Canvas::arrow(QPointF from, QPointF to, double depth, const QColor& colour) const {
-    const QPointF dip(0, depth * 4 / 3);
-    const QPointF neck = to + QPointF(0, 5);
+void Canvas::arrow(QPointF from, QPointF to, QPointF bow, const Stroke& stroke) const {
+    if (notes(Shape::Arrow, {from, to, from + bow}, stroke)) {
+        return;
+    }
+    const QPointF back = bow / std::hypot(bow.x(), bow.y());
+    const QPointF side(back.y(), -back.x());
     QPainterPath path(from);
-    path.cubicTo(from + dip, to + dip, neck);
-    painter_.strokePath(path, QPen(colour, 1.5));
-    glyph(Glyph::Dot, from, colour);
-    polygon({to - QPointF(0, 1), neck + QPointF(-4, 1), neck + QPointF(4, 1)}, colour);
+    path.cubicTo(from + bow * 4 / 3, to + bow * 4 / 3, to + 5 * back);
+    painter_->strokePath(path, QPen(stroke.colour, stroke.width, stroke.style));
+    glyph(Glyph::Dot, from, stroke.colour);
+    polygon({to - back, to + 6 * back - 4 * side, to + 6 * back + 4 * side}, stroke.colour);
 }
 
 void Canvas::hatch(const QRectF& rect, const Stroke& stroke, double pitch) const {
     const double inset = stroke.width / 3;
     const QRectF area = snapped(rect).adjusted(inset, inset, -inset, -inset);
-    if (area.isEmpty()) {
+    if (area.isEmpty() || notes(Shape::Hatch, {area.topLeft(), area.bottomRight()}, stroke,
+                                {pitch, std::fmod(area.left() + area.top(), pitch)})) {
         return;
     }
     // Each stripe is x + y = sum, so that the stripes of neighbouring areas line up.
@@ -189,8 +290,8 @@ void Canvas::hatch(const QRectF& rect, const Stroke& stroke, double pitch) const
         const double to = std::min(area.right(), sum - area.top());
         stripes << QLineF(from, sum - from, to, sum - to);
     }
-    painter_.setPen(QPen(stroke.colour, stroke.width, Qt::SolidLine, Qt::FlatCap));
-    painter_.drawLines(stripes);
+    painter_->setPen(QPen(stroke.colour, stroke.width, Qt::SolidLine, Qt::FlatCap));
+    painter_->drawLines(stripes);
 }
 
 void Canvas::glyph(Glyph glyph, QPointF centre, const QColor& colour) const {
@@ -233,9 +334,11 @@ void Canvas::glyph(Glyph glyph, QPointF centre, const QColor& colour) const {
 }
 
 void Canvas::badge(Severity severity, QPointF centre) const {
-    painter_.setPen(Qt::NoPen);
-    painter_.setBrush(toneOf(severity).ink);
-    painter_.drawEllipse(snapped(centre), 6, 6);
+    if (!notes(Shape::Disc, {snapped(centre)}, {toneOf(severity).ink})) {
+        painter_->setPen(Qt::NoPen);
+        painter_->setBrush(toneOf(severity).ink);
+        painter_->drawEllipse(snapped(centre), 6, 6);
+    }
     glyph(severity == Severity::Error ? Glyph::Cross : Glyph::Alert, centre, theme_.panel);
 }
 
@@ -244,9 +347,16 @@ double Canvas::text(QPointF at, Face face, const QString& words, const QColor& c
         return at.x();
     }
     const QStaticText laidOut = type_.text(face, words);
-    painter_.setFont(type_.font(face));
-    painter_.setPen(colour);
-    painter_.drawStaticText(snapped(at - QPointF(0, type_.height(face) / 2)), laidOut);
+    const QPointF corner = snapped(at - QPointF(0, type_.height(face) / 2));
+    if (notes(Shape::Text, {corner}, {colour}, {static_cast<double>(face), static_cast<double>(words.size())})) {
+        for (const QChar letter : words) {
+            recipe_->numbers << letter.unicode();
+        }
+    } else {
+        painter_->setFont(type_.font(face));
+        painter_->setPen(colour);
+        painter_->drawStaticText(corner, laidOut);
+    }
     return at.x() + laidOut.size().width();
 }
 

@@ -129,8 +129,10 @@ void paintRegions(const PoolPainting& p) {
     for (const Region& region : p.pool().reserved) {
         if (p.layout.axis.shows(region.range)) {
             const QRectF rect = p.layout.span(region.range, p.layout.bar);
-            p.canvas.box(rect, theme.canvas, {theme.outline}, 0);
-            p.canvas.hatch(rect.adjusted(1, 1, -1, -1), {mix(theme.canvas, theme.outline, 0.75), 1.6});
+            p.canvas.reuse(rect, [&] {
+                p.canvas.box(rect, theme.canvas, {theme.outline}, 0);
+                p.canvas.hatch(rect.adjusted(1, 1, -1, -1), {mix(theme.canvas, theme.outline, 0.75), 1.6});
+            });
         }
     }
     for (const Region* region : p.layout.namedRegions) {
@@ -180,7 +182,14 @@ void paintHeading(const PoolPainting& p) {
     const auto append = [&](Face face, const QString& words, const QColor& colour) {
         if (!words.isEmpty() && x + 5 * kHeadingSpace < right) {
             x += kHeadingSpace;
-            x = p.canvas.text({x, y + 0.5}, face, p.context.type.fitted(face, words, right - x), colour);
+            const QString fitted = p.context.type.fitted(face, words, right - x);
+            const QRectF room(x - 1, p.layout.heading.top(), p.context.type.width(face, fitted) + 2,
+                              p.layout.heading.height());
+            p.canvas.reuse(room, [&] {
+                p.canvas.fill(room, theme.canvas);
+                p.canvas.text({x, y + 0.5}, face, fitted, colour);
+            });
+            x += room.width() - 2;
         }
     };
     append(Face::Body, usageOf(p), theme.text);

@@ -88,6 +88,31 @@ void paintNote(const PoolPainting& p, const Label& note) {
     }
 }
 
+void paintLabel(const PoolPainting& p, int index) {
+    const Theme& theme = p.theme();
+    const Label& label = p.layout.labels[index];
+    switch (label.kind) {
+        case Label::Kind::Callout:
+        case Label::Kind::Chip:
+            paintBlockLabel(p, label);
+            break;
+        case Label::Kind::Group:
+            paintGroup(p, label, p.isHovered(Hit::Kind::Group, index));
+            break;
+        case Label::Kind::Region:
+            p.canvas.box(label.rect, theme.canvas, {theme.divider}, 4);
+            p.canvas.hatch({leadOf(label) - QPointF(4, 4), QSizeF(8, 8)}, {theme.muted}, 3);
+            paintWords(p, label, 0, theme.muted);
+            break;
+        case Label::Kind::Note:
+            paintNote(p, label);
+            break;
+        case Label::Kind::Pile:
+            // It lies in the bar, under the pieces.
+            break;
+    }
+}
+
 }  // namespace
 
 void paintLeaders(const PoolPainting& p) {
@@ -123,29 +148,8 @@ void paintLeaders(const PoolPainting& p) {
 }
 
 void paintLabels(const PoolPainting& p) {
-    const Theme& theme = p.theme();
     for (int index = 0; index < std::ssize(p.layout.labels); ++index) {
-        const Label& label = p.layout.labels[index];
-        switch (label.kind) {
-            case Label::Kind::Callout:
-            case Label::Kind::Chip:
-                paintBlockLabel(p, label);
-                break;
-            case Label::Kind::Group:
-                paintGroup(p, label, p.isHovered(Hit::Kind::Group, index));
-                break;
-            case Label::Kind::Region:
-                p.canvas.box(label.rect, theme.canvas, {theme.divider}, 4);
-                p.canvas.hatch({leadOf(label) - QPointF(4, 4), QSizeF(8, 8)}, {theme.muted}, 3);
-                paintWords(p, label, 0, theme.muted);
-                break;
-            case Label::Kind::Note:
-                paintNote(p, label);
-                break;
-            case Label::Kind::Pile:
-                // It lies in the bar, under the pieces.
-                break;
-        }
+        p.canvas.reuse(p.layout.labels[index].rect, [&] { paintLabel(p, index); });
     }
 }
 

@@ -42,8 +42,8 @@ void paintPreview(const PoolPainting& p) {
                 return QPointF(p.layout.span(range, p.layout.bar).center().x(), p.layout.arrowsTop);
             };
             const double length = std::abs(middle(*after).x() - middle(*before).x());
-            p.canvas.arrow(middle(*before) + QPointF(0, 1), middle(*after), std::min(kArrowDepth, 10 + length / 20),
-                           p.theme().accent.ink);
+            p.canvas.arrow(middle(*before) + QPointF(0, 1), middle(*after),
+                           {0, std::min(kArrowDepth, 10 + length / 20)}, {p.theme().accent.ink, 1.5});
         }
     }
 }

@@ -31,12 +31,25 @@ public:
     void paint() const {
         if (piece_.kind == Piece::Kind::ScaleHandle) {
             paintHandle();
-            return;
-        }
-        if (rect_.width() <= kLeastWidth + 1) {
+        } else if (rect_.width() <= kLeastWidth + 1) {
             canvas_.fill(rect_, block_.broken ? theme_.error.ink : mix(p_.colourOf(piece_.block), theme_.text, 0.25));
-            return;
+        } else if (fine_) {
+            canvas_.reuse(rect_, [this] { paintBlock(); });
+        } else {
+            paintBlock();
         }
+    }
+
+    void paintSelection() const {
+        const bool current = p_.context.isCurrent(block_.storage) && p_.overlay.focused;
+        canvas_.box(rect_.adjusted(-2, -2, 2, 2), Qt::transparent, {theme_.accent.ink, 2}, fine_ ? 4.5 : 0);
+        if (current) {
+            canvas_.box(rect_.adjusted(-4, -4, 4, 4), Qt::transparent, {withAlpha(theme_.accent.ink, 0.25), 2}, 6);
+        }
+    }
+
+private:
+    void paintBlock() const {
         const bool hovered = p_.isHovered(Hit::Kind::Block, piece_.block);
         const QColor fill = hovered ? mix(look_.fill, theme_.dark ? theme_.text : theme_.panel, 0.14) : look_.fill;
         const Stroke edge = fine_ ? look_.edge : Stroke{look_.edge.colour};
@@ -60,15 +73,6 @@ public:
         }
     }
 
-    void paintSelection() const {
-        const bool current = p_.context.isCurrent(block_.storage) && p_.overlay.focused;
-        canvas_.box(rect_.adjusted(-2, -2, 2, 2), Qt::transparent, {theme_.accent.ink, 2}, fine_ ? 4.5 : 0);
-        if (current) {
-            canvas_.box(rect_.adjusted(-4, -4, 4, 4), Qt::transparent, {withAlpha(theme_.accent.ink, 0.25), 2}, 6);
-        }
-    }
-
-private:
     QRectF rectOf(ByteRange range) const { return p_.layout.span({range.begin + lag_, range.end + lag_}, piece_.rect); }
 
     /// The part of `rect` that is within the block's outline.
