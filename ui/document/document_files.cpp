@@ -229,9 +229,9 @@ bool Document::differsFromSource() const {
     if (written_ && edits() == written_->all) {
         return false;
     }
-    return isOpen() &&
-           (plan_.mapUnsound != kernel().sourcePlan.mapUnsound || plan_.unlimited != kernel().sourcePlan.unlimited ||
-            !std::ranges::equal(plan_.choices, kernel().sourcePlan.choices, same));
+    return isOpen() && (plan_.mapUnsound != kernel().sourcePlan.mapUnsound ||
+                        plan_.unlimited != kernel().sourcePlan.unlimited || plan_.ties != kernel().sourcePlan.ties ||
+                        !std::ranges::equal(plan_.choices, kernel().sourcePlan.choices, same));
 }
 
 bool Document::hasUnsavedWork() const {

@@ -104,6 +104,7 @@ void Selection::findProblemAgain() {
     const std::vector<Diagnostic>& all = document_.outcome().diagnostics;
     const auto same = std::ranges::find_if(all, [this](const Diagnostic& other) {
         return other.code == diagnostic_.code && other.where == diagnostic_.where &&
+               (other.code != Code::MissingWait || other.steps == diagnostic_.steps) &&
                std::ranges::is_permutation(other.storages, diagnostic_.storages);
     });
     const int index = same == all.end() ? -1 : static_cast<int>(same - all.begin());

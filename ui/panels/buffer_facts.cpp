@@ -161,6 +161,11 @@ std::vector<Fact> bufferFacts(const Session& session, StorageId id) {
                   {"moves with it", qs(listed(followers))},
                   {"phase", phased ? qs(kernel.phases[static_cast<std::size_t>(storage.address.phase)]) : ""},
                   {"cannot move", qs(storage.address.immovable)}});
+    std::vector<Fact> ties;
+    for (const auto& [kind, names] : tiesOf(session.document.situation(), id)) {
+        ties.push_back({kind, names});
+    }
+    facts.insert(facts.begin(), ties.begin(), ties.end());
     std::erase_if(facts, [](const Fact& fact) { return fact.value.isEmpty(); });
     return facts;
 }

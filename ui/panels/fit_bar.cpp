@@ -7,6 +7,7 @@
 #include "planner_core/project/fit_calls.h"
 #include "ui/base/strings.h"
 #include "ui/document/job.h"
+#include "ui/panels/fit_effects.h"
 #include "ui/panels/fix_button.h"
 #include "ui/widgets/flow_layout.h"
 
@@ -18,6 +19,7 @@ FitBar::FitBar(const Session& session)
       search_(new Job(this)),
       progress_(new QProgressBar),
       reasons_(makeParagraph()),
+      effects_(new FitEffects(session)),
       reductions_(new FlowLayout(6)) {
     progress_->setFixedSize(110, 8);
     progress_->setTextVisible(false);
@@ -29,6 +31,8 @@ FitBar::FitBar(const Session& session)
     setEmphasis(apply_, Emphasis::Primary);
     dismiss_ = addButton({}, "dismissFit", [this] { dismiss(); });
     column()->addWidget(reasons_);
+    column()->addWidget(effects_);
+    setTabOrder(dismiss_, effects_);
     column()->addLayout(reductions_);
     connect(&session.document, &Document::planChanged, this, &FitBar::dismiss);
 }
@@ -48,8 +52,9 @@ void FitBar::start(PoolId pool) {
             const auto progress = [this](const std::string& line) {
                 search_->report([this, line] { setMessage(qs(line)); });
             };
-            return [this, result = fitAllCalls(kernel, plan, edits, calls, {.pool = pool, .progress = progress},
-                                               stop)] { showResult(result); };
+            const FitResult result =
+                fitAllCalls(kernel, plan, edits, calls, {.pool = pool, .progress = progress}, stop);
+            return [this, result, waits = waitsAddedBy(*kernel, plan, result.changes)] { showResult(result, waits); };
         },
         [this](const QString& message) { showResult({.summary = message.toStdString()}); });
 }
@@ -66,7 +71,7 @@ void FitBar::dismiss() {
     setMessage({});
 }
 
-void FitBar::showResult(const FitResult& result) {
+void FitBar::showResult(const FitResult& result, const std::vector<AddedWait>& waits) {
     using Status = FitResult::Status;
     clearResult();
     changes_ = result.changes;
@@ -74,9 +79,10 @@ void FitBar::showResult(const FitResult& result) {
             : result.status == Status::Impossible ? &Theme::error
                                                   : &Theme::warning);
     setMessage(qs(result.summary));
-    setOptionalText(reasons_, toStringList(result.reasons).join('\n').remove('`'));
+    effects_->setEffects(waits, result.sharings);
+    setOptionalText(reasons_, (toStringList(result.reasons) << effects_->summary()).join('\n').remove('`').trimmed());
     dismiss_->setText(changes_.empty() ? "Close" : "Discard");
-    QWidget* previous = dismiss_;
+    QWidget* previous = effects_;
     for (const Fix& reduction : result.reductions) {
         auto* button = new FixButton(session_);
         button->setFix(reduction);
@@ -100,6 +106,7 @@ void FitBar::clearResult() {
     progress_->hide();
     apply_->hide();
     reasons_->hide();
+    effects_->setEffects({}, {});
     while (const QLayoutItem* item = reductions_->takeAt(0)) {
         item->widget()->hide();
         item->widget()->deleteLater();

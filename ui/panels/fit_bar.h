@@ -1,5 +1,6 @@
 #pragma once
 
+#include "planner_core/analysis/added_waits.h"
 #include "planner_core/repair/fit.h"
 #include "ui/document/session.h"
 #include "ui/widgets/banner.h"
@@ -8,6 +9,7 @@ class QProgressBar;
 
 namespace tileplan::ui {
 
+class FitEffects;
 class FlowLayout;
 class Job;
 
@@ -28,7 +30,7 @@ signals:
     void leaving();
 
 private:
-    void showResult(const FitResult& result);
+    void showResult(const FitResult& result, const std::vector<AddedWait>& waits = {});
     void clearResult();
 
     Session session_;
@@ -38,6 +40,7 @@ private:
     QPushButton* apply_;
     QPushButton* dismiss_;
     QLabel* reasons_;
+    FitEffects* effects_;
     FlowLayout* reductions_;
 };
 

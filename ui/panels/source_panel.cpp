@@ -39,6 +39,7 @@ SourcePanel::SourcePanel(const Session& session)
 
 void SourcePanel::showLine(const SourcePos& where) {
     line_ = where;
+    otherLine_ = 0;
     revealing_ = true;
     invalidate();
 }
@@ -52,7 +53,11 @@ void SourcePanel::followSelection() {
     const int problem = selection().problem();
     const std::vector<Diagnostic>& problems = document().outcome().diagnostics;
     if (problem >= 0 && problem < std::ssize(problems)) {
-        showLine(problems[static_cast<std::size_t>(problem)].where);
+        const Diagnostic& shown = problems[static_cast<std::size_t>(problem)];
+        // Of two accesses that no wait orders, the later is where the wait belongs.
+        const bool isHazard = shown.steps && !shown.related.empty();
+        showLine(isHazard ? shown.related.back().where : shown.where);
+        otherLine_ = isHazard && shown.related.front().where.file == line_.file ? shown.related.front().where.line : 0;
     } else if (selection().current() != kNoStorage) {
         showLine(session().storage(selection().current()).where);
     } else {
@@ -74,8 +79,9 @@ void SourcePanel::refresh() {
     if (std::exchange(revealing_, false)) {
         const std::vector<Storage>& storages = document().kernel().storages;
         const auto own = std::ranges::find_if(storages, [](const Storage& one) { return one.where.file.empty(); });
-        view_->reveal(line_.line > 0 ? line_.line
-                                     : (own != storages.end() ? own->where : document().kernel().where).line);
+        view_->reveal(
+            line_.line > 0 ? line_.line : (own != storages.end() ? own->where : document().kernel().where).line,
+            std::exchange(otherLine_, 0));
     }
 }
 
@@ -123,9 +129,16 @@ void SourcePanel::mark() {
     }
     tints[line_.line] = &Theme::accent;
     if (const int index = selection().problem(); index >= 0) {
-        if (const Diagnostic& problem = document().outcome().diagnostics[static_cast<std::size_t>(index)];
-            problem.where.file == file_) {
-            tints[problem.where.line] = problem.severity == Severity::Error ? &Theme::error : &Theme::warning;
+        const Diagnostic& problem = document().outcome().diagnostics[static_cast<std::size_t>(index)];
+        const auto tint = [&](const SourcePos& where) {
+            if (where.file == file_) {
+                tints[where.line] = problem.severity == Severity::Error ? &Theme::error : &Theme::warning;
+            }
+        };
+        if (problem.steps) {
+            std::ranges::for_each(problem.related, tint, &RelatedLine::where);
+        } else {
+            tint(problem.where);
         }
     }
     view_->setTints(std::move(tints));

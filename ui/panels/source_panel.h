@@ -31,6 +31,8 @@ private:
     /// The line that was last asked for, and whether it is still to be scrolled to.
     SourcePos line_;
     bool revealing_ = false;
+    /// A line to bring into sight with it; 0 for none.
+    int otherLine_ = 0;
     /// The selection comes from a click in here, so the text must stay where it is.
     bool choosing_ = false;
 };

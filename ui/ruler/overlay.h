@@ -22,6 +22,7 @@ struct Hit {
         UnfoldButton,
         /// A row of the unfolded view.
         Step,
+        Wait,
         Block,
         /// A group or a pile of blocks.
         Group,
@@ -34,8 +35,8 @@ struct Hit {
 
     Kind kind = Kind::Nothing;
     PoolId pool = kNoPool;
-    /// An index into Outcome::blocks, Outcome::diagnostics, Trace::steps, PoolLayout::labels or Comparison::theirs, as
-    /// the kind has it.
+    /// An index into Outcome::blocks, Outcome::diagnostics, Trace::steps, Timeline::waits, PoolLayout::labels or
+    /// Comparison::theirs, as the kind has it.
     int index = -1;
     /// Its bytes, where it has any. For a block with no room, those under which it is drawn.
     ByteRange range;
@@ -51,10 +52,14 @@ struct DragPicture {
     std::optional<ByteRange> origin;
     /// Where it may legally lie.
     std::vector<ByteRange> zones;
+    /// The parts of those where it may need a wait that the kernel lacks.
+    std::vector<ByteRange> unsafeZones;
     /// The address that it has snapped to.
     std::optional<Bytes> snap;
     /// Of the pool alone.
     Verdict verdict = Verdict::Accepted;
+    /// The storages that move. Sorted, and empty unless a doubt or a warning is about one of them.
+    std::vector<StorageId> doubted;
     QStringList tip;
 };
 

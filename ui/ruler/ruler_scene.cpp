@@ -50,6 +50,7 @@ void RulerScene::setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcom
         state_.selection.clear();
         state_.problem = -1;
         state_.preview.reset();
+        state_.waits = {};
         held_ = false;
         adoptKernel();
     }
@@ -100,6 +101,13 @@ void RulerScene::setPreview(std::optional<RulerPreview> preview) {
     if (preview || state_.preview) {
         state_.preview = std::move(preview);
         remodel();
+    }
+}
+
+void RulerScene::setWaits(ShownWaits waits) {
+    state_.waits = std::move(waits);
+    if (!unfolded_.empty()) {
+        relayout();
     }
 }
 

@@ -37,6 +37,7 @@ public:
     void setSelection(std::vector<StorageId> selection);
     void setProblem(int index);
     void setPreview(std::optional<RulerPreview> preview);
+    void setWaits(ShownWaits waits);
     void setOptions(const RulerOptions& options);
     void setFont(const QFont& font);
     /// Bars grow a little where the height allows. The scene may be higher all the same.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "planner_core/project/comparison.h"
+#include "ui/ruler/shown_waits.h"
 #include "ui/theme/numbers.h"
 
 namespace tileplan::ui {
@@ -47,6 +48,8 @@ struct RulerState {
     RulerOptions options;
     /// Of `outcome` with the compiler's output; null if there is none.
     std::shared_ptr<const Comparison> comparison;
+    /// They may be those of an earlier plan of this kernel.
+    ShownWaits waits;
 
     /// The preview's where there is one.
     const Comparison* shownComparison() const { return (preview ? preview->comparison : comparison).get(); }

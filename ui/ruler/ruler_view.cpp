@@ -158,6 +158,11 @@ void RulerView::setPreview(std::optional<RulerPreview> preview) {
     }
 }
 
+void RulerView::setWaits(ShownWaits waits) {
+    scene_->setWaits(std::move(waits));
+    refresh();
+}
+
 void RulerView::setOptions(const RulerOptions& options) {
     scene_->setOptions(options);
     refresh();
@@ -169,6 +174,18 @@ void RulerView::scrollToPool(PoolId pool) {
         const int lowest = static_cast<int>(ruler->bottom()) + 10 - viewport()->height();
         const int highest = static_cast<int>(ruler->layout.heading.top()) - 10;
         verticalScrollBar()->setValue(std::min(std::max(verticalScrollBar()->value(), lowest), highest));
+    }
+}
+
+void RulerView::scrollToArrow(PoolId pool, int problem) {
+    constexpr int kRoomAround = 30;
+    const std::optional<Timeline>& timeline = scene_->rulerFor(pool)->layout.timeline;
+    for (const Timeline::Arrow& arrow : timeline ? timeline->arrows : std::vector<Timeline::Arrow>()) {
+        if (const QRect bounds = arrow.bounds().toRect(); arrow.problem == problem) {
+            const int lowest = bounds.bottom() + kRoomAround - viewport()->height();
+            verticalScrollBar()->setValue(
+                std::min(std::max(verticalScrollBar()->value(), lowest), bounds.top() - kRoomAround));
+        }
     }
 }
 
@@ -204,6 +221,10 @@ void RulerView::zoomToProblem(int index) {
     const Diagnostic& problem = state().outcome.diagnostics[index];
     if (const PoolId pool = rulerOf(*state().kernel, problem); scene_->rulerFor(pool) != nullptr) {
         zoomTo(pool, sightOf(state(), problem).value_or(ByteRange{0, kMaxBytes}));
+        if (problem.steps) {
+            setUnfolded(pool, true);
+            scrollToArrow(pool, index);
+        }
     } else {
         verticalScrollBar()->setValue(0);
     }
@@ -278,6 +299,7 @@ bool RulerView::isUnfolded(PoolId pool) const {
 void RulerView::setUnfolded(PoolId pool, bool unfolded) {
     scene_->setUnfolded(pool, unfolded);
     scrollToPool(pool);
+    emit foldingChanged();
 }
 
 bool RulerView::isDragging() const {

@@ -36,10 +36,13 @@ public:
     /// Highlights outcome.diagnostics[index]; -1 for none.
     void setProblem(int index);
     void setPreview(std::optional<RulerPreview> preview);
+    /// For the kernel that is shown.
+    void setWaits(ShownWaits waits);
     void setOptions(const RulerOptions& options);
 
     /// Scrolls and pans, without zooming, until the storage is in sight.
     void reveal(StorageId storage);
+    /// For two accesses that no wait orders, it also unfolds the pool.
     void zoomToProblem(int index);
     /// With nothing selected, as resetZoom().
     void zoomToSelection();
@@ -87,7 +90,9 @@ signals:
     void offsetEditRequested(tileplan::StorageId storage);
     /// `offset` is aligned.
     void bufferDropped(const QByteArray& payload, tileplan::PoolId pool, tileplan::Bytes offset);
-    /// A click on a step of the unfolded view.
+    /// After setUnfolded().
+    void foldingChanged();
+    /// A click on a step or a wait of the unfolded view.
     void lineRequested(const tileplan::SourcePos& where);
     /// Why something could not be done, for the status bar. Plain text.
     void refused(const QString& reason);
@@ -111,6 +116,7 @@ private:
     void changeShown(const std::function<void()>& change);
     void fitScene();
     void scrollToPool(PoolId pool);
+    void scrollToArrow(PoolId pool, int problem);
     void zoomTo(PoolId pool, ByteRange range);
 
     std::unique_ptr<RulerScene> scene_;

@@ -70,6 +70,21 @@ Hit timelineHit(const PoolLayout& layout, QPointF point) {
         point.y() > timeline->chart.bottom()) {
         return {};
     }
+    for (const Timeline::Arrow& arrow : timeline->arrows) {
+        const auto isOn = [&](const Timeline::Event& event) { return event.label.contains(point); };
+        if ((arrow.apex() - point).manhattanLength() <= kLeastTarget + 2 ||
+            (arrow.problem == timeline->problem && std::ranges::any_of(timeline->events, isOn))) {
+            return {Hit::Kind::Problem, layout.pool, arrow.problem};
+        }
+    }
+    for (int index = 0; index < std::ssize(timeline->waits); ++index) {
+        const Timeline::WaitLine& wait = timeline->waits[index];
+        const auto isOn = [&](const auto& ends) { return ends.first <= point.x() && point.x() <= ends.second; };
+        if (wait.label.contains(point) ||
+            (std::abs(wait.y - point.y()) <= 2 && std::ranges::any_of(wait.stretches, isOn))) {
+            return {Hit::Kind::Wait, layout.pool, index};
+        }
+    }
     // Narrow pieces come last, and are on top.
     for (auto span = timeline->spans.crbegin(); span != timeline->spans.crend(); std::advance(span, 1)) {
         if (span->rect.contains(point)) {
@@ -208,6 +223,8 @@ QString RulerScene::explain(const Hit& hit) const {
             return QStringLiteral("%1 on line %2: %3 live")
                 .arg(oneLine(step.operation), QString::number(step.where.line), sizeText(live, format));
         }
+        case Hit::Kind::Wait:
+            return rulerFor(hit.pool)->layout.timeline->waits[hit.index].tip;
         case Hit::Kind::UnfoldButton:
             return QStringLiteral("Address against program order (T)");
         case Hit::Kind::Heading:

@@ -3,6 +3,7 @@
 #include <QStringList>
 #include <algorithm>
 
+#include "planner_core/analysis/wait_problems.h"
 #include "planner_core/base/text.h"
 #include "ui/base/strings.h"
 #include "ui/ruler/layout/pool_model.h"
@@ -18,6 +19,38 @@ QString sharingCaption(const Kernel& kernel, const Diagnostic& problem, NumberFo
                                                            : "%1 and %2 share %3, and may be live together";
     return QString::fromUtf8(text).arg(nameOf(kernel, problem.storages[0]), nameOf(kernel, problem.storages[1]),
                                        sizeText(problem.range->size(), format));
+}
+
+QString hazardCaption(const Kernel& kernel, const Diagnostic& problem) {
+    const auto [earlier, later] = *problem.steps;
+    const QString names = namesOf(kernel, problem.storages);
+    return QStringLiteral("%1: no wait between line %2 and line %3%4")
+        .arg(problem.code == Code::MissingWait ? names : names + QStringLiteral(" share bytes"),
+             QString::number(kernel.trace->steps[earlier].where.line),
+             QString::number(kernel.trace->steps[later].where.line),
+             later <= earlier ? QStringLiteral(" of a later pass") : QString());
+}
+
+/// Those that a tie of this kind joins with `storage`.
+std::vector<StorageId> partnersOf(const Plan& plan, Tie::Kind kind, StorageId storage) {
+    std::vector<StorageId> partners;
+    for (const Tie& tie : plan.ties) {
+        if (tie.kind == kind && (tie.first == storage || tie.second == storage)) {
+            partners.push_back(tie.first == storage ? tie.second : tie.first);
+        }
+    }
+    return partners;
+}
+
+std::string someNames(const Kernel& kernel, const std::vector<StorageId>& storages, std::size_t most) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < std::min(storages.size(), most); ++i) {
+        names.push_back(kernel.storages[storages[i]].name);
+    }
+    if (storages.size() > most) {
+        names.push_back(std::to_string(storages.size() - most) + " more");
+    }
+    return listed(names);
 }
 
 QString overflowCaption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {
@@ -46,6 +79,11 @@ QString nameOf(const Kernel& kernel, StorageId storage) {
 
 QString subjectOf(const Kernel& kernel, const std::vector<StorageId>& storages) {
     return storages.size() == 1 ? nameOf(kernel, storages[0]) : QStringLiteral("%1 buffers").arg(storages.size());
+}
+
+QString namesOf(const Kernel& kernel, const std::vector<StorageId>& storages) {
+    constexpr std::size_t kFew = 3;
+    return storages.size() > kFew ? subjectOf(kernel, storages) : oneLine(someNames(kernel, storages, kFew));
 }
 
 QString estimateMark(const Outcome& outcome, PoolId pool) {
@@ -108,6 +146,9 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
     if (storage.hidden) {
         lines << QStringLiteral("Needed by %1.").arg(oneLine(storage.hiddenReason.text()));
     }
+    for (const auto& [kind, names] : tiesOf(shown, block.storage)) {
+        lines << kind.left(1).toUpper() + kind.mid(1) + QStringLiteral(": ") + names;
+    }
     int described = 0;
     for (const Diagnostic& problem : shown.outcome.diagnostics) {
         if (problem.severity != Severity::Hint && std::ranges::count(problem.storages, block.storage) > 0 &&
@@ -140,6 +181,56 @@ QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFo
     return lines;
 }
 
+std::vector<std::pair<QString, QString>> tiesOf(const Situation& shown, StorageId storage) {
+    constexpr std::size_t kMostNamed = 12;
+    std::vector<std::pair<QString, QString>> ties;
+    const auto add = [&](const char* kind, const std::vector<StorageId>& others) {
+        if (!others.empty()) {
+            ties.emplace_back(kind, oneLine(someNames(shown.kernel, others, kMostNamed)));
+        }
+    };
+    const std::vector<StorageId> declared = partnersOf(shown.plan, Tie::Kind::Alias, storage);
+    std::vector<StorageId> inferred = aliasesOf(shown, {storage});
+    std::erase_if(inferred, [&](StorageId id) { return std::ranges::count(declared, id) > 0; });
+    add("alias of", declared);
+    add("moves with", inferred);
+    add("may share with", partnersOf(shown.plan, Tie::Kind::Share, storage));
+    add("apart from", partnersOf(shown.plan, Tie::Kind::Apart, storage));
+    add("added waits for", partnersOf(shown.plan, Tie::Kind::Wait, storage));
+    return ties;
+}
+
+QString waitName(Pipe from, Pipe to) {
+    return from == Pipe::All ? QStringLiteral("barrier of all pipes")
+           : from == to      ? QStringLiteral("barrier of ") + oneLine(pipeName(from))
+                             : QStringLiteral("flag %1 → %2").arg(oneLine(pipeName(from)), oneLine(pipeName(to)));
+}
+
+QString waitName(const Wait& wait) {
+    switch (wait.kind) {
+        case Wait::Kind::SetFlag:
+        case Wait::Kind::WaitFlag:
+            return waitName(wait.from, wait.to);
+        case Wait::Kind::Barrier:
+            return waitName(wait.from, wait.from);
+        case Wait::Kind::Lock:
+        case Wait::Kind::Unlock:
+            return QStringLiteral("mutex");
+        case Wait::Kind::SetCrossFlag:
+        case Wait::Kind::WaitCrossFlag:
+        case Wait::Kind::AllCores:
+            return QStringLiteral("wait for other cores");
+        default:
+            return QStringLiteral("queue");
+    }
+}
+
+QString describe(const AddedWait& wait) {
+    return QStringLiteral("Before line %1: %2%3")
+        .arg(QString::number(wait.before.line), oneLine(describeWait(wait.from, wait.to).text()),
+             wait.from == wait.to ? QString() : QStringLiteral(", with id %1").arg(wait.event));
+}
+
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {
     const Kernel& kernel = shown.kernel;
     if (problem.storages.empty() || problem.code == Code::DiffersFromCompiler) {
@@ -147,6 +238,9 @@ QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat 
     }
     const QString name = nameOf(kernel, problem.storages[0]);
     const Block* block = shown.outcome.blockOf(problem.storages[0]);
+    if (problem.steps) {
+        return hazardCaption(kernel, problem);
+    }
     if (isOverlap(problem.code) && problem.storages.size() == 2 && problem.range) {
         return sharingCaption(kernel, problem, format);
     }

@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include "planner_core/analysis/added_waits.h"
 #include "planner_core/placement/arrange.h"
 #include "planner_core/project/comparison.h"
 #include "ui/theme/numbers.h"
@@ -14,6 +15,8 @@ QString oneLine(std::string_view text);
 QString nameOf(const Kernel& kernel, StorageId storage);
 /// "a" for one storage, else "3 buffers".
 QString subjectOf(const Kernel& kernel, const std::vector<StorageId>& storages);
+/// "a, b and c"; as subjectOf() for more than a few.
+QString namesOf(const Kernel& kernel, const std::vector<StorageId>& storages);
 /// "≈ " where what a pool is said to use is an estimate; otherwise nothing.
 QString estimateMark(const Outcome& outcome, PoolId pool);
 
@@ -25,6 +28,15 @@ QString stateOf(const Situation& shown, const Block& block);
 QStringList describe(const Situation& shown, const Block& block, NumberFormat format);
 /// The same for a buffer of the compiler's, with where ours is.
 QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFormat format);
+/// The ties of a storage, as a kind and its other buffers: {"alias of", "a and b"}.
+std::vector<std::pair<QString, QString>> tiesOf(const Situation& shown, StorageId storage);
+
+/// "flag MTE3 → MTE2", "barrier V"
+QString waitName(Pipe from, Pipe to);
+QString waitName(const Wait& wait);
+/// "Before line 18: a flag from MTE3 to MTE2, with id 7"
+QString describe(const AddedWait& wait);
+
 /// A problem in a few words, to stand beside its drawing.
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format);
 /// Why the user cannot move a storage, as a sentence; empty if they can.

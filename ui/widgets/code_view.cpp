@@ -118,17 +118,24 @@ void CodeView::setDots(std::map<int, QColor> dots) {
     gutter_->update();
 }
 
-void CodeView::reveal(int line) {
+void CodeView::reveal(int line, int other) {
     const QTextBlock block = document()->findBlockByNumber(line - 1);
     if (!block.isValid()) {
         return;
     }
     QTextCursor cursor(block);
     cursor.setPosition(block.position() + static_cast<int>(indentOf(block.text())));
-    const bool inSight = viewport()->rect().contains(QPoint(0, cursorRect(cursor).bottom()));
+    const auto isInSight = [this](int number) {
+        const QTextCursor start(document()->findBlockByNumber(number - 1));
+        return viewport()->rect().contains(QPoint(0, cursorRect(start).bottom()));
+    };
+    constexpr int kLead = 4;
+    const int rows = viewport()->height() / fontMetrics().lineSpacing();
+    other = other > 0 && std::abs(other - line) + kLead < rows ? other : line;
+    const bool inSight = isInSight(line) && isInSight(other);
     setTextCursor(cursor);
     if (!inSight) {
-        verticalScrollBar()->setValue(std::max(0, line - 4));
+        verticalScrollBar()->setValue(std::max(0, std::min(line, other) - kLead));
     }
     horizontalScrollBar()->setValue(horizontalScrollBar()->value() + cursorRect().x() -
                                     4 * fontMetrics().horizontalAdvance(' ') - 4);

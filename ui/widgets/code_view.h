@@ -25,8 +25,8 @@ public:
     void setTints(std::map<int, ToneRole> tints);
     /// A dot beside each line's number.
     void setDots(std::map<int, QColor> dots);
-    /// Scrolls until the line is in sight, from its first word.
-    void reveal(int line);
+    /// Scrolls until the line is in sight, from its first word. If both fit, so is the line `other`.
+    void reveal(int line, int other = 0);
     int currentLine() const;
 
 signals:

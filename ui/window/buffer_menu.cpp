@@ -143,6 +143,8 @@ void addBufferMenu(QMenuBar& bar, const WindowParts& parts) {
                                session.storage(selected.front()).pool == session.storage(selected.back()).pool;
                     }})
         ->setIconText("Swap");
+    menu->addSeparator();
+    addTieCommands(menu, parts);
 }
 
 void addPlanMenu(QMenuBar& bar, const WindowParts& parts) {
@@ -235,6 +237,7 @@ void showContextMenu(const WindowParts& parts, const QPoint& globalPosition, boo
         groups = {{"editBuffer", "duplicate", "remove", "earlier", "later"},
                   {"pin", "free", "offset", "versions", "lock"},
                   {"packLeft", "packRight", "swap"},
+                  {"alias", "share", "apart", "waits"},
                   {"pinPool", "freePool", "fitPool"},
                   {"zoomSelection", "unfold"}};
     }

@@ -26,6 +26,7 @@ struct WindowParts {
 void addFileMenu(QMenuBar& bar, const WindowParts& parts);
 void addEditMenu(QMenuBar& bar, const WindowParts& parts);
 void addBufferMenu(QMenuBar& bar, const WindowParts& parts);
+void addTieCommands(QMenu* menu, const WindowParts& parts);
 void addPlanMenu(QMenuBar& bar, const WindowParts& parts);
 void addDesignMenu(QMenuBar& bar, const WindowParts& parts);
 void addViewMenu(QMenuBar& bar, const WindowParts& parts);

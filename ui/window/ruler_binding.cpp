@@ -1,5 +1,7 @@
 #include "ui/window/ruler_binding.h"
 
+#include "ui/document/job.h"
+#include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/ruler_view.h"
 
 namespace tileplan::ui {
@@ -45,6 +47,48 @@ void showPlan(RulerView& rulers, const Session& session) {
     }
 }
 
+void findWaits(RulerView& rulers, const Session& session, Job& job) {
+    const RulerState& state = rulers.state();
+    if (!showsKernel(rulers, session) || !hasWaitsToShow(*state.kernel)) {
+        job.cancel();
+        return;
+    }
+    std::vector<PoolId> unfolded;
+    for (PoolId pool = 0; pool < std::ssize(state.kernel->pools); ++pool) {
+        if (rulers.isUnfolded(pool)) {
+            unfolded.push_back(pool);
+        }
+    }
+    const StorageId held = session.selection.current();
+    const bool dragging = session.document.isDragging();
+    // What a drag needs was asked for when its buffer was selected.
+    if (unfolded.empty() && (dragging || held == kNoStorage)) {
+        return;
+    }
+    constexpr std::chrono::milliseconds kPointerAtRest(30);
+    const Situation shown = rulers.scene().shown();
+    job.start(
+        [&rulers, kernel = state.kernel, plan = shown.plan, outcome = shown.outcome, unfolded,
+         held](const std::stop_token& stop) -> Job::Callback {
+            return [&rulers, kernel, waits = findShownWaits({*kernel, plan, outcome}, unfolded, held, stop)] {
+                if (rulers.state().kernel == kernel) {
+                    rulers.setWaits(waits);
+                }
+            };
+        },
+        [&rulers](const QString& message) { emit rulers.refused(message); },
+        dragging ? kPointerAtRest : std::chrono::milliseconds());
+}
+
+/// After follow(), so that the rulers have each change by then.
+void followWaits(RulerView& rulers, const Session& session) {
+    const auto find = [&rulers, session, job = new Job(&rulers)] { findWaits(rulers, session, *job); };
+    QObject::connect(&session.document, &Document::planChanged, &rulers, find);
+    QObject::connect(&session.selection, &Selection::changed, &rulers, find);
+    QObject::connect(&session.selection, &Selection::previewChanged, &rulers, find);
+    QObject::connect(&rulers, &RulerView::foldingChanged, &rulers, find);
+}
+
 void follow(RulerView& rulers, const Session& session) {
     const Selection& selection = session.selection;
     for (const auto changed : {&Document::planChanged, &Document::lateProblemsChanged}) {
@@ -70,6 +114,7 @@ void follow(RulerView& rulers, const Session& session) {
 
 void bindRulers(RulerView& rulers, const Session& session) {
     follow(rulers, session);
+    followWaits(rulers, session);
     Document* document = &session.document;
     Selection* selection = &session.selection;
     QObject::connect(&rulers, &RulerView::selectionRequested, selection, &Selection::select);

@@ -24,19 +24,25 @@ public:
         setObjectName("verdict");
         setFont(scaledFont(font(), 1, QFont::DemiBold));
         setFocusPolicy(Qt::NoFocus);
-        setFixedSize(fontMetrics().horizontalAdvance("?  Undecided: 8,888 questions") + 24,
+        setFixedSize(fontMetrics().horizontalAdvance("!  Accepted: 888 missing waits") + 24,
                      fontMetrics().height() + 12);
     }
 
     void setOutcome(const Outcome& outcome) {
         verdict_ = outcome.verdict;
         const int warnings = outcome.count(Severity::Warning);
+        const auto races = std::ranges::count(outcome.diagnostics, Code::MissingWait, &Diagnostic::code);
+        mayLoseData_ = verdict_ == Verdict::Accepted && races > 0;
         if (verdict_ == Verdict::Rejected) {
             say("Rejected: " + counted(outcome.count(Severity::Error), "error"),
                 "A rule is broken, whatever the scheduler chooses. Click, or press F8, to see which.");
         } else if (verdict_ == Verdict::Undecided) {
             say("Undecided: " + counted(outcome.count(Severity::Doubt), "question"),
-                "The answer depends on an unknown value or on the compiler's own choice. Click to see which.");
+                "The answer depends on an unknown value, on the compiler's own choice, or on which pipe runs first. "
+                "Click to see which.");
+        } else if (mayLoseData_) {
+            say("Accepted: " + counted(races, "missing wait"),
+                "The layout breaks no rule, but the result may differ from run to run. Click to see why.");
         } else {
             say(warnings > 0 ? "Accepted: " + counted(warnings, "warning") : "Accepted",
                 "No rule is broken, whatever the scheduler chooses.");
@@ -48,8 +54,8 @@ protected:
         if (text().isEmpty()) {
             return;
         }
-        const Tone& tone = themeOf(palette()).*toneOf(verdict_);
-        const QString caption = markOf(verdict_) + "  " + text();
+        const Tone& tone = themeOf(palette()).*(mayLoseData_ ? &Theme::warning : toneOf(verdict_));
+        const QString caption = (mayLoseData_ ? "!" : markOf(verdict_)) + "  " + text();
         QRectF pill = QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5);
         pill.setLeft(std::max(0.5, pill.right() - fontMetrics().horizontalAdvance(caption) - 32));
         QPainter painter(this);
@@ -68,6 +74,7 @@ private:
     }
 
     Verdict verdict_ = Verdict::Accepted;
+    bool mayLoseData_ = false;
 };
 
 TopBar::TopBar(const Session& session, FileActions& files)

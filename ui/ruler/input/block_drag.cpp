@@ -7,6 +7,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/hardware/banks.h"
 #include "planner_core/repair/search/unpinned_rule.h"
+#include "ui/ruler/layout/pool_model.h"
 #include "ui/ruler/wording.h"
 
 namespace tileplan::ui {
@@ -24,7 +25,7 @@ BlockDrag::BlockDrag(const RulerState& state, const Hit& grabbed, double hold)
       outcome_(state.outcome),
       pool_(grabbed.pool),
       block_(grabbed.index),
-      moving_{outcome_.blocks[block_].storage} {
+      taken_{outcome_.blocks[block_].storage} {
     const Block& held = outcome_.blocks[block_];
     // A chip is not to scale, so it is held by its start.
     grip_ = grabbed.range.empty() ? 0 : hold - grabbed.range.begin;
@@ -34,13 +35,19 @@ BlockDrag::BlockDrag(const RulerState& state, const Hit& grabbed, double hold)
         const Block* block = outcome_.blockOf(id);
         if (anchor && id != held.storage && kernel_->storages[id].pool == pool_ && block->offset &&
             whyImmovable(start(), id).isEmpty()) {
-            moving_.push_back(id);
+            taken_.push_back(id);
+        }
+    }
+    std::ranges::sort(taken_);
+    aliases_ = aliasesOf(start(), taken_);
+    std::ranges::merge(taken_, aliases_, std::back_inserter(moving_));
+    for (const StorageId id : moving_) {
+        if (const Block* block = outcome_.blockOf(id); anchor && block->offset) {
             const Bytes distance = *block->offset - *anchor;
             below_ = std::max(below_, -distance);
             above_ = std::max(above_, distance + block->bytes.value_or(0));
         }
     }
-    std::ranges::sort(moving_);
     zones_ = landingZones(start(), held.storage, moving_);
     findMagnets();
 }
@@ -123,10 +130,10 @@ bool BlockDrag::aim(const Axis& axis, double x, bool snapping, const Outcome& no
 }
 
 std::vector<Change> BlockDrag::changes() const {
-    if (moving_.size() == 1) {
+    if (taken_.size() == 1) {
         return {{Change::Kind::Pin, grabbed().storage, *offset_}};
     }
-    return moveBy(start(), moving_, *offset_ - *outcome_.blockOf(grabbed().storage)->offset);
+    return moveBy(start(), taken_, *offset_ - *outcome_.blockOf(grabbed().storage)->offset);
 }
 
 QString BlockDrag::title() const {
@@ -136,6 +143,9 @@ QString BlockDrag::title() const {
 
 QStringList BlockDrag::consequences(const RulerState& now) const {
     QStringList lines;
+    if (!aliases_.empty()) {
+        lines << QStringLiteral("Moves %1 too: an alias stays together").arg(namesOf(*kernel_, aliases_));
+    }
     std::vector<StorageId> declared;
     std::ranges::copy_if(moving_, std::back_inserter(declared),
                          [&](StorageId id) { return !plan_.choices[id].versions && now.plan.choices[id].versions; });
@@ -157,11 +167,56 @@ QStringList BlockDrag::consequences(const RulerState& now) const {
     return lines;
 }
 
+/// The gravest of the pool, and of those the first that is about a moving block.
+const Diagnostic* BlockDrag::worstProblem(const Outcome& now) const {
+    const Diagnostic* worst = nullptr;
+    for (const Diagnostic& problem : now.diagnostics) {
+        if (problem.severity > (worst == nullptr ? Severity::Warning : worst->severity)) {
+            break;
+        }
+        // Any move differs from the compiler's output, and none mends a missing wait. Neither says if the move is good.
+        const auto isOld = [&](const Diagnostic& old) {
+            return old.code == problem.code && old.steps == problem.steps;
+        };
+        if (problem.pool != pool_ || problem.code == Code::DiffersFromCompiler ||
+            (problem.code == Code::MissingWait && std::ranges::any_of(outcome_.diagnostics, isOld))) {
+            continue;
+        }
+        if (std::ranges::any_of(problem.storages, [&](StorageId id) { return moves(id); })) {
+            return &problem;
+        }
+        worst = worst == nullptr && problem.severity != Severity::Warning ? &problem : worst;
+    }
+    return worst;
+}
+
+std::vector<ByteRange> BlockDrag::unsafeZones(const ShownWaits& waits) const {
+    std::vector<ByteRange> unsafe;
+    for (const StorageId id : waits.held == grabbed().storage ? waits.unordered : std::vector<StorageId>()) {
+        const Block& other = *outcome_.blockOf(id);
+        const bool stays = other.pinned || kernel_->storages[id].address.fixedOffset;
+        if (!stays || !other.range() || moves(id) || plan_.hasTie(Tie::Kind::Share, waits.held, id) ||
+            plan_.hasTie(Tie::Kind::Wait, waits.held, id)) {
+            continue;
+        }
+        for (const ByteRange zone : zones_) {
+            if (zone.overlaps(*other.range())) {
+                unsafe.push_back(zone.intersection(*other.range()));
+            }
+        }
+    }
+    return unsafe;
+}
+
 DragPicture BlockDrag::picture(const RulerState& now) const {
-    DragPicture picture{.pool = pool_, .block = block_, .origin = grabbed().range(), .zones = zones_};
+    DragPicture picture{.pool = pool_,
+                        .block = block_,
+                        .origin = grabbed().range(),
+                        .zones = zones_,
+                        .unsafeZones = unsafeZones(now.waits)};
     const NumberFormat format = now.options.format;
-    QStringList parts{subjectOf(*kernel_, moving_) + QStringLiteral(" → ") +
-                      addressText(offset_.value_or(below_) - below_, format)};
+    QStringList parts{subjectOf(*kernel_, taken_) + QStringLiteral(" → ") +
+                      addressText(offset_.value_or(below_) - (taken_.size() == 1 ? 0 : below_), format)};
     if (snap_) {
         picture.snap = snap_->line;
         const QString reason = QString::fromUtf8(snap_->reason);
@@ -169,27 +224,22 @@ DragPicture BlockDrag::picture(const RulerState& now) const {
                                        : reason.arg(nameOf(*kernel_, outcome_.blocks[snap_->neighbour].storage)));
     }
 
-    // The gravest problem of the pool, and of those the first that is about a moving block.
-    const Diagnostic* worst = nullptr;
-    bool own = false;
-    for (const Diagnostic& problem : now.outcome.diagnostics) {
-        if (own || problem.severity > (worst == nullptr ? Severity::Warning : worst->severity)) {
-            break;
-        }
-        // Any move differs from the compiler's output, which says nothing of whether the move is good.
-        if (problem.pool == pool_ && problem.code != Code::DiffersFromCompiler) {
-            own = std::ranges::any_of(problem.storages, [&](StorageId id) { return moves(id); });
-            worst = own || (worst == nullptr && problem.severity != Severity::Warning) ? &problem : worst;
-        }
-    }
-    if (worst == nullptr) {
-        parts << QStringLiteral("fits");
-    } else {
+    QStringList why;
+    if (const Diagnostic* worst = worstProblem(now.outcome)) {
+        const bool own = std::ranges::any_of(worst->storages, [&](StorageId id) { return moves(id); });
         picture.verdict = worst->severity == Severity::Error ? Verdict::Rejected : Verdict::Undecided;
         parts << (own ? QString() : QStringLiteral("but ")) +
                      caption({*kernel_, now.plan, now.outcome}, *worst, format);
+        if (own && picture.verdict == Verdict::Undecided) {
+            picture.doubted = moving_;
+        }
+        if (own && worst->steps) {
+            why << oneLine(worst->cause.text());
+        }
+    } else {
+        parts << QStringLiteral("fits");
     }
-    picture.tip = QStringList{parts.join(QStringLiteral("  ·  "))} + consequences(now);
+    picture.tip = QStringList{parts.join(QStringLiteral("  ·  "))} + why + consequences(now);
     return picture;
 }
 

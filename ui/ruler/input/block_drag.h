@@ -10,8 +10,8 @@
 
 namespace tileplan::ui {
 
-/// One drag of a block, and of those selected with it in its pool. All that it asks for is worked out from the plan as
-/// it was at the press, so the way that the pointer took leaves no trace.
+/// One drag of a block, of those selected with it in its pool, and of their aliases. All that it asks for is worked out
+/// from the plan as it was at the press, so the way that the pointer took leaves no trace.
 class BlockDrag {
 public:
     /// The pointer holds `grabbed`, which can be moved, at the address `hold`.
@@ -46,6 +46,8 @@ private:
     bool moves(StorageId storage) const;
     void findMagnets();
     std::optional<Magnet> magnetNear(const Axis& axis, double offset, const Outcome& now) const;
+    const Diagnostic* worstProblem(const Outcome& now) const;
+    std::vector<ByteRange> unsafeZones(const ShownWaits& waits) const;
     QStringList consequences(const RulerState& now) const;
 
     std::shared_ptr<const Kernel> kernel_;
@@ -53,7 +55,9 @@ private:
     Outcome outcome_;
     PoolId pool_;
     int block_;
-    /// Sorted.
+    /// What the user has taken hold of; their aliases; and both together. All are sorted.
+    std::vector<StorageId> taken_;
+    std::vector<StorageId> aliases_;
     std::vector<StorageId> moving_;
     /// From the block's start to the pointer.
     double grip_;

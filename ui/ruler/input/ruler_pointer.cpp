@@ -123,7 +123,7 @@ void RulerPointer::setCursor() {
         shape = whyImmovable(scene_.shown(), storage).isEmpty() ? Qt::OpenHandCursor : Qt::ArrowCursor;
     } else if (hover_.kind == Hit::Kind::Group || hover_.kind == Hit::Kind::Theirs ||
                hover_.kind == Hit::Kind::Problem || hover_.kind == Hit::Kind::ResetButton ||
-               hover_.kind == Hit::Kind::UnfoldButton) {
+               hover_.kind == Hit::Kind::UnfoldButton || hover_.kind == Hit::Kind::Wait) {
         shape = Qt::PointingHandCursor;
     }
     if (view_.viewport()->cursor().shape() != shape) {
@@ -319,6 +319,10 @@ void RulerPointer::click() {
             return;
         case Hit::Kind::Step:
             emit view_.lineRequested(scene_.state().kernel->trace->steps[pressed_.index].where);
+            return;
+        case Hit::Kind::Wait:
+            emit view_.lineRequested(
+                SourcePos(scene_.rulerFor(pressed_.pool)->layout.timeline->waits[pressed_.index].where));
             return;
         case Hit::Kind::ResetButton:
             scene_.setWindow(pressed_.pool, std::nullopt);

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "planner_core/analysis/aliases.h"
 #include "planner_core/placement/occupancy.h"
 
 namespace tileplan::ui {
@@ -270,6 +271,19 @@ ByteRange faultyBytes(const Situation& shown, const Diagnostic& problem, const B
         return {roundDown(*block.offset, alignment), roundUp(*block.offset, alignment)};
     }
     return problem.range.value_or(ByteRange{});
+}
+
+std::vector<StorageId> aliasesOf(const Situation& shown, const std::vector<StorageId>& storages) {
+    const std::set<StorageId> own(storages.begin(), storages.end());
+    const auto isOwn = [&](StorageId id) { return own.contains(id); };
+    std::vector<StorageId> others;
+    for (const std::vector<StorageId>& group : aliasGroups(shown.kernel, shown.plan, shown.outcome)) {
+        if (std::ranges::any_of(group, isOwn)) {
+            std::ranges::remove_copy_if(group, std::back_inserter(others), isOwn);
+        }
+    }
+    std::ranges::sort(others);
+    return others;
 }
 
 std::vector<StorageId> readingOrder(const Outcome& outcome) {

@@ -93,6 +93,9 @@ PoolId rulerOf(const Kernel& kernel, const Diagnostic& problem);
 /// starts. Empty for a problem that is about no bytes.
 ByteRange faultyBytes(const Situation& shown, const Diagnostic& problem, const Block& block);
 
+/// The other names that a move of these storages takes along, rising.
+std::vector<StorageId> aliasesOf(const Situation& shown, const std::vector<StorageId>& storages);
+
 /// The storages that have a block: by pool, then by address, and those with no address last.
 std::vector<StorageId> readingOrder(const Outcome& outcome);
 

@@ -14,6 +14,8 @@ namespace {
 /// Rows get thinner rather than pass this, in lines of text.
 constexpr double kMostLines = 28;
 constexpr double kLeastLines = 3;
+/// Besides that of the selected problem.
+constexpr std::size_t kMostHazardArrows = 12;
 
 class TimelineLayouter {
 public:
@@ -34,7 +36,10 @@ public:
         timeline_.summaryRect = {layout_.axis.left, timeline_.chart.bottom() + 2, layout_.axis.width, line_};
         placeSpans();
         placeLoops();
+        chooseProblem();
+        placeArrows();
         placeEvents();
+        placeWaits(context_, layout_, timeline_);
         return std::move(timeline_);
     }
 
@@ -125,28 +130,92 @@ private:
         return std::nullopt;
     }
 
-    void placeEvents() {
+    /// The bytes at fault; for two accesses of one buffer, that buffer's. Empty unless they are in sight.
+    ByteRange bytesOf(const Diagnostic& problem) const {
+        const Block* block =
+            problem.steps && !problem.storages.empty() ? context_.shown.outcome.blockOf(problem.storages[0]) : nullptr;
+        const std::optional<ByteRange> bytes = problem.range || block == nullptr ? problem.range : block->range();
+        return bytes && layout_.axis.shows(*bytes) ? *bytes : ByteRange{};
+    }
+
+    double middleOfRow(int step) const { return timeline_.y(step) + timeline_.rowHeight() / 2; }
+
+    void chooseProblem() {
         for (const int index : model_.problems) {
             const Diagnostic& problem = context_.problem(index);
-            const bool wanted =
-                index == context_.highlighted() || (timeline_.problem < 0 && problem.severity == Severity::Error);
-            if (wanted && problem.range && !problem.related.empty() && layout_.axis.shows(*problem.range)) {
+            const bool wanted = index == context_.highlighted() ||
+                                (timeline_.problem < 0 && (problem.severity == Severity::Error || problem.steps));
+            if (wanted && !problem.related.empty() && !bytesOf(problem).empty()) {
                 timeline_.problem = index;
             }
         }
+    }
+
+    void placeArrows() {
+        constexpr double kPitch = 16;
+        for (const int index : model_.problems) {
+            const Diagnostic& problem = context_.problem(index);
+            if (!problem.steps || bytesOf(problem).empty() ||
+                (timeline_.arrows.size() >= kMostHazardArrows && index != timeline_.problem)) {
+                continue;
+            }
+            const auto [earlier, later] = *problem.steps;
+            const double x = layout_.span(bytesOf(problem), timeline_.chart).center().x();
+            Timeline::Arrow arrow{index, {x, middleOfRow(earlier)}, {x, middleOfRow(later)}, 0, later <= earlier};
+            // The ends of an arrow within one row, or between two thin ones, must still be told apart.
+            if (const double gap = std::abs(arrow.to.y() - arrow.from.y()); gap < kPitch / 2) {
+                const QPointF more(0, (kPitch / 2 - gap) / (arrow.reachesNextPass ? -2 : 2));
+                arrow.from -= more;
+                arrow.to += more;
+            }
+            // Its labels stand on the right, where there is room.
+            const double side = x - 4 * kPitch < timeline_.chart.left() ? 1 : -1;
+            arrow.bow = side * (1.5 * kPitch + std::min(arrow.bounds().height() / 10, kPitch));
+            const auto hides = [&](const Timeline::Arrow& other) {
+                return (other.apex() - arrow.apex()).manhattanLength() < kPitch;
+            };
+            while (std::ranges::any_of(timeline_.arrows, hides)) {
+                arrow.bow += side * kPitch;
+            }
+            timeline_.arrows.push_back(arrow);
+        }
+    }
+
+    /// " on MTE3"
+    QString pipeOf(const Diagnostic& problem, int step) const {
+        for (const Access& access : trace_.steps[step].accesses) {
+            if (access.pipe != Pipe::Unknown && std::ranges::count(problem.storages, access.storage) > 0) {
+                return QStringLiteral(" on ") + oneLine(pipeName(access.pipe));
+            }
+        }
+        return {};
+    }
+
+    void addEvent(const RelatedLine& related, QPointF at, const QString& pipe = {}, const QString& pass = {}) {
+        const QString text = QStringLiteral("%1. %2%3, line %4%5")
+                                 .arg(QString::number(timeline_.events.size() + 1), oneLine(related.label.text()), pipe,
+                                      QString::number(related.where.line), pass);
+        timeline_.events.push_back({context_.type.fitted(Face::SmallBold, text, timeline_.chart.width() * 0.6), at});
+    }
+
+    void placeEvents() {
         if (timeline_.problem < 0) {
             return;
         }
         const Diagnostic& problem = context_.problem(timeline_.problem);
-        const QRectF bytes = layout_.span(*problem.range, timeline_.chart);
+        QRectF bytes = layout_.span(bytesOf(problem), timeline_.chart);
         std::vector<Timeline::Event>& events = timeline_.events;
-        for (const RelatedLine& related : problem.related) {
-            if (const std::optional<int> step = stepOf(problem, related.where)) {
-                const QString text = QStringLiteral("%1. %2, line %3")
-                                         .arg(QString::number(events.size() + 1), oneLine(related.label.text()),
-                                              QString::number(related.where.line));
-                events.push_back({context_.type.fitted(Face::SmallBold, text, timeline_.chart.width() / 2),
-                                  {bytes.center().x(), timeline_.y(*step) + timeline_.rowHeight() / 2}});
+        const auto arrow = std::ranges::find(timeline_.arrows, timeline_.problem, &Timeline::Arrow::problem);
+        if (arrow != timeline_.arrows.end()) {
+            addEvent(problem.related.front(), arrow->from, pipeOf(problem, problem.steps->first));
+            addEvent(problem.related.back(), arrow->to, pipeOf(problem, problem.steps->second),
+                     arrow->reachesNextPass ? QStringLiteral(", in a later pass") : QString());
+            bytes |= arrow->bounds();
+        } else {
+            for (const RelatedLine& related : problem.related) {
+                if (const std::optional<int> step = stepOf(problem, related.where)) {
+                    addEvent(related, {bytes.center().x(), middleOfRow(*step)});
+                }
             }
         }
         std::ranges::stable_sort(events, {}, [](const Timeline::Event& event) { return event.at.y(); });

@@ -2,6 +2,7 @@
 
 #include <QRectF>
 #include <QString>
+#include <utility>
 #include <vector>
 
 #include "planner_core/analysis/lifetimes.h"
@@ -41,6 +42,36 @@ struct Timeline {
         QRectF label;
     };
 
+    /// From one access to another that no wait holds back for it.
+    struct Arrow {
+        /// An index into Outcome::diagnostics.
+        int problem = 0;
+        QPointF from;
+        QPointF to;
+        /// How far its bend reaches to the right; to the left if below 0.
+        double bow = 0;
+        bool reachesNextPass = false;
+
+        /// The middle of the bend.
+        QPointF apex() const { return (from + to) / 2 + QPointF(bow, 0); }
+        QRectF bounds() const { return QRectF(from, to + QPointF(bow, 0)).normalized().adjusted(-7, -7, 7, 7); }
+    };
+
+    /// A wait, across the shared bytes that it orders. One that the plan adds goes across all.
+    struct WaitLine {
+        double y = 0;
+        /// Left and right ends: rising, and apart.
+        std::vector<std::pair<double, double>> stretches;
+        bool isAdded = false;
+        /// It orders a selected buffer.
+        bool isLit = false;
+        SourcePos where;
+        QString text;
+        QString tip;
+        /// Null where the text has no room.
+        QRectF label;
+    };
+
     QRectF chart;
     /// A row for each step that touches the pool.
     std::vector<int> steps;
@@ -52,6 +83,8 @@ struct Timeline {
     /// The problem that `events` are of, or -1.
     int problem = -1;
     std::vector<Event> events;
+    std::vector<Arrow> arrows;
+    std::vector<WaitLine> waits;
     QString summary;
     QRectF summaryRect;
 
@@ -64,5 +97,7 @@ struct Timeline {
 
 /// Below layout.bottom, for the pieces that the layout has so far. The kernel has lifetimes.
 Timeline layOutTimeline(const RulerContext& context, const PoolModel& model, const PoolLayout& layout);
+/// Its last part, since their names give way to all others.
+void placeWaits(const RulerContext& context, const PoolLayout& layout, Timeline& timeline);
 
 }  // namespace tileplan::ui

@@ -102,18 +102,24 @@ bool Canvas::notes(Shape shape, std::initializer_list<QPointF> points, const Str
 
 QImage Canvas::pictureOf(const QRectF& area, QSize pixels, const std::function<void()>& paint) const {
     constexpr double kMetresPerInch = 0.0254;
-    QImage image(pixels, QImage::Format_ARGB32_Premultiplied);
-    image.fill(Qt::transparent);
-    image.setDevicePixelRatio(scale_);
-    image.setDotsPerMeterX(qRound(painter_->device()->logicalDpiX() / kMetresPerInch));
-    image.setDotsPerMeterY(qRound(painter_->device()->logicalDpiY() / kMetresPerInch));
-    QPainter painter(&image);
-    painter.setRenderHint(QPainter::Antialiasing);
+    // The first painter on an image takes longer to set up than most pictures take to draw.
+    thread_local QImage easel;
+    if (easel.width() < pixels.width() || easel.height() < pixels.height()) {
+        easel = QImage(easel.size().expandedTo(pixels + QSize(64, 64)), QImage::Format_ARGB32_Premultiplied);
+    }
+    easel.setDevicePixelRatio(scale_);
+    easel.setDotsPerMeterX(qRound(painter_->device()->logicalDpiX() / kMetresPerInch));
+    easel.setDotsPerMeterY(qRound(painter_->device()->logicalDpiY() / kMetresPerInch));
+    QPainter painter(&easel);
     painter.translate(-area.topLeft());
-    const QScopedValueRollback onPicture(painter_, &painter);
+    painter.setCompositionMode(QPainter::CompositionMode_Source);
+    painter.fillRect(area, Qt::transparent);
+    painter.setCompositionMode(QPainter::CompositionMode_SourceOver);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QScopedValueRollback onEasel(painter_, &painter);
     paint();
     painter.end();
-    return image;
+    return easel.copy({QPoint(), pixels});
 }
 
 Tone Canvas::toneOf(Severity severity) const {

@@ -144,6 +144,17 @@ void paintRegions(const PoolPainting& p) {
     }
 }
 
+void paintZones(const PoolPainting& p, const std::vector<ByteRange>& zones, const Tone& tone, Qt::PenStyle rails) {
+    for (const ByteRange zone : zones) {
+        if (p.layout.axis.shows(zone)) {
+            const QRectF rect = p.layout.span(zone, p.layout.bar);
+            p.canvas.fill(rect.adjusted(0, -1, 0, 1), tone.wash);
+            p.canvas.horizontal(rect.left(), rect.right(), rect.top(), {tone.ink, 2, rails});
+            p.canvas.horizontal(rect.left(), rect.right(), rect.bottom(), {tone.ink, 2, rails});
+        }
+    }
+}
+
 void paintLanes(const PoolPainting& p, const QRectF& track) {
     const std::vector<double>& tops = p.layout.laneTops;
     const double room = p.layout.axis.left - p.layout.heading.left() - 5;
@@ -260,14 +271,8 @@ void paintTrack(const PoolPainting& p) {
         paintLanes(p, track.adjusted(1, 0, 0, 0));
     }
     if (const DragPicture* drag = p.drag()) {
-        for (const ByteRange zone : drag->zones) {
-            if (p.layout.axis.shows(zone)) {
-                const QRectF rect = p.layout.span(zone, p.layout.bar);
-                p.canvas.fill(rect.adjusted(0, 1, 0, -1), theme.success.wash);
-                p.canvas.horizontal(rect.left(), rect.right(), rect.top(), {theme.success.ink, 2});
-                p.canvas.horizontal(rect.left(), rect.right(), rect.bottom(), {theme.success.ink, 2});
-            }
-        }
+        paintZones(p, drag->zones, theme.success, Qt::SolidLine);
+        paintZones(p, drag->unsafeZones, theme.warning, Qt::DashLine);
     }
     paintRegions(p);
     for (const Parked& parked : p.model.parked) {

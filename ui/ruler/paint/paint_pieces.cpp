@@ -25,7 +25,7 @@ public:
           storage_(p.storageOf(piece.block)),
           lag_(p.overlay.lag.empty() ? 0 : p.overlay.lag[piece.block]),
           rect_(rectOf(piece.range)),
-          look_(lookOf(storage_, block_, p.colourOf(piece.block), theme_)),
+          look_(p.lookOf(piece.block)),
           fine_(p.layout.pieces.size() <= kMostFinePieces && rect_.width() >= kLeastFineWidth) {}
 
     void paint() const {
@@ -42,9 +42,10 @@ public:
 
     void paintSelection() const {
         const bool current = p_.context.isCurrent(block_.storage) && p_.overlay.focused;
-        canvas_.box(rect_.adjusted(-2, -2, 2, 2), Qt::transparent, {theme_.accent.ink, 2}, fine_ ? 4.5 : 0);
+        const QColor ink = p_.isDoubted(piece_.block) ? theme_.warning.ink : theme_.accent.ink;
+        canvas_.box(rect_.adjusted(-2, -2, 2, 2), Qt::transparent, {ink, 2}, fine_ ? 4.5 : 0);
         if (current) {
-            canvas_.box(rect_.adjusted(-4, -4, 4, 4), Qt::transparent, {withAlpha(theme_.accent.ink, 0.25), 2}, 6);
+            canvas_.box(rect_.adjusted(-4, -4, 4, 4), Qt::transparent, {withAlpha(ink, 0.25), 2}, 6);
         }
     }
 

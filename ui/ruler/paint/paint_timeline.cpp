@@ -43,7 +43,9 @@ public:
             canvas_.polygon({{chart_.right() - 6, y}, {chart_.right(), y - 4}, {chart_.right(), y + 4}},
                             theme_.accent.ink);
         }
+        paintWaits();
         paintEvents();
+        paintArrows();
         paintSummary();
     }
 
@@ -113,11 +115,11 @@ private:
 
     void paintSpan(const Timeline::Span& span) const {
         const int index = p_.layout.pieces[span.piece].block;
-        const Block& block = p_.context.block(index);
-        BlockLook look = lookOf(p_.storageOf(index), block, p_.colourOf(index), theme_);
+        BlockLook look = p_.lookOf(index);
         look.edge = {look.edge.colour};
         if (p_.isSelected(index) || p_.isHovered(Hit::Kind::Block, index)) {
-            look.edge = {theme_.accent.ink, p_.isSelected(index) ? 2.0 : 1.0};
+            look.edge = {p_.isDoubted(index) ? theme_.warning.ink : theme_.accent.ink,
+                         p_.isSelected(index) ? 2.0 : 1.0};
         }
         // Blocks of the two AIVs, and those that clash, show through one another.
         canvas_.box(span.rect, withAlpha(look.fill, 0.85), look.edge, 0);
@@ -175,11 +177,54 @@ private:
         }
     }
 
+    Stroke strokeOfWait(bool isAdded, double width) const {
+        return isAdded ? Stroke{theme_.accent.ink, width, Qt::DashLine} : Stroke{theme_.success.ink, width};
+    }
+
+    void paintWaits() const {
+        for (int index = 0; index < std::ssize(timeline_.waits); ++index) {
+            const Timeline::WaitLine& wait = timeline_.waits[index];
+            const bool lit = wait.isLit || p_.isHovered(Hit::Kind::Wait, index);
+            const Stroke stroke = strokeOfWait(wait.isAdded, lit ? 3 : 2);
+            for (const auto& [left, right] : wait.stretches) {
+                canvas_.horizontal(left, right, wait.y, stroke);
+                for (const double x : {left + 1, right - 1}) {
+                    canvas_.vertical(x, wait.y - 3.5, wait.y + 3.5, {stroke.colour, 2});
+                }
+            }
+        }
+        for (const Timeline::WaitLine& wait : timeline_.waits) {
+            if (const Tone& tone = wait.isAdded ? theme_.accent : theme_.success; !wait.label.isNull()) {
+                canvas_.box(wait.label, tone.wash, {mix(tone.wash, tone.ink, 0.4)}, 4);
+                canvas_.centredText(wait.label, Face::SmallBold, wait.text, tone.ink);
+            }
+        }
+    }
+
+    void paintArrows() const {
+        for (const Timeline::Arrow& arrow : timeline_.arrows) {
+            const bool lit = arrow.problem == timeline_.problem || p_.isHovered(Hit::Kind::Problem, arrow.problem);
+            const Severity severity = p_.context.problem(arrow.problem).severity;
+            const double width = lit ? 2.2 : 1.3;
+            canvas_.arrow(arrow.from, arrow.to, {arrow.bow, 0}, {withAlpha(theme_.panel, 0.8), width + 2.5});
+            canvas_.arrow(arrow.from, arrow.to, {arrow.bow, 0},
+                          {canvas_.toneOf(severity).ink, width, arrow.reachesNextPass ? Qt::DashLine : Qt::SolidLine});
+        }
+        for (const Timeline::Arrow& arrow : timeline_.arrows) {
+            canvas_.badge(p_.context.problem(arrow.problem).severity, arrow.apex());
+        }
+    }
+
     void paintEvents() const {
         for (const Timeline::Event& event : timeline_.events) {
             const Tone tone = canvas_.toneOf(p_.context.problem(timeline_.problem).severity);
-            canvas_.polyline({event.at, event.label.center()}, {tone.ink, 1.5});
-            canvas_.box({event.at - QPointF(4.5, 4.5), QSizeF(9, 9)}, tone.ink, {theme_.panel}, 4);
+            // The ends of a hazard are those of its arrow.
+            const bool isArrow = p_.context.problem(timeline_.problem).steps.has_value();
+            canvas_.polyline({event.at, event.label.center()},
+                             {tone.ink, isArrow ? 1 : 1.5, isArrow ? Qt::DotLine : Qt::SolidLine});
+            if (!isArrow) {
+                canvas_.box({event.at - QPointF(4.5, 4.5), QSizeF(9, 9)}, tone.ink, {theme_.panel}, 4);
+            }
         }
         for (const Timeline::Event& event : timeline_.events) {
             canvas_.box(event.label, canvas_.toneOf(p_.context.problem(timeline_.problem).severity).ink, {}, 4);
@@ -192,15 +237,28 @@ private:
         const double y = room.center().y();
         canvas_.fill(room, theme_.canvas);
         const double end = canvas_.text({room.left(), y}, Face::Small, timeline_.summary, theme_.accent.ink);
-        const QString written = QStringLiteral("written");
-        const QString read = QStringLiteral("read");
-        double x = room.right() - type_.width(Face::Small, written) - type_.width(Face::Small, read) - 32;
-        if (x > end + 12 && timeline_.rowHeight() >= kLeastMarkRoom) {
-            paintTouch({x + 3, y}, Access::Kind::Write);
-            x = canvas_.text({x + 10, y}, Face::Small, written, theme_.muted) + 12;
-            paintTouch({x + 3, y}, Access::Kind::Read);
-            canvas_.text({x + 10, y}, Face::Small, read, theme_.muted);
-        }
+        // The key runs from the right, as far as there is room.
+        double x = room.right() + 6;
+        const auto addKey = [&](bool wanted, const QString& words, const auto& paintSign) {
+            const double left = x - type_.width(Face::Small, words) - 28;
+            if (wanted && left > end + 6) {
+                x = left;
+                paintSign(QPointF(x + 11, y));
+                canvas_.text({x + 22, y}, Face::Small, words, theme_.muted);
+            }
+        };
+        const auto addWaitKey = [&](bool isAdded, const QString& words) {
+            addKey(std::ranges::count(timeline_.waits, isAdded, &Timeline::WaitLine::isAdded) > 0, words,
+                   [&](QPointF at) { canvas_.horizontal(at.x() - 5, at.x() + 6, y, strokeOfWait(isAdded, 2)); });
+        };
+        addKey(!timeline_.arrows.empty(), QStringLiteral("no wait"),
+               [&](QPointF at) { canvas_.badge(Severity::Warning, at); });
+        addWaitKey(true, QStringLiteral("added wait"));
+        addWaitKey(false, QStringLiteral("wait"));
+        const bool marked = timeline_.rowHeight() >= kLeastMarkRoom;
+        addKey(marked, QStringLiteral("read"), [&](QPointF at) { paintTouch(at + QPointF(3, 0), Access::Kind::Read); });
+        addKey(marked, QStringLiteral("written"),
+               [&](QPointF at) { paintTouch(at + QPointF(3, 0), Access::Kind::Write); });
     }
 
     const PoolPainting& p_;

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+
 #include "ui/ruler/layout/close_up.h"
 #include "ui/ruler/overlay.h"
+#include "ui/ruler/paint/block_look.h"
 #include "ui/ruler/paint/canvas.h"
 #include "ui/theme/buffer_colours.h"
 
@@ -27,6 +30,15 @@ struct PoolPainting {
     /// Null unless the drag is in this pool.
     const DragPicture* drag() const {
         return overlay.drag && overlay.drag->pool == model.pool ? &*overlay.drag : nullptr;
+    }
+    /// Whether it is being dragged, and is in doubt where it now is.
+    bool isDoubted(int block) const {
+        return drag() != nullptr && std::ranges::binary_search(drag()->doubted, context.block(block).storage);
+    }
+    BlockLook lookOf(int block) const {
+        return isDoubted(block) && !context.block(block).broken
+                   ? BlockLook{mix(theme().warning.wash, theme().warning.ink, 0.12), {theme().warning.ink}}
+                   : ui::lookOf(storageOf(block), context.block(block), colourOf(block), theme());
     }
 };
 
