@@ -34,12 +34,14 @@ PassPatterns::PassPatterns(const Terms& terms) : drifts_(terms.size()), levels_(
         }
         if (term.op == Term::Op::Pass) {
             drifts_[id].set(bitOf(term.value));
+        } else if (term.op == Term::Op::Variable) {
+            drifts_[id].set();
         } else if (term.op == Term::Op::Divide) {
             paces[id] *=
                 std::clamp<std::int64_t>(terms.valueOf(term.operands[1]).value_or(kEndless), 1, kLongestPeriod + 1);
         }
         const std::int64_t cycle = cycleOf(terms, term) * paces[id];
-        for (std::size_t depth = 0; drifts_[id] >> depth != 0; ++depth) {
+        for (std::size_t depth = 0; (drifts_[id] >> depth).any(); ++depth) {
             Level& level = levels_[depth];
             if (!drifts_[id][depth]) {
                 continue;
@@ -71,10 +73,11 @@ std::vector<std::int64_t> PassPatterns::passesToRun(int depth, std::int64_t pass
     const std::int64_t period = levelOf(depth).period;
     std::vector<std::int64_t> kept;
     for (std::int64_t first = 0; first < passes && kept.size() < most;) {
+        // The stretch doubles while it is steady, and is then halved in on its end.
         std::int64_t end = isSteady(depth, first, passes - 1, values) ? passes : first + 1;
         for (std::int64_t tooFar = passes; end + 1 < tooFar;) {
-            const std::int64_t middle = std::midpoint(end, tooFar);
-            (isSteady(depth, first, middle - 1, values) ? end : tooFar) = middle;
+            const std::int64_t next = std::min(end + (end - first), std::midpoint(end, tooFar));
+            (isSteady(depth, first, next - 1, values) ? end : tooFar) = next;
         }
         // Each pass of a period is run together with the pass that comes one period later.
         const std::int64_t skipped = std::max<std::int64_t>(end - first - 2 * period, 0) / period * period;
