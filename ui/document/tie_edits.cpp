@@ -19,7 +19,6 @@ public:
         for (const auto& [a, b] : wanted) {
             const Change change{Change::Kind::Tie, a, b, kind_};
             if (!now_.plan.hasTie(kind_, a, b) && refusalOf(now_.kernel, change).empty()) {
-                untieOpposite(a, b, adding.changes);
                 adding.changes.push_back(change);
             }
         }
@@ -38,14 +37,9 @@ private:
                                      : storages_.contains(a) && storages_.contains(b);
     }
 
-    /// None unless all are of one pool.
     std::set<StoragePair> allPairs() const {
-        const auto poolOf = [&](StorageId id) { return now_.kernel.storages[id].pool; };
-        const auto isInPool = [&](StorageId id) {
-            return poolOf(id) != kNoPool && poolOf(id) == poolOf(*storages_.begin());
-        };
         std::set<StoragePair> pairs;
-        if (storages_.size() <= kMostTiedAtOnce && std::ranges::all_of(storages_, isInPool)) {
+        if (storages_.size() <= kMostTiedAtOnce) {
             for (auto first = storages_.begin(); first != storages_.end(); ++first) {
                 std::for_each(std::next(first), storages_.end(), [&](StorageId id) { pairs.emplace(*first, id); });
             }
@@ -62,16 +56,6 @@ private:
             }
         }
         return pairs;
-    }
-
-    /// Buffers that are apart can be neither an alias nor share.
-    void untieOpposite(StorageId a, StorageId b, std::vector<Change>& changes) const {
-        for (const Tie::Kind other : {Tie::Kind::Alias, Tie::Kind::Share, Tie::Kind::Apart}) {
-            if (kind_ != Tie::Kind::Wait && (other == Tie::Kind::Apart) != (kind_ == Tie::Kind::Apart) &&
-                now_.plan.hasTie(other, a, b)) {
-                changes.push_back({Change::Kind::Untie, a, b, other});
-            }
-        }
     }
 
     const Situation& now_;

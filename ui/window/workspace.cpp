@@ -116,8 +116,9 @@ void Workspace::populate(const Commands& commands) {
 }
 
 void Workspace::populateRight(const Commands& commands) {
-    inspector_ = forwardStatus(new Inspector(session_, {commands["pin"], commands["free"], commands["lock"],
-                                                        commands["swap"], commands["editBuffer"], commands["remove"]}));
+    inspector_ =
+        forwardStatus(new Inspector(session_, {commands["pin"], commands["free"], commands["lock"], commands["swap"],
+                                               commands["waits"], commands["editBuffer"], commands["remove"]}));
     connect(inspector_, &Inspector::entered, this, [this] { rulers_->setFocus(); });
     inspectorColumn_->addWidget(inspector_);
 }

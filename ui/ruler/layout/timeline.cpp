@@ -30,7 +30,9 @@ public:
 
     Timeline run() {
         findRows();
-        const double lines = std::clamp<double>(timeline_.steps.size(), kLeastLines, kMostLines);
+        // Waits are drawn between rows, and need room there.
+        const double linesEach = hasWaitsToShow(kernel_) ? 1.6 : 1;
+        const double lines = std::clamp(linesEach * timeline_.steps.size(), kLeastLines, kMostLines);
         timeline_.chart = {layout_.axis.left, layout_.bottom + 6, layout_.axis.width, lines * line_};
         timeline_.summary = context_.type.fitted(Face::Small, summary(), layout_.axis.width);
         timeline_.summaryRect = {layout_.axis.left, timeline_.chart.bottom() + 2, layout_.axis.width, line_};
@@ -209,8 +211,22 @@ private:
         if (arrow != timeline_.arrows.end()) {
             addEvent(problem.related.front(), arrow->from, pipeOf(problem, problem.steps->first));
             addEvent(problem.related.back(), arrow->to, pipeOf(problem, problem.steps->second),
-                     arrow->reachesNextPass ? QStringLiteral(", in a later pass") : QString());
-            bytes |= arrow->bounds();
+                     arrow->reachesNextPass ? QStringLiteral(", later pass") : QString());
+            const auto widthOf = [&](const Timeline::Event& event) {
+                return context_.type.width(Face::SmallBold, event.text) + 22;
+            };
+            const double needed = std::max(widthOf(events.front()), widthOf(events.back()));
+            const auto leavesRoom = [&](const QRectF& rect) {
+                return rect.right() + needed <= timeline_.chart.right() ||
+                       rect.left() - needed >= timeline_.chart.left();
+            };
+            // The labels may cover the bytes if they must, but never the arrow.
+            bytes = leavesRoom(bytes | arrow->bounds()) ? bytes | arrow->bounds() : arrow->bounds();
+            const double room =
+                std::max(timeline_.chart.right() - bytes.right(), bytes.left() - timeline_.chart.left());
+            for (Timeline::Event& event : events) {
+                event.text = context_.type.fitted(Face::SmallBold, event.text, room - 23);
+            }
         } else {
             for (const RelatedLine& related : problem.related) {
                 if (const std::optional<int> step = stepOf(problem, related.where)) {

@@ -64,11 +64,12 @@ void Canvas::reuse(const QRectF& bounds, const std::function<void()>& paint) con
     const QRectF area = snapped(bounds);
     const QSize pixels = (area.size() * scale_).toSize();
     const qsizetype cost = qsizetype{pixels.width()} * pixels.height();
-    if (recipe_ || !isRaster() || pixels.isEmpty() || cost > kMostPicturePixels) {
+    if (isReusing_ || !isRaster() || pixels.isEmpty() || cost > kMostPicturePixels) {
         paint();
         return;
     }
     constexpr qsizetype kUsualNumbers = 96;
+    const QScopedValueRollback reusing(isReusing_, true);
     recipe_ = {area.topLeft()};
     recipe_->numbers.reserve(kUsualNumbers);
     recipe_->numbers << pixels.width() << pixels.height() << scale_ << painter_->device()->logicalDpiY()

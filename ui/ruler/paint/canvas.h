@@ -79,6 +79,7 @@ private:
     /// Within reuse(), that of the picture.
     mutable QPainter* painter_;
     mutable std::optional<Recipe> recipe_;
+    mutable bool isReusing_ = false;
     const Theme& theme_;
     const Typesetter& type_;
     /// Device pixels to the point, and where on the device the origin lies.
