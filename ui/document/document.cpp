@@ -12,6 +12,21 @@
 // Editing. Undo is in document_undo.cpp, the source on disk in document_files.cpp, the plan file in
 // document_plan_file.cpp, and the compiler's output in document_against.cpp.
 namespace tileplan::ui {
+namespace {
+
+/// As applyChanges(), but it refuses to take a locked buffer along with another.
+Plan applyAroundLocks(const Kernel& kernel, const Plan& before, const std::vector<Change>& changes) {
+    Plan after = applyChanges(kernel, before, changes);
+    for (StorageId id = 0; id < std::ssize(before.choices); ++id) {
+        if (before.choices[id].locked && before.choices[id].offset != after.choices[id].offset &&
+            std::ranges::count(changes, id, &Change::storage) == 0) {
+            throw InputError(kernel.storages[id].name + " would move too, but it is locked.");
+        }
+    }
+    return after;
+}
+
+}  // namespace
 
 Document::Document(QObject* parent)
     : QObject(parent),
@@ -54,7 +69,7 @@ Project Document::projectOf(const Subject& subject) const {
 bool Document::apply(const std::vector<Change>& changes, const QString& title) {
     abortDrag();
     try {
-        const Plan plan = applyChanges(kernel(), plan_, changes);
+        const Plan plan = applyAroundLocks(kernel(), plan_, changes);
         if (plan != plan_) {
             pushEdits(editsFor(kernel(), edits(), plan), title);
         }
@@ -165,7 +180,7 @@ void Document::dragTo(const std::vector<Change>& changes) {
         return;
     }
     try {
-        if (Plan plan = applyChanges(kernel(), *dragStart_, changes); plan != plan_) {
+        if (Plan plan = applyAroundLocks(kernel(), *dragStart_, changes); plan != plan_) {
             setPlan(std::move(plan));
         }
     } catch (const InputError& error) {

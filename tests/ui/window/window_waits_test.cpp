@@ -184,6 +184,19 @@ private slots:
         QCOMPARE(e.offsetOf("b"), 128 * kKiB);
     }
 
+    void aLockHoldsTheWholeAlias() {
+        Editor e;
+        e.openText("alias.py", twoCopies("a: 0, b: 0", "# tileplan: alias(a, b)"));
+        e.clickBuffer("b");
+        e.press("L");
+        e.clickBuffer("a");
+        e.drag("a", 64 * kKiB);
+        QCOMPARE(e.status(), "b would move too, but it is locked.");
+        e.press("Right");
+        QCOMPARE(e.offsetOf("a"), 0);
+        QCOMPARE(e.offsetOf("b"), 0);
+    }
+
     void aFitListsItsWaitsAndSharingsFirst() {
         Editor e;
         e.openText("large.py", twoCopies("", "pass", 128));

@@ -24,6 +24,16 @@ bool extendsSelection(Qt::KeyboardModifiers modifiers) {
     return modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
 }
 
+/// Empty if the storage can be dragged.
+QString whyNoDrag(const Situation& now, StorageId storage) {
+    for (const StorageId alias : aliasesOf(now, {storage})) {
+        if (now.plan.choices[alias].locked) {
+            return QStringLiteral("%1 would move too, but it is locked.").arg(nameOf(now.kernel, alias));
+        }
+    }
+    return whyImmovable(now, storage);
+}
+
 }  // namespace
 
 RulerPointer::RulerPointer(RulerView& view, RulerScene& scene) : view_(view), scene_(scene), wheel_(scene) {
@@ -214,7 +224,7 @@ void RulerPointer::beginGesture() {
         return;
     }
     const QString refusal = scene_.state().preview ? QStringLiteral("This is a preview. Apply or dismiss it first.")
-                                                   : whyImmovable(scene_.shown(), pressedStorage());
+                                                   : whyNoDrag(scene_.shown(), pressedStorage());
     if (!refusal.isEmpty()) {
         gesture_ = Gesture::None;
         QToolTip::showText(view_.viewport()->mapToGlobal(at_->toPoint()), plainToolTip(refusal), view_.viewport());
