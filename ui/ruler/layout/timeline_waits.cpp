@@ -127,7 +127,14 @@ private:
             label.moveTopLeft({x, top});
             const auto covers = [&](const auto& other) { return other.label.intersects(label); };
             const auto hides = [&](const Timeline::Arrow& arrow) { return arrow.bounds().intersects(label); };
-            if (x >= chart.left() && label.right() <= chart.right() && std::ranges::none_of(timeline_.events, covers) &&
+            const auto hidesName = [&](const Timeline::Span& span) {
+                const Block& block = context_.block(layout_.pieces[span.piece].block);
+                const QSizeF name(context_.type.width(Face::SmallBold, nameOf(kernel_, block.storage)) + 4,
+                                  label.height());
+                return span.highest && (span.rect & QRectF(span.rect.topLeft(), name)).intersects(label);
+            };
+            if (std::ranges::none_of(timeline_.spans, hidesName) && x >= chart.left() &&
+                label.right() <= chart.right() && std::ranges::none_of(timeline_.events, covers) &&
                 std::ranges::none_of(timeline_.waits, covers) && std::ranges::none_of(timeline_.arrows, hides)) {
                 line.label = label;
                 return;
