@@ -24,6 +24,16 @@ bool extendsSelection(Qt::KeyboardModifiers modifiers) {
     return modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
 }
 
+/// Empty if the storage can be dragged.
+QString whyNoDrag(const Situation& now, StorageId storage) {
+    for (const StorageId alias : aliasesOf(now, {storage})) {
+        if (now.plan.choices[alias].locked) {
+            return QStringLiteral("%1 would move too, but it is locked.").arg(nameOf(now.kernel, alias));
+        }
+    }
+    return whyImmovable(now, storage);
+}
+
 }  // namespace
 
 RulerPointer::RulerPointer(RulerView& view, RulerScene& scene) : view_(view), scene_(scene), wheel_(scene) {
@@ -123,7 +133,7 @@ void RulerPointer::setCursor() {
         shape = whyImmovable(scene_.shown(), storage).isEmpty() ? Qt::OpenHandCursor : Qt::ArrowCursor;
     } else if (hover_.kind == Hit::Kind::Group || hover_.kind == Hit::Kind::Theirs ||
                hover_.kind == Hit::Kind::Problem || hover_.kind == Hit::Kind::ResetButton ||
-               hover_.kind == Hit::Kind::UnfoldButton) {
+               hover_.kind == Hit::Kind::UnfoldButton || hover_.kind == Hit::Kind::Wait) {
         shape = Qt::PointingHandCursor;
     }
     if (view_.viewport()->cursor().shape() != shape) {
@@ -214,7 +224,7 @@ void RulerPointer::beginGesture() {
         return;
     }
     const QString refusal = scene_.state().preview ? QStringLiteral("This is a preview. Apply or dismiss it first.")
-                                                   : whyImmovable(scene_.shown(), pressedStorage());
+                                                   : whyNoDrag(scene_.shown(), pressedStorage());
     if (!refusal.isEmpty()) {
         gesture_ = Gesture::None;
         QToolTip::showText(view_.viewport()->mapToGlobal(at_->toPoint()), plainToolTip(refusal), view_.viewport());
@@ -319,6 +329,10 @@ void RulerPointer::click() {
             return;
         case Hit::Kind::Step:
             emit view_.lineRequested(scene_.state().kernel->trace->steps[pressed_.index].where);
+            return;
+        case Hit::Kind::Wait:
+            emit view_.lineRequested(
+                SourcePos(scene_.rulerFor(pressed_.pool)->layout.timeline->waits[pressed_.index].where));
             return;
         case Hit::Kind::ResetButton:
             scene_.setWindow(pressed_.pool, std::nullopt);

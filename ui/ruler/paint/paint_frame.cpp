@@ -129,8 +129,10 @@ void paintRegions(const PoolPainting& p) {
     for (const Region& region : p.pool().reserved) {
         if (p.layout.axis.shows(region.range)) {
             const QRectF rect = p.layout.span(region.range, p.layout.bar);
-            p.canvas.box(rect, theme.canvas, {theme.outline}, 0);
-            p.canvas.hatch(rect.adjusted(1, 1, -1, -1), {mix(theme.canvas, theme.outline, 0.75), 1.6});
+            p.canvas.reuse(rect, [&] {
+                p.canvas.box(rect, theme.canvas, {theme.outline}, 0);
+                p.canvas.hatch(rect.adjusted(1, 1, -1, -1), {mix(theme.canvas, theme.outline, 0.75), 1.6});
+            });
         }
     }
     for (const Region* region : p.layout.namedRegions) {
@@ -139,6 +141,17 @@ void paintRegions(const PoolPainting& p) {
         plate.moveCenter(p.layout.span(region->range, p.layout.bar).center());
         p.canvas.box(plate, theme.canvas);
         p.canvas.centredText(plate, Face::SmallBold, name, theme.muted);
+    }
+}
+
+void paintZones(const PoolPainting& p, const std::vector<ByteRange>& zones, const Tone& tone, Qt::PenStyle rails) {
+    for (const ByteRange zone : zones) {
+        if (p.layout.axis.shows(zone)) {
+            const QRectF rect = p.layout.span(zone, p.layout.bar);
+            p.canvas.fill(rect.adjusted(0, -1, 0, 1), tone.wash);
+            p.canvas.horizontal(rect.left(), rect.right(), rect.top(), {tone.ink, 2, rails});
+            p.canvas.horizontal(rect.left(), rect.right(), rect.bottom(), {tone.ink, 2, rails});
+        }
     }
 }
 
@@ -180,7 +193,14 @@ void paintHeading(const PoolPainting& p) {
     const auto append = [&](Face face, const QString& words, const QColor& colour) {
         if (!words.isEmpty() && x + 5 * kHeadingSpace < right) {
             x += kHeadingSpace;
-            x = p.canvas.text({x, y + 0.5}, face, p.context.type.fitted(face, words, right - x), colour);
+            const QString fitted = p.context.type.fitted(face, words, right - x);
+            const QRectF room(x - 1, p.layout.heading.top(), p.context.type.width(face, fitted) + 2,
+                              p.layout.heading.height());
+            p.canvas.reuse(room, [&] {
+                p.canvas.fill(room, theme.canvas);
+                p.canvas.text({x, y + 0.5}, face, fitted, colour);
+            });
+            x += room.width() - 2;
         }
     };
     append(Face::Body, usageOf(p), theme.text);
@@ -251,14 +271,8 @@ void paintTrack(const PoolPainting& p) {
         paintLanes(p, track.adjusted(1, 0, 0, 0));
     }
     if (const DragPicture* drag = p.drag()) {
-        for (const ByteRange zone : drag->zones) {
-            if (p.layout.axis.shows(zone)) {
-                const QRectF rect = p.layout.span(zone, p.layout.bar);
-                p.canvas.fill(rect.adjusted(0, 1, 0, -1), theme.success.wash);
-                p.canvas.horizontal(rect.left(), rect.right(), rect.top(), {theme.success.ink, 2});
-                p.canvas.horizontal(rect.left(), rect.right(), rect.bottom(), {theme.success.ink, 2});
-            }
-        }
+        paintZones(p, drag->zones, theme.success, Qt::SolidLine);
+        paintZones(p, drag->unsafeZones, theme.warning, Qt::DashLine);
     }
     paintRegions(p);
     for (const Parked& parked : p.model.parked) {

@@ -25,18 +25,32 @@ public:
           storage_(p.storageOf(piece.block)),
           lag_(p.overlay.lag.empty() ? 0 : p.overlay.lag[piece.block]),
           rect_(rectOf(piece.range)),
-          look_(lookOf(storage_, block_, p.colourOf(piece.block), theme_)),
+          look_(p.lookOf(piece.block)),
           fine_(p.layout.pieces.size() <= kMostFinePieces && rect_.width() >= kLeastFineWidth) {}
 
     void paint() const {
         if (piece_.kind == Piece::Kind::ScaleHandle) {
             paintHandle();
-            return;
-        }
-        if (rect_.width() <= kLeastWidth + 1) {
+        } else if (rect_.width() <= kLeastWidth + 1) {
             canvas_.fill(rect_, block_.broken ? theme_.error.ink : mix(p_.colourOf(piece_.block), theme_.text, 0.25));
-            return;
+        } else if (fine_) {
+            canvas_.reuse(rect_, [this] { paintBlock(); });
+        } else {
+            paintBlock();
         }
+    }
+
+    void paintSelection() const {
+        const bool current = p_.context.isCurrent(block_.storage) && p_.overlay.focused;
+        const QColor ink = p_.isDoubted(piece_.block) ? theme_.warning.ink : theme_.accent.ink;
+        canvas_.box(rect_.adjusted(-2, -2, 2, 2), Qt::transparent, {ink, 2}, fine_ ? 4.5 : 0);
+        if (current) {
+            canvas_.box(rect_.adjusted(-4, -4, 4, 4), Qt::transparent, {withAlpha(ink, 0.25), 2}, 6);
+        }
+    }
+
+private:
+    void paintBlock() const {
         const bool hovered = p_.isHovered(Hit::Kind::Block, piece_.block);
         const QColor fill = hovered ? mix(look_.fill, theme_.dark ? theme_.text : theme_.panel, 0.14) : look_.fill;
         const Stroke edge = fine_ ? look_.edge : Stroke{look_.edge.colour};
@@ -60,15 +74,6 @@ public:
         }
     }
 
-    void paintSelection() const {
-        const bool current = p_.context.isCurrent(block_.storage) && p_.overlay.focused;
-        canvas_.box(rect_.adjusted(-2, -2, 2, 2), Qt::transparent, {theme_.accent.ink, 2}, fine_ ? 4.5 : 0);
-        if (current) {
-            canvas_.box(rect_.adjusted(-4, -4, 4, 4), Qt::transparent, {withAlpha(theme_.accent.ink, 0.25), 2}, 6);
-        }
-    }
-
-private:
     QRectF rectOf(ByteRange range) const { return p_.layout.span({range.begin + lag_, range.end + lag_}, piece_.rect); }
 
     /// The part of `rect` that is within the block's outline.
