@@ -234,8 +234,9 @@ bool neverLiveTogether(const Kernel& kernel, const SharingRules& rules, StorageI
     return lifetimes != nullptr && !lifetimes->liveTogether(a, b) && kernel.trace->gaps.empty() && !rules.refusal(a, b);
 }
 
-void checkSharing(const Kernel& kernel, const SharingRules& rules, std::span<const Block* const> blocks,
-                  std::span<const std::pair<Block, Block>> possible, Outcome& outcome) {
+void checkSharing(const Kernel& kernel, const Plan& /*plan*/, const SharingRules& rules,
+                  std::span<const Block* const> blocks, std::span<const std::pair<Block, Block>> possible,
+                  Outcome& outcome) {
     SharingCheck(kernel, rules, outcome).run(blocks, possible);
 }
 

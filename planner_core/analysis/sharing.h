@@ -31,7 +31,8 @@ bool neverLiveTogether(const Kernel& kernel, const SharingRules& rules, StorageI
 
 /// Adds `live-overlap` and `possible-overlap` for the exact ones among `blocks`, which are the outcome's and of one
 /// pool. `possible` are further pairs that overlap, as they may lie: those give only doubts.
-void checkSharing(const Kernel& kernel, const SharingRules& rules, std::span<const Block* const> blocks,
-                  std::span<const std::pair<Block, Block>> possible, Outcome& outcome);
+void checkSharing(const Kernel& kernel, const Plan& plan, const SharingRules& rules,
+                  std::span<const Block* const> blocks, std::span<const std::pair<Block, Block>> possible,
+                  Outcome& outcome);
 
 }  // namespace tileplan

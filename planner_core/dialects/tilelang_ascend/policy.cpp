@@ -63,7 +63,7 @@ public:
             reaches.push_back(reachOf(*block));
         }
         checkReserved(kernel_, id_, reaches, outcome_);
-        checkSharing(kernel_, PlannerRules(kernel_), tenants, others_.overlaps, outcome_);
+        checkSharing(kernel_, plan, PlannerRules(kernel_), tenants, others_.overlaps, outcome_);
         checkWaits(kernel_, plan, tenants, others_.overlaps, outcome_);
     }
 
