@@ -31,6 +31,8 @@ public:
             const auto b = of(term.operands[1], step);
             const bool isMultiple = term.op == Term::Op::Multiply && (a == 0 || b == 0);
             value = isMultiple ? 0 : a && b ? applyOperator(term.op, *a, *b) : ofProduct(term, step);
+        } else if (term.op == Term::Op::Modulo && terms_.valueOf(term.operands[1]) > 0) {
+            value = of(term.operands[0], *terms_.valueOf(term.operands[1]));
         }
         return known_[{id, step}] = value ? applyOperator(Term::Op::Modulo, *value, step) : std::nullopt;
     }

@@ -4,6 +4,7 @@
 
 #include "planner_core/analysis/kept.h"
 #include "planner_core/analysis/lifetimes_flow.h"
+#include "planner_core/hardware/chips.h"
 #include "planner_core/placement/policy.h"
 
 namespace tileplan {
@@ -162,6 +163,42 @@ Peak Lifetimes::peak(const Outcome& outcome, PoolId pool) const {
     const std::vector<Bytes> live = liveBytes(outcome, pool);
     const auto top = std::ranges::max_element(live);
     return top == live.end() || *top == 0 ? Peak{} : Peak{*top, static_cast<int>(top - live.begin())};
+}
+
+Life lifeUnderNames(const Kernel& kernel, std::span<const Block* const> names) {
+    const Lifetimes& lifetimes = keptFor<Lifetimes>(kernel);
+    const Block& own = *names.front();
+    const auto isDense = [&](const Block& block) {
+        return block.bytes == roundUp(lifetimes.of(block.storage).data.size(), kBlockBytes);
+    };
+    Life life = lifetimes.of(own.storage);
+    std::erase_if(life.held, [](const Held& held) { return held.read >= 0; });
+    for (const Block* name : names.subspan(1)) {
+        const Life& other = lifetimes.of(name->storage);
+        const Bytes shift = *name->offset - *own.offset;
+        const bool coversAll = name->range()->intersection(*own.range()) == own.range();
+        for (Touch touch : other.touches) {
+            if (touch.bytes && isDense(own) && isDense(*name)) {
+                touch.bytes = life.data.intersection({touch.bytes->begin + shift, touch.bytes->end + shift});
+            } else {
+                touch.bytes = coversAll && touch.bytes == other.data ? std::optional(life.data) : std::nullopt;
+            }
+            touch.sweep = coversAll ? touch.sweep : -1;
+            if (name->range()->overlaps(*own.range()) && !touch.bytes.value_or(life.data).empty()) {
+                life.touches.push_back(touch);
+                life.written = life.written || touch.kind != Access::Kind::Read;
+            }
+        }
+        life.onCube = life.onCube || other.onCube;
+        life.onVector = life.onVector || other.onVector;
+    }
+    std::ranges::stable_sort(
+        life.touches, {}, [](const Touch& touch) { return std::pair(touch.step, touch.kind == Access::Kind::Write); });
+    // What a loop renews under one name may still be read under another.
+    std::ranges::copy(findHeld(*kernel.trace, kNoStorage, life), std::back_inserter(life.held));
+    std::ranges::stable_sort(life.held, {}, [](const Held& held) { return held.steps.first; });
+    life.ranges = rangesOf(life);
+    return life;
 }
 
 bool hasLifetimes(const Kernel& kernel) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "planner_core/kernel/trace.h"
@@ -82,6 +83,9 @@ private:
 bool hasLifetimes(const Kernel& kernel);
 /// Null unless it has them. Computed on first use, and valid as long as the trace lives; safe on any thread.
 const Lifetimes* lifetimesOf(const Kernel& kernel);
+
+/// The life of the data in the first block, which the others are further names for. Each has a range.
+Life lifeUnderNames(const Kernel& kernel, std::span<const Block* const> names);
 
 /// Whether a scope is a loop that may make a second pass.
 inline bool repeats(const TraceScope& scope) {

@@ -1,36 +1,56 @@
 #include "planner_core/analysis/sharing.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "planner_core/analysis/aliases.h"
 #include "planner_core/analysis/clobber.h"
+#include "planner_core/base/text.h"
 #include "planner_core/placement/overlaps.h"
 
 namespace tileplan {
 
 namespace {
 
+/// Whether program order says in which order two lives use their bytes: not so on two cores, or where a pipelined
+/// loop keeps versions in flight.
+bool followProgramOrder(const Life& a, const Life& b) {
+    const auto isInFlight = [](const Held& held) { return held.read < 0; };
+    return !(a.onCube && b.onVector) && !(a.onVector && b.onCube) && std::ranges::none_of(a.held, isInFlight) &&
+           std::ranges::none_of(b.held, isInFlight);
+}
+
 class SharingCheck {
 public:
-    SharingCheck(const Kernel& kernel, const SharingRules& rules, Outcome& outcome)
-        : kernel_(kernel), rules_(rules), outcome_(outcome), lifetimes_(lifetimesOf(kernel)) {}
+    SharingCheck(const Kernel& kernel, const Plan& plan, const SharingRules& rules, Outcome& outcome)
+        : kernel_(kernel), plan_(plan), rules_(rules), outcome_(outcome), lifetimes_(lifetimesOf(kernel)) {}
 
     void run(std::span<const Block* const> blocks, std::span<const std::pair<Block, Block>> possible) {
         std::vector<Span> byAddress;
         for (const Block* block : blocks) {
             if (block->exact && block->range()) {
-                byAddress.push_back({block->storage, block->space, *block->range()});
+                if (const Bytes overhang = rules_.overhang(block->storage); overhang > 0) {
+                    *widened_.emplace(block->storage, *block).first->second.bytes += overhang;
+                }
+                byAddress.push_back({block->storage, block->space, *blockOf(block->storage).range()});
             }
         }
+        readTies(byAddress);
         const Overlaps overlaps = findOverlaps(byAddress, lifetimes_ != nullptr ? 0 : kListedOverlaps);
         for (const auto& [lower, higher] : overlaps.pairs) {
-            checkWithoutLifetimes({kernel_, *outcome_.blockOf(lower.storage), *outcome_.blockOf(higher.storage)});
+            checkWithoutLifetimes({kernel_, blockOf(lower.storage), blockOf(higher.storage)});
         }
         if (overlaps.count > 0 && lifetimes_ != nullptr) {
+            for (auto& [id, data] : aliased_) {
+                data.life = lifeUnderNames(kernel_, data.names);
+            }
             for (const View& view : findViews(kernel_, outcome_, kernel_.storages[blocks.front()->storage].pool)) {
-                views_.emplace(view.name->storage, ViewedData{view.host, lifeThrough(kernel_, view)});
+                if (!areOne(*view.name, *view.host)) {
+                    views_.emplace(view.name->storage, ViewedData{view.host, lifeThrough(kernel_, view)});
+                }
             }
             checkMeetings(byAddress, overlaps.count);
         }
@@ -40,7 +60,10 @@ public:
             if (doubts_ == kListedOverlaps || doubted.contains(std::minmax(a.storage, b.storage))) {
                 continue;
             }
-            if (lifetimes_ == nullptr) {
+            if (isTied(Tie::Kind::Apart, a, b)) {
+                ++doubts_;
+                report(apartProblem({kernel_, a, b}, Severity::Doubt));
+            } else if (lifetimes_ == nullptr) {
                 checkWithoutLifetimes({kernel_, a, b});
             } else if (!check(a, b)) {
                 return;
@@ -65,13 +88,92 @@ private:
         Life life;
     };
 
+    /// A storage that has other names.
+    struct AliasedData {
+        /// Its own block first.
+        std::vector<const Block*> names;
+        /// The lowest id among them.
+        StorageId first = kNoStorage;
+        Life life;
+    };
+
+    /// As far as its data reaches.
+    const Block& blockOf(StorageId id) const {
+        const auto found = widened_.find(id);
+        return found != widened_.end() ? found->second : *outcome_.blockOf(id);
+    }
+
+    bool isTied(Tie::Kind kind, const Block& a, const Block& b) const {
+        return plan_.hasTie(kind, a.storage, b.storage);
+    }
+
+    /// The same for all names of one piece of data.
+    StorageId dataOf(const Block& block) const {
+        const auto found = aliased_.find(block.storage);
+        return found != aliased_.end() ? found->second.first : block.storage;
+    }
+
+    bool areOne(const Block& a, const Block& b) const {
+        return dataOf(a) == dataOf(b) || isTied(Tie::Kind::Alias, a, b);
+    }
+
+    const Life& lifeOf(StorageId id) const {
+        const auto found = aliased_.find(id);
+        return found != aliased_.end() ? found->second.life : lifetimes_->of(id);
+    }
+
+    /// Reports the blocks that are not apart, and gathers the names of each piece of data.
+    void readTies(const std::vector<Span>& spans) {
+        std::set<StorageId> placed;
+        for (auto span = spans.begin(); span != spans.end() && !plan_.ties.empty(); ++span) {
+            placed.insert(span->storage);
+        }
+        std::multimap<StorageId, StorageId> aliases;
+        for (const Tie& tie : plan_.ties) {
+            if (tie.first == tie.second || !placed.contains(tie.first) || !placed.contains(tie.second)) {
+                continue;
+            }
+            const Pair pair{kernel_, blockOf(tie.first), blockOf(tie.second)};
+            if (tie.kind == Tie::Kind::Alias) {
+                aliases.insert({{tie.first, tie.second}, {tie.second, tie.first}});
+            } else if (tie.kind == Tie::Kind::Apart && errors_ < kListedOverlaps &&
+                       pair.victim.range()->overlaps(*pair.writer.range())) {
+                ++errors_;
+                report(apartProblem(pair, Severity::Error));
+            }
+        }
+        for (const StorageId first : std::views::keys(aliases)) {
+            std::vector<const Block*> names;
+            for (std::vector open{first}; !open.empty();) {
+                const StorageId id = open.back();
+                open.pop_back();
+                if (aliased_.try_emplace(id, AliasedData{.first = first}).second) {
+                    names.push_back(&blockOf(id));
+                    const auto [begin, end] = aliases.equal_range(id);
+                    std::transform(begin, end, std::back_inserter(open), [](const auto& tie) { return tie.second; });
+                }
+            }
+            for (std::size_t i = 0; i < names.size(); ++i) {
+                std::vector<const Block*>& own = aliased_[names[i]->storage].names = names;
+                std::swap(own.front(), own[i]);
+            }
+        }
+    }
+
     void report(Diagnostic problem) {
         // Of two with no pin, the later came to lie on the other.
         StorageId unpinned = kNoStorage;
         for (const StorageId id : problem.storages) {
-            unpinned = outcome_.blockOf(id)->pinned ? unpinned : std::max(unpinned, id);
+            unpinned = blockOf(id).pinned ? unpinned : std::max(unpinned, id);
         }
-        if (unpinned != kNoStorage) {
+        const Block& lower = *outcome_.blockOf(problem.storages.front());
+        if (widened_.contains(lower.storage) && problem.range->begin >= lower.range()->end) {
+            problem.cause += Message(
+                "The data of {} ends {} past the room that the compiler gives it, because the tile does not fill its "
+                "fractals. Make its rows a multiple of 16 and each row a multiple of 32 bytes, or pin the next buffer "
+                "higher.",
+                kernel_.storages[lower.storage].name, formatSize(rules_.overhang(lower.storage)));
+        } else if (unpinned != kNoStorage) {
             problem.cause += rules_.explainUnpinned(unpinned);
         }
         outcome_.diagnostics.push_back(std::move(problem));
@@ -87,9 +189,13 @@ private:
     }
 
     void checkWithoutLifetimes(const Pair& pair) {
+        if (isTied(Tie::Kind::Apart, pair.victim, pair.writer)) {
+            return;
+        }
         if (refusalOf(pair.victim, pair.writer) == Severity::Error) {
             report(rules_.refusalProblem(pair, Severity::Error));
-        } else if (!isReuse(pair.victim, pair.writer)) {
+        } else if (!isReuse(pair.victim, pair.writer) && !areOne(pair.victim, pair.writer) &&
+                   !isTied(Tie::Kind::Share, pair.victim, pair.writer)) {
             ++doubts_;
             report(unknownLifetimesProblem(pair));
         }
@@ -98,11 +204,11 @@ private:
     /// Checks the pairs that meet in address and in time: by our lifetimes, and then the pins by the compiler's.
     void checkMeetings(const std::vector<Span>& spans, std::int64_t meetInAddress) {
         const auto any = [&](bool Life::* core) {
-            return std::ranges::any_of(spans, [&](const Span& span) { return lifetimes_->of(span.storage).*core; });
+            return std::ranges::any_of(spans, [&](const Span& span) { return lifeOf(span.storage).*core; });
         };
         const bool bothCores = any(&Life::onCube) && any(&Life::onVector);
         const auto stepsOf = [&](const Block& block) {
-            const std::vector<StepRange>& ranges = lifetimes_->of(block.storage).ranges;
+            const std::vector<StepRange>& ranges = lifeOf(block.storage).ranges;
             return ranges.empty() ? ByteRange{}
                    : bothCores    ? ByteRange{0, kMaxBytes}
                                   : ByteRange{ranges.front().first, ranges.back().end};
@@ -124,7 +230,7 @@ private:
     bool sweep(std::vector<Span> spans, std::int64_t meetInAddress, const auto& timeOf, const auto& visit) {
         std::vector<Box> boxes;
         for (Span& span : spans) {
-            const Block* block = outcome_.blockOf(span.storage);
+            const Block* block = &blockOf(span.storage);
             boxes.push_back({span.range, timeOf(*block), block});
             span.range = boxes.back().across;
         }
@@ -145,81 +251,127 @@ private:
 
     /// False once no more pairs are to be checked.
     bool check(const Block& a, const Block& b) {
-        if (neverLiveTogether(kernel_, rules_, a.storage, b.storage)) {
+        const bool hasNames = aliased_.contains(a.storage) || aliased_.contains(b.storage);
+        if ((!hasNames && neverLiveTogether(kernel_, rules_, a.storage, b.storage)) || isTied(Tie::Kind::Apart, a, b)) {
             return true;
         }
         if (errors_ == kListedOverlaps || ++followed_ > kFollowedPairs) {
             report(uncheckedPairsProblem({kernel_, a, b}));
             return false;
         }
-        if (std::optional<Diagnostic> problem = a.exact && b.exact ? sureFault(a, b) : std::nullopt) {
-            ++errors_;
+        std::optional<Diagnostic> problem = a.exact && b.exact ? sureFault(a, b) : std::nullopt;
+        if (!problem && doubts_ < kListedOverlaps) {
+            problem = possibleFault(a, b);
+        }
+        // One problem stands for those that the other names of the two would have.
+        const bool isNew = problem && (!hasNames || areOne(a, b) ||
+                                       judged_.emplace(std::minmax({dataOf(a), dataOf(b)}), problem->severity).second);
+        if (isNew) {
+            ++(problem->severity == Severity::Error ? errors_ : doubts_);
             report(std::move(*problem));
-        } else if (auto doubt = doubts_ < kListedOverlaps ? possibleFault(a, b) : std::nullopt) {
-            ++doubts_;
-            report(std::move(*doubt));
         }
         return true;
     }
 
-    Tenant tenantOf(const Block& block) const { return {block.storage, lifetimes_->of(block.storage), *block.range()}; }
+    Tenant tenantOf(const Block& block) const {
+        return {aliased_.contains(block.storage) ? kNoStorage : block.storage, lifeOf(block.storage), *block.range()};
+    }
 
-    /// A view loses data only to a buffer that writes over its host.
-    std::optional<Clobber> possibleClobber(const Pair& pair) const {
+    /// A writer is what it does under one name, since each of its others makes a pair of its own.
+    Tenant writerOf(const Block& block) const { return {block.storage, lifetimes_->of(block.storage), *block.range()}; }
+
+    std::vector<const Block*> namesOf(const Block& block) const {
+        const auto found = aliased_.find(block.storage);
+        return found != aliased_.end() ? found->second.names : std::vector{&block};
+    }
+
+    bool hasOrder(const Pair& pair) const {
+        return followProgramOrder(lifeOf(pair.victim.storage), lifeOf(pair.writer.storage));
+    }
+
+    /// As far as whole lives tell. A view loses data only to a buffer that writes over its host.
+    std::optional<Clobber> clobberOfLives(const Pair& pair) const {
         if (isReuse(pair.victim, pair.writer)) {
             // The compiler has seen how its pipelines overlap, and what is never written cannot be lost.
-            Life life = lifetimes_->of(pair.victim.storage);
+            Life life = lifeOf(pair.victim.storage);
             std::erase_if(life.held, [](const Held& held) { return held.write < 0 || held.read < 0; });
-            return findPossibleClobber(*kernel_.trace, {pair.victim.storage, life, *pair.victim.range()},
-                                       tenantOf(pair.writer));
+            return findPossibleClobber(*kernel_.trace, {tenantOf(pair.victim).storage, life, *pair.victim.range()},
+                                       writerOf(pair.writer));
         }
         const auto view = views_.find(pair.victim.storage);
         if (view == views_.end()) {
-            return findPossibleClobber(*kernel_.trace, tenantOf(pair.victim), tenantOf(pair.writer));
+            return findPossibleClobber(*kernel_.trace, tenantOf(pair.victim), writerOf(pair.writer));
         }
         const auto& [host, life] = view->second;
-        return host == &pair.writer
+        return areOne(*host, pair.writer)
                    ? std::nullopt
-                   : findPossibleClobber(*kernel_.trace, {host->storage, life, *host->range()}, tenantOf(pair.writer));
+                   : findPossibleClobber(*kernel_.trace, {host->storage, life, *host->range()}, writerOf(pair.writer));
+    }
+
+    std::optional<Clobber> possibleClobber(const Pair& pair) const {
+        const std::optional<Clobber> clobber = clobberOfLives(pair);
+        return clobber && (views_.contains(pair.victim.storage) || !hasOrder(pair) ||
+                           mayLoseData(kernel_, namesOf(pair.victim), pair.writer))
+                   ? clobber
+                   : std::nullopt;
     }
 
     std::optional<Diagnostic> sureFault(const Block& a, const Block& b) const {
+        const Pair pairs[] = {{kernel_, a, b}, {kernel_, b, a}};
         const bool refused = refusalOf(a, b) == Severity::Error;
-        if (!refused && mayBeOneBuffer(kernel_, a, b)) {
-            return std::nullopt;
-        }
-        for (const Pair& pair : {Pair{kernel_, a, b}, Pair{kernel_, b, a}}) {
-            if (const auto clobber = findSureClobber(*kernel_.trace, tenantOf(pair.victim), tenantOf(pair.writer))) {
+        const bool areTwo = !areOne(a, b) && (refused || !mayBeOneBuffer(kernel_, a, b));
+        for (const Pair& pair : pairs) {
+            if (const auto clobber = areTwo
+                                         ? findSureClobber(*kernel_.trace, tenantOf(pair.victim), writerOf(pair.writer))
+                                         : std::nullopt) {
                 return clobberProblem(pair, *clobber, Severity::Error);
             }
         }
-        return refused ? std::optional(rules_.refusalProblem({kernel_, a, b}, Severity::Error)) : std::nullopt;
+        for (const Pair& pair : pairs) {
+            if (const auto clash = findOperandClash(kernel_, pair.victim, pair.writer);
+                clash && clash->kind == OperandClash::Kind::NotInPlace) {
+                return operandsProblem(pair, *clash);
+            }
+            if (const auto clobber = areTwo && hasOrder(pair) && possibleClobber(pair)
+                                         ? findLossInRuns(kernel_, namesOf(pair.victim), pair.writer)
+                                         : std::nullopt) {
+                return clobberProblem(pair, *clobber, Severity::Error);
+            }
+        }
+        return refused ? std::optional(rules_.refusalProblem(pairs[0], Severity::Error)) : std::nullopt;
     }
 
     std::optional<Diagnostic> possibleFault(const Block& a, const Block& b) const {
         const Pair pairs[] = {{kernel_, a, b}, {kernel_, b, a}};
-        for (const Pair& pair : pairs) {
+        const bool isSettled = areOne(a, b) || isTied(Tie::Kind::Share, a, b);
+        for (const Pair& pair : std::span(pairs, isSettled ? 0 : 2)) {
             if (const auto clobber = possibleClobber(pair)) {
                 return clobberProblem(pair, *clobber, Severity::Doubt);
             }
         }
-        for (const Pair& pair : pairs) {
-            const Tenant victim = tenantOf(pair.victim);
-            const Tenant writer = tenantOf(pair.writer);
-            if (const auto clobber = findShiftedOperands(victim, writer)) {
-                return shiftedOperandsProblem(pair, *clobber);
+        for (const Pair& pair : std::span(pairs, isSettled ? 0 : 2)) {
+            if (const auto clash = findOperandClash(kernel_, pair.victim, pair.writer)) {
+                const bool isScratch = clash->kind == OperandClash::Kind::Scratch;
+                return operandsProblem(pair, {isScratch ? clash->kind : OperandClash::Kind::Shifted, clash->step});
             }
-            if (victim.life.onCube && writer.life.onVector && !isReuse(a, b)) {
+            if (lifeOf(pair.victim.storage).onCube && lifeOf(pair.writer.storage).onVector && !isReuse(a, b)) {
                 return twoCoresProblem(pair);
             }
         }
+        // No comment changes what the compiler refuses.
         return refusalOf(a, b) ? std::optional(rules_.refusalProblem(pairs[0], Severity::Doubt)) : std::nullopt;
     }
 
     const Kernel& kernel_;
+    const Plan& plan_;
     const SharingRules& rules_;
     Outcome& outcome_;
     const Lifetimes* lifetimes_;
+    /// Copies of the blocks whose data passes their end.
+    std::map<StorageId, Block> widened_;
+    std::map<StorageId, AliasedData> aliased_;
+    /// By dataOf().
+    std::set<std::pair<StoragePair, Severity>> judged_;
     /// By the view.
     std::map<StorageId, ViewedData> views_;
     std::size_t errors_ = 0;
@@ -234,10 +386,22 @@ bool neverLiveTogether(const Kernel& kernel, const SharingRules& rules, StorageI
     return lifetimes != nullptr && !lifetimes->liveTogether(a, b) && kernel.trace->gaps.empty() && !rules.refusal(a, b);
 }
 
-void checkSharing(const Kernel& kernel, const Plan& /*plan*/, const SharingRules& rules,
+std::optional<Diagnostic> findCertainLoss(const Pair& pair) {
+    const Lifetimes& lifetimes = *lifetimesOf(pair.kernel);
+    const Tenant victim{pair.victim.storage, lifetimes.of(pair.victim.storage), *pair.victim.range()};
+    const Tenant writer{pair.writer.storage, lifetimes.of(pair.writer.storage), *pair.writer.range()};
+    std::optional<Clobber> clobber = findSureClobber(*pair.kernel.trace, victim, writer);
+    if (!clobber && followProgramOrder(victim.life, writer.life) &&
+        findPossibleClobber(*pair.kernel.trace, victim, writer)) {
+        clobber = findLossInRuns(pair.kernel, std::array{&pair.victim}, pair.writer);
+    }
+    return clobber ? std::optional(clobberProblem(pair, *clobber, Severity::Error)) : std::nullopt;
+}
+
+void checkSharing(const Kernel& kernel, const Plan& plan, const SharingRules& rules,
                   std::span<const Block* const> blocks, std::span<const std::pair<Block, Block>> possible,
                   Outcome& outcome) {
-    SharingCheck(kernel, rules, outcome).run(blocks, possible);
+    SharingCheck(kernel, plan, rules, outcome).run(blocks, possible);
 }
 
 }  // namespace tileplan

@@ -24,13 +24,19 @@ public:
     virtual Diagnostic refusalProblem(const Pair& pair, Severity severity) const = 0;
     /// How a storage without a pin came to lie on another, as a sentence that follows another.
     virtual Message explainUnpinned(StorageId storage) const = 0;
+    /// How far a storage's data passes the bytes that it is given.
+    virtual Bytes overhang(StorageId /*storage*/) const { return 0; }
 };
 
 /// True only if no read can be clobbered, however the two are lined up, and the compiler lets them overlap.
 bool neverLiveTogether(const Kernel& kernel, const SharingRules& rules, StorageId a, StorageId b);
 
+/// `live-overlap` if the victim is sure to lose data to the writer. The kernel has lifetimes.
+std::optional<Diagnostic> findCertainLoss(const Pair& pair);
+
 /// Adds `live-overlap` and `possible-overlap` for the exact ones among `blocks`, which are the outcome's and of one
-/// pool. `possible` are further pairs that overlap, as they may lie: those give only doubts.
+/// pool. `possible` are further pairs that overlap, as they may lie: those give only doubts. The plan
+/// gives the ties: Alias makes one buffer of several, Share settles doubts, and Apart adds `overlap`.
 void checkSharing(const Kernel& kernel, const Plan& plan, const SharingRules& rules,
                   std::span<const Block* const> blocks, std::span<const std::pair<Block, Block>> possible,
                   Outcome& outcome);

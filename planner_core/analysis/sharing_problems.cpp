@@ -94,13 +94,36 @@ Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity sev
 }
 
 Diagnostic shiftedOperandsProblem(const Pair& pair, const Clobber& clobber) {
-    const Step& step = stepOf(pair, clobber.overwrite);
-    Diagnostic problem = pairProblem(
-        pair, Severity::Doubt,
-        Message(": {} on line {} reads one as it writes the other", step.operation, step.where.line),
-        "They do not line up element for element, so the operation may overwrite elements before it has read them.");
-    relate(problem, pair, clobber.overwrite,
+    return operandsProblem(pair, {OperandClash::Kind::Shifted, clobber.overwrite});
+}
+
+Diagnostic operandsProblem(const Pair& pair, const OperandClash& clash) {
+    const Step& step = stepOf(pair, clash.step);
+    if (clash.kind == OperandClash::Kind::Scratch) {
+        Diagnostic problem = pairProblem(
+            pair, Severity::Doubt, Message(": {} on line {} uses both", step.operation, step.where.line),
+            "It writes one while it still needs the other. Scratch may share no byte with another operand.");
+        relate(problem, pair, clash.step,
+               Message("{} and {} are used", nameOf(pair, pair.victim), nameOf(pair, pair.writer)));
+        return problem;
+    }
+    const bool isSure = clash.kind == OperandClash::Kind::NotInPlace;
+    Diagnostic problem =
+        pairProblem(pair, isSure ? Severity::Error : Severity::Doubt,
+                    Message(": {} on line {} reads one as it writes the other", step.operation, step.where.line),
+                    step.worksInPlace
+                        ? Message("They do not line up element for element, so the operation may overwrite elements "
+                                  "before it has read them.")
+                        : Message("It cannot work in place, because it reads its input after it has begun to write."));
+    relate(problem, pair, clash.step,
            Message("{} is read and {} is written", nameOf(pair, pair.victim), nameOf(pair, pair.writer)));
+    return problem;
+}
+
+Diagnostic apartProblem(const Pair& pair, Severity severity) {
+    Diagnostic problem = pairProblem(pair, severity, ", and they are to stay apart",
+                                     "A `tileplan: apart` comment says that they may share no byte.");
+    problem.code = severity == Severity::Error ? Code::Overlap : problem.code;
     return problem;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner_core/analysis/clobber.h"
+#include "planner_core/analysis/losses.h"
 
 // The wording of the problems with two blocks on the same bytes. Each lists the lower block first.
 namespace tileplan {
@@ -21,6 +21,9 @@ void relate(Diagnostic& problem, const Pair& pair, int step, Message label);
 
 Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity severity);
 Diagnostic shiftedOperandsProblem(const Pair& pair, const Clobber& clobber);
+/// An Error if the operation cannot work in place.
+Diagnostic operandsProblem(const Pair& pair, const OperandClash& clash);
+Diagnostic apartProblem(const Pair& pair, Severity severity);
 Diagnostic twoCoresProblem(const Pair& pair);
 Diagnostic unknownLifetimesProblem(const Pair& pair);
 /// Stands for this pair and all after it.

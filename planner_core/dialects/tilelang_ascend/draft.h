@@ -86,6 +86,8 @@ struct Draft {
 bool usesPto(const pykernel::Launch& launch);
 /// Adds to the kernel what generated code and its library use without a buffer. Reports a gemm that passes L0's end.
 void reserveUndeclared(const Draft& draft, Kernel& kernel);
+/// How much of L0A or L0B a `T.gemm_v0` writes; nothing if that is not known.
+std::optional<Bytes> stagedBytes(const Draft& draft, const pykernel::Operation& gemm, bool inL0a);
 /// Makes the operations say what happens to bytes: those of `T.reinterpretcast` views go to the buffer behind them, and
 /// the stores of a `T.Parallel` loop become its vector calls.
 void lowerAccesses(Draft& draft);

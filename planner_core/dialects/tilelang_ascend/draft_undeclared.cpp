@@ -7,6 +7,7 @@
 #include "planner_core/dialects/tilelang_ascend/draft.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/dialects/tilelang_ascend/reserved.h"
+#include "planner_core/dialects/tilelang_ascend/sizes.h"
 #include "planner_core/frontend/python/interpreter.h"
 #include "planner_core/frontend/python_kernel/storages.h"
 #include "planner_core/hardware/chips.h"
@@ -20,7 +21,6 @@ using pykernel::Operation;
 
 /// `T.gemm_v0` takes this many elements along K at a time.
 constexpr std::int64_t kSliceDepth = 128;
-constexpr std::int64_t kFractalRows = 16;
 /// Extents are cut to this, which is past every pool, so that their products cannot overflow.
 constexpr std::int64_t kLongestAxis = 1 << 24;
 
@@ -44,7 +44,7 @@ struct Staging {
         const std::int64_t below = twoSlots ? kSliceDepth : 0;
         const std::int64_t last = std::min(kSliceDepth, depth - below);
         return rows * below * type.bits / 8 +
-               roundUp(rows, kFractalRows) * roundUp((last * type.bits + 7) / 8, kBlockBytes);
+               roundUp(rows, kFractalLength) * roundUp((last * type.bits + 7) / 8, kBlockBytes);
     }
 };
 
@@ -252,6 +252,11 @@ bool selectsThroughScratch(const Operation& operation) {
 }
 
 }  // namespace
+
+std::optional<Bytes> stagedBytes(const Draft& draft, const Operation& gemm, bool inL0a) {
+    const std::optional<Staging> staging = stagingOf(draft, gemm, inL0a, draft.isPto);
+    return staging ? std::optional(std::min(staging->end(), kMaxBytes)) : std::nullopt;
+}
 
 void reserveUndeclared(const Draft& draft, Kernel& kernel) {
     const bool pto = draft.isPto;

@@ -5,6 +5,7 @@
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
+#include "planner_core/dialects/tilelang_ascend/sizes.h"
 #include "planner_core/hardware/chips.h"
 #include "planner_core/placement/problems.h"
 
@@ -287,6 +288,10 @@ Diagnostic PlannerRules::refusalProblem(const Pair& pair, Severity severity) con
         relateLife(problem, kernel_.storages[id]);
     }
     return problem;
+}
+
+Bytes PlannerRules::overhang(StorageId storage) const {
+    return overhangOf(kernel_, kernel_.storages[storage]);
 }
 
 Message PlannerRules::explainUnpinned(StorageId storage) const {

@@ -18,6 +18,7 @@ public:
     std::optional<Severity> refusal(StorageId a, StorageId b) const override;
     Diagnostic refusalProblem(const Pair& pair, Severity severity) const override;
     Message explainUnpinned(StorageId storage) const override;
+    Bytes overhang(StorageId storage) const override;
 
 private:
     const Kernel& kernel_;

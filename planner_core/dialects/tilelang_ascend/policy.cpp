@@ -275,12 +275,14 @@ bool Policy::mayOverflow(const Kernel& kernel, StorageId storage) const {
     return buffer.hidden && buffer.name.starts_with("tmp_ub") && !kernel.hasSetting(kPlanning);
 }
 
-/// A buffer on a gemm's bytes is `hidden-l0-use`, which is judged apart.
+/// The compiler does not know of a gemm's bytes, so only our lifetimes count for those.
 bool Policy::mayShare(const Kernel& kernel, StorageId a, StorageId b) const {
     const Storage& one = kernel.storages[a];
     const Storage& other = kernel.storages[b];
-    return isStaging(one) || isStaging(other) ||
-           (!isPtoScratch(one) && !isPtoScratch(other) && neverLiveTogether(kernel, PlannerRules(kernel), a, b));
+    if (isStaging(one) || isStaging(other)) {
+        return !hasLifetimes(kernel) || !lifetimesOf(kernel)->liveTogether(a, b);
+    }
+    return !isPtoScratch(one) && !isPtoScratch(other) && neverLiveTogether(kernel, PlannerRules(kernel), a, b);
 }
 
 std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const {

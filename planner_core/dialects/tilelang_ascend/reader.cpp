@@ -7,6 +7,7 @@
 #include "planner_core/dialects/tilelang_ascend/pins.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/dialects/tilelang_ascend/storages.h"
+#include "planner_core/dialects/tilelang_ascend/trace.h"
 #include "planner_core/dialects/tilelang_ascend/vocabulary.h"
 #include "planner_core/dialects/tilelang_ascend/writer.h"
 #include "planner_core/frontend/python_kernel/storages.h"
@@ -16,51 +17,6 @@ namespace tileplan::tilelang_ascend {
 namespace {
 
 using pykernel::StorageIds;
-
-/// Whether the bytes of a part are where its indices say: not so among padded rows, versions, halves or fractals.
-bool liesAsIndexed(const Draft& draft, const pykernel::Operand& operand, const Storage& storage) {
-    const Facts& facts = draft.facts[operand.part.buffer->allocation];
-    const Footprint& footprint = storage.footprint;
-    const bool dense =
-        storage.shape.size() < 2 ? storage.elementBits % 8 == 0 : footprint.slotBits == footprint.dataBits;
-    const std::vector<pykernel::Axis>& axes = operand.part.axes;
-    const std::vector<py::Value>& shape = operand.part.buffer->shape;
-    bool wholeMatrices = axes.size() == shape.size();
-    for (std::size_t i = 0; wholeMatrices && i < std::min<std::size_t>(axes.size(), 2); ++i) {
-        wholeMatrices = axes.rbegin()[i].extent.identical(shape.rbegin()[i]);
-    }
-    return dense && !facts.halved && facts.pipeline == nullptr && (facts.pool == "UB" || wholeMatrices);
-}
-
-std::shared_ptr<const Trace> traceOf(Draft& draft, StorageIds ids, const Kernel& kernel) {
-    for (int index = 0; index < std::ssize(ids); ++index) {
-        ids[index] = ids[draft.keeperOf(index)];
-    }
-    lowerAccesses(draft);
-    const std::vector<LoopEffects> effects = findLoopEffects(draft);
-    for (pykernel::Operation& operation : draft.launch.operations) {
-        for (pykernel::Operand& operand : operation.operands) {
-            if (!draft.poolOf(operand).empty() && !operand.part.isWhole() &&
-                ids[operand.part.buffer->allocation] != kNoStorage &&
-                !liesAsIndexed(draft, operand, kernel.storages[ids[operand.part.buffer->allocation]])) {
-                operand.extentUnknown = true;
-            }
-        }
-    }
-    const pykernel::Units units{[&](const pykernel::Operation& one) { return draft.coreOf(one); }, pipeOf,
-                                addHeldWaits};
-    auto trace = std::make_shared<Trace>(pykernel::makeTrace(draft.launch, ids, kernel, units));
-    trace->autoWaits = draft.passConfig("TL_ASCEND_AUTO_SYNC") == true ? AutoWaits::All : AutoWaits::VectorAndScalar;
-    const auto addIds = [&](const std::vector<int>& allocations, std::vector<StorageId>& storages) {
-        std::ranges::transform(allocations, std::back_inserter(storages), [&](int one) { return ids[one]; });
-        std::erase(storages, kNoStorage);
-    };
-    for (std::size_t scope = 0; scope < effects.size(); ++scope) {
-        addIds(effects[scope].renewed, trace->scopes[scope].renewed);
-        addIds(effects[scope].swept, trace->scopes[scope].swept);
-    }
-    return trace;
-}
 
 void readSettings(const Draft& draft, Kernel& kernel) {
     if (draft.isUnsure) {
@@ -101,7 +57,7 @@ public:
         reportRefusals(draft, ids, kernel);
         readSettings(draft, kernel);
         reserveUndeclared(draft, kernel);
-        kernel.trace = traceOf(draft, ids, kernel);
+        addTrace(draft, ids, kernel);
     }
 
     Rewrite rewrite(const SourceFile& /*file*/, const Kernel& kernel, const Plan& plan,

@@ -1,6 +1,9 @@
 #include "planner_core/dialects/tilelang_ascend/reserved.h"
 
+#include <array>
+
 #include "planner_core/analysis/claims.h"
+#include "planner_core/analysis/sharing.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 
 namespace tileplan::tilelang_ascend {
@@ -39,16 +42,32 @@ void checkRegion(const Kernel& kernel, const Block& block, const Region& region,
     }
 }
 
+/// `live-overlap` if a gemm is sure to destroy the block's data, and else `hidden-l0-use`.
+void checkAgainstGemms(const Kernel& kernel, const Block& block, const Block& staged, ClaimReport& report,
+                       Outcome& outcome) {
+    const Storage& storage = kernel.storages[staged.storage];
+    const bool meets =
+        hasLifetimes(kernel) && block.exact && staged.range() && staged.range()->overlaps(*block.range());
+    if (std::optional<Diagnostic> loss = meets ? findCertainLoss({kernel, block, staged}) : std::nullopt) {
+        loss->cause += "A gemm moves its operands from L1 through L0A and L0B, from address 0.";
+        outcome.diagnostics.push_back(std::move(*loss));
+        return;
+    }
+    const bool isSafe = meets && block.versions == 1 &&
+                        lifetimesOf(kernel)->liveTogether(block.storage, staged.storage) &&
+                        !mayLoseData(kernel, std::array{&block}, staged);
+    const ByteRange bytes = staged.range().value_or(ByteRange{0, kernel.pools[storage.pool].capacity});
+    report.checkStaging(block, {storage.name, bytes, storage.hiddenReason},
+                        isSafe ? [](const Step&) { return false; } : isGemmV0);
+}
+
 }  // namespace
 
 void checkReserved(const Kernel& kernel, PoolId pool, std::span<const Block> blocks, Outcome& outcome) {
     const Pool& memory = kernel.pools[pool];
-    std::optional<Region> staging;
+    const Block* staged = nullptr;
     for (const int index : outcome.pools[pool].blocks) {
-        const Block& block = outcome.blocks[index];
-        if (const Storage& storage = kernel.storages[block.storage]; isStaging(storage)) {
-            staging = {storage.name, block.range().value_or(ByteRange{0, memory.capacity}), storage.hiddenReason};
-        }
+        staged = isStaging(kernel.storages[outcome.blocks[index].storage]) ? &outcome.blocks[index] : staged;
     }
     ClaimReport report(kernel, outcome.diagnostics);
     for (const Block& block : blocks) {
@@ -56,8 +75,8 @@ void checkReserved(const Kernel& kernel, PoolId pool, std::span<const Block> blo
         if (!block.range() || (block.exact && block.range()->end > memory.capacity)) {
             continue;
         }
-        if (staging) {
-            report.checkStaging(block, *staging, isGemmV0);
+        if (staged != nullptr) {
+            checkAgainstGemms(kernel, block, *staged, report, outcome);
         }
         for (const Region& region : memory.reserved) {
             if (region.range.overlaps(*block.range())) {

@@ -23,7 +23,7 @@ inline bool isPtoScratch(const Storage& storage) {
     return storage.hidden && !storage.address.fixedOffset && !storage.address.immovable.empty();
 }
 
-/// Adds `reserved-region` and `hidden-l0-use` for `blocks`, which are of the pool.
+/// Adds `reserved-region`, `hidden-l0-use` and a gemm's `live-overlap` for `blocks`, which are of the pool.
 void checkReserved(const Kernel& kernel, PoolId pool, std::span<const Block> blocks, Outcome& outcome);
 
 }  // namespace tileplan::tilelang_ascend

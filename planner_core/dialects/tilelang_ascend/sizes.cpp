@@ -12,8 +12,7 @@ namespace {
 /// How many elements a matrix spans, from its first to its last, when it is cut into strips one block wide whose
 /// length is a multiple of 16.
 std::int64_t spanInStrips(std::int64_t length, std::int64_t width, int elementBits) {
-    constexpr std::int64_t kFractalLength = 16;
-    const std::int64_t strip = std::max<std::int64_t>(kBlockBytes * 8 / elementBits, 1);
+    const std::int64_t strip = stripWidth(elementBits);
     return ((width - 1) / strip * roundUp(length, kFractalLength) + length - 1) * strip + std::min(width, strip);
 }
 
@@ -24,12 +23,20 @@ std::int64_t spannedElements(const std::vector<Extent>& shape, std::int64_t elem
     }
     const std::int64_t rows = shape.rbegin()[1].value;
     const std::int64_t columns = shape.back().value;
-    return elements / (rows * columns) *
-           (fractals == Fractals::Zn ? spanInStrips(rows, columns, elementBits)
-                                     : spanInStrips(columns, rows, elementBits));
+    return elements / (rows * columns) * spanOfMatrix(rows, columns, elementBits, fractals);
 }
 
 }  // namespace
+
+std::int64_t stripWidth(int elementBits) {
+    return std::max<std::int64_t>(kBlockBytes * 8 / elementBits, 1);
+}
+
+std::int64_t spanOfMatrix(std::int64_t rows, std::int64_t columns, int elementBits, Fractals fractals) {
+    return fractals == Fractals::Zn   ? spanInStrips(rows, columns, elementBits)
+           : fractals == Fractals::Nz ? spanInStrips(columns, rows, elementBits)
+                                      : rows * columns;
+}
 
 Arrangement usualArrangement(std::string_view pool) {
     return {pool == "UB", pool == "L1" ? Fractals::Zn : Fractals::None};
@@ -64,6 +71,28 @@ Footprint footprintOf(const std::vector<Extent>& shape, int elementBits, const A
             Message("{} rounds up to a multiple of {}", formatSize(footprint.dataBits / 8), formatSize(kBlockBytes));
     }
     return footprint;
+}
+
+Bytes overhangOf(const Kernel& kernel, const Storage& storage) {
+    const int versions = storage.ownership.stages;
+    const int bits = storage.elementBits;
+    if (storage.pool == kNoPool || storage.shape.size() < 2 || bits < 1 || kernel.pools[storage.pool].name != "L1" ||
+        !bytesFor(storage, versions)) {
+        return 0;
+    }
+    const std::int64_t rows = storage.shape.rbegin()[1].value;
+    const std::int64_t columns = storage.shape.back().value;
+    const std::int64_t strip = stripWidth(bits);
+    if (rows < 1 || columns < 1 || (rows % kFractalLength == 0 && columns % strip == 0)) {
+        return 0;
+    }
+    // A copy cuts a matrix into fractals even where the compiler has sized it without them.
+    const bool isSizedInFractals =
+        footprintOf(storage.shape, bits, {false, Fractals::Zn, versions}).slotBits == storage.footprint.slotBits;
+    const std::int64_t before = (storage.footprint.dataBits / bits / (rows * columns) * versions - 1) *
+                                spanOfMatrix(rows, columns, bits, isSizedInFractals ? Fractals::Zn : Fractals::None);
+    const Bytes end = (before + spanInStrips(rows, roundUp(columns, strip), bits)) * bits / 8;
+    return std::max<Bytes>(end - *bytesFor(storage, versions), 0);
 }
 
 }  // namespace tileplan::tilelang_ascend

@@ -11,28 +11,6 @@ namespace tileplan::tilelang_ascend {
 
 namespace {
 
-/// By allocation. A `T.Parallel` loop makes the compiler forget them all, with the other annotations of its block.
-std::vector<Fractals> fractalsOf(const Draft& draft) {
-    std::vector<Fractals> all(draft.facts.size(), Fractals::None);
-    if (!draft.vectorised.empty()) {
-        return all;
-    }
-    std::ranges::transform(draft.facts, all.begin(),
-                           [](const Facts& one) { return usualArrangement(one.pool).fractals; });
-    for (const pykernel::Annotation& annotation : draft.launch.annotations) {
-        for (const pykernel::Entry& entry : annotation.entries) {
-            // For `T.alloc_L1`, the usual layout replaces the kernel's.
-            const auto layout = annotation.word == "annotate_layout" ? entry.value.asString() : std::nullopt;
-            if (layout && !entry.key->isGlobal() && entry.key->scope != "shared.l1") {
-                all[entry.key->allocation] = layout == "make_zn_layout"   ? Fractals::Zn
-                                             : layout == "make_nz_layout" ? Fractals::Nz
-                                                                          : Fractals::None;
-            }
-        }
-    }
-    return all;
-}
-
 Footprint footprintFor(const Storage& storage, const Facts& facts, Fractals fractals) {
     std::vector<Extent> shape = storage.shape;
     const bool halved = facts.halved && !shape.empty() && shape.front().value > 1;
@@ -104,6 +82,28 @@ Storage storageOf(const Draft& draft, int index, Fractals fractals, const Kernel
 }
 
 }  // namespace
+
+/// A `T.Parallel` loop makes the compiler forget them all, with the other annotations of its block.
+std::vector<Fractals> fractalsOf(const Draft& draft) {
+    std::vector<Fractals> all(draft.facts.size(), Fractals::None);
+    if (!draft.vectorised.empty()) {
+        return all;
+    }
+    std::ranges::transform(draft.facts, all.begin(),
+                           [](const Facts& one) { return usualArrangement(one.pool).fractals; });
+    for (const pykernel::Annotation& annotation : draft.launch.annotations) {
+        for (const pykernel::Entry& entry : annotation.entries) {
+            // For `T.alloc_L1`, the usual layout replaces the kernel's.
+            const auto layout = annotation.word == "annotate_layout" ? entry.value.asString() : std::nullopt;
+            if (layout && !entry.key->isGlobal() && entry.key->scope != "shared.l1") {
+                all[entry.key->allocation] = layout == "make_zn_layout"   ? Fractals::Zn
+                                             : layout == "make_nz_layout" ? Fractals::Nz
+                                                                          : Fractals::None;
+            }
+        }
+    }
+    return all;
+}
 
 /// Names go by the order in the source, and ids by the planner's.
 pykernel::StorageIds addStorages(const Draft& draft, Kernel& kernel) {

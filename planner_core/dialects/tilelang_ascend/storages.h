@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planner_core/dialects/tilelang_ascend/draft.h"
+#include "planner_core/dialects/tilelang_ascend/sizes.h"
 #include "planner_core/frontend/python_kernel/storages.h"
 
 namespace tileplan::tilelang_ascend {
@@ -10,5 +11,7 @@ pykernel::StorageIds addStorages(const Draft& draft, Kernel& kernel);
 
 /// Adds the findings `compiler-stops`, `duplicate-name` and `small-scratch`.
 void reportRefusals(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel);
+/// By allocation.
+std::vector<Fractals> fractalsOf(const Draft& draft);
 
 }  // namespace tileplan::tilelang_ascend

@@ -1,6 +1,8 @@
 #include "planner_core/dialects/tilelang_ascend/vocabulary.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 #include "planner_core/dialects/tilelang_ascend/writer.h"
 #include "planner_core/frontend/python_kernel/walk.h"
@@ -16,25 +18,86 @@ using pykernel::Operation;
 using pykernel::Signature;
 using pykernel::Vocabulary;
 
-/// How much of its operands an operation covers.
-enum class Reach {
-    /// All that it is given, or the first `count` elements if it has that parameter.
-    All,
-    /// Masks, strides or the data decide.
-    Some,
+/// Words that take the same parameters.
+struct VectorCalls {
+    std::string_view words;
+    std::string_view signature;
+    Coverage coverage = Coverage::Own;
 };
 
-Operation describe(const Call& call, const Signature& signature, Reach reach = Reach::All) {
+constexpr VectorCalls kVectorCalls[] = {
+    {"tile.fill tile.clear", "buffer:w value"},
+    {"tile.createvecindex", "dst:w firstValue"},
+    {"tile.arith_progression", "buffer:w first_value diff_value count"},
+    {"tile.add tile.sub tile.mul tile.div tile.max tile.min tile.bitwise_and tile.bitwise_or", "dst:w src0:r src1:r",
+     Coverage::AsResult},
+    {"tile.compare", "dst:w src0:r src1:r mode", Coverage::AsFirstInput},
+    {"tile.sort32", "dst:w src0:r src1:r"},
+    {"tile.pow tile.bitwise_xor", "dst:w src0:r src1:r tmp:w"},
+    {"tile.row_expand_mul tile.row_expand_mul_experiment tile.row_expand_sub_experiment tile.row_expand_div_experiment",
+     "dst:w src0:r src1:r tmp:w", Coverage::Rows},
+    {"tile.exp tile.ln tile.abs tile.reciprocal tile.sqrt tile.rsqrt tile.relu tile.bitwise_not tile.leaky_relu "
+     "tile.bitwise_lshift tile.bitwise_rshift",
+     "dst:w src0:r scalar_value", Coverage::AsResult},
+    {"tile.sigmoid tile.silu tile.sin tile.cos", "dst:w src:r tmp:w", Coverage::AsResult},
+    {"tile.transpose tile.broadcast", "dst:w src:r tmp:w"},
+    {"tile.axpy", "dst:rw src0:r scalar_value", Coverage::AsResult},
+    {"tile.mul_add_dst", "dst:rw src0:r src1:r", Coverage::AsResult},
+    {"tile.select", "dst:w selMask:r src0:r src1:r selMode", Coverage::AsResult},
+    {"tile.cast", "dst:w src:r mode count"},
+    {"tile.round", "out:w buffer:r count"},
+    {"tile.clamp_max tile.clamp_min", "out:w buffer:r scalar_value count"},
+    {"tile.clamp", "out:w buffer:r min_scalar max_scalar count"},
+    {"tile.merge_sort", "dst:w src0:r src1:r src2:r src3:r"},
+    {"tile.sub_experiment", "dst:w src0:r src1:r count"},
+    {"tile.abs_experiment", "dst:w src:r count"},
+    {"tile.mins_experiment", "dst:w src:r scalarValue count"},
+    {"tile.sort tile.topk tile.brcb tile.brcb_experiment tile.wholereducemax tile.wholereducemin tile.wholereducesum "
+     "tile.block_reduce_max tile.block_reduce_min tile.block_reduce_sum tile.sum_experiment tile.reduce_sum_experiment "
+     "tile.reduce_sum_mask_experiment",
+     "dst:w src:r first second third fourth fifth", Coverage::Some},
+    {"tile.gather", "dst:w src:r src_offset:r src_base_addr", Coverage::Some},
+    {"tile.gatherb", "dst:w src0:r offset:r", Coverage::Some},
+    {"tile.gather_mask", "dst:w src:r src1Pattern:r", Coverage::Some},
+    {"tile.gathermask_experiment", "dst:w src0:r src1Pattern:r reduceMode mask", Coverage::Some},
+    {"tile.bilinear_interpolation", "dst:w src0:r src0_offset:r src1:r", Coverage::Some},
+    {"tile.init_sort_buf", "buffer:w num rsv", Coverage::Some},
+    {"tile.fill_experiment tile.datacachecleanandinvalid_experiment", "dst:w value", Coverage::Some},
+};
+
+struct VectorCall {
+    Coverage coverage = Coverage::Unknown;
+    /// The place of its parameter `count`.
+    std::optional<std::size_t> count;
+};
+
+VectorCall vectorCallNamed(std::string_view name) {
+    static const auto kByWord = [] {
+        std::map<std::string_view, VectorCall> all;
+        for (const VectorCalls& calls : kVectorCalls) {
+            const std::vector<Signature::Parameter> parameters = Signature(calls.signature).parameters();
+            const auto count = std::ranges::find(parameters, "count", &Signature::Parameter::name);
+            for (const auto word : std::views::split(calls.words, ' ')) {
+                all[{word.begin(), word.end()}] = {
+                    calls.coverage,
+                    count == parameters.end() ? std::nullopt : std::optional<std::size_t>(count - parameters.begin())};
+            }
+        }
+        return all;
+    }();
+    const auto found = kByWord.find(name);
+    return found == kByWord.end() ? VectorCall() : found->second;
+}
+
+Operation describe(const Call& call, const Signature& signature, Coverage coverage = Coverage::Own) {
     Operation operation = call.walk.describe(call, signature);
     const auto& parameters = signature.parameters();
-    const auto counted = std::ranges::find(parameters, "count", &Signature::Parameter::name);
-    const std::optional<Value> count =
-        counted == parameters.end() ? std::nullopt : call.args.get(counted - parameters.begin(), "count");
+    const std::optional<Value> count = countOf(operation);
     for (Operand& operand : operation.operands) {
         const bool scalar =
             operand.part.isElement() && operand.part.elements() != wholeOf(*operand.part.buffer).elements();
         const bool fewer = count && count->asInt().value_or(0) < operand.part.elements().value_or(kMaxBytes);
-        operand.extentUnknown = operand.extentUnknown || reach == Reach::Some || fewer || operand.role == "tmp" ||
+        operand.extentUnknown = operand.extentUnknown || coverage == Coverage::Some || fewer || operand.role == "tmp" ||
                                 (scalar && operand.role != "src1");
     }
     std::ranges::stable_sort(operation.operands, {}, [&](const Operand& operand) {
@@ -43,9 +106,10 @@ Operation describe(const Call& call, const Signature& signature, Reach reach = R
     return operation;
 }
 
-void define(Vocabulary& vocabulary, std::string_view words, std::string_view signature, Reach reach = Reach::All) {
-    vocabulary.define(words, [parsed = Signature(signature), reach](const Call& call) {
-        return call.walk.record(describe(call, parsed, reach));
+void define(Vocabulary& vocabulary, std::string_view words, std::string_view signature,
+            Coverage coverage = Coverage::Own) {
+    vocabulary.define(words, [parsed = Signature(signature), coverage](const Call& call) {
+        return call.walk.record(describe(call, parsed, coverage));
     });
 }
 
@@ -99,49 +163,12 @@ Value reduce(const Call& call) {
     return call.walk.record(describe(call, clear.asInt() == 1 ? kReplace : kAccumulate));
 }
 
-void defineVectorOperations(Vocabulary& words) {
-    define(words, "tile.fill tile.clear", "buffer:w value");
-    define(words, "tile.createvecindex", "dst:w firstValue");
-    define(words, "tile.arith_progression", "buffer:w first_value diff_value count");
-    define(words,
-           "tile.add tile.sub tile.mul tile.div tile.max tile.min tile.bitwise_and tile.bitwise_or tile.compare "
-           "tile.sort32",
-           "dst:w src0:r src1:r mode");
-    define(words,
-           "tile.pow tile.bitwise_xor tile.row_expand_mul tile.row_expand_mul_experiment "
-           "tile.row_expand_sub_experiment tile.row_expand_div_experiment",
-           "dst:w src0:r src1:r tmp:w");
-    define(words,
-           "tile.exp tile.ln tile.abs tile.reciprocal tile.sqrt tile.rsqrt tile.relu tile.bitwise_not tile.leaky_relu "
-           "tile.bitwise_lshift tile.bitwise_rshift",
-           "dst:w src0:r scalar_value");
-    define(words, "tile.sigmoid tile.silu tile.sin tile.cos tile.transpose tile.broadcast", "dst:w src:r tmp:w");
-    define(words, "tile.axpy", "dst:rw src0:r scalar_value");
-    define(words, "tile.mul_add_dst", "dst:rw src0:r src1:r");
-    define(words, "tile.atomic_add", "dst:rw src:r");
-    define(words, "tile.select", "dst:w selMask:r src0:r src1:r selMode");
-    define(words, "tile.cast", "dst:w src:r mode count");
-    define(words, "tile.round", "out:w buffer:r count");
-    define(words, "tile.clamp_max tile.clamp_min", "out:w buffer:r scalar_value count");
-    define(words, "tile.clamp", "out:w buffer:r min_scalar max_scalar count");
-    define(words, "tile.merge_sort", "dst:w src0:r src1:r src2:r src3:r");
-    define(words, "tile.sub_experiment", "dst:w src0:r src1:r count");
-    define(words, "tile.abs_experiment", "dst:w src:r count");
-    define(words, "tile.mins_experiment", "dst:w src:r scalarValue count");
-
-    define(words,
-           "tile.sort tile.topk tile.brcb tile.brcb_experiment tile.wholereducemax tile.wholereducemin "
-           "tile.wholereducesum tile.block_reduce_max tile.block_reduce_min tile.block_reduce_sum tile.sum_experiment "
-           "tile.reduce_sum_experiment tile.reduce_sum_mask_experiment",
-           "dst:w src:r first second third fourth fifth", Reach::Some);
-    define(words, "tile.gather", "dst:w src:r src_offset:r src_base_addr", Reach::Some);
-    define(words, "tile.gatherb", "dst:w src0:r offset:r", Reach::Some);
-    define(words, "tile.gather_mask", "dst:w src:r src1Pattern:r", Reach::Some);
-    define(words, "tile.gathermask_experiment", "dst:w src0:r src1Pattern:r reduceMode mask", Reach::Some);
-    define(words, "tile.bilinear_interpolation", "dst:w src0:r src0_offset:r src1:r", Reach::Some);
-    define(words, "tile.init_sort_buf", "buffer:w num rsv", Reach::Some);
-    define(words, "tile.fill_experiment tile.datacachecleanandinvalid_experiment", "dst:w value", Reach::Some);
-    words.define("reduce reduce_sum reduce_max reduce_min", reduce);
+/// A copy that adds to global memory.
+Value atomicAdd(const Call& call) {
+    static const Signature kAdd("dst:rw src:r");
+    Operation operation = call.walk.describe(call, kAdd);
+    pykernel::shareExtents(operation);
+    return call.walk.record(std::move(operation));
 }
 
 void defineWaits(Vocabulary& words) {
@@ -174,16 +201,32 @@ Vocabulary makeVocabulary() {
 
     words.define("gemm_v0 gemm mma", gemm);
     define(words, "reinterpretcast", "dst:w src:r casttype");
-    define(words, "dump_tensor", "tensor:r desc dump_size", Reach::Some);
-    define(words, "printf", "format a:r b:r c:r d:r e:r f:r g:r h:r", Reach::Some);
-    define(words, "shmem_put_nbi shmem_get_nbi shmem_ub_get_nbi", "dst:w src:r nelems newPe", Reach::Some);
-    define(words, "shmem_ub_put_nbi", "ub:r dst:w nelems newPe strelem", Reach::Some);
-    defineVectorOperations(words);
+    define(words, "dump_tensor", "tensor:r desc dump_size", Coverage::Some);
+    define(words, "printf", "format a:r b:r c:r d:r e:r f:r g:r h:r", Coverage::Some);
+    define(words, "shmem_put_nbi shmem_get_nbi shmem_ub_get_nbi", "dst:w src:r nelems newPe", Coverage::Some);
+    define(words, "shmem_ub_put_nbi", "ub:r dst:w nelems newPe strelem", Coverage::Some);
+    words.define("tile.atomic_add", atomicAdd);
+    words.define("reduce reduce_sum reduce_max reduce_min", reduce);
+    for (const VectorCalls& calls : kVectorCalls) {
+        define(words, calls.words, calls.signature, calls.coverage);
+    }
     return words;
+}
+
+Coverage coverageOf(const Operation& operation) {
+    return operation.name.starts_with("reduce") ? Coverage::Reduction : vectorCallNamed(operation.name).coverage;
+}
+
+std::optional<Value> countOf(const Operation& operation) {
+    const std::optional<std::size_t> place = vectorCallNamed(operation.name).count;
+    return place ? operation.arguments.get(*place, "count") : std::nullopt;
 }
 
 Pipe pipeOf(const Operation& operation) {
     const std::string_view name = operation.name;
+    if (name == "shmem_ub_put_nbi") {
+        return Pipe::Mte3;
+    }
     if (name.starts_with("tile.") || name.starts_with("reduce") || name == "fill" || name == "clear" ||
         name == "Parallel") {
         return Pipe::Vector;

@@ -101,10 +101,7 @@ void takeExtents(Part& start, const Part& other) {
 
 }  // namespace
 
-Value recordCopy(const Call& call) {
-    static const Signature kCopy("src:r dst:w scale:r");
-    Operation operation = call.walk.describe(call, kCopy);
-    std::ranges::stable_partition(operation.operands, [](const Operand& one) { return one.role == "src"; });
+void shareExtents(Operation& operation) {
     const auto source = std::ranges::find(operation.operands, "src", &Operand::role);
     const auto target = std::ranges::find(operation.operands, "dst", &Operand::role);
     if (source == operation.operands.end() || target == operation.operands.end()) {
@@ -116,6 +113,13 @@ Value recordCopy(const Call& call) {
     } else if (target->part.isElement()) {
         takeExtents(target->part, source->part);
     }
+}
+
+Value recordCopy(const Call& call) {
+    static const Signature kCopy("src:r dst:w scale:r");
+    Operation operation = call.walk.describe(call, kCopy);
+    std::ranges::stable_partition(operation.operands, [](const Operand& one) { return one.role == "src"; });
+    shareExtents(operation);
     return call.walk.record(std::move(operation));
 }
 

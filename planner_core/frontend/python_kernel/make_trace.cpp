@@ -36,50 +36,9 @@ std::optional<ByteRange> bytesOf(const Part& part) {
     return ByteRange{static_cast<Bytes>(begin / 8), static_cast<Bytes>((begin + length + 7) / 8)};
 }
 
-/// For a buffer whose elements lie row by row, with no padding.
-std::optional<Bursts> burstsOf(const Part& part, int scope, TermMaker& maker) {
-    const auto type = dataTypeOf(part.buffer->dtype);
-    if (!type || type->bits % 8 != 0 || part.axes.size() != part.buffer->shape.size()) {
-        return std::nullopt;
-    }
-    Terms& terms = maker.terms();
-    Bytes stride = type->bits / 8;
-    Bursts bursts{terms.constant(0), terms.constant(stride)};
-    const auto times = [&](TermId term, Bytes by) {
-        return terms.binary(Term::Op::Multiply, term, terms.constant(by));
-    };
-    const auto reach = [&](TermId count, Bytes by) {
-        return terms.binary(Term::Op::Add, bursts.length,
-                            times(terms.binary(Term::Op::Subtract, count, terms.constant(1)), by));
-    };
-    for (std::size_t i = part.axes.size(); i-- > 0;) {
-        const auto size = part.buffer->shape[i].asInt();
-        if (!size || *size < 1 || checkedMultiply(stride, *size).value_or(kMaxBytes) >= kMaxBytes) {
-            return std::nullopt;
-        }
-        const TermId extent = maker.of(part.axes[i].extent, scope);
-        bursts.start = terms.binary(Term::Op::Add, bursts.start, times(maker.of(part.axes[i].start, scope), stride));
-        if (terms.valueOf(extent) == 1) {
-            // It adds no bytes.
-        } else if (bursts.count == kNoTerm && terms.valueOf(bursts.length) == stride) {
-            bursts.length = times(extent, stride);
-        } else {
-            if (bursts.count != kNoTerm) {
-                bursts.length = reach(bursts.count, bursts.stride);
-                bursts.isExact = false;
-            }
-            bursts.count = extent;
-            bursts.stride = stride;
-        }
-        stride *= *size;
-    }
-    return bursts;
-}
-
-Access accessOf(const Launch& launch, const Operand& operand, StorageId id, int scope, TermMaker& maker) {
+Access accessOf(const Launch& launch, const Operand& operand, StorageId id) {
     Access access{id, operand.kind, false, std::nullopt};
     if (!operand.extentUnknown) {
-        access.bursts = operand.part.isWhole() ? std::nullopt : burstsOf(operand.part, scope, maker);
         const std::optional<ByteRange> bytes = bytesOf(operand.part);
         const std::optional<ByteRange> all =
             bytesOf(wholeOf(*launch.allocations[operand.part.buffer->allocation].buffer));
@@ -175,8 +134,11 @@ Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kerne
         for (const Operand& operand : operation.operands) {
             const Buffer& buffer = *operand.part.buffer;
             if (!buffer.isGlobal() && ids[buffer.allocation] != kNoStorage) {
-                step.accesses.push_back(accessOf(launch, operand, ids[buffer.allocation], operation.scope, maker));
+                step.accesses.push_back(accessOf(launch, operand, ids[buffer.allocation]));
                 step.accesses.back().pipe = pipeOfOperand(operation, operand, ids, kernel, units);
+                if (units.finishAccess) {
+                    units.finishAccess(operation, operand, maker, step);
+                }
             }
         }
         if (step.accesses.empty()) {
@@ -190,8 +152,8 @@ Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kerne
         if (step.core == Core::Any) {
             step.core = units.coreOf(operation);
         }
-        if (units.finish) {
-            units.finish(operation, step);
+        if (units.finishStep) {
+            units.finishStep(operation, trace.terms, step);
         }
         trace.steps.push_back(std::move(step));
     }

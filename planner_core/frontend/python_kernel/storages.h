@@ -29,14 +29,18 @@ Storage describeStorage(const Allocation& allocation);
 /// Renames the later storages of one name to "tmp#2", "tmp#3". Do it before any message is made.
 void makeNamesUnique(std::vector<Storage>& storages);
 
+class TermMaker;
+
 /// What a dialect knows of where its operations run.
 struct Units {
     /// Asked about those in no scope that has a core.
     std::function<Core(const Operation&)> coreOf;
     /// Asked about all but copies and unread code.
     std::function<Pipe(const Operation&)> pipeOf;
-    /// Adds to a step what else the dialect knows of it. May be empty.
-    std::function<void(const Operation&, Step&)> finish;
+    /// Adds what else the dialect knows of an operand, whose access is the step's last so far. May be empty.
+    std::function<void(const Operation&, const Operand&, TermMaker&, Step&)> finishAccess;
+    /// The same for a step that has all its operands.
+    std::function<void(const Operation&, Terms&, Step&)> finishStep;
 };
 /// Its steps are the operations that touch a storage. `kernel` has its pools and storages.
 Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kernel, const Units& units);

@@ -78,7 +78,9 @@ private:
 /// for each extent, copy, fill, clear, reduce_*, alloc_fragment, alloc_local, alloc_var, annotate_layout.
 Vocabulary commonVocabulary();
 
-/// Records a call of `word(src, dst, ...)`. An element on one side is where a part of the other side's size starts.
+/// Of an operation's `src` and `dst`, an element on one side is where a part of the other side's size starts.
+void shareExtents(Operation& operation);
+/// Records a call of `word(src, dst, ...)`, with shareExtents().
 py::Value recordCopy(const Call& call);
 /// What a launch word returns, for `with`. `indices` is called once the launch has begun, for the value of its `as`.
 py::Value makeLaunch(const Call& call, std::function<py::Value(Walk&)> indices);
