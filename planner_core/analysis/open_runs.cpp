@@ -6,10 +6,13 @@ namespace {
 Trace withoutWaits(const Trace& trace, bool opensIndices) {
     Trace plain{.scopes = trace.scopes};
     std::vector<TermId> ids;
+    std::vector<bool> hasVariable;
     const auto renumber = [&](TermId& id) { id = id == kNoTerm ? kNoTerm : ids[id]; };
     for (TermId id = 0; id < trace.terms.size(); ++id) {
         Term term = trace.terms[id];
+        hasVariable.push_back(term.op == Term::Op::Variable);
         for (TermId& operand : term.operands) {
+            hasVariable[id] = hasVariable[id] || (operand != kNoTerm && hasVariable[operand]);
             renumber(operand);
         }
         if (opensIndices && term.op == Term::Op::Index) {
@@ -20,6 +23,8 @@ Trace withoutWaits(const Trace& trace, bool opensIndices) {
     }
     for (TraceScope& scope : plain.scopes) {
         scope.firstWait = scope.endWait = 0;
+        // Variables are not followed, so a condition on one may change from pass to pass.
+        scope.control = scope.control != kNoTerm && hasVariable[scope.control] ? kNoTerm : scope.control;
         renumber(scope.control);
     }
     for (const Step& step : trace.steps) {

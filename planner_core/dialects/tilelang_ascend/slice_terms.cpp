@@ -10,7 +10,7 @@ namespace {
 
 bool restsOnUnknown(const Terms& terms, TermId id, std::set<TermId>& seen) {
     return id != kNoTerm && seen.insert(id).second &&
-           (terms[id].op == Term::Op::Unknown || std::ranges::any_of(terms[id].operands, [&](TermId operand) {
+           (terms[id].op == Term::Op::Unknown || terms[id].op == Term::Op::Variable || std::ranges::any_of(terms[id].operands, [&](TermId operand) {
                 return restsOnUnknown(terms, operand, seen);
             }));
 }

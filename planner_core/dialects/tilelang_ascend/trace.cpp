@@ -5,6 +5,7 @@
 
 #include "planner_core/analysis/bounds.h"
 #include "planner_core/dialects/tilelang_ascend/bursts.h"
+#include "planner_core/dialects/tilelang_ascend/compiler_waits.h"
 #include "planner_core/dialects/tilelang_ascend/reserved.h"
 #include "planner_core/dialects/tilelang_ascend/storages.h"
 #include "planner_core/dialects/tilelang_ascend/vocabulary.h"
@@ -171,7 +172,7 @@ void addTrace(Draft& draft, pykernel::StorageIds ids, Kernel& kernel) {
     lowerAccesses(draft);
     TraceMaker maker(draft, kernel);
     auto trace = std::make_shared<Trace>(maker.make(ids));
-    trace->autoWaits = draft.passConfig("TL_ASCEND_AUTO_SYNC") == true ? AutoWaits::All : AutoWaits::VectorAndScalar;
+    addCompilerWaits(draft, *trace);
     const auto addIds = [&](const std::vector<int>& allocations, std::vector<StorageId>& storages) {
         std::ranges::transform(allocations, std::back_inserter(storages), [&](int one) { return ids[one]; });
         std::erase(storages, kNoStorage);
