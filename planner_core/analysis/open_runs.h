@@ -6,8 +6,8 @@
 
 namespace tileplan {
 
-/// The runs of a kernel without its waits and variables. Nothing is guessed in those: both arms of an unknown condition are there,
-/// and a loop of unknown length is long. They have the steps and accesses of the kernel's own trace.
+/// The runs of a kernel without its waits and variables. Nothing is guessed in those: both arms of an unknown condition
+/// are there, and a loop of unknown length is long. They have the steps and accesses of the kernel's own trace.
 struct OpenRuns {
     /// With `opensIndices` there is one run, in which the index of a block or a core may have any value.
     OpenRuns(const Kernel& kernel, bool opensIndices);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <ranges>
 #include <set>
 
 #include "planner_core/analysis/aliases.h"
@@ -128,34 +127,28 @@ private:
         for (auto span = spans.begin(); span != spans.end() && !plan_.ties.empty(); ++span) {
             placed.insert(span->storage);
         }
-        std::multimap<StorageId, StorageId> aliases;
+        std::vector<StoragePair> aliases;
         for (const Tie& tie : plan_.ties) {
             if (tie.first == tie.second || !placed.contains(tie.first) || !placed.contains(tie.second)) {
                 continue;
             }
             const Pair pair{kernel_, blockOf(tie.first), blockOf(tie.second)};
             if (tie.kind == Tie::Kind::Alias) {
-                aliases.insert({{tie.first, tie.second}, {tie.second, tie.first}});
+                aliases.emplace_back(tie.first, tie.second);
             } else if (tie.kind == Tie::Kind::Apart && errors_ < kListedOverlaps &&
                        pair.victim.range()->overlaps(*pair.writer.range())) {
                 ++errors_;
                 report(apartProblem(pair, Severity::Error));
             }
         }
-        for (const StorageId first : std::views::keys(aliases)) {
-            std::vector<const Block*> names;
-            for (std::vector open{first}; !open.empty();) {
-                const StorageId id = open.back();
-                open.pop_back();
-                if (aliased_.try_emplace(id, AliasedData{.first = first}).second) {
-                    names.push_back(&blockOf(id));
-                    const auto [begin, end] = aliases.equal_range(id);
-                    std::transform(begin, end, std::back_inserter(open), [](const auto& tie) { return tie.second; });
+        for (const std::vector<StorageId>& group : groupsOf(aliases)) {
+            for (const StorageId id : group) {
+                AliasedData& data = aliased_[id] = {{&blockOf(id)}, group.front()};
+                for (const StorageId other : group) {
+                    if (other != id) {
+                        data.names.push_back(&blockOf(other));
+                    }
                 }
-            }
-            for (std::size_t i = 0; i < names.size(); ++i) {
-                std::vector<const Block*>& own = aliased_[names[i]->storage].names = names;
-                std::swap(own.front(), own[i]);
             }
         }
     }

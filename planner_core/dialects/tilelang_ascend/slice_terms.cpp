@@ -10,9 +10,9 @@ namespace {
 
 bool restsOnUnknown(const Terms& terms, TermId id, std::set<TermId>& seen) {
     return id != kNoTerm && seen.insert(id).second &&
-           (terms[id].op == Term::Op::Unknown || terms[id].op == Term::Op::Variable || std::ranges::any_of(terms[id].operands, [&](TermId operand) {
-                return restsOnUnknown(terms, operand, seen);
-            }));
+           (terms[id].op == Term::Op::Unknown || terms[id].op == Term::Op::Variable ||
+            std::ranges::any_of(terms[id].operands,
+                                [&](TermId operand) { return restsOnUnknown(terms, operand, seen); }));
 }
 
 /// From 0 to `most`, if it rests on an unknown.
