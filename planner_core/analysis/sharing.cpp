@@ -116,6 +116,10 @@ private:
         return dataOf(a) == dataOf(b) || isTied(Tie::Kind::Alias, a, b);
     }
 
+    bool hasNames(const Block& a, const Block& b) const {
+        return aliased_.contains(a.storage) || aliased_.contains(b.storage);
+    }
+
     const Life& lifeOf(StorageId id) const {
         const auto found = aliased_.find(id);
         return found != aliased_.end() ? found->second.life : lifetimes_->of(id);
@@ -244,8 +248,8 @@ private:
 
     /// False once no more pairs are to be checked.
     bool check(const Block& a, const Block& b) {
-        const bool hasNames = aliased_.contains(a.storage) || aliased_.contains(b.storage);
-        if ((!hasNames && neverLiveTogether(kernel_, rules_, a.storage, b.storage)) || isTied(Tie::Kind::Apart, a, b)) {
+        if ((!hasNames(a, b) && neverLiveTogether(kernel_, rules_, a.storage, b.storage)) ||
+            isTied(Tie::Kind::Apart, a, b)) {
             return true;
         }
         if (errors_ == kListedOverlaps || ++followed_ > kFollowedPairs) {
@@ -257,7 +261,7 @@ private:
             problem = possibleFault(a, b);
         }
         // One problem stands for those that the other names of the two would have.
-        const bool isNew = problem && (!hasNames || areOne(a, b) ||
+        const bool isNew = problem && (!hasNames(a, b) || areOne(a, b) ||
                                        judged_.emplace(std::minmax({dataOf(a), dataOf(b)}), problem->severity).second);
         if (isNew) {
             ++(problem->severity == Severity::Error ? errors_ : doubts_);
@@ -309,10 +313,16 @@ private:
                    : std::nullopt;
     }
 
+    /// Though no tie says so. Where the author has named the aliases, only a further view may be one.
+    bool mayBeOne(const Block& a, const Block& b) const {
+        return hasNames(a, b) ? !lifeOf(a.storage).written || !lifeOf(b.storage).written
+                              : mayBeOneBuffer(kernel_, a, b);
+    }
+
     std::optional<Diagnostic> sureFault(const Block& a, const Block& b) const {
         const Pair pairs[] = {{kernel_, a, b}, {kernel_, b, a}};
         const bool refused = refusalOf(a, b) == Severity::Error;
-        const bool areTwo = !areOne(a, b) && (refused || !mayBeOneBuffer(kernel_, a, b));
+        const bool areTwo = !areOne(a, b) && (refused || !mayBeOne(a, b));
         for (const Pair& pair : pairs) {
             if (const auto clobber = areTwo
                                          ? findSureClobber(*kernel_.trace, tenantOf(pair.victim), writerOf(pair.writer))

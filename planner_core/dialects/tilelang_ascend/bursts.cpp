@@ -200,6 +200,9 @@ private:
         if (hasPaddedRows()) {
             return std::nullopt;
         }
+        if (isExact_ && operand_.role.empty() && !draft_.isPto && draft_.wholeTiles.contains(operation_.scope)) {
+            return flattened(slice_.elements());
+        }
         Bursts bursts = slice_.asIndexed();
         if (bursts.count != kNoTerm) {
             const Amount last = (Amount{&maker_.terms(), bursts.count} - 1) * bursts.stride;
@@ -330,7 +333,7 @@ private:
         if (loads) {
             result_.clearsFirst = canFill && (rows.count != ownRows || columns.count != width);
             const Bytes filled = result_.clearsFirst ? ownRows * *width * slice_.bits / 8 : 0;
-            return pitch == padded || result_.clearsFirst
+            return pitch == length || result_.clearsFirst || rows.count == 1
                        ? Bursts{start, slice_.constant(std::max((*rows.count - 1) * pitch + padded, filled)).id}
                        : Bursts{start, slice_.constant(padded).id, slice_.constant(*rows.count).id, pitch};
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -42,6 +43,8 @@ struct Draft {
     std::unordered_map<const py::Object*, const pykernel::Binding*> lets;
     /// The `T.Parallel` loops that the compiler rebuilds, as indices into Launch::scopes.
     std::vector<int> vectorised;
+    /// Those of them in which one call covers all rows.
+    std::set<int> wholeTiles;
     /// The touches of each vector call that a store has become, in order.
     std::multimap<const pykernel::Operation*, std::vector<Touch>> vectorCalls;
     /// The last Statement::original.

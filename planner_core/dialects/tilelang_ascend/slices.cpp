@@ -32,6 +32,10 @@ bool same(Value a, Value b, int levels = 6) {
             same(one->left, other->left, levels - 1) && same(one->right, other->right, levels - 1));
 }
 
+bool isSameAxis(const pykernel::Axis& one, const pykernel::Axis& other) {
+    return same(one.start, other.start) && same(one.extent, other.extent);
+}
+
 }  // namespace
 
 int loopOf(const Launch& launch, int scope, Value value) {
@@ -89,13 +93,14 @@ bool isWithin(const Operand& inner, const Operand& outer) {
     return within && !inner.extentUnknown && !outer.extentUnknown;
 }
 
+bool hasSameAxes(const Part& a, const Part& b) {
+    return std::ranges::equal(a.axes, b.axes, isSameAxis);
+}
+
 std::optional<Operand> joinedSlices(const Operand& a, const Operand& b) {
     if (a.part.buffer != b.part.buffer || a.part.axes.size() != b.part.axes.size() || b.extentUnknown) {
         return std::nullopt;
     }
-    const auto isSame = [](const pykernel::Axis& one, const pykernel::Axis& other) {
-        return same(one.start, other.start) && same(one.extent, other.extent);
-    };
     const auto rangeOf = [](const pykernel::Axis& axis) {
         const auto start = axis.start.asInt();
         const auto extent = axis.extent.asInt();
@@ -103,8 +108,9 @@ std::optional<Operand> joinedSlices(const Operand& a, const Operand& b) {
         return isKnown ? ByteRange{*start, *start + *extent} : ByteRange{};
     };
     Operand both = a;
-    const auto [own, other] = std::ranges::mismatch(both.part.axes, b.part.axes, isSame);
-    if (own == both.part.axes.end() || !std::equal(std::next(own), both.part.axes.end(), std::next(other), isSame)) {
+    const auto [own, other] = std::ranges::mismatch(both.part.axes, b.part.axes, isSameAxis);
+    if (own == both.part.axes.end() ||
+        !std::equal(std::next(own), both.part.axes.end(), std::next(other), isSameAxis)) {
         return std::nullopt;
     }
     const auto [low, high] = std::minmax({rangeOf(*own), rangeOf(*other)});

@@ -13,6 +13,8 @@ bool alwaysReaches(const pykernel::Launch& launch, int loop, int scope);
 int sweepOf(const pykernel::Launch& launch, int scope, const pykernel::Operand& operand);
 /// Whether `inner` lies within `outer` in every pass.
 bool isWithin(const pykernel::Operand& inner, const pykernel::Operand& outer);
+/// Whether two parts, perhaps of different buffers, have the same indices by their form.
+bool hasSameAxes(const pykernel::Part& a, const pykernel::Part& b);
 /// The two as one, if they differ only in one axis, where they are constant and meet.
 std::optional<pykernel::Operand> joinedSlices(const pykernel::Operand& a, const pykernel::Operand& b);
 

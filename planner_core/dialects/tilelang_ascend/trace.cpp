@@ -7,6 +7,7 @@
 #include "planner_core/dialects/tilelang_ascend/bursts.h"
 #include "planner_core/dialects/tilelang_ascend/compiler_waits.h"
 #include "planner_core/dialects/tilelang_ascend/reserved.h"
+#include "planner_core/dialects/tilelang_ascend/slices.h"
 #include "planner_core/dialects/tilelang_ascend/storages.h"
 #include "planner_core/dialects/tilelang_ascend/vocabulary.h"
 #include "planner_core/placement/overlaps.h"
@@ -49,6 +50,11 @@ bool transposesByElements(const Operation& operation) {
     }
     const auto type = pykernel::dataTypeOf(source->part.buffer->dtype);
     return !type || type->bits != 16 || source->part.elements() != kFractalLength * kFractalLength;
+}
+
+/// Whether it is a copy to or from global memory.
+bool isTransfer(const Operation& operation) {
+    return std::ranges::any_of(operation.operands, [](const Operand& one) { return one.part.buffer->isGlobal(); });
 }
 
 bool worksInPlace(const Operation& operation, bool isPto) {
@@ -119,9 +125,9 @@ private:
             // The barrier stands between the clearing and the load, which are one access here.
             step.ordersAfter = {{Pipe::Mte2, Pipe::Mte2}};
         }
-        if (touched.flattensWindow == true && runs(operation.scope) && windows_.size() < kListedOverlaps &&
+        if (touched.flattensWindow != false && runs(operation.scope) && windows_.size() < kListedOverlaps &&
             windows_.emplace(operation.node, access.storage).second) {
-            reportWindow(operation, access.storage);
+            reportWindow(operation, operand, access.storage, touched.flattensWindow.has_value());
         }
     }
 
@@ -145,13 +151,34 @@ private:
         return scope < 0;
     }
 
-    void reportWindow(const Operation& operation, StorageId id) {
+    void reportWindow(const Operation& operation, const Operand& window, StorageId id, bool isSure) {
         Diagnostic problem = problemOf(
             kernel_, id, Code::NonContiguousSlice,
             Message("T.{} takes a window of {} as one flat span", operation.name, kernel_.storages[id].name),
             "The call gets only the window's first element and its size. So it touches the elements that follow that "
             "one, also those between the window's rows, and it misses the last rows.");
         problem.where = draft_.launch.positionOf(*operation.node);
+        // A store of a window undoes what a load of a like window has done.
+        bool isUndone = false;
+        bool hasOtherUse = false;
+        for (const Operation& other : draft_.launch.operations) {
+            for (const Operand& operand : other.operands) {
+                const bool isAlike = isTransfer(operation) && isTransfer(other) && !draft_.poolOf(operand).empty() &&
+                                     hasSameAxes(window.part, operand.part);
+                isUndone = isUndone || (isAlike && operand.kind != window.kind);
+                hasOtherUse = hasOtherUse || (!isAlike && operand.part.buffer == window.part.buffer);
+            }
+        }
+        if (isUndone && !hasOtherUse) {
+            return;
+        }
+        if (!isSure || isUndone) {
+            problem.severity = Severity::Doubt;
+            problem.cause += !isSure ? Message("That does no harm only while the window is as wide as the buffer.")
+                                     : Message(
+                                           "Another copy takes the same window in the other direction. So that does no "
+                                           "harm if all that lies between the two works element by element.");
+        }
         report(std::move(problem), operation.scope);
     }
 

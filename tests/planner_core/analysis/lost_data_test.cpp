@@ -113,7 +113,12 @@ private slots:
     void aGemmOverwritesWhatIsLiveInL0() {
         const std::string start = "l = T.alloc_L0A((16, 16), 'float16')\nm = T.alloc_L0A((16, 16), 'float16')\n";
         const auto kernel = test::readNpu(start + loadsOf("lm") + gemmOf(64, 32, 64) + storesOf("lm"));
-        QCOMPARE(judgementOf(*kernel), "undecided hidden-l0-use");
+        QCOMPARE(judgementOf(*kernel), "rejected live-overlap");
+        QCOMPARE(judgementOfNpu(start + loadsOf("l") +
+                                "if n < 4:\n T.gemm_v0(T.alloc_L1((16, 16), 'float16'), T.alloc_L1((16, 16), "
+                                "'float16'), T.alloc_L0C((16, 16), 'float32'))\n" +
+                                storesOf("l")),
+                 "undecided hidden-l0-use");
         QCOMPARE(judgementAfterFit(*kernel), "accepted");
         QCOMPARE(judgementOfNpu(start + gemmOf(64, 32, 64) + loadsOf("l") + storesOf("l")), "accepted hidden-l0-use");
 
@@ -176,7 +181,7 @@ private slots:
     void repairsRemoveAPossibleOverlap() {
         const auto kernel =
             test::readNpu("a = ub(64)\nb = ub(32)\nc = ub(64)\nT.annotate_address({a: 0, b: 128, c: 1040})\n" +
-                          loadsOf("ac") + "if cid < 4:\n " + loadsOf("b") + storesOf("ac"));
+                          loadsOf("ac") + "if n < 4:\n " + loadsOf("b") + storesOf("ac"));
         QCOMPARE(judgementAfterFit(*kernel), "accepted");
         const Outcome outcome = solve(*kernel, kernel->sourcePlan);
         QCOMPARE(outcome.diagnostics.at(1).code, Code::PossibleOverlap);
@@ -189,7 +194,7 @@ private slots:
 
     void fitKeepsADoubtOnlyWhereItMust() {
         const auto crowded = test::readNpu("a = ub(100, 256)\nb = ub(99, 256)\nT.annotate_address({a: 0, b: 0})\n" +
-                                           loadsOf("a") + "if cid < 4:\n " + loadsOf("b") + storesOf("a"));
+                                           loadsOf("a") + "if n < 4:\n " + loadsOf("b") + storesOf("a"));
         QCOMPARE(fit(*crowded, crowded->sourcePlan).status, FitResult::Status::Undecided);
 
         const std::string sine = "T.tile.sin(b, a)\n";

@@ -62,6 +62,9 @@ public:
             draft_.stop(*crash_, "T.min or T.max with a scalar or a spread vector crashes the compiler in T.Parallel",
                         "Only `T.max(x, 0)` works there. Use T.tile.min or T.tile.max.");
         }
+        if (isWholeTile_) {
+            draft_.wholeTiles.insert(stores.front().operation->scope);
+        }
         for (Statement& call : calls_) {
             draft_.vectorCalls.emplace(call.operation, call.touches);
             std::ranges::for_each(call.touches, [&](Touch& touch) { widen(touch); });

@@ -78,7 +78,7 @@ private slots:
     void padsRowsInUbAndFractalsInL1() {
         QCOMPARE(layoutOf("a = ub(16, 3)\nb = ub(64, 1)\nc = ub(2, 3, 5)\nd = ub(1)\n"
                           "e = T.alloc_L1((17, 3), 'float16')" +
-                          fills("abcde")),
+                          fills("a") + "\nT.tile.fill(b, 0)" + fills("cde")),
                  "a UB 0+512, b UB 512+256, c UB 768+192, d UB 960+32, e L1 0+544; accepted");
     }
 

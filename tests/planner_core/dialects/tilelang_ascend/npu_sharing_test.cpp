@@ -64,13 +64,14 @@ private slots:
         row("with no next pass", "Wa\nfor i in T.serial(1):\n Ra\n Wb", "");
         row("written in the pass before", "for i in T.serial(n):\n Wb\n Ra\n Wa", "live-overlap 17 15 16");
         row("all under one condition", "if cid < 4:\n Wa\n Wb\n Ra", "live-overlap 15 16 17");
-        row("overwritten under a condition", "Wa\nif cid < 4:\n Wb\nRa", "possible-overlap 14 16 17");
-        row("read under a condition", "Wa\nWb\nif cid < 4:\n Ra", "possible-overlap 14 15 17");
-        row("fixed under a condition", "Wa\nWb\nif cid < 4:\n Wa\nRa", "possible-overlap 14 15 18");
+        row("overwritten under a condition", "Wa\nif n < 4:\n Wb\nRa", "possible-overlap 14 16 17");
+        row("overwritten on some blocks", "Wa\nif cid < 4:\n Wb\nRa", "live-overlap 14 16 17");
+        row("read under a condition", "Wa\nWb\nif n < 4:\n Ra", "possible-overlap 14 15 17");
+        row("fixed under a condition", "Wa\nWb\nif n < 4:\n Wa\nRa", "possible-overlap 14 15 18");
         row("on opposite sides", "if vid == 0:\n Wa\n Ra\nelse:\n Wb\n Rb", "");
         row("other rows are read", "Wa\nWb\nT.copy(a[0:2, :], G[0, 0])", "");
         row("those rows are read", "Wa\nWb\nT.copy(a[1:3, :], G[0, 0])", "live-overlap 14 15 16");
-        row("some row is read", "Wa\nWb\nT.copy(a[cid, :], G[0, 0:8])", "possible-overlap 14 15 16");
+        row("some row is read", "Wa\nWb\nT.copy(a[n, :], G[0, 0:8])", "possible-overlap 14 15 16");
         row("any row is lost", "Wa\nT.copy(G[0, 0:8], b[vid, :])\nRa", "live-overlap 14 15 16");
         row("every row is updated", "Wa\nWb\nfor i in T.serial(4):\n T.tile.exp(a[i, :], a[i, :])",
             "live-overlap 14 15 17");
@@ -80,12 +81,12 @@ private slots:
         row("a view", "Wa\nRb", "");
         row("read in the other arm", "Wa\nif cid < 4:\n Wb\n Rb\nelse:\n Ra", "");
         row("read in the other arm of the next pass", "Wa\nfor i in T.serial(2):\n if i < 1:\n  Wb\n else:\n  Ra",
-            "possible-overlap 14 17 19");
+            "live-overlap 14 17 19");
         row("written and read under one condition",
             "for i in T.serial(4):\n if i < cid:\n  Wa\n if i < cid:\n  Ra\n Wb\n Rb", "");
         row("overwritten under its opposite",
             "for i in T.serial(4):\n if i < cid:\n  Wa\n if i >= cid:\n  Wb\n if i < cid:\n  Ra", "");
-        row("read under another condition", "for i in T.serial(4):\n if i < cid:\n  Wa\n if i < vid:\n  Ra\n Wb",
+        row("read under another condition", "for i in T.serial(4):\n if i < cid:\n  Wa\n if i < n:\n  Ra\n Wb",
             "possible-overlap 16 19 18");
         row("shifted operands", "Wa\nT.reduce_max(a, b, ub(8), dim=0)\nRb", "possible-overlap 15");
         row("an accumulating reduce", "Wb\nWa\nT.reduce_sum(ub(8, 16), b, dim=0, clear=False)",
