@@ -3,7 +3,25 @@
 #include <map>
 #include <set>
 
+#include "planner_core/frontend/cpp/run/tracer.h"
+
 namespace tileplan::ascend_c {
+namespace {
+
+/// Nothing unless they are constant and have no gaps.
+std::optional<ByteRange> rangeOfBursts(const Bursts& bursts, const Terms& terms) {
+    const auto start = terms.valueOf(bursts.start);
+    const auto length = terms.valueOf(bursts.length);
+    const auto count = bursts.count == kNoTerm ? 1 : terms.valueOf(bursts.count);
+    const auto fits = [](std::optional<std::int64_t> bytes) { return bytes >= 0 && bytes <= kMaxBytes; };
+    if (!bursts.isExact || !fits(start) || !fits(length) || count < 1 || (count > 1 && bursts.stride > *length)) {
+        return std::nullopt;
+    }
+    const auto last = checkedMultiply(*count - 1, bursts.stride);
+    return fits(last) ? std::optional(ByteRange{*start, *start + *last + *length}) : std::nullopt;
+}
+
+}  // namespace
 
 Trace makeTrace(const Compilation& compilation, Recording& recording, const std::vector<Storage>& storages) {
     std::map<int, StorageId> ids{{-1, kNoStorage}};
@@ -18,10 +36,31 @@ Trace makeTrace(const Compilation& compilation, Recording& recording, const std:
     Trace trace = std::move(recording.trace);
     trace.scopes.front().endStep = static_cast<int>(trace.steps.size());
     trace.scopes.front().endWait = static_cast<int>(trace.waits.size());
+    trace.autoWaits = compilation.build.insertsWaits ? AutoWaits::VectorAndScalar : AutoWaits::None;
+    // False if the formula has grown too large to keep.
+    const auto settleTerm = [&](TermId& term) {
+        return term == kNoTerm || (term = recording.formulas[term].addTo(trace.terms)) != kNoTerm;
+    };
+    for (TraceScope& scope : trace.scopes) {
+        settleTerm(scope.control);
+        if (scope.kind == TraceScope::Kind::Loop && scope.control != kNoTerm) {
+            scope.passes = trace.terms.valueOf(scope.control);
+            // That keeps an added wait from being put before it, where the source has no place for one.
+            scope.control = scope.label == kLaterPasses ? kNoTerm : scope.control;
+        }
+    }
     for (Step& step : trace.steps) {
         settleCore(step.core);
         for (Access& access : step.accesses) {
             access.storage = ids.at(access.storage);
+            std::optional<Bursts>& bursts = access.bursts;
+            if (bursts && !(settleTerm(bursts->start) && settleTerm(bursts->length) && settleTerm(bursts->count))) {
+                bursts.reset();
+            }
+            // A write to one slot leaves the others as they are.
+            if (bursts && recording.allocations[access.storage].slots.number == 1) {
+                access.bytes = rangeOfBursts(*bursts, trace.terms);
+            }
             const Footprint& footprint = storages[access.storage].footprint;
             access.whole =
                 footprint.certainty == Certainty::Known && access.bytes == ByteRange{0, (footprint.dataBits + 7) / 8};
@@ -30,6 +69,7 @@ Trace makeTrace(const Compilation& compilation, Recording& recording, const std:
     }
     for (Wait& wait : trace.waits) {
         settleCore(wait.core);
+        settleTerm(wait.event);
         wait.queue = ids.at(wait.queue);
     }
     for (TraceGap& gap : trace.gaps) {

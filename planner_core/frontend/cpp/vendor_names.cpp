@@ -71,13 +71,35 @@ std::string_view poolOfHardware(std::int64_t hardware) {
     return hardware >= 0 && hardware < std::ssize(kHardware) ? kHardware[hardware].pool : "";
 }
 
-std::pair<Pipe, Pipe> pipesOfQueue(std::int64_t position) {
-    constexpr std::pair<std::string_view, std::string_view> kEvents[] = {
-        {"VECIN", "MTE2_V"}, {"VECOUT", "V_MTE3"}, {"A1", "MTE2_MTE1"}, {"B1", "MTE2_MTE1"}, {"C1", "MTE2_MTE1"},
-        {"A2", "MTE1_M"},    {"B2", "MTE1_M"},     {"C2", "MTE1_M"},    {"CO1", "M_FIX"}};
-    for (const auto& [name, event] : kEvents) {
-        if (!poolOfPosition(position).empty() && kPositions[position].name == name) {
-            return pipesOfEvent(event);
+std::optional<std::int64_t> positionNamed(std::string_view name) {
+    const Position* found = findIn(kPositions, &Position::name, name);
+    return found ? std::optional<std::int64_t>(found - std::begin(kPositions)) : std::nullopt;
+}
+
+std::pair<Pipe, Pipe> pipesOfQueue(std::int64_t source, std::int64_t destination) {
+    struct Route {
+        /// The position of a TQue that takes it.
+        std::string_view position;
+        /// Empty for global memory.
+        std::string_view from;
+        std::string_view to;
+        std::string_view event;
+    };
+    constexpr Route kRoutes[] = {
+        {"VECIN", "", "UB", "MTE2_V"}, {"VECOUT", "UB", "", "V_MTE3"}, {"A1", "", "L1", "MTE2_MTE1"},
+        {"B1", "", "L1", "MTE2_MTE1"}, {"C1", "", "L1", "MTE2_MTE1"},  {"A2", "L1", "L0A", "MTE1_M"},
+        {"B2", "L1", "L0B", "MTE1_M"}, {"C2", "L1", "BT", "MTE1_M"},   {"C2PIPE2GM", "L1", "FB", "MTE1_FIX"},
+        {"CO1", "L0C", "", "M_FIX"},   {"", "", "L0A", "MTE2_M"},      {"", "", "L0B", "MTE2_M"},
+        {"", "UB", "L1", "MTE3_MTE1"}, {"", "UB", "UB", "MTE2_MTE3"}};
+    // Two cores use a TSCM queue.
+    const auto isPlain = [](std::int64_t position) {
+        return position >= 0 && position < std::ssize(kPositions) && !growsDown(position);
+    };
+    for (const Route& route : kRoutes) {
+        if (isPlain(source) && isPlain(destination) &&
+            (source == destination ? kPositions[source].name == route.position
+                                   : poolOfPosition(source) == route.from && poolOfPosition(destination) == route.to)) {
+            return pipesOfEvent(route.event);
         }
     }
     return {Pipe::Unknown, Pipe::Unknown};

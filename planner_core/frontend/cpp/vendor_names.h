@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,8 +14,9 @@ namespace tileplan::ascend_c {
 /// By the values of the vendor's enums; empty for what is not on chip.
 std::string_view poolOfPosition(std::int64_t position);
 std::string_view poolOfHardware(std::int64_t hardware);
-/// The pipes that fill and drain a TQue at that position.
-std::pair<Pipe, Pipe> pipesOfQueue(std::int64_t position);
+std::optional<std::int64_t> positionNamed(std::string_view name);
+/// The pipes that fill and drain a TQueBind between those positions, or a TQue if they are the same.
+std::pair<Pipe, Pipe> pipesOfQueue(std::int64_t source, std::int64_t destination);
 bool growsDown(std::int64_t position);
 /// The pool that a keyword such as `__ubuf__` names; empty for any other word.
 std::string_view poolOfKeyword(std::string_view keyword);

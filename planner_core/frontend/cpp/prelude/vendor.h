@@ -47,6 +47,25 @@ enum class TPosition : uint8_t {
 };
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 using QuePosition = TPosition;
+// clang-format off
+enum class HardEvent : uint8_t {
+    MTE2_MTE1, MTE1_MTE2, MTE1_M, M_MTE1, MTE2_V, V_MTE2, MTE3_V, V_MTE3, M_V, V_M, V_V, MTE3_MTE1, MTE1_MTE3, MTE1_V,
+    MTE2_M, M_MTE2, V_MTE1, M_FIX, FIX_M, MTE3_MTE2, MTE2_MTE3, S_V, V_S, S_MTE2, MTE2_S, S_MTE3, MTE3_S, MTE2_FIX,
+    FIX_MTE2, FIX_S, M_S, FIX_MTE3, MTE1_FIX, FIX_MTE1, FIX_FIX, FIX_V, V_FIX, MAX
+};
+// clang-format on
+}  // namespace AscendC
+
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
+
+// These are declared so that their pipes are known also where a template or a macro gives them.
+namespace AscendC {
+template <HardEvent Event, class Id>
+void SetFlag(Id id);
+template <HardEvent Event, class Id>
+void WaitFlag(Id id);
+template <pipe_t Pipe>
+void PipeBarrier();
 }  // namespace AscendC
 
 /// 1 on a cube core, 2 on a vector core.
@@ -62,17 +81,18 @@ template <class Element, class Tensor, class Allocator>
 void tileplan_allocate(Tensor& tensor, Allocator& allocator, AscendC::Hardware pool, uint32_t count);
 /// `from` is the pipe or a buffer pool.
 template <class Queue, class From>
-void tileplan_queue(Queue& queue, From& from, AscendC::TPosition position, uint8_t slots, uint32_t bytes);
+void tileplan_queue(Queue& queue, From& from, AscendC::TPosition position, uint8_t slots, uint32_t bytes,
+ AscendC::TPosition source, AscendC::TPosition destination);
 template <class Queue, class From>
 void tileplan_slot(Queue& queue, From* from, AscendC::TPosition position, uint32_t slot, uint32_t address,
-                   uint32_t bytes);
+ uint32_t bytes, AscendC::TPosition source, AscendC::TPosition destination);
 template <class Pool, class From>
 void tileplan_openPool(Pool& pool, From& from, AscendC::TPosition position, uint32_t bytes, uint32_t slots);
 template <class Pool, class Other>
 void tileplan_sharePool(Pool& pool, Other& other, uint32_t slots);
 template <class Pool>
 void tileplan_resetPool(Pool& pool, bool keepsStart);
-void tileplan_resetPipe();
+void tileplan_resetPipe(bool isNew);
 template <class From>
 uint32_t tileplan_cursor(const From& from);
 template <class From>
@@ -242,9 +262,12 @@ struct LocalMemAllocator : tileplan_Open {
     }
 };
 
-template <TPosition Position>
+/// A TQue has its own position for its source and its destination.
+template <TPosition Position, TPosition Source = TPosition::MAX, TPosition Destination = TPosition::MAX>
 struct tileplan_Buffer : tileplan_Open {
     static constexpr TPosition tileplan_position = Position;
+    static constexpr TPosition tileplan_source = Source;
+    static constexpr TPosition tileplan_destination = Destination;
     template <class T, class... Rest>
     LocalTensor<T> Get(Rest...) {
         LocalTensor<T> view;
@@ -277,15 +300,15 @@ struct tileplan_Buffer : tileplan_Open {
     }
     template <class From>
     void InitBufHandle(From* from, uint32_t slot, uint8_t*, uint32_t address, uint32_t bytes) {
-        tileplan_slot(*this, from, Position, slot, address, bytes);
+        tileplan_slot(*this, from, Position, slot, address, bytes, Source, Destination);
     }
 };
 
 template <TPosition Source, TPosition Destination, auto Depth, auto Mask = 0>
 struct TQueBind
-    : tileplan_Buffer<Destination == TPosition::GM || Destination == TPosition::CO2 ? Source : Destination> {};
+    : tileplan_Buffer<Destination == TPosition::GM || Destination == TPosition::CO2 ? Source : Destination, Source, Destination> {};
 template <TPosition Position, auto Depth, auto Mask = 0>
-struct TQue : tileplan_Buffer<Position> {};
+struct TQue : tileplan_Buffer<Position, Position, Position> {};
 template <TPosition Source, auto Depth = 1, auto Mask = 0>
 using TSCM = TQueBind<Source, TPosition::TSCM, Depth, Mask>;
 template <TPosition Position = TPosition::LCM>
@@ -295,7 +318,7 @@ struct TBuf : tileplan_Buffer<Position> {};
 struct tileplan_Source : tileplan_Open {
     template <class Queue>
     bool InitBuffer(Queue& queue, uint8_t slots, uint32_t tileplan_count) {
-        tileplan_queue(queue, *this, Queue::tileplan_position, slots, tileplan_count);
+        tileplan_queue(queue, *this, Queue::tileplan_position, slots, tileplan_count, Queue::tileplan_source, Queue::tileplan_destination);
         return true;
     }
     template <class Buffer>
@@ -322,10 +345,10 @@ struct tileplan_Source : tileplan_Open {
 };
 
 struct TPipe : tileplan_Source {
-    TPipe() { tileplan_resetPipe(); }
-    void Init() { tileplan_resetPipe(); }
-    void Reset() { tileplan_resetPipe(); }
-    void Destroy() {}
+    TPipe() { tileplan_resetPipe(true); }
+    void Init() { tileplan_resetPipe(false); }
+    void Reset() { tileplan_resetPipe(false); }
+    void Destroy() { PipeBarrier<PIPE_ALL>(); }
 };
 
 template <TPosition Position, uint32_t Slots = 4>

@@ -22,13 +22,18 @@ Value roundedUp(const Value& bytes) {
 
 }  // namespace
 
-Value bytesOf(const Allocation& allocation) {
-    if (!allocation.count.number || !allocation.slots.number || allocation.element.bits == 0) {
+Value bytesOfSlot(const Allocation& allocation) {
+    if (!allocation.count.number || allocation.element.bits == 0) {
         return unnamedValue();
     }
     // The vendor's counts have 32 bits, and its slots 8.
     const Value one = numberValue(*allocation.count.number * allocation.element.bits / 8);
-    return numberValue(*(allocation.isQueue() ? roundedUp(one) : one).number * *allocation.slots.number);
+    return allocation.isQueue() ? roundedUp(one) : one;
+}
+
+Value bytesOf(const Allocation& allocation) {
+    const auto one = bytesOfSlot(allocation).number;
+    return one && allocation.slots.number ? numberValue(*one * *allocation.slots.number) : unnamedValue();
 }
 
 Allocators::Allocators(Memory& memory, Recording& recording, const Sources& sources, std::string target,

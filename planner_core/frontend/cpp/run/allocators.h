@@ -41,8 +41,10 @@ public:
     /// A new phase, named as in "Reset on line 12".
     int addPhase(std::string_view what, const Place& place);
 
+    /// Whether it is a TBufPool, and not the TPipe.
+    static bool isPool(const Cell& from) { return from.members.contains("#start"); }
+
 private:
-    bool isPool(Cell& from) const { return from.members.contains("#start"); }
     Cell& cursorOf(Cell& from, std::string_view pool);
     int phaseOf(Cell& from) const;
     /// Moves the cursor, and returns where it was.
@@ -67,7 +69,8 @@ private:
     std::map<const Cell*, std::string> poolNames_;
 };
 
-/// The bytes of all its slots; a queue's are rounded up.
+/// The bytes of one slot, and of all; a queue's are rounded up.
+Value bytesOfSlot(const Allocation& allocation);
 Value bytesOf(const Allocation& allocation);
 
 }  // namespace tileplan::ascend_c

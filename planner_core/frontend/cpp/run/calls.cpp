@@ -55,8 +55,9 @@ Machine::Machine(const Compilation& compilation, Recording& recording, Processor
       processor_(processor),
       stop_(std::move(stop)),
       allocators_(memory_, recording, sources_, compilation.target, vectorCores),
-      tracer_(sources_, processor == Processor::Host || recording.effects ? nullptr : &recording.trace,
+      tracer_(sources_, processor == Processor::Host || recording.effects ? nullptr : &recording,
               processor == Processor::Cube ? Core::Cube : Core::Vector),
+      vendor_(memory_, sources_, recording, tracer_),
       frames_(1) {}
 
 void Machine::run(const std::vector<int>& functions, const Launch& launch) {
@@ -255,12 +256,18 @@ Cell& Machine::enterMethod(Frame frame) {
     const Value object = frame.self ? frame.self->value : Value();
     const auto last =
         method.parameters.empty() ? frame.variables.end() : frame.variables.find(method.parameters.back());
-    const auto offset = last == frame.variables.end() ? std::nullopt : last->second->value.number;
-    if (method.name == "AllocTensor" || method.name == "DeQue") {
-        traceCall({method.name, frame.site.place, &object}, sources_, recording_, tracer_);
-    }
+    Cell* const argument = last == frame.variables.end() ? nullptr : last->second;
+    const Formula offset = argument ? formulaOf(argument->value) : Formula();
+    const bool takesSlot = method.name == "AllocTensor" || method.name == "DeQue";
+    Window slot = takesSlot ? vendor_.queues().take(method.name, frame.site.place, object.window) : Window();
     Cell& result = enter(std::move(frame));
-    if (method.name == "operator[]" && method.ownerName == "LocalTensor") {
+    if (takesSlot) {
+        Cell& tensor = argument ? *argument : result;
+        Value value = tensor.value;
+        slot.elementBits = value.window.elementBits;
+        value.window = std::move(slot);
+        memory_.set(tensor, std::move(value));
+    } else     if (method.name == "operator[]" && method.ownerName == "LocalTensor") {
         result.value.window = shifted(object.window, offset, object.window.elementBits);
     } else if (method.name == "GetWithOffset") {
         result.value.window = shifted(object.window, offset, 8);

@@ -113,7 +113,7 @@ Value Machine::opaque(const Node& node) {
         Cell& cell = inspect(child);
         const Value part = folded(child, read(cell));
         memory_.releaseAll(cell);
-        result.window.widen(shifted(part.window, std::nullopt, 0));
+        result.window.widen(shifted(part.window, {}, 0));
         if (part.isUnknown()) {
             result.names.insert(part.names.begin(), part.names.end());
             result.wantsName = result.wantsName && (part.wantsName || typeOf(node).kind != Type::Kind::Pointer);
@@ -209,7 +209,7 @@ Cell& Machine::assignUnknown(const Node& node) {
     }
     typeOf(right).kind == Type::Kind::Array ? memory_.escape(source) : memory_.releaseAll(source);
     memory_.copy(target, Cell{},
-                 {.wantsName = true, .gap = value.number ? &node : value.gap, .window = windowWithin(source)});
+                 {.wantsName = true, .gap = value.number ? &node : value.gap, .window = windowWithin(source), .formula = formulaOf(value)});
     return target;
 }
 
@@ -282,10 +282,14 @@ Cell& Machine::choose(const Node& node, bool isOnlyRead) {
             return true;
         };
     };
-    branch(node, condition.names, {arm(1), arm(2)});
+    branch(node, condition.names, {arm(1), arm(2)}, condition.formula);
     result.value.gap = result.value.gap || !result.value.isUnknown() ? result.value.gap : condition.gap;
-    return isOnlyRead ? result
-                      : memory_.makeVague(node, candidates, either(result.value, unnamedValue(), condition.names));
+    if (isOnlyRead) {
+        return result;
+    }
+    Cell& vague = memory_.makeVague(node, candidates, either(result.value, unnamedValue(), condition.names));
+    vague.value.formula = formulaOf(result.value);
+    return vague;
 }
 
 Value Machine::unary(const Node& node) {
@@ -315,7 +319,8 @@ Value Machine::logical(const Node& node) {
         return true;
     };
     if (!decides(left)) {
-        left.number ? goOn() : branch(node, left.names, {goOn, [] { return true; }});
+        left.number ? goOn() : branch(node, left.names, {goOn, [] { return true; }},
+ Formula::spelled(node.text == "&&" ? "!=" : "==", left.formula, Formula::of(0)));
     }
     if (decides(left) || decides(right)) {
         expose(decides(left) ? left : right);

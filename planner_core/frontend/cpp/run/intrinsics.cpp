@@ -11,12 +11,12 @@ namespace tileplan::ascend_c {
 Cell* Machine::intrinsic(const Function& function, const Node& node) {
     const std::string& name = function.name;
     if (name == "tileplan_unknown") {
-        return &memory_.make({}, {.names = {node.children[0].text}, .event = eventNamed(node.children[0].text)});
+        return &memory_.make({}, {.names = {node.children[0].text}, .formula = eventNamed(node.children[0].text)});
     }
     if (name == "tileplan_member") {
         return &memory_.member(locate(node.children[0]), node.children[1].text);
     }
-    if (function.body.kind != Node::Kind::Nothing || function.isConstructor || name == "stat") {
+    if (function.body.kind != Node::Kind::Nothing || function.isConstructor || name == "stat" || isInsertable(name)) {
         return nullptr;
     }
     Value result = unnamedValue();
@@ -30,7 +30,7 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
             launches_.back().blocks = evaluate(node.children[0]).number;
         }
     } else if (name == "GetBlockNum") {
-        result = given(name).value_or(blocks_ ? Value{.number = blocks_, .names = {name}} : Value{.names = {name}});
+        result = given(name).value_or(blocks_ ? Value{.number = blocks_, .names = {name}} : Value{.names = {name}, .formula = tracer_.steadyUnknown(name)});
     } else if (name == "tileplan_core") {
         recording_.asksForCore = true;
         result = numberValue(static_cast<int>(processor_));
@@ -114,7 +114,7 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
     const auto hold = [&](int allocation) {
         Value held{.allocation = allocation};
         if (allocation >= 0) {
-            held.window = {{allocation}, 0, recording_.allocations[allocation].element.bits};
+            held.window = {{allocation}, {}, Formula::of(0), Formula::of(0), recording_.allocations[allocation].element.bits};
         }
         memory_.set(*arguments[0], std::move(held));
     };
@@ -122,6 +122,7 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         Allocation made = wanted(site, poolAt(*arguments[2]), {"uint8", 8}, bytes);
         made.name = nameOf(*arguments[0]) + suffix;
         made.isNamed = true;
+        made.pipes = pipesOfQueue(number(arguments.size() - 2), number(arguments.size() - 1));
         return made;
     };
     allocationsMet_ += name != "tileplan_view" && name.starts_with("tileplan_") ? 1 : 0;
@@ -132,11 +133,9 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
     } else if (name == "tileplan_queue") {
         Allocation made = queue(*arguments[4], "");
         made.slots = arguments[3]->value;
-        // A TQueBind has two positions, and only one is known here.
-        if (unit_.types[function.templateArguments[0].type].name == "TQue") {
-            made.pipes = pipesOfQueue(number(2));
-        }
-        hold(allocators_.queue(std::move(made), *arguments[1], growsDown(number(2))));
+        const int index = allocators_.queue(std::move(made), *arguments[1], growsDown(number(2)));
+        hold(index);
+        vendor_.queues().open(index, Allocators::isPool(*arguments[1]) ? arguments[1] : nullptr);
     } else if (name == "tileplan_slot") {
         Cell* from = arguments[1]->value.pointer;
         const Window earlier = number(3) > 0 ? arguments[0]->value.window : Window();
@@ -163,8 +162,14 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
     } else if (name == "tileplan_sharePool") {
         allocators_.sharePool(*arguments[0], nameOf(*arguments[0]), *arguments[1], arguments[2]->value);
     } else if (name == "tileplan_resetPool") {
+        vendor_.queues().reset(site.place, arguments[0]);
         allocators_.resetPool(site, *arguments[0], number(1) != 0);
     } else if (name == "tileplan_resetPipe") {
+        vendor_.queues().reset(site.place, nullptr);
+        if (number(0) != 0 && vendor_.queues().isAnyOpen()) {
+            // The last TPipe has been destroyed.
+            tracer_.addWait(site.place, {.from = Pipe::All});
+        }
         allocators_.resetPipe(site);
     } else if (name == "tileplan_seek") {
         allocators_.seek(*arguments[0], arguments[1]->value);

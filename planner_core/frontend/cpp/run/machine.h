@@ -93,6 +93,7 @@ private:
         int scopes = 0;
         std::size_t mark = 0;
         std::size_t openArms = 0;
+        std::size_t openRepeats = 0;
         /// A jump that is certain has landed. Those that are not leave their outcomes.
         bool isTaken = false;
         std::vector<Memory::Changes> outcomes;
@@ -166,12 +167,18 @@ private:
     bool executeScope(std::span<const Node> steps);
     bool executeTry(const Node& node);
     bool followPass(const Span& loop, const Arm& pass);
-    bool repeat(const Span& loop, const Arm& pass, const Words& condition);
-    bool branch(const Node& at, const Words& condition, const std::vector<Arm>& arms);
+    /// `pass` ends with the loop's test, and leaves in `test` what is known of that.
+    bool repeat(const Span& loop, std::string_view label, const Arm& pass, const Words& condition, const Formula& test);
+    /// Of two arms, the first runs if `isFirst` holds.
+    bool branch(const Node& at, const Words& condition, const std::vector<Arm>& arms, const Formula& isFirst = {});
     bool within(Node::Kind kind, const Arm& body, std::string_view label = {});
     /// Null if the function has no such place around this point.
     Target* targetOf(Node::Kind kind, std::string_view label = {});
     bool jump(const Node& at, Node::Kind kind);
+    /// Whether it takes queues from an array.
+    bool picksQueues(const Node& node);
+    /// Whether it is a call of the kind that a write inserts.
+    bool isInsertableCall(const Node& node) const;
     bool allocates(const Node& node);
     bool allocates(int function);
 
@@ -247,6 +254,7 @@ private:
     Memory memory_;
     Allocators allocators_;
     Tracer tracer_;
+    VendorCalls vendor_;
 
     std::deque<Frame> frames_;
     std::map<int, Cell*> globals_;
@@ -263,6 +271,7 @@ private:
     std::optional<std::int64_t> blocks_;
     std::vector<Launch> launches_;
     std::map<const Node*, bool> allocating_;
+    std::map<const Node*, bool> picking_;
     std::map<Place, Words> words_;
 
     /// Code that was not followed may have changed any global.

@@ -15,7 +15,23 @@ bool isUninitialized(Cell& cell, const Memory::Changes& changes) {
 }
 
 bool isForgotten(const Value& value) {
-    return value.isUnknown() && value.wantsName && value.names.empty() && !value.event;
+    return value.isUnknown() && value.wantsName && value.names.empty() && !value.formula;
+}
+
+const Value& valueIn(const Memory::Changes& changes, Cell& cell) {
+    const auto found = changes.find(&cell);
+    return found == changes.end() ? cell.value : found->second;
+}
+
+/// Fills in the formulas on which two values do not agree.
+void selectFacets(Value& joined, const Formula& condition, const Value& yes, const Value& no) {
+    Facets facets = facetsOf(joined);
+    const Facets first = facetsOf(yes);
+    const Facets second = facetsOf(no);
+    for (std::size_t i = 0; i < facets.size(); ++i) {
+        facets[i] = facets[i] ? facets[i] : Formula::select(condition, first[i], second[i]);
+    }
+    setFacets(joined, facets);
 }
 
 /// An allocator's own cells are named with `#`.
@@ -38,7 +54,7 @@ Cell& arrayAround(Cell& cell) {
 }
 
 Cell& Memory::make(std::string name, Value value) {
-    return cells_.emplace_back(Cell{.name = std::move(name), .value = std::move(value), .age = age()});
+    return cells_.emplace_back(Cell{.name = std::move(name), .value = std::move(value), .age = age(), .number = age(), .loops = loops_});
 }
 
 Cell& Memory::makeVague(const Node& at, std::vector<Cell*> standsFor, Value value) {
@@ -48,6 +64,7 @@ Cell& Memory::makeVague(const Node& at, std::vector<Cell*> standsFor, Value valu
     }
     Cell& cell = make({}, std::move(value));
     cell.value.wantsName = cell.value.wantsName || cell.value.names.empty();
+    cell.value.formula = {};
     cell.vagueAt = &at;
     cell.standsFor = std::move(standsFor);
     return cell;
@@ -62,6 +79,8 @@ Cell& Memory::member(Cell& object, const std::string& name) {
         found = &cells_.emplace_back(Cell{.name = name,
                                           .parent = &object,
                                           .age = object.age,
+.number = age(),
+.loops = object.loops,
                                           .isEscaped = object.isEscaped,
                                           .vagueAt = object.vagueAt,
                                           .standsFor = object.standsFor});
@@ -90,6 +109,7 @@ void Memory::set(Cell& cell, Value value) {
 }
 
 void Memory::noteWrite(Cell& cell) {
+    cell.loops = loops_;
     if (log_) {
         log_->emplace_back(&cell, cell.value.pointer);
     }
@@ -190,12 +210,14 @@ void Memory::undo(std::size_t mark) {
     }
 }
 
-bool Memory::join(std::size_t mark, const std::vector<Changes>& outcomes, const Words& condition, std::size_t age) {
+bool Memory::join(std::size_t mark, const std::vector<Changes>& outcomes, const Words& condition, std::size_t age,
+ const Formula& isFirst) {
     undo(mark);
     const auto merged = [&](const Value& a, const Value& b) {
         if (a.isBlank() && b.isBlank()) {
             Value blank = a;
             blank.window.widen(b.window);
+            blank.formula = a.formula == b.formula ? a.formula : Formula();
             return blank;
         }
         Value both = either(a, b, condition);
@@ -209,8 +231,8 @@ bool Memory::join(std::size_t mark, const std::vector<Changes>& outcomes, const 
     std::map<Cell*, std::size_t> writers;
     for (const Changes& outcome : outcomes) {
         for (const auto& [cell, value] : outcome) {
-            const auto [entry, isFirst] = joined.try_emplace(cell, value);
-            if (!isFirst) {
+            const auto [entry, isNew] = joined.try_emplace(cell, value);
+            if (!isNew) {
                 entry->second = merged(entry->second, value);
             }
             ++writers[cell];
@@ -223,6 +245,9 @@ bool Memory::join(std::size_t mark, const std::vector<Changes>& outcomes, const 
             value = merged(before, value);
         } else if (writers[cell] < outcomes.size()) {
             value.window.widen(before.window);
+        }
+        if (isFirst && outcomes.size() == 2 && (value.isUnknown() || !value.window.allocations.empty())) {
+            selectFacets(value, isFirst, valueIn(outcomes[0], *cell), valueIn(outcomes[1], *cell));
         }
         changed = changed || (cell->age < age && !value.isCursor &&
                               (before.isUnknown() != value.isUnknown() || (before.isBlank() && !value.isBlank())));

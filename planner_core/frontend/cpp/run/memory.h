@@ -19,6 +19,10 @@ struct Cell {
     std::map<std::string, Cell*> members;
     /// How many cells there were when its outermost object was made.
     std::size_t age = 0;
+    /// How many there were when it was itself made.
+    std::size_t number = 0;
+    /// As Memory::setLoops() had it when it was last written.
+    std::size_t loops = 0;
     /// For an object whose constructor has run: an index into Unit::types.
     int type = -1;
     /// For an array, once a pointer into it has been taken.
@@ -79,7 +83,11 @@ public:
     /// Makes the writes since `mark` final, whatever is undone later.
     void keep(std::size_t mark) { journal_.resize(mark); }
     /// Returns to `mark`, and keeps what all the outcomes agree on. True if that changes a cell older than `age`.
-    bool join(std::size_t mark, const std::vector<Changes>& outcomes, const Words& condition, std::size_t age = 0);
+    /// Of two outcomes, `isFirst` may tell which one it is.
+    bool join(std::size_t mark, const std::vector<Changes>& outcomes, const Words& condition, std::size_t age = 0,
+              const Formula& isFirst = {});
+    /// How many loops are open whose passes are not followed one by one.
+    void setLoops(std::size_t loops) { loops_ = loops; }
 
     /// A cell, and the pointer that was stored in it, if any.
     using Write = std::pair<Cell*, Cell*>;
@@ -98,6 +106,7 @@ private:
     std::vector<Cell*> unspoiled_;
     std::vector<const Node*> releasedCode_;
     std::vector<Write>* log_ = nullptr;
+    std::size_t loops_ = 0;
 };
 
 }  // namespace tileplan::ascend_c

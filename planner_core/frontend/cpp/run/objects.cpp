@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "planner_core/frontend/cpp/run/machine.h"
+#include "planner_core/frontend/cpp/run/vendor_operations.h"
 
 // How objects begin and end.
 namespace tileplan::ascend_c {
@@ -30,6 +31,7 @@ void Machine::initialize(Cell& target, const Node& source) {
         case Kind::Nothing:
             if (type.kind != Type::Kind::Record && type.hasUnknownPart && type.members.empty()) {
                 memory_.set(target, unnamedValue());
+                fillParameters(memory_, target, spellingOf(type, sources_), {});
             }
             return;
         case Kind::Construct:
@@ -74,7 +76,7 @@ void Machine::initialize(Cell& target, const Node& source) {
             };
         };
         expose(condition);
-        condition.number ? arm (*condition.number != 0 ? 1 : 2)() : branch(source, condition.names, {arm(1), arm(2)});
+        condition.number ? arm (*condition.number != 0 ? 1 : 2)() : branch(source, condition.names, {arm(1), arm(2)}, condition.formula);
     } else if (isObject) {
         const bool isMadeHere = type.hasIdentity && !source.isLvalue;
         Cell& object = source.kind == Kind::Copy                 ? inspect(source.children[0])

@@ -1,6 +1,31 @@
+#include <algorithm>
+
 #include "planner_core/frontend/cpp/run/machine.h"
 
 namespace tileplan::ascend_c {
+namespace {
+
+constexpr std::int64_t kLongestLookUp = 16;
+
+/// Gives `value` the formulas of an array's element, as for `ids[i % 2]`.
+void lookUpFacets(Value& value, const Cell& array, const Formula& index) {
+    if (array.extent > kLongestLookUp || indexOf(array)) {
+        return;
+    }
+    std::array<std::vector<Formula>, std::tuple_size_v<Facets>> entries;
+    for (std::int64_t i = 0; i < array.extent; ++i) {
+        const auto cell = array.members.find("[" + std::to_string(i) + "]");
+        const Facets facets = cell == array.members.end() ? Facets() : facetsOf(cell->second->value);
+        for (std::size_t facet = 0; facet < facets.size(); ++facet) {
+            entries[facet].push_back(facets[facet]);
+        }
+    }
+    Facets facets;
+    std::ranges::transform(entries, facets.begin(), [&](const auto& all) { return Formula::lookUp(index, all); });
+    setFacets(value, facets);
+}
+
+}  // namespace
 
 Cell& Machine::referent(const Node& at, const Value& pointer) {
     return pointer.pointer ? *pointer.pointer
@@ -17,6 +42,9 @@ Cell& Machine::element(const Node& node) {
     Cell& found = advanced(node, referent(node, base), index);
     if (found.vagueAt && !found.standsFor.empty() && typeOf(node).kind == Type::Kind::Record) {
         found.value.window = windowWithin(*found.standsFor[0], 1);
+    }
+    if (found.vagueAt && index.formula && base.pointer && indexOf(*base.pointer) == 0 && !base.pointer->vagueAt) {
+        lookUpFacets(found.value, *base.pointer->parent, index.formula);
     }
     return found;
 }

@@ -96,8 +96,12 @@ struct Recording {
     std::set<KnobId> exposed;
     /// Recorded only if it is there before the run.
     std::optional<std::vector<Effect>> effects;
-    /// In place of storages it names Allocation::recordedAs, and no access is `whole`.
+    /// In place of storages it names Allocation::recordedAs, in place of terms it names `formulas`, and no access has
+    /// `bytes` or is `whole`.
     Trace trace;
+    std::vector<Formula> formulas;
+    /// How many unknowns those have been given.
+    std::int64_t unknowns = 0;
     std::map<std::string, Leaf> leaves;
     std::vector<Diagnostic> problems;
     /// The first code that was not followed. It is a problem if no buffer is found.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "planner_core/frontend/cpp/run/carried_values.h"
 #include "planner_core/frontend/cpp/run/machine.h"
 
 namespace tileplan::ascend_c {
@@ -12,18 +13,12 @@ constexpr int kMaxDepth = 1000;
 /// A loop is followed pass by pass for this many steps, and then only until its variables settle.
 constexpr std::int64_t kStepsOfLoop = 2'000;
 constexpr std::int64_t kStepsOfAllocatingLoop = 300'000;
+/// One that takes queues from an array gets so many passes more, since a queue is followed only if it is known.
+constexpr int kPassesOfPickingLoop = 16;
+constexpr std::int64_t kStepsOfPickingLoop = 20'000;
 
 bool proceed() {
     return true;
-}
-
-/// Whether a change gives a cell that holds a tensor or an event id another one.
-bool isRedirected(const Memory::Changes::value_type& change) {
-    const Value& before = change.first->value;
-    Window either = before.window;
-    either.widen(change.second.window);
-    return (!before.window.allocations.empty() && either != before.window) ||
-           (before.event && before.event != change.second.event);
 }
 
 }  // namespace
@@ -40,6 +35,13 @@ Machine::Step::Step(Machine& machine) : machine_(machine) {
 
 bool Machine::execute(const Node& node) {
     const Step step(*this);
+    // The waits and braces that a write inserts must not change how far a loop is followed.
+    const bool isInserted = isInsertableCall(node);
+    stepsAside_ += isInserted || node.kind == Kind::Scope ? 1 : 0;
+    if (isInserted) {
+        aside([&] { evaluate(node); });
+        return true;
+    }
     switch (node.kind) {
         case Kind::Nothing:
         case Kind::Label:
@@ -181,7 +183,7 @@ bool Machine::executeIf(const Node& node) {
         return execute(node.children[*condition.number != 0 ? 1 : 2]);
     }
     return branch(node, condition.names,
-                  {[&] { return execute(node.children[1]); }, [&] { return execute(node.children[2]); }});
+                  {[&] { return execute(node.children[1]); }, [&] { return execute(node.children[2]); }}, condition.formula);
 }
 
 bool Machine::executeSwitch(const Node& node) {
@@ -213,28 +215,39 @@ bool Machine::executeLoop(const Node& node) {
     const std::int64_t limit = progress() + (allocates(node)    ? kStepsOfAllocatingLoop
                                              : repeats_.empty() ? kStepsOfLoop
                                                                 : 0);
-    // A `for` has no span of its own.
-    const Span& span = node.children[node.children[0].kind == Kind::Nothing ? 1 : 0].span;
-    if (node.number && !followPass(span, pass)) {
+    const std::int64_t pickingLimit = progress() + kStepsOfPickingLoop;
+    // A `for` has no span of its own. A wait before the loop comes before no single pass, so those get the body's.
+    const Span& head = node.children[node.children[0].kind == Kind::Nothing ? 1 : 0].span;
+    const Span& body = node.children[1].span.file < 0 ? head : node.children[1].span;
+    if (node.number && !followPass(body, pass)) {
         return false;
     }
-    for (;;) {
+    for (int followed = node.number ? 1 : 0;; ++followed) {
         const Value condition = test();
         if (condition.number == 0) {
             return true;
         }
-        if (!condition.number || progress() > limit || !targets_.back().outcomes.empty()) {
+        const bool isSpent =
+            progress() > limit && (followed >= kPassesOfPickingLoop || progress() > pickingLimit || !picksQueues(node));
+        if (!condition.number || isSpent || !targets_.back().outcomes.empty()) {
             const Words names = condition.number ? targets_.back().condition : condition.names;
+            Formula goesOn;
             const Arm passAndTest = [&] {
-                const bool ends = pass();
-                if (ends) {
-                    test();
+                if (!pass()) {
+                    return false;
                 }
-                return ends;
+                const std::size_t mark = memory_.mark();
+                const std::size_t age = memory_.age();
+                goesOn = test().formula;
+                // A test such as `n-- > 0` is not the same at the start of a pass.
+                for (const auto& change : memory_.changesSince(mark)) {
+                    goesOn = change.first->age < age ? Formula() : goesOn;
+                }
+                return true;
             };
-            return repeat(span, passAndTest, names);
+            return repeat(followed > 0 ? body : head, followed > 0 ? kLaterPasses : "loop", passAndTest, names, goesOn);
         }
-        if (!followPass(span, pass)) {
+        if (!followPass(body, pass)) {
             return false;
         }
     }
@@ -242,23 +255,28 @@ bool Machine::executeLoop(const Node& node) {
 
 bool Machine::followPass(const Span& loop, const Arm& pass) {
     const Tracer::Mark traced = tracer_.mark();
-    tracer_.openLoop(loop, true);
+    tracer_.openLoop(loop, "pass");
     const bool ends = pass();
     tracer_.leave(traced);
     return ends;
 }
 
-bool Machine::repeat(const Span& loop, const Arm& pass, const Words& condition) {
+bool Machine::repeat(const Span& loop, std::string_view label, const Arm& pass, const Words& condition,
+                     const Formula& test) {
     repeats_.push_back(condition);
+    memory_.setLoops(repeats_.size());
+    tracer_.enterRepeat();
     const Tracer::Mark traced = tracer_.mark();
+    const bool isTraced = tracer_.isOn();
     // The last pass assumes the least, so the trace keeps it alone.
     const auto tracedPass = [&] {
         tracer_.undo(traced);
-        tracer_.openLoop(loop, false);
+        tracer_.openLoop(loop, label);
         return pass();
     };
     // What a pass makes is gone by the next one.
     const std::size_t age = memory_.age();
+    CarriedValues carried(memory_, tracer_, isTraced ? age : 0);
     for (bool isFirst = true;; isFirst = false) {
         const std::size_t mark = memory_.mark();
         const std::size_t escaped = memory_.escaped().size();
@@ -270,31 +288,41 @@ bool Machine::repeat(const Span& loop, const Arm& pass, const Words& condition) 
             outcomes.push_back(memory_.changesSince(mark));
         }
         memory_.undo(mark);
-        const bool alternates = std::ranges::any_of(outcomes.back(), isRedirected);
+        carried.noteStarts(outcomes.back());
         const bool hasChanged = memory_.join(mark, outcomes, condition, age);
+        const bool carriesMore = carried.standIn();
         const bool hasEscaped = std::ranges::any_of(std::span(memory_.escaped()).subspan(escaped),
                                                     [&](const Cell* cell) { return cell->age < age; });
-        if (!hasChanged && !hasEscaped && astray == astray_) {
-            if (alternates) {
-                tracer_.addGap(sources_.placeOf(loop), "later passes of this loop use other tensors or event ids");
-            }
+        if (!hasChanged && !carriesMore && !hasEscaped && astray == astray_) {
+            carried.solve(outcomes.back(), traced);
             break;
         }
     }
-    tracer_.leave(traced);
+    tracer_.leaveRepeat();
     repeats_.pop_back();
+    memory_.setLoops(repeats_.size());
+    Formula passes;
+    if (tracer_.mark().jumps == traced.jumps) {
+        passes = carried.countPasses(test);
+        passes = passes ? passes : tracer_.unknown();
+    }
+    tracer_.setPasses(traced, passes);
+    carried.finish(passes);
+    tracer_.leave(traced);
     return true;
 }
 
-bool Machine::branch(const Node& at, const Words& condition, const std::vector<Arm>& arms) {
+bool Machine::branch(const Node& at, const Words& condition, const std::vector<Arm>& arms, const Formula& isFirst) {
     const std::size_t mark = memory_.mark();
     const std::size_t allocations = recording_.allocations.size();
     int phase = allocators_.phase();
     std::vector<Memory::Changes> outcomes;
     conditions_.push_back(condition);
     const Tracer::Mark traced = tracer_.mark();
+    Formula stays;
     for (const Arm& arm : arms) {
-        tracer_.openArm(at.span, &arm - arms.data(), arms.size());
+        const std::size_t jumps = tracer_.mark().jumps;
+        tracer_.openArm(at.span, &arm - arms.data(), arms.size(), isFirst);
         // Alternatives each get a lane of their own.
         if (recording_.allocations.size() > allocations) {
             allocators_.setPhase(allocators_.addPhase("other branch", siteOf(at).place));
@@ -302,6 +330,9 @@ bool Machine::branch(const Node& at, const Words& condition, const std::vector<A
         const std::size_t before = recording_.allocations.size();
         const int entered = allocators_.phase();
         if (arm()) {
+            // What follows runs just when this arm does, if it never jumps and the other always does.
+            const bool isOnlyWay = outcomes.empty() && tracer_.mark().jumps == jumps;
+            stays = isOnlyWay ? Formula::spelled(&arm == arms.data() ? "!=" : "==", isFirst, Formula::of(0)) : Formula();
             outcomes.push_back(memory_.changesSince(mark));
             phase = allocators_.phase() == entered ? phase : allocators_.phase();
         } else if (recording_.allocations.size() > before) {
@@ -310,10 +341,10 @@ bool Machine::branch(const Node& at, const Words& condition, const std::vector<A
         memory_.undo(mark);
         tracer_.close(traced);
     }
-    tracer_.leave(traced);
+    tracer_.leave(traced, stays);
     conditions_.pop_back();
     allocators_.setPhase(phase);
-    memory_.join(mark, outcomes, condition);
+    memory_.join(mark, outcomes, condition, 0, isFirst);
     return !outcomes.empty();
 }
 
@@ -322,7 +353,8 @@ bool Machine::within(Kind kind, const Arm& body, std::string_view label) {
                         .label = label,
                         .scopes = scopes_,
                         .mark = memory_.mark(),
-                        .openArms = conditions_.size() + repeats_.size()});
+                        .openArms = conditions_.size() + repeats_.size(),
+.openRepeats = repeats_.size()});
     const Tracer::Mark traced = tracer_.mark();
     const bool ends = body();
     Target target = std::move(targets_.back());
@@ -358,12 +390,40 @@ bool Machine::jump(const Node& at, Kind kind) {
         tracer_.jump(at.span);
         steps_ += static_cast<std::int64_t>(memory_.mark() - target->mark) / 8;
         target->outcomes.push_back(memory_.changesSince(target->mark));
+        if (repeats_.size() > target->openRepeats) {
+            // Their formulas speak of the pass that is left.
+            for (auto& change : target->outcomes.back()) {
+                Facets facets = facetsOf(change.second);
+                std::ranges::replace_if(facets, [](const Formula& one) { return !one.constant(); }, Formula());
+                setFacets(change.second, facets);
+            }
+        }
         const std::vector<Words>& innermost = conditions_.empty() ? repeats_ : conditions_;
         if (!innermost.empty()) {
             target->condition.insert(innermost.back().begin(), innermost.back().end());
         }
     }
     return false;
+}
+
+bool Machine::picksQueues(const Node& node) {
+    const auto [entry, isNew] = picking_.emplace(&node, false);
+    if (isNew) {
+        const std::string& type = typeOf(node).name;
+        entry->second = (node.kind == Kind::Index && (type == "TQue" || type == "TQueBind")) ||
+                        (node.kind == Kind::Declare && picksQueues(unit_.variables[node.target].initializer)) ||
+                        std::ranges::any_of(node.children, [&](const Node& child) { return picksQueues(child); });
+    }
+    return entry->second;
+}
+
+bool Machine::isInsertableCall(const Node& node) const {
+    const Node& call = node.kind == Kind::UnknownCall ? node.children[0] : node;
+    if (call.kind != Kind::Call || unit_.functions[call.target].span.file != kPreludeFile) {
+        return false;
+    }
+    const std::string& name = unit_.functions[call.target].name;
+    return isInsertable(name == "tileplan_unknown" ? call.children[0].text : name);
 }
 
 bool Machine::allocates(const Node& node) {

@@ -5,7 +5,7 @@
 
 namespace tileplan::ascend_c {
 
-Tracer::Tracer(const Sources& sources, Trace* trace, Core core) : sources_(sources), trace_(trace), core_(core) {
+Tracer::Tracer(const Sources& sources, Recording* recording, Core core) : sources_(sources), recording_(recording), trace_(recording ? &recording->trace : nullptr), core_(core) {
     if (trace_ == nullptr) {
         return;
     }
@@ -31,11 +31,12 @@ std::optional<TracePoint> Tracer::admit(const Place& place) {
         scope.index = static_cast<int>(trace_->scopes.size());
         trace_->scopes.push_back({.kind = scope.kind,
                                   .parent = point.scope,
-                                  .where = sources_.position(sources_.placeOf(scope.span)),
+                                  .where = scope.span.file < 0 ? point.where : sources_.position(sources_.placeOf(scope.span)),
                                   .label = std::string(scope.label),
                                   .firstStep = point.nextStep,
                                   .firstWait = static_cast<int>(trace_->waits.size()),
-                                  .passes = scope.isOnePass ? std::optional<std::int64_t>(1) : std::nullopt,
+                                  .control = keep(scope.control),
+.passes = scope.label == "pass" ? std::optional<std::int64_t>(1) : std::nullopt,
                                   .condition = scope.condition,
                                   .negated = scope.negated});
         point.scope = scope.index;
@@ -43,18 +44,21 @@ std::optional<TracePoint> Tracer::admit(const Place& place) {
     return point;
 }
 
-void Tracer::addStep(const Place& place, std::string operation, std::vector<Access> accesses) {
-    if (const auto point = accesses.empty() ? std::nullopt : admit(place)) {
-        std::ranges::stable_partition(accesses, [](const Access& one) { return one.kind != Access::Kind::Write; });
-        trace_->steps.push_back({std::move(operation), point->where, point->scope, core_, std::move(accesses)});
+void Tracer::addStep(const Place& place, Step step) {
+    if (const auto point = step.accesses.empty() ? std::nullopt : admit(place)) {
+        std::ranges::stable_partition(step.accesses, [](const Access& one) { return one.kind != Access::Kind::Write; });
+        step.where = point->where;
+        step.scope = point->scope;
+        step.core = core_;
+        trace_->steps.push_back(std::move(step));
     }
 }
 
-void Tracer::addWait(const Place& place, Wait wait, std::optional<std::int64_t> event) {
+void Tracer::addWait(const Place& place, Wait wait, const Formula& event) {
     if (const auto point = admit(place)) {
         wait.point = *point;
         wait.core = core_;
-        wait.event = event ? trace_->terms.constant(*event) : kNoTerm;
+        wait.event = keep(event);
         trace_->waits.push_back(std::move(wait));
     }
 }
@@ -65,19 +69,59 @@ void Tracer::addGap(const Place& place, Message cause, std::vector<int> allocati
     }
 }
 
+TermId Tracer::keep(const Formula& formula) {
+    if (!formula || trace_ == nullptr) {
+        return kNoTerm;
+    }
+    recording_->formulas.push_back(formula);
+    return static_cast<TermId>(recording_->formulas.size()) - 1;
+}
+
+void Tracer::rework(const Mark& mark, const std::function<Formula(const Formula&)>& change) {
+    for (std::size_t i = mark.formulas; trace_ != nullptr && i < recording_->formulas.size(); ++i) {
+        recording_->formulas[i] = change(recording_->formulas[i]);
+    }
+}
+
+Formula Tracer::unknown(std::size_t repeats) {
+    repeats = std::min(repeats, repeats_.size());
+    return trace_ == nullptr || (repeats > 0 && !repeats_[repeats - 1])
+               ? Formula()
+               : Formula::unknown(++recording_->unknowns, repeats == 0 ? Formula() : repeats_[repeats - 1]);
+}
+
+Formula Tracer::steadyUnknown(std::string_view name) {
+    return steady_.try_emplace(std::string(name), unknown(0)).first->second;
+}
+
+void Tracer::enterRepeat() {
+    // Added to an unknown, so that no two combinations of passes give the same.
+    repeats_.push_back(repeats_.empty() ? pass() : unknown() + pass());
+}
+
+Formula Tracer::pass() const {
+    return Formula::pass(static_cast<int>(std::ranges::count(open_, TraceScope::Kind::Loop, &OpenScope::kind)));
+}
+
+void Tracer::setPasses(const Mark& mark, const Formula& passes) {
+    if (const int index = open_[mark.depth].index; index >= 0) {
+        trace_->scopes[index].control = keep(passes);
+    }
+}
+
 Tracer::Mark Tracer::mark() const {
     if (trace_ == nullptr) {
         return {open_.size(), jumps_};
     }
     return {open_.size(),       jumps_, trace_->scopes.size(), trace_->steps.size(), trace_->waits.size(),
-            trace_->gaps.size()};
+            trace_->gaps.size(), recording_->formulas.size()};
 }
 
-void Tracer::openLoop(const Span& span, bool isOnePass) {
-    open_.push_back({TraceScope::Kind::Loop, span, isOnePass ? "pass" : "loop", isOnePass});
+void Tracer::openLoop(const Span& span, std::string_view label) {
+    open_.push_back({TraceScope::Kind::Loop, span, label});
 }
 
-void Tracer::openArm(const Span& span, std::size_t arm, std::size_t arms) {
+void Tracer::openArm(const Span& span, std::size_t arm, std::size_t arms, const Formula& condition) {
     if (arms != 2) {
         open_.push_back({TraceScope::Kind::Branch, span, "case"});
         return;
@@ -87,7 +131,11 @@ void Tracer::openArm(const Span& span, std::size_t arm, std::size_t arms) {
         conditions_.push_back(nextCondition_++);
     }
     open_.push_back(
-        {TraceScope::Kind::Branch, span, arm == 0 ? "if" : "else", false, conditions_[open_.size()], arm != 0});
+        {TraceScope::Kind::Branch, span, arm == 0 ? "if" : "else", condition, conditions_[open_.size()], arm != 0});
+}
+
+void Tracer::openChoice(const Formula& condition) {
+    open_.push_back({TraceScope::Kind::Branch, {}, "if", condition});
 }
 
 void Tracer::close(const Mark& mark) {
@@ -99,10 +147,10 @@ void Tracer::close(const Mark& mark) {
     }
 }
 
-void Tracer::leave(const Mark& mark) {
+void Tracer::leave(const Mark& mark, const Formula& stays) {
     close(mark);
     if (jumps_ > mark.jumps) {
-        open_.push_back({TraceScope::Kind::Branch, lastJump_, "unless left"});
+        open_.push_back({TraceScope::Kind::Branch, lastJump_, "unless left", stays});
     }
 }
 
@@ -121,6 +169,7 @@ void Tracer::undo(const Mark& mark) {
     trace_->steps.resize(mark.steps);
     trace_->waits.resize(mark.waits);
     trace_->gaps.resize(mark.gaps);
+    recording_->formulas.resize(mark.formulas);
 }
 
 void Tracer::jump(const Span& span) {

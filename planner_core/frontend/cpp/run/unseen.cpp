@@ -1,18 +1,13 @@
 #include <algorithm>
 
 #include "planner_core/frontend/cpp/run/machine.h"
+#include "planner_core/frontend/cpp/run/vendor_operations.h"
 
 // Code that is not followed: calls with no body, statements that did not compile, and constructs that are not modelled.
 namespace tileplan::ascend_c {
 namespace {
 
 using Kind = Node::Kind;
-
-/// As the text spells it, also for a type that nothing declares.
-std::string_view spellingOf(const Type& type, const Sources& sources) {
-    return type.kind == Type::Kind::Unknown && type.unknownName >= 0 ? sources.unknownTypes[type.unknownName]
-                                                                     : type.name;
-}
 
 /// The namespace or class that a call starts with; empty if it has none.
 std::string_view qualifierOf(const Place& place, const Sources& sources) {
@@ -31,6 +26,12 @@ bool lacksHeader(const Sources& sources) {
 /// Arguments in braces, whose type is a parameter's.
 bool isBraces(const Node& node, const Type& type) {
     return node.kind == Kind::UnknownConstruct && type.name == "tileplan_Named" && type.unknownName < 0;
+}
+
+/// Where one argument is in braces, Clang wraps each of the others as if it were.
+const Node& unwrapped(const Node& argument, const Unit& unit) {
+    const bool isWrapper = argument.kind == Kind::Copy || isBraces(argument, unit.types[argument.type]);
+    return isWrapper && argument.children.size() == 1 ? unwrapped(argument.children[0], unit) : argument;
 }
 
 }  // namespace
@@ -83,15 +84,18 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
     VendorCall traced{.name = callee.name,
                       .place = place,
                       .object = callee.object ? &object : nullptr,
-                      .mayBeUsers = callee.mayBeUsers};
+                      .mayBeUsers = callee.mayBeUsers,
+.function = callee.function};
     std::string spelled;
     bool isHanded = false;
+    const auto numberIn = [&](Cell& cell) { return tracer_.isOn() ? formulaOf(read(cell)) : Formula(); };
     const std::function<Cell&(const Node&, bool)> take = [&](const Node& argument, bool isReference) -> Cell& {
         const Node& inner = argument.kind == Kind::Copy ? argument.children[0] : argument;
         if (isBraces(inner, typeOf(inner))) {
             Cell& braces = memory_.make();
             for (const Node& part : inner.children) {
-                memory_.element(braces, std::ssize(braces.members)).value.pointer = &take(part, true);
+                Cell& cell = take(part, true);
+                memory_.element(braces, std::ssize(braces.members)).value = {.pointer = &cell, .formula = numberIn(cell)};
             }
             return inner.children.size() == 1 ? *braces.members.begin()->second->value.pointer : braces;
         }
@@ -108,24 +112,30 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
         Cell& cell = take(arguments[i], !function || (i < function->parameters.size() &&
                                                       unit_.variables[function->parameters[i]].isReference));
         exposeArgument(arguments[i], cell, spelled);
-        traced.operands.push_back({typeOf(arguments[i]), cell, cell.value.number});
+        // Empty braces, which Clang also adds for the arguments that are left out.
+        if (const Node& written = unwrapped(arguments[i], unit_);
+            !written.children.empty() || (written.kind != Kind::Nothing && written.kind != Kind::Zero && !isBraces(written, typeOf(written)))) {
+            traced.operands.push_back({typeOf(written), cell, numberIn(cell)});
+        }
     }
     const bool isConstructor = node.kind == Kind::UnknownConstruct;
-    if (processor_ != Processor::Host && !isConstructor) {
-        traceCall(traced, sources_, recording_, tracer_);
+    const Formula known = isConstructor ? Formula() : vendor_.trace(traced);
+    // A write may insert waits.
+    if (!isInsertable(callee.name)) {
+        addEffect(node, callee.name, spelled);
     }
-    addEffect(node, callee.name, spelled);
     Value result = given(callee.name)
                        .value_or(callee.name.empty() || callee.name == "operator()" ? unnamedValue()
                                                                                     : unnamedValue({callee.name}));
+    result.formula = result.number ? Formula() : known;
     if (isConstructor) {
         result = unnamedValue();
         // It may keep the tensors that it is made from.
         for (const CallOperand& operand : traced.operands) {
-            result.window.widen(shifted(windowWithin(operand.cell), std::nullopt, 0));
+            result.window.widen(shifted(windowWithin(operand.cell), {}, 0));
         }
-        if (traced.operands.size() == 1 && isEventType(callee.name) && traced.operands[0].number) {
-            result.event = static_cast<int>(*traced.operands[0].number);
+        if (traced.operands.size() == 1 && isEventType(callee.name)) {
+            result.formula = traced.operands[0].number;
         }
     }
 
@@ -157,7 +167,11 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
     }
     // The declared type of a call through a pointer is not at hand, but an lvalue comes from a reference.
     const bool isReference = node.isLvalue && typeOf(node).kind != Type::Kind::Unknown;
-    return isReference ? memory_.makeVague(node, {}, unnamedValue()) : memory_.make({}, std::move(result));
+    Cell& made = isReference ? memory_.makeVague(node, {}, unnamedValue()) : memory_.make({}, std::move(result));
+    if (isConstructor) {
+        fillParameters(memory_, made, callee.name, traced.operands);
+    }
+    return made;
 }
 
 bool Machine::hand(const Node& node, const Unseen& callee, const Type& type, Cell& cell, bool isWritable) {
@@ -190,7 +204,8 @@ void Machine::constructUnknown(Cell& target, const Node& node) {
         callee.mayBeUsers = compilation_.names.all.contains(name) || lacksHeader(sources_);
         callee.mayAllocate = namesAllocation({name});
     }
-    memory_.set(target, callUnseen(node, callee, node.children).value);
+    const Cell& made = callUnseen(node, callee, node.children);
+    memory_.copy(target, made, made.value);
 }
 
 void Machine::runUnseen(const Node& at, const std::string& name) {

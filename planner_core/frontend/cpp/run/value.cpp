@@ -92,9 +92,26 @@ void Window::widen(const Window& other) {
     } else if (!other.allocations.empty() && *this != other) {
         std::vector<int> both;
         std::ranges::set_union(allocations, other.allocations, std::back_inserter(both));
+        which = allocations == other.allocations && which == other.which ? which : Formula();
         allocations = std::move(both);
-        firstBit = firstBit == other.firstBit ? firstBit : std::nullopt;
+        slot = slot == other.slot ? slot : Formula();
+        offset = offset == other.offset ? offset : Formula();
         elementBits = elementBits == other.elementBits ? elementBits : 0;
+    }
+}
+
+Facets facetsOf(const Value& value) {
+    const Window& window = value.window;
+    return {formulaOf(value), window.allocations.size() == 1 ? Formula::of(window.allocations[0]) : window.which,
+            window.slot, window.offset};
+}
+
+void setFacets(Value& value, const Facets& facets) {
+    value.formula = value.isUnknown() ? facets[0] : Formula();
+    if (Window& window = value.window; !window.allocations.empty()) {
+        window.which = window.allocations.size() > 1 ? facets[1] : Formula();
+        window.slot = facets[2];
+        window.offset = facets[3];
     }
 }
 
@@ -104,6 +121,9 @@ Value converted(Value value, const Type& type) {
             .number = value.pointer || *value.number != 0, .names = value.names, .isPhysical = value.isPhysical};
         addSlopes(truth, value, std::nullopt);
         return truth;
+    }
+    if (type.kind == Type::Kind::Boolean) {
+        value.formula = value.formula.truth();
     }
     if (type.kind == Type::Kind::Integer && value.number && type.bits > 0 && type.bits < 64) {
         const std::int64_t modulus = std::int64_t{1} << type.bits;
@@ -117,7 +137,9 @@ Value calculate(std::string_view sign, const Value& a, const Value& b, const Typ
     const bool isUnsigned = operands.kind == Type::Kind::Integer && !operands.isSigned;
     Value result{.number = a.number && b.number ? apply(sign, *a.number, *b.number, isUnsigned) : std::nullopt};
     if (!result.number) {
-        return unknownFrom(a, b);
+        result = unknownFrom(a, b);
+        result.formula = Formula::spelled(sign, formulaOf(a), formulaOf(b));
+        return result;
     }
     result.isPhysical = a.isPhysical || b.isPhysical;
     result.names = a.names;
@@ -150,7 +172,7 @@ Value either(const Value& a, const Value& b, const Words& condition) {
     }
     result.window = a.window;
     result.window.widen(b.window);
-    result.event = a.event == b.event ? a.event : std::nullopt;
+    result.formula = !isSame && formulaOf(a) == formulaOf(b) ? formulaOf(a) : Formula();
     return result;
 }
 

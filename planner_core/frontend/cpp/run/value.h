@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "planner_core/frontend/cpp/run/formula.h"
 #include "planner_core/frontend/cpp/text/statements.h"
 #include "planner_core/frontend/cpp/tree.h"
 
@@ -20,8 +22,11 @@ using KnobId = int;
 struct Window {
     /// Indices into Recording::allocations, rising; several if something unknown decides.
     std::vector<int> allocations;
-    /// Where it starts in its allocation.
-    std::optional<std::int64_t> firstBit;
+    /// Of several, the one that it is.
+    Formula which;
+    /// A queue's slot, and the bytes from the start of that to its own start.
+    Formula slot;
+    Formula offset;
     /// 0 if that is not known.
     int elementBits = 0;
 
@@ -59,8 +64,8 @@ struct Value {
 
     /// Unlike `allocation`, a slice has it too.
     Window window;
-    /// The N of the vendor's EVENT_IDN, which is otherwise an unknown.
-    std::optional<int> event;
+    /// For an unknown: what the trace knows of it all the same.
+    Formula formula;
 
     bool isUnknown() const { return !number && !pointer && !code && allocation < 0; }
     /// Nothing has been stored.
@@ -75,6 +80,15 @@ inline Value numberValue(std::int64_t number) {
 inline Value unnamedValue(Words names = {}) {
     return {.names = std::move(names), .wantsName = true};
 }
+
+inline Formula formulaOf(const Value& value) {
+    return value.number ? Formula::of(*value.number) : value.formula;
+}
+
+/// All formulas of a value: its number, and then its window's allocation, slot and offset.
+using Facets = std::array<Formula, 4>;
+Facets facetsOf(const Value& value);
+void setFacets(Value& value, const Facets& facets);
 
 /// As C++ converts it. A type that is no integer leaves it as it is.
 Value converted(Value value, const Type& type);

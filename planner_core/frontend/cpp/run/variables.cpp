@@ -81,9 +81,14 @@ std::optional<Value> Machine::given(const std::string& name) {
 }
 
 Value Machine::read(Cell& cell) {
+    // It is the same unknown until it is written.
+    if (cell.value.isUnknown() && !cell.value.formula && !cell.name.empty() && !cell.vagueAt && !cell.isEscaped) {
+        cell.value.formula = tracer_.unknown(cell.loops);
+    }
     Value value = cell.value;
-    if (astray_ && value.number && !cell.isConst && (inUserCode() || !cell.name.empty())) {
-        value = {.wantsName = true, .gap = astray_};
+    if (astray_ && !cell.isConst && (inUserCode() || !cell.name.empty())) {
+        value = value.number ? Value{.wantsName = true, .gap = astray_} : value;
+        value.formula = {};
     }
     if (!value.isUnknown() || cell.name.empty()) {
         return value;
@@ -101,7 +106,7 @@ Value Machine::read(Cell& cell) {
     for (const Cell* outer = cell.parent; outer && !value.gap && cell.value.isBlank(); outer = outer->parent) {
         value.gap = outer->value.gap;
     }
-    return takesName ? Value{.names = {path}, .gap = value.gap, .window = value.window, .event = value.event} : value;
+    return takesName ? Value{.names = {path}, .gap = value.gap, .window = value.window, .formula = value.formula} : value;
 }
 
 Cell& Machine::variable(int index) {

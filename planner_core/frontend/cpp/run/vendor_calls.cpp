@@ -2,225 +2,145 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
-#include "planner_core/base/strings.h"
-#include "planner_core/frontend/cpp/run/memory.h"
+#include "planner_core/frontend/cpp/run/vendor_operations.h"
 
 namespace tileplan::ascend_c {
 namespace {
 
-/// An operation that reads all its tensors but the first.
-struct VendorOperation {
-    /// Unknown for a copy, whose pools decide.
-    Pipe pipe = Pipe::Unknown;
-    /// With this many arguments, the last is how many elements of each tensor it covers. 0 if it has no such form.
-    std::size_t countedWith = 0;
-    /// What it does with the first: "w", "rw" or "r". "?" if it writes it and its arguments say whether it reads it.
-    std::string_view first = "w";
-};
-
-template <class Entry>
-std::map<std::string, Entry, std::less<>> byName(std::initializer_list<std::pair<std::string_view, Entry>> rows) {
-    std::map<std::string, Entry, std::less<>> table;
-    for (const auto& [names, entry] : rows) {
-        for (std::string& name : splitAt(names, ' ')) {
-            table.emplace(std::move(name), entry);
-        }
-    }
-    return table;
-}
-
-const auto kVendorOperations = byName<VendorOperation>({
-    {"DataCopy", {Pipe::Unknown, 3}},
-    {"DataCopyPad LoadData LoadDataWithTranspose LoadDataWithStride LoadDataWithSparse", {}},
-    {"Fixpipe", {Pipe::Fix}},
-    {"Mmad MmadMx MmadWithSparse", {Pipe::Matrix, 0, "?"}},
-    {"Abs Exp Ln Not Reciprocal Relu Rsqrt Sqrt Duplicate CreateVecIndex", {Pipe::Vector, 3}},
-    {"Add Sub Mul Div Max Min And Or AddRelu SubRelu Adds Muls Maxs Mins LeakyRelu ShiftLeft ShiftRight Cast",
-     {Pipe::Vector, 4}},
-    {"Axpy MulAddDst FusedMulAdd FusedMulAddRelu MulAddRelu", {Pipe::Vector, 4, "rw"}},
-    {"Copy Compare Compares CompareScalar Select Gather Gatherb GatherMask Scatter Brcb Sort32 MrgSort ReduceRepeat "
-     "ReduceDataBlock ReducePairElem WholeReduceSum WholeReduceMax WholeReduceMin BlockReduceSum BlockReduceMax "
-     "BlockReduceMin PairReduceSum",
-     {Pipe::Vector}},
-    {"DumpTensor", {Pipe::Scalar, 0, "r"}},
-});
-
-const auto kVendorWaits = byName<Wait::Kind>({
-    {"SetFlag set_flag asc_sync_notify", Wait::Kind::SetFlag},
-    {"WaitFlag wait_flag asc_sync_wait", Wait::Kind::WaitFlag},
-    {"PipeBarrier pipe_barrier asc_sync_pipe", Wait::Kind::Barrier},
+const std::map<std::string_view, Wait::Kind> kVendorWaits = {
+    {"SetFlag", Wait::Kind::SetFlag},
+    {"set_flag", Wait::Kind::SetFlag},
+    {"asc_sync_notify", Wait::Kind::SetFlag},
+    {"WaitFlag", Wait::Kind::WaitFlag},
+    {"wait_flag", Wait::Kind::WaitFlag},
+    {"asc_sync_wait", Wait::Kind::WaitFlag},
+    {"PipeBarrier", Wait::Kind::Barrier},
+    {"pipe_barrier", Wait::Kind::Barrier},
+    {"asc_sync_pipe", Wait::Kind::Barrier},
     {"CrossCoreSetFlag", Wait::Kind::SetCrossFlag},
     {"CrossCoreWaitFlag", Wait::Kind::WaitCrossFlag},
     {"SyncAll", Wait::Kind::AllCores},
     {"Lock", Wait::Kind::Lock},
     {"Unlock", Wait::Kind::Unlock},
-});
+};
 
-const auto kQueueCalls = byName<Wait::Kind>({
-    {"AllocTensor", Wait::Kind::Alloc},
-    {"EnQue", Wait::Kind::EnQue},
-    {"DeQue", Wait::Kind::DeQue},
-    {"FreeTensor", Wait::Kind::Free},
-});
+/// An id that the TPipe hands out is traced as a number that the hardware does not have, so that it pairs up with no
+/// id that the source states. This one is FetchEventID's, and those above it are AllocEventID's.
+constexpr std::int64_t kFetchedEvent = 100;
 
-bool isTensor(const CallOperand& operand) {
-    return operand.type.name == "LocalTensor" || !windowWithin(operand.cell).allocations.empty();
-}
-
-class CallTracer {
-public:
-    CallTracer(const VendorCall& call, const Sources& sources, const Recording& recording, Tracer& tracer)
-        : call_(call), sources_(sources), recording_(recording), tracer_(tracer) {}
-
-    void run() {
-        const bool isOnChip = call_.object != nullptr && !call_.object->window.allocations.empty();
-        const auto operation = call_.object != nullptr ? kVendorOperations.end() : kVendorOperations.find(call_.name);
-        if (const auto queued = kQueueCalls.find(call_.name); queued != kQueueCalls.end() && call_.object != nullptr) {
-            traceQueue(queued->second);
-        } else if (isOnChip && (call_.name == "GetValue" || call_.name == "SetValue" || call_.name == "operator()")) {
-            traceElement();
-        } else if (operation != kVendorOperations.end()) {
-            traceOperation(operation->second);
-        } else {
-            const auto wait = kVendorWaits.find(call_.name);
-            if (wait != kVendorWaits.end()) {
-                traceWait(wait->second);
-            }
-            traceUnknown(call_.mayBeUsers && wait == kVendorWaits.end());
+/// Those that its template arguments name, or else its text.
+std::vector<Pipe> pipesOfWait(const VendorCall& call, const Sources& sources) {
+    std::vector<Pipe> pipes;
+    const auto add = [&](std::string_view word) {
+        if (word.starts_with("PIPE_")) {
+            pipes.push_back(pipeNamed(word));
+        } else if (const auto [from, to] = pipesOfEvent(word); from != Pipe::Unknown && to != Pipe::Unknown) {
+            pipes.insert(pipes.end(), {from, to});
         }
-        tracer_.addStep(call_.place, std::string(call_.name), std::move(accesses_));
-    }
-
-private:
-    /// `count` is in elements.
-    void access(const Window& window, Access::Kind kind, Pipe pipe, std::optional<std::int64_t> count = {}) {
-        const auto end = count > 0 ? shifted(window, count, window.elementBits).firstBit : std::nullopt;
-        for (const int allocation : window.allocations) {
-            // Of several, each may be the one that is left alone.
-            accesses_.push_back(
-                {.storage = allocation,
-                 .kind = window.allocations.size() > 1 && kind == Access::Kind::Write ? Access::Kind::Unknown : kind,
-                 .whole = false,
-                 .bytes = end ? std::optional(ByteRange{*window.firstBit / 8, (*end + 7) / 8}) : std::nullopt,
-                 .pipe = pipe});
-        }
-    }
-
-    std::optional<std::int64_t> numberAt(std::size_t index) const {
-        return index < call_.operands.size() ? call_.operands[index].number : std::nullopt;
-    }
-
-    /// Empty if it is not known.
-    std::string_view memoryAt(std::size_t index) const {
-        if (index >= call_.operands.size()) {
-            return {};
-        }
-        const std::vector<int>& allocations = call_.operands[index].cell.value.window.allocations;
-        if (allocations.empty()) {
-            return call_.operands[index].type.name == "GlobalTensor" ? kGlobalMemory : "";
-        }
-        return recording_.allocations[allocations[0]].pool;
-    }
-
-    void traceOperation(const VendorOperation& operation) {
-        const Pipe pipe = operation.pipe == Pipe::Unknown ? pipeOfCopy(memoryAt(1), memoryAt(0)) : operation.pipe;
-        const bool isCounted = !call_.operands.empty() && call_.operands.size() == operation.countedWith;
-        const auto count = isCounted ? numberAt(operation.countedWith - 1) : std::nullopt;
-        for (const CallOperand& operand : call_.operands) {
-            const Window window = windowWithin(operand.cell);
-            if (window.allocations.empty() && isTensor(operand)) {
-                tracer_.addGap(call_.place, Message("it is not known which buffer {} is given", call_.name));
-            }
-            const std::string_view use = &operand == &call_.operands.front() ? operation.first : "r";
-            if (use != "w") {
-                access(window, use == "?" ? Access::Kind::Unknown : Access::Kind::Read, pipe, count);
-            }
-            if (use != "r") {
-                access(window, Access::Kind::Write, pipe, count);
-            }
-        }
-    }
-
-    void traceElement() {
-        const Window& window = call_.object->window;
-        const Access::Kind kind = call_.name == "GetValue"   ? Access::Kind::Read
-                                  : call_.name == "SetValue" ? Access::Kind::Write
-                                                             : Access::Kind::Unknown;
-        access(shifted(window, numberAt(0), window.elementBits), kind, Pipe::Scalar, 1);
-    }
-
-    void traceUnknown(bool mayReachAny) {
-        Window handed;
-        for (const CallOperand& operand : call_.operands) {
-            const Window window = windowWithin(operand.cell);
-            mayReachAny = mayReachAny || (window.allocations.empty() && isTensor(operand));
-            handed.widen(window);
-        }
-        access(handed, Access::Kind::Unknown, Pipe::Unknown);
-        if (mayReachAny || !handed.allocations.empty()) {
-            tracer_.addGap(call_.place,
-                           call_.name.empty() ? "it is not known what a call does"
-                                              : Message("it is not known what {} does", call_.name),
-                           mayReachAny ? std::vector<int>() : handed.allocations);
-        }
-    }
-
-    void traceQueue(Wait::Kind kind) {
-        Wait wait{.kind = kind};
-        if (const std::vector<int>& queues = call_.object->window.allocations; queues.size() == 1) {
-            wait.queue = queues[0];
-            std::tie(wait.from, wait.to) = recording_.allocations[wait.queue].pipes;
-        }
-        tracer_.addWait(call_.place, std::move(wait));
-    }
-
-    /// The pipes that the call spells. Clang is not shown them, since it has no header that declares them.
-    std::vector<Pipe> spelledPipes() const {
-        std::vector<Pipe> pipes;
-        const Text& text = sources_.files[call_.place.file];
-        for (TokenId id = call_.place.tokens.first; id >= 0 && id <= call_.place.tokens.last; id = text.next(id)) {
-            if (text.at(id).starts_with("PIPE_")) {
-                pipes.push_back(pipeNamed(text.at(id)));
-            } else if (const auto [from, to] = pipesOfEvent(text.at(id));
-                       from != Pipe::Unknown && to != Pipe::Unknown) {
-                pipes.insert(pipes.end(), {from, to});
-            }
-        }
+    };
+    if (call.function != nullptr && !call.function->templateArguments.empty()) {
+        const std::string_view argument = call.function->templateArguments[0].text;
+        add(argument.substr(argument.rfind(':') + 1));
         return pipes;
     }
-
-    void traceWait(Wait::Kind kind) {
-        Wait wait{.kind = kind};
-        std::optional<std::int64_t> event;
-        const std::vector<Pipe> pipes = spelledPipes();
-        if (kind == Wait::Kind::WaitCrossFlag) {
-            wait.to = pipes.empty() ? Pipe::All : pipes[0];
-        } else if (pipes.size() == (kind == Wait::Kind::SetFlag || kind == Wait::Kind::WaitFlag ? 2U : 1U)) {
-            wait.from = pipes[0];
-            wait.to = pipes.size() == 2 ? pipes[1] : Pipe::Unknown;
+    const Text& text = sources.files[call.place.file];
+    for (TokenId id = call.place.tokens.first; id >= 0 && id <= call.place.tokens.last; id = text.next(id)) {
+        // An argument may be a call that names an event of its own.
+        if (text.at(id) == "(" && !pipes.empty()) {
+            break;
         }
-        if (!call_.operands.empty() && kind != Wait::Kind::Barrier && kind != Wait::Kind::AllCores) {
-            const CallOperand& id = call_.operands.back();
-            event = id.cell.value.event ? std::optional<std::int64_t>(*id.cell.value.event) : id.number;
-        }
-        tracer_.addWait(call_.place, std::move(wait), event);
+        add(text.at(id));
     }
-
-    const VendorCall& call_;
-    const Sources& sources_;
-    const Recording& recording_;
-    Tracer& tracer_;
-    std::vector<Access> accesses_;
-};
+    return pipes;
+}
 
 }  // namespace
 
-void traceCall(const VendorCall& call, const Sources& sources, const Recording& recording, Tracer& tracer) {
-    if (tracer.isOn() && call.place.file > kPreludeFile) {
-        CallTracer(call, sources, recording, tracer).run();
+Formula VendorCalls::trace(const VendorCall& call) {
+    if (!tracer_.isOn() || call.place.file <= kPreludeFile) {
+        return {};
     }
+    hasOtherModes_ = hasOtherModes_ || call.name == "SetMaskCount" || call.name == "SetLoopModePara";
+    if (call.object != nullptr && (call.name == "EnQue" || call.name == "FreeTensor")) {
+        queues_.give(call.name, call.place, call.object->window,
+                     call.operands.empty() ? Window() : call.operands[0].cell.value.window);
+    } else if (call.object != nullptr && call.name == "FreeAllEvent") {
+        std::ranges::for_each(call.object->window.allocations, [&](int queue) { queues_.drain(call.place, queue); });
+    } else if (!traceOperation(call, hasOtherModes_, sources_, recording_, tracer_)) {
+        const auto wait = kVendorWaits.find(call.name);
+        if (wait != kVendorWaits.end()) {
+            traceWait(call, wait->second);
+        }
+        traceUnknown(call, call.mayBeUsers && wait == kVendorWaits.end());
+    }
+    return resultOf(call);
+}
+
+Formula VendorCalls::resultOf(const VendorCall& call) {
+    if (call.name == "FetchEventID") {
+        return Formula::of(kFetchedEvent);
+    }
+    if (call.name == "AllocEventID" || call.name == "AllocMutexID") {
+        return Formula::of(kFetchedEvent + ++takenIds_);
+    }
+    if (call.name == "GetBlockIdx" || call.name == "GetSubBlockIdx" || call.name == "GetTaskRatio") {
+        return tracer_.steadyUnknown(call.name);
+    }
+    if (call.operands.size() == 2 && !call.mayBeUsers && (call.name == "min" || call.name == "max")) {
+        return Formula::binary(call.name == "min" ? Term::Op::Min : Term::Op::Max, call.operands[0].number,
+                               call.operands[1].number);
+    }
+    return {};
+}
+
+void VendorCalls::traceWait(const VendorCall& call, Wait::Kind kind) {
+    Wait wait{.kind = kind};
+    const std::vector<Pipe> pipes = pipesOfWait(call, sources_);
+    const bool isFlag = kind == Wait::Kind::SetFlag || kind == Wait::Kind::WaitFlag;
+    if (kind == Wait::Kind::WaitCrossFlag) {
+        wait.to = pipes.empty() ? Pipe::All : pipes[0];
+    } else if (pipes.size() == (isFlag ? 2U : 1U)) {
+        wait.from = pipes[0];
+        wait.to = isFlag ? pipes[1] : Pipe::Unknown;
+    }
+    const bool hasId = !call.operands.empty() && kind != Wait::Kind::Barrier && kind != Wait::Kind::AllCores;
+    const Formula id = hasId ? call.operands.back().number : Formula();
+    if (!isFlag && kind != Wait::Kind::AllCores && ((hasId && !id) || wait.from == wait.to)) {
+        tracer_.addGap(call.place, Message("it is not known what {} waits for", call.name));
+    }
+    tracer_.addWait(call.place, std::move(wait), id);
+}
+
+void VendorCalls::traceUnknown(const VendorCall& call, bool mayReachAny) {
+    Window handed;
+    for (const CallOperand& operand : call.operands) {
+        const Window window = windowWithin(operand.cell);
+        mayReachAny = mayReachAny || (window.allocations.empty() && isTensor(operand));
+        handed.widen(window);
+    }
+    if (mayReachAny || !handed.allocations.empty()) {
+        tracer_.addGap(
+            call.place,
+            call.name.empty() ? "it is not known what a call does" : Message("it is not known what {} does", call.name),
+            mayReachAny ? std::vector<int>() : handed.allocations);
+    }
+    Step step{.operation = std::string(call.name)};
+    for (const int allocation : handed.allocations) {
+        step.accesses.push_back({.storage = allocation, .kind = Access::Kind::Unknown, .whole = false});
+    }
+    tracer_.addStep(call.place, std::move(step));
+}
+
+bool isInsertable(std::string_view name) {
+    const auto wait = kVendorWaits.find(name);
+    return name == "FetchEventID" ||
+           (wait != kVendorWaits.end() && (wait->second == Wait::Kind::SetFlag ||
+                                           wait->second == Wait::Kind::WaitFlag || wait->second == Wait::Kind::Barrier));
+}
+
+bool isTensor(const CallOperand& operand) {
+    return operand.type.name == "LocalTensor" || !windowWithin(operand.cell).allocations.empty();
 }
 
 Window windowWithin(const Cell& cell, int levels) {
@@ -236,17 +156,39 @@ Window windowWithin(const Cell& cell, int levels) {
     return window;
 }
 
-Window shifted(Window window, std::optional<std::int64_t> units, int unitBits) {
-    const bool isKnown =
-        window.firstBit && *window.firstBit <= kMaxBytes && units >= 0 && units <= UINT32_MAX && unitBits > 0;
-    window.firstBit = isKnown ? std::optional(*window.firstBit + *units * unitBits) : std::nullopt;
+Window shifted(Window window, const Formula& units, int unitBits) {
+    const bool isKnown = unitBits > 0 && units.constant().value_or(0) >= 0 && units.constant() <= UINT32_MAX;
+    const Formula bytes = unitBits % 8 == 0 ? units * Formula::of(unitBits / 8)
+                                            : units * Formula::of(unitBits) / Formula::of(8);
+    window.offset = isKnown ? window.offset + bytes : Formula();
     return window;
 }
 
-std::optional<int> eventNamed(std::string_view name) {
+Formula eventNamed(std::string_view name) {
     const bool isEvent =
         !name.empty() && name.substr(0, name.size() - 1) == "EVENT_ID" && name.back() >= '0' && name.back() <= '7';
-    return isEvent ? std::optional(name.back() - '0') : std::nullopt;
+    return isEvent ? Formula::of(name.back() - '0') : Formula();
+}
+
+std::vector<std::string_view> templateWordsOf(const Sources& sources, const Place& call, std::string_view name) {
+    const Text& text = sources.files[call.file];
+    TokenId id = call.tokens.first;
+    while (id >= 0 && id < call.tokens.last && text.at(id) != name) {
+        id = text.next(id);
+    }
+    std::vector<std::string_view> words;
+    const TokenId end = text.at(id) == name && text.at(text.next(id)) == "<" ? text.anglePartner(text.next(id)) : id;
+    for (id = text.next(id); id >= 0 && id < end; id = text.next(id)) {
+        if (text.isWord(id)) {
+            words.push_back(text.at(id));
+        }
+    }
+    return words;
+}
+
+std::string_view spellingOf(const Type& type, const Sources& sources) {
+    return type.kind == Type::Kind::Unknown && type.unknownName >= 0 ? sources.unknownTypes[type.unknownName]
+                                                                     : type.name;
 }
 
 }  // namespace tileplan::ascend_c

@@ -91,6 +91,8 @@ private:
             addHeader(value);
         } else if (takes("--npu-arch") || takes("--cce-aicore-arch")) {
             setTarget(value);
+        } else if (word == "--cce-auto-sync" || word.starts_with("--cce-auto-sync=")) {
+            settings_.insertsWaits = word == "--cce-auto-sync" || word.ends_with("=on");
         } else if (takes("-Wp,")) {
             putBack(splitAt(value, ','));
         } else if (word.starts_with('@')) {
@@ -185,6 +187,7 @@ void BuildSettings::compareWith(const BuildSettings& other, const SourcePos& whe
     if (other.target != target && !other.target.empty() && !target.empty()) {
         gaps.push_back({where, {"the file is also built for {}", other.target}, kTargetMacro});
     }
+    insertsWaits = insertsWaits && other.insertsWaits;
     gaps.insert(gaps.end(), other.gaps.begin(), other.gaps.end());
 }
 

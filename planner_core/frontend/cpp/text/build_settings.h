@@ -53,6 +53,8 @@ struct BuildSettings {
     std::vector<BuildGap> gaps;
     /// "dav-2201"; empty if it names none.
     std::string target;
+    /// False with `--cce-auto-sync=off`.
+    bool insertsWaits = true;
     /// The given variables that it reads.
     Words usedDefines;
     /// The variables whose values a FATAL_ERROR lists.
