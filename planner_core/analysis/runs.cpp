@@ -173,7 +173,8 @@ private:
         const std::size_t room = (kMostRunEvents - std::min(effort_, kMostRunEvents)) /
                                  (1 + loop.endStep - loop.firstStep + loop.endWait - loop.firstWait);
         const std::vector<std::int64_t> kept =
-            isShortened ? outline_.patterns.passesToRun(depth, passes, std::min(room, kMostPasses) + 1, values_) : std::vector<std::int64_t>();
+            isShortened ? outline_.patterns.passesToRun(depth, passes, std::min(room, kMostPasses) + 1, values_)
+                        : std::vector<std::int64_t>();
         if (kept.size() > std::min(room, kMostPasses)) {
             effort_ = kMostRunEvents;
         }

@@ -80,7 +80,8 @@ const tileplan::Step* findUserOfReservedBytes(const Kernel& kernel) {
     const auto found = std::ranges::find_if(kernel.trace->steps, [&](const tileplan::Step& step) {
         // On dav-3510, a vector operation that is given a mask and not a count may keep the mask there.
         const bool isVectors = std::ranges::any_of(step.accesses, [](const Access& access) {
-            return access.pipe == Pipe::Vector && !access.whole && !access.bytes;
+            return access.pipe == Pipe::Vector &&
+                   (!access.bursts || !access.bursts->isExact || access.bursts->count != kNoTerm);
         });
         return (kernel.target == kDav3510 && isVectors) || step.operation == "Select" ||
                step.operation == "AddDeqRelu" || usesStack(kernel, step);

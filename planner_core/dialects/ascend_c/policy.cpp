@@ -120,7 +120,7 @@ void Policy::place(const Kernel& kernel, const Plan& plan, Outcome& outcome) con
         for (const int index : blocks) {
             checkBlock(kernel, outcome.blocks[index], user, outcome.diagnostics);
         }
-        checkSharedBytes(kernel, pool, outcome);
+        checkSharedBytes(kernel, plan, pool, outcome);
     }
 }
 
@@ -129,7 +129,7 @@ const search::UnpinnedRule& Policy::unpinnedRule(const Kernel& /*kernel*/, PoolI
 }
 
 bool Policy::mayShare(const Kernel& kernel, StorageId a, StorageId b) const {
-    return kernel.storages[a].address.phase != kernel.storages[b].address.phase;
+    return kernel.storages[a].address.phase != kernel.storages[b].address.phase || takeTurns(kernel, a, b);
 }
 
 std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const {

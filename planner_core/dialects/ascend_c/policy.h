@@ -16,8 +16,6 @@ public:
     Abilities abilities() const override { return {.free = false, .versions = false}; }
     const search::UnpinnedRule& unpinnedRule(const Kernel& kernel, PoolId pool) const override;
     bool mayShare(const Kernel& kernel, StorageId a, StorageId b) const override;
-    /// Only shared_bytes.cpp asks it. The trace does not yet tell a queue's slots apart, or follow raw pointers.
-    bool judgesTrace() const override { return false; }
     std::string describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const override;
 };
 

@@ -88,7 +88,7 @@ public:
     }
 
     Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const override {
-        return rewriteAddresses(file_.text, kernel, plan, options);
+        return rewriteSource(file_.text, kernel, plan, options);
     }
 
     std::vector<Effect> effects(const ReadRequest& request, const std::stop_token& stop) const override {

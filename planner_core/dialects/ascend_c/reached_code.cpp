@@ -18,6 +18,7 @@ ReachedCode reachedFrom(const Unit& unit, const std::vector<int>& functions) {
     const auto addFunction = [&](int index) {
         add(unit.functions[index].name, unit.functions[index].body);
         reached.names.insert(unit.functions[index].ownerName);
+        reached.functions.insert(index);
     };
     for (const int index : functions) {
         addFunction(index);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "planner_core/frontend/cpp/text/statements.h"
@@ -11,6 +12,8 @@ namespace tileplan::ascend_c {
 struct ReachedCode {
     /// Those of its functions, their classes, its variables and its types.
     Words names;
+    /// Indices into Unit::functions.
+    std::set<int> functions;
     /// The strings in it. Each name that nothing declares has become one.
     std::vector<const Node*> strings;
 };

@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 
 #include "planner_core/dialects/ascend_c/build_gaps.h"
+#include "planner_core/dialects/ascend_c/comments.h"
 #include "planner_core/dialects/ascend_c/dialect.h"
 #include "planner_core/dialects/ascend_c/library_buffers.h"
 #include "planner_core/dialects/ascend_c/storages.h"
+#include "planner_core/dialects/ascend_c/trace_findings.h"
 #include "planner_core/dialects/ascend_c/unread_code.h"
 #include "planner_core/frontend/cpp/make_trace.h"
 #include "planner_core/frontend/cpp/presets.h"
@@ -77,6 +79,9 @@ public:
         const ReachedCode reached = reachedFrom(compilation_.unit, entry_.functions);
         const bool isBuildKnown = !reportBuildGaps(compilation_, recording_);
         reportUnreadCode(compilation_, entry_, reached, *kernel_.trace, isBuildKnown, recording_);
+        map->text = std::make_shared<const Text>(sources_.files[kMainFile]);
+        readTieComments(compilation_, reached, kernel_, *map);
+        addTraceFindings(kernel_);
         reportSetup();
         reportLibraryBuffers(sources_, reached, kernel_, recording_);
         checkDefines();

@@ -4,7 +4,10 @@
 
 namespace tileplan::ascend_c {
 
-/// Adds `possible-overlap` for the blocks of a pool that share bytes, unless the kernel's trace shows no harm in it.
-void checkSharedBytes(const Kernel& kernel, PoolId pool, Outcome& outcome);
+/// Adds the problems of a pool's blocks that share bytes, and those of their waits.
+void checkSharedBytes(const Kernel& kernel, const Plan& plan, PoolId pool, Outcome& outcome);
+
+/// Whether the trace shows that two storages are used, and never live together.
+bool takeTurns(const Kernel& kernel, StorageId a, StorageId b);
 
 }  // namespace tileplan::ascend_c

@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "planner_core/frontend/cpp/text/text.h"
 #include "planner_core/kernel/kernel.h"
 
 namespace tileplan::ascend_c {
@@ -55,6 +58,9 @@ struct AddressMap : SourceMap {
     /// The macros that are defined, the build's first; and the constants that are plain numbers.
     std::vector<MacroFact> macros;
     Defines constants;
+    /// The kernel's own file, and the offsets at which each of the kernel's `// tileplan:` comments begins and ends.
+    std::shared_ptr<const Text> text;
+    std::vector<std::pair<std::size_t, std::size_t>> comments;
 };
 
 }  // namespace tileplan::ascend_c

@@ -105,6 +105,20 @@ std::pair<Pipe, Pipe> pipesOfQueue(std::int64_t source, std::int64_t destination
     return {Pipe::Unknown, Pipe::Unknown};
 }
 
+int queueIdsFor(std::pair<Pipe, Pipe> flag, std::string_view target) {
+    // Of the eight, TPipe::Init takes three for Matmul.
+    return flag == std::pair(Pipe::Matrix, Pipe::Mte1) && target != kDav3510 ? 5 : 8;
+}
+
+bool isHardEvent(Pipe from, Pipe to) {
+    constexpr std::string_view kBothWays[] = {"MTE2_MTE1", "MTE1_M",   "MTE2_V",    "MTE3_V", "MTE3_MTE1",
+                                              "MTE2_M",    "M_FIX",    "MTE2_MTE3", "S_V",    "S_MTE2",
+                                              "S_MTE3",    "MTE2_FIX", "MTE1_FIX"};
+    return std::ranges::any_of(kBothWays, [&](std::string_view event) {
+        return pipesOfEvent(event) == std::pair(from, to) || pipesOfEvent(event) == std::pair(to, from);
+    });
+}
+
 bool growsDown(std::int64_t position) {
     return !poolOfPosition(position).empty() && kPositions[position].name == "TSCM";
 }

@@ -17,6 +17,10 @@ std::string_view poolOfHardware(std::int64_t hardware);
 std::optional<std::int64_t> positionNamed(std::string_view name);
 /// The pipes that fill and drain a TQueBind between those positions, or a TQue if they are the same.
 std::pair<Pipe, Pipe> pipesOfQueue(std::int64_t source, std::int64_t destination);
+/// How many event ids the queues of a TPipe can have for flags from one pipe to another.
+int queueIdsFor(std::pair<Pipe, Pipe> flag, std::string_view target);
+/// Whether the hardware has flags from one pipe to the other.
+bool isHardEvent(Pipe from, Pipe to);
 bool growsDown(std::int64_t position);
 /// The pool that a keyword such as `__ubuf__` names; empty for any other word.
 std::string_view poolOfKeyword(std::string_view keyword);

@@ -9,8 +9,10 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/cpp/text/statements.h"
+#include "planner_core/rewrite/cpp/comment_edits.h"
 #include "planner_core/rewrite/cpp/conditions.h"
 #include "planner_core/rewrite/cpp/shifting.h"
+#include "planner_core/rewrite/cpp/wait_edits.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -144,7 +146,7 @@ void shiftHandle(std::string_view text, const Handle& handle, Bytes distance, co
 
 }  // namespace
 
-Rewrite rewriteAddresses(std::string_view text, const Kernel& kernel, const Plan& plan, const WriteOptions& options) {
+Rewrite rewriteSource(std::string_view text, const Kernel& kernel, const Plan& plan, const WriteOptions& options) {
     const auto& map = dynamic_cast<const AddressMap&>(*kernel.sourceMap);
     const Turns turns(map, kernel, plan,
                       options.form == WriteForm::Direct ? &AddressUse::preferred : &AddressUse::local);
@@ -184,6 +186,8 @@ Rewrite rewriteAddresses(std::string_view text, const Kernel& kernel, const Plan
             rewrite.notes.push_back(handle.note);
         }
     }
+    editComments(map, kernel, plan, rewrite);
+    insertWaits(map, kernel, plan, rewrite);
     return rewrite;
 }
 

@@ -267,7 +267,7 @@ Cell& Machine::enterMethod(Frame frame) {
         slot.elementBits = value.window.elementBits;
         value.window = std::move(slot);
         memory_.set(tensor, std::move(value));
-    } else     if (method.name == "operator[]" && method.ownerName == "LocalTensor") {
+    } else if (method.name == "operator[]" && method.ownerName == "LocalTensor") {
         result.value.window = shifted(object.window, offset, object.window.elementBits);
     } else if (method.name == "GetWithOffset") {
         result.value.window = shifted(object.window, offset, 8);

@@ -209,7 +209,10 @@ Cell& Machine::assignUnknown(const Node& node) {
     }
     typeOf(right).kind == Type::Kind::Array ? memory_.escape(source) : memory_.releaseAll(source);
     memory_.copy(target, Cell{},
-                 {.wantsName = true, .gap = value.number ? &node : value.gap, .window = windowWithin(source), .formula = formulaOf(value)});
+                 {.wantsName = true,
+                  .gap = value.number ? &node : value.gap,
+                  .window = windowWithin(source),
+                  .formula = formulaOf(value)});
     return target;
 }
 
@@ -319,8 +322,9 @@ Value Machine::logical(const Node& node) {
         return true;
     };
     if (!decides(left)) {
-        left.number ? goOn() : branch(node, left.names, {goOn, [] { return true; }},
- Formula::spelled(node.text == "&&" ? "!=" : "==", left.formula, Formula::of(0)));
+        left.number ? goOn()
+                    : branch(node, left.names, {goOn, [] { return true; }},
+                             Formula::spelled(node.text == "&&" ? "!=" : "==", left.formula, Formula::of(0)));
     }
     if (decides(left) || decides(right)) {
         expose(decides(left) ? left : right);

@@ -131,7 +131,8 @@ Formula Formula::iterated(const Formula& variable, const Formula& next, const Fo
                                     : rebuilt(Op::Unknown, kIterated, {next.parts_->operands[0], start, each * times});
     }
     return next.replaced(variable, of(1)).constant_
-               ? rebuilt(Op::Unknown, kIterated, {next.replaced(variable, unknown(kIteratedArgument, {})), start, times})
+               ? rebuilt(Op::Unknown, kIterated,
+                         {next.replaced(variable, unknown(kIteratedArgument, {})), start, times})
                : Formula();
 }
 
@@ -207,7 +208,7 @@ Formula Formula::replaced(const std::function<Formula(const Formula&)>& replacem
 }
 
 Formula Formula::replaced(const Formula& part, const Formula& with) const {
-    return with ? replaced([&](const Formula& one) { return one == part ? with : Formula(); })
+    return with             ? replaced([&](const Formula& one) { return one == part ? with : Formula(); })
            : contains(part) ? Formula()
                             : *this;
 }

@@ -30,7 +30,8 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
             launches_.back().blocks = evaluate(node.children[0]).number;
         }
     } else if (name == "GetBlockNum") {
-        result = given(name).value_or(blocks_ ? Value{.number = blocks_, .names = {name}} : Value{.names = {name}, .formula = tracer_.steadyUnknown(name)});
+        result = given(name).value_or(blocks_ ? Value{.number = blocks_, .names = {name}}
+                                              : Value{.names = {name}, .formula = tracer_.steadyUnknown(name)});
     } else if (name == "tileplan_core") {
         recording_.asksForCore = true;
         result = numberValue(static_cast<int>(processor_));
@@ -114,7 +115,8 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
     const auto hold = [&](int allocation) {
         Value held{.allocation = allocation};
         if (allocation >= 0) {
-            held.window = {{allocation}, {}, Formula::of(0), Formula::of(0), recording_.allocations[allocation].element.bits};
+            held.window = {
+                {allocation}, {}, Formula::of(0), Formula::of(0), recording_.allocations[allocation].element.bits};
         }
         memory_.set(*arguments[0], std::move(held));
     };

@@ -54,7 +54,8 @@ Cell& arrayAround(Cell& cell) {
 }
 
 Cell& Memory::make(std::string name, Value value) {
-    return cells_.emplace_back(Cell{.name = std::move(name), .value = std::move(value), .age = age(), .number = age(), .loops = loops_});
+    return cells_.emplace_back(
+        Cell{.name = std::move(name), .value = std::move(value), .age = age(), .number = age(), .loops = loops_});
 }
 
 Cell& Memory::makeVague(const Node& at, std::vector<Cell*> standsFor, Value value) {
@@ -79,8 +80,8 @@ Cell& Memory::member(Cell& object, const std::string& name) {
         found = &cells_.emplace_back(Cell{.name = name,
                                           .parent = &object,
                                           .age = object.age,
-.number = age(),
-.loops = object.loops,
+                                          .number = age(),
+                                          .loops = object.loops,
                                           .isEscaped = object.isEscaped,
                                           .vagueAt = object.vagueAt,
                                           .standsFor = object.standsFor});
@@ -211,7 +212,7 @@ void Memory::undo(std::size_t mark) {
 }
 
 bool Memory::join(std::size_t mark, const std::vector<Changes>& outcomes, const Words& condition, std::size_t age,
- const Formula& isFirst) {
+                  const Formula& isFirst) {
     undo(mark);
     const auto merged = [&](const Value& a, const Value& b) {
         if (a.isBlank() && b.isBlank()) {

@@ -76,7 +76,8 @@ void Machine::initialize(Cell& target, const Node& source) {
             };
         };
         expose(condition);
-        condition.number ? arm (*condition.number != 0 ? 1 : 2)() : branch(source, condition.names, {arm(1), arm(2)}, condition.formula);
+        condition.number ? arm (*condition.number != 0 ? 1 : 2)()
+                         : branch(source, condition.names, {arm(1), arm(2)}, condition.formula);
     } else if (isObject) {
         const bool isMadeHere = type.hasIdentity && !source.isLvalue;
         Cell& object = source.kind == Kind::Copy                 ? inspect(source.children[0])

@@ -27,8 +27,8 @@ Cell& QueueCalls::stateOf(int queue, const std::string& name) {
 }
 
 void QueueCalls::put(int queue, const std::string& name, const Formula& formula) {
-    memory_.set(stateOf(queue, name),
-                formula.constant() ? Value{.number = formula.constant()} : Value{.wantsName = true, .formula = formula});
+    memory_.set(stateOf(queue, name), formula.constant() ? Value{.number = formula.constant()}
+                                                         : Value{.wantsName = true, .formula = formula});
 }
 
 void QueueCalls::open(int queue, const Cell* pool) {

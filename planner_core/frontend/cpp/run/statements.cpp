@@ -183,7 +183,8 @@ bool Machine::executeIf(const Node& node) {
         return execute(node.children[*condition.number != 0 ? 1 : 2]);
     }
     return branch(node, condition.names,
-                  {[&] { return execute(node.children[1]); }, [&] { return execute(node.children[2]); }}, condition.formula);
+                  {[&] { return execute(node.children[1]); }, [&] { return execute(node.children[2]); }},
+                  condition.formula);
 }
 
 bool Machine::executeSwitch(const Node& node) {
@@ -332,7 +333,8 @@ bool Machine::branch(const Node& at, const Words& condition, const std::vector<A
         if (arm()) {
             // What follows runs just when this arm does, if it never jumps and the other always does.
             const bool isOnlyWay = outcomes.empty() && tracer_.mark().jumps == jumps;
-            stays = isOnlyWay ? Formula::spelled(&arm == arms.data() ? "!=" : "==", isFirst, Formula::of(0)) : Formula();
+            stays =
+                isOnlyWay ? Formula::spelled(&arm == arms.data() ? "!=" : "==", isFirst, Formula::of(0)) : Formula();
             outcomes.push_back(memory_.changesSince(mark));
             phase = allocators_.phase() == entered ? phase : allocators_.phase();
         } else if (recording_.allocations.size() > before) {
@@ -354,7 +356,7 @@ bool Machine::within(Kind kind, const Arm& body, std::string_view label) {
                         .scopes = scopes_,
                         .mark = memory_.mark(),
                         .openArms = conditions_.size() + repeats_.size(),
-.openRepeats = repeats_.size()});
+                        .openRepeats = repeats_.size()});
     const Tracer::Mark traced = tracer_.mark();
     const bool ends = body();
     Target target = std::move(targets_.back());

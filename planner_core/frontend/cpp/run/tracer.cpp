@@ -5,7 +5,8 @@
 
 namespace tileplan::ascend_c {
 
-Tracer::Tracer(const Sources& sources, Recording* recording, Core core) : sources_(sources), recording_(recording), trace_(recording ? &recording->trace : nullptr), core_(core) {
+Tracer::Tracer(const Sources& sources, Recording* recording, Core core)
+    : sources_(sources), recording_(recording), trace_(recording ? &recording->trace : nullptr), core_(core) {
     if (trace_ == nullptr) {
         return;
     }
@@ -29,16 +30,17 @@ std::optional<TracePoint> Tracer::admit(const Place& place) {
     point.scope = fresh == open_.begin() ? 0 : std::prev(fresh)->index;
     for (OpenScope& scope : std::span(fresh, open_.end())) {
         scope.index = static_cast<int>(trace_->scopes.size());
-        trace_->scopes.push_back({.kind = scope.kind,
-                                  .parent = point.scope,
-                                  .where = scope.span.file < 0 ? point.where : sources_.position(sources_.placeOf(scope.span)),
-                                  .label = std::string(scope.label),
-                                  .firstStep = point.nextStep,
-                                  .firstWait = static_cast<int>(trace_->waits.size()),
-                                  .control = keep(scope.control),
-.passes = scope.label == "pass" ? std::optional<std::int64_t>(1) : std::nullopt,
-                                  .condition = scope.condition,
-                                  .negated = scope.negated});
+        trace_->scopes.push_back(
+            {.kind = scope.kind,
+             .parent = point.scope,
+             .where = scope.span.file < 0 ? point.where : sources_.position(sources_.placeOf(scope.span)),
+             .label = std::string(scope.label),
+             .firstStep = point.nextStep,
+             .firstWait = static_cast<int>(trace_->waits.size()),
+             .control = keep(scope.control),
+             .passes = scope.label == "pass" ? std::optional<std::int64_t>(1) : std::nullopt,
+             .condition = scope.condition,
+             .negated = scope.negated});
         point.scope = scope.index;
     }
     return point;
@@ -113,8 +115,13 @@ Tracer::Mark Tracer::mark() const {
     if (trace_ == nullptr) {
         return {open_.size(), jumps_};
     }
-    return {open_.size(),       jumps_, trace_->scopes.size(), trace_->steps.size(), trace_->waits.size(),
-            trace_->gaps.size(), recording_->formulas.size()};
+    return {open_.size(),
+            jumps_,
+            trace_->scopes.size(),
+            trace_->steps.size(),
+            trace_->waits.size(),
+            trace_->gaps.size(),
+            recording_->formulas.size()};
 }
 
 void Tracer::openLoop(const Span& span, std::string_view label) {

@@ -85,7 +85,7 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
                       .place = place,
                       .object = callee.object ? &object : nullptr,
                       .mayBeUsers = callee.mayBeUsers,
-.function = callee.function};
+                      .function = callee.function};
     std::string spelled;
     bool isHanded = false;
     const auto numberIn = [&](Cell& cell) { return tracer_.isOn() ? formulaOf(read(cell)) : Formula(); };
@@ -95,7 +95,8 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
             Cell& braces = memory_.make();
             for (const Node& part : inner.children) {
                 Cell& cell = take(part, true);
-                memory_.element(braces, std::ssize(braces.members)).value = {.pointer = &cell, .formula = numberIn(cell)};
+                memory_.element(braces, std::ssize(braces.members)).value = {.pointer = &cell,
+                                                                             .formula = numberIn(cell)};
             }
             return inner.children.size() == 1 ? *braces.members.begin()->second->value.pointer : braces;
         }
@@ -114,7 +115,8 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
         exposeArgument(arguments[i], cell, spelled);
         // Empty braces, which Clang also adds for the arguments that are left out.
         if (const Node& written = unwrapped(arguments[i], unit_);
-            !written.children.empty() || (written.kind != Kind::Nothing && written.kind != Kind::Zero && !isBraces(written, typeOf(written)))) {
+            !written.children.empty() ||
+            (written.kind != Kind::Nothing && written.kind != Kind::Zero && !isBraces(written, typeOf(written)))) {
             traced.operands.push_back({typeOf(written), cell, numberIn(cell)});
         }
     }

@@ -106,7 +106,8 @@ Value Machine::read(Cell& cell) {
     for (const Cell* outer = cell.parent; outer && !value.gap && cell.value.isBlank(); outer = outer->parent) {
         value.gap = outer->value.gap;
     }
-    return takesName ? Value{.names = {path}, .gap = value.gap, .window = value.window, .formula = value.formula} : value;
+    return takesName ? Value{.names = {path}, .gap = value.gap, .window = value.window, .formula = value.formula}
+                     : value;
 }
 
 Cell& Machine::variable(int index) {

@@ -134,9 +134,9 @@ void VendorCalls::traceUnknown(const VendorCall& call, bool mayReachAny) {
 
 bool isInsertable(std::string_view name) {
     const auto wait = kVendorWaits.find(name);
-    return name == "FetchEventID" ||
-           (wait != kVendorWaits.end() && (wait->second == Wait::Kind::SetFlag ||
-                                           wait->second == Wait::Kind::WaitFlag || wait->second == Wait::Kind::Barrier));
+    return name == "FetchEventID" || (wait != kVendorWaits.end() &&
+                                      (wait->second == Wait::Kind::SetFlag || wait->second == Wait::Kind::WaitFlag ||
+                                       wait->second == Wait::Kind::Barrier));
 }
 
 bool isTensor(const CallOperand& operand) {
@@ -158,8 +158,8 @@ Window windowWithin(const Cell& cell, int levels) {
 
 Window shifted(Window window, const Formula& units, int unitBits) {
     const bool isKnown = unitBits > 0 && units.constant().value_or(0) >= 0 && units.constant() <= UINT32_MAX;
-    const Formula bytes = unitBits % 8 == 0 ? units * Formula::of(unitBits / 8)
-                                            : units * Formula::of(unitBits) / Formula::of(8);
+    const Formula bytes =
+        unitBits % 8 == 0 ? units * Formula::of(unitBits / 8) : units * Formula::of(unitBits) / Formula::of(8);
     window.offset = isKnown ? window.offset + bytes : Formula();
     return window;
 }

@@ -269,9 +269,8 @@ private:
             return {bursts[0] * length, {}, 0, kBlockBytes};
         }
         const auto stride = (length + gap).constant();
-        return gap.constant() > 0 && stride > 0 && stride < kMaxBytes
-                   ? Footing{length, bursts[0], *stride, kBlockBytes}
-                   : unknown;
+        return gap.constant() > 0 && stride > 0 && stride < kMaxBytes ? Footing{length, bursts[0], *stride, kBlockBytes}
+                                                                      : unknown;
     }
 
     /// In UB, each burst of DataCopyPad takes whole blocks.
