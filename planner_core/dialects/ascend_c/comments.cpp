@@ -54,7 +54,7 @@ void readTieComments(const Compilation& compilation, const ReachedCode& reached,
             const bool isLine = upTo.substr(at).starts_with("//");
             const std::size_t end = std::min(upTo.find(isLine ? "\n" : "*/", at + 2), upTo.size());
             const std::string_view said = isLine ? upTo.substr(at + 2, end - at - 2) : "";
-            if (said.find("tileplan") != std::string_view::npos && isReachedAt(compilation, reached, next)) {
+            if (isTieComment(said) && isReachedAt(compilation, reached, next)) {
                 const auto line = static_cast<int>(std::ranges::count(upTo.substr(0, at), '\n')) + 1;
                 const auto column = static_cast<int>(at - (upTo.rfind('\n', at) + 1)) + 1;
                 readTieComment(said, {line, column}, kernel);

@@ -6,6 +6,7 @@
 
 #include "planner_core/analysis/sharing.h"
 #include "planner_core/analysis/wait_problems.h"
+#include "planner_core/dialects/ascend_c/unsure_warnings.h"
 #include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"
 
@@ -94,47 +95,6 @@ void doubtUnseen(const Kernel& kernel, const Plan& plan, const std::vector<const
     }
 }
 
-bool isDefinite(const Terms& terms, TermId id) {
-    return id == kNoTerm ||
-           (terms[id].op != Term::Op::Unknown &&
-            std::ranges::all_of(terms[id].operands, [&](TermId part) { return isDefinite(terms, part); }));
-}
-
-/// Whether the two accesses are known to touch a byte in common. Many calls have an extent that is not known, and then
-/// they seem to reach each other's slices.
-bool isSureToMeet(const Trace& trace, const Hazard& hazard) {
-    bool areExact = true;
-    for (const Hazard::End& end : {hazard.earlier, hazard.later}) {
-        for (const Access& access : trace.steps[end.step].accesses) {
-            if (access.storage != end.storage || (access.kind != Access::Kind::Read) != end.writes) {
-                continue;
-            }
-            if (!access.bursts || !isDefinite(trace.terms, access.bursts->start)) {
-                return false;
-            }
-            const Term& length = trace.terms[access.bursts->length];
-            if (length.op == Term::Op::Select && !isDefinite(trace.terms, length.operands[0])) {
-                return false;
-            }
-            areExact = areExact && access.bursts->isExact && isDefinite(trace.terms, access.bursts->length) &&
-                       isDefinite(trace.terms, access.bursts->count);
-        }
-    }
-    return areExact || hazard.earlier.reach.span.begin == hazard.later.reach.span.begin;
-}
-
-bool isUnsureWarning(const Kernel& kernel, const Outcome& outcome, const Diagnostic& problem) {
-    if (problem.code != Code::MissingWait || !problem.steps) {
-        return false;
-    }
-    const std::vector<Hazard> hazards = hazardsOf(kernel)->between(*outcome.blockOf(problem.storages.front()),
-                                                                   *outcome.blockOf(problem.storages.back()));
-    return std::ranges::none_of(hazards, [&](const Hazard& hazard) {
-        return problem.steps == std::pair(hazard.earlier.step, hazard.later.step) &&
-               isSureToMeet(*kernel.trace, hazard);
-    });
-}
-
 }  // namespace
 
 void checkSharedBytes(const Kernel& kernel, const Plan& plan, PoolId pool, Outcome& outcome) {
@@ -154,8 +114,7 @@ void checkSharedBytes(const Kernel& kernel, const Plan& plan, PoolId pool, Outco
             checkWaits(kernel, plan, blocks, {}, outcome);
         }
     }
-    const auto isUnsure = [&](const Diagnostic& problem) { return isUnsureWarning(kernel, outcome, problem); };
-    problems.erase(std::remove_if(problems.begin() + first, problems.end(), isUnsure), problems.end());
+    dropUnsureWarnings(kernel, outcome, first);
 }
 
 bool takeTurns(const Kernel& kernel, StorageId a, StorageId b) {

@@ -1,7 +1,9 @@
 #include "planner_core/frontend/cpp/make_trace.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "planner_core/frontend/cpp/run/tracer.h"
 
@@ -19,6 +21,23 @@ std::optional<ByteRange> rangeOfBursts(const Bursts& bursts, const Terms& terms)
     }
     const auto last = checkedMultiply(*count - 1, bursts.stride);
     return fits(last) ? std::optional(ByteRange{*start, *start + *last + *length}) : std::nullopt;
+}
+
+/// Keeps the assignments to the variables that the trace's terms use.
+void settleAssignments(Trace& trace, const std::vector<Formula>& formulas) {
+    std::multimap<std::int64_t, Assignment> byVariable;
+    for (const Assignment& assignment : std::exchange(trace.assignments, {})) {
+        byVariable.emplace(assignment.variable, assignment);
+    }
+    // Their values add more terms.
+    for (TermId id = 0; id < trace.terms.size() && !byVariable.empty(); ++id) {
+        const Term term = trace.terms[id];
+        for (auto [entry, end] = byVariable.equal_range(term.op == Term::Op::Variable ? term.value : 0); entry != end; ++entry) {
+            const Assignment& made = entry->second;
+            trace.assignments.push_back({made.scope, made.nextScope, id, formulas[made.value].addTo(trace.terms)});
+        }
+    }
+    std::ranges::stable_sort(trace.assignments, {}, &Assignment::nextScope);
 }
 
 }  // namespace
@@ -72,6 +91,7 @@ Trace makeTrace(const Compilation& compilation, Recording& recording, const std:
         settleTerm(wait.event);
         wait.queue = ids.at(wait.queue);
     }
+    settleAssignments(trace, recording.formulas);
     for (TraceGap& gap : trace.gaps) {
         std::set<StorageId> reached;
         for (const int index : gap.storages) {

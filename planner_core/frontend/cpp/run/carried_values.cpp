@@ -1,6 +1,8 @@
 #include "planner_core/frontend/cpp/run/carried_values.h"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 namespace tileplan::ascend_c {
 namespace {
@@ -94,19 +96,18 @@ Formula CarriedValues::solveOne(const Variable& variable) const {
     return Formula::iterated(variable.standIn, next, variable.start, pass_);
 }
 
-void CarriedValues::solve(const Memory::Changes& changes, const Tracer::Mark& mark) {
+void CarriedValues::solve(const Memory::Changes& changes) {
     for (Variable& variable : variables_) {
         const auto changed = changes.find(variable.cell);
         variable.next = changed == changes.end() ? variable.standIn : facetsOf(changed->second)[variable.facet];
     }
     for (std::size_t round = 0; round < kLongestChain && variables_.size() <= kMostSolved; ++round) {
         for (Variable& variable : variables_) {
-            if (!variable.solved && variable.next && variable.start) {
+            if (!variable.solved && variable.next && variable.start && !variable.next.hasVariable()) {
                 variable.solved = solveOne(variable);
             }
         }
     }
-    tracer_.rework(mark, [&](const Formula& formula) { return withSolved(formula); });
 }
 
 Formula CarriedValues::countPasses(const Formula& test) const {
@@ -120,7 +121,7 @@ Formula CarriedValues::countPasses(const Formula& test) const {
     if (const Formula::Operands* negated = first.operandsOf(Op::Equal); negated && (*negated)[1].constant() == 0) {
         sides = (*negated)[0].operandsOf(Op::Equal);
     }
-    if (sides == nullptr) {
+    if (sides == nullptr || first.hasVariable()) {
         return {};
     }
     const Formula distance = (*sides)[1] - (*sides)[0];
@@ -131,10 +132,15 @@ Formula CarriedValues::countPasses(const Formula& test) const {
     return ends ? Formula::binary(Op::Max, Formula::of(0), rounded) : Formula();
 }
 
-void CarriedValues::finish(const Formula& passes) {
-    for (const Variable& variable : variables_) {
-        assign(variable, variable.solved.replaced(pass_, passes));
+void CarriedValues::finish(const Tracer::Mark& mark, const Formula& passes) {
+    for (Variable& variable : variables_) {
+        Formula last = variable.solved.replaced(pass_, passes);
+        if (!variable.solved && variable.start && variable.next && variables_.size() <= kMostSolved) {
+            std::tie(variable.solved, last) = tracer_.addCarried(mark, variable.start, variable.next);
+        }
+        assign(variable, passes ? last : Formula());
     }
+    tracer_.rework(mark, [&](const Formula& formula) { return withSolved(formula); });
 }
 
 }  // namespace tileplan::ascend_c

@@ -20,12 +20,13 @@ public:
     void noteStarts(const Memory::Changes& changes);
     /// After that. True if more is found to change, so that the pass must be run again.
     bool standIn();
-    /// After the last pass, which made `changes`. Puts what is found into the trace since `mark`.
-    void solve(const Memory::Changes& changes, const Tracer::Mark& mark);
+    /// After the last pass, which made `changes`.
+    void solve(const Memory::Changes& changes);
     /// How many passes the loop makes, from its test at the end of the last one. Null if that is not known.
     Formula countPasses(const Formula& test) const;
-    /// Gives the cells what they hold after so many passes.
-    void finish(const Formula& passes);
+    /// Puts what is found into the trace of the loop that was opened at `mark`; what has no formula becomes a variable
+    /// of the trace. Gives the cells what they hold after so many passes.
+    void finish(const Tracer::Mark& mark, const Formula& passes);
 
 private:
     struct Variable {

@@ -50,6 +50,10 @@ Formula Formula::unknown(std::int64_t number, const Formula& within) {
     return make(Op::Unknown, number, {within});
 }
 
+Formula Formula::variable(std::int64_t number) {
+    return make(Op::Variable, number, {});
+}
+
 Formula Formula::binary(Op op, const Formula& a, const Formula& b) {
     if (!a || !b) {
         return {};
@@ -185,6 +189,10 @@ bool Formula::contains(const Formula& part) const {
     return *this == part || (parts_ && std::ranges::any_of(parts_->operands, [&](const Formula& operand) {
                                  return operand.contains(part);
                              }));
+}
+
+bool Formula::hasVariable() const {
+    return parts_ && (parts_->op == Op::Variable || std::ranges::any_of(parts_->operands, &Formula::hasVariable));
 }
 
 Formula Formula::replaced(const std::function<Formula(const Formula&)>& replacement) const {

@@ -23,6 +23,8 @@ public:
     static Formula pass(int depth);
     /// `number` is above 0. It has one value for each value of `within`, which may be null.
     static Formula unknown(std::int64_t number, const Formula& within);
+    /// What the trace has last assigned to the variable of that number.
+    static Formula variable(std::int64_t number);
     static Formula binary(Op op, const Formula& a, const Formula& b);
     /// For an operator as C++ spells it.
     static Formula spelled(std::string_view sign, const Formula& a, const Formula& b);
@@ -41,6 +43,7 @@ public:
     /// 1 where it is not 0.
     Formula truth() const;
     bool contains(const Formula& part) const;
+    bool hasVariable() const;
     /// `replacement` gives a null one for a part that stays.
     Formula replaced(const std::function<Formula(const Formula&)>& replacement) const;
     Formula replaced(const Formula& part, const Formula& with) const;

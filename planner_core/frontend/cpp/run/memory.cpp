@@ -15,7 +15,7 @@ bool isUninitialized(Cell& cell, const Memory::Changes& changes) {
 }
 
 bool isForgotten(const Value& value) {
-    return value.isUnknown() && value.wantsName && value.names.empty() && !value.formula;
+    return value.isUnknown() && value.wantsName && value.names.empty();
 }
 
 const Value& valueIn(const Memory::Changes& changes, Cell& cell) {
@@ -114,7 +114,7 @@ void Memory::noteWrite(Cell& cell) {
     if (log_) {
         log_->emplace_back(&cell, cell.value.pointer);
     }
-    if (cell.isEscaped && !isForgotten(cell.value)) {
+    if (cell.isEscaped && (!isForgotten(cell.value) || cell.value.formula)) {
         release(cell.value);
         unspoiled_.push_back(&cell);
     }
@@ -141,6 +141,8 @@ void Memory::blur(Cell& cell, const Node* gap) {
     release(cell.value);
     if (cell.vagueAt || (!isForgotten(cell.value) && canChange(cell))) {
         set(cell, {.wantsName = true, .gap = gap, .window = cell.value.window});
+    } else if (cell.value.formula && canChange(cell)) {
+        set(cell, {.wantsName = true, .gap = cell.value.gap, .window = cell.value.window});
     }
 }
 

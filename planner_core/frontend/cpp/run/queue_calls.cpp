@@ -83,7 +83,7 @@ Window QueueCalls::take(std::string_view method, const Place& place, Window queu
     } else if (slots > 1) {
         const Formula queued = get(queue.allocations[0], "queued");
         const Formula last = get(queue.allocations[0], "last");
-        if (queued.constant() > 0) {
+        if (queued.constant().value_or(1) > 0) {
             slot = queued.constant() == 1 ? last : (last + (Formula::of(slots + 1) - queued)) % Formula::of(slots);
         }
         put(queue.allocations[0], "queued", queued - Formula::of(1));

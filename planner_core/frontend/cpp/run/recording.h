@@ -100,7 +100,7 @@ struct Recording {
     /// `bytes` or is `whole`.
     Trace trace;
     std::vector<Formula> formulas;
-    /// How many unknowns those have been given.
+    /// How many unknowns and variables those have been given. An Assignment has the number of its variable.
     std::int64_t unknowns = 0;
     std::map<std::string, Leaf> leaves;
     std::vector<Diagnostic> problems;

@@ -295,7 +295,7 @@ bool Machine::repeat(const Span& loop, std::string_view label, const Arm& pass, 
         const bool hasEscaped = std::ranges::any_of(std::span(memory_.escaped()).subspan(escaped),
                                                     [&](const Cell* cell) { return cell->age < age; });
         if (!hasChanged && !carriesMore && !hasEscaped && astray == astray_) {
-            carried.solve(outcomes.back(), traced);
+            carried.solve(outcomes.back());
             break;
         }
     }
@@ -308,7 +308,7 @@ bool Machine::repeat(const Span& loop, std::string_view label, const Arm& pass, 
         passes = passes ? passes : tracer_.unknown();
     }
     tracer_.setPasses(traced, passes);
-    carried.finish(passes);
+    carried.finish(traced, passes);
     tracer_.leave(traced);
     return true;
 }

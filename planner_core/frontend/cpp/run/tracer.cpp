@@ -111,6 +111,21 @@ void Tracer::setPasses(const Mark& mark, const Formula& passes) {
     }
 }
 
+std::pair<Formula, Formula> Tracer::addCarried(const Mark& mark, const Formula& start, const Formula& next) {
+    const int loop = open_[mark.depth].index;
+    if (loop < 0) {
+        return {};
+    }
+    // Two, since an assignment may be taken to come before the steps at the end of the pass.
+    const auto now = static_cast<TermId>(++recording_->unknowns);
+    const auto coming = static_cast<TermId>(++recording_->unknowns);
+    std::vector<Assignment>& all = trace_->assignments;
+    all.push_back({trace_->scopes[loop].parent, loop, coming, keep(start)});
+    all.push_back({loop, loop, now, keep(Formula::variable(coming))});
+    all.push_back({loop, static_cast<int>(trace_->scopes.size()), coming, keep(next)});
+    return {Formula::variable(now), Formula::variable(coming)};
+}
+
 Tracer::Mark Tracer::mark() const {
     if (trace_ == nullptr) {
         return {open_.size(), jumps_};
@@ -121,7 +136,7 @@ Tracer::Mark Tracer::mark() const {
             trace_->steps.size(),
             trace_->waits.size(),
             trace_->gaps.size(),
-            recording_->formulas.size()};
+            recording_->formulas.size(), trace_->assignments.size()};
 }
 
 void Tracer::openLoop(const Span& span, std::string_view label) {
@@ -176,6 +191,7 @@ void Tracer::undo(const Mark& mark) {
     trace_->steps.resize(mark.steps);
     trace_->waits.resize(mark.waits);
     trace_->gaps.resize(mark.gaps);
+    trace_->assignments.resize(mark.assignments);
     recording_->formulas.resize(mark.formulas);
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "planner_core/frontend/cpp/run/recording.h"
@@ -28,6 +29,7 @@ public:
         std::size_t waits = 0;
         std::size_t gaps = 0;
         std::size_t formulas = 0;
+        std::size_t assignments = 0;
     };
 
     /// With a null `recording` it records nothing.
@@ -55,6 +57,9 @@ public:
     Formula pass() const;
     /// For the loop that was opened at the mark, and is still open.
     void setPasses(const Mark& mark, const Formula& passes);
+    /// Likewise: makes a variable that holds `start` in its first pass, and `next` of the pass before in the others.
+    /// Gives that variable, and one that holds the last `next` after the loop. Both are null if the loop is empty.
+    std::pair<Formula, Formula> addCarried(const Mark& mark, const Formula& start, const Formula& next);
 
     Mark mark() const;
     /// `label` is "pass" for a loop that makes one.

@@ -23,6 +23,8 @@ const std::map<std::string_view, Wait::Kind> kVendorWaits = {
     {"SyncAll", Wait::Kind::AllCores},
     {"Lock", Wait::Kind::Lock},
     {"Unlock", Wait::Kind::Unlock},
+    {"asc_lock", Wait::Kind::Lock},
+    {"asc_unlock", Wait::Kind::Unlock},
 };
 
 /// An id that the TPipe hands out is traced as a number that the hardware does not have, so that it pairs up with no
@@ -72,7 +74,8 @@ Formula VendorCalls::trace(const VendorCall& call) {
         if (wait != kVendorWaits.end()) {
             traceWait(call, wait->second);
         }
-        traceUnknown(call, call.mayBeUsers && wait == kVendorWaits.end());
+        // The C interface has more waits than are listed.
+ traceUnknown(call, (call.mayBeUsers || call.name.starts_with("asc_sync")) && wait == kVendorWaits.end());
     }
     return resultOf(call);
 }

@@ -36,8 +36,9 @@ std::map<std::string, VendorOperation, std::less<>> operationsByName(
 }
 
 const auto kVendorOperations = operationsByName({
-    {"DataCopy DataCopyPad LoadData LoadDataWithTranspose LoadDataWithStride LoadDataWithSparse", {}},
+    {"DataCopy DataCopyPad LoadData LoadDataWithTranspose LoadDataWithStride LoadDataWithSparse Fill InitConstValue", {}},
     {"Fixpipe", {Pipe::Fix}},
+    {"SetFixPipeConfig", {Pipe::Fix, 0, 0, "r"}},
     {"Mmad MmadMx MmadWithSparse", {Pipe::Matrix, 0, 0, "?"}},
     {"Duplicate CreateVecIndex", {Pipe::Vector, 3, 1}},
     {"Abs Exp Ln Neg Not Reciprocal Relu Rsqrt Sqrt", {Pipe::Vector, 3, 2}},
@@ -48,6 +49,7 @@ const auto kVendorOperations = operationsByName({
     {"Copy Compare Compares CompareScalar Select GatherMask Scatter Sort32 ReduceRepeat ReduceDataBlock ReducePairElem "
      "WholeReduceSum WholeReduceMax WholeReduceMin BlockReduceSum BlockReduceMax BlockReduceMin PairReduceSum",
      {Pipe::Vector}},
+    {"ReduceSum ReduceMax ReduceMin Transpose", {Pipe::Vector, 0, 0, "wr?"}},
     {"Brcb Gather Gatherb MrgSort", {Pipe::Vector, 0, 0, "w", false}},
     {"DumpTensor", {Pipe::Scalar, 0, 0, "r"}},
 });
@@ -114,7 +116,7 @@ public:
     }
 
     void trace(const VendorOperation& operation) {
-        const Pipe pipe = operation.pipe == Pipe::Unknown ? pipeOfCopy(memoryAt(1), memoryAt(0)) : operation.pipe;
+        const Pipe pipe = operation.pipe == Pipe::Unknown ? pipeOfMove() : operation.pipe;
         const auto tensors = static_cast<std::size_t>(std::ranges::count_if(operands_, isTensor));
         for (std::size_t i = 0; i < operands_.size(); ++i) {
             const Window window = windowWithin(operands_[i].cell);
@@ -133,7 +135,7 @@ public:
             if (use != 'w') {
                 access(window, use == '?' ? Access::Kind::Unknown : Access::Kind::Read, pipe, footing);
             }
-            if (use != 'r' && !mayBeScratch) {
+            if (use != 'r' && (use != '?' || i == 0)) {
                 access(window, Access::Kind::Write, pipe, footing);
             }
         }
@@ -180,6 +182,13 @@ private:
             return operands_[index].type.name == "GlobalTensor" ? kGlobalMemory : "";
         }
         return recording_.allocations[allocations[0]].pool;
+    }
+
+    Pipe pipeOfMove() const {
+        if (call_.name != "Fill" && call_.name != "InitConstValue") {
+            return pipeOfCopy(memoryAt(1), memoryAt(0));
+        }
+        return memoryAt(0) == "L1" ? Pipe::Mte2 : memoryAt(0).starts_with("L0") ? Pipe::Mte1 : Pipe::Unknown;
     }
 
     /// Null unless the operand is an integer.
