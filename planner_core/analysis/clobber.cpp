@@ -199,19 +199,4 @@ std::optional<Clobber> findPossibleClobber(const Trace& trace, const Tenant& vic
     return std::nullopt;
 }
 
-std::optional<Clobber> findShiftedOperands(const Tenant& victim, const Tenant& writer) {
-    for (const Touch& write : writer.life.touches) {
-        const ByteRange target = placeOf(writer, write.bytes);
-        for (auto read = firstFrom(victim.life, write.step);
-             write.kind != Kind::Read && read != victim.life.touches.end() && read->step == write.step; ++read) {
-            const ByteRange source = placeOf(victim, read->bytes);
-            const bool inPlace = source.begin == target.begin && target.size() <= source.size();
-            if (read->kind != Kind::Write && source.overlaps(target) && !inPlace) {
-                return Clobber{-1, write.step, write.step, source.intersection(target)};
-            }
-        }
-    }
-    return std::nullopt;
-}
-
 }  // namespace tileplan

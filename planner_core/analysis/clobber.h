@@ -26,7 +26,5 @@ struct Clobber {
 std::optional<Clobber> findSureClobber(const Trace& trace, const Tenant& victim, const Tenant& writer);
 /// One that the trace does not rule out.
 std::optional<Clobber> findPossibleClobber(const Trace& trace, const Tenant& victim, const Tenant& writer);
-/// One operation that reads `victim` while it writes `writer` over it, and not element for element in place.
-std::optional<Clobber> findShiftedOperands(const Tenant& victim, const Tenant& writer);
 
 }  // namespace tileplan

@@ -93,10 +93,6 @@ Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity sev
     return problem;
 }
 
-Diagnostic shiftedOperandsProblem(const Pair& pair, const Clobber& clobber) {
-    return operandsProblem(pair, {OperandClash::Kind::Shifted, clobber.overwrite});
-}
-
 Diagnostic operandsProblem(const Pair& pair, const OperandClash& clash) {
     const Step& step = stepOf(pair, clash.step);
     if (clash.kind == OperandClash::Kind::Scratch) {

@@ -20,7 +20,6 @@ Diagnostic pairProblem(const Pair& pair, Severity severity, const Message& endin
 void relate(Diagnostic& problem, const Pair& pair, int step, Message label);
 
 Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity severity);
-Diagnostic shiftedOperandsProblem(const Pair& pair, const Clobber& clobber);
 /// An Error if the operation cannot work in place.
 Diagnostic operandsProblem(const Pair& pair, const OperandClash& clash);
 Diagnostic apartProblem(const Pair& pair, Severity severity);
