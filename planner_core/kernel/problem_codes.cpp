@@ -8,15 +8,19 @@ namespace {
 
 constexpr CodeEntry kCodes[] = {
     {Code::Overlap, "overlap", Severity::Error, "{} overlaps another pin",
-     "Two pinned buffers share bytes. Mainline TileLang does not allow that.", "Move one of them, or free it."},
+     "Two pinned buffers share bytes. Mainline TileLang does not allow that. In any dialect, neither does a `tileplan: "
+     "apart` comment.",
+     "Move one of them, or free it."},
     {Code::LiveOverlap, "live-overlap", Severity::Error, "{} loses data to a buffer on the same bytes",
-     "Two buffers share bytes, and one is written while the other still holds data that is read later. With memory "
+     "Two buffers share bytes, and one is written while the other still holds data that is read later. Or an operation "
+     "that cannot work in place writes over its input. With memory "
      "planning on, it also means two pins that the compiler counts as live together.",
      "Move one of them. The message gives the lines of the write, the overwrite and the read."},
     {Code::PossibleOverlap, "possible-overlap", Severity::Doubt, "{} may lose data to a buffer on the same bytes",
      "Two buffers share bytes, and the source does not show that this is safe. For example, the overwrite is under a "
      "condition, or they may be two names for the same data.",
-     "Move one of them. If they are meant as one buffer, use one name, or write through only one of the names."},
+     "Move one of them. If they are meant as one buffer, say so with `tileplan: alias(a, b)` in a comment. If you know "
+     "that no data is lost, use `tileplan: share(a, b)`."},
     {Code::UnsynchronisedReuse, "unsynchronised-reuse", Severity::Doubt, "no wait orders {} and a buffer on its bytes",
      "A core's pipes run side by side. Two buffers share bytes, and no wait orders their accesses. For example, a load "
      "into one may start while the other is still being stored.",
@@ -34,9 +38,12 @@ constexpr CodeEntry kCodes[] = {
      "multiple of 32 bytes.",
      "Start the slice at an aligned element."},
     {Code::NonContiguousSlice, "non-contiguous-slice", Severity::Error, "a slice of {} is not one flat span",
-     "A vector operation takes its operand as one flat span. It is given a window with gaps, such as `a[:, 64:]`, so "
+     "A vector operation, or a copy to or from global memory, takes its operand as one flat span. It is given a window "
+     "with gaps, such as `a[:, 64:]`, so "
      "it touches other elements than the slice names.",
-     "Work row by row, or copy the window into a buffer of its own."},
+     "Work row by row, or copy the window into a buffer of its own.",
+     "Exceptions: it leaves the verdict undecided if the window's width is not constant, or if a load and a store take "
+     "the same window."},
     {Code::InvalidComment, "invalid-comment", Severity::Warning, "a tileplan comment cannot be used",
      "A `tileplan:` comment names something that is no buffer, or is not spelled as `alias(a, b)`, `share(a, b)` or "
      "`apart(a, b)`.",
@@ -86,7 +93,8 @@ constexpr CodeEntry kCodes[] = {
      "A gemm moves its operands through L0A and L0B without declaring those bytes, and a buffer of the kernel may lie "
      "there.",
      "Move the buffer above those bytes, or fill it after the gemm.",
-     "Exception: it is only a warning if the buffer is not live at any such gemm."},
+     "Exceptions: it is only a warning if no such gemm can destroy data that is read later. If one is sure to, the "
+     "problem is `live-overlap`."},
     {Code::SmallScratch, "small-scratch", Severity::Doubt, "{} is too small as scratch",
      "An operation is handed a buffer as its scratch, and needs more bytes than that buffer has. It may overwrite the "
      "bytes after it.",

@@ -99,7 +99,7 @@ private slots:
         row("two loads and a barrier", "load a\nT.pipe_barrier('mte2')\nload a", "");
         row("two vector calls", "T.tile.fill(a, 0)\nT.tile.exp(a, a)", "");
         row("other slots", "store a[0]\nload b[1]", "");
-        row("other columns", "T.copy(G[0:2, 0:128], a[:, 0:128])\nT.copy(G[0:2, 0:128], a[:, 128:256])", "");
+        row("other columns", "T.copy(a[:, 0:128], ub(2, 128))\nT.copy(G[0, 0:128], a[0, 128:256])", "");
         row("next pass", "for i in T.serial(8):\n load a\n flag mte2>mte3\n store a", "missing-wait 4 2");
         row("one pass", "for i in T.serial(1):\n load a\n flag mte2>mte3\n store a", "");
         row("opposite arms", "if I[0] > 0:\n load a\nelse:\n load a", "");

@@ -113,10 +113,11 @@ import vendor
 vendor.mix(a))");
         QCOMPARE(
             spellTrace(*kernel),
-            (QStringList{"T.serial: T.copy w:a@MTE2", "T.serial: set MTE2>V #1", "T.serial/if: wait MTE2>V",
-                         "T.serial: T.tile.exp r:a[0,32)@V w:a[32,64)@V", "barrier V>?", "store w:a[0,4)@S",
-                         "T.copy r:a@MTE3", "barrier ALL>?", "T.gemm_v0 r:l1@MTE1 r:l1@MTE1 w:c@M", "T.copy r:c@FIX",
-                         "cross-set FIX>? #2", "cross-wait ?>ALL #3", "vendor.mix() ?:a[?]@?", "gap a"}));
+            (QStringList{
+                "T.serial: T.copy w:a@MTE2", "T.serial: set MTE2>V #1", "T.serial/if: wait MTE2>V",
+                "T.serial: T.tile.exp r:a[0,32)@V w:a[32,64)@V", "barrier V>?", "store w:a[0,4)@S", "T.copy r:a@MTE3",
+                "barrier ALL>?", "T.gemm_v0 r:l1@MTE1 r:l1@MTE1 w:c@M w:gemm_v0_a[0,512)@MTE1 w:gemm_v0_b[0,512)@MTE1",
+                "T.copy r:c@FIX", "cross-set FIX>? #2", "cross-wait ?>ALL #3", "vendor.mix() ?:a[?]@?", "gap a"}));
         QCOMPARE(kernel->trace->waits.at(0).point.where.line, 16);
         QCOMPARE(kernel->trace->gaps.at(0).point.where.line, 29);
     }
