@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -42,6 +43,8 @@ struct Draft {
     std::unordered_map<const py::Object*, const pykernel::Binding*> lets;
     /// The `T.Parallel` loops that the compiler rebuilds, as indices into Launch::scopes.
     std::vector<int> vectorised;
+    /// Those of them in which one call covers all rows.
+    std::set<int> wholeTiles;
     /// The touches of each vector call that a store has become, in order.
     std::multimap<const pykernel::Operation*, std::vector<Touch>> vectorCalls;
     /// The last Statement::original.
@@ -86,6 +89,8 @@ struct Draft {
 bool usesPto(const pykernel::Launch& launch);
 /// Adds to the kernel what generated code and its library use without a buffer. Reports a gemm that passes L0's end.
 void reserveUndeclared(const Draft& draft, Kernel& kernel);
+/// How much of L0A or L0B a `T.gemm_v0` writes; nothing if that is not known.
+std::optional<Bytes> stagedBytes(const Draft& draft, const pykernel::Operation& gemm, bool inL0a);
 /// Makes the operations say what happens to bytes: those of `T.reinterpretcast` views go to the buffer behind them, and
 /// the stores of a `T.Parallel` loop become its vector calls.
 void lowerAccesses(Draft& draft);

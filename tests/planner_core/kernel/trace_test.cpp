@@ -113,10 +113,11 @@ import vendor
 vendor.mix(a))");
         QCOMPARE(
             spellTrace(*kernel),
-            (QStringList{"T.serial: T.copy w:a@MTE2", "T.serial: set MTE2>V #1", "T.serial/if: wait MTE2>V",
-                         "T.serial: T.tile.exp r:a[0,32)@V w:a[32,64)@V", "barrier V>?", "store w:a[0,4)@S",
-                         "T.copy r:a@MTE3", "barrier ALL>?", "T.gemm_v0 r:l1@MTE1 r:l1@MTE1 w:c@M", "T.copy r:c@FIX",
-                         "cross-set FIX>? #2", "cross-wait ?>ALL #3", "vendor.mix() ?:a[?]@?", "gap a"}));
+            (QStringList{
+                "T.serial: T.copy w:a@MTE2", "T.serial: set MTE2>V #1", "T.serial/if: wait MTE2>V",
+                "T.serial: T.tile.exp r:a[0,32)@V w:a[32,64)@V", "barrier V>?", "store w:a[0,4)@S", "T.copy r:a@MTE3",
+                "barrier ALL>?", "T.gemm_v0 r:l1@MTE1 r:l1@MTE1 w:c@M w:gemm_v0_a[0,512)@MTE1 w:gemm_v0_b[0,512)@MTE1",
+                "T.copy r:c@FIX", "cross-set FIX>? #2", "cross-wait ?>ALL #3", "vendor.mix() ?:a[?]@?", "gap a"}));
         QCOMPARE(kernel->trace->waits.at(0).point.where.line, 16);
         QCOMPARE(kernel->trace->gaps.at(0).point.where.line, 29);
     }
@@ -159,8 +160,8 @@ vendor.mix(a))");
         QTest::newRow("queues") << "TPipe pipe; TQue<TPosition::VECIN, 2> q; pipe.InitBuffer(q, 2, 128);\n"
                                    "auto x = q.AllocTensor<float>(); DataCopy(x, g, 32); q.EnQue(x);\n"
                                    "auto y = q.DeQue<float>(); Abs(a, y, 8); q.FreeTensor(y);"
-                                << QStringList{"alloc MTE2>V q", "DataCopy w:q@MTE2",           "enque MTE2>V q",
-                                               "deque MTE2>V q", "Abs r:q[0,32)@V w:a[0,32)@V", "free MTE2>V q"};
+                                << QStringList{"alloc MTE2>V #0 q", "DataCopy w:q[?]@MTE2", "enque MTE2>V #0 q",
+ "deque MTE2>V #0 q", "Abs r:q[?]@V w:a[0,32)@V", "free MTE2>V #0 q"};
         QTest::newRow("followed passes") << "for (int i = 0; i < 2; ++i) Duplicate(a[i * 8], 0.f, 8);"
                                          << QStringList{"pass: Duplicate w:a[0,32)@V", "pass: Duplicate w:a[32,64)@V"};
         QTest::newRow("other passes")
@@ -196,10 +197,10 @@ vendor.mix(a))");
         QCOMPARE(trace.gaps[0].point.where.line, 11);
     }
 
-    void ascendCIsNotJudgedByItsTrace() {
+    void ascendCIsJudgedByItsTrace() {
         test::ScratchKernel source(withTwoTensors("Abs(a, b, 64);"));
         QCOMPARE(source.read().trace->steps.size(), 1U);
-        QVERIFY(!lifetimesOf(*source.kernel));
+        QVERIFY(lifetimesOf(*source.kernel));
     }
 };
 
