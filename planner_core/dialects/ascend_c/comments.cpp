@@ -19,9 +19,10 @@ TokenId functionBefore(const Text& text, TokenId token) {
     for (TokenId open = text.at(token) == "}" ? text.partner(token) : text.enclosing(token); open >= 0;
          open = text.enclosing(open)) {
         const TokenId inner = text.next(open);
-        if (text.at(open) == "{" && inner >= 0 && statementAround(text, inner).scope == Statement::Scope::Function) {
-            found = open;
-        }
+        const bool isBody = text.at(inner) == "}"
+                                ? text.isAny(text.previous(open), {")", "const"})
+                                : inner >= 0 && statementAround(text, inner).scope == Statement::Scope::Function;
+        found = text.at(open) == "{" && isBody ? open : found;
     }
     return found;
 }

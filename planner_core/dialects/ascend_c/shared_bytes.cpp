@@ -56,6 +56,16 @@ void doubtLosses(const Kernel& kernel, std::span<Diagnostic> problems) {
     }
 }
 
+std::vector<tileplan::Span> spansOf(const std::vector<const Block*>& blocks, bool withEstimates) {
+    std::vector<tileplan::Span> spans;
+    for (const Block* block : blocks) {
+        if (block->range() && (block->exact || withEstimates)) {
+            spans.push_back({block->storage, block->space, *block->range()});
+        }
+    }
+    return spans;
+}
+
 /// For the pairs on which the trace cannot be trusted.
 void doubtUnseen(const Kernel& kernel, const Plan& plan, const std::vector<const Block*>& blocks, Outcome& outcome) {
     const auto isArray = [&](StorageId id) { return factsOf(kernel, id).origin == AddressOrigin::Array; };
@@ -70,15 +80,9 @@ void doubtUnseen(const Kernel& kernel, const Plan& plan, const std::vector<const
             reported.insert(std::minmax(problem.storages[0], problem.storages[1]));
         }
     }
-    std::vector<tileplan::Span> spans;
-    for (const Block* block : blocks) {
-        if (block->range() && (block->exact || hasArray)) {
-            spans.push_back({block->storage, block->space, *block->range()});
-        }
-    }
     std::size_t listed = 0;
     int followed = 0;
-    for (const auto& [lower, higher] : findOverlaps(std::move(spans), kFollowedPairs + 1).pairs) {
+    for (const auto& [lower, higher] : findOverlaps(spansOf(blocks, hasArray), kFollowedPairs + 1).pairs) {
         const StorageId a = lower.storage;
         const StorageId b = higher.storage;
         // A new phase is the source's own word that the earlier buffers are done with. Only the trace can gainsay it.
@@ -111,6 +115,9 @@ void checkSharedBytes(const Kernel& kernel, const Plan& plan, PoolId pool, Outco
         if (kernel.trace) {
             doubtLosses(kernel, std::span(problems).subspan(first));
             doubtUnseen(kernel, plan, blocks, outcome);
+        }
+        // With a gap there is no `missing-wait`, and to run the trace takes time.
+        if (kernel.trace && (kernel.trace->gaps.empty() || findOverlaps(spansOf(blocks, false), 0).count > 0)) {
             checkWaits(kernel, plan, blocks, {}, outcome);
         }
     }

@@ -19,7 +19,7 @@ public:
             };
             for (TermId id = 0; id < trace_.terms.size(); ++id) {
                 const auto& [op, value, operands] = trace_.terms[id];
-                raise(id, op != Term::Op::Unknown ? std::max({of(operands[0]), of(operands[1]), of(operands[2])})
+                raise(id, op != Term::Op::Unknown  ? std::max({of(operands[0]), of(operands[1]), of(operands[2])})
                           : operands[0] == kNoTerm ? Level::Steady
                                                    : Level::Changing);
             }
@@ -43,7 +43,8 @@ public:
                 if (!bursts || of(bursts->start) != Level::Known || mayBeLeftAlone(*bursts)) {
                     return false;
                 }
-                areExact = areExact && bursts->isExact && std::max(of(bursts->length), of(bursts->count)) == Level::Known;
+                areExact =
+                    areExact && bursts->isExact && std::max(of(bursts->length), of(bursts->count)) == Level::Known;
             }
         }
         return knowsAllIds_ && (areExact || hazard.earlier.reach.span.begin == hazard.later.reach.span.begin);

@@ -32,7 +32,8 @@ void settleAssignments(Trace& trace, const std::vector<Formula>& formulas) {
     // Their values add more terms.
     for (TermId id = 0; id < trace.terms.size() && !byVariable.empty(); ++id) {
         const Term term = trace.terms[id];
-        for (auto [entry, end] = byVariable.equal_range(term.op == Term::Op::Variable ? term.value : 0); entry != end; ++entry) {
+        for (auto [entry, end] = byVariable.equal_range(term.op == Term::Op::Variable ? term.value : 0); entry != end;
+             ++entry) {
             const Assignment& made = entry->second;
             trace.assignments.push_back({made.scope, made.nextScope, id, formulas[made.value].addTo(trace.terms)});
         }

@@ -159,8 +159,8 @@ vendor.mix(a))");
         QTest::newRow("queues") << "TPipe pipe; TQue<TPosition::VECIN, 2> q; pipe.InitBuffer(q, 2, 128);\n"
                                    "auto x = q.AllocTensor<float>(); DataCopy(x, g, 32); q.EnQue(x);\n"
                                    "auto y = q.DeQue<float>(); Abs(a, y, 8); q.FreeTensor(y);"
-                                << QStringList{"alloc MTE2>V #0 q", "DataCopy w:q[?]@MTE2", "enque MTE2>V #0 q",
- "deque MTE2>V #0 q", "Abs r:q[?]@V w:a[0,32)@V", "free MTE2>V #0 q"};
+                                << QStringList{"alloc MTE2>V #0 q", "DataCopy w:q[?]@MTE2",     "enque MTE2>V #0 q",
+                                               "deque MTE2>V #0 q", "Abs r:q[?]@V w:a[0,32)@V", "free MTE2>V #0 q"};
         QTest::newRow("followed passes") << "for (int i = 0; i < 2; ++i) Duplicate(a[i * 8], 0.f, 8);"
                                          << QStringList{"pass: Duplicate w:a[0,32)@V", "pass: Duplicate w:a[32,64)@V"};
         QTest::newRow("other passes")

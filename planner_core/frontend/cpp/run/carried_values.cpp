@@ -27,6 +27,9 @@ void CarriedValues::noteStarts(const Memory::Changes& changes) {
 }
 
 void CarriedValues::assign(const Variable& variable, const Formula& formula) {
+    if (variable.facet == 0 && variable.cell->isEscaped) {
+        return;
+    }
     Value value = variable.cell->value;
     Facets facets = facetsOf(value);
     facets[variable.facet] = formula;
@@ -42,7 +45,8 @@ bool CarriedValues::standIn() {
         grows = std::exchange(start.allocations, allocations) != allocations || grows;
         const Facets now = facetsOf(cell->value);
         for (std::size_t i = 0; i < now.size(); ++i) {
-            const bool matters = i == 0 ? cell->value.isUnknown() && allocations == 0 : allocations > 0;
+            const bool matters =
+                i == 0 ? cell->value.isUnknown() && allocations == 0 && !cell->isEscaped : allocations > 0;
             if (matters && (!now[i] || now[i] != start.facets[i]) && !std::exchange(start.varies[i], true)) {
                 variables_.push_back({cell, i, start.facets[i], tracer_.unknown()});
                 grows = true;

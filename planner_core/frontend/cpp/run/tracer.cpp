@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "planner_core/frontend/cpp/run/recording.h"
+
 namespace tileplan::ascend_c {
 
 Tracer::Tracer(const Sources& sources, Recording* recording, Core core)
@@ -136,7 +138,8 @@ Tracer::Mark Tracer::mark() const {
             trace_->steps.size(),
             trace_->waits.size(),
             trace_->gaps.size(),
-            recording_->formulas.size(), trace_->assignments.size()};
+            recording_->formulas.size(),
+            trace_->assignments.size()};
 }
 
 void Tracer::openLoop(const Span& span, std::string_view label) {

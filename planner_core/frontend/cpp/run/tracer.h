@@ -7,9 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "planner_core/frontend/cpp/run/recording.h"
+#include "planner_core/frontend/cpp/run/formula.h"
+#include "planner_core/frontend/cpp/text/sources.h"
+#include "planner_core/kernel/trace.h"
 
 namespace tileplan::ascend_c {
+
+struct Recording;
 
 /// The most steps, waits and gaps of one kernel. One more gap stands for the rest.
 inline constexpr std::size_t kMaxTraced = 20'000;

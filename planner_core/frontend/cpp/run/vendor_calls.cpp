@@ -75,7 +75,7 @@ Formula VendorCalls::trace(const VendorCall& call) {
             traceWait(call, wait->second);
         }
         // The C interface has more waits than are listed.
- traceUnknown(call, (call.mayBeUsers || call.name.starts_with("asc_sync")) && wait == kVendorWaits.end());
+        traceUnknown(call, (call.mayBeUsers || call.name.starts_with("asc_sync")) && wait == kVendorWaits.end());
     }
     return resultOf(call);
 }

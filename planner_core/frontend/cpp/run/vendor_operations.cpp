@@ -36,7 +36,8 @@ std::map<std::string, VendorOperation, std::less<>> operationsByName(
 }
 
 const auto kVendorOperations = operationsByName({
-    {"DataCopy DataCopyPad LoadData LoadDataWithTranspose LoadDataWithStride LoadDataWithSparse Fill InitConstValue", {}},
+    {"DataCopy DataCopyPad LoadData LoadDataWithTranspose LoadDataWithStride LoadDataWithSparse Fill InitConstValue",
+     {}},
     {"Fixpipe", {Pipe::Fix}},
     {"SetFixPipeConfig", {Pipe::Fix, 0, 0, "r"}},
     {"Mmad MmadMx MmadWithSparse", {Pipe::Matrix, 0, 0, "?"}},

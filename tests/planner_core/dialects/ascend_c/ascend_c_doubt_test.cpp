@@ -292,7 +292,8 @@ private slots:
         QCOMPARE(judged(two + useA + wait + useB), "accepted");
         QCOMPARE(judged(two + useA + "PipeBarrier<PIPE_ALL>();" + useB), "accepted");
         QCOMPARE(judged(two + useA + useB), "undecided unsynchronised-reuse@6");
-        QCOMPARE(judged(two + "for (int i = 0; i < n; ++i) {" + useA + wait + useB + "}"), "undecided missing-wait@6 unsynchronised-reuse@6");
+        QCOMPARE(judged(two + "for (int i = 0; i < n; ++i) {" + useA + wait + useB + "}"),
+                 "undecided missing-wait@6 unsynchronised-reuse@6");
         QCOMPARE(judged(two + "for (int i = 0; i < n; ++i) {" + useA + wait + useB + wait + "}"), "accepted");
         QCOMPARE(judged(two + useA + wait + useB + wait + "DataCopy(g, a, 16);"), doubt);
         QCOMPARE(judged(two + useA + "auto at = b.GetPhyAddr();"), doubt);

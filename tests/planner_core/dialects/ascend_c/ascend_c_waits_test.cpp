@@ -35,14 +35,14 @@ std::string twoTensors(int second = 256) {
     return fmt::format("LocalTensor<float> a(TPosition::VECIN, 0, 64), b(TPosition::VECIN, {}, 64);\n", second);
 }
 
-std::string queuesOf(int slots) {
+std::string queuesOf(int depth) {
     return fmt::format(
         "TPipe p; TQue<TPosition::VECIN, 2> in; TQue<TPosition::VECOUT, 2> out;\n"
         "p.InitBuffer(in, {0}, 256); p.InitBuffer(out, {0}, 256);\n"
         "auto load = [&] {{ auto x = in.AllocTensor<float>(); DataCopy(x, g, 64); in.EnQue(x); }};\n"
         "auto work = [&] {{ auto x = in.DeQue<float>(); auto y = out.AllocTensor<float>(); Abs(y, x, 64);\n"
         "  out.EnQue(y); in.FreeTensor(x); y = out.DeQue<float>(); DataCopy(g, y, 64); out.FreeTensor(y); }};\n",
-        slots);
+        depth);
 }
 
 const std::string kQuiet = "accepted";
@@ -78,7 +78,7 @@ private slots:
         QCOMPARE(between(fetch + "SetFlag<HardEvent::MTE2_V>(e); WaitFlag<HardEvent::MTE2_V>(e);"), kQuiet);
         QCOMPARE(between(fetch + "SetFlag<HardEvent::MTE2_V>(e);"), kWarned);
         const std::string two =
-            "TEventID e, f; e = GetTPipePtr()->AllocEventID<HardEvent::MTE2_V>();"
+            "TEventID e; TEventID f; e = GetTPipePtr()->AllocEventID<HardEvent::MTE2_V>();"
             "f = GetTPipePtr()->AllocEventID<HardEvent::MTE2_V>(); SetFlag<HardEvent::MTE2_V>(e);";
         QCOMPARE(between(two + "WaitFlag<HardEvent::MTE2_V>(e);"), kQuiet);
         QCOMPARE(between(two + "WaitFlag<HardEvent::MTE2_V>(f);"), kWarned);
@@ -136,14 +136,16 @@ private slots:
     }
 
     void aQueueHoldsItsOwnWaits() {
-        for (const int slots : {1, 2, 3}) {
-            const std::string body = queuesOf(slots) + "for (int i = 0; i < n; ++i) { load(); work(); }";
+        for (const int depth : {1, 2, 3}) {
+            const std::string body = queuesOf(depth) + "for (int i = 0; i < n; ++i) { load(); work(); }";
             QCOMPARE(codesOf(body + "load(); work();"), kQuiet);
             QCOMPARE(codesOf(without(without(body, "out.EnQue(y);"), "y = out.DeQue<float>();")), kWarned);
         }
-        const std::string ahead = queuesOf(2) + "load(); for (int i = 0; i < 40; ++i) { if (i + 1 < 40) load(); work(); }";
+        const std::string ahead =
+            queuesOf(2) + "load(); for (int i = 0; i < 40; ++i) { if (i + 1 < 40) load(); work(); }";
         QCOMPARE(codesOf(ahead), kQuiet);
-        QCOMPARE(codesOf(queuesOf(2) + "load(); for (int i = 0; i < n; ++i) { if (i + 1 < n) load(); work(); }"), kQuiet);
+        QCOMPARE(codesOf(queuesOf(2) + "load(); for (int i = 0; i < n; ++i) { if (i + 1 < n) load(); work(); }"),
+                 kQuiet);
         QCOMPARE(codesOf(without(queuesOf(1), "in.FreeTensor(x);") + "load(); work(); load();"), kWarned);
     }
 
@@ -198,7 +200,8 @@ private slots:
         QCOMPARE(codesOf(loaded), kQuiet);
         QCOMPARE(codesOf(loaded + "SYNC(V_MTE3) DataCopy(g, a, 32);"), kQuiet);
         QCOMPARE(codesOf(loaded + "SYNC(V_MTE3) DataCopy(g, a, 64);"), "rejected live-overlap");
-        QCOMPARE(codesOf(loaded + "Fix(a.GetPhyAddr()); SYNC(V_MTE3) DataCopy(g, a, 64);"), "undecided possible-overlap");
+        QCOMPARE(codesOf(loaded + "Fix(a.GetPhyAddr()); SYNC(V_MTE3) DataCopy(g, a, 64);"),
+                 "undecided possible-overlap");
         const std::string race = without(loaded, "SYNC(MTE2_V)");
         QCOMPARE(codesOf(race), "undecided unsynchronised-reuse");
         QCOMPARE(codesOf(race + "\n// tileplan: share(a, b)"), kQuiet);

@@ -13,11 +13,13 @@ const std::string kDeclared =
     "    GlobalTensor<float> g;\n    LocalTensor<float> a(TPosition::VECIN, 0, 64);\n"
     "    LocalTensor<float> b(TPosition::VECIN, 0, 64);\n";
 /// Once `a` is stored, the next load of `b` must wait.
-const std::string kStoredA = kDeclared + "    Duplicate(a, 0.f, 64);\n    PipeBarrier<PIPE_ALL>();\n    DataCopy(g, a, 64);\n";
+const std::string kStoredA =
+    kDeclared + "    Duplicate(a, 0.f, 64);\n    PipeBarrier<PIPE_ALL>();\n    DataCopy(g, a, 64);\n";
 const std::string kSetFlag = "SetFlag<HardEvent::MTE3_MTE2>(EVENT_ID5);";
 const std::string kWaitFlag = "WaitFlag<HardEvent::MTE3_MTE2>(EVENT_ID5);";
 
-std::string tiedText(const std::string& text, Tie::Kind kind, const char* a = "a", const char* b = "b", bool isSet = true) {
+std::string tiedText(const std::string& text, Tie::Kind kind, const char* a = "a", const char* b = "b",
+                     bool isSet = true) {
     const ScratchFolder folder;
     const OpenKernel open(loadSource(folder.write("k.asc", text)), {.kernel = "k"});
     return textAfter(open, {tying(*open.kernel, kind, a, b, isSet)});
@@ -77,7 +79,8 @@ private slots:
         };
         QCOMPARE(written(""), kernelWith(start + flag + "Abs(t, t, 64);"));
         // That flag is still open.
-        QCOMPARE(written("SetFlag" + id), kernelWith("SetFlag" + id + start + "PipeBarrier<PIPE_ALL>();\nAbs(t, t, 64);"));
+        QCOMPARE(written("SetFlag" + id),
+                 kernelWith("SetFlag" + id + start + "PipeBarrier<PIPE_ALL>();\nAbs(t, t, 64);"));
     }
 
     void saysWhichWaitHasNoPlace() {
@@ -91,14 +94,16 @@ private slots:
 
     void writesAndRemovesComments() {
         const std::string plain = kernelWith(kDeclared);
-        const std::string tied = replacedOnce(plain, "    LocalTensor<float> b", "    // tileplan: share(a, b)\n    LocalTensor<float> b");
+        const std::string tied =
+            replacedOnce(plain, "    LocalTensor<float> b", "    // tileplan: share(a, b)\n    LocalTensor<float> b");
         QCOMPARE(tiedText(plain, Tie::Kind::Share), tied);
         QCOMPARE(tiedText(tied, Tie::Kind::Share, "a", "b", false), plain);
         const std::string third = kDeclared + "    LocalTensor<float> c(TPosition::VECIN, 0, 64);";
         QCOMPARE(tiedText(kernelWith(third + "  // tileplan: share(a, b)"), Tie::Kind::Share, "a", "b", false),
                  kernelWith(third));
-        QCOMPARE(tiedText(kernelWith(third + "\n// tileplan: share(a, b, c) by turns"), Tie::Kind::Share, "a", "b", false),
-                 kernelWith(third + "\n// tileplan: share(a, c) by turns\n// tileplan: share(b, c)"));
+        QCOMPARE(
+            tiedText(kernelWith(third + "\n// tileplan: share(a, b, c) by turns"), Tie::Kind::Share, "a", "b", false),
+            kernelWith(third + "\n// tileplan: share(a, c) by turns\n// tileplan: share(b, c)"));
     }
 };
 
