@@ -156,8 +156,9 @@ constexpr CodeEntry kCodes[] = {
      "Exception: in Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not "
      "known."},
     {Code::TooManySlots, "too-many-slots", Severity::Error, "{} takes one slot too many",
-     "A `TPipe` has more than 64 slots, or a `TBufPool` has more than its own limit.",
-     "Use fewer queues, or fewer slots in each.",
+     "A `TPipe` has more than 64 slots, or a `TBufPool` has more than its own limit. Or more than eight slots hold "
+     "an event id between the same two pipes: a freed slot keeps one until it is allocated again.",
+     "Use fewer queues, or fewer slots in each. For event ids, call `FreeAllEvent` on a queue that is done.",
      "Exception: in Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not "
      "known."},
     {Code::DuplicateName, "duplicate-name", Severity::Error, "another buffer has the name of {}",

@@ -72,7 +72,8 @@ std::optional<AddedWait> clashingFlag(const Kernel& before, const Kernel& after)
     }
     std::multiset<AddedWait> old = flagsSetIn(*before.trace);
     for (const AddedWait& flag : flagsSetIn(*after.trace)) {
-        if (!old.extract(flag) && mayUseFlag(before, flag)) {
+        // A higher id stands for one that Ascend C's TPipe hands out.
+        if (!old.extract(flag) && flag.event < 8 && mayUseFlag(before, flag)) {
             return flag;
         }
     }
