@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include <fmt/core.h>
+
 #include "planner_core/analysis/kept.h"
 #include "planner_core/analysis/term_values.h"
 #include "planner_core/kernel/trace_edits.h"
@@ -17,11 +19,11 @@ constexpr int kEventIds = 8;
 constexpr std::size_t kOfferedPlaces = 3;
 
 /// The outermost loop that holds the later access alone, so that one wait before it serves all its passes; or -1.
-int loopToPrecede(const Trace& trace, const Hazard& hazard) {
+int loopToPrecede(const Trace& trace, int earlier, int later) {
     int found = -1;
-    for (int scope = trace.steps[hazard.later.step].scope; scope > 0; scope = trace.scopes[scope].parent) {
+    for (int scope = trace.steps[later].scope; scope > 0; scope = trace.scopes[scope].parent) {
         const TraceScope& around = trace.scopes[scope];
-        const bool holdsBoth = around.firstStep <= hazard.earlier.step && hazard.earlier.step < around.endStep;
+        const bool holdsBoth = around.firstStep <= earlier && earlier < around.endStep;
         if (around.kind == TraceScope::Kind::Block || !around.where.file.empty()) {
             break;
         }
@@ -39,6 +41,49 @@ int vectorisedLoopOf(const Trace& trace, int step) {
         found = trace.scopes[scope].label == "T.Parallel" ? scope : found;
     }
     return found;
+}
+
+bool isReordered(const Trace& trace, int scope) {
+    while (scope > 0 && !trace.scopes[scope].isReordered) {
+        scope = trace.scopes[scope].parent;
+    }
+    return scope > 0;
+}
+
+/// A statement before which a wait can stand.
+struct WaitSpot {
+    SourcePos where;
+    /// If it is a loop and not a step.
+    bool isLoop = false;
+};
+
+/// Those that may serve to order two steps, the best first.
+std::vector<WaitSpot> spotsFor(const Trace& trace, int earlier, int later) {
+    std::vector<WaitSpot> spots;
+    const auto offer = [&](int step, int loop) {
+        const SourcePos& where = loop >= 0 ? trace.scopes[loop].where : trace.steps[step].where;
+        const Core given = coreOfWaitBefore(trace, loop >= 0 ? trace.scopes[loop].firstStep : step);
+        if (where.file.empty() && (given == Core::Any || given == trace.steps[later].core) &&
+            !isReordered(trace, loop >= 0 ? trace.scopes[loop].parent : trace.steps[step].scope)) {
+            spots.push_back({where, loop >= 0});
+        }
+    };
+    const auto offerBefore = [&](int step) { offer(step, vectorisedLoopOf(trace, step)); };
+    if (const int loop = loopToPrecede(trace, earlier, later); loop >= 0) {
+        offer(later, loop);
+    }
+    offerBefore(later);
+    if (!trace.waitsFollowCalls) {
+        return spots;
+    }
+    // Where a wait goes to the core of the call before it, it may have to stand earlier.
+    for (int step = later; step-- > (earlier < later ? earlier + 1 : 1) && spots.size() < kOfferedPlaces;) {
+        offerBefore(step);
+    }
+    if (earlier + 1 < std::ssize(trace.steps)) {
+        offerBefore(earlier + 1);
+    }
+    return spots;
 }
 
 /// The highest id that no flag between these pipes may have.
@@ -143,27 +188,10 @@ private:
         if (!event->second || pipes.first == Pipe::Unknown || pipes.second == Pipe::Unknown) {
             pipes = {Pipe::All, Pipe::All};
         }
-        const Core core = trace_.steps[hazard.later.step].core;
         std::vector<Place> places;
-        const auto offer = [&](int step, int loop) {
-            const SourcePos& where = loop >= 0 ? trace_.scopes[loop].where : trace_.steps[step].where;
-            const Core given = coreOfWaitBefore(trace_, loop >= 0 ? trace_.scopes[loop].firstStep : step);
-            if (where.file.empty() && (given == Core::Any || given == core)) {
-                places.push_back(
-                    {{where, pipes.first, pipes.second, pipes.first == pipes.second ? 0 : *event->second}, loop >= 0});
-            }
-        };
-        const auto offerBefore = [&](int step) { offer(step, vectorisedLoopOf(trace_, step)); };
-        if (const int loop = loopToPrecede(trace_, hazard); loop >= 0) {
-            offer(hazard.later.step, loop);
-        }
-        offerBefore(hazard.later.step);
-        // Where a wait goes to the core of the call before it, it may have to stand earlier.
-        for (int step = hazard.later.step; trace_.waitsFollowCalls && step-- > 1 && places.size() < kOfferedPlaces;) {
-            offerBefore(step);
-        }
-        if (trace_.waitsFollowCalls && hazard.earlier.step + 1 < std::ssize(trace_.steps)) {
-            offerBefore(hazard.earlier.step + 1);
+        for (const auto& [where, isLoop] : spotsFor(trace_, hazard.earlier.step, hazard.later.step)) {
+            places.push_back(
+                {{where, pipes.first, pipes.second, pipes.first == pipes.second ? 0 : *event->second}, isLoop});
         }
         return places;
     }
@@ -188,7 +216,7 @@ private:
         const Hazards hazards(trace, runs, kernel_.storages.size());
         std::vector<Hazard> open;
         for (const auto& [a, b] : pairs_) {
-            std::ranges::copy_if(hazards.between(*a, *b), std::back_inserter(open),
+            std::ranges::copy_if(hazards.inAnyPlace(*a, *b), std::back_inserter(open),
                                  [&](const Hazard& hazard) { return canAddWait(trace_, hazard); });
         }
         return open;
@@ -205,7 +233,24 @@ private:
 }  // namespace
 
 bool canAddWait(const Trace& trace, const Hazard& hazard) {
-    return trace.steps[hazard.later.step].where.file.empty();
+    const int earlier = hazard.earlier.step;
+    const int later = hazard.later.step;
+    // Within a loop whose statements move, no wait outside it orders two of them.
+    for (int scope = trace.steps[later].scope; scope > 0; scope = trace.scopes[scope].parent) {
+        const TraceScope& loop = trace.scopes[scope];
+        if (loop.isReordered && loop.firstStep <= earlier && earlier < loop.endStep) {
+            return false;
+        }
+    }
+    return !spotsFor(trace, earlier, later).empty();
+}
+
+std::string whyNoWaitBefore(const Trace& trace, int step) {
+    const Step& later = trace.steps[step];
+    return !later.where.file.empty() ? fmt::format("line {} is in {}", later.where.line, later.where.file)
+           : isReordered(trace, later.scope)
+               ? "the compiler reorders the statements of a pipelined loop"
+               : "TL_ASCEND_AUTO_CV_COMBINE would give it to the other core, wherever it stands";
 }
 
 std::vector<AddedWait> waitsToAdd(const Kernel& kernel, const Plan& plan, const Outcome& outcome) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "planner_core/analysis/hazards.h"
@@ -20,8 +21,10 @@ struct AddedWait {
     auto operator<=>(const AddedWait&) const = default;
 };
 
-/// Whether a wait before its later access would settle it, and that access is in the kernel's own file.
+/// Whether the kernel's own file has a place between its two accesses at which a wait stays, and holds back their core.
 bool canAddWait(const Trace& trace, const Hazard& hazard);
+/// For the later step of a hazard that has no such place: the reason, as a clause.
+std::string whyNoWaitBefore(const Trace& trace, int step);
 
 /// Enough of them that the tied storages have no hazard that a wait can settle, and none that could be left out. In the
 /// order of the source. Too slow for a drag.

@@ -219,6 +219,15 @@ std::vector<Hazard> Hazards::between(const Block& a, const Block& b) const {
     return found;
 }
 
+std::vector<Hazard> Hazards::inAnyPlace(const Block& a, const Block& b) const {
+    if (a.storage == b.storage || (a.exact && b.exact)) {
+        return between(a, b);
+    }
+    std::vector<Hazard> found = kept(a.storage, b.storage);
+    std::ranges::copy(kept(b.storage, a.storage), std::back_inserter(found));
+    return found;
+}
+
 bool Hazards::alwaysOrdered(StorageId a, StorageId b) const {
     return areAll() && find(a, b, 1).empty() && find(b, a, 1).empty();
 }

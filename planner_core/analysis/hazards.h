@@ -39,6 +39,8 @@ public:
     /// Those on the bytes that two blocks share. For a block and itself, those among its own accesses. Safe on any
     /// thread.
     std::vector<Hazard> between(const Block& a, const Block& b) const;
+    /// The same; but if the compiler may put one of the two elsewhere, those of all the bytes that they may share.
+    std::vector<Hazard> inAnyPlace(const Block& a, const Block& b) const;
     /// Whether two storages have none, however they are lined up.
     bool alwaysOrdered(StorageId a, StorageId b) const;
     /// The waits, as indices into Trace::waits, that hold back an access of one storage until the other's last is done.

@@ -69,7 +69,7 @@ public:
             }
             if (outcome_.diagnostics.size() > before) {
                 doubted.insert(std::minmax(a.storage, b.storage));
-                outcome_.diagnostics.back().cause += "They lie so only in some orders that the compiler may take.";
+                outcome_.diagnostics.back().cause += kInSomeOrders;
             }
         }
     }

@@ -6,7 +6,6 @@
 #include "planner_core/analysis/added_waits.h"
 #include "planner_core/analysis/lifetimes.h"
 #include "planner_core/analysis/sharing_problems.h"
-#include "planner_core/placement/overlaps.h"
 #include "planner_core/placement/problems.h"
 
 namespace tileplan {
@@ -43,7 +42,8 @@ public:
             const Hazard& hazard = *std::ranges::min_element(open, {}, [](const Hazard& one) {
                 return std::pair(one.earlier.pipe == one.later.pipe, distanceOf(one));
             });
-            addDoubt(a, b, Message(": {}", describe(hazard)), explain(hazard));
+            addDoubt(a, b, Message(": {}", describe(hazard)),
+                     explain(hazard) + (a.exact && b.exact ? "" : kInSomeOrders));
             pointAt(hazard);
         }
     }
@@ -164,16 +164,27 @@ private:
     std::size_t warnings_ = 0;
 };
 
+Block blockAt(const Outcome& outcome, const Span& span) {
+    Block block = *outcome.blockOf(span.storage);
+    block.offset = span.range.begin;
+    return block;
+}
+
+/// For the compiler's planner.
+bool followEachOther(const Storage& a, const Storage& b) {
+    return a.life && b.life && (a.life->last < b.life->first || b.life->last < a.life->first);
+}
+
 }  // namespace
 
 void checkWaits(const Kernel& kernel, const Plan& plan, std::span<const Block* const> blocks,
-                std::span<const std::pair<Block, Block>> possible, Outcome& outcome) {
+                std::span<const Span> places, std::span<const std::pair<Block, Block>> possible, Outcome& outcome) {
     const Hazards* hazards = blocks.empty() ? nullptr : hazardsOf(kernel);
     if (hazards == nullptr) {
         return;
     }
     WaitCheck check(kernel, plan, *hazards, outcome);
-    std::vector<Span> spans;
+    std::vector<Span> spans(places.begin(), places.end());
     for (const Block* block : blocks) {
         check.checkOwn(*block, *block);
         if (block->exact && block->range()) {
@@ -182,11 +193,11 @@ void checkWaits(const Kernel& kernel, const Plan& plan, std::span<const Block* c
     }
     const Overlaps overlaps = findOverlaps(std::move(spans), kOrderedPairs);
     for (auto pair = overlaps.pairs.begin(); pair != overlaps.pairs.end() && !check.isFull(); ++pair) {
-        const Block& a = *outcome.blockOf(pair->first.storage);
-        const Block& b = *outcome.blockOf(pair->second.storage);
+        const Block a = blockAt(outcome, pair->first);
+        const Block b = blockAt(outcome, pair->second);
         if (pair + 1 == overlaps.pairs.end() && overlaps.count > std::ssize(overlaps.pairs)) {
             check.addUnchecked(a, b, "Too many buffers of this pool overlap.");
-        } else {
+        } else if ((a.exact && b.exact) || followEachOther(kernel.storages[a.storage], kernel.storages[b.storage])) {
             check.checkShared(a, b);
         }
     }

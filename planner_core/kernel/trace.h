@@ -33,6 +33,8 @@ struct TraceScope {
     TermId control = kNoTerm;
     /// Loop: how many passes it makes, if that is known.
     std::optional<std::int64_t> passes;
+    /// Loop: the compiler moves its statements, so a wait among them may not stay between the same two.
+    bool isReordered = false;
     /// Branch: equal for branches on the same condition; `negated` on the arm that runs when it is false.
     int condition = -1;
     bool negated = false;

@@ -67,10 +67,10 @@ const Diagnostic* newFinding(const Kernel& before, const Kernel& after) {
     return nullptr;
 }
 
-using Overlaps = std::set<std::set<std::string>>;
+using OverlapNames = std::set<std::set<std::string>>;
 
 /// Adds the buffers that share bytes and may lose data by it, and gives the first problem that was not in `known`.
-std::optional<Diagnostic> addOverlaps(const Kernel& kernel, Overlaps& known) {
+std::optional<Diagnostic> addOverlaps(const Kernel& kernel, OverlapNames& known) {
     std::optional<Diagnostic> first;
     for (const Diagnostic& problem : solve(kernel, kernel.sourcePlan).diagnostics) {
         std::set<std::string> names;
@@ -85,7 +85,7 @@ std::optional<Diagnostic> addOverlaps(const Kernel& kernel, Overlaps& known) {
 }
 
 /// What is newly wrong with the layout of a use that was not rejected. `meant` are the overlaps of the plan itself.
-std::optional<Diagnostic> brokenLayout(const Kernel& before, const Kernel& after, Overlaps meant) {
+std::optional<Diagnostic> brokenLayout(const Kernel& before, const Kernel& after, OverlapNames meant) {
     if (auto rejection = rejectionOf(after)) {
         return rejection;
     }
@@ -192,7 +192,7 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
     const SourceFile& source = *program_.source();
     const std::shared_ptr<const Program> asserting = openTrial(source, std::move(trial), kernel->dialect, stop_);
     const Outcome planned = solve(*kernel, kernel->sourcePlan);
-    Overlaps meant;
+    OverlapNames meant;
     addOverlaps(*kernel, meant);
 
     Judgement judgement;

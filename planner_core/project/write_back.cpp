@@ -294,6 +294,9 @@ private:
             Rewrite step = program.rewrite(*read, plan, {});
             addNotes(step.notes, write);
             write.obstacles = std::move(step.obstacles);
+            if (step.edits.empty() && write.obstacles.empty()) {
+                write.obstacles = wantOfPlaces(*read, plan);
+            }
             if (step.edits.empty() || !applyEdits(std::move(step.edits), candidate).empty()) {
                 break;
             }

@@ -1,7 +1,10 @@
 #include "planner_core/project/written_waits.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
+
+#include <fmt/core.h>
 
 #include "planner_core/analysis/kept.h"
 #include "planner_core/analysis/term_values.h"
@@ -35,6 +38,20 @@ bool mayUseFlag(const Kernel& kernel, const AddedWait& flag) {
                                [&](const Run& run) { return std::ranges::any_of(run.events, isIt); });
 }
 
+std::vector<Hazard> tiedHazards(const Kernel& kernel, const Plan& plan) {
+    const Outcome outcome = solve(kernel, plan);
+    std::vector<Hazard> all;
+    for (const Tie& tie : plan.ties) {
+        const Hazards* hazards = tie.kind == Tie::Kind::Wait ? hazardsOf(kernel) : nullptr;
+        const Block* a = outcome.blockOf(tie.first);
+        const Block* b = outcome.blockOf(tie.second);
+        if (hazards != nullptr && a != nullptr && b != nullptr) {
+            std::ranges::move(hazards->inAnyPlace(*a, *b), std::back_inserter(all));
+        }
+    }
+    return all;
+}
+
 }  // namespace
 
 Plan withWaitTies(const Kernel& read, const Kernel& kernel, const Plan& plan) {
@@ -51,19 +68,23 @@ Plan withWaitTies(const Kernel& read, const Kernel& kernel, const Plan& plan) {
 }
 
 std::vector<AddedWait> waitsLacking(const Kernel& kernel, const Plan& plan) {
-    const Outcome outcome = solve(kernel, plan);
     std::set<AddedWait> waits;
-    for (const Tie& tie : plan.ties) {
-        const Hazards* hazards = tie.kind == Tie::Kind::Wait ? hazardsOf(kernel) : nullptr;
-        const Block* a = outcome.blockOf(tie.first);
-        const Block* b = outcome.blockOf(tie.second);
-        for (const Hazard& hazard : hazards && a && b ? hazards->between(*a, *b) : std::vector<Hazard>()) {
-            const bool isKnown = hazard.earlier.pipe != Pipe::Unknown && hazard.later.pipe != Pipe::Unknown;
-            waits.insert({kernel.trace->steps[hazard.later.step].where, isKnown ? hazard.earlier.pipe : Pipe::All,
-                          isKnown ? hazard.later.pipe : Pipe::All});
-        }
+    for (const Hazard& hazard : tiedHazards(kernel, plan)) {
+        const bool isKnown = hazard.earlier.pipe != Pipe::Unknown && hazard.later.pipe != Pipe::Unknown;
+        waits.insert({kernel.trace->steps[hazard.later.step].where, isKnown ? hazard.earlier.pipe : Pipe::All,
+                      isKnown ? hazard.later.pipe : Pipe::All});
     }
     return {waits.begin(), waits.end()};
+}
+
+std::vector<std::string> wantOfPlaces(const Kernel& kernel, const Plan& plan) {
+    for (const Hazard& hazard : tiedHazards(kernel, plan)) {
+        if (!canAddWait(*kernel.trace, hazard)) {
+            return {fmt::format("There is no safe place for a wait: {}.",
+                                whyNoWaitBefore(*kernel.trace, hazard.later.step))};
+        }
+    }
+    return {};
 }
 
 std::optional<AddedWait> clashingFlag(const Kernel& before, const Kernel& after) {

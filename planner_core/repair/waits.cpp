@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/analysis/hazards.h"
+#include "planner_core/analysis/added_waits.h"
 #include "planner_core/analysis/kept.h"
 #include "planner_core/placement/overlaps.h"
 
@@ -112,7 +112,7 @@ std::string explainRefusedWait(const Kernel& kernel, const Diagnostic& race) {
     const std::string refusal = refusalOf(kernel, waitBetween(a, b));
     return fmt::format("{}, but that needs a wait between line {} and line {}. {} It cannot be added: {}.", start,
                        earlier.where.line, later.where.line, race.cause.text(),
-                       refusal.empty() ? fmt::format("line {} is in {}", later.where.line, later.where.file) : refusal);
+                       refusal.empty() ? whyNoWaitBefore(*kernel.trace, race.steps->second) : refusal);
 }
 
 std::vector<NewSharing> newSharings(const Situation& before, const Situation& after) {

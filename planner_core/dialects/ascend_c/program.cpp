@@ -10,9 +10,8 @@
 #include "planner_core/rewrite/cpp/rewrite.h"
 
 namespace tileplan {
+namespace ascend_c {
 namespace {
-
-using namespace ascend_c;
 
 struct Opened {
     /// Less its kernel.
@@ -137,9 +136,10 @@ private:
 };
 
 }  // namespace
+}  // namespace ascend_c
 
 std::shared_ptr<const Program> openAscendCProgram(SourceFile file) {
-    return std::make_shared<const AscendCProgram>(std::move(file));
+    return std::make_shared<const ascend_c::AscendCProgram>(std::move(file));
 }
 
 }  // namespace tileplan

@@ -118,7 +118,7 @@ void checkSharedBytes(const Kernel& kernel, const Plan& plan, PoolId pool, Outco
         }
         // With a gap there is no `missing-wait`, and to run the trace takes time.
         if (kernel.trace && (kernel.trace->gaps.empty() || findOverlaps(spansOf(blocks, false), 0).count > 0)) {
-            checkWaits(kernel, plan, blocks, {}, outcome);
+            checkWaits(kernel, plan, blocks, {}, {}, outcome);
         }
     }
     dropUnsureWarnings(kernel, outcome, first);

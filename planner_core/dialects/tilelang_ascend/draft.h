@@ -102,5 +102,7 @@ struct LoopEffects {
 };
 /// One for each of Launch::scopes.
 std::vector<LoopEffects> findLoopEffects(const Draft& draft);
+/// Whether it is a `T.Pipelined` loop that may run some statements ahead of others.
+bool hasStages(const pykernel::Scope& scope);
 
 }  // namespace tileplan::tilelang_ascend

@@ -198,4 +198,10 @@ std::vector<LoopEffects> findLoopEffects(const Draft& draft) {
     return effects;
 }
 
+bool hasStages(const pykernel::Scope& scope) {
+    const py::Value stages = scope.arguments.get(2, "num_stages").value_or(py::Value());
+    return scope.label == "T.Pipelined" &&
+           (stages.isUnknown() || stages.asInt() > 0 || scope.arguments.get(4, "stage"));
+}
+
 }  // namespace tileplan::tilelang_ascend

@@ -80,6 +80,11 @@ private:
                 }
             }
         }
+        for (const auto& [index, offset] : scanned.places) {
+            if (const Block& block = *blocks_[index]; index < before) {
+                alternatives_.places.push_back({block.storage, block.space, {offset, offset + *block.bytes}});
+            }
+        }
         for (const Meeting& meeting : scanned.meetings) {
             std::pair pair(*blocks_[meeting.earlier], *blocks_[meeting.later]);
             if (meeting.later < before && !(pair.first.exact && pair.second.exact)) {

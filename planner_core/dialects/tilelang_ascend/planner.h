@@ -4,6 +4,7 @@
 
 #include "planner_core/analysis/sharing.h"
 #include "planner_core/dialects/tilelang_ascend/scan.h"
+#include "planner_core/placement/overlaps.h"
 
 // What the compiler's memory planner makes of a kernel's pool.
 namespace tileplan::tilelang_ascend {
@@ -39,7 +40,9 @@ bool fitsInAnyOrder(std::span<const Request> requests, Bytes limit);
 struct Alternatives {
     /// For blocks that are not exact, as far as that can be told.
     std::map<StorageId, Starts> starts;
-    /// Pairs of blocks as they may lie.
+    /// Each place that the planner may give such a block.
+    std::vector<Span> places;
+    /// Pairs of blocks as they may lie while both are needed.
     std::vector<std::pair<Block, Block>> overlaps;
 };
 

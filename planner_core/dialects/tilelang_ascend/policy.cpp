@@ -64,7 +64,7 @@ public:
         }
         checkReserved(kernel_, id_, reaches, outcome_);
         checkSharing(kernel_, plan, PlannerRules(kernel_), tenants, others_.overlaps, outcome_);
-        checkWaits(kernel_, plan, tenants, others_.overlaps, outcome_);
+        checkWaits(kernel_, plan, tenants, others_.places, others_.overlaps, outcome_);
     }
 
 private:

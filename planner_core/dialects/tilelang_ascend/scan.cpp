@@ -127,6 +127,14 @@ public:
         for (int at = states.front().history; at >= 0; at = placements_[at].previous) {
             scan_.offsets[placements_[at].request] = placements_[at].offset;
         }
+        for (const Placement& placement : placements_) {
+            const Starts& starts = scan_.starts[placement.request];
+            if (starts.lowest < starts.highest && placement.offset <= starts.highest) {
+                scan_.places.emplace_back(placement.request, placement.offset);
+            }
+        }
+        std::ranges::sort(scan_.places);
+        scan_.places.erase(std::ranges::unique(scan_.places).begin(), scan_.places.end());
         std::ranges::sort(scan_.meetings);
         scan_.meetings.erase(std::ranges::unique(scan_.meetings).begin(), scan_.meetings.end());
         return std::move(scan_);

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "planner_core/analysis/lifetimes.h"
@@ -67,6 +68,8 @@ struct Scan {
     std::vector<Bytes> offsets;
     /// By request, in any order that was followed.
     std::vector<Starts> starts;
+    /// The requests that have several starts, with each of those. Rising.
+    std::vector<std::pair<int, Bytes>> places;
     /// The first at which any order ends.
     std::optional<Stop> stop;
     /// Some order comes to its end.

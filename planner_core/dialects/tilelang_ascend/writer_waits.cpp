@@ -74,11 +74,7 @@ public:
             node != nullptr ? annotations::deviceStatementsFor(map_, *node) : std::vector<const py::Node*>();
         const std::vector<TracePoint> points = pointsAt(wait.before);
         if (statements.empty() || points.empty()) {
-            refuse(wait, node, "it is not clear which statement of the kernel makes that call");
-            return;
-        }
-        if (std::ranges::any_of(points, [&](const TracePoint& point) { return isReordered(point.scope); })) {
-            refuse(wait, node, "the compiler reorders the statements of a pipelined loop");
+            refuse(wait, node);
             return;
         }
         const Core core = trace_.steps[points.front().nextStep].core;
@@ -139,27 +135,12 @@ private:
         return points;
     }
 
-    /// Whether it lies in a `T.Pipelined` that may have stages.
-    bool isReordered(int scope) const {
-        for (; scope > 0; scope = trace_.scopes[scope].parent) {
-            if (trace_.scopes[scope].label == "T.Pipelined") {
-                const py::Node* loop = annotations::nodeAt(*map_.tree, trace_.scopes[scope].where);
-                const py::Node* call = loop != nullptr ? loop->statement()->value : nullptr;
-                if (call == nullptr || call->calleeName() != "Pipelined" || call->items.size() > 2 ||
-                    !call->keys.empty()) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
     /// With no line, since the text may not be the one that the user has.
-    void refuse(const AddedWait& wait, const py::Node* node, std::string_view why) {
+    void refuse(const AddedWait& wait, const py::Node* node) {
         const std::string_view source = node != nullptr ? node->source() : "";
-        result_.obstacles.push_back(fmt::format("There is no safe place for {} before `{}`: {}.",
-                                                describeWait(wait.from, wait.to).text(),
-                                                source.substr(0, source.find('\n')), why));
+        result_.obstacles.push_back(fmt::format(
+            "There is no safe place for {} before `{}`: it is not clear which statement of the kernel makes that call.",
+            describeWait(wait.from, wait.to).text(), source.substr(0, source.find('\n'))));
     }
 
     const Trace& trace_;

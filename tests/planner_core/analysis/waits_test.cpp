@@ -205,6 +205,22 @@ private slots:
         QCOMPARE(hazardsWith(std::string(kSplit) + "tilelang.PassConfigKey.TL_ASCEND_AUTO_CV_SYNC: True, "), "");
     }
 
+    void bytesThatThePlannerMayReuseCount() {
+        // The planner takes a and b in either order, and c gets the bytes of the first.
+        const auto codesWith = [](const std::string& wait) {
+            const auto kernel = test::readNpu(
+                "a = ub(80, 256)\nb = ub(80, 256)\nc = ub(80, 256)\nT.tile.exp(a, b)\nT.barrier_all()\nT.copy(a, G[0, "
+                "0])\nT.copy(b, G[100, 0])\n" +
+                    wait + "\nT.copy(G[200, 0], c)\nT.barrier_all()\nT.copy(c, G[300, 0])",
+                {.planning = true, .waitsByHand = true});
+            const Outcome outcome = solve(*kernel, kernel->sourcePlan);
+            return std::pair(std::ranges::count(outcome.blocks, false, &Block::exact), hazardsIn(kernel));
+        };
+        QCOMPARE(codesWith("pass").first, 2);
+        QCOMPARE(codesWith("pass").second.count("unsynchronised-reuse"), 2);
+        QCOMPARE(codesWith("T.barrier_all()").second, "");
+    }
+
     void addsTheLeastWaits_data() {
         QTest::addColumn<QString>("body");
         QTest::addColumn<QString>("expected");
@@ -218,6 +234,10 @@ private slots:
         row("no free id", "for i in T.serial(8):\n set mte2>mte3 i\n wait mte2>mte3 i\nload a\nstore a", "5 ALL>ALL 0");
         row("before the loop", "load a\nfor i in T.serial(4):\n store a", "2 MTE2>MTE3 7");
         row("in each pass", "for i in T.serial(4):\n load a\n store a", "2 MTE3>MTE2 7; 3 MTE2>MTE3 7");
+        row("before a loop with stages", "load a\nfor i in T.Pipelined(4, num_stages=2):\n store a\n store a",
+            "2 MTE2>MTE3 7");
+        row("none in a loop with stages", "for i in T.Pipelined(4, num_stages=2):\n store a\n load b\n all",
+            "unsynchronised-reuse 2 3");
         row("outside T.Parallel",
             "for k in T.serial(4):\n load a\n for i, j in T.Parallel(2, 256):\n  a[i, j] = a[i, j] * 2\n all",
             "3 MTE2>V 7");

@@ -55,9 +55,7 @@ Statement::LoopKind loopKindOf(const Scope& scope) {
     if (scope.label == "T.unroll" || scope.label == "T.vectorized") {
         return Kind::Unrolled;
     }
-    const py::Value stages = scope.arguments.get(2, "num_stages").value_or(py::Value());
-    const bool isStaged = stages.isUnknown() || stages.asInt() > 0 || scope.arguments.get(4, "stage");
-    return scope.label == "T.Pipelined" && isStaged ? Kind::Pipelined : Kind::Serial;
+    return hasStages(scope) ? Kind::Pipelined : Kind::Serial;
 }
 
 class TreeBuilder {
