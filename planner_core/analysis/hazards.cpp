@@ -92,7 +92,8 @@ private:
 
     /// With the accesses of the lane from the event `done` on, the latest first.
     void compare(const Lane& lane, const Visit& visit, int done) {
-        for (std::size_t i = lane.visits.size(); i-- > 0 && lane.visits[i]->event >= done;) {
+        for (std::size_t end = lane.visits.size(); end > 0 && lane.visits[end - 1]->event >= done; --end) {
+            const std::size_t i = end - 1;
             const Visit& before = *lane.visits[i];
             Hazard hazard{endOf(before), endOf(visit)};
             const bool isOwn = hazard.earlier.storage == hazard.later.storage;

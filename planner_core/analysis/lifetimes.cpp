@@ -166,7 +166,7 @@ Peak Lifetimes::peak(const Outcome& outcome, PoolId pool) const {
 }
 
 Life lifeUnderNames(const Kernel& kernel, std::span<const Block* const> names) {
-    const Lifetimes& lifetimes = keptFor<Lifetimes>(kernel);
+    const auto& lifetimes = keptFor<Lifetimes>(kernel);
     const Block& own = *names.front();
     const auto isDense = [&](const Block& block) {
         return block.bytes == roundUp(lifetimes.of(block.storage).data.size(), kBlockBytes);

@@ -14,7 +14,7 @@ _tileplan() {
     --spelling) words="offsets addresses" ;;
     --unlimit) words="UB L1 L0A L0B L0C" ;;
     --pool) words="UB L1 L0A L0B L0C SS BT FB" ;;
-    --kernel | --call | -D | -S | --pin | --free | --versions | --keep | --time-limit)
+    --kernel | --call | -D | -S | --pin | --free | --versions | --keep | --*alias | --*share | --*apart | --*wait | --time-limit)
         compopt +o default
         return
         ;;

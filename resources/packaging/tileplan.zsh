@@ -18,6 +18,11 @@ common=(
     '*--versions[declare a version count]:NAME=N:'
     '*--keep[lock a buffer]:name:'
     '*--unlimit[lift the budget of each loop in a pool]:pool:(UB L1 L0A L0B L0C)'
+    '*--alias[one piece of data under several names]:A,B:'
+    '*--share[vouch for shared bytes]:A,B:'
+    '*--apart[buffers that may share no byte]:A,B:'
+    '*--wait[add the waits that buffers need]:A,B:'
+    '*'{--no-alias,--no-share,--no-apart,--no-wait}'[remove that tie]:A,B:'
 )
 against=('--against[compare with the output of the compiler]:file:_files')
 writing=(

@@ -106,7 +106,7 @@ private slots:
         }
         desk.run({"export", "old.tileplan", "--call", "all", "--force", "-o", "old.tileplan"});
         const json saved = json::parse(readBytes(desk.path() / "old.tileplan"));
-        QVERIFY(saved["format"] == 3 && !saved.contains("defaults_first"));
+        QVERIFY(saved["format"] == 4 && !saved.contains("defaults_first"));
         QCOMPARE(desk.run({"check", "old.tileplan"}).exitCode, 1);
     }
 

@@ -236,8 +236,8 @@ private slots:
         row("in each pass", "for i in T.serial(4):\n load a\n store a", "2 MTE3>MTE2 7; 3 MTE2>MTE3 7");
         row("before a loop with stages", "load a\nfor i in T.Pipelined(4, num_stages=2):\n store a\n store a",
             "2 MTE2>MTE3 7");
-        row("none in a loop with stages", "for i in T.Pipelined(4, num_stages=2):\n store a\n load b\n all",
-            "unsynchronised-reuse 2 3");
+        row("none in a loop with stages", "for i in T.Pipelined(4, num_stages=2):\n load a\n store a\n all",
+            "missing-wait 2 3");
         row("outside T.Parallel",
             "for k in T.serial(4):\n load a\n for i, j in T.Parallel(2, 256):\n  a[i, j] = a[i, j] * 2\n all",
             "3 MTE2>V 7");

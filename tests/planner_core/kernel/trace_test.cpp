@@ -170,9 +170,9 @@ vendor.mix(a))");
         QTest::newRow("early exit") << "[&] { if (n) return; Duplicate(a, 0.f, 64); }(); Duplicate(b, 0.f, 64);"
                                     << QStringList{"unless left: Duplicate w:a@V", "Duplicate w:b@V"};
         QTest::newRow("either tensor") << "auto t = n ? a : b; Duplicate(t, 0.f, 64);"
-                                       << QStringList{"Duplicate ?:a@V ?:b@V"};
+                                       << QStringList{"Duplicate ?:a[?]@V ?:b[?]@V"};
         QTest::newRow("swapped tensors") << "while (n) { Duplicate(a, 0.f, 64); auto t = a; a = b; b = t; }"
-                                         << QStringList{"loop: Duplicate ?:a@V ?:b@V"};
+                                         << QStringList{"loop: Duplicate ?:a[?]@V ?:b[?]@V"};
         QTest::newRow("unknown call") << "Mystery(b[8], 3); GetBlockIdx();" << QStringList{"gap b", "Mystery ?:b[?]@?"};
         QTest::newRow("unknown tensor") << "LocalTensor<float> t; Abs(a, t, 64);" << QStringList{"gap", "Abs w:a@V"};
         QTest::newRow("address") << "auto p = a[8].GetPhyAddr();" << QStringList{"gap a"};

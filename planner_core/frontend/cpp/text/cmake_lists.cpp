@@ -87,6 +87,7 @@ BuildSettings withRecorded(const cmake::Project& project, const BuildSettings& r
     std::ranges::copy(recorded.gaps, std::back_inserter(settings.gaps));
     std::ranges::copy(recorded.includeFolders, std::back_inserter(settings.includeFolders));
     settings.firstHeaders = settings.firstHeaders.empty() ? recorded.firstHeaders : settings.firstHeaders;
+    settings.insertsWaits = settings.insertsWaits && recorded.insertsWaits;
     return settings;
 }
 

@@ -286,6 +286,7 @@ void Targets::describe(BuildSettings& settings) const {
     settings.includeFolders = first.includeFolders;
     settings.firstHeaders = first.firstHeaders;
     settings.target = first.target;
+    settings.insertsWaits = first.insertsWaits;
 }
 
 }  // namespace tileplan::ascend_c::cmake

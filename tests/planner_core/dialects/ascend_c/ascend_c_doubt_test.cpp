@@ -283,17 +283,18 @@ private slots:
         const std::string two =
             "GlobalTensor<float> g; LocalTensor<float> a(TPosition::VECIN, 0, 16), b(TPosition::VECIN, 32, 16);";
         const std::string doubt = "undecided possible-overlap@6";
-        const std::string useA = "DataCopy(a, g, 16); DataCopy(g, a, 16);";
-        const std::string useB = "DataCopy(b, g, 16); DataCopy(g, b, 16);";
+        const std::string loaded = "SetFlag<HardEvent::MTE2_MTE3>(0); WaitFlag<HardEvent::MTE2_MTE3>(0);";
+        const std::string useA = "DataCopy(a, g, 16);" + loaded + "DataCopy(g, a, 16);";
+        const std::string useB = "DataCopy(b, g, 16);" + loaded + "DataCopy(g, b, 16);";
         const std::string wait = "SetFlag<HardEvent::MTE3_MTE2>(0); WaitFlag<HardEvent::MTE3_MTE2>(0);";
         QCOMPARE(judged(two), doubt);
         QCOMPARE(judged(two + useA), "accepted");
-        QCOMPARE(judged(two + "DataCopy(a, g, 16); DataCopy(g, b, 8);"), "accepted");
+        QCOMPARE(judged(two + "DataCopy(a, g, 16);" + loaded + "DataCopy(g, b, 8);"), "accepted");
         QCOMPARE(judged(two + useA + wait + useB), "accepted");
         QCOMPARE(judged(two + useA + "PipeBarrier<PIPE_ALL>();" + useB), "accepted");
         QCOMPARE(judged(two + useA + useB), "undecided unsynchronised-reuse@6");
         QCOMPARE(judged(two + "for (int i = 0; i < n; ++i) {" + useA + wait + useB + "}"),
-                 "undecided missing-wait@6 unsynchronised-reuse@6");
+                 "undecided unsynchronised-reuse@6");
         QCOMPARE(judged(two + "for (int i = 0; i < n; ++i) {" + useA + wait + useB + wait + "}"), "accepted");
         QCOMPARE(judged(two + useA + wait + useB + wait + "DataCopy(g, a, 16);"), doubt);
         QCOMPARE(judged(two + useA + "auto at = b.GetPhyAddr();"), doubt);
