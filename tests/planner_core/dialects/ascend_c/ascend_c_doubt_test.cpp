@@ -289,7 +289,10 @@ private slots:
         const std::string wait = "SetFlag<HardEvent::MTE3_MTE2>(0); WaitFlag<HardEvent::MTE3_MTE2>(0);";
         QCOMPARE(judged(two), doubt);
         QCOMPARE(judged(two + useA), "accepted");
-        QCOMPARE(judged(two + "DataCopy(a, g, 16);" + loaded + "DataCopy(g, b, 8);"), "accepted");
+        // A name that is never written is a view only if it lies within the other.
+        const std::string throughB = "DataCopy(a, g, 16);" + loaded + "DataCopy(g, b, 8);";
+        QCOMPARE(judged(two + throughB), doubt);
+        QCOMPARE(judged(std::string(two).replace(two.find("32, 16"), 6, "32, 8") + throughB), "accepted");
         QCOMPARE(judged(two + useA + wait + useB), "accepted");
         QCOMPARE(judged(two + useA + "PipeBarrier<PIPE_ALL>();" + useB), "accepted");
         QCOMPARE(judged(two + useA + useB), "undecided unsynchronised-reuse@6");
