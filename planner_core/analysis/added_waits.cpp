@@ -165,7 +165,10 @@ public:
             }
         }
         std::set<AddedWait> waits;
-        std::ranges::transform(places_, std::inserter(waits, waits.end()), &Place::wait);
+        for (Place place : places_) {
+            place.wait.event = trace_.writeChoosesIds && place.wait.from != place.wait.to ? -1 : place.wait.event;
+            waits.insert(place.wait);
+        }
         return {waits.begin(), waits.end()};
     }
 

@@ -15,9 +15,10 @@ struct AddedWait {
     SourcePos before;
     Pipe from = Pipe::All;
     Pipe to = Pipe::All;
-    /// For a flag: an id that the kernel does not use between these pipes.
+    /// For a flag: an id that the kernel does not use between these pipes; -1 with Trace::writeChoosesIds.
     int event = 0;
 
+    bool hasId() const { return from != to && event >= 0; }
     auto operator<=>(const AddedWait&) const = default;
 };
 

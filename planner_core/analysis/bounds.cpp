@@ -137,10 +137,20 @@ private:
     }
 
     static bool mayOverwriteInput(const Step& step, const Access& output) {
-        return !step.worksInPlace && output.kind == Access::Kind::Write &&
-               std::ranges::any_of(step.accesses, [&](const Access& input) {
-                   return input.kind == Access::Kind::Read && input.storage == output.storage;
+        const auto mayBeShifted = [&](const Access& input) {
+            return input.bursts && output.bursts &&
+                   (input.bursts->start != output.bursts->start || input.bursts->length != output.bursts->length);
+        };
+        return output.kind == Access::Kind::Write && std::ranges::any_of(step.accesses, [&](const Access& input) {
+                   return input.kind == Access::Kind::Read && input.storage == output.storage &&
+                          (!step.worksInPlace || mayBeShifted(input));
                });
+    }
+
+    /// Whether the result reaches bytes of the input before those are read.
+    static bool runsAhead(const Reach& output, const Reach& input) {
+        return output.span.begin > input.span.begin ||
+               (output.span.begin == input.span.begin && output.span.size() > input.span.size());
     }
 
     void check(const Run& run, const Visit& visit, const PassPatterns& patterns) {
@@ -171,9 +181,14 @@ private:
         if (visit.isExact && mayOverwriteInput(step, access)) {
             for (const Visit& input : std::span(&visit - visit.access, step.accesses.size())) {
                 const Access& read = step.accesses[input.access];
-                if (read.kind == Access::Kind::Read && read.storage == access.storage && input.isExact &&
-                    input.reach.meets(visit.reach)) {
+                if (read.kind != Access::Kind::Read || read.storage != access.storage || !input.isExact ||
+                    !input.reach.meets(visit.reach)) {
+                    continue;
+                }
+                if (!step.worksInPlace) {
                     add(event, access, Code::LiveOverlap, [&] { return inPlace(step, access); });
+                } else if (runsAhead(visit.reach, input.reach)) {
+                    add(event, access, Code::PossibleOverlap, [&] { return shifted(step, access); });
                 }
             }
         }
@@ -214,6 +229,12 @@ private:
         return {Message("{} writes its result over its input in {}", step.operation, nameOf(access)),
                 "It cannot work in place, because it reads its input after it has begun to write. Give the result "
                 "a buffer of its own."};
+    }
+
+    Wording shifted(const Step& step, const Access& access) const {
+        return {Message("{} may write over its input in {} before it has read it", step.operation, nameOf(access)),
+                "The result and the input overlap, and do not line up element for element. Give the result bytes of "
+                "its own."};
     }
 
     void add(const RunEvent& event, const Access& access, Code code, const auto& word) {

@@ -94,6 +94,23 @@ private:
         stretches_.push_back({.firstStep = scope.endStep,
                               .follows = !elseFollows,
                               .jumpFrom = left.otherArm >= 0 ? left.otherArm : skip});
+        if (scope.mayBeLeft) {
+            addExits(left);
+        }
+    }
+
+    /// After the end of a loop: a way there from each stretch in which a scope leaves it.
+    void addExits(const Open& loop) {
+        const int end = last();
+        for (const TraceScope& scope : trace_.scopes) {
+            for (int from = loop.entry; scope.leaves == loop.scope && from < end; ++from) {
+                const Stretch& stretch = stretches_[from];
+                const bool hasBegun = stretch.firstStep + (stretch.touch != nullptr ? 1 : 0) <= scope.endStep;
+                if (hasBegun && scope.endStep <= stretches_[from + 1].firstStep) {
+                    stretches_.push_back({.firstStep = trace_.scopes[loop.scope].endStep, .jumpFrom = from});
+                }
+            }
+        }
     }
 
     const Trace& trace_;

@@ -180,7 +180,7 @@ private:
         for (int index = own; index >= 0; index = trace_.scopes[index].parent) {
             const TraceScope& scope = trace_.scopes[index];
             if (scope.kind == TraceScope::Kind::Loop) {
-                const bool isOpen = scope.control == kNoTerm ? !scope.passes : !trace_.terms.valueOf(scope.control);
+                const bool isOpen = scope.mayBeLeft || (scope.control == kNoTerm ? !scope.passes : !trace_.terms.valueOf(scope.control));
                 if (isInOpenLoop || (isOpen && !holdsRead(scope))) {
                     return false;
                 }

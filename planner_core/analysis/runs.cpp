@@ -35,6 +35,8 @@ struct RunOutline {
         bool crosses = false;
         bool assigns = false;
         bool matters = false;
+        /// It leaves a loop around it, or a scope within it does.
+        bool exits = false;
     };
 
     explicit RunOutline(const Trace& read) : trace(read), patterns(read.terms), scopes(read.scopes.size()) {
@@ -52,6 +54,13 @@ struct RunOutline {
             mark(&Contents::matters, assignment.scope);
             mark(&Contents::assigns, assignment.scope);
             scopes[assignment.scope].assignments.push_back(&assignment);
+        }
+        for (int scope = 1; scope < std::ssize(scopes); ++scope) {
+            const int loop = trace.scopes[scope].leaves;
+            for (int inner = scope; loop >= 0 && inner > loop; inner = trace.scopes[inner].parent) {
+                scopes[inner].exits = true;
+            }
+            mark(&Contents::matters, loop >= 0 ? scope : -1);
         }
         for (TermId id = 0; id < trace.terms.size(); ++id) {
             if (trace.terms[id].op == Term::Op::Index) {
@@ -161,11 +170,15 @@ private:
             } else {
                 runBody(child);
             }
-            isCertain_ = wasCertain;
+            if (isLeaving_) {
+                return;
+            }
+            isCertain_ = wasCertain && !mayHaveLeft_;
             step = inner.endStep;
             wait = inner.endWait;
         }
         runUpTo(static_cast<int>(trace_.scopes.size()), trace_.scopes[scope].endStep, trace_.scopes[scope].endWait);
+        isLeaving_ = trace_.scopes[scope].leaves >= 0;
     }
 
     void runLoop(int scope) {
@@ -196,14 +209,17 @@ private:
                                  : known.isGuess  ? kEndless
                                  : isShortened    ? passes
                                                   : 0});
-        for (std::int64_t i = 0; i < (isShortened ? std::ssize(kept) : passes) && !isFull(); ++i) {
+        const bool mayHaveLeftOuter = std::exchange(mayHaveLeft_, false);
+        for (std::int64_t i = 0; i < (isShortened ? std::ssize(kept) : passes) && !isFull() && !isLeaving_; ++i) {
             const std::int64_t pass = isShortened ? kept[i] : i;
             values_.setPass(depth, TermValue::between(pass, pass));
-            isCertain_ = wasCertain && pass < known.low;
+            isCertain_ = wasCertain && pass < known.low && !mayHaveLeft_;
             ++effort_;
             runBody(scope);
         }
         loops_.pop_back();
+        isLeaving_ = false;
+        mayHaveLeft_ = mayHaveLeftOuter;
     }
 
     /// Of a condition that has no term, which is the same for both arms within one pass.
@@ -238,14 +254,23 @@ private:
         }
     }
 
+    bool takesArm(int scope) {
+        return !isAvoided(scope) && (manner_.number <= 2 || draw(manner_.number % 2 == 0 ? 2 : 4) > 0);
+    }
+
+    /// The first run stays in its loops, so that it comes to every step.
+    bool takesExit() { return manner_.number == 1 || (manner_.number > 1 && draw(3) == 0); }
+
     void runBranch(int scope) {
         const TraceScope& arm = trace_.scopes[scope];
         const TermValue known = values_.of(arm.control);
         std::optional<bool> truth = known.truth();
         const std::uint64_t print = arm.control == kNoTerm ? printOf(scope) : known.print;
         isCertain_ = isCertain_ && truth && !known.isGuess;
-        if (!truth && (outline_.scopes[scope].waits || outline_.scopes[scope].assigns)) {
-            const bool enters = !isAvoided(scope) && (manner_.number <= 2 || draw(manner_.number % 2 == 0 ? 2 : 4) > 0);
+        const RunOutline::Contents& contents = outline_.scopes[scope];
+        mayHaveLeft_ = mayHaveLeft_ || (contents.exits && (!truth || known.isGuess));
+        if (!truth && (contents.waits || contents.assigns || contents.exits)) {
+            const bool enters = contents.exits ? takesExit() : takesArm(scope);
             const std::int64_t value = choose(arm.control, enters != arm.negated ? 1 : 0);
             truth = (arm.control == kNoTerm ? truths_.try_emplace(print, value).first->second : value) != 0;
         }
@@ -345,6 +370,9 @@ private:
     std::vector<OpenLoop> loops_;
     int premise_ = -1;
     bool isCertain_ = true;
+    /// Of the innermost loop: it is being left, and whether it has been left depends on something unknown.
+    bool isLeaving_ = false;
+    bool mayHaveLeft_ = false;
     std::size_t effort_ = 0;
     /// For conditions that have no term.
     std::map<int, std::uint64_t> prints_;

@@ -167,7 +167,7 @@ void addTies(const Report& report, Json& root) {
         root["added_waits"].push_back({{"line", lineOf(wait.before)},
                                        {"from", pipeName(wait.from)},
                                        {"to", pipeName(wait.to)},
-                                       {"event", wait.from == wait.to ? Json() : Json(wait.event)}});
+                                       {"event", wait.hasId() ? Json(wait.event) : Json()}});
     }
 }
 

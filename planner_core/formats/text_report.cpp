@@ -170,7 +170,7 @@ std::string textAdditions(const Report& report) {
     for (const AddedWait& wait : waitsToAdd(kernel, report.plan, report.outcome)) {
         const Message what = describeWait(wait.from, wait.to);
         note(wait.before, Message("the plan adds {} before this line",
-                                  wait.from == wait.to ? what : Message("{} with the id {}", what, wait.event)));
+                                  wait.hasId() ? Message("{} with the id {}", what, wait.event) : what));
     }
     return text;
 }

@@ -35,6 +35,10 @@ struct TraceScope {
     std::optional<std::int64_t> passes;
     /// Loop: the compiler moves its statements, so a wait among them may not stay between the same two.
     bool isReordered = false;
+    /// The loop that is left where this scope ends, which may be this one; -1 for none.
+    int leaves = -1;
+    /// Loop: a scope within it leaves it, so it may make fewer passes.
+    bool mayBeLeft = false;
     /// Branch: equal for branches on the same condition; `negated` on the arm that runs when it is false.
     int condition = -1;
     bool negated = false;
@@ -183,6 +187,8 @@ struct Trace {
     /// The compiler divides the code between the cores, and gives a wait to the core of the call before it.
     bool waitsFollowCalls = false;
     AutoWaits autoWaits = AutoWaits::All;
+    /// The id of an added flag is not known until it is written.
+    bool writeChoosesIds = false;
 };
 
 }  // namespace tileplan

@@ -37,7 +37,8 @@ std::string describeCost(const FitResult& result) {
     if (result.newPins > 0) {
         parts.push_back(counted(result.newPins, "new pin"));
     }
-    if (const auto waits = std::ranges::count(result.changes, Change::Kind::Tie, &Change::kind); waits > 0) {
+    const auto tiesTwo = [](const Change& one) { return one.kind == Change::Kind::Tie && one.storage != one.value; };
+    if (const auto waits = std::ranges::count_if(result.changes, tiesTwo); waits > 0) {
         parts.push_back(fmt::format("waits for {} of buffers", counted(waits, "pair")));
     }
     return parts.empty() ? "no pin moved or added" : listed(parts);
@@ -97,6 +98,11 @@ public:
         }
         if (options_.pool == kNoPool && isTroubled(outcome_, kNoPool)) {
             settleRest();
+        }
+        if (plan_.ties != original_.ties) {
+            Plan tied = plan_;
+            tieSettledWaits(kernel_, tied, outcome_);
+            adopt(std::move(tied));
         }
         result_.changes = changesBetween(kernel_, original_, plan_);
         std::tie(result_.movedPins, result_.newPins) = countChanges(original_, plan_);

@@ -99,6 +99,19 @@ Outcome addWaits(const Kernel& kernel, Plan& plan, const std::function<PairSet(c
     }
 }
 
+void tieSettledWaits(const Kernel& kernel, Plan& plan, const Outcome& outcome) {
+    constexpr int kMostTried = 16;
+    const std::vector<AddedWait> waits = waitsToAdd(kernel, plan, outcome);
+    int tried = 0;
+    for (const Diagnostic& problem : outcome.diagnostics) {
+        if (!waits.empty() && problem.code == Code::MissingWait && ++tried <= kMostTried) {
+            Plan tied = plan;
+            tied.setTie(Tie::Kind::Wait, problem.storages.front(), problem.storages.back());
+            plan = waitsToAdd(kernel, tied, outcome) == waits ? tied : plan;
+        }
+    }
+}
+
 std::string explainRefusedWait(const Kernel& kernel, const Diagnostic& race) {
     const StorageId a = race.storages.front();
     const StorageId b = race.storages.back();

@@ -27,6 +27,8 @@ PairSet newRaces(const Outcome& before, const Outcome& after);
 /// Ties with a wait each pair that `wanted` picks from the plan's outcome, unless the tie is refused. Returns the
 /// outcome.
 Outcome addWaits(const Kernel& kernel, Plan& plan, const std::function<PairSet(const Outcome&)>& wanted);
+/// Ties with a wait each storage whose `missing-wait` the plan's added waits settle anyway.
+void tieSettledWaits(const Kernel& kernel, Plan& plan, const Outcome& outcome);
 /// For an `unsynchronised-reuse` that addWaits() has left: which wait it needs, and why that cannot be added.
 std::string explainRefusedWait(const Kernel& kernel, const Diagnostic& race);
 

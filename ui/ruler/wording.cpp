@@ -228,7 +228,7 @@ QString waitName(const Wait& wait) {
 QString describe(const AddedWait& wait) {
     return QStringLiteral("Before line %1: %2%3")
         .arg(QString::number(wait.before.line), oneLine(describeWait(wait.from, wait.to).text()),
-             wait.from == wait.to ? QString() : QStringLiteral(", with id %1").arg(wait.event));
+             wait.hasId() ? QStringLiteral(", with id %1").arg(wait.event) : QString());
 }
 
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {

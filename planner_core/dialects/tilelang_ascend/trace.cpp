@@ -207,8 +207,10 @@ void addTrace(Draft& draft, pykernel::StorageIds ids, Kernel& kernel) {
     const std::vector<LoopEffects> effects = findLoopEffects(draft);
     for (std::size_t scope = 0; scope < effects.size(); ++scope) {
         trace->scopes[scope].isReordered = hasStages(draft.launch.scopes[scope]);
-        addIds(effects[scope].renewed, trace->scopes[scope].renewed);
-        addIds(effects[scope].swept, trace->scopes[scope].swept);
+        if (!trace->scopes[scope].mayBeLeft) {
+            addIds(effects[scope].renewed, trace->scopes[scope].renewed);
+            addIds(effects[scope].swept, trace->scopes[scope].swept);
+        }
     }
     kernel.trace = trace;
 

@@ -57,6 +57,7 @@ Trace makeTrace(const Compilation& compilation, Recording& recording, const std:
     trace.scopes.front().endStep = static_cast<int>(trace.steps.size());
     trace.scopes.front().endWait = static_cast<int>(trace.waits.size());
     trace.autoWaits = compilation.build.insertsWaits ? AutoWaits::VectorAndScalar : AutoWaits::None;
+    trace.writeChoosesIds = true;
     // False if the formula has grown too large to keep.
     const auto settleTerm = [&](TermId& term) {
         return term == kNoTerm || (term = recording.formulas[term].addTo(trace.terms)) != kNoTerm;

@@ -263,7 +263,11 @@ void defineControl(Vocabulary& vocabulary) {
     vocabulary.define("If", openTest);
     vocabulary.define("Then Else", openArm);
     vocabulary.block("block sblock attr");
-    vocabulary.inert("loop_break get_block_binding get_block_bindings get_thread_binding get_thread_bindings");
+    vocabulary.define("loop_break", [](const Call& call) {
+        call.walk.noteBreak(nullptr);
+        return call.walk.runTime();
+    });
+    vocabulary.inert("get_block_binding get_block_bindings get_thread_binding get_thread_bindings");
 }
 
 }  // namespace tileplan::pykernel

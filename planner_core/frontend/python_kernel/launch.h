@@ -48,6 +48,8 @@ struct Scope {
     std::vector<py::Value> counts;
     /// Loop: a pass may leave it early.
     bool breaks = false;
+    /// As TraceScope::leaves.
+    int leaves = -1;
     /// Branch, or `while`: an opaque. It is a compile-time condition that we cannot evaluate unless it is kOnDevice.
     py::Value condition;
     /// Branch: false on the `else` side.

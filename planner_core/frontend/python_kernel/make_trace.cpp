@@ -171,6 +171,8 @@ Trace makeTrace(const Launch& launch, const StorageIds& ids, const Kernel& kerne
         made.firstWait = scope.firstWait;
         made.endWait = scope.endWait;
         made.passes = scope.passes;
+        made.leaves = scope.leaves;
+        made.mayBeLeft = scope.breaks;
         if (scope.kind == TraceScope::Kind::Loop) {
             made.control = maker.passesOf(static_cast<int>(&scope - launch.scopes.data()));
         }

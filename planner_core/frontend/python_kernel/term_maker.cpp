@@ -71,9 +71,6 @@ TermId TermMaker::passesOf(int loop) {
     if (!scope.passes && scope.counts.size() == 1 && !scope.counts.front().isNone()) {
         passes = of(scope.counts.front(), scope.parent);
     }
-    if (scope.breaks && passes != kNoTerm) {
-        passes = terms_.binary(Term::Op::Min, passes, of({}, scope.parent));
-    }
     return passes;
 }
 

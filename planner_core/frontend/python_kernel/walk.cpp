@@ -147,6 +147,7 @@ void Walk::noteBreak(const py::Node* statement) {
     }
     if (loop >= 0 && (statement == nullptr || statement == current_->scopes[loop].node)) {
         current_->scopes[loop].breaks = true;
+        current_->scopes[pending_->scope].leaves = loop;
     }
 }
 

@@ -91,6 +91,15 @@ private slots:
         row("operands in place", "for i in T.serial(8):\n    load a[i % 2]\n    T.tile.exp(b[i % 2, :], a[i % 2, :])",
             "");
         row("operands that cannot be", "load a\nT.tile.silu(b, a)\nstore b", "live-overlap");
+        row("a break skips the reload",
+            "load a\nfor i in T.serial(8):\n    load b\n    if I[i] == 0:\n        T.loop_break()\n    load a\nstore a",
+            "possible-overlap");
+        row("a break before the body",
+            "for i in T.serial(8):\n    if I[i] == 0:\n        T.loop_break()\n    load a\n    store a\n    load b\n"
+            "    store b",
+            "");
+        row("a result ahead of its input", "load a\nT.tile.exp(a[1:4, :], a[0:3, :])", "possible-overlap");
+        row("a result beside its input", "load a\nT.tile.add(a[0:2, :], a[0:2, :], a[2:4, :])", "");
         row("scratch on an input", "load a\nT.tile.sigmoid(c, a, b)\nstore c", "possible-overlap");
     }
 

@@ -121,6 +121,13 @@ private slots:
             "missing-wait 2 5");
         row("every fiftieth pass", "for i in T.serial(200):\n store a\n if i % 50 != 31:\n  all\n load a\n all",
             "missing-wait 2 5");
+        const auto leftIf = [](const char* condition) {
+            return QString("for i in T.serial(8):\n load a\n all\n store a\n if %1:\n  T.loop_break()\n all\nload b")
+                .arg(condition);
+        };
+        row("a break skips the wait", leftIf("I[i] == 0"), "unsynchronised-reuse 4 8");
+        row("a break in one pass", leftIf("i == 3"), "unsynchronised-reuse 4 8");
+        row("a break that is never taken", leftIf("i == 9"), "");
         row("double buffer", doubleBuffer("1000", "i % 2"), "");
         row("double buffer of unknown length", doubleBuffer("I[0]", "i % 2"), "");
         row("double flags on one slot", doubleBuffer("1000", "0"), "missing-wait 7 5");

@@ -191,10 +191,6 @@ Vocabulary makeVocabulary() {
     Vocabulary vocabulary = commonVocabulary();
     markImmediates(vocabulary);
     vocabulary.define("Kernel PersistentKernel", launchBlocks);
-    vocabulary.define("loop_break", [](const Call& call) {
-        call.walk.noteBreak(nullptr);
-        return call.walk.runTime();
-    });
     vocabulary.define("MixedKernel", launchMixed);
     vocabulary.block("Cube", Core::Cube);
     vocabulary.block("Stage Task PerCoreTask");
