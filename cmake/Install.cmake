@@ -33,10 +33,10 @@ set(public_headers
     formats/json_report.h formats/markdown.h formats/plan_file.h formats/report.h formats/text_report.h
     hardware/dtype.h hardware/pool.h
     kernel/diagnostic.h kernel/kernel.h kernel/layout.h kernel/plan.h kernel/problem_codes.h kernel/program.h
-    kernel/storage.h
+    kernel/source_map.h kernel/storage.h
     placement/change.h placement/edits.h placement/occupancy.h placement/outcome.h
     project/against.h project/calls.h project/check.h project/comparison.h project/design.h project/project.h
-    project/sweep.h project/write_back.h
+    project/grow.h project/refit.h project/sweep.h project/write_back.h
     repair/fit.h repair/fixes.h
     source/file_version.h source/source_file.h)
 foreach(header IN LISTS public_headers)

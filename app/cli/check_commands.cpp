@@ -26,17 +26,6 @@ std::vector<KernelEntry> onlyNamed(const std::string& name, std::vector<KernelEn
     return kernels;
 }
 
-/// Those of the items' kernels that could be read.
-std::vector<const Kernel*> kernelsOf(const auto& items) {
-    std::vector<const Kernel*> kernels;
-    for (const auto& item : items) {
-        if (item.kernel) {
-            kernels.push_back(item.kernel.get());
-        }
-    }
-    return kernels;
-}
-
 /// For `list`, which shows no problems: says so if the kernel is not what the plan was made for.
 void warnOfStalePlan(const Opened& opened, const std::shared_ptr<const Kernel>& kernel) {
     const auto noted = kernel ? withStaleValuesNoted(kernel, opened.stored.request.defines) : nullptr;
@@ -187,26 +176,6 @@ int runCheckAll(const Command& command) {
         return kExitUnreadable;
     }
     return readable || verdict == Verdict::Rejected ? exitCodeOf(verdict) : kExitUnreadable;
-}
-
-int runSweep(const Command& command) {
-    const Opened opened(command.files.front(), command.options);
-    for (const SweepAxis& axis : command.axes) {
-        if (command.options.request.defines.contains(axis.name)) {
-            printNote(opened.file, fmt::format("warning: -S {0} takes the place of -D {0}", axis.name));
-        }
-    }
-    const std::vector<SweepRun> runs = sweep(opened.checkRequest(), command.axes);
-    requireValuesTaken(command.options, kernelsOf(runs));
-    for (const Kernel* kernel : kernelsOf(runs)) {
-        requireCall(command.options, *kernel);
-    }
-    printOut(command.json ? jsonSweep(runs, opened.sourceName) : textSweep(runs, command.axes, opened.sourceName));
-    Verdict verdict = Verdict::Accepted;
-    for (const SweepRun& run : runs) {
-        verdict = graver(verdict, run.verdict());
-    }
-    return exitCodeOf(verdict);
 }
 
 }  // namespace tileplan::app

@@ -9,6 +9,7 @@ int runList(const Command& command);
 int runCheck(const Command& command);
 int runCheckAll(const Command& command);
 int runSweep(const Command& command);
+int runGrow(const Command& command);
 int runExport(const Command& command);
 int runFit(const Command& command);
 int runExplain(const Command& command);

@@ -1,6 +1,7 @@
 #include "app/cli/delivery.h"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -102,17 +103,34 @@ PreparedWrite prepareSourceWrite(const Opened& opened, const Report& report, con
     ReadRequest request = opened.project.request;
     request.kernel = report.kernel->name;
     PreparedWrite write =
-        prepareWrite(*opened.program, request, *report.kernel, report.plan, {.spelling = command.spelling});
+        prepareWrite(*opened.program, request, *report.kernel, report.plan,
+                     {.spelling = command.spelling, .withValues = command.withValues, .symbolic = command.symbolic});
     for (const std::string& note : write.notes) {
         printNote(write.before.path, "warning: " + note);
     }
     return write;
 }
 
+const Dialect& formatOf(const Report& report, const Command& command) {
+    return dialectNamed(command.format.empty() ? report.kernel->dialect : command.format);
+}
+
+/// `offsets` are as CodeOptions has them.
+std::string plainCode(const Opened& opened, const Report& report, const Command& command,
+                      std::vector<std::string> offsets = {}) {
+    const Dialect& dialect = formatOf(report, command);
+    const bool isDesign = opened.project.design.has_value();
+    return dialect.code(*report.kernel, report.plan, report.outcome,
+                        {{.spelling = command.spelling},
+                         isDesign || dialect.name() != report.kernel->dialect,
+                         isDesign,
+                         std::move(offsets)});
+}
+
 [[noreturn]] void refuseWrite(const Opened& opened, const Report& report, const Command& command,
                               const PreparedWrite& write) {
     printNote(write.before.path, "the code to copy by hand:");
-    printErr(codeText(opened, report, command));
+    printErr(plainCode(opened, report, command));
     throw InputError("nothing was written. " + join(write.obstacles, " "), {.file = write.before.path.string()});
 }
 
@@ -169,7 +187,18 @@ std::optional<std::string> planAfter(const Opened& opened, const Report& report,
 /// A design's only file is its plan file.
 void changeDesign(const Opened& opened, const Report& report, const Command& command) {
     const FileVersion& seen = opened.project.planFile;
-    const std::string text = formatPlanFile(projectOf(opened, report), seen.path);
+    if (command.symbolic) {
+        throw InputError("a plan file holds numbers; --symbolic is for the code that `export` prints",
+                         {.file = seen.path.string()});
+    }
+    Project project = projectOf(opened, report);
+    for (DesignParameter& parameter :
+         command.withValues ? std::span(project.design->parameters) : std::span<DesignParameter>()) {
+        if (const auto given = project.request.defines.extract(parameter.name)) {
+            parameter.value = given.mapped();
+        }
+    }
+    const std::string text = formatPlanFile(project, seen.path);
     if (command.diff) {
         deliverText(opened, report, command,
                     diffText(decodeSource(seen.path, *seen.bytes), decodeSource(seen.path, text)));
@@ -217,11 +246,22 @@ std::string planText(const Opened& opened, const Report& report, const Command& 
 }
 
 std::string codeText(const Opened& opened, const Report& report, const Command& command) {
-    const Kernel& kernel = *report.kernel;
-    const Dialect& dialect = dialectNamed(command.format.empty() ? kernel.dialect : command.format);
-    const bool foreign = opened.project.design || dialect.name() != kernel.dialect;
-    return dialect.code(kernel, report.plan, report.outcome,
-                        {.write = {.spelling = command.spelling}, .withAllocations = foreign});
+    const Dialect& dialect = formatOf(report, command);
+    if (!command.symbolic) {
+        return plainCode(opened, report, command);
+    }
+    if (opened.project.design) {
+        const PreparedWrite write =
+            withSymbolicOffsets(plainCode(opened, report, command), dialect, report.kernel->target);
+        for (const std::string& note : write.notes) {
+            printNote(opened.file, "warning: " + note);
+        }
+        return write.after.text;
+    }
+    if (dialect.name() != report.kernel->dialect || dialect.python() == nullptr) {
+        throw InputError("here, --symbolic needs --diff or --write: this code has none of the source's own names");
+    }
+    return plainCode(opened, report, command, prepareSourceWrite(opened, report, command).offsets);
 }
 
 void deliverText(const Opened& opened, const Report& report, const Command& command, const std::string& text) {

@@ -17,6 +17,8 @@ int run(const Command& command) {
             return runFit(command);
         case Command::Verb::Sweep:
             return runSweep(command);
+        case Command::Verb::Grow:
+            return runGrow(command);
         case Command::Verb::Explain:
             return runExplain(command);
         case Command::Verb::Check:

@@ -5,6 +5,7 @@
 #include "app/cli/output.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/plan_file.h"
+#include "planner_core/project/attempt.h"
 
 namespace tileplan::app {
 
@@ -16,6 +17,7 @@ Opened::Opened(const std::filesystem::path& path, const Options& given)
       sourceName((project.design ? path : project.source).string()),
       options(given),
       against(given.against ? std::make_shared<const CompilerOutput>(loadCompilerOutput(*given.against)) : nullptr) {
+    addSlotCounts(project, *program, given.flags);
     if (!project.sourceCopy.empty()) {
         printNote(file, fmt::format("warning: {} Say which is meant with --source.", doubtOnSource(project)));
     }
@@ -84,6 +86,16 @@ Checked Opened::recheck(const Checked& checked, Plan plan, CheckSteps steps) con
                   .plan = std::move(plan),
                   .against = against,
                   .steps = steps});
+}
+
+PinnedFor Opened::pinnedFor(const Checked& checked) const {
+    // Only the flags' changes lie between the plan file's edits and this plan.
+    const Edits edits = editsFor(*checked.kernel, project.edits, checked.plan);
+    return readPinnedFor(*program, requestFor(*checked.kernel, project.request), stored.request.defines, edits);
+}
+
+RefitOptions Opened::refitOptions() const {
+    return {readPinnedFor(*program, project.request, stored.request.defines, project.edits)};
 }
 
 Report Opened::reportOn(Checked checked) const {

@@ -11,6 +11,17 @@ constexpr CheckSteps withAdvice(bool hints) {
     return {.hints = hints, .fixes = true};
 }
 
+/// Those of the items' kernels that could be read.
+std::vector<const Kernel*> kernelsOf(const auto& items) {
+    std::vector<const Kernel*> kernels;
+    for (const auto& item : items) {
+        if (item.kernel) {
+            kernels.push_back(item.kernel.get());
+        }
+    }
+    return kernels;
+}
+
 /// A file named on the command line, parsed.
 struct Opened {
     Opened(const std::filesystem::path& path, const Options& given);
@@ -23,6 +34,9 @@ struct Opened {
     Checked checkForChange() const;
     /// Checks the same kernel again, under `plan`.
     Checked recheck(const Checked& checked, Plan plan, CheckSteps steps = {}) const;
+    /// The same kernel without the values of the command line.
+    PinnedFor pinnedFor(const Checked& checked) const;
+    RefitOptions refitOptions() const;
     Report reportOn(Checked checked) const;
 
     std::filesystem::path file;

@@ -89,9 +89,13 @@ int runFit(const Command& command) {
     const Opened opened(command.files.front(), command.options);
     const Checked start = opened.checkKernel();
     const Kernel& kernel = *start.kernel;
-    const std::chrono::milliseconds limit(static_cast<std::int64_t>(command.timeLimitSeconds * 1000));
-    const FitResult result = fitAllCalls(start.kernel, start.plan, opened.project.edits, start.calls,
-                                         {.pool = poolNamed(kernel, command.pool), .timeLimit = limit});
+    const FitOptions options{.pool = poolNamed(kernel, command.pool),
+                             .timeLimit = command.timeLimit(),
+                             .keepsOrder = command.keepsOrder,
+                             .pinnedFor = command.keepsOrder ? opened.pinnedFor(start) : PinnedFor()};
+    // Expressions follow the sizes of the other calls by themselves.
+    const FitResult result =
+        fitAllCalls(start.kernel, start.plan, opened.project.edits, command.symbolic ? nullptr : start.calls, options);
     const Checked fitted = opened.recheck(start, applyChanges(kernel, start.plan, result.changes),
                                           command.diff ? CheckSteps{} : withAdvice(command.hints));
     Report report = opened.reportOn(fitted);

@@ -35,7 +35,12 @@ bool hasDisplay() {
 ui::Document::Opening openingFor(const EditorCommand& command) {
     const Options& options = command.options;
     const auto project = [file = command.file, options] {
-        return withOptions(openProject(file.empty() ? ui::copyOfExample(ui::examples().front()) : file), options);
+        Project opened =
+            withOptions(openProject(file.empty() ? ui::copyOfExample(ui::examples().front()) : file), options);
+        if (std::ranges::count(options.flags, Change::Kind::Versions, &BufferFlag::kind) > 0) {
+            addSlotCounts(opened, *openProjectProgram(opened).program, options.flags);
+        }
+        return opened;
     };
     const auto edit = [options](const Kernel& kernel, const Edits& edits) {
         requireValuesTaken(options, {&kernel});

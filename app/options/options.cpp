@@ -8,6 +8,8 @@
 
 #include "planner_core/base/strings.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/kernel/knobs.h"
+#include "planner_core/project/attempt.h"
 
 namespace tileplan::app {
 
@@ -84,6 +86,19 @@ Project withOptions(Project project, const Options& options) {
         request.defaultsFirst = false;
     }
     return project;
+}
+
+void addSlotCounts(Project& project, const Program& program, const std::vector<BufferFlag>& flags) {
+    const auto isCount = [](const BufferFlag& flag) { return flag.kind == Change::Kind::Versions && flag.value > 0; };
+    // If it cannot be read, the check says why.
+    const auto kernel = std::ranges::any_of(flags, isCount) ? tryRead(program, project.request, {}).kernel : nullptr;
+    const std::vector<StorageText> texts = kernel ? textsOf(*kernel) : std::vector<StorageText>();
+    for (const BufferFlag& flag : flags) {
+        const StorageId id = kernel && isCount(flag) ? kernel->findStorage(flag.buffer) : kNoStorage;
+        if (id != kNoStorage && !texts[id].countParameter.empty()) {
+            project.request.defines[texts[id].countParameter] = std::to_string(flag.value);
+        }
+    }
 }
 
 void requireValuesTaken(const Options& options, const std::vector<const Kernel*>& kernels) {

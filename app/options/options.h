@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -49,7 +50,7 @@ struct EditorCommand {
 };
 
 struct Command {
-    enum class Verb { List, Check, Export, Fit, Sweep, Explain };
+    enum class Verb { List, Check, Export, Fit, Sweep, Grow, Explain };
 
     Verb verb = Verb::Check;
     /// One, unless `all` is set; none for Explain.
@@ -63,6 +64,11 @@ struct Command {
     bool diff = false;
     bool write = false;
     bool force = false;
+    bool withValues = false;
+    bool symbolic = false;
+    bool keepsOrder = false;
+    /// `sweep --fit`
+    bool refits = false;
     /// Where `export` saves what it would print; empty for the standard output.
     std::filesystem::path output;
     bool overwrite = false;
@@ -75,6 +81,10 @@ struct Command {
     std::vector<SweepAxis> axes;
     /// For Explain; empty for all.
     std::string code;
+
+    std::chrono::milliseconds timeLimit() const {
+        return std::chrono::milliseconds(static_cast<std::int64_t>(timeLimitSeconds * 1000));
+    }
 };
 
 // Each gives what to do, or the exit code once it has printed the help, the version or what is wrong.
@@ -84,6 +94,10 @@ std::variant<EditorCommand, int> parseEditorCommand(int argc, const char* const*
 /// The project with the options' source, kernel, target and values over its own. Throws InputError if that would hand
 /// its edits to a kernel that they were not made for.
 Project withOptions(Project project, const Options& options);
+
+/// Gives the project the values that --versions stands for where a count is no part of the plan, as for a queue of
+/// Ascend C. `program` is the project's.
+void addSlotCounts(Project& project, const Program& program, const std::vector<BufferFlag>& flags);
 
 /// Throws InputError for a -D that none of the kernels has a use for.
 void requireValuesTaken(const Options& options, const std::vector<const Kernel*>& kernels);

@@ -182,6 +182,9 @@ std::string dialectNames() {
 void addWriteOptions(CLI::App& app, Repeatables& repeatables, Command& command) {
     CLI::Option* diff = app.add_flag("--diff", command.diff, "Print the change to the source as a unified diff");
     app.add_flag("--write", command.write, "Make the change in the source")->excludes(diff);
+    app.add_flag("--with-values", command.withValues,
+                 "With --diff or --write: also put the -D values where the source has its own");
+    app.add_flag("--symbolic", command.symbolic, "Write offsets as expressions of the sizes");
     repeatables.add(app, "--spelling", "offsets|addresses",
                     "The name of TileLang's pinning call, for a file that has none yet",
                     [&command](const CLI::Option&, const std::string& text) {
@@ -206,7 +209,8 @@ std::optional<int> parse(CLI::App& app, int argc, const char* const* argv, const
         const bool unknownVerb = argc > 1 && !app.get_subcommands({}).empty() && app.get_subcommands().empty();
         complaint =
             unknownVerb
-                ? fmt::format("'{}' is not a command; there are list, check, export, fit, sweep and explain", argv[1])
+                ? fmt::format("'{}' is not a command; there are list, check, export, fit, sweep, grow and explain",
+                              argv[1])
                 : error.what();
     } catch (const InputError& error) {
         complaint = error.cause();
@@ -242,6 +246,18 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         sub.add_flag_callback(
             "--no-hints", [&command] { command.hints = false; }, "Leave out the hints on bank conflicts");
     };
+    const auto addTimeLimit = [&](CLI::App& sub) {
+        sub.add_option("--time-limit", command.timeLimitSeconds, "How long to search; 10 by default")
+            ->type_name("SECONDS")
+            ->check(CLI::Range(0.0, 1e6).description(""));
+    };
+    const auto addAxes = [&](CLI::App& sub) {
+        repeatables.add(sub, "-S", "NAME=V1,V2,...", "A parameter and its values; 64..256:32 is a range",
+                        [&command](const CLI::Option& option, const std::string& text) {
+                            const auto [name, values] = splitAssignment(option, text, Free::Value);
+                            command.axes.push_back({name, parseSweepValues(values)});
+                        });
+    };
 
     addVerb("list", Command::Verb::List, "List a file's kernels and their parameters");
 
@@ -264,20 +280,22 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
 
     CLI::App& fit = addVerb("fit", Command::Verb::Fit, "Find the accepted plan that is nearest to this one");
     fit.add_option("--pool", command.pool, "Fix this pool alone")->type_name("NAME");
-    fit.add_option("--time-limit", command.timeLimitSeconds, "How long to search; 10 by default")
-        ->type_name("SECONDS")
-        ->check(CLI::Range(0.0, 1e6).description(""));
+    fit.add_flag("--keep-order", command.keepsOrder,
+                 "Keep the order and the sharing of the pins, and let them follow the sizes");
+    addTimeLimit(fit);
     addWriteOptions(fit, repeatables, command);
     addHints(fit);
 
     CLI::App& sweeper =
         addVerb("sweep", Command::Verb::Sweep, "Check the plan at every combination of some parameters' values");
-    repeatables.add(sweeper, "-S", "NAME=V1,V2,...", "A parameter and its values; 64..256:32 is a range",
-                    [&command](const CLI::Option& option, const std::string& text) {
-                        const auto [name, values] = splitAssignment(option, text, Free::Value);
-                        command.axes.push_back({name, parseSweepValues(values)});
-                    });
+    addAxes(sweeper);
     sweeper.get_option("-S")->required();
+    sweeper.add_flag("--fit", command.refits, "Repin each point that does not fit as it is pinned");
+
+    CLI::App& grower =
+        addVerb("grow", Command::Verb::Grow, "Find the largest value of each size parameter that can be made to fit");
+    addAxes(grower);
+    addTimeLimit(grower);
 
     app.add_subcommand("explain", "Say what a problem's code means, or list all codes")
         ->callback([&command] { command.verb = Command::Verb::Explain; })
@@ -298,6 +316,13 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         }
         if (command.options.against && command.verb == Command::Verb::Export && command.format != "markdown") {
             throw InputError("export takes --against only with --format markdown");
+        }
+        const bool edits = command.diff || command.write;
+        const bool printsCode = command.verb == Command::Verb::Export && command.format != "plan" &&
+                                command.format != "markdown" && !isPlanFile(command.output);
+        if (!edits && (command.withValues || (command.symbolic && !printsCode))) {
+            throw InputError(
+                fmt::format("{} goes with --diff or --write", command.withValues ? "--with-values" : "--symbolic"));
         }
         if (std::isnan(command.timeLimitSeconds)) {
             throw InputError("--time-limit takes a number of seconds");

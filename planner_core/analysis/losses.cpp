@@ -180,7 +180,8 @@ private:
         for (int index = own; index >= 0; index = trace_.scopes[index].parent) {
             const TraceScope& scope = trace_.scopes[index];
             if (scope.kind == TraceScope::Kind::Loop) {
-                const bool isOpen = scope.mayBeLeft || (scope.control == kNoTerm ? !scope.passes : !trace_.terms.valueOf(scope.control));
+                const bool isOpen = scope.mayBeLeft ||
+                                    (scope.control == kNoTerm ? !scope.passes : !trace_.terms.valueOf(scope.control));
                 if (isInOpenLoop || (isOpen && !holdsRead(scope))) {
                     return false;
                 }
@@ -263,6 +264,9 @@ public:
                 losses.emplace();
             }
             for (std::size_t i = 0; i < open.visits.size() && losses; ++i) {
+                if (onlySure && open.runs.all[i].leavesByGuess) {
+                    continue;
+                }
                 LossSearch search(*kernel.trace, open.runs.all[i], open.visits[i], key);
                 onlySure ? search.addSure(losses) : search.addPossible(losses);
             }

@@ -218,6 +218,7 @@ private:
             runBody(scope);
         }
         loops_.pop_back();
+        run.leavesByGuess = run.leavesByGuess || (isLeaving_ && mayHaveLeft_);
         isLeaving_ = false;
         mayHaveLeft_ = mayHaveLeftOuter;
     }

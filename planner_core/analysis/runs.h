@@ -69,6 +69,8 @@ struct Run {
     std::vector<Premise> premises;
     /// Something that was not known was chosen, so the kernel may never take this way.
     bool isGuess = false;
+    /// One such choice was to leave a loop early.
+    bool leavesByGuess = false;
 
     /// Whether two events lie in opposite arms of one condition.
     bool exclude(const RunEvent& a, const RunEvent& b) const;

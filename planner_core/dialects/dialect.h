@@ -21,6 +21,10 @@ struct CodeOptions {
     WriteOptions write;
     /// Also declare the buffers, for a kernel that has no source in this dialect.
     bool withAllocations = false;
+    /// With those, a whole kernel that has the parameters and uses each buffer: for a design.
+    bool asKernel = false;
+    /// As PreparedWrite::offsets, to stand for the pins.
+    std::vector<std::string> offsets;
 };
 
 /// A language in which kernels are written.

@@ -17,6 +17,7 @@
 #include "planner_core/placement/outcome.h"
 #include "planner_core/rewrite/python/source_editor.h"
 #include "planner_core/rewrite/python/tie_edits.h"
+#include "planner_core/rewrite/python/value_edits.h"
 
 namespace tileplan {
 namespace pykernel {
@@ -87,6 +88,11 @@ public:
         annotations::addEditsIfApart(edits, result.edits);
         result.edits = std::move(edits);
         return result;
+    }
+
+    std::vector<TextEdit> valueEdits(const Kernel& kernel, const std::string& name,
+                                     const std::string& value) const override {
+        return annotations::valueEdits(*outline_.tree, kernel, name, value);
     }
 
     std::vector<Effect> effects(const ReadRequest& request, const std::stop_token& stop) const override {
@@ -173,6 +179,7 @@ private:
             outline_.dialect->build(launch, evaluation.in(), *kernel);
             readTies(launch, *kernel);
             kernel->parameters = listParameters(entry, evaluation, launch, *kernel);
+            kernel->derived = evaluation.derived();
             kernel->call = describeCall(callSites.entries.at(&entry), request.call - 1, request.defines);
             kernel->call.line = request.defaultsFirst ? 0 : kernel->call.line;
             kernel->presets = evaluation.configs();
@@ -198,7 +205,9 @@ private:
     py::Options optionsFor(const EntryPoint& entry, const ReadRequest& request, const std::stop_token& stop) const {
         py::Options options{.stop = stop, .modules = modules_};
         for (const auto& define : request.defines) {
-            if (std::ranges::count(entry.parameters, define.first) == 0) {
+            const auto isNamed = [&](const py::Node* local) { return local->name.text == define.first; };
+            if (std::ranges::count(entry.parameters, define.first) == 0 &&
+                std::ranges::none_of(entry.literalLocals, isNamed)) {
                 options.overrides.insert(define);
             }
         }

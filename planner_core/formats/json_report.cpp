@@ -277,6 +277,10 @@ Json runOf(const SweepRun& run, const std::string& file) {
     Json entry = Json::object();
     entry["params"] = std::move(params);
     entry["verdict"] = verdictName(run.verdict());
+    if (run.fit) {
+        entry["fit"] = fitStateName(*run.fit);
+        entry["args"] = changeArguments(*run.kernel, run.changes);
+    }
     entry["call"] = run.kernel ? callOf(run.kernel->call) : Json();
     entry["pools"] = run.kernel ? poolsOf(*run.kernel, run.outcome) : Json::array();
     entry["diagnostics"] = Json::array();
@@ -321,7 +325,14 @@ std::string jsonKernels(const std::vector<ListedKernel>& kernels) {
                 entry["params"].push_back({{"name", parameter.name},
                                            {"value", valueOf(parameter.value)},
                                            {"origin", parameter.origin},
-                                           {"needed", parameter.needed}});
+                                           {"needed", parameter.needed},
+                                           {"knob", parameter.isKnob},
+                                           {"formula", parameter.formula.empty() ? Json() : Json(parameter.formula)}});
+            }
+            entry["derived"] = Json::array();
+            for (const Parameter& derived : listed.kernel->derived) {
+                entry["derived"].push_back(
+                    {{"name", derived.name}, {"value", valueOf(derived.value)}, {"formula", derived.formula}});
             }
             entry["dialect"] = listed.kernel->dialect;
             entry["presets"] = Json::array();
@@ -349,6 +360,21 @@ std::string jsonSweep(const std::vector<SweepRun>& runs, const std::string& file
         root["runs"].push_back(runOf(run, file));
     }
     return formatJson(root, 4);
+}
+
+std::string jsonLimits(const std::vector<KnobLimit>& limits) {
+    Json root = {{"limits", Json::array()}};
+    for (const KnobLimit& limit : limits) {
+        root["limits"].push_back(
+            {{"name", limit.name},
+             {"value", limit.value},
+             {"largest", orNull(limit.largest)},
+             {"stopped_by", limit.stoppedBy.empty() ? Json() : Json(limit.stoppedBy)},
+             {"reason", limit.reason},
+             {"verdict", verdictName(limit.largest || limit.stoppedBy.empty() ? limit.verdict : Verdict::Rejected)},
+             {"proven", limit.isProven}});
+    }
+    return formatJson(root, 2);
 }
 
 }  // namespace tileplan

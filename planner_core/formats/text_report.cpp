@@ -224,7 +224,14 @@ std::string textKernels(const std::vector<ListedKernel>& kernels, const std::str
         Table table;
         for (const Parameter& parameter : listed.kernel->parameters) {
             table.push_back({parameter.name, parameter.value.value_or("?"),
-                             parameter.needed ? "needed: give it with -D" : parameter.origin});
+                             parameter.needed ? "needed: give it with -D"
+                             : parameter.formula.empty() || parameter.origin == "given"
+                                 ? parameter.origin
+                                 : fmt::format("= {}, {}", parameter.formula, parameter.origin)});
+        }
+        for (const Parameter& derived : listed.kernel->derived) {
+            table.push_back({derived.name, derived.value.value_or("?"),
+                             fmt::format("= {}, on {}", derived.formula, derived.origin)});
         }
         text += formatTable(table, "", "    ");
         for (const OwnCall& call : listed.calls) {
@@ -255,7 +262,7 @@ std::string textSweep(const std::vector<SweepRun>& runs, const std::vector<Sweep
             row.push_back(run.point.at(axis.name));
             point.push_back(axis.name + "=" + row.back());
         }
-        row.emplace_back(verdictName(run.verdict()));
+        row.emplace_back(run.fit ? describeFitState(*run.fit) : verdictName(run.verdict()));
         for (const std::string& pool : pools) {
             row.push_back(poolUse(run, pool));
         }
@@ -277,6 +284,26 @@ std::string textSweep(const std::vector<SweepRun>& runs, const std::vector<Sweep
     }
     const std::string alignment = std::string(axes.size(), 'r') + "l" + std::string(pools.size() + 1, 'r');
     return formatTable(table, alignment, "") + (problems.empty() ? "" : "\n" + problems);
+}
+
+std::string textLimits(const std::vector<KnobLimit>& limits) {
+    if (limits.empty()) {
+        return "No size of this kernel depends on a number that can be set.\n";
+    }
+    Table table{{"parameter", "value", "largest", "stopped by"}};
+    std::string reasons;
+    for (const KnobLimit& limit : limits) {
+        const std::string largest = limit.largest             ? std::to_string(*limit.largest)
+                                    : limit.stoppedBy.empty() ? "any"
+                                                              : "none";
+        table.push_back({limit.name, std::to_string(limit.value), largest,
+                         limit.stoppedBy + (limit.isProven ? "" : " (not proven largest)") +
+                             (limit.verdict == Verdict::Undecided ? " (undecided)" : "")});
+        if (!limit.reason.empty()) {
+            reasons += printable(fmt::format("{}={}: {}", limit.name, limit.tooLarge, limit.reason)) + "\n";
+        }
+    }
+    return formatTable(table, "lrr", "") + (reasons.empty() ? "" : "\n" + reasons);
 }
 
 }  // namespace tileplan

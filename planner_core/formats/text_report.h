@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planner_core/formats/report.h"
+#include "planner_core/project/grow.h"
 #include "planner_core/project/sweep.h"
 
 // What the command line prints for people. Nothing from a user's file reaches the terminal as a control character.
@@ -21,5 +22,6 @@ std::string textCall(const Report& report);
 std::string textVerdict(const Report& report);
 std::string textKernels(const std::vector<ListedKernel>& kernels, const std::string& file);
 std::string textSweep(const std::vector<SweepRun>& runs, const std::vector<SweepAxis>& axes, const std::string& file);
+std::string textLimits(const std::vector<KnobLimit>& limits);
 
 }  // namespace tileplan

@@ -9,6 +9,7 @@
 
 #include "planner_core/hardware/pool.h"
 #include "planner_core/kernel/plan.h"
+#include "planner_core/kernel/source_map.h"
 #include "planner_core/kernel/storage.h"
 
 namespace tileplan {
@@ -31,6 +32,10 @@ struct Parameter {
     std::string origin;
     /// Unknown, and the layout depends on it.
     bool needed = false;
+    /// A whole number that a size depends on, and that is not computed from other values.
+    bool isKnob = false;
+    /// The source that computes it from other values; empty if none does. A plan file keeps neither of these.
+    std::string formula;
 
     bool operator==(const Parameter&) const = default;
 };
@@ -96,11 +101,6 @@ struct JointUse {
     std::vector<StorageId> storages;
 };
 
-/// What a dialect's reader leaves for its writer.
-struct SourceMap {
-    virtual ~SourceMap() = default;
-};
-
 /// All that is known of one launch, for one set of parameter values. Immutable once it is read.
 struct Kernel {
     std::string name;
@@ -113,7 +113,10 @@ struct Kernel {
     /// Compiler settings that the policy reads, by names of the dialect's choosing.
     std::vector<std::string> settings;
 
+    /// The knobs come first, and those with a formula last.
     std::vector<Parameter> parameters;
+    /// The numbers that the kernel computes on the way from those to its sizes. They are shown, and not set.
+    std::vector<Parameter> derived;
     /// The names in the request that the source has no use for. See ReadRequest::ignoreUnusedDefines.
     std::vector<std::string> unusedDefines;
     /// The call and the autotune config that it was read with.

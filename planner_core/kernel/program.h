@@ -86,6 +86,10 @@ struct WriteOptions {
     std::optional<Spelling> spelling;
     /// The editor's choice, for when the file does not tell.
     std::optional<Spelling> fallbackSpelling;
+    /// Also puts the given values where the source has its own.
+    bool withValues = false;
+    /// Spells offsets as expressions of the sizes.
+    bool symbolic = false;
     WriteForm form = WriteForm::Direct;
     /// For WriteForm::Conditional: the same source, read with other values, whose layouts must stay as they are.
     std::vector<std::shared_ptr<const Kernel>> spared;
@@ -127,6 +131,12 @@ public:
     virtual OwnCalls calls(const ReadRequest& /*request*/, const std::stop_token& /*stop*/) const { return {}; }
     /// For a kernel that read() gave. No edits if the plan is the source's own. Quick enough to follow a drag.
     virtual Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const = 0;
+    /// For a kernel that read() gave with no value for `name`: the literals that it may have its own from, the
+    /// likeliest first, each as the edit that states `value` there. `value` is as Parameter::value has it.
+    virtual std::vector<TextEdit> valueEdits(const Kernel& /*kernel*/, const std::string& /*name*/,
+                                             const std::string& /*value*/) const {
+        return {};
+    }
     /// In order, all that the evaluation behind read() does besides stating the layout. A write must leave it the
     /// same. Throws as read() does.
     virtual std::vector<Effect> effects(const ReadRequest& /*request*/, const std::stop_token& /*stop*/) const {

@@ -148,6 +148,10 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
             }
             break;
         case Change::Kind::Versions:
+            // Where only a value of the source can set the count, it is there already.
+            if (!abilities.versions && kernel.sourcePlan.choices[change.storage].versions == change.value) {
+                break;
+            }
             if (storage.hidden || !abilities.versions) {
                 return refuse("be given a count", storage.hidden ? kHidden : "this dialect has no annotation for it");
             }

@@ -1,5 +1,7 @@
 #include "planner_core/project/attempt.h"
 
+#include <utility>
+
 #include "planner_core/project/check.h"
 
 namespace tileplan {
@@ -21,6 +23,22 @@ ReadRequest requestFor(const Kernel& kernel, ReadRequest request) {
     request.call = kernel.call.number;
     request.config = kernel.config;
     return request;
+}
+
+PinnedFor readPinnedFor(const Program& program, ReadRequest request, const Defines& stored, const Edits& edits,
+                        const std::stop_token& stop) {
+    const Defines given = std::exchange(request.defines, stored);
+    request.ignoreUnusedDefines = true;
+    std::shared_ptr<const Kernel> kernel = tryRead(program, request, stop).kernel;
+    for (const std::string& name : kernel ? kernel->neededValues() : std::vector<std::string>()) {
+        if (given.contains(name)) {
+            request.defines[name] = given.at(name);
+        }
+    }
+    if (request.defines != stored) {
+        kernel = tryRead(program, request, stop).kernel;
+    }
+    return {kernel, kernel ? planWith(*kernel, edits) : Plan()};
 }
 
 std::vector<Effect> tryEffects(const Program& program, const ReadRequest& request, const std::stop_token& stop) {

@@ -13,6 +13,7 @@
 #include "planner_core/frontend/python/syntax.h"
 #include "planner_core/hardware/chips.h"
 #include "planner_core/hardware/dtype.h"
+#include "planner_core/kernel/knobs.h"
 
 namespace tileplan {
 
@@ -23,6 +24,12 @@ bool isIdentifier(std::string_view name) {
     const auto isAscii = [](unsigned char letter) { return letter < 0x80; };
     return std::ranges::all_of(name, isAscii) && py::isIdentifier(name) && name != "T";
 }
+
+struct DesignMap final : SourceMap {
+    std::vector<StorageText> texts(std::size_t /*storages*/) const override { return all; }
+
+    std::vector<StorageText> all;
+};
 
 /// Builds the kernel of one design for one request.
 class Builder {
@@ -37,7 +44,10 @@ public:
         if (std::ssize(design.buffers) > kMaxStorages) {
             throw InputError(fmt::format("a design has at most {} buffers", formatGrouped(kMaxStorages)));
         }
+        const auto map = std::make_shared<DesignMap>();
+        kernel_.sourceMap = map;
         for (const DesignBuffer& buffer : design.buffers) {
+            map->all.push_back({.count = buffer.versions, .dtype = buffer.dtype});
             claim(buffer.name, "buffer");
             try {
                 addBuffer(buffer);
@@ -45,11 +55,23 @@ public:
                 throw InputError(fmt::format("buffer {}: {}", buffer.name, error.cause()));
             }
         }
+        markKnobs(design);
     }
 
     Kernel take() { return std::move(kernel_); }
 
 private:
+    void markKnobs(const Design& design) {
+        std::set<std::string> used;
+        for (const DesignBuffer& buffer : design.buffers) {
+            std::ranges::move(namesIn(join(buffer.shape, " ") + " " + buffer.versions),
+                              std::inserter(used, used.end()));
+        }
+        for (Parameter& parameter : kernel_.parameters) {
+            parameter.isKnob = used.contains(parameter.name) && numberOf(parameter);
+        }
+    }
+
     void claim(const std::string& name, std::string_view kind) {
         if (!isIdentifier(name)) {
             throw InputError(

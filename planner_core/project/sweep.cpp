@@ -1,15 +1,13 @@
 #include "planner_core/project/sweep.h"
 
-#include <atomic>
 #include <charconv>
-#include <future>
 #include <mutex>
-#include <thread>
 
 #include <fmt/core.h>
 
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
+#include "planner_core/project/parallel.h"
 
 namespace tileplan {
 
@@ -111,6 +109,44 @@ void checkRuns(const std::vector<SweepRun>& runs, const std::vector<SweepAxis>& 
     }
 }
 
+std::vector<SweepRun> judgePoints(const CheckRequest& request, const std::vector<SweepAxis>& axes,
+                                  const std::function<Checked(const CheckRequest&, SweepRun&)>& judge,
+                                  const SweepProgress& progress, const std::stop_token& stop) {
+    std::vector<SweepRun> runs = pointsOf(axes);
+    std::exception_ptr firstError;
+    std::mutex progressLock;
+    std::size_t done = 0;
+    const auto solvePoint = [&](std::size_t index) {
+        SweepRun& run = runs[index];
+        CheckRequest own = request;
+        own.storedValues = request.read.defines;
+        for (const auto& [name, value] : run.point) {
+            own.read.defines[name] = value;
+        }
+        try {
+            Checked checked = judge(own, run);
+            run.outcome = std::move(checked.outcome);
+            run.hasSeveralCalls = checked.verdicts.size() > 1;
+            Kernel kernel = *checked.kernel;
+            kernel.trace.reset();
+            kernel.sourceMap.reset();
+            run.kernel = std::make_shared<const Kernel>(std::move(kernel));
+        } catch (const InputError& error) {
+            run.error = error.what();
+            if (index == 0) {
+                firstError = std::current_exception();
+            }
+        }
+        if (progress) {
+            const std::scoped_lock lock(progressLock);
+            progress(++done, runs.size());
+        }
+    };
+    forEachIndex(runs.size(), solvePoint, stop);
+    checkRuns(runs, axes, firstError);
+    return runs;
+}
+
 }  // namespace
 
 std::vector<std::string> parseSweepValues(std::string_view text) {
@@ -128,54 +164,40 @@ std::vector<std::string> parseSweepValues(std::string_view text) {
 
 std::vector<SweepRun> sweep(const CheckRequest& request, const std::vector<SweepAxis>& axes,
                             const SweepProgress& progress, const std::stop_token& stop) {
-    std::vector<SweepRun> runs = pointsOf(axes);
-    std::exception_ptr firstError;
-    const auto solvePoint = [&](SweepRun& run) {
-        CheckRequest own = request;
-        own.storedValues = request.read.defines;
-        for (const auto& [name, value] : run.point) {
-            own.read.defines[name] = value;
-        }
-        try {
-            Checked checked = check(std::move(own), stop);
-            run.outcome = std::move(checked.outcome);
-            run.hasSeveralCalls = checked.verdicts.size() > 1;
-            Kernel kernel = *checked.kernel;
-            kernel.trace.reset();
-            kernel.sourceMap.reset();
-            run.kernel = std::make_shared<const Kernel>(std::move(kernel));
-        } catch (const InputError& error) {
-            run.error = error.what();
-            if (&run == &runs.front()) {
-                firstError = std::current_exception();
-            }
-        }
-    };
+    return judgePoints(
+        request, axes, [&](const CheckRequest& own, SweepRun& /*run*/) { return check(own, stop); }, progress, stop);
+}
 
-    std::atomic<std::size_t> next = 0;
-    std::mutex progressLock;
-    std::size_t done = 0;
-    const auto work = [&] {
-        for (std::size_t index = next++; index < runs.size() && !stop.stop_requested(); index = next++) {
-            solvePoint(runs[index]);
-            if (progress) {
-                const std::scoped_lock lock(progressLock);
-                progress(++done, runs.size());
-            }
-        }
+std::vector<SweepRun> sweepWithFit(const CheckRequest& request, const std::vector<SweepAxis>& axes,
+                                   const RefitOptions& options, const SweepProgress& progress,
+                                   const std::stop_token& stop) {
+    const auto judge = [&](const CheckRequest& own, SweepRun& run) {
+        Refit fitted = refit(own, options, stop);
+        run.fit = fitted.state;
+        run.changes = std::move(fitted.changes);
+        run.edits = editsFor(*fitted.checked.kernel, request.edits, fitted.checked.plan);
+        return std::move(fitted.checked);
     };
-    std::vector<std::future<void>> workers;
-    while (workers.size() < std::min<std::size_t>(std::max(1U, std::thread::hardware_concurrency()), runs.size())) {
-        workers.push_back(std::async(std::launch::async, work));
+    return judgePoints(request, axes, judge, progress, stop);
+}
+
+std::vector<std::size_t> unbeatenRuns(const std::vector<SweepRun>& runs) {
+    const auto reaches = [](const SweepRun& a, const SweepRun& b) {
+        return std::ranges::equal(a.point, b.point, [](const auto& own, const auto& other) {
+            return own.second == other.second ||
+                   (wholeNumber(other.second) && wholeNumber(own.second) >= wholeNumber(other.second));
+        });
+    };
+    std::vector<std::size_t> kept;
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const SweepRun& run = runs[index];
+        if (run.verdict() == Verdict::Accepted &&
+            std::ranges::none_of(kept, [&](std::size_t other) { return reaches(runs[other], run); })) {
+            std::erase_if(kept, [&](std::size_t other) { return reaches(run, runs[other]); });
+            kept.push_back(index);
+        }
     }
-    for (std::future<void>& worker : workers) {
-        worker.get();
-    }
-    if (stop.stop_requested()) {
-        throw Cancelled();
-    }
-    checkRuns(runs, axes, firstError);
-    return runs;
+    return kept;
 }
 
 }  // namespace tileplan

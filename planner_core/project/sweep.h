@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "planner_core/placement/occupancy.h"
-#include "planner_core/project/check.h"
+#include "planner_core/project/refit.h"
 
 namespace tileplan {
 
@@ -29,8 +29,12 @@ struct SweepRun {
     std::string error;
     /// Then `kernel` is that of the worst.
     bool hasSeveralCalls = false;
+    /// Only from sweepWithFit(). `changes` lead to the plan of `outcome`, and `edits` give it.
+    std::optional<FitState> fit;
+    std::vector<Change> changes;
+    Edits edits;
 
-    Verdict verdict() const { return kernel ? outcome.verdict : Verdict::Undecided; }
+    Verdict verdict() const { return !kernel || fit == FitState::Undecided ? Verdict::Undecided : outcome.verdict; }
 };
 
 /// Called from worker threads, one call at a time.
@@ -40,5 +44,12 @@ using SweepProgress = std::function<void(std::size_t done, std::size_t total)>;
 /// Throws Cancelled, or InputError past kMaxSweepPoints, for an axis that names no parameter, or if no point reads.
 std::vector<SweepRun> sweep(const CheckRequest& request, const std::vector<SweepAxis>& axes,
                             const SweepProgress& progress = {}, const std::stop_token& stop = {});
+/// The same, but each point is judged by refit().
+std::vector<SweepRun> sweepWithFit(const CheckRequest& request, const std::vector<SweepAxis>& axes,
+                                   const RefitOptions& options, const SweepProgress& progress = {},
+                                   const std::stop_token& stop = {});
+/// The indices of the accepted runs that no other accepted run matches or exceeds on every axis. Values that are no
+/// numbers match only themselves.
+std::vector<std::size_t> unbeatenRuns(const std::vector<SweepRun>& runs);
 
 }  // namespace tileplan

@@ -11,9 +11,12 @@
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/kernel/knobs.h"
 #include "planner_core/kernel/tie_comments.h"
 #include "planner_core/project/attempt.h"
 #include "planner_core/project/proof.h"
+#include "planner_core/project/written_offsets.h"
+#include "planner_core/project/written_values.h"
 #include "planner_core/project/written_waits.h"
 
 namespace tileplan {
@@ -131,12 +134,13 @@ void addNotes(const std::vector<std::string>& notes, PreparedWrite& write) {
 class Preparation {
 public:
     Preparation(const Program& program, ReadRequest request, const Kernel& kernel, const Plan& plan,
-                std::stop_token stop)
+                PinnedFor pinnedFor, std::stop_token stop)
         : program_(program),
           request_(requestFor(kernel, std::move(request))),
           kernel_(kernel),
           plan_(withoutWaits(plan)),
           waiting_(plan),
+          pinnedFor_(std::move(pinnedFor)),
           stop_(std::move(stop)) {
         // The new text may have lost the only use of a name.
         request_.ignoreUnusedDefines = true;
@@ -144,6 +148,24 @@ public:
 
     PreparedWrite run(WriteOptions options) && {
         options.spared.clear();
+        options.form = WriteForm::Direct;
+        if (!options.symbolic) {
+            return inNumbers(options);
+        }
+        passes(options);
+        if (best_->obstacles.empty()) {
+            return std::move(*best_);
+        }
+        const std::string obstacle = std::exchange(best_, std::nullopt)->obstacles.front();
+        proved_.clear();
+        options.symbolic = false;
+        PreparedWrite write = inNumbers(options);
+        write.notes.push_back("The offsets stay numbers, since expressions are not safe here. " + obstacle);
+        return write;
+    }
+
+private:
+    PreparedWrite inNumbers(WriteOptions options) {
         for (const WriteForm form : {WriteForm::Direct, WriteForm::Local}) {
             options.form = form;
             if (passes(options)) {
@@ -166,12 +188,14 @@ public:
         return std::move(*best_);
     }
 
-private:
     const Proof& proof() { return proof_ ? *proof_ : proof_.emplace(program_, request_, stop_); }
 
     /// Tries one form, and keeps it if it is the best so far.
     bool passes(const WriteOptions& options) {
         Candidate candidate = rewrite(options);
+        if (candidate.write.obstacles.empty() && options.symbolic) {
+            addExpressions(candidate);
+        }
         if (candidate.write.obstacles.empty() && plan_.ties != waiting_.ties) {
             addWaits(candidate);
         }
@@ -254,6 +278,21 @@ private:
             write.obstacles.push_back(fmt::format("The edited file would not read back as this plan: {}.", difference));
         }
         return candidate;
+    }
+
+    void addExpressions(Candidate& candidate) const {
+        SymbolicOffsets spelled =
+            spellOffsets(candidate.program ? *candidate.program : program_, request_, pinnedFor_, stop_);
+        PreparedWrite& write = candidate.write;
+        addNotes(spelled.notes, write);
+        if (std::string failure = spelled.edits.empty() ? "" : applyEdits(std::move(spelled.edits), candidate);
+            !failure.empty()) {
+            write.obstacles.push_back(fmt::format("The edited file would not read back: {}.", failure));
+            return;
+        }
+        for (const StorageText& text : textsOf(candidate.kernel ? *candidate.kernel : kernel_)) {
+            write.offsets.push_back(write.after.text.substr(text.pinBegin, text.pinEnd - text.pinBegin));
+        }
     }
 
     /// Other values may run other code on the same pins, so each use of the kernel gets the waits that it needs.
@@ -356,6 +395,7 @@ private:
     /// Without its Wait ties, and with them.
     Plan plan_;
     const Plan& waiting_;
+    PinnedFor pinnedFor_;
     std::stop_token stop_;
     std::optional<Proof> proof_;
     /// The texts that were judged.
@@ -376,7 +416,45 @@ PreparedWrite prepareWrite(const Program& program, const ReadRequest& request, c
     if (program.source() == nullptr) {
         throw InputError(fmt::format("{} has no source to write to; export its code instead", kernel.name));
     }
-    return Preparation(program, request, kernel, plan, stop).run(options);
+    const PinnedFor pinnedFor =
+        options.symbolic ? readPinnedFor(program, requestFor(kernel, request), {}, {}, stop) : PinnedFor();
+    std::vector<std::string> names;
+    for (const auto& [name, value] : request.defines) {
+        if (options.withValues || isSlotCount(kernel, name)) {
+            names.push_back(name);
+        }
+    }
+    if (names.empty()) {
+        return Preparation(program, request, kernel, plan, pinnedFor, stop).run(options);
+    }
+    const ValuedSource valued = writeValues(program, request, kernel, names, stop);
+    if (!valued.obstacles.empty()) {
+        return {*program.source(), *program.source(), valued.notes, valued.obstacles};
+    }
+    PreparedWrite write =
+        Preparation(valued.program ? *valued.program : program, valued.request, *valued.kernel, plan, pinnedFor, stop)
+            .run(options);
+    write.before = *program.source();
+    write.notes.insert(write.notes.begin(), valued.notes.begin(), valued.notes.end());
+    write.replacedValues = valued.earlier;
+    // The proof has compared the new pins with the old ones, but both at the new values.
+    if (valued.program && write.obstacles.empty() && solve(kernel, plan).verdict != Verdict::Rejected) {
+        const std::string broken =
+            newRejection(program, *openProgram(write.after, stop, request.dialect), valued.request, stop);
+        write.obstacles.assign(broken.empty() ? 0 : 1, broken);
+    }
+    return write;
+}
+
+PreparedWrite withSymbolicOffsets(std::string code, const Dialect& dialect, const std::string& target,
+                                  const std::stop_token& stop) {
+    const std::vector<std::string> targets = dialect.targets();
+    const ReadRequest request{.target = std::ranges::count(targets, target) > 0 ? target : "",
+                              .dialect = std::string(dialect.name())};
+    const auto program = openProgram(
+        decodeSource(dialect.python() != nullptr ? "design.py" : "design.asc", std::move(code)), stop, request.dialect);
+    const KernelPointer kernel = readKernel(*program, request, stop);
+    return prepareWrite(*program, request, *kernel, kernel->sourcePlan, {.symbolic = true}, stop);
 }
 
 }  // namespace tileplan

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/repair/keep_order.h"
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/pool_fit.h"
 #include "planner_core/repair/reasons.h"
@@ -87,7 +88,9 @@ public:
         }
         std::vector<PoolId> pools;
         for (PoolId pool = 0; pool < std::ssize(kernel_.pools); ++pool) {
-            if ((options_.pool == kNoPool || options_.pool == pool) && isTroubled(outcome_, pool)) {
+            const bool mayChange =
+                options_.keepsOrder ? !outcome_.pools[pool].blocks.empty() : isTroubled(outcome_, pool);
+            if ((options_.pool == kNoPool || options_.pool == pool) && mayChange) {
                 pools.push_back(pool);
             }
         }
@@ -96,7 +99,7 @@ public:
         for (std::size_t index = 0; index < pools.size(); ++index) {
             fitOne(pools[index], pools.size() - index);
         }
-        if (options_.pool == kNoPool && isTroubled(outcome_, kNoPool)) {
+        if (options_.pool == kNoPool && isTroubled(outcome_, kNoPool) && !options_.keepsOrder) {
             settleRest();
         }
         if (plan_.ties != original_.ties) {
@@ -109,9 +112,15 @@ public:
         if (!result_.changes.empty()) {
             result_.sharings = newSharings({kernel_, original_, originalOutcome_}, now());
         }
-        addReductions();
-        result_.summary =
-            summarize(result_, options_.pool == kNoPool ? "The kernel" : kernel_.pools[options_.pool].name, failed_);
+        const std::string subject = options_.pool == kNoPool ? "The kernel" : kernel_.pools[options_.pool].name;
+        if (options_.keepsOrder) {
+            finishInOrder(subject);
+            return result_;
+        }
+        if (options_.reduces) {
+            addReductions();
+        }
+        result_.summary = summarize(result_, subject, failed_);
         return result_;
     }
 
@@ -131,16 +140,31 @@ private:
     }
 
     void fitOne(PoolId pool, std::size_t poolsLeft) {
-        PoolFit fitted = fitPool(now(), pool, effort_, shareOfTime(poolsLeft), options_.progress);
+        effort_.spend(0);
+        PoolFit fitted = options_.keepsOrder ? packInOrder(now(), pool, options_.pinnedFor)
+                                             : fitPool(now(), pool, effort_, shareOfTime(poolsLeft), options_.progress);
         result_.status = worseOf(result_.status, fitted.status);
         result_.reasons.insert(result_.reasons.end(), fitted.reasons.begin(), fitted.reasons.end());
         if (!FitResult::hasPlan(fitted.status)) {
             failed_.push_back(kernel_.pools[pool].name);
         }
         if (fitted.lacksRoom) {
-            crowded_.push_back(pool);
+            result_.crowded.push_back(pool);
         }
         adopt(std::move(fitted.plan));
+    }
+
+    void finishInOrder(const std::string& subject) {
+        if (options_.pool == kNoPool && FitResult::hasPlan(result_.status) && outcome_.verdict == Verdict::Rejected) {
+            result_.status = explainLeftovers(outcome_, outcome_.diagnostics.front().pool, result_.reasons);
+        }
+        const std::string what = failed_.empty() ? "the kernel" : listed(failed_);
+        result_.summary =
+            result_.status == Status::Impossible ? fmt::format("With its buffers in this order, {} does not fit.", what)
+            : result_.status == Status::Undecided ? fmt::format("Whether {} fits in this order is undecided.", what)
+            : result_.changes.empty()
+                ? subject + " is laid out in its order already."
+                : fmt::format("{} keeps its order, with {} moved.", subject, counted(result_.movedPins, "pin"));
     }
 
     /// Sees to the problems that belong to no pool.
@@ -161,12 +185,12 @@ private:
 
     /// Each stands alone: it holds for the plan as it was given, and also after `changes`.
     void addReductions() {
-        for (std::size_t index = 0; index < crowded_.size(); ++index) {
+        for (std::size_t index = 0; index < result_.crowded.size(); ++index) {
             if (options_.progress) {
-                options_.progress(kernel_.pools[crowded_[index]].name + ": trying fewer versions");
+                options_.progress(kernel_.pools[result_.crowded[index]].name + ": trying fewer versions");
             }
-            const PoolId pool = crowded_[index];
-            const search::Allowance allowance{kReductionSteps, shareOfTime(crowded_.size() - index).deadline};
+            const PoolId pool = result_.crowded[index];
+            const search::Allowance allowance{kReductionSteps, shareOfTime(result_.crowded.size() - index).deadline};
             for (Fix& fix : findReductions(now(), pool, kReductionsListed, effort_, allowance)) {
                 fix.title += failed_.size() > 1 ? fmt::format(" (fixes {} only)", kernel_.pools[pool].name) : "";
                 result_.reductions.push_back(std::move(fix));
@@ -184,7 +208,6 @@ private:
     Outcome originalOutcome_;
     FitResult result_;
     std::vector<std::string> failed_;
-    std::vector<PoolId> crowded_;
 };
 
 }  // namespace

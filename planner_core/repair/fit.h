@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -10,12 +11,24 @@
 
 namespace tileplan {
 
+/// The same kernel at the sizes that its pins were chosen for. It shows which buffers are meant to share bytes.
+struct PinnedFor {
+    /// Null if that is not known. The present sizes then stand in.
+    std::shared_ptr<const Kernel> kernel;
+    Plan plan;
+};
+
 struct FitOptions {
     /// kNoPool for all.
     PoolId pool = kNoPool;
     std::chrono::milliseconds timeLimit{10'000};
     /// Called now and then on the searching thread, with a line such as "L1: trying 3 moved pins".
     std::function<void(const std::string&)> progress;
+    /// No search: the pins keep their order, their sharing and their aliases, and each follows those below it.
+    bool keepsOrder = false;
+    PinnedFor pinnedFor;
+    /// Whether to look for FitResult::reductions.
+    bool reduces = true;
 };
 
 /// Two storages that a fit puts on the same bytes, and that shared none before.
@@ -54,6 +67,8 @@ struct FitResult {
     /// One sentence on the result; then, where no plan was found, the reasons.
     std::string summary;
     std::vector<std::string> reasons;
+    /// The pools that have no room for their buffers.
+    std::vector<PoolId> crowded;
     /// Where no plan exists: the smallest reductions of version counts that would fit, each with its placement.
     std::vector<Fix> reductions;
 

@@ -39,7 +39,7 @@ struct LineChart {
         QColor colour;
         QList<QPointF> points;
     };
-    enum class Shape { Circle, Square, Triangle };
+    enum class Shape { Circle, Diamond, Square, Triangle };
     struct Marks {
         Shape shape = Shape::Circle;
         QColor colour;

@@ -34,12 +34,13 @@ LineChart sweepChart(const SweepGrid& grid, int column, const Theme& theme) {
     if (grid.axes().size() > 1) {
         chart.title = "at " + grid.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
     }
-    for (const auto& [verdict, shape] : {std::pair{Verdict::Accepted, LineChart::Shape::Circle},
-                                         std::pair{Verdict::Rejected, LineChart::Shape::Square},
-                                         std::pair{Verdict::Undecided, LineChart::Shape::Triangle}}) {
-        chart.marks.push_back({shape, (theme.*toneOf(verdict)).ink});
+    for (const auto& [state, shape] : {std::pair{FitState::AsPinned, LineChart::Shape::Circle},
+                                       std::pair{FitState::Repinned, LineChart::Shape::Diamond},
+                                       std::pair{FitState::CannotFit, LineChart::Shape::Square},
+                                       std::pair{FitState::Undecided, LineChart::Shape::Triangle}}) {
+        chart.marks.push_back({shape, (theme.*toneOf(state)).ink});
         for (int row = 0; row < grid.rowCount(); ++row) {
-            if (grid.point(row, column).verdict == verdict) {
+            if (grid.point(row, column).state == state) {
                 chart.marks.back().at.append(row);
             }
         }

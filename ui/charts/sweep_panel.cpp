@@ -35,13 +35,6 @@ QString valuesAround(const QString& value) {
                        : QString("%1, %2, %3, %4").arg(number / 2).arg(number).arg(number * 3 / 2).arg(number * 2);
 }
 
-/// Whether some buffer's shape is spelled with the name.
-bool shapesUse(const Kernel& kernel, const std::string& name) {
-    return std::ranges::any_of(kernel.storages, [&](const Storage& storage) {
-        return std::ranges::find(storage.shape, name, &Extent::expression) != storage.shape.end();
-    });
-}
-
 /// 0 if the axis does not have it.
 int indexOfCurrentValue(const Kernel& kernel, const SweepAxis& axis) {
     const auto parameter = std::ranges::find(kernel.parameters, axis.name, &Parameter::name);
@@ -52,13 +45,17 @@ int indexOfCurrentValue(const Kernel& kernel, const SweepAxis& axis) {
 
 QString tally(const std::vector<SweepPoint>& points) {
     std::vector<std::string> parts;
-    for (const std::optional<Verdict> verdict :
-         std::initializer_list<std::optional<Verdict>>{Verdict::Accepted, Verdict::Rejected, Verdict::Undecided, {}}) {
-        if (const auto count = std::ranges::count(points, verdict, &SweepPoint::verdict); count > 0) {
-            parts.push_back(formatGrouped(count) + " " + std::string(verdict ? verdictName(*verdict) : "unreadable"));
+    for (const auto& [state, words] :
+         std::initializer_list<std::pair<std::optional<FitState>, const char*>>{{FitState::AsPinned, "as pinned"},
+                                                                                {FitState::Repinned, "after repinning"},
+                                                                                {FitState::CannotFit, "cannot fit"},
+                                                                                {FitState::Undecided, "undecided"},
+                                                                                {{}, "unreadable"}}) {
+        if (const auto count = std::ranges::count(points, state, &SweepPoint::state); count > 0) {
+            parts.push_back(formatGrouped(count) + " " + words);
         }
     }
-    return qs(join(parts, ", ")) + ". Click a point to open it.";
+    return qs(join(parts, ", ")) + ". ★ marks the largest. Click a point to open it.";
 }
 
 }  // namespace
@@ -161,10 +158,9 @@ void SweepPanel::refresh() {
     }
     if (grid_->points().empty()) {
         showStatus(names_.isEmpty() ? "This kernel has no parameter to sweep."
-                                    : "Does the plan hold at other sizes? Choose a parameter or two, and press Run.");
+                                    : "Does it fit at other sizes? Choose a parameter or two, and press Run.");
     } else {
-        showStatus(basis_ == basisFor(grid_->axes()) ? tally(grid_->points())
-                                                     : "The plan has changed since this sweep. Run it again.");
+        showStatus(isCurrent() ? tally(grid_->points()) : "The plan has changed since this sweep. Run it again.");
     }
 }
 
@@ -172,7 +168,7 @@ void SweepPanel::listParameters() {
     QStringList names;
     QStringList rest;
     for (const Parameter& parameter : document().kernel().parameters) {
-        (shapesUse(document().kernel(), parameter.name) ? names : rest).append(qs(parameter.name));
+        (parameter.isKnob ? names : rest).append(qs(parameter.name));
     }
     names += rest;
     run_->setEnabled(!names.isEmpty());
@@ -220,6 +216,12 @@ std::vector<SweepAxis> SweepPanel::typedAxes() const {
     return axes;
 }
 
+bool SweepPanel::isCurrent() const {
+    Basis now = basisFor(grid_->axes());
+    now.edits = now.edits == openedEdits_ ? basis_.edits : now.edits;
+    return now == basis_;
+}
+
 void SweepPanel::run() {
     std::vector<SweepAxis> axes;
     try {
@@ -233,7 +235,8 @@ void SweepPanel::run() {
     progress_->show();
     showStatus("Sweeping…");
     job_->start(
-        [this, axes, basis = basisFor(axes)](const std::stop_token& token) -> Job::Callback {
+        [this, axes, basis = basisFor(axes),
+         pinnedFor = document().pinnedForReader()](const std::stop_token& token) -> Job::Callback {
             int reported = 0;
             const auto progress = [&](std::size_t done, std::size_t total) {
                 if (const auto step = static_cast<int>(done * kProgressSteps / total); step > reported) {
@@ -241,15 +244,13 @@ void SweepPanel::run() {
                     job_->report([this, step] { progress_->setValue(step); });
                 }
             };
-            std::vector<SweepPoint> points;
-            std::ranges::transform(
-                sweep(
-                    {.program = &*basis.program, .read = basis.request, .edits = basis.edits, .steps = {.calls = true}},
-                    axes, progress, token),
-                std::back_inserter(points), summarise);
+            std::vector<SweepPoint> points = summarise(sweepWithFit(
+                {.program = &*basis.program, .read = basis.request, .edits = basis.edits, .steps = {.calls = true}},
+                axes, {pinnedFor(token)}, progress, token));
             return [this, axes, basis, points = std::move(points)] {
                 stop();
                 basis_ = basis;
+                openedEdits_.reset();
                 showResults(axes, points);
             };
         },
@@ -295,11 +296,22 @@ void SweepPanel::openPoint(int row, int column) {
     table_->setCurrentIndex(grid_->index(row, column));
     ReadRequest request = document().request();
     QStringList titles;
-    for (const auto& [name, value] : grid_->point(row, column).values) {
+    const SweepPoint& point = grid_->point(row, column);
+    for (const auto& [name, value] : point.values) {
         request.defines[name] = value;
         titles.append(qs(name + " to " + value));
     }
-    document().setRequest(std::move(request), "Set " + titles.join(" and "));
+    const QString title = "Set " + titles.join(" and ");
+    // What the user has changed since the sweep stays.
+    if (!point.state || !isCurrent()) {
+        document().setRequest(std::move(request), title);
+        return;
+    }
+    if (point.state == FitState::Repinned) {
+        document().noteFollowsValues();
+    }
+    openedEdits_ = point.edits;
+    document().setRequestAndEdits(std::move(request), point.edits, title);
 }
 
 }  // namespace tileplan::ui

@@ -19,7 +19,7 @@ class Job;
 class SweepGrid;
 struct SweepPoint;
 
-/// Whether the plan holds at other values of one or two parameters. A click on a point opens it.
+/// Whether the kernel fits at other values of one or two parameters. A click on a point opens it, with its plan.
 class SweepPanel : public Panel {
 public:
     explicit SweepPanel(const Session& session);
@@ -45,6 +45,8 @@ private:
     void suggestValues(const AxisFields& fields);
     Basis basisFor(const std::vector<SweepAxis>& axes) const;
     std::vector<SweepAxis> typedAxes() const;
+    /// Whether the plan is the one that was swept, or that of the point which was opened last.
+    bool isCurrent() const;
     void run();
     void stop();
     void showResults(std::vector<SweepAxis> axes, std::vector<SweepPoint> points);
@@ -64,6 +66,7 @@ private:
     Chart* chart_;
     int column_ = 0;
     Basis basis_;
+    std::optional<Edits> openedEdits_;
 };
 
 }  // namespace tileplan::ui

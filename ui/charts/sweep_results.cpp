@@ -5,16 +5,15 @@
 
 #include "ui/base/strings.h"
 #include "ui/ruler/wording.h"
-#include "ui/widgets/controls.h"
 
 namespace tileplan::ui {
+namespace {
 
-SweepPoint summarise(const SweepRun& run) {
-    SweepPoint point{.values = run.point, .problem = run.error};
+SweepPoint pointOf(const SweepRun& run) {
+    SweepPoint point{.values = run.point, .state = run.fit, .edits = run.edits, .problem = run.error};
     if (!run.kernel) {
         return point;
     }
-    point.verdict = run.outcome.verdict;
     if (run.outcome.verdict != Verdict::Accepted && !run.outcome.diagnostics.empty()) {
         const Diagnostic& first = run.outcome.diagnostics.front();
         point.problem = first.message.text();
@@ -32,12 +31,33 @@ SweepPoint summarise(const SweepRun& run) {
     return point;
 }
 
+}  // namespace
+
+std::vector<SweepPoint> summarise(const std::vector<SweepRun>& runs) {
+    std::vector<SweepPoint> points(runs.size());
+    std::ranges::transform(runs, points.begin(), pointOf);
+    for (const std::size_t index : unbeatenRuns(runs)) {
+        points[index].isUnbeaten = true;
+    }
+    return points;
+}
+
+ToneRole toneOf(FitState state) {
+    return state == FitState::AsPinned    ? &Theme::success
+           : state == FitState::Repinned  ? &Theme::accent
+           : state == FitState::CannotFit ? &Theme::error
+                                          : &Theme::warning;
+}
+
 QString describePoint(const SweepPoint& point, NumberFormat format) {
     QStringList values;
     for (const auto& [name, value] : point.values) {
         values.append(qs(name + " = " + value));
     }
-    QStringList lines{values.join(", ") + ": " + qs(point.verdict ? verdictName(*point.verdict) : "cannot be read")};
+    QStringList lines{values.join(", ") + ": " + qs(point.state ? describeFitState(*point.state) : "cannot be read")};
+    if (point.isUnbeaten) {
+        lines.append("No larger point fits.");
+    }
     if (!point.problem.empty()) {
         lines.append(qs(point.problem));
     }
@@ -83,7 +103,7 @@ QVariant SweepGrid::data(const QModelIndex& index, int role) const {
     }
     const SweepPoint& cell = point(index.row(), index.column());
     const Theme& theme = themeOf(QGuiApplication::palette());
-    const Tone tone = cell.verdict ? theme.*toneOf(*cell.verdict) : Tone{theme.muted, theme.canvas};
+    const Tone tone = cell.state ? theme.*toneOf(*cell.state) : Tone{theme.muted, theme.canvas};
     switch (role) {
         case Qt::DisplayRole:
             return cellText(cell);
@@ -101,10 +121,13 @@ QVariant SweepGrid::data(const QModelIndex& index, int role) const {
 }
 
 QString SweepGrid::cellText(const SweepPoint& point) const {
-    if (!point.verdict) {
+    if (!point.state) {
         return "unreadable";
     }
-    QString text = markOf(*point.verdict);
+    QString text = point.state == FitState::CannotFit   ? markOf(Verdict::Rejected)
+                   : point.state == FitState::Undecided ? markOf(Verdict::Undecided)
+                                                        : markOf(Verdict::Accepted);
+    text += point.state == FitState::Repinned ? " repinned," : "";
     if (!point.fault.empty()) {
         text += qs(" " + point.fault);
     } else if (const auto fullest = std::ranges::max_element(point.pools, {}, &PoolUse::percent);
@@ -115,7 +138,7 @@ QString SweepGrid::cellText(const SweepPoint& point) const {
     for (const PoolUse& use : point.pools) {
         padding += use.padding;
     }
-    return padding > 0 ? text + " · pad " + shortSizeText(padding, format_) : text;
+    return text + (padding > 0 ? " · pad " + shortSizeText(padding, format_) : "") + (point.isUnbeaten ? " ★" : "");
 }
 
 QVariant SweepGrid::headerData(int section, Qt::Orientation orientation, int role) const {

@@ -4,6 +4,7 @@
 
 #include "planner_core/project/sweep.h"
 #include "ui/theme/numbers.h"
+#include "ui/widgets/controls.h"
 
 namespace tileplan::ui {
 
@@ -24,7 +25,11 @@ struct PoolUse {
 struct SweepPoint {
     Defines values;
     /// Nothing if it could not be read.
-    std::optional<Verdict> verdict;
+    std::optional<FitState> state;
+    /// What gives the plan that it was judged with.
+    Edits edits;
+    /// It fits, and no other point that does is as large on every axis.
+    bool isUnbeaten = false;
     /// The first problem, or why it could not be read.
     std::string problem;
     /// That problem in brief: "L1 overlap".
@@ -32,8 +37,10 @@ struct SweepPoint {
     std::vector<PoolUse> pools;
 };
 
-SweepPoint summarise(const SweepRun& run);
-/// Its values, its verdict, and each pool's use and padding.
+/// For the runs of sweepWithFit().
+std::vector<SweepPoint> summarise(const std::vector<SweepRun>& runs);
+ToneRole toneOf(FitState state);
+/// Its values, its state, and each pool's use and padding.
 QString describePoint(const SweepPoint& point, NumberFormat format);
 
 /// A sweep's points as a grid: a row for each value of the first axis, a column for each of the second.

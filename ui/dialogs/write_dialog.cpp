@@ -4,11 +4,17 @@
 #include <QCheckBox>
 #include <QPushButton>
 #include <QRadioButton>
+#include <algorithm>
 
+#include <fmt/core.h>
+
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/kernel/knobs.h"
 #include "ui/base/strings.h"
 #include "ui/document/job.h"
+#include "ui/ruler/wording.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/code_view.h"
 
@@ -23,6 +29,8 @@ WriteDialog::WriteDialog(const Session& session, QWidget* parent)
       rejection_(new Banner("rejection", &Theme::error)),
       notes_(new Banner("notes", &Theme::warning)),
       force_(new QCheckBox("Write it &anyway")),
+      values_(new QCheckBox),
+      symbolic_(new QCheckBox("Offsets as &expressions of the sizes")),
       diff_(new CodeView("writeDiff", "The changes to write")),
       spellingRow_(makeSpellingRow()),
       write_(makeButton("&Write", "write", this, [this] { write(); })) {
@@ -46,6 +54,7 @@ WriteDialog::WriteDialog(const Session& session, QWidget* parent)
     }
     column->addWidget(diff_, 1);
     column->addWidget(makeDivider());
+    column->addLayout(makeChoices());
     column->addLayout(buttons);
     spellingRow_->hide();
     diff_->setFocus();
@@ -54,6 +63,35 @@ WriteDialog::WriteDialog(const Session& session, QWidget* parent)
     // The source may be saved by its editor while this is open.
     connect(&session.document, &Document::planChanged, this, &WriteDialog::prepare);
     prepare();
+}
+
+QLayout* WriteDialog::makeChoices() {
+    constexpr std::size_t kNamed = 4;
+    const Document& document = session_.document;
+    std::vector<std::string> given;
+    for (const auto& [name, value] : document.reading()->request.defines) {
+        if (!isSlotCount(document.kernel(), name)) {
+            given.push_back(fmt::format("{} = {}", name, value));
+        }
+    }
+    values_->setObjectName("withValues");
+    values_->setText("Also write the &values: " + oneLine(listedSome(given, kNamed)).left(100).replace("&", "&&"));
+    values_->setToolTip("Each goes where the source has its own: a local, a constant, a default or an argument.");
+    symbolic_->setObjectName("symbolic");
+    symbolic_->setToolTip("So that they stay right when a size changes. Each is proved at several sizes.");
+    const bool hasKnobs = std::ranges::any_of(document.kernel().parameters, &Parameter::isKnob);
+    QBoxLayout* row = makeRow(nullptr, 0, 18);
+    row->setContentsMargins(16, given.empty() && !hasKnobs ? 0 : 12, 16, 0);
+    for (const auto& [box, applies] : {std::pair(values_, !given.empty()), std::pair(symbolic_, hasKnobs)}) {
+        row->addWidget(box);
+        if (!applies) {
+            box->hide();
+        }
+        box->setChecked(applies && document.followsValues());
+        connect(box, &QCheckBox::toggled, this, &WriteDialog::prepare);
+    }
+    row->addStretch();
+    return row;
 }
 
 QWidget* WriteDialog::makeSpellingRow() {
@@ -81,6 +119,8 @@ QWidget* WriteDialog::makeSpellingRow() {
 WriteOptions WriteDialog::options() const {
     WriteOptions options = session_.preferences.writeOptions();
     options.spelling = chosenSpelling_;
+    options.withValues = values_->isChecked();
+    options.symbolic = symbolic_->isChecked();
     return options;
 }
 

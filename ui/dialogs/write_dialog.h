@@ -21,6 +21,7 @@ public:
 
 private:
     QWidget* makeSpellingRow();
+    QLayout* makeChoices();
     void prepare();
     void showPrepared(PreparedWrite write);
     void updateButtons();
@@ -37,6 +38,8 @@ private:
     Banner* rejection_;
     Banner* notes_;
     QCheckBox* force_;
+    QCheckBox* values_;
+    QCheckBox* symbolic_;
     CodeView* diff_;
     QWidget* spellingRow_;
     QPushButton* write_;

@@ -4,6 +4,8 @@
 
 #include "planner_core/base/offset_expression.h"
 #include "planner_core/base/text.h"
+#include "planner_core/kernel/knobs.h"
+#include "planner_core/placement/policy.h"
 #include "ui/base/strings.h"
 #include "ui/ruler/wording.h"
 
@@ -57,14 +59,25 @@ QString typeOffset(const Session& session, StorageId storage, const QString& tex
     }
 }
 
+bool takesCount(const Kernel& kernel, StorageId storage) {
+    return kernel.policy->abilities().versions
+               ? refusalOf(kernel, {Change::Kind::Versions, storage, 1}).empty()
+               : kernel.sourcePlan.choices[storage].versions && !textsOf(kernel)[storage].countParameter.empty();
+}
+
 QString declareVersions(const Session& session, StorageId storage, int versions) {
+    if (const std::string name = textsOf(session.document.kernel())[storage].countParameter; !name.empty()) {
+        return versions > UINT8_MAX
+                   ? QStringLiteral("A queue has at most %1 slots.").arg(UINT8_MAX)
+                   : setParameter(session.document, name, versions == 0 ? "" : std::to_string(versions));
+    }
     const std::string& name = session.storage(storage).name;
     return applyOne(session, {Change::Kind::Versions, storage, versions},
                     qs(versions == 0 ? "Leave the count of " + name + " open"
                                      : "Use " + counted(versions, "version") + " of " + name));
 }
 
-QString setParameter(Document& document, const std::string& name, const std::string& value) {
+QString setParameter(Document& document, const std::string& name, const std::string& value, int gesture) {
     const QString title = qs(value.empty() ? "Reset " + name : "Set " + name + " to " + value);
     if (!document.isDesign()) {
         ReadRequest request = document.request();
@@ -73,7 +86,7 @@ QString setParameter(Document& document, const std::string& name, const std::str
         } else {
             request.defines[name] = value;
         }
-        document.setRequest(std::move(request), title);
+        document.setRequest(std::move(request), title, gesture);
         return {};
     }
     Project project = document.project();
@@ -87,7 +100,7 @@ QString setParameter(Document& document, const std::string& name, const std::str
     } else {
         parameters.push_back({name, value});
     }
-    return document.reviseDesign(project, value.empty() ? qs("Remove " + name) : title);
+    return document.reviseDesign(project, value.empty() ? qs("Remove " + name) : title, gesture);
 }
 
 int designIndexOf(const Document& document, StorageId storage) {

@@ -10,11 +10,14 @@ namespace tileplan::ui {
 
 /// Pins at an offset as it was typed. Nothing typed frees the buffer.
 QString typeOffset(const Session& session, StorageId storage, const QString& text);
-/// 0 leaves the count to the scheduler.
+/// Whether its count can be edited: in the plan, or as the slots of a queue.
+bool takesCount(const Kernel& kernel, StorageId storage);
+/// 0 leaves the count to the scheduler, or to the source.
 QString declareVersions(const Session& session, StorageId storage, int versions);
 
 /// An empty `value` takes back the one that was given. For source, a failure comes later as requestFailed().
-QString setParameter(Document& document, const std::string& name, const std::string& value);
+/// `gesture` is as Document::setRequest() takes it.
+QString setParameter(Document& document, const std::string& name, const std::string& value, int gesture = 0);
 
 // For a design.
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "planner_core/kernel/knobs.h"
+#include "planner_core/project/attempt.h"
 #include "planner_core/project/check.h"
 #include "ui/base/strings.h"
 #include "ui/document/file_watcher.h"
@@ -93,13 +95,42 @@ const ReadRequest& Document::request() const {
     return awaited_ && !awaitsAnotherKernel() ? awaited_->subject->request : reading()->request;
 }
 
-void Document::setRequest(ReadRequest request, const QString& title) {
+void Document::setRequest(ReadRequest request, const QString& title, int gesture) {
     reader_->cancel();
     if (request != this->request()) {
         const bool sameKernel = request.kernel == reading()->request.kernel;
-        startReading(std::move(request), sameKernel ? Going::Nowhere : Going::WithoutEdits, title);
+        startReading(std::move(request), sameKernel ? Going::Nowhere : Going::WithoutEdits, title, gesture);
     }
     emit statusChanged();
+}
+
+void Document::setRequestAndEdits(ReadRequest request, const Edits& edits, const QString& title) {
+    reader_->cancel();
+    if (request == this->request()) {
+        setEdits(edits, title);
+    } else {
+        startReading(std::move(request), Going::Nowhere, title, 0, edits);
+    }
+    emit statusChanged();
+}
+
+bool Document::hasOtherSizes() const {
+    const auto sizeOf = [](const Storage& storage) { return storage.footprint.slotBits; };
+    const auto isKnob = [&](const auto& define) {
+        return findParameter(kernel(), define.first) != nullptr && findParameter(kernel(), define.first)->isKnob;
+    };
+    return pinsAreForOwnValues_
+               ? std::ranges::any_of(reading_->request.defines, isKnob)
+               : !std::ranges::equal(kernel().storages, lastPinned_.kernel->storages, {}, sizeOf, sizeOf);
+}
+
+std::function<PinnedFor(const std::stop_token&)> Document::pinnedForReader() const {
+    return [reading = reading_, edits = edits_, last = lastPinned_,
+            reads = pinsAreForOwnValues_](const std::stop_token& stop) {
+        return reads ? readPinnedFor(*reading->opened.program, requestFor(*reading->kernel, reading->request), {},
+                                     edits, stop)
+                     : last;
+    };
 }
 
 void Document::moveToKernel(const std::string& name) {
@@ -117,7 +148,8 @@ void Document::showCall(int number) {
     setRequest(std::move(request), qs("Show call " + std::to_string(number)));
 }
 
-void Document::startReading(ReadRequest request, Going going, const QString& title) {
+void Document::startReading(ReadRequest request, Going going, const QString& title, int gesture,
+                            const std::optional<Edits>& edits) {
     if (awaitsAnotherKernel() && going != Going::WithoutEdits) {
         emit requestFailed(qs(awaited_->subject->request.kernel + " is being opened in place of this kernel."));
         return;
@@ -128,23 +160,23 @@ void Document::startReading(ReadRequest request, Going going, const QString& tit
     const bool keepsCalls = going == Going::Nowhere && atSameCall == reading()->request;
     const Project project{.design = reading()->design,
                           .request = std::move(request),
-                          .edits = going == Going::WithoutEdits ? Edits{} : edits_,
+                          .edits = going == Going::WithoutEdits ? Edits{} : edits.value_or(edits_),
                           .lastRead = going == Going::Nowhere ? reading()->kernel : nullptr,
                           .lastLaunches = reading()->launches};
     const ProjectProgram& opened = reading()->opened;
     reader_->start(
-        [this, project, going, title, generation = reading()->generation,
+        [this, project, going, title, gesture, edits, generation = reading()->generation,
          calls = keepsCalls ? reading()->calls : nullptr,
          program = going == Going::Nowhere || !opened.whole ? opened : ProjectProgram{opened.whole, opened.whole}](
             const std::stop_token& stop) -> Job::Callback {
             auto read = std::make_shared<Reading>(readProject(project, program, stop, calls));
             read->generation = generation;
-            return [this, read, going, title] {
+            return [this, read, going, title, gesture, edits] {
                 finishUndo();
                 if (going == Going::WithoutEdits) {
                     push(read, {}, title, ++lastWork_);
                 } else if (*read != *reading_) {
-                    push(read, edits(), title, revision_->work);
+                    push(read, edits.value_or(edits_), title, revision_->work, gesture);
                 } else {
                     show(revision_, read);
                     reloadSource();
@@ -157,13 +189,14 @@ void Document::startReading(ReadRequest request, Going going, const QString& tit
         });
 }
 
-QString Document::reviseDesign(const Project& project, const QString& title) {
+QString Document::reviseDesign(const Project& project, const QString& title, int gesture) {
     if (project.design == reading()->design && project.request == reading()->request) {
         setEdits(project.edits, title);
         return {};
     }
     try {
-        push(readerOf({project.request, project.design}, project.edits)({}), project.edits, title, revision_->work);
+        push(readerOf({project.request, project.design}, project.edits)({}), project.edits, title, revision_->work,
+             gesture);
         return {};
     } catch (const InputError& error) {
         return qs(error.cause());
@@ -204,6 +237,8 @@ void Document::abortDrag() {
 
 void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Reading> reading) {
     const bool anotherKernel = reading != reading_;
+    const bool isNewWork = !revision_ || revision->work != revision_->work;
+    const bool isNewText = !isNewWork && reading->generation != reading_->generation;
     dragStart_.reset();
     if (anotherKernel) {
         emit kernelAboutToChange();
@@ -220,9 +255,15 @@ void Document::show(std::shared_ptr<Revision> revision, std::shared_ptr<const Re
     revision_ = std::move(revision);
     revision_->sourceEntries = sourceEntries_;
     reading_ = std::move(reading);
-    edits_ = revision_->edits.whole();
+    const Edits earlier = std::exchange(edits_, revision_->edits.whole());
     takeChecked(check({.kernel = reading_->kernel, .edits = edits_, .against = doubtedAgainst()}),
                 anotherKernel ? reading_->lateProblems : lateProblemsOf(*outcome_));
+    if (isNewWork || earlier != edits_ || (isNewText && outcome_->verdict != Verdict::Rejected)) {
+        lastPinned_ = {reading_->kernel, plan_};
+        const auto pins = [](const auto& edit) { return edit.second.setsOffset; };
+        pinsAreForOwnValues_ = !reading_->request.defines.empty() && std::ranges::none_of(edits_, pins);
+    }
+    followsValues_ = followsValues_ && !isNewWork;
     if (anotherKernel) {
         watcher_->watch(filesRead());
         emit kernelChanged();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "planner_core/placement/arrange.h"
+#include "planner_core/repair/fit.h"
 #include "ui/document/reading.h"
 #include "ui/document/shared_edits.h"
 
@@ -127,13 +128,24 @@ public:
     /// The request being read, or else the one that was.
     const ReadRequest& request() const;
     /// One undo step, once it is read; or requestFailed(). Another kernel starts without edits.
-    void setRequest(ReadRequest request, const QString& title);
+    /// Steps in a row with the same `gesture`, unless that is 0, become one.
+    void setRequest(ReadRequest request, const QString& title, int gesture = 0);
+    /// The same, and these edits take the place of the present ones.
+    void setRequestAndEdits(ReadRequest request, const Edits& edits, const QString& title);
     /// The same, but the edits and the values go along: the user says that they are for this kernel.
     void moveToKernel(const std::string& name);
     /// Shows the kernel at another of the file's own calls, as setRequest() does.
     void showCall(int number);
     /// Takes the project's design, request and edits at once, as one undo step. Returns why not; empty if it did.
-    QString reviseDesign(const Project& project, const QString& title);
+    QString reviseDesign(const Project& project, const QString& title, int gesture = 0);
+
+    /// Whether the pins were last touched at other sizes than these.
+    bool hasOtherSizes() const;
+    /// Gives a function that finds the kernel at those sizes, on any thread.
+    std::function<PinnedFor(const std::stop_token&)> pinnedForReader() const;
+    /// Whether the pins were made to follow new values, and have not been written since.
+    bool followsValues() const { return followsValues_; }
+    void noteFollowsValues() { followsValues_ = true; }
 
     /// Compares every plan from now on with the compiler's output, at the call that it is for. `read` runs in the
     /// background, and may throw InputError. Ends in compared() or compareFailed().
@@ -179,12 +191,16 @@ private:
         Edits edits;
         /// The stale ones too.
         Edits all;
+        /// The names of the given values that it holds too.
+        Defines values;
     };
 
     /// Whether a request leads to another kernel, and how.
     enum class Going { Nowhere, WithEdits, WithoutEdits };
 
-    void startReading(ReadRequest request, Going going, const QString& title);
+    /// `edits` replace the present ones.
+    void startReading(ReadRequest request, Going going, const QString& title, int gesture = 0,
+                      const std::optional<Edits>& edits = {});
     Project projectOf(const Subject& subject) const;
     void show(std::shared_ptr<Revision> revision, std::shared_ptr<const Reading> reading);
     void setPlan(Plan plan);
@@ -195,7 +211,8 @@ private:
     std::shared_ptr<const CompilerOutput> doubtedAgainst() const { return isErrorExplained_ ? nullptr : against_; }
     void takeLateProblems(const Checked& checked);
 
-    void push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work);
+    void push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work,
+              int gesture = 0);
     void pushEdits(const Edits& edits, const QString& title);
     void restore(const std::shared_ptr<Revision>& revision);
     bool awaitsAnotherKernel() const { return awaited_ && awaited_ != nearest_; }
@@ -251,6 +268,11 @@ private:
     std::shared_ptr<const Outcome> outcome_;
     std::vector<CallVerdict> verdicts_;
     std::optional<Plan> dragStart_;
+    /// The kernel and the plan when the edits last changed, or when the source last held a plan that is not rejected.
+    PinnedFor lastPinned_;
+    /// Those pins are all the source's, and that kernel was read with given values.
+    bool pinsAreForOwnValues_ = false;
+    bool followsValues_ = false;
     std::shared_ptr<const CompilerOutput> against_;
     std::shared_ptr<const Comparison> comparison_;
     /// The output is an error, and some plan has had its fault.

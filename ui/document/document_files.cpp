@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "planner_core/formats/plan_file.h"
+#include "planner_core/kernel/knobs.h"
 #include "planner_core/project/write_back.h"
 #include "ui/base/strings.h"
 #include "ui/document/document.h"
@@ -116,8 +117,12 @@ void Document::reloadSource() {
     if (isDesign()) {
         return;
     }
+    Project before = project();
+    for (const auto& [name, value] : written_ ? written_->values : Defines()) {
+        before.request.defines.erase(name);
+    }
     reloader_->start(
-        [this, before = project(), follows = isUntouched(),
+        [this, before, follows = isUntouched(),
          generation = ++generation_](const std::stop_token& stop) -> Job::Callback {
             Project project = before;
             ProjectProgram opened = openProjectProgram(project, stop);
@@ -146,11 +151,11 @@ void Document::finishReload(Reading reading) {
     reloadError_.clear();
     const SourceFile* source = reading.opened.program->source();
     // Only a write of our own ends an edit. A source that happens to say the same may change back.
-    if (const auto written = std::exchange(written_, std::nullopt);
-        written && source && source->bytes == written->bytes) {
+    const std::optional<Written> written = std::exchange(written_, std::nullopt);
+    if (written && source && source->bytes == written->bytes) {
         revision_->edits = {editsBeyond(edits(), written->edits), revision_->edits};
     }
-    if (reading.request.kernel != revision_->subject->request.kernel) {
+    if (reading.request.kernel != revision_->subject->request.kernel || (written && !written->values.empty())) {
         revision_->subject = std::make_shared<const Subject>(reading);
     }
     show(revision_, std::make_shared<const Reading>(std::move(reading)));
@@ -175,10 +180,11 @@ void Document::writeSource(const PreparedWrite& write) {
     for (const std::string& name : staleEdits(kernel(), written)) {
         written.erase(name);
     }
-    history_->rebase(*reading_, sourceEntries_.whole(), written);
+    history_->rebase(*reading_, sourceEntries_.whole(), written, write.replacedValues);
+    followsValues_ = false;
     // A plan file keeps its edits, so that it can be written again, say on another branch.
     if (planFile().path.empty()) {
-        written_ = {write.after.bytes, std::move(written), edits()};
+        written_ = {write.after.bytes, std::move(written), edits(), write.replacedValues};
     }
     reloadSource();
 }
@@ -229,7 +235,9 @@ bool Document::differsFromSource() const {
     if (written_ && edits() == written_->all) {
         return false;
     }
-    return isOpen() && (plan_.mapUnsound != kernel().sourcePlan.mapUnsound ||
+    const auto isCount = [&](const auto& define) { return isSlotCount(kernel(), define.first); };
+    return isOpen() && (std::ranges::any_of(reading_->request.defines, isCount) ||
+                        plan_.mapUnsound != kernel().sourcePlan.mapUnsound ||
                         plan_.unlimited != kernel().sourcePlan.unlimited || plan_.ties != kernel().sourcePlan.ties ||
                         !std::ranges::equal(plan_.choices, kernel().sourcePlan.choices, same));
 }

@@ -11,13 +11,14 @@
 // it had, which belong together.
 namespace tileplan::ui {
 
-void Document::push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work) {
+void Document::push(const std::shared_ptr<const Reading>& reading, const Edits& edits, const QString& title, int work,
+                    int gesture) {
     recent_.keep(reading);
     const Revision after{
         .subject = *reading == *revision_->subject ? revision_->subject : std::make_shared<const Subject>(*reading),
         .edits = {edits, revision_->edits},
         .work = work};
-    history_->push(awaited_ ? awaited_ : revision_, std::make_shared<Revision>(after), title);
+    history_->push(awaited_ ? awaited_ : revision_, std::make_shared<Revision>(after), title, gesture);
 }
 
 void Document::pushEdits(const Edits& edits, const QString& title) {

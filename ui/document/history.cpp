@@ -6,7 +6,15 @@ namespace {
 struct UndoStep : QUndoCommand {
     void undo() override { restore(before); }
     void redo() override { restore(after); }
+    int id() const override { return gesture == 0 ? -1 : gesture; }
+    bool mergeWith(const QUndoCommand* next) override {
+        after = static_cast<const UndoStep*>(next)->after;
+        setText(next->text());
+        setObsolete(*before->subject == *after->subject);
+        return true;
+    }
 
+    int gesture = 0;
     History::Restore restore;
     std::shared_ptr<Revision> before;
     std::shared_ptr<Revision> after;
@@ -95,8 +103,10 @@ History::History(Restore restore) : restore_(std::move(restore)) {
     stack_.setUndoLimit(kMaxSteps);
 }
 
-void History::push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> after, const QString& title) {
+void History::push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> after, const QString& title,
+                   int gesture) {
     auto* step = new UndoStep;
+    step->gesture = gesture;
     step->setText(title);
     step->restore = restore_;
     step->before = std::move(before);
@@ -104,7 +114,7 @@ void History::push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> a
     stack_.push(step);
 }
 
-void History::rebase(const Subject& subject, const Edits& entries, const Edits& written) {
+void History::rebase(const Subject& subject, const Edits& entries, const Edits& written, const Defines& replaced) {
     const Edits reversal = reversalOf(entries, written);
     SharedEdits previous;
     const auto revise = [&](Revision& revision) {
@@ -114,15 +124,21 @@ void History::rebase(const Subject& subject, const Edits& entries, const Edits& 
             addBeneath(edits,
                        *revision.subject == subject ? reversal : reversalOf(revision.sourceEntries.whole(), written));
             previous = revision.edits = SharedEdits(edits, previous);
+            Subject earlier = *revision.subject;
+            earlier.request.defines.insert(replaced.begin(), replaced.end());
+            revision.subject =
+                earlier == *revision.subject ? revision.subject : std::make_shared<const Subject>(earlier);
         }
     };
+    const Revision* last = nullptr;
     for (int index = 0; index < stack_.count(); ++index) {
         const auto* step = static_cast<const UndoStep*>(stack_.command(index));
-        // Each later step starts from the revision that the one before it made.
-        if (index == 0) {
+        // A step mostly starts from the revision that the one before it made.
+        if (step->before.get() != last) {
             revise(*step->before);
         }
         revise(*step->after);
+        last = step->after.get();
     }
 }
 

@@ -36,10 +36,12 @@ public:
     explicit History(Restore restore);
 
     QUndoStack& stack() { return stack_; }
-    void push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> after, const QString& title);
+    /// Steps in a row with the same `gesture`, unless that is 0, become one.
+    void push(std::shared_ptr<Revision> before, std::shared_ptr<Revision> after, const QString& title, int gesture = 0);
     /// `written` are now the source's own entries, in place of the `entries` of `subject`. Earlier revisions that
-    /// relied on the old entries get them as edits, so that undo leads back past the write.
-    void rebase(const Subject& subject, const Edits& entries, const Edits& written);
+    /// relied on the old entries get them as edits, so that undo leads back past the write. In the same way they get
+    /// `replaced`, the source's earlier values.
+    void rebase(const Subject& subject, const Edits& entries, const Edits& written, const Defines& replaced);
 
 private:
     Restore restore_;

@@ -149,9 +149,8 @@ Qt::ItemFlags BufferModel::flags(const QModelIndex& index) const {
         return Qt::NoItemFlags;
     }
     const Kernel& kernel = session_.document.kernel();
-    const bool editable =
-        (index.column() == Offset && refusalOf(kernel, {Change::Kind::Pin, storage, 0}).empty()) ||
-        (index.column() == Versions && refusalOf(kernel, {Change::Kind::Versions, storage, 1}).empty());
+    const bool editable = (index.column() == Offset && refusalOf(kernel, {Change::Kind::Pin, storage, 0}).empty()) ||
+                          (index.column() == Versions && takesCount(kernel, storage));
     return Qt::ItemIsEnabled | Qt::ItemIsSelectable | (editable ? Qt::ItemIsEditable : Qt::NoItemFlags);
 }
 

@@ -179,9 +179,9 @@ void Inspector::showBuffer(StorageId id) {
     offset_->setEnabled(refusalOf(kernel, {Change::Kind::Pin, id, 0}).empty());
     versions_->setValue(choice.versions ? QString::number(*choice.versions) : QString());
     versions_->setPlaceholderText(countText(*block));
-    versions_->setEnabled(refusalOf(kernel, {Change::Kind::Versions, id, 1}).empty());
-    versions_->setVisible(kernel.policy->abilities().versions);
-    versionsLabel_->setVisible(kernel.policy->abilities().versions);
+    versions_->setEnabled(takesCount(kernel, id));
+    versions_->setVisible(kernel.policy->abilities().versions || versions_->isEnabled());
+    versionsLabel_->setVisible(!versions_->isHidden());
 }
 
 void Inspector::showFacts(const std::vector<Fact>& facts) {

@@ -6,10 +6,13 @@
 #include <QScrollArea>
 #include <QTimer>
 #include <algorithm>
+#include <span>
 
+#include "planner_core/kernel/knobs.h"
 #include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
 #include "ui/panels/call_picker.h"
+#include "ui/panels/headroom.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
 
@@ -18,12 +21,37 @@ namespace {
 
 /// Long enough that "128" is not read as 1, then 12.
 constexpr int kTypingMilliseconds = 400;
+constexpr std::size_t kMostDerived = 40;
+
+bool isOnlyShown(const Kernel& kernel, const std::string& name) {
+    return findParameter(kernel, name) == nullptr && std::ranges::count(kernel.derived, name, &Parameter::name) > 0;
+}
+
+/// "≤ 112 UB"
+QString headroomText(const KnobLimit& limit) {
+    return limit.stoppedBy.empty() ? QString("any")
+           : limit.largest
+               ? QString("%1 %2 %3").arg(limit.isProven ? "≤" : "≈").arg(*limit.largest).arg(qs(limit.stoppedBy))
+               : "none fits";
+}
+
+QString describeHeadroom(const KnobLimit& limit) {
+    const QString name = qs(limit.name);
+    QString text = limit.stoppedBy.empty() ? "Nothing stops " + name + " from growing."
+                   : limit.largest
+                       ? QString("%1 can be made to fit up to %2.").arg(name, QString::number(*limit.largest))
+                       : "No value of " + name + " can be made to fit.";
+    text += limit.isProven ? "" : " Not every larger value was tried.";
+    return limit.reason.empty() ? text
+                                : text + QString("\nAt %1: %2").arg(QString::number(limit.tooLarge), qs(limit.reason));
+}
 
 }  // namespace
 
 ParameterPanel::ParameterPanel(const Session& session, QAction* add)
     : Panel(session, "parameters"),
       calls_(new CallPicker(session.document)),
+      headroom_(new Headroom(this)),
       empty_(makeParagraph({}, Emphasis::Muted)),
       error_(makeParagraph({}, Emphasis::Error)),
       grid_(new QGridLayout) {
@@ -52,7 +80,7 @@ ParameterPanel::ParameterPanel(const Session& session, QAction* add)
     grid_->setHorizontalSpacing(6);
     grid_->setVerticalSpacing(3);
     grid_->setColumnStretch(1, 4);
-    grid_->setColumnStretch(2, 5);
+    grid_->setColumnStretch(3, 5);
     scroller_ = makeScroller(content);
 
     QBoxLayout* column = makeColumn(this, 0, 0);
@@ -65,6 +93,7 @@ ParameterPanel::ParameterPanel(const Session& session, QAction* add)
 
     calls_->hide();
     connect(&document(), &Document::opened, this, [this] { calls_->setVisible(calls_->hasChoices()); });
+    connect(headroom_, &Headroom::changed, this, &ParameterPanel::invalidate);
     connect(&document(), &Document::requestFailed, this, &ParameterPanel::showError);
     connect(&document(), &Document::planChanged, this, [this] { showError({}); });
 }
@@ -96,6 +125,12 @@ std::vector<Parameter> ParameterPanel::parameters() const {
             all.push_back({name, value, "given"});
         }
     }
+    const std::vector<Parameter>& derived = document().kernel().derived;
+    for (const Parameter& value : std::span(derived).first(std::min(derived.size(), kMostDerived))) {
+        if (std::ranges::count(all, value.name, &Parameter::name) == 0) {
+            all.push_back(value);
+        }
+    }
     return all;
 }
 
@@ -103,6 +138,7 @@ void ParameterPanel::refresh() {
     if (document().isDragging()) {
         return;
     }
+    headroom_->follow(document());
     const std::vector<Parameter> all = parameters();
     if (!std::ranges::equal(all, order_, {}, &Parameter::name)) {
         arrangeRows(all);
@@ -138,12 +174,14 @@ void ParameterPanel::arrangeRows(const std::vector<Parameter>& parameters) {
         const Row row = rows_[parameter.name] = kept ? kept.mapped() : createRow(parameter.name);
         grid_->addWidget(row.name, line, 0);
         grid_->addWidget(row.field, line, 1);
-        grid_->addWidget(row.origin, line, 2);
-        grid_->addWidget(row.reset, line, 2, Qt::AlignLeft);
+        grid_->addWidget(row.headroom, line, 2);
+        grid_->addWidget(row.origin, line, parameter.isKnob ? 3 : 2, 1, parameter.isKnob ? 1 : 2);
+        grid_->addWidget(row.reset, line, 3, Qt::AlignLeft);
         setTabOrder(std::exchange(previous, row.field), row.field);
     }
     for (const auto& [name, row] : old) {
-        for (QWidget* widget : std::initializer_list<QWidget*>{row.name, row.field, row.origin, row.reset}) {
+        for (QWidget* widget :
+             std::initializer_list<QWidget*>{row.name, row.field, row.headroom, row.origin, row.reset}) {
             widget->hide();
             widget->deleteLater();
         }
@@ -151,7 +189,7 @@ void ParameterPanel::arrangeRows(const std::vector<Parameter>& parameters) {
 }
 
 ParameterPanel::Row ParameterPanel::createRow(const std::string& name) {
-    const Row row{new ElidedLabel, new ValueField, new ElidedLabel(Emphasis::Muted), new Link};
+    const Row row{new ElidedLabel, new ValueField, makeLabel(), new ElidedLabel(Emphasis::Muted), new Link};
     row.name->setText(qs(name));
     row.name->setFont(codeFont());
     row.name->setMaximumWidth(130);
@@ -161,6 +199,10 @@ ParameterPanel::Row ParameterPanel::createRow(const std::string& name) {
     row.field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     row.origin->setFont(scaledFont(font(), 0.88));
     row.origin->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    row.headroom->setObjectName("headroom:" + qs(name));
+    row.headroom->setFont(row.origin->font());
+    // The fields keep their width as it comes and goes.
+    row.headroom->setMinimumWidth(row.headroom->fontMetrics().horizontalAdvance("≤ 1024 L0C"));
     row.reset->setFont(row.origin->font());
     row.reset->setObjectName("reset:" + qs(name));
     // By key, an emptied field does the same.
@@ -172,6 +214,7 @@ ParameterPanel::Row ParameterPanel::createRow(const std::string& name) {
     connect(typing, &QTimer::timeout, this, [this, name] { commit(name, false); });
     connect(row.field, &QLineEdit::textEdited, typing, qOverload<>(&QTimer::start));
     connect(row.field, &QLineEdit::editingFinished, this, [this, name] { commit(name, true); });
+    connect(row.field, &ValueField::stepped, this, [this, name](int steps) { step(name, steps); });
     connect(row.field, &ValueField::escaped, this, [this] { showError({}); });
     connect(row.reset, &Link::clicked, this, [this, name, field = row.field] {
         field->revert();
@@ -186,12 +229,34 @@ void ParameterPanel::fillRow(const Row& row, const Parameter& parameter) {
     row.field->setValue(qs(parameter.value.value_or("")));
     row.field->setPlaceholderText(parameter.needed ? "needed" : "unknown");
     setEmphasis(row.field, parameter.needed ? Emphasis::Error : Emphasis::Plain);
-    row.origin->setText(parameter.needed  ? "sizes need it"
-                        : parameter.value ? qs(parameter.origin).remove(QRegularExpression("^the "))
-                                          : "not needed");
+    row.field->setEnabled(given || !isOnlyShown(document().kernel(), parameter.name));
+    const QString origin = qs(parameter.origin).remove(QRegularExpression("^the "));
+    row.origin->setText(parameter.needed             ? "sizes need it"
+                        : !parameter.formula.empty() ? "= " + qs(parameter.formula)
+                        : parameter.value            ? origin
+                                                     : "not needed");
+    const KnobLimit* limit = headroom_->of(parameter.name);
+    row.headroom->setVisible(parameter.isKnob);
+    row.headroom->setText(limit != nullptr ? headroomText(*limit) : "");
+    row.headroom->setToolTip(limit != nullptr ? plainToolTip(describeHeadroom(*limit)) : "");
+    setEmphasis(row.headroom, limit != nullptr && !limit->stoppedBy.empty() && limit->largest < limit->value
+                                  ? Emphasis::Error
+                                  : Emphasis::Plain);
     row.origin->setVisible(!design && !given);
-    row.reset->setText(design ? "remove" : "given · reset");
+    row.reset->setText(design ? "remove" : "reset");
     row.reset->setVisible(design || given);
+}
+
+void ParameterPanel::step(const std::string& name, int steps) {
+    ValueField* field = rows_.at(name).field;
+    bool isNumber = false;
+    const qlonglong value = field->text().toInt(&isNumber);
+    const qlonglong next = value + steps * stepAround(value);
+    if (isNumber && next > 0) {
+        field->setText(QString::number(next));
+        field->setModified(true);
+        commit(name, false);
+    }
 }
 
 void ParameterPanel::commit(const std::string& name, bool finished) {

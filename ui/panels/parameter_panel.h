@@ -12,9 +12,11 @@ class QScrollArea;
 namespace tileplan::ui {
 
 class CallPicker;
+class Headroom;
 class ValueField;
 
-/// The kernel's parameters, with where each value came from. A value takes effect as it is typed.
+/// The kernel's parameters, with where each value came from and how far it can go; then the values that are derived
+/// from them. A value takes effect as it is typed.
 class ParameterPanel : public Panel {
 public:
     /// `add` asks for a value by name.
@@ -29,6 +31,7 @@ private:
     struct Row {
         QLabel* name;
         ValueField* field;
+        QLabel* headroom;
         QLabel* origin;
         QAbstractButton* reset;
     };
@@ -38,10 +41,12 @@ private:
     void arrangeRows(const std::vector<Parameter>& parameters);
     Row createRow(const std::string& name);
     void fillRow(const Row& row, const Parameter& parameter);
+    void step(const std::string& name, int steps);
     void commit(const std::string& name, bool finished);
     void showError(const QString& message);
 
     CallPicker* calls_;
+    Headroom* headroom_;
     QLabel* empty_;
     QLabel* error_;
     QGridLayout* grid_;

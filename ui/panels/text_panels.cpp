@@ -112,7 +112,8 @@ std::function<LiveTextPanel::Content()> CodePanel::prepare() {
     const std::string format = format_->currentText().toStdString();
     const bool optional = document().hasSource() && format == dialect_;
     allocations_->setVisible(optional);
-    const CodeOptions options{session().preferences.writeOptions(), !optional || allocations_->isChecked()};
+    const CodeOptions options{session().preferences.writeOptions(), !optional || allocations_->isChecked(),
+                              document().isDesign()};
     return [kernel = document().reading()->kernel, plan = document().plan(), outcome = document().sharedOutcome(),
             format, options]() -> Content {
         const QString code = qs(dialectNamed(format).code(*kernel, plan, *outcome, options));

@@ -51,7 +51,6 @@ void RulerScene::setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcom
         state_.problem = -1;
         state_.preview.reset();
         state_.waits = {};
-        held_ = false;
         adoptKernel();
     }
     if (state_.problem >= std::ssize(state_.outcome.diagnostics)) {

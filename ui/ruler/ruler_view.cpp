@@ -130,7 +130,9 @@ void RulerView::setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcome
     } else {
         glide_->stop();
         const bool dragging = isDragging();
-        pointer_->finish();
+        if (!isResizing()) {
+            pointer_->finish();
+        }
         change();
         refresh();
         // Last, since the owner may answer with another plan.
@@ -304,6 +306,10 @@ void RulerView::setUnfolded(PoolId pool, bool unfolded) {
 
 bool RulerView::isDragging() const {
     return pointer_->drag() != nullptr;
+}
+
+bool RulerView::isResizing() const {
+    return pointer_->isResizing();
 }
 
 void RulerView::abortDrag() {

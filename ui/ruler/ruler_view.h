@@ -59,6 +59,9 @@ public:
     void setUnfolded(PoolId pool, bool unfolded);
 
     bool isDragging() const;
+    /// Whether a block's edge is being dragged.
+    bool isResizing() const;
+    /// Either kind.
     void abortDrag();
 
     /// In viewport() coordinates: where a storage's block is, and where an address lies on a pool's ruler.
@@ -83,6 +86,12 @@ signals:
     void dragMoved(const std::vector<tileplan::Change>& changes);
     void dragCommitted(const QString& title);
     void dragAborted();
+
+    /// A drag of an edge is resizeBegan, any number of resizeMoved, and resizeEnded. It goes on over new kernels.
+    void resizeBegan(tileplan::StorageId storage, const std::string& knob);
+    /// The size of one version that is asked for.
+    void resizeMoved(tileplan::Bytes bytes);
+    void resizeEnded(bool isKept);
 
     /// `storage` is kNoStorage on a pool's free bytes or heading; otherwise it is selected by now.
     void menuRequested(const QPoint& globalPosition, tileplan::PoolId pool, tileplan::StorageId storage);

@@ -6,6 +6,7 @@
 #include "ui/base/strings.h"
 #include "ui/dialogs/buffer_dialog.h"
 #include "ui/document/buffer_edits.h"
+#include "ui/panels/order_bar.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/ruler/wording.h"
 #include "ui/window/menus.h"
@@ -174,6 +175,12 @@ void addPlanMenu(QMenuBar& bar, const WindowParts& parts) {
                         .help = "Search for the accepted plan that moves the fewest pins, and preview it"});
     addPoolCommand(menu, parts, {"fitPool", "Make the pool f&it", {{"Shift+M"}}},
                    [&workspace](PoolId pool) { workspace.makeItFit(pool); });
+    commands.add(menu, {.id = "keepOrder",
+                        .text = "Let the pins foll&ow the sizes",
+                        .keys = {{"Ctrl+M"}},
+                        .run = [&workspace] { workspace.orderBar().keepOrder(); },
+                        .enabled = commands.isOpen(),
+                        .help = "Move each pin to the end of those below it, and keep their order and their sharing"});
     menu->addSeparator();
     addPoolCommand(menu, parts, {"selectPool", "&Select all of the pool"},
                    [&session](PoolId pool) { session.selection.select(session.storagesIn(pool)); });

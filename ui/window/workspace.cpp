@@ -12,6 +12,7 @@
 #include "ui/panels/buffer_table.h"
 #include "ui/panels/fit_bar.h"
 #include "ui/panels/inspector.h"
+#include "ui/panels/order_bar.h"
 #include "ui/panels/palette_panel.h"
 #include "ui/panels/parameter_panel.h"
 #include "ui/panels/problems_panel.h"
@@ -20,6 +21,7 @@
 #include "ui/ruler/ruler_view.h"
 #include "ui/widgets/tabs.h"
 #include "ui/window/commands.h"
+#include "ui/window/knob_drag.h"
 #include "ui/window/ruler_binding.h"
 
 namespace tileplan::ui {
@@ -45,16 +47,18 @@ Workspace::Workspace(const Session& session)
     : session_(session),
       rulers_(new RulerView),
       fitBar_(new FitBar(session)),
+      orderBar_(new OrderBar(session)),
       across_(makeSplitter("across", Qt::Horizontal)),
       left_(makeSplitter("left", Qt::Vertical)),
       centre_(makeSplitter("centre", Qt::Vertical)),
       right_(makeSplitter("right", Qt::Vertical)),
       bottomTabs_(new Tabs("bottomTabs")),
       rightTabs_(new Tabs("rightTabs")) {
-    // The bar is under the rulers, so that they stay where they are as it comes and goes.
+    // The bars are under the rulers, so that those stay where they are as a bar comes and goes.
     auto* stage = new QWidget;
     QBoxLayout* column = makeColumn(stage, 0, 0);
     column->addWidget(rulers_, 1);
+    column->addWidget(orderBar_);
     column->addWidget(fitBar_);
     centre_->addWidget(stage);
     centre_->addWidget(placeFor(bottomTabs_));
@@ -88,7 +92,14 @@ void Workspace::populate(const Commands& commands) {
     connect(centre_, &QSplitter::splitterMoved, this, [this] { balancing_ = false; });
     connect(bottomTabs_, &QTabWidget::currentChanged, this, &Workspace::balance);
     // Queued, so that the rulers have the new kernel by then.
-    connect(&session_.document, &Document::kernelChanged, this, &Workspace::balance, Qt::QueuedConnection);
+    connect(
+        &session_.document, &Document::kernelChanged, this,
+        [this] {
+            if (!rulers_->isResizing()) {
+                balance();
+            }
+        },
+        Qt::QueuedConnection);
     connect(&session_.document, &Document::compared, this, &Workspace::balance, Qt::QueuedConnection);
     connect(&session_.selection, &Selection::problemSelected, this, [this] {
         // Not under the pointer, if the problem was chosen by a click in its panel.
@@ -161,6 +172,9 @@ void Workspace::populateTabs() {
 
 void Workspace::connectRulers() {
     bindRulers(*rulers_, session_);
+    bindKnobDrag(*rulers_, session_.document);
+    connect(rulers_, &RulerView::resizeBegan, this, [this] { orderBar_->hold(true); });
+    connect(rulers_, &RulerView::resizeEnded, this, [this] { orderBar_->hold(false); });
     connect(rulers_, &RulerView::refused, this, &Workspace::statusMessage);
     connect(rulers_, &RulerView::problemRequested, this, [this] { reveal(Place::Problems); });
     connect(rulers_, &RulerView::offsetEditRequested, this, &Workspace::editOffset);

@@ -14,6 +14,7 @@ class CodePanel;
 class Commands;
 class FitBar;
 class Inspector;
+class OrderBar;
 class PalettePanel;
 class ParameterPanel;
 class ProblemsPanel;
@@ -38,6 +39,7 @@ public:
 
     RulerView& rulers() const { return *rulers_; }
     FitBar& fitBar() const { return *fitBar_; }
+    OrderBar& orderBar() const { return *orderBar_; }
     BufferTable& table();
     /// These bring their panel into sight.
     ProblemsPanel& problems();
@@ -86,6 +88,7 @@ private:
     Session session_;
     RulerView* rulers_;
     FitBar* fitBar_;
+    OrderBar* orderBar_;
     QSplitter* across_;
     QSplitter* left_;
     QSplitter* centre_;

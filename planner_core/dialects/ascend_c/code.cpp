@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include <span>
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 #include "planner_core/frontend/python/syntax.h"
+#include "planner_core/kernel/knobs.h"
+#include "planner_core/kernel/trace.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -49,9 +53,39 @@ std::string upperCase(const std::string& name) {
     return result;
 }
 
+/// The storages that are the second operand of a product, or are copied to L0B. Without a trace, only a name such as
+/// `b_l1` tells.
+std::set<StorageId> secondOperandsOf(const Kernel& kernel) {
+    std::set<StorageId> found;
+    for (StorageId id = 0; !kernel.trace && id < std::ssize(kernel.storages); ++id) {
+        if (std::ranges::count(splitAt(upperCase(kernel.storages[id].name), '_'), "B") > 0) {
+            found.insert(id);
+        }
+    }
+    for (const Step& step : kernel.trace ? std::span(kernel.trace->steps) : std::span<const Step>()) {
+        const std::vector<Access>& all = step.accesses;
+        if (all.size() > 2 && step.operation.find("gemm") != std::string::npos) {
+            found.insert(all[1].storage);
+        } else if (all.size() > 1 && kernel.storages[all.back().storage].pool == kernel.findPool("L0B")) {
+            found.insert(all.front().storage);
+        }
+    }
+    return found;
+}
+
 class Writer {
 public:
-    Writer(const Kernel& kernel, const Outcome& outcome) : kernel_(kernel), outcome_(outcome) {}
+    Writer(const Kernel& kernel, const Outcome& outcome, bool keepsParameters)
+        : kernel_(kernel), outcome_(outcome), secondOperands_(secondOperandsOf(kernel)), texts_(textsOf(kernel)) {
+        for (const Parameter& parameter : kernel.parameters) {
+            if (keepsParameters && numberOf(parameter) >= 0 && numberOf(parameter) <= INT32_MAX &&
+                identifier(parameter.name) == parameter.name) {
+                constants_ += fmt::format("{}constexpr uint32_t {} = {};\n", parameters_.empty() ? "\n" : "",
+                                          parameter.name, *parameter.value);
+                parameters_.insert(parameter.name);
+            }
+        }
+    }
 
     std::string run() {
         for (PoolId pool = 0; pool < std::ssize(kernel_.pools); ++pool) {
@@ -82,6 +116,43 @@ private:
         return unique;
     }
 
+    /// A design's expression in C++, fit to be a factor. Empty unless it is plain arithmetic on the parameters.
+    std::string translated(std::string text) const {
+        const std::vector<std::string> names = namesIn(text);
+        const auto isDeclared = [&](const std::string& name) { return parameters_.contains(name); };
+        const auto isPlain = [](unsigned char letter) {
+            return std::isalnum(letter) != 0 ||
+                   std::string_view("_ +*/()").find(static_cast<char>(letter)) != std::string_view::npos;
+        };
+        if (names.empty() || !std::ranges::all_of(names, isDeclared) || !std::ranges::all_of(text, isPlain) ||
+            text.find("**") != std::string::npos) {
+            return {};
+        }
+        for (std::size_t at = text.find("//"); at != std::string::npos; at = text.find("//", at)) {
+            text.erase(at, 1);
+        }
+        return text.find_first_of("+/") == std::string::npos ? text : "(" + text + ")";
+    }
+
+    /// The bytes of one version: by the parameters, unless a layout pads them.
+    std::string bytesText(const Storage& storage, Bytes bytes) const {
+        std::vector<std::string> factors;
+        for (const Extent& extent : storage.shape) {
+            const std::string text = translated(extent.expression);
+            factors.push_back(text.empty() ? std::to_string(extent.value) : text);
+        }
+        const std::string elements = join(factors, " * ");
+        const Bytes data = storage.footprint.dataBits / 8;
+        if (namesIn(elements).empty() || roundUp(data, kBlockBytes) != bytes) {
+            return std::to_string(bytes);
+        }
+        const int bits = storage.elementBits;
+        const std::string product = bits == 8  ? elements
+                                    : bits > 8 ? fmt::format("{} * {}", elements, bits / 8)
+                                               : fmt::format("{} / {}", elements, 8 / bits);
+        return data == bytes ? product : fmt::format("({} + 31) / 32 * 32", product);
+    }
+
     void addPool(PoolId id) {
         const std::string& name = kernel_.pools[id].name;
         std::string highest;
@@ -102,7 +173,8 @@ private:
                 continue;
             }
             constants_ += end < 0 ? fmt::format("\n// {}\n", name) : "";
-            const std::string top = addBlock(block, positionIn(name));
+            const std::string top =
+                addBlock(block, name == "L1" && secondOperands_.contains(block.storage) ? "B1" : positionIn(name));
             if (block.range()->end > end) {
                 end = block.range()->end;
                 highest = top;
@@ -129,7 +201,7 @@ private:
         constants_ += fmt::format(
             "constexpr uint32_t {} = {};{}\nconstexpr uint32_t {} = {};\n", address, formatHex(*block.offset),
             block.space == Space::Common ? "" : fmt::format("  // on {} only", spaceName(block.space)), bytes,
-            roundUp(*block.bytes / slots, kBlockBytes));
+            bytesText(storage, roundUp(*block.bytes / slots, kBlockBytes)));
 
         const ElementType* element = findElementByDtype(storage.dtype);
         element = element ? element : findElementByDtype("uint8");
@@ -144,6 +216,15 @@ private:
         const auto arguments = [&](int slot) {
             return fmt::format("(AscendC::TPosition::{}, {}, {})", position, start(slot), count);
         };
+        const bool hasOwnCount = slots == kernel_.sourcePlan.choices[block.storage].versions;
+        if (const std::string counted = hasOwnCount ? translated(texts_[block.storage].count) : ""; !counted.empty()) {
+            const std::string slot = identifier(name + "_slot");
+            tensors_ += fmt::format(
+                "    {0} {1}[{2}];\n    for (uint32_t {3} = 0; {3} < {2}; ++{3}) {{\n"
+                "        {1}[{3}] = {0}(AscendC::TPosition::{4}, {5} + {3} * {6}, {7});\n    }}\n",
+                type, name, counted, slot, position, address, bytes, count);
+            return fmt::format("{} + {} * {}", address, counted, bytes);
+        }
         if (slots == 1) {
             tensors_ += fmt::format("    {} {}{};\n", type, name, arguments(0));
         } else {
@@ -158,6 +239,10 @@ private:
 
     const Kernel& kernel_;
     const Outcome& outcome_;
+    std::set<StorageId> secondOperands_;
+    std::vector<StorageText> texts_;
+    /// Those that are declared as constants.
+    std::set<std::string> parameters_;
     std::set<std::string> taken_;
     std::string constants_;
     std::string tensors_;
@@ -165,8 +250,8 @@ private:
 
 }  // namespace
 
-std::string layoutCode(const Kernel& kernel, const Outcome& outcome) {
-    return Writer(kernel, outcome).run();
+std::string layoutCode(const Kernel& kernel, const Outcome& outcome, bool keepsParameters) {
+    return Writer(kernel, outcome, keepsParameters).run();
 }
 
 }  // namespace tileplan::ascend_c

@@ -8,6 +8,7 @@
 #include "planner_core/dialects/ascend_c/launches.h"
 #include "planner_core/dialects/ascend_c/reader.h"
 #include "planner_core/rewrite/cpp/rewrite.h"
+#include "planner_core/rewrite/cpp/value_edits.h"
 
 namespace tileplan {
 namespace ascend_c {
@@ -88,6 +89,11 @@ public:
 
     Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const override {
         return rewriteSource(file_.text, kernel, plan, options);
+    }
+
+    std::vector<TextEdit> valueEdits(const Kernel& kernel, const std::string& name,
+                                     const std::string& value) const override {
+        return editsOfValue(kernel, name, value);
     }
 
     std::vector<Effect> effects(const ReadRequest& request, const std::stop_token& stop) const override {

@@ -8,6 +8,7 @@
 #include "planner_core/dialects/ascend_c/comments.h"
 #include "planner_core/dialects/ascend_c/dialect.h"
 #include "planner_core/dialects/ascend_c/library_buffers.h"
+#include "planner_core/dialects/ascend_c/size_sources.h"
 #include "planner_core/dialects/ascend_c/storages.h"
 #include "planner_core/dialects/ascend_c/trace_findings.h"
 #include "planner_core/dialects/ascend_c/unread_code.h"
@@ -89,6 +90,8 @@ public:
             kernel_.findings.push_back({std::move(problem)});
         }
         addParameters();
+        addKnobs(sources_, recording_, kernel_);
+        addStorageTexts(sources_, recording_, *map);
         return std::move(kernel_);
     }
 

@@ -1,5 +1,7 @@
 #include "planner_core/dialects/tilelang_ascend/writer.h"
 
+#include <map>
+
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
@@ -59,18 +61,39 @@ Pool poolFor(const Kernel& kernel, const Storage& storage) {
                      storage.where);
 }
 
-std::string declarationsCode(const Kernel& kernel, const std::vector<CodeBuffer>& buffers) {
-    const annotations::Declarations declared = annotations::declarations(kernel, buffers);
+/// This dialect has no counts, so the versions become the first axis.
+bool hasCountAxis(const annotations::Declarations& declared, std::size_t index) {
+    return !declared.counts[index].empty() && declared.counts[index] != "1";
+}
+
+/// Uses each buffer once, on the core that has its pool.
+std::string standInCode(const Kernel& kernel, const std::vector<CodeBuffer>& buffers,
+                        const annotations::Declarations& declared) {
+    std::map<char, std::string> uses;
+    for (std::size_t index = 0; index < buffers.size(); ++index) {
+        const std::size_t axes = declared.shapes[index].size() + (hasCountAxis(declared, index) ? 1 : 0);
+        const char core = poolFor(kernel, kernel.storages[buffers[index].storage]).name == "UB" ? 'V' : 'C';
+        uses[core] += annotations::firstElement(buffers[index].name, axes) + " = 0\n";
+    }
+    std::string lines = uses.empty() ? "" : "\n# Your code goes here. The compiler drops a buffer that nothing uses.\n";
+    for (const auto& [core, stores] : uses) {
+        lines += fmt::format("with T.Scope(\"{}\"):\n{}", core, annotations::indented(stores));
+    }
+    return lines;
+}
+
+std::string declarationsCode(const Kernel& kernel, const std::vector<CodeBuffer>& buffers,
+                             const annotations::Declarations& declared) {
     std::string lines = declared.parameters;
     for (std::size_t index = 0; index < buffers.size(); ++index) {
         const Storage& storage = kernel.storages[buffers[index].storage];
         const std::string pool = poolFor(kernel, storage).name;
         std::vector<std::string> shape = declared.shapes[index];
-        if (buffers[index].versions > 1) {
-            shape.insert(shape.begin(), std::to_string(*buffers[index].versions));
+        if (hasCountAxis(declared, index)) {
+            shape.insert(shape.begin(), declared.counts[index]);
         }
         lines += fmt::format("{} = T.alloc_{}({}, {})\n", buffers[index].name, pool == "UB" ? "ub" : pool,
-                             annotations::tupleCode(shape), annotations::stringLiteral(storage.dtype));
+                             annotations::tupleCode(shape), declared.dtypes[index]);
     }
     return lines;
 }
@@ -142,7 +165,7 @@ std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome,
         pinTheRest(kernel, outcome, pool, complete);
     }
     const std::vector<CodeBuffer> buffers =
-        annotations::codeBuffers(kernel, complete, outcome, dialect, options.withAllocations);
+        annotations::codeBuffers(kernel, complete, outcome, dialect, options.withAllocations, options.offsets);
     const annotations::AnnotationMap* map = options.withAllocations ? nullptr : annotations::annotationMapOf(kernel);
     const std::string prefix = map != nullptr ? annotations::modulePrefix(*map) : "T.";
     std::string pins = annotations::offsetsCode(prefix + std::string(kPinningFunction), kernel, buffers);
@@ -150,9 +173,24 @@ std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome,
         pins.pop_back();
         pins = annotations::ownBlockText(prefix, pins, "    ", '"') + "\n";
     }
-    return (kernel.dialect == dialect ? "" : caveats(kernel, buffers)) +
-           (options.withAllocations ? declarationsCode(kernel, buffers) : "") + annotations::tiesCode(plan, buffers) +
-           pins + waitsCode(kernel, plan, outcome);
+    const annotations::Declarations declared = options.withAllocations
+                                                   ? annotations::declarations(kernel, buffers, options.asKernel)
+                                                   : annotations::Declarations();
+    std::string lines = (kernel.dialect == dialect ? "" : caveats(kernel, buffers)) +
+                        (options.withAllocations ? declarationsCode(kernel, buffers, declared) : "") +
+                        annotations::tiesCode(plan, buffers) + pins + waitsCode(kernel, plan, outcome);
+    if (!options.asKernel) {
+        return lines;
+    }
+    const auto name = [&](const char* wanted) { return annotations::unusedName(kernel, buffers, wanted); };
+    const annotations::KernelFrame frame{
+        .head = "import tilelang\nimport tilelang.language as T\n",
+        .decorator = kernel.target == kDav3510 && kernel.dialect == dialect
+                         ? "@tilelang.jit(target=\"pto\", platform=\"A5\")\n"
+                         : "@tilelang.jit\n",
+        .launch = fmt::format("T.Kernel(1, is_npu=True) as ({}, {})", name("cid"), name("vid")),
+        .tensor = name("data")};
+    return annotations::wholeKernel(kernel, frame, lines + standInCode(kernel, buffers, declared));
 }
 
 }  // namespace tileplan::tilelang_ascend

@@ -52,6 +52,12 @@ struct AddressUse {
 };
 
 struct AddressMap : SourceMap {
+    std::vector<StorageText> texts(std::size_t /*storages*/) const override { return storageTexts; }
+    Arithmetic arithmetic() const override { return {"/", "({0} > {1} ? {0} : {1})"}; }
+
+    std::vector<StorageText> storageTexts;
+    /// By StorageText::countParameter, the arguments in the kernel's own file that give those counts.
+    std::multimap<std::string, Tokens> slotArguments;
     /// None depends on a later one.
     std::vector<Handle> handles;
     std::vector<AddressUse> uses;

@@ -26,6 +26,8 @@ public:
     const std::vector<Launch*>& launches() const { return launches_; }
     /// In the order in which they were met.
     const std::vector<Parameter>& parameters() const { return parameters_; }
+    /// As Kernel::derived, in the same order.
+    const std::vector<Parameter>& derived() const { return derived_; }
     /// The autotune configs that have been met.
     const std::vector<Preset>& configs() const { return configs_; }
 
@@ -34,6 +36,8 @@ public:
     bool isGiven(std::string_view name) const override { return request_.defines.contains(std::string(name)); }
     std::optional<py::Value> intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) override;
     void annotate(py::Interpreter& in, const py::Node& statement) override;
+    py::Value assign(py::Interpreter& in, const py::Node& target, std::optional<py::Value> previous,
+                     py::Value value) override;
 
 private:
     /// Where the arguments of one builder come from.
@@ -93,6 +97,7 @@ private:
     std::size_t completed_ = 0;
     std::vector<Launch*> launches_;
     std::vector<Parameter> parameters_;
+    std::vector<Parameter> derived_;
     std::vector<Preset> configs_;
     PassConfigs passConfigs_;
     /// What the tensors of the eager kernel under way give its `T.const`s, and the line of that call.

@@ -6,6 +6,7 @@
 
 #include "planner_core/frontend/python_kernel/entry_evaluation.h"
 #include "planner_core/frontend/python_kernel/entry_tensors.h"
+#include "planner_core/frontend/python_kernel/size_variables.h"
 #include "planner_core/frontend/python_kernel/storages.h"
 
 namespace tileplan::pykernel {
@@ -55,6 +56,22 @@ Value EntryEvaluation::constant(std::string_view name) {
         return declare(name, Value::integer(extent->second), callOnLine(extentsLine_));
     }
     return declare(name, Script::constant(name), "");
+}
+
+Value EntryEvaluation::assign(py::Interpreter& in, const Node& target, std::optional<Value> previous, Value value) {
+    if (active_ && entry_.literalLocals.contains(&target)) {
+        const auto given = request_.defines.find(std::string(target.name.text));
+        value = given != request_.defines.end()
+                    ? declare(target.name.text, in.literal(given->second), "given")
+                    : declare(target.name.text, value, fmt::format("the local on line {}", target.line));
+    } else if (active_ && value.is(py::Type::Int) && entry_.computedLocals.contains(&target)) {
+        std::erase_if(derived_, [&](const Parameter& earlier) { return earlier.name == target.name.text; });
+        derived_.push_back({.name = std::string(target.name.text),
+                            .value = in.repr(value),
+                            .origin = fmt::format("line {}", target.line),
+                            .formula = formulaOf(*assignedTo(target))});
+    }
+    return CallFollower::assign(in, target, previous, value);
 }
 
 EntryEvaluation::Step EntryEvaluation::stepOf(py::Function& function) const {

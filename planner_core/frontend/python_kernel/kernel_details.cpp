@@ -5,7 +5,9 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/frontend/python_kernel/size_variables.h"
 #include "planner_core/frontend/python_kernel/storages.h"
+#include "planner_core/kernel/knobs.h"
 
 namespace tileplan::pykernel {
 namespace {
@@ -32,6 +34,16 @@ std::vector<std::string> needsOfKernel(const Launch& launch, const Kernel& kerne
     return needs;
 }
 
+/// The source of a constant that is computed from others; else empty.
+std::string formulaOfConstant(const py::Overridable& constant, const std::vector<py::Overridable>& all) {
+    const py::Node* where = constant.where;
+    const py::Node* value = where != nullptr && where->kind == py::NodeKind::Name ? assignedTo(*where) : nullptr;
+    const auto isConstant = [&](const py::Node& node) {
+        return node.kind == py::NodeKind::Name && std::ranges::count(all, node.name.text, &py::Overridable::name) > 0;
+    };
+    return value != nullptr && value->any(isConstant) ? formulaOf(*value) : "";
+}
+
 }  // namespace
 
 std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoint& entry, EntryEvaluation& evaluation,
@@ -51,8 +63,11 @@ std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoi
         }
         std::vector<std::string> names;
         std::ranges::transform(evaluation.parameters(), std::back_inserter(names), &Parameter::name);
+        const auto derived = std::ranges::find(evaluation.derived(), name, &Parameter::name);
         const std::string what =
-            entry.variables.contains(name)
+            derived != evaluation.derived().end()
+                ? fmt::format("{} computes {} itself, as `{}`, so -D cannot set it", entry.name, name, derived->formula)
+            : entry.variables.contains(name)
                 ? fmt::format("{} computes {} itself, so -D cannot set it", entry.name, name)
                 : fmt::format("{} has no parameter, constant or unknown value named {}", entry.name, name);
         throw InputError(names.empty() ? what : fmt::format("{}; its parameters are {}", what, listed(names)),
@@ -71,18 +86,26 @@ std::vector<Parameter> listParameters(const EntryPoint& entry, EntryEvaluation& 
                                                           : entry.layoutVariables.contains(constant.name) &&
                                                                 (entry.globals.contains(constant.name) ||
                                                                  !entry.variables.contains(constant.name));
-        const auto argument =
-            isRead || constant.overridden ? Argument::of(evaluation.in(), constant.value) : std::nullopt;
+        const auto argument = isRead || entry.sizeGlobals.contains(constant.name) || constant.overridden
+                                  ? Argument::of(evaluation.in(), constant.value)
+                                  : std::nullopt;
         if (argument && argument->asDefine() && find(constant.name) == parameters.end()) {
             const int line = constant.where != nullptr ? constant.where->line : 0;
             parameters.push_back({constant.name, argument->asDefine(),
                                   constant.overridden ? "given" : fmt::format("the constant on line {}", line)});
+            parameters.back().formula = formulaOfConstant(constant, evaluation.in().overridables());
         }
     }
     for (const std::string& name : needsOfKernel(launch, kernel)) {
         const auto known = find(name);
         (known != parameters.end() ? *known : parameters.emplace_back(Parameter{.name = name})).needed = true;
     }
+    for (Parameter& parameter : parameters) {
+        // Where code of another file allocates, any number may be a size.
+        parameter.isKnob = parameter.formula.empty() && numberOf(parameter) &&
+                           (entry.sizeVariables.empty() || entry.sizeVariables.contains(parameter.name));
+    }
+    sortParameters(parameters);
     return parameters;
 }
 

@@ -6,6 +6,7 @@
 
 #include "planner_core/frontend/python_kernel/contents.h"
 #include "planner_core/frontend/python_kernel/foreign.h"
+#include "planner_core/frontend/python_kernel/size_variables.h"
 
 namespace tileplan::pykernel {
 namespace {
@@ -119,7 +120,7 @@ void addBuilders(Outline& outline, EntryPoint& entry, const Contents& contents) 
     }
 }
 
-void addEntry(Outline& outline, const Contents& contents, const ContentsByName& all,
+void addEntry(Outline& outline, const Contents& contents, const ContentsByName& all, const ModuleTargets& module,
               std::map<std::string, std::size_t>& places) {
     std::string name(contents.function->name.text);
     for (const Node* owner = contents.function->enclosing(NodeKind::ClassDef); owner != nullptr;
@@ -145,6 +146,7 @@ void addEntry(Outline& outline, const Contents& contents, const ContentsByName& 
         }
     }
     addBuilders(outline, *entry, contents);
+    addSizeVariables(contents, all, module, *entry);
 }
 
 bool holdsPrimFunc(const Node& node) {
@@ -184,8 +186,9 @@ Outline makeOutline(std::shared_ptr<const py::Tree> tree, const std::vector<cons
         byName.emplace(one.function->name.text, &one);
     }
     std::map<std::string, std::size_t> places;
+    const ModuleTargets module = moduleTargetsOf(*outline.tree);
     for (const Contents* contents : chooseEntries(*outline.dialect, all, mentions)) {
-        addEntry(outline, *contents, byName, places);
+        addEntry(outline, *contents, byName, module, places);
     }
     if (!named) {
         refuseForeignKernels(outline, mentions, all);

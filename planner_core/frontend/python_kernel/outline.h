@@ -24,6 +24,14 @@ struct EntryPoint {
     std::unordered_set<std::string_view> globals;
     /// The variables that its sizes, counts and pins may be computed from.
     std::unordered_set<std::string_view> layoutVariables;
+    /// Those that its sizes and counts may be computed from, also by way of the module's constants; and those of them
+    /// that are the module's.
+    std::unordered_set<std::string_view> sizeVariables;
+    std::unordered_set<std::string_view> sizeGlobals;
+    /// The targets at which it assigns one of those: a variable that is only ever given literals, which -D replaces;
+    /// and any other.
+    std::unordered_set<const py::Node*> literalLocals;
+    std::unordered_set<const py::Node*> computedLocals;
     /// All its variables.
     std::unordered_set<std::string_view> variables;
 };

@@ -109,7 +109,7 @@ private:
             if (holdsKind(old, Kind::Name) && !entry.modeOnly) {
                 replaced_.push_back(fmt::format("The {} of {} is computed, by {} on line {}; {} replaces that.",
                                                 task_.noun(), context_.kernel.storages[entry.storage].name, quoted(old),
-                                                old.line, entryEdit.text));
+                                                old.line, context_.options.symbolic ? "a new one" : entryEdit.text));
             }
             context_.editor.replace(old, entryEdit.text);
         } else if (old.kind == Kind::IfExp && old.test->source() == condition) {
@@ -124,7 +124,7 @@ private:
         if (replaced_.size() > kMostNotes) {
             const std::size_t rest = replaced_.size() - (kMostNotes - 1);
             replaced_.resize(kMostNotes - 1);
-            replaced_.push_back(fmt::format("Numbers replace {} more computed {}s.", rest, task_.noun()));
+            replaced_.push_back(fmt::format("The same holds for {} more computed {}s.", rest, task_.noun()));
         }
         std::ranges::move(replaced_, std::back_inserter(context_.result.notes));
     }

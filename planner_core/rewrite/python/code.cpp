@@ -5,12 +5,15 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/python/interpreter.h"
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
+#include "planner_core/kernel/knobs.h"
 #include "planner_core/rewrite/python/style.h"
 
 namespace tileplan::annotations {
@@ -144,7 +147,7 @@ private:
 }  // namespace
 
 std::vector<CodeBuffer> codeBuffers(const Kernel& kernel, const Plan& plan, const Outcome& outcome,
-                                    std::string_view dialect, bool declared) {
+                                    std::string_view dialect, bool declared, const std::vector<std::string>& offsets) {
     std::vector<CodeBuffer> buffers;
     for (StorageId id = 0; id < std::ssize(kernel.storages); ++id) {
         const Storage& storage = kernel.storages[id];
@@ -152,7 +155,8 @@ std::vector<CodeBuffer> codeBuffers(const Kernel& kernel, const Plan& plan, cons
             continue;
         }
         if (kernel.dialect == dialect) {
-            buffers.push_back({id, "", plan.choices[id].offset, plan.choices[id].versions});
+            buffers.push_back({id, "", plan.choices[id].offset, plan.choices[id].versions,
+                               std::cmp_less(id, offsets.size()) ? offsets[id] : ""});
         } else if (const Block* block = outcome.blockOf(id); block && !block->dropped) {
             buffers.push_back({id, "", block->offset, block->versions});
         }
@@ -161,12 +165,19 @@ std::vector<CodeBuffer> codeBuffers(const Kernel& kernel, const Plan& plan, cons
     return buffers;
 }
 
-Declarations declarations(const Kernel& kernel, const std::vector<CodeBuffer>& buffers) {
+Declarations declarations(const Kernel& kernel, const std::vector<CodeBuffer>& buffers, bool asKernel) {
     Declarations result;
     ShapeWriter writer(kernel);
+    const std::vector<StorageText> texts =
+        asKernel ? textsOf(kernel) : std::vector<StorageText>(kernel.storages.size());
     for (const CodeBuffer& buffer : buffers) {
         const Storage& storage = kernel.storages[buffer.storage];
         std::vector<std::string>& shape = result.shapes.emplace_back();
+        const StorageText& text = texts[buffer.storage];
+        const bool isParameter = findParameter(kernel, text.dtype) != nullptr && isFreeName(text.dtype);
+        result.dtypes.push_back(isParameter ? text.dtype : stringLiteral(storage.dtype));
+        result.counts.push_back(buffer.versions ? writer.extent({.value = *buffer.versions, .expression = text.count})
+                                                : "");
         if (storage.scale.tile != kNoStorage) {
             continue;
         }
@@ -180,12 +191,53 @@ Declarations declarations(const Kernel& kernel, const std::vector<CodeBuffer>& b
         }
     }
     for (const Parameter& parameter : kernel.parameters) {
-        if (writer.used.erase(parameter.name) > 0 && writer.values.contains(parameter.name)) {
+        if (!asKernel && writer.used.erase(parameter.name) > 0 && writer.values.contains(parameter.name)) {
             result.parameters += fmt::format("{} = {}\n", parameter.name, writer.values[parameter.name]);
         }
     }
     result.parameters += result.parameters.empty() ? "" : "\n";
     return result;
+}
+
+std::string wholeKernel(const Kernel& kernel, const KernelFrame& frame, std::string_view body) {
+    const ShapeWriter literals(kernel);
+    std::vector<std::string> parameters;
+    for (const Parameter& parameter : kernel.parameters) {
+        const auto literal = literals.values.find(parameter.name);
+        if (isFreeName(parameter.name)) {
+            parameters.push_back(fmt::format("{}={}", parameter.name,
+                                             literal != literals.values.end()
+                                                 ? literal->second
+                                                 : stringLiteral(unquoted(parameter.value.value_or("")))));
+        }
+    }
+    const std::string main = unusedName(kernel, {}, "main");
+    const std::string launch =
+        fmt::format("with {}:\n{}", frame.launch, indented(body.empty() ? "T.evaluate(0)\n" : body));
+    const std::string function =
+        fmt::format("@T.prim_func\ndef {}({}: T.Tensor((1,), \"float32\")):\n{}", main, frame.tensor, indented(launch));
+    return fmt::format("{}\n\n{}def {}({}):\n{}\n    return {}\n", frame.head, frame.decorator,
+                       identifierFor(kernel.name), join(parameters, ", "), indented(function), main);
+}
+
+std::string unusedName(const Kernel& kernel, const std::vector<CodeBuffer>& buffers, std::string wanted) {
+    while (findParameter(kernel, wanted) != nullptr || std::ranges::count(buffers, wanted, &CodeBuffer::name) > 0) {
+        wanted += '_';
+    }
+    return wanted;
+}
+
+std::string firstElement(const std::string& name, std::size_t axes) {
+    return fmt::format("{}[{}]", name, join(std::vector<std::string>(axes, "0"), ", "));
+}
+
+std::string indented(std::string_view lines) {
+    std::string text;
+    for (const char letter : lines) {
+        text += (text.empty() || text.back() == '\n') && letter != '\n' ? "    " : "";
+        text += letter;
+    }
+    return text;
 }
 
 std::string tupleCode(const std::vector<std::string>& items) {
@@ -205,7 +257,8 @@ std::string offsetsCode(std::string_view callee, const Kernel& kernel, std::vect
     std::vector<std::string> entries;
     for (const CodeBuffer& buffer : buffers) {
         if (buffer.offset) {
-            entries.push_back(fmt::format("{}: {}", buffer.name, style.spell(*buffer.offset)));
+            entries.push_back(fmt::format("{}: {}", buffer.name,
+                                          buffer.offsetText.empty() ? style.spell(*buffer.offset) : buffer.offsetText));
         }
     }
     return mapCallCode(callee, entries);

@@ -48,9 +48,10 @@ QValueAxis* makeShareAxis(qreal highest) {
 
 QScatterSeries* makeMarks(const LineChart::Marks& marks, qreal height, const Theme& theme) {
     auto* series = new QScatterSeries;
-    series->setMarkerShape(marks.shape == LineChart::Shape::Circle   ? QScatterSeries::MarkerShapeCircle
-                           : marks.shape == LineChart::Shape::Square ? QScatterSeries::MarkerShapeRectangle
-                                                                     : QScatterSeries::MarkerShapeTriangle);
+    series->setMarkerShape(marks.shape == LineChart::Shape::Circle    ? QScatterSeries::MarkerShapeCircle
+                           : marks.shape == LineChart::Shape::Square  ? QScatterSeries::MarkerShapeRectangle
+                           : marks.shape == LineChart::Shape::Diamond ? QScatterSeries::MarkerShapeRotatedRectangle
+                                                                      : QScatterSeries::MarkerShapeTriangle);
     series->setMarkerSize(9);
     series->setColor(marks.colour);
     series->setBorderColor(theme.panel);

@@ -205,6 +205,7 @@ std::vector<RulerGesture> rulerGestures() {
     for (const auto& [input, effect] : std::initializer_list<std::pair<const char*, const char*>>{
              {"Esc", "Abort a drag, or select nothing"},
              {"Drag a buffer", "Pin it there; hold Ctrl or Alt to invert snapping"},
+             {"Drag a buffer's right edge", "Change the parameter of its first axis; with Shift, of its last"},
              {"Ctrl+click, drag a band", "Select several buffers"},
              {"Wheel, pinch", "Zoom at the pointer"},
              {"Shift+wheel, drag the scale", "Pan"},

@@ -34,6 +34,14 @@ QString whyNoDrag(const Situation& now, StorageId storage) {
     return whyImmovable(now, storage);
 }
 
+QString explainAt(const RulerScene& scene, QPointF point) {
+    const Hit hit = scene.hitAt(point);
+    const std::vector<std::string> knobs = knobsAtEdge(scene, hit, point);
+    return knobs.empty() ? scene.explain(hit)
+                         : "Drag to change " + oneLine(knobs.front()) +
+                               (knobs.size() > 1 ? ", or with Shift " + oneLine(knobs.back()) : "");
+}
+
 }  // namespace
 
 RulerPointer::RulerPointer(RulerView& view, RulerScene& scene) : view_(view), scene_(scene), wheel_(scene) {
@@ -69,7 +77,7 @@ bool RulerPointer::handle(QEvent& event) {
         }
         case QEvent::ToolTip: {
             const auto& help = dynamic_cast<QHelpEvent&>(event);
-            const QString text = isBusy() ? QString() : scene_.explain(scene_.hitAt(inScene(help.pos())));
+            const QString text = isBusy() ? QString() : explainAt(scene_, inScene(help.pos()));
             QToolTip::showText(help.globalPos(), plainToolTip(text), view_.viewport(),
                                QRect(help.pos() - QPoint(6, 6), QSize(12, 12)));
             return true;
@@ -95,6 +103,8 @@ Overlay RulerPointer::overlay() const {
     Overlay overlay{.hover = hover_, .drop = drop_};
     if (drag_) {
         overlay.drag = drag_->picture(scene_.state());
+    } else if (resize_) {
+        overlay.drag = resize_->picture(scene_.state());
     } else if (gesture_ == Gesture::Band) {
         overlay.band = QRectF(pressedAt_, *position()).normalized();
     }
@@ -128,6 +138,8 @@ void RulerPointer::setCursor() {
     Qt::CursorShape shape = Qt::ArrowCursor;
     if (gesture_ == Gesture::Drag || gesture_ == Gesture::Pan) {
         shape = Qt::ClosedHandCursor;
+    } else if (resize_ || (at_ && !knobsAtEdge(scene_, hover_, *position()).empty())) {
+        shape = Qt::SizeHorCursor;
     } else if (hover_.kind == Hit::Kind::Block) {
         const StorageId storage = scene_.shown().outcome.blocks[hover_.index].storage;
         shape = whyImmovable(scene_.shown(), storage).isEmpty() ? Qt::OpenHandCursor : Qt::ArrowCursor;
@@ -199,6 +211,8 @@ void RulerPointer::move(const QMouseEvent& event) {
     }
     if (gesture_ == Gesture::Drag) {
         aim();
+    } else if (gesture_ == Gesture::Resize) {
+        emit view_.resizeMoved(resize_->sizeAt(at_->x()));
     } else if (gesture_ == Gesture::Band) {
         selectBand();
     } else if (gesture_ == Gesture::Overview) {
@@ -210,7 +224,23 @@ void RulerPointer::move(const QMouseEvent& event) {
     lookAgain();
 }
 
+bool RulerPointer::beginResize() {
+    const std::vector<std::string> knobs = knobsAtEdge(scene_, pressed_, pressedAt_);
+    if (knobs.empty()) {
+        return false;
+    }
+    gesture_ = Gesture::Resize;
+    resize_.emplace(scene_, pressed_, pressedAt_.x(),
+                    modifiers_.testFlag(Qt::ShiftModifier) ? knobs.back() : knobs.front());
+    scene_.hold(true);
+    emit view_.resizeBegan(pressedStorage(), resize_->knob());
+    return true;
+}
+
 void RulerPointer::beginGesture() {
+    if (beginResize()) {
+        return;
+    }
     // A click on a pile steps through it; a drag takes the block that is on top.
     if (pressed_.kind == Hit::Kind::Group && !selectedBefore_.empty() &&
         scene_.rectOf(selectedBefore_.back()).contains(pressedAt_)) {
@@ -293,6 +323,9 @@ void RulerPointer::release(const QMouseEvent& event) {
         emit view_.dragCommitted(title);
     } else if (drag_) {
         abort();
+    } else if (resize_) {
+        finish();
+        emit view_.resizeEnded(true);
     } else if (std::exchange(gesture_, Gesture::None) == Gesture::Pressed &&
                scene_.hitAt(pressedAt_).kind == pressed_.kind) {
         click();
@@ -376,8 +409,9 @@ void RulerPointer::doubleClick(const QMouseEvent& event) {
 void RulerPointer::finish() {
     gesture_ = Gesture::None;
     edgeTimer_.stop();
-    if (drag_) {
+    if (drag_ || resize_) {
         drag_.reset();
+        resize_.reset();
         scene_.hold(false);
     }
     view_.refresh();
@@ -388,6 +422,8 @@ void RulerPointer::abort() {
     finish();
     if (gesture == Gesture::Drag) {
         emit view_.dragAborted();
+    } else if (gesture == Gesture::Resize) {
+        emit view_.resizeEnded(false);
     } else if (gesture == Gesture::Band) {
         emit view_.selectionRequested(selectedBefore_);
     }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ui/ruler/input/block_drag.h"
+#include "ui/ruler/input/edge_drag.h"
 #include "ui/ruler/input/ruler_wheel.h"
 
 class QDropEvent;
@@ -28,6 +29,7 @@ public:
     Overlay overlay() const;
     /// Null unless blocks are being dragged.
     const BlockDrag* drag() const { return drag_ ? &*drag_ : nullptr; }
+    bool isResizing() const { return gesture_ == Gesture::Resize; }
     bool isBusy() const { return gesture_ != Gesture::None; }
     /// Both end whatever is under way. Only abort() asks for the plan and the selection to be put back.
     void finish();
@@ -44,7 +46,7 @@ public:
     bool takeSwallowedMenu() { return std::exchange(swallowMenu_, false); }
 
 private:
-    enum class Gesture { None, Pressed, Drag, Band, Pan, Overview };
+    enum class Gesture { None, Pressed, Drag, Resize, Band, Pan, Overview };
 
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
@@ -55,6 +57,8 @@ private:
 
     void pressBlock();
     void beginGesture();
+    /// False if no edge was pressed.
+    bool beginResize();
     void click();
     void clickGroup();
     void aim();
@@ -82,6 +86,7 @@ private:
     QPointF pressedAt_;
     std::vector<StorageId> selectedBefore_;
     std::optional<BlockDrag> drag_;
+    std::optional<EdgeDrag> resize_;
     QTimer edgeTimer_;
     bool swallowMenu_ = false;
 };

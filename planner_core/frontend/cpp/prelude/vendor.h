@@ -317,8 +317,8 @@ struct TBuf : tileplan_Buffer<Position> {};
 /// What TPipe and TBufPool have in common.
 struct tileplan_Source : tileplan_Open {
     template <class Queue>
-    bool InitBuffer(Queue& queue, uint8_t slots, uint32_t tileplan_count) {
-        tileplan_queue(queue, *this, Queue::tileplan_position, slots, tileplan_count, Queue::tileplan_source, Queue::tileplan_destination);
+    bool InitBuffer(Queue& queue, uint8_t tileplan_slots, uint32_t tileplan_count) {
+        tileplan_queue(queue, *this, Queue::tileplan_position, tileplan_slots, tileplan_count, Queue::tileplan_source, Queue::tileplan_destination);
         return true;
     }
     template <class Buffer>

@@ -280,6 +280,8 @@ void Machine::bindParameter(Frame& frame, int index, const Node& argument) {
     const Variable& parameter = unit_.variables[index];
     if (parameter.name == "tileplan_count" && inUserCode()) {
         frame.site.countText = sources_.at(sources_.placeOf(argument.span));
+    } else if (parameter.name == "tileplan_slots" && inUserCode()) {
+        frame.site.slots = sources_.placeOf(argument.span);
     }
     if (parameter.isReference) {
         frame.variables[index] = &locate(argument);

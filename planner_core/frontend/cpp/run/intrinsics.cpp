@@ -4,6 +4,7 @@
 
 #include "planner_core/frontend/cpp/run/machine.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
+#include "planner_core/kernel/knobs.h"
 
 // The prelude's functions that have no body.
 namespace tileplan::ascend_c {
@@ -134,7 +135,9 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         hold(allocators_.allocate(wanted(site, poolOfHardware(number(2)), element(), *arguments[3]), *arguments[1]));
     } else if (name == "tileplan_queue") {
         Allocation made = queue(*arguments[4], "");
-        made.slots = arguments[3]->value;
+        const auto stated = site.slots.file < 0 ? std::nullopt : given(made.name + std::string(kSlotsSuffix));
+        // The vendor's parameter has eight bits.
+        made.slots = stated ? numberValue(*stated->number & UINT8_MAX) : arguments[3]->value;
         const int index = allocators_.queue(std::move(made), *arguments[1], growsDown(number(2)));
         hold(index);
         vendor_.queues().open(index, Allocators::isPool(*arguments[1]) ? arguments[1] : nullptr);

@@ -35,6 +35,8 @@ struct Site {
     std::size_t chain = 0;
     /// The size, as the call spells it.
     std::string countText;
+    /// The number of slots, where a call of InitBuffer gives one.
+    Place slots;
     /// What the branches around it depend on; absent if it is certain to run.
     std::optional<Words> condition;
     /// The same for the loops around it whose passes are not followed one by one.
@@ -103,6 +105,8 @@ struct Recording {
     /// How many unknowns and variables those have been given. An Assignment has the number of its variable.
     std::int64_t unknowns = 0;
     std::map<std::string, Leaf> leaves;
+    /// The variables that are computed from those.
+    std::map<std::string, Leaf> computed;
     std::vector<Diagnostic> problems;
     /// The first code that was not followed. It is a problem if no buffer is found.
     std::optional<Place> firstGap;

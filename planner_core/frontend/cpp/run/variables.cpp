@@ -298,6 +298,8 @@ void Machine::bound(Cell& target, const Node& source, bool isParameter) {
     if (isLeaf && !name.empty() && !name.starts_with('[')) {
         value.names = {name};
         recording_.leaves.emplace(name, Leaf{*value.number, sources_.placeOf(source.span)});
+    } else if (!isParameter && !recording_.computed.contains(target.name)) {
+        recording_.computed.emplace(target.name, Leaf{*value.number, sources_.placeOf(source.span)});
     }
     const Cell* named = &target;
     while (named->parent && named->name.starts_with('[')) {

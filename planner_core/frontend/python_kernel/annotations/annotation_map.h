@@ -116,6 +116,9 @@ struct Context {
 };
 
 struct AnnotationMap final : SourceMap {
+    std::vector<StorageText> texts(std::size_t storages) const override;
+    bool offsetMayName(std::string_view variable) const override;
+
     std::shared_ptr<const py::Tree> tree;
     /// The statement that starts the launch; null if it is in another file.
     const py::Node* launch = nullptr;
