@@ -280,6 +280,7 @@ Json runOf(const SweepRun& run, const std::string& file) {
     if (run.fit) {
         entry["fit"] = fitStateName(*run.fit);
         entry["args"] = changeArguments(*run.kernel, run.changes);
+        entry["reason"] = run.reason;
     }
     entry["call"] = run.kernel ? callOf(run.kernel->call) : Json();
     entry["pools"] = run.kernel ? poolsOf(*run.kernel, run.outcome) : Json::array();

@@ -272,8 +272,10 @@ std::string textSweep(const std::vector<SweepRun>& runs, const std::vector<Sweep
         }
         row.push_back(run.kernel ? formatSize(padding) : "-");
         if (run.verdict() != Verdict::Accepted) {
-            problems += run.kernel ? headline({.file = file, .kernel = run.kernel}, run.outcome.diagnostics.front())
-                                   : printable(run.error);
+            problems += !run.kernel ? printable(run.error)
+                        : !run.reason.empty()
+                            ? printable(run.reason)
+                            : headline({.file = file, .kernel = run.kernel}, run.outcome.diagnostics.front());
             problems +=
                 "\n    with " + printable(join(point, ", ")) +
                 (run.hasSeveralCalls

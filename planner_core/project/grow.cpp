@@ -126,7 +126,8 @@ private:
         const auto first = std::ranges::find_if(outcome.diagnostics, [&](const Diagnostic& problem) {
             return judged.full != kNoPool ? problem.pool == judged.full : !doubts_.contains(problem.code);
         });
-        const std::string reason = first != outcome.diagnostics.end() ? first->message.text() : "";
+        const std::string reason =
+            judged.reason.empty() && first != outcome.diagnostics.end() ? first->message.text() : judged.reason;
         // What only may pass the end of its pool is too large all the same.
         const bool mayOverflow =
             first != outcome.diagnostics.end() && outcome.verdict == Verdict::Undecided && isMisplacement(*first);

@@ -61,6 +61,7 @@ Refit refit(const CheckRequest& request, const RefitOptions& options, const std:
             best.full = !result.crowded.empty()                    ? result.crowded.front()
                         : lack != fitted.outcome.diagnostics.end() ? lack->pool
                                                                    : kNoPool;
+            best.reason = result.reasons.empty() ? result.summary : result.reasons.front();
             best.state = result.status == FitResult::Status::Undecided ? FitState::Undecided : FitState::CannotFit;
         } else if (graver(verdict, best.checked.outcome.verdict) != verdict) {
             best = {verdict == Verdict::Accepted ? FitState::Repinned : FitState::Undecided, result.changes,

@@ -30,6 +30,8 @@ struct Refit {
     Checked checked;
     /// A pool that has no room for its buffers, or for which the search found none in time; else kNoPool.
     PoolId full = kNoPool;
+    /// Why no plan was found, as a sentence. The problems of `checked` are those of the old pins.
+    std::string reason;
 };
 
 /// The check, as the pins stand; or else after FitOptions::keepsOrder; or else after a search. Throws as check() does.

@@ -174,6 +174,8 @@ std::vector<SweepRun> sweepWithFit(const CheckRequest& request, const std::vecto
     const auto judge = [&](const CheckRequest& own, SweepRun& run) {
         Refit fitted = refit(own, options, stop);
         run.fit = fitted.state;
+        run.full = fitted.full;
+        run.reason = fitted.reason;
         run.changes = std::move(fitted.changes);
         run.edits = editsFor(*fitted.checked.kernel, request.edits, fitted.checked.plan);
         return std::move(fitted.checked);

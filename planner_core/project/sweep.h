@@ -33,6 +33,9 @@ struct SweepRun {
     std::optional<FitState> fit;
     std::vector<Change> changes;
     Edits edits;
+    /// As Refit has them.
+    PoolId full = kNoPool;
+    std::string reason;
 
     Verdict verdict() const { return !kernel || fit == FitState::Undecided ? Verdict::Undecided : outcome.verdict; }
 };

@@ -25,6 +25,13 @@ constexpr std::size_t kMostSampledCalls = 16;
 /// Each round keeps apart some buffers that the one before let overlap.
 constexpr int kMostOffsetRounds = 4;
 constexpr std::size_t kNamedInNote = 6;
+/// The offsets follow fewer knobs before one of them gets longer than this.
+constexpr std::size_t kShortText = 80;
+
+bool areShort(const Offsets& offsets) {
+    return offsets.unsolved.empty() &&
+           std::ranges::all_of(offsets.changed, [](const auto& one) { return one.second.text.size() <= kShortText; });
+}
 
 std::set<StoragePair> badPairsOf(const Outcome& outcome) {
     std::set<StoragePair> pairs;
@@ -52,7 +59,13 @@ public:
         if (samples_.size() < 2) {
             return {.notes = {"The offsets stay numbers: no other value of a parameter gives other sizes."}};
         }
-        for (const symbolic::Wording wording : {symbolic::Wording::Shapes, symbolic::Wording::Parameters}) {
+        std::vector wordings{symbolic::Wording::Shapes, symbolic::Wording::Parameters};
+        if (!areShort(symbolic::findOffsets(samples_, wordings.front(), free_, program_.source()->text))) {
+            followFewerKnobs();
+        }
+        // A shape would name knobs that the offset does not follow.
+        wordings.erase(wordings.begin(), wordings.begin() + (unfollowed_.empty() ? 0 : 1));
+        for (const symbolic::Wording wording : wordings) {
             for (int round = 0; round < kMostOffsetRounds; ++round) {
                 const Offsets offsets = symbolic::findOffsets(samples_, wording, free_, program_.source()->text);
                 const std::size_t wereFree = free_.size();
@@ -70,8 +83,41 @@ public:
 private:
     const Kernel& kernel() const { return *samples_.front().kernel; }
 
+    /// Those of `all`, which has one for each sample, that vary none of these knobs.
+    template <typename Item>
+    std::vector<Item> without(const std::vector<std::string>& knobs, const std::vector<Item>& all) const {
+        std::vector<Item> kept;
+        for (std::size_t size = 0; size < all.size(); ++size) {
+            if (std::ranges::count(knobs, varied_[size]) == 0) {
+                kept.push_back(all[size]);
+            }
+        }
+        return kept;
+    }
+
+    /// Keeps the samples of the knobs that have a new value, and of each other knob that leaves the offsets short.
+    void followFewerKnobs() {
+        std::vector<std::string> left;
+        std::ranges::unique_copy(varied_, std::back_inserter(left));
+        std::erase_if(left, [&](const std::string& knob) { return knob.empty() || changed_.contains(knob); });
+        for (const std::string& knob : std::vector(left)) {
+            std::vector<std::string> others = left;
+            std::erase(others, knob);
+            if (areShort(symbolic::findOffsets(without(others, samples_), symbolic::Wording::Parameters, free_,
+                                               program_.source()->text))) {
+                left = std::move(others);
+            }
+        }
+        if (std::vector<Sample> kept = without(left, samples_); kept.size() > 1) {
+            samples_ = std::move(kept);
+            requests_ = without(left, requests_);
+            varied_ = without(left, varied_);
+            unfollowed_ = std::move(left);
+        }
+    }
+
     /// Unless it has other buffers than the first, or the same sizes as one that is there.
-    void addSample(const ReadRequest& request) {
+    void addSample(const ReadRequest& request, const std::string& knob = {}) {
         const auto read = samples_.size() < kMostSamples ? tryRead(program_, request, stop_).kernel : nullptr;
         if (!read) {
             return;
@@ -87,6 +133,7 @@ private:
                                  std::ranges::none_of(samples_, isTwin))) {
             samples_.push_back(std::move(sample));
             requests_.push_back(requestFor(*read, request));
+            varied_.push_back(knob);
         }
     }
 
@@ -97,15 +144,25 @@ private:
             other.call = calls[index].number;
             addSample(other);
         }
-        for (const Parameter& knob : std::vector(kernel().parameters)) {
-            const std::int64_t value = knob.isKnob ? numberOf(knob).value_or(0) : 0;
-            const std::int64_t before = earlier != nullptr ? numberOf(*earlier, knob.name).value_or(value) : value;
+        std::vector<Parameter> knobs = kernel().parameters;
+        std::erase_if(knobs, [](const Parameter& one) { return !one.isKnob || numberOf(one) < 1; });
+        const auto earlierOf = [&](const Parameter& knob) {
+            return numberOf(earlier != nullptr ? *earlier : kernel(), knob.name).value_or(*numberOf(knob));
+        };
+        // There may not be room for the samples of all.
+        std::ranges::stable_partition(knobs, [&](const Parameter& one) { return earlierOf(one) != numberOf(one); });
+        for (const Parameter& knob : knobs) {
+            const std::int64_t value = *numberOf(knob);
+            const std::int64_t before = earlierOf(knob);
+            if (before != value) {
+                changed_.insert(knob.name);
+            }
             for (const std::int64_t tried : {before, value % 2 == 0 ? value / 2 : value,
                                              value + std::min(value, kMaxBytes), value + stepAround(value)}) {
-                if (value > 0 && tried != value) {
+                if (tried != value) {
                     ReadRequest other = request;
                     other.defines[knob.name] = std::to_string(tried);
-                    addSample(other);
+                    addSample(other, knob.name);
                 }
             }
         }
@@ -203,14 +260,23 @@ private:
                             "written is right for these sizes only.",
                             listedSome(names, kNamedInNote))};
         }
-        return trouble_.empty() ? std::vector<std::string>() : std::vector{trouble_};
+        std::vector<std::string> notes(trouble_.empty() ? 0 : 1, trouble_);
+        if (!unfollowed_.empty()) {
+            notes.push_back(fmt::format("To stay short, the offsets do not follow {}. Fit again when that changes.",
+                                        listedSome(unfollowed_, kNamedInNote)));
+        }
+        return notes;
     }
 
     const Program& program_;
     const std::stop_token& stop_;
     std::vector<Sample> samples_;
-    /// What gives each.
+    /// What gives each, and the knob that it varies, if any.
     std::vector<ReadRequest> requests_;
+    std::vector<std::string> varied_;
+    /// The knobs that have another value than the pins were chosen for.
+    std::set<std::string> changed_;
+    std::vector<std::string> unfollowed_;
     std::set<StoragePair> free_;
     /// The pairs whose sharing has a problem that no expression causes.
     std::set<StoragePair> doubted_;

@@ -88,8 +88,7 @@ public:
         }
         std::vector<PoolId> pools;
         for (PoolId pool = 0; pool < std::ssize(kernel_.pools); ++pool) {
-            const bool mayChange =
-                options_.keepsOrder ? !outcome_.pools[pool].blocks.empty() : isTroubled(outcome_, pool);
+            const bool mayChange = isTroubled(outcome_, pool) || (options_.keepsOrder && hasOtherSizes(pool));
             if ((options_.pool == kNoPool || options_.pool == pool) && mayChange) {
                 pools.push_back(pool);
             }
@@ -152,6 +151,22 @@ private:
             result_.crowded.push_back(pool);
         }
         adopt(std::move(fitted.plan));
+    }
+
+    /// Than those that the pins were chosen for.
+    bool hasOtherSizes(PoolId pool) const {
+        const auto sizesIn = [&](const Kernel& kernel, const Plan& plan) {
+            std::vector<std::optional<Bytes>> sizes;
+            for (StorageId id = 0; id < std::ssize(kernel.storages); ++id) {
+                if (kernel.storages[id].pool == pool) {
+                    sizes.push_back(bytesFor(kernel.storages[id], plan.choices[id].versions.value_or(1)));
+                }
+            }
+            return sizes;
+        };
+        const PinnedFor& earlier = options_.pinnedFor;
+        return sizesIn(kernel_, plan_) !=
+               (earlier.kernel ? sizesIn(*earlier.kernel, earlier.plan) : sizesIn(kernel_, kernel_.sourcePlan));
     }
 
     void finishInOrder(const std::string& subject) {

@@ -20,7 +20,7 @@ _tileplan() {
         ;;
     *)
         if [[ ${#verb[@]} -gt 0 && $COMP_CWORD -eq 1 ]]; then
-            words="list check export fit sweep explain --help --version"
+            words="list check export fit sweep grow explain --help --version"
         elif [[ $current == -* ]]; then
             words=$("$program" "${verb[@]}" --help 2>/dev/null | grep -oE '^ +(-h,)?-[-a-zA-Z]+' | sed 's/-h,//')
         else

@@ -28,13 +28,15 @@ against=('--against[compare with the output of the compiler]:file:_files')
 writing=(
     '(--write)--diff[print the change to the source]'
     '(--diff)--write[make the change in the source]'
+    '--with-values[also write the -D values]'
+    '--symbolic[write offsets as expressions of the sizes]'
     '--spelling[the name of the pinning call]:spelling:(offsets addresses)'
 )
 
 if [[ $service == tileplan-editor ]]; then
     _arguments $common $against '--screenshot[save the window]:file:_files' '--export-image[save the rulers]:file:_files'
 elif ((CURRENT == 2)); then
-    compadd -- list check export fit sweep explain --help --version
+    compadd -- list check export fit sweep grow explain --help --version
 else
     shift words
     ((CURRENT--))
@@ -45,8 +47,9 @@ else
         _arguments $common $writing $against --force '-o:file:_files' --overwrite \
             '--format:format:(tilelang tilelang-ascend ascend-c plan markdown)'
         ;;
-    fit) _arguments $common $writing --json --no-hints '--pool:pool:' '--time-limit:seconds:' ;;
+    fit) _arguments $common $writing --json --no-hints --keep-order '--pool:pool:' '--time-limit:seconds:' ;;
     explain) compadd -- ${${(f)"$($service explain)"}%% *} ;;
-    sweep) _arguments $common --json '*-S[a parameter and its values]:NAME=V1,V2:' ;;
+    sweep) _arguments $common --json --fit '*-S[a parameter and its values]:NAME=V1,V2:' ;;
+    grow) _arguments $common --json '--time-limit:seconds:' '*-S[a parameter and its values]:NAME=V1,V2:' ;;
     esac
 fi

@@ -62,11 +62,27 @@ private slots:
         const auto run = [&](const std::string& command) {
             return runProgram("sh", {"-c", "\"$0\" " + command, programPath("tileplan").string()}, scratch.path());
         };
-        for (const char* command :
-             {"list", "list --json", "check", "check --json", "check --all", "check -D n=128", "check --pin b=0",
-              "check --kernel other", "fit", "fit --json", "sweep -S n=32,128", "sweep -S n=32,128 --json", "export",
-              "export --force", "export --force --format markdown", "export --force --format plan",
-              "export --force --format ascend-c", "export --force --format tilelang-ascend", "fit --write"}) {
+        for (const char* command : {"list",
+                                    "list --json",
+                                    "check",
+                                    "check --json",
+                                    "check --all",
+                                    "check -D n=128",
+                                    "check --pin b=0",
+                                    "check --kernel other",
+                                    "fit",
+                                    "fit --json",
+                                    "sweep -S n=32,128",
+                                    "sweep -S n=32,128 --json",
+                                    "export",
+                                    "export --force",
+                                    "export --force --format markdown",
+                                    "export --force --format plan",
+                                    "export --force --format ascend-c",
+                                    "export --force --format tilelang-ascend",
+                                    "fit --write",
+                                    "grow",
+                                    "sweep --fit -S n=32,128"}) {
             for (const char* file : {"*.py", "design.tileplan"}) {
                 QCOMPARE(faultIn(run(fmt::format("{} {}", command, file))), "");
             }

@@ -1,5 +1,5 @@
 // Measures tileplan against its speed goals, each beside its yardstick in the same run: docs/speed.md.
-// An argument names the one part to run: day, drag, core, programs, growth or start.
+// An argument names the one part to run: day, drag, sizes, core, programs, growth or start.
 #include <QApplication>
 #include <QLoggingCategory>
 #include <string_view>
@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
     using namespace tileplan::bench;
     // The long day comes first, so that memory freed by the others cannot hide its growth.
     const std::initializer_list<std::pair<std::string_view, void (*)()>> parts{
-        {"day", measureLongDay},       {"drag", measureDrags},    {"core", measureCore},
+        {"day", measureLongDay},       {"drag", measureDrags},    {"sizes", measureSizes}, {"core", measureCore},
         {"programs", measurePrograms}, {"growth", measureGrowth}, {"start", measureStart}};
     for (const auto& [name, measure] : parts) {
         if (argc < 2 || name == argv[1]) {

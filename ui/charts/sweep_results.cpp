@@ -14,7 +14,10 @@ SweepPoint pointOf(const SweepRun& run) {
     if (!run.kernel) {
         return point;
     }
-    if (run.outcome.verdict != Verdict::Accepted && !run.outcome.diagnostics.empty()) {
+    if (run.full != kNoPool) {
+        point.problem = run.reason;
+        point.fault = run.kernel->pools[static_cast<std::size_t>(run.full)].name + " is full";
+    } else if (run.outcome.verdict != Verdict::Accepted && !run.outcome.diagnostics.empty()) {
         const Diagnostic& first = run.outcome.diagnostics.front();
         point.problem = first.message.text();
         point.fault = first.pool == kNoPool ? std::string(entryOf(first.code).name)

@@ -25,7 +25,8 @@ QString dataFolder(const QString& name) {
 const std::vector<Example>& examples() {
     static const std::vector<Example> all{{"attention.py", "Pipelined attention"},
                                           {"fp4_matmul.py", "Block-scaled fp4 matmul"},
-                                          {"rejected_plan.py", "A rejected plan"}};
+                                          {"rejected_plan.py", "A rejected plan"},
+                                          {"softmax.py", "A softmax with offsets by hand"}};
     return all;
 }
 

@@ -1,6 +1,7 @@
 #include "planner_core/dialects/ascend_c/size_sources.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -110,10 +111,13 @@ void addStorageTexts(const Sources& sources, const Recording& recording, Address
         ++declarations[use.storage];
     }
     const std::string& content = sources.files[kMainFile].content();
+    // The later slots of an array follow the address of the first.
+    std::set<int> taken;
     for (const AddressUse& use : map.uses) {
         StorageText& text = map.storageTexts[use.storage];
         text.isPinComputed = true;
-        if (use.preferred >= 0 && declarations[use.storage] == 1 && use.slopes.contains(use.preferred)) {
+        if (use.preferred >= 0 && declarations[use.storage] == 1 && use.slopes.contains(use.preferred) &&
+            taken.insert(use.preferred).second) {
             const Handle& handle = map.handles[use.preferred];
             text.pinBegin = handle.begin;
             text.pinEnd = handle.end;

@@ -64,8 +64,8 @@ void measureLongDay() {
            "at most 1.05", evening <= 1.05 * morning);
 
     constexpr int kIdleMilliseconds = 3000;
-    // The last glide ends, and the last change of the source is noticed.
-    cpuWhileIdle(1000);
+    // The last glide ends, the last change of the source is noticed, and the headroom is found.
+    cpuWhileIdle(7000);
     const double busy = cpuWhileIdle(kIdleMilliseconds);
     report("an idle window", fmt::format("{:.1f} ms of CPU in 3 s", busy), busy / kIdleMilliseconds, "under 1 ms",
            busy < 1);

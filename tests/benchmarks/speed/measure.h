@@ -34,6 +34,7 @@ void measurePrograms();
 void measureGrowth();
 void measureStart();
 void measureDrags();
+void measureSizes();
 void measureLongDay();
 
 }  // namespace tileplan::bench

@@ -156,12 +156,13 @@ private slots:
         e.enter("32, 64, 128, 4096");
         auto* grid = e.find<QTableView>("sweepGrid");
         const QAbstractItemModelTester tester(grid->model());
-        QVERIFY2(e.textOf("sweepStatus").startsWith("2 accepted, 1 rejected, 1 unreadable"),
+        QVERIFY2(e.textOf("sweepStatus").startsWith("2 as pinned, 1 after repinning, 1 unreadable"),
                  qPrintable(e.textOf("sweepStatus")));
-        QCOMPARE(grid->model()->index(2, 0).data().toString(), "✗ UB overlap");
+        QVERIFY(grid->model()->index(2, 0).data().toString().startsWith("✓ repinned"));
         clickChart(e, "sweepChart", {2, 50});
         QCOMPARE(*e.block("a").bytes, 64 * kKiB);
-        QCOMPARE(e.verdict(), Verdict::Rejected);
+        QCOMPARE(e.verdict(), Verdict::Accepted);
+        QCOMPARE(e.offsetOf("b"), 64 * kKiB);
 
         e.click("sweepSecondName");
         e.press("End Return Tab");
@@ -183,7 +184,7 @@ private slots:
         const QAbstractItemModel* grid = e.find<QTableView>("sweepGrid")->model();
         QVERIFY(!grid->index(0, 0).data().toString().contains("pad"));
         // 15 rows of 64 float16, twice.
-        QCOMPARE(grid->index(1, 0).data().toString().section("pad ", 1), "3,840 B");
+        QCOMPARE(grid->index(1, 0).data().toString().section("pad ", 1), "3,840 B ★");
     }
 
     void aSweepIsCancelled() {

@@ -100,8 +100,9 @@ private slots:
     void undoLeadsThroughMoreValuesThanAreKept() {
         Editor e;
         e.openText("plain.py", kPlainKernel);
+        setRows(e, 1);
         const std::weak_ptr<const Kernel> first = e.document.reading()->kernel;
-        for (int rows = 1; rows <= kManyValues; ++rows) {
+        for (int rows = 2; rows <= kManyValues; ++rows) {
             setRows(e, rows);
         }
         QVERIFY(first.expired());

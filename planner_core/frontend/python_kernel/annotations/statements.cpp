@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/text.h"
+
 namespace tileplan::annotations {
 namespace {
 
@@ -174,7 +176,7 @@ std::string stringLiteral(std::string_view text) {
         const bool special = (letter >= 0 && letter < ' ') || letter == '"' || letter == '\\' || letter == 0x7F;
         literal += special ? fmt::format("\\x{:02x}", static_cast<int>(letter)) : std::string(1, letter);
     }
-    return literal + '"';
+    return printable(literal + '"');
 }
 
 }  // namespace tileplan::annotations

@@ -299,11 +299,11 @@ private slots:
         QCOMPARE(judged(two + "for (int i = 0; i < n; ++i) {" + useA + wait + useB + "}"),
                  "undecided unsynchronised-reuse@6");
         QCOMPARE(judged(two + "for (int i = 0; i < n; ++i) {" + useA + wait + useB + wait + "}"), "accepted");
-        QCOMPARE(judged(two + useA + wait + useB + wait + "DataCopy(g, a, 16);"), doubt);
+        QCOMPARE(judged(two + useA + wait + useB + wait + "DataCopy(g, a, 16);"), "rejected live-overlap@6");
         QCOMPARE(judged(two + useA + "auto at = b.GetPhyAddr();"), doubt);
         QCOMPARE(judged("LocalMemAllocator<> m; auto a = m.Alloc<float>(8); LocalMemAllocator<> o; auto b = "
                         "o.Alloc<float>(8); Duplicate(a, 1.f, 8); Duplicate(b, 2.f, 8); Add(b, a, b, 8);"),
-                 doubt);
+                 "rejected live-overlap@6");
         QCOMPARE(judged(kSmall + "__ubuf__ float b[8];"), doubt);
     }
 

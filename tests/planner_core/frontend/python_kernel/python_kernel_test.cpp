@@ -276,7 +276,7 @@ void PythonKernelTest::asksOnlyForWhatMatters() {
     const auto kernel = test::readSnippet(
         expand("import vendor\ndef make(batch, n):\n assert batch > 0\n if batch % 2:\n"
                "  raise ValueError('odd')\n cores, lanes = vendor.cores(), vendor.lanes()\n KERNEL n * lanes"));
-    QCOMPARE(parametersOf(*kernel), "batch unknown, n needed, lanes needed");
+    QCOMPARE(parametersOf(*kernel), "n needed, lanes needed, batch unknown");
 }
 
 void PythonKernelTest::reportsErrors_data() {
@@ -300,8 +300,8 @@ void PythonKernelTest::reportsErrors_data() {
         "more than 50000 buffers");
     row("-D for nothing", "def make(n=1):\n KERNEL n # -D",
         "make has no parameter, constant or unknown value named size; its parameters are n");
-    row("-D for a local", "def make():\n size = 4\n KERNEL size # -D",
-        "make computes size itself, so -D cannot set it");
+    row("-D for a local", "def make():\n half = 2\n size = half * 2\n KERNEL size # -D",
+        "make computes size itself, as `half * 2`, so -D cannot set it");
 }
 
 void PythonKernelTest::reportsErrors() {
