@@ -173,9 +173,12 @@ void ParameterPanel::arrangeRows(const std::vector<Parameter>& parameters) {
         const auto kept = old.extract(parameter.name);
         const Row row = rows_[parameter.name] = kept ? kept.mapped() : createRow(parameter.name);
         grid_->addWidget(row.name, line, 0);
-        grid_->addWidget(row.field, line, 1);
+        // A word, such as a dtype, needs more room than a number.
+        const int fieldColumns = parameter.value && !numberOf(parameter) && !parameter.isKnob ? 2 : 1;
+        const int originColumn = parameter.isKnob || fieldColumns == 2 ? 3 : 2;
+        grid_->addWidget(row.field, line, 1, 1, fieldColumns);
         grid_->addWidget(row.headroom, line, 2);
-        grid_->addWidget(row.origin, line, parameter.isKnob ? 3 : 2, 1, parameter.isKnob ? 1 : 2);
+        grid_->addWidget(row.origin, line, originColumn, 1, 4 - originColumn);
         grid_->addWidget(row.reset, line, 3, Qt::AlignLeft);
         setTabOrder(std::exchange(previous, row.field), row.field);
     }

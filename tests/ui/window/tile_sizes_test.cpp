@@ -18,13 +18,13 @@ void setBlock(Editor& e, const QString& value) {
 
 QPoint edgePoint(Editor& e, Bytes end) {
     const QPoint point(e.rulers().pointAt(e.document.kernel().findPool("UB"), end).x() - 2,
-                       e.rulers().blockRect(e.idOf("spread")).center().y());
+                       e.rulers().blockRect(e.idOf("wide")).center().y());
     return e.rulers().viewport()->mapTo(&e.window, point);
 }
 
-/// Holds the right edge of `spread`, and carries it so far. The buffer takes 512 B for each row of block_m.
+/// Holds the right edge of `wide`, and carries it so far. The buffer takes 512 B for each row of block_m.
 void pullEdge(Editor& e, Bytes distance) {
-    const Bytes end = e.block("spread").range()->end;
+    const Bytes end = e.block("wide").range()->end;
     QTest::mousePress(e.window.windowHandle(), Qt::LeftButton, {}, edgePoint(e, end));
     for (const Bytes part : {distance / 2, distance}) {
         QTest::mouseMove(e.window.windowHandle(), edgePoint(e, end + part));
@@ -76,9 +76,9 @@ private slots:
         e.openCopy(kSoftmax);
         // As far as block_m = 62, which the assert refuses.
         pullEdge(e, 15 * kKiB);
-        QCOMPARE(*e.block("spread").bytes, 32 * kKiB);
+        QCOMPARE(*e.block("wide").bytes, 32 * kKiB);
         QCOMPARE(*e.block("x").bytes, 16 * kKiB);
-        QTest::mouseRelease(e.window.windowHandle(), Qt::LeftButton, {}, edgePoint(e, 55 * kKiB));
+        QTest::mouseRelease(e.window.windowHandle(), Qt::LeftButton, {}, edgePoint(e, 39 * kKiB));
         e.settle();
         QCOMPARE(e.undoSteps(), 1);
         QVERIFY(e.lookFor("keepOrderNow") != nullptr);
@@ -88,8 +88,9 @@ private slots:
         Editor e;
         e.openCopy(kSoftmax);
         pullEdge(e, 16 * kKiB);
+        QCOMPARE(*e.block("wide").bytes, 32 * kKiB);
         e.press("Esc");
-        QCOMPARE(*e.block("spread").bytes, 16 * kKiB);
+        QCOMPARE(*e.block("wide").bytes, 16 * kKiB);
         QCOMPARE(e.undoSteps(), 0);
     }
 
