@@ -121,7 +121,7 @@ std::string plainCode(const Opened& opened, const Report& report, const Command&
     const Dialect& dialect = formatOf(report, command);
     const bool isDesign = opened.project.design.has_value();
     return dialect.code(*report.kernel, report.plan, report.outcome,
-                        {{.spelling = command.spelling},
+                        {{.spelling = command.spelling, .symbolic = command.symbolic},
                          isDesign || dialect.name() != report.kernel->dialect,
                          isDesign,
                          std::move(offsets)});
@@ -247,7 +247,8 @@ std::string planText(const Opened& opened, const Report& report, const Command& 
 
 std::string codeText(const Opened& opened, const Report& report, const Command& command) {
     const Dialect& dialect = formatOf(report, command);
-    if (!command.symbolic) {
+    // C++ has constants for the sizes, and needs no more than to add them up.
+    if (!command.symbolic || (opened.project.design && dialect.python() == nullptr)) {
         return plainCode(opened, report, command);
     }
     if (opened.project.design) {

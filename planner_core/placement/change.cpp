@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/kernel/knobs.h"
 #include "planner_core/kernel/tie_comments.h"
 #include "planner_core/placement/policy.h"
 #include "planner_core/placement/ties.h"
@@ -153,7 +154,10 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
                 break;
             }
             if (storage.hidden || !abilities.versions) {
-                return refuse("be given a count", storage.hidden ? kHidden : "this dialect has no annotation for it");
+                return refuse("be given a count", storage.hidden ? kHidden
+                                                  : textsOf(kernel)[change.storage].countParameter.empty()
+                                                      ? "this dialect has no annotation for it"
+                                                      : "a queue has from 1 to 255 slots");
             }
             if (change.value < 0 || change.value > kMaxVersions) {
                 return refuse(fmt::format("have {} versions", change.value),

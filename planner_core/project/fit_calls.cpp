@@ -1,5 +1,6 @@
 #include "planner_core/project/fit_calls.h"
 
+#include <set>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -27,6 +28,28 @@ Kernel withLargestSizes(Kernel kernel, const ReadCalls& calls) {
     return kernel;
 }
 
+/// The same layout, with a pin for each buffer of a pool that the fit has changed.
+FitResult withAllPinned(const Kernel& kernel, const Plan& plan, FitResult result) {
+    const Plan fitted = applyChanges(kernel, plan, result.changes);
+    std::set<PoolId> pools;
+    for (StorageId id = 0; id < std::ssize(kernel.storages); ++id) {
+        if (fitted.choices[id] != plan.choices[id]) {
+            pools.insert(kernel.storages[id].pool);
+        }
+    }
+    for (const Block& block : solve(kernel, fitted).blocks) {
+        const Change pin{Change::Kind::Pin, block.storage, block.offset.value_or(0)};
+        if (pools.contains(kernel.storages[block.storage].pool) && block.offset && !block.pinned && !block.dropped &&
+            refusalOf(kernel, pin).empty()) {
+            result.changes.push_back(pin);
+            ++result.newPins;
+        }
+    }
+    result.status = FitResult::hasPlan(result.status) ? FitResult::Status::Unproven : result.status;
+    result.summary = "The kernel fits with a pin for each buffer.";
+    return result;
+}
+
 }  // namespace
 
 FitResult fitAllCalls(const std::shared_ptr<const Kernel>& kernel, const Plan& plan, const Edits& edits,
@@ -46,10 +69,15 @@ FitResult fitAllCalls(const std::shared_ptr<const Kernel>& kernel, const Plan& p
     if (first == Verdict::Accepted) {
         return own;
     }
-    FitResult shared = fit(withLargestSizes(*kernel, *calls), plan, options, stop);
-    if (FitResult::hasPlan(shared.status) && graver(verdictWith(shared), first) != verdictWith(shared)) {
-        shared.reasons.emplace_back("It leaves each buffer the room that its largest call needs.");
-        return shared;
+    const Kernel largest = withLargestSizes(*kernel, *calls);
+    FitResult shared = fit(largest, plan, options, stop);
+    // The other calls may have pins of their own for the buffers that this one leaves free.
+    for (const FitResult& result : {shared, withAllPinned(largest, plan, shared)}) {
+        if (FitResult::hasPlan(result.status) && graver(verdictWith(result), first) != verdictWith(result)) {
+            shared = result;
+            shared.reasons.emplace_back("It leaves each buffer the room that its largest call needs.");
+            return shared;
+        }
     }
     if (first == Verdict::Rejected && options.pool == kNoPool) {
         own.reasons.push_back(fmt::format("This is for call {}. No one plan was found that suits all the file's calls.",

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "planner_core/kernel/knobs.h"
 #include "planner_core/project/parallel.h"
@@ -40,6 +41,22 @@ std::optional<Bytes> demandOf(const Outcome& outcome) {
     return total;
 }
 
+/// The decimal numbers in its source that a knob may be.
+std::set<std::int64_t> numbersIn(const Program* program) {
+    std::set<std::int64_t> numbers;
+    const SourceFile* source = program != nullptr ? program->source() : nullptr;
+    std::int64_t number = 0;
+    for (const char letter : source != nullptr ? std::string_view(source->text) : std::string_view()) {
+        if (letter >= '0' && letter <= '9') {
+            number = std::min(number * 10 + (letter - '0'), kLargestGrown);
+        } else if (number > 0) {
+            numbers.insert(std::exchange(number, 0));
+        }
+    }
+    numbers.erase(kLargestGrown);
+    return numbers;
+}
+
 class KnobSearch {
 public:
     KnobSearch(CheckRequest request, const Refit& start, const Parameter& knob, const RefitOptions& options,
@@ -48,6 +65,7 @@ public:
           start_(start),
           doubts_(start.checked.outcome.verdict == Verdict::Undecided ? doubtsOf(start.checked.outcome)
                                                                       : std::set<Code>()),
+          stated_(numbersIn(request_.program)),
           options_(options),
           deadline_(deadline),
           stop_(stop),
@@ -64,7 +82,14 @@ public:
             limit_.largest.reset();
             return changesSizes_ ? std::optional(limit_) : std::nullopt;
         }
-        narrow(ceiling_ != 0 ? ceiling_ : std::min(kUnreadReach * std::max(fitting_, limit_.value), kLargestGrown) + 1);
+        for (std::int64_t reached = -1; reached != fitting_ && !isCutShort_;) {
+            reached = fitting_;
+            narrow(ceiling_ != 0 ? ceiling_
+                                 : std::min(kUnreadReach * std::max(fitting_, limit_.value), kLargestGrown) + 1);
+            tryStatedNumbers();
+        }
+        narrow(ceiling_);
+        limit_.isProven = limit_.isProven && !isCutShort_;
         if (ceiling_ == 0) {
             const auto next = unread_.upper_bound(fitting_);
             limit_.stoppedBy = "assert";
@@ -77,6 +102,22 @@ public:
 private:
     std::int64_t highestTried() const { return *tried_.rbegin(); }
 
+    /// An `assert` may list values that are far apart.
+    void tryStatedNumbers() {
+        for (auto number = stated_.upper_bound(fitting_); number != stated_.end() && ceiling_ == 0 && hasTime();
+             ++number) {
+            if (!tried_.contains(*number)) {
+                tryValue(*number);
+            }
+        }
+    }
+
+    bool hasTime() {
+        const bool has = std::ssize(tried_) < kMostGrowTries && GrowClock::now() <= deadline_;
+        isCutShort_ = isCutShort_ || !has;
+        return has;
+    }
+
     /// Tries the values between the last that fits and `end`, the roundest first. While each can be judged, that is a
     /// binary search. An `assert` mostly lets round values pass, so they also soonest close the range.
     void narrow(std::int64_t end) {
@@ -87,8 +128,7 @@ private:
                 if (value >= end || tried_.contains(value)) {
                     continue;
                 }
-                if (std::ssize(tried_) >= kMostGrowTries || GrowClock::now() > deadline_) {
-                    limit_.isProven = false;
+                if (!hasTime()) {
                     return;
                 }
                 tryValue(value);
@@ -138,14 +178,18 @@ private:
         }
         ceiling_ = limit_.tooLarge = value;
         limit_.stoppedBy = judged.checked.kernel->pools[full].name;
-        limit_.reason = reason;
-        limit_.isProven = mayOverflow || judged.state == FitState::CannotFit;
+        // An overlap of the old pins is not why no other pins were found.
+        const bool isOfOldPins = judged.reason.empty() && first != outcome.diagnostics.end() && isBadSharing(*first);
+        limit_.reason =
+            isOfOldPins ? "No placement was found that is sure to fit in " + limit_.stoppedBy + "." : reason;
+        limit_.isProven = outcome.verdict == Verdict::Undecided || judged.state == FitState::CannotFit;
     }
 
     CheckRequest request_;
     const Refit& start_;
     /// Those that the kernel has at its own value.
     std::set<Code> doubts_;
+    std::set<std::int64_t> stated_;
     const RefitOptions& options_;
     GrowClock::time_point deadline_;
     const std::stop_token& stop_;
@@ -158,6 +202,7 @@ private:
     std::map<std::int64_t, std::string> unread_;
     int refusals_ = 0;
     bool changesSizes_ = false;
+    bool isCutShort_ = false;
 };
 
 }  // namespace

@@ -62,10 +62,15 @@ Refit refit(const CheckRequest& request, const RefitOptions& options, const std:
                         : lack != fitted.outcome.diagnostics.end() ? lack->pool
                                                                    : kNoPool;
             best.reason = result.reasons.empty() ? result.summary : result.reasons.front();
-            best.state = result.status == FitResult::Status::Undecided ? FitState::Undecided : FitState::CannotFit;
+            best.state = result.status == FitResult::Status::Impossible ? FitState::CannotFit : FitState::Undecided;
         } else if (graver(verdict, best.checked.outcome.verdict) != verdict) {
             best = {verdict == Verdict::Accepted ? FitState::Repinned : FitState::Undecided, result.changes,
                     std::move(fitted)};
+        }
+        if (best.state == FitState::Undecided && best.reason.empty() && !result.crowded.empty() &&
+            !result.reasons.empty()) {
+            best.full = result.crowded.front();
+            best.reason = result.reasons.front();
         }
     }
     return best;

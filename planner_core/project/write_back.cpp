@@ -451,8 +451,7 @@ PreparedWrite withSymbolicOffsets(std::string code, const Dialect& dialect, cons
     const std::vector<std::string> targets = dialect.targets();
     const ReadRequest request{.target = std::ranges::count(targets, target) > 0 ? target : "",
                               .dialect = std::string(dialect.name())};
-    const auto program = openProgram(
-        decodeSource(dialect.python() != nullptr ? "design.py" : "design.asc", std::move(code)), stop, request.dialect);
+    const auto program = openProgram(decodeSource("design.py", std::move(code)), stop, request.dialect);
     const KernelPointer kernel = readKernel(*program, request, stop);
     return prepareWrite(*program, request, *kernel, kernel->sourcePlan, {.symbolic = true}, stop);
 }

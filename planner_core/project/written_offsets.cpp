@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include <fmt/core.h>
 
@@ -11,6 +10,7 @@
 #include "planner_core/kernel/knobs.h"
 #include "planner_core/placement/overlaps.h"
 #include "planner_core/project/attempt.h"
+#include "planner_core/project/size_samples.h"
 #include "planner_core/repair/problem_kinds.h"
 #include "planner_core/rewrite/symbolic/offsets.h"
 
@@ -18,10 +18,9 @@ namespace tileplan {
 namespace {
 
 using symbolic::Offsets;
-using symbolic::Sample;
+using symbolic::Wording;
+using Knobs = std::set<std::string>;
 
-constexpr std::size_t kMostSamples = 64;
-constexpr std::size_t kMostSampledCalls = 16;
 /// Each round keeps apart some buffers that the one before let overlap.
 constexpr int kMostOffsetRounds = 4;
 constexpr std::size_t kNamedInNote = 6;
@@ -43,37 +42,42 @@ std::set<StoragePair> badPairsOf(const Outcome& outcome) {
     return pairs;
 }
 
+/// The offsets of one pool, and what they were found from.
+struct SpelledPool {
+    Offsets offsets;
+    /// The samples that `offsets` has values for.
+    std::vector<std::size_t> sizes;
+    /// The knobs that its sizes depend on, and that count as numbers.
+    Knobs unfollowed;
+};
+
 class OffsetSpeller {
 public:
     OffsetSpeller(const Program& program, const ReadRequest& request, const PinnedFor& pinnedFor,
                   const std::stop_token& stop)
-        : program_(program), stop_(stop) {
-        addSample(request);
+        : program_(program), stop_(stop), samples_(sampleSizes(program, request, pinnedFor.kernel.get(), stop)) {
         if (!samples_.empty()) {
-            addSamples(request, pinnedFor.kernel.get());
+            changed_ = changedKnobs(kernel(), pinnedFor.kernel.get());
             noteSharing(pinnedFor);
         }
     }
 
     SymbolicOffsets run() {
         if (samples_.size() < 2) {
-            return {.notes = {"The offsets stay numbers: no other value of a parameter gives other sizes."}};
+            return {.notes = {"The offsets stay numbers: no other value of a parameter gives these pins other sizes."}};
         }
-        std::vector wordings{symbolic::Wording::Shapes, symbolic::Wording::Parameters};
-        if (!areShort(symbolic::findOffsets(samples_, wordings.front(), free_, program_.source()->text))) {
-            followFewerKnobs();
-        }
-        // A shape would name knobs that the offset does not follow.
-        wordings.erase(wordings.begin(), wordings.begin() + (unfollowed_.empty() ? 0 : 1));
-        for (const symbolic::Wording wording : wordings) {
+        for (const Wording wording : {Wording::Shapes, Wording::Parameters}) {
             for (int round = 0; round < kMostOffsetRounds; ++round) {
-                const Offsets offsets = symbolic::findOffsets(samples_, wording, free_, program_.source()->text);
+                pools_.clear();
+                for (PoolId pool = 0; pool < std::ssize(kernel().pools); ++pool) {
+                    pools_.push_back(spellShortly(pool, wording));
+                }
                 const std::size_t wereFree = free_.size();
-                if (!readsBack(offsets)) {
+                if (!readsBack()) {
                     break;
                 }
                 if (free_.size() == wereFree || round + 1 == kMostOffsetRounds) {
-                    return {editsOf(offsets), notesOn(offsets)};
+                    return {edits(), notes()};
                 }
             }
         }
@@ -83,89 +87,54 @@ public:
 private:
     const Kernel& kernel() const { return *samples_.front().kernel; }
 
-    /// Those of `all`, which has one for each sample, that vary none of these knobs.
-    template <typename Item>
-    std::vector<Item> without(const std::vector<std::string>& knobs, const std::vector<Item>& all) const {
-        std::vector<Item> kept;
-        for (std::size_t size = 0; size < all.size(); ++size) {
-            if (std::ranges::count(knobs, varied_[size]) == 0) {
-                kept.push_back(all[size]);
+    /// Those of the pool's pinned buffers.
+    Knobs knobsIn(PoolId pool) const {
+        Knobs knobs;
+        for (StorageId id = 0; id < std::ssize(kernel().storages); ++id) {
+            if (kernel().storages[id].pool == pool && kernel().sourcePlan.choices[id].offset) {
+                std::ranges::move(knobsOf(kernel(), id), std::inserter(knobs, knobs.end()));
             }
         }
-        return kept;
+        return knobs;
     }
 
-    /// Keeps the samples of the knobs that have a new value, and of each other knob that leaves the offsets short.
-    void followFewerKnobs() {
-        std::vector<std::string> left;
-        std::ranges::unique_copy(varied_, std::back_inserter(left));
-        std::erase_if(left, [&](const std::string& knob) { return knob.empty() || changed_.contains(knob); });
-        for (const std::string& knob : std::vector(left)) {
-            std::vector<std::string> others = left;
-            std::erase(others, knob);
-            if (areShort(symbolic::findOffsets(without(others, samples_), symbolic::Wording::Parameters, free_,
-                                               program_.source()->text))) {
-                left = std::move(others);
+    SpelledPool spell(PoolId pool, Wording wording, const Knobs& unfollowed) const {
+        SpelledPool spelled{.unfollowed = unfollowed};
+        std::vector<symbolic::Sample> kept;
+        for (std::size_t size = 0; size < samples_.size(); ++size) {
+            if (!unfollowed.contains(samples_[size].knob)) {
+                spelled.sizes.push_back(size);
+                kept.push_back({samples_[size].kernel, samples_[size].outcome});
             }
         }
-        if (std::vector<Sample> kept = without(left, samples_); kept.size() > 1) {
-            samples_ = std::move(kept);
-            requests_ = without(left, requests_);
-            varied_ = without(left, varied_);
-            unfollowed_ = std::move(left);
-        }
+        spelled.offsets = symbolic::findOffsets(kept, pool, wording, free_, program_.source()->text);
+        return spelled;
     }
 
-    /// Unless it has other buffers than the first, or the same sizes as one that is there.
-    void addSample(const ReadRequest& request, const std::string& knob = {}) {
-        const auto read = samples_.size() < kMostSamples ? tryRead(program_, request, stop_).kernel : nullptr;
-        if (!read) {
-            return;
-        }
-        Sample sample{read, solve(*read, read->sourcePlan)};
-        const auto placeOf = [](const Storage& storage) {
-            return std::tuple(storage.name, storage.pool, storage.dtype, storage.footprint.certainty);
+    /// Follows the knobs that have a new value, and each other knob that leaves the offsets short.
+    SpelledPool spellShortly(PoolId pool, Wording wording) const {
+        SpelledPool all = spell(pool, wording, {});
+        Knobs left = knobsIn(pool);
+        const auto isSampled = [&](const std::string& knob) {
+            return std::ranges::count(samples_, knob, &SizeSample::knob) > 0;
         };
-        const auto isTwin = [&](const Sample& other) {
-            return std::ranges::equal(sample.outcome.blocks, other.outcome.blocks, {}, &Block::bytes, &Block::bytes);
-        };
-        if (samples_.empty() || (std::ranges::equal(read->storages, kernel().storages, {}, placeOf, placeOf) &&
-                                 std::ranges::none_of(samples_, isTwin))) {
-            samples_.push_back(std::move(sample));
-            requests_.push_back(requestFor(*read, request));
-            varied_.push_back(knob);
+        if (areShort(all.offsets)) {
+            // Only a shape can name a knob that had one value in all samples.
+            std::erase_if(left, [&](const std::string& knob) { return wording == Wording::Shapes || isSampled(knob); });
+            all.unfollowed = std::move(left);
+            return all;
         }
-    }
-
-    void addSamples(const ReadRequest& request, const Kernel* earlier) {
-        const std::vector<OwnCall> calls = program_.calls(request, stop_).calls;
-        for (std::size_t index = 0; index < std::min(calls.size(), kMostSampledCalls); ++index) {
-            ReadRequest other = request;
-            other.call = calls[index].number;
-            addSample(other);
-        }
-        std::vector<Parameter> knobs = kernel().parameters;
-        std::erase_if(knobs, [](const Parameter& one) { return !one.isKnob || numberOf(one) < 1; });
-        const auto earlierOf = [&](const Parameter& knob) {
-            return numberOf(earlier != nullptr ? *earlier : kernel(), knob.name).value_or(*numberOf(knob));
-        };
-        // There may not be room for the samples of all.
-        std::ranges::stable_partition(knobs, [&](const Parameter& one) { return earlierOf(one) != numberOf(one); });
-        for (const Parameter& knob : knobs) {
-            const std::int64_t value = *numberOf(knob);
-            const std::int64_t before = earlierOf(knob);
-            if (before != value) {
-                changed_.insert(knob.name);
-            }
-            for (const std::int64_t tried : {before, value % 2 == 0 ? value / 2 : value,
-                                             value + std::min(value, kMaxBytes), value + stepAround(value)}) {
-                if (tried != value) {
-                    ReadRequest other = request;
-                    other.defines[knob.name] = std::to_string(tried);
-                    addSample(other, knob.name);
-                }
+        std::erase_if(left, [&](const std::string& knob) { return std::ranges::count(changed_, knob) > 0; });
+        SpelledPool best = spell(pool, Wording::Parameters, left);
+        for (const std::string& knob : left) {
+            Knobs others = best.unfollowed;
+            others.erase(knob);
+            if (SpelledPool more = spell(pool, Wording::Parameters, others);
+                isSampled(knob) && areShort(more.offsets)) {
+                best = std::move(more);
             }
         }
+        return best.offsets.unsolved.size() < all.offsets.unsolved.size() || best.offsets.unsolved.empty() ? best : all;
     }
 
     /// Buffers that the author had on the same bytes need not stay apart, if only smaller sizes have parted them.
@@ -194,48 +163,66 @@ private:
         doubted_.merge(badPairsOf(samples_.front().outcome));
     }
 
-    std::vector<TextEdit> editsOf(const Offsets& offsets) const {
+    std::vector<TextEdit> edits() const {
         const std::vector<StorageText> texts = textsOf(kernel());
-        std::vector<TextEdit> edits;
-        for (const auto& [id, offset] : offsets.changed) {
-            edits.push_back({texts[id].pinBegin, texts[id].pinEnd, offset.text});
+        std::vector<TextEdit> all;
+        for (const SpelledPool& pool : pools_) {
+            for (const auto& [id, offset] : pool.offsets.changed) {
+                all.push_back({texts[id].pinBegin, texts[id].pinEnd, offset.text});
+            }
         }
-        return edits;
+        return all;
+    }
+
+    /// The pins that share bytes which they should not, and did not in the first place.
+    std::set<StoragePair> newBadPairs(const Kernel& read, const Outcome& outcome) const {
+        std::set<StoragePair> pairs = badPairsOf(outcome);
+        std::erase_if(pairs, [&](const StoragePair& pair) {
+            return !read.sourcePlan.choices[pair.first].offset || !read.sourcePlan.choices[pair.second].offset ||
+                   doubted_.contains(pair);
+        });
+        return pairs;
     }
 
     /// Whether the new text gives the offsets that are meant at each size. Pairs that must not overlap there leave
     /// `free_`.
-    bool readsBack(const Offsets& offsets) {
-        std::shared_ptr<const Program> edited;
+    bool readsBack() {
         try {
-            edited =
-                openProgram(applyTextEdits(*program_.source(), editsOf(offsets)), stop_, requests_.front().dialect);
+            edited_ = openProgram(applyTextEdits(*program_.source(), edits()), stop_, samples_.front().request.dialect);
         } catch (const InputError&) {
             return false;
         }
         trouble_.clear();
         for (std::size_t size = 0; size < samples_.size(); ++size) {
-            const auto read = tryRead(*edited, requests_[size], stop_).kernel;
+            const auto read = tryRead(*edited_, samples_[size].request, stop_).kernel;
             if (!read || read->storages.size() != kernel().storages.size() ||
-                (size == 0 && read->sourcePlan != kernel().sourcePlan)) {
+                (size == 0 && read->sourcePlan != kernel().sourcePlan) || !hasOffsetsOf(size, *read)) {
                 return false;
             }
-            const auto hasRoom = [&](StorageId id) { return offsets.haveRoom[kernel().storages[id].pool][size]; };
-            for (const auto& [id, offset] : offsets.changed) {
-                if (hasRoom(id) && read->sourcePlan.choices[id].offset != offset.values[size]) {
-                    return false;
-                }
-            }
-            for (const StoragePair& pair : badPairsOf(solve(*read, read->sourcePlan))) {
-                const bool arePins =
-                    read->sourcePlan.choices[pair.first].offset && read->sourcePlan.choices[pair.second].offset;
-                if (arePins && hasRoom(pair.first) && !doubted_.contains(pair) && offsets.unsolved.empty()) {
+            for (const StoragePair& pair : newBadPairs(*read, solve(*read, read->sourcePlan))) {
+                const SpelledPool& pool = pools_[kernel().storages[pair.first].pool];
+                if (columnOf(pool, size) && pool.offsets.unsolved.empty()) {
                     free_.erase(pair);
                     trouble_ = trouble_.empty() ? describeTrouble(*read, pair) : trouble_;
                 }
             }
         }
         return true;
+    }
+
+    /// Where the pool's offsets have their value for that sample; nothing if it proves nothing about them.
+    static std::optional<std::size_t> columnOf(const SpelledPool& pool, std::size_t size) {
+        const auto column = static_cast<std::size_t>(std::ranges::find(pool.sizes, size) - pool.sizes.begin());
+        return column < pool.sizes.size() && pool.offsets.haveRoom[column] ? std::optional(column) : std::nullopt;
+    }
+
+    bool hasOffsetsOf(std::size_t size, const Kernel& read) const {
+        return std::ranges::all_of(pools_, [&](const SpelledPool& pool) {
+            const std::optional<std::size_t> column = columnOf(pool, size);
+            return !column || std::ranges::all_of(pool.offsets.changed, [&](const auto& one) {
+                return read.sourcePlan.choices[one.first].offset == one.second.values[*column];
+            });
+        });
     }
 
     std::string describeTrouble(const Kernel& read, const StoragePair& pair) const {
@@ -250,37 +237,72 @@ private:
                            read.storages[pair.second].name);
     }
 
-    std::vector<std::string> notesOn(const Offsets& offsets) const {
-        std::vector<std::string> names;
-        std::ranges::transform(offsets.unsolved, std::back_inserter(names),
-                               [&](StorageId id) { return kernel().storages[id].name; });
-        if (!names.empty()) {
-            return {
+    /// What the knob must be a multiple of, since the pins break at a value in between that the kernel takes; or 1.
+    std::int64_t stepNeededBy(const Parameter& knob) const {
+        const std::int64_t value = numberOf(knob).value_or(1);
+        for (std::int64_t step = stepAround(value); step > 1; step /= 2) {
+            ReadRequest request = samples_.front().request;
+            request.defines[knob.name] = std::to_string(value - step / 2);
+            const auto read = tryRead(*edited_, request, stop_).kernel;
+            if (!read || read->storages.size() != kernel().storages.size()) {
+                continue;
+            }
+            const Outcome outcome = solve(*read, read->sourcePlan);
+            if (!newBadPairs(*read, outcome).empty() ||
+                std::ranges::count(outcome.diagnostics, Code::Misaligned, &Diagnostic::code) > 0) {
+                return step;
+            }
+        }
+        return 1;
+    }
+
+    std::vector<std::string> notes() const {
+        std::vector<std::string> unsolved;
+        Knobs unfollowed;
+        Knobs named;
+        for (const SpelledPool& pool : pools_) {
+            std::ranges::transform(pool.offsets.unsolved, std::back_inserter(unsolved),
+                                   [&](StorageId id) { return kernel().storages[id].name; });
+            unfollowed.insert(pool.unfollowed.begin(), pool.unfollowed.end());
+            if (!pool.offsets.changed.empty()) {
+                named.merge(knobsIn(kernel().storages[pool.offsets.changed.begin()->first].pool));
+            }
+        }
+        std::vector<std::string> all(trouble_.empty() ? 0 : 1, trouble_);
+        if (!unsolved.empty()) {
+            all.push_back(
                 fmt::format("No expression was found for the offset of {} that holds at other sizes, so what is "
                             "written is right for these sizes only.",
-                            listedSome(names, kNamedInNote))};
+                            listedSome(unsolved, kNamedInNote)));
         }
-        std::vector<std::string> notes(trouble_.empty() ? 0 : 1, trouble_);
-        if (!unfollowed_.empty()) {
-            notes.push_back(fmt::format("To stay short, the offsets do not follow {}. Fit again when that changes.",
-                                        listedSome(unfollowed_, kNamedInNote)));
+        if (!unfollowed.empty()) {
+            all.push_back(fmt::format("To stay short, some offsets do not follow {}. Fit again when that changes.",
+                                      listed({unfollowed.begin(), unfollowed.end()})));
         }
-        return notes;
+        std::vector<std::string> steps;
+        for (const Parameter& knob : kernel().parameters) {
+            const bool isFollowed = unsolved.empty() && named.contains(knob.name) && !unfollowed.contains(knob.name);
+            if (const std::int64_t step = isFollowed ? stepNeededBy(knob) : 1; step > 1) {
+                steps.push_back(fmt::format("{} a multiple of {}", knob.name, step));
+            }
+        }
+        if (!steps.empty()) {
+            all.push_back(fmt::format("The offsets leave no room for padding, so keep {}.", listed(steps)));
+        }
+        return all;
     }
 
     const Program& program_;
     const std::stop_token& stop_;
-    std::vector<Sample> samples_;
-    /// What gives each, and the knob that it varies, if any.
-    std::vector<ReadRequest> requests_;
-    std::vector<std::string> varied_;
+    std::vector<SizeSample> samples_;
     /// The knobs that have another value than the pins were chosen for.
-    std::set<std::string> changed_;
-    std::vector<std::string> unfollowed_;
+    std::vector<std::string> changed_;
     std::set<StoragePair> free_;
     /// The pairs whose sharing has a problem that no expression causes.
     std::set<StoragePair> doubted_;
-    /// The first sharing that went wrong at another size, in the text that was read last.
+    /// The last try, its text, and the first sharing that went wrong in it at another size.
+    std::vector<SpelledPool> pools_;
+    std::shared_ptr<const Program> edited_;
     std::string trouble_;
 };
 

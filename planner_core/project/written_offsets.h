@@ -15,8 +15,7 @@ struct SymbolicOffsets {
 };
 
 /// WriteOptions::symbolic, for a text that holds its plan already. `request` names one call of one kernel. Each
-/// expression is read back at half and at twice each knob's value, a step above it, at the value of `pinnedFor`, and at
-/// the file's other calls. A knob that would make them long is left out, with a note. Throws Cancelled.
+/// expression is read back at the sizes of sampleSizes(). Throws Cancelled.
 SymbolicOffsets spellOffsets(const Program& program, const ReadRequest& request, const PinnedFor& pinnedFor,
                              const std::stop_token& stop);
 

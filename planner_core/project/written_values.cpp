@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/kernel/knobs.h"
@@ -146,9 +147,25 @@ private:
                 fmt::format("The value of {} cannot be written: {}. Change it by hand.", name, why));
             return;
         }
+        noteLostPins(name, *own);
         result_.earlier[name] = old.value_or(result_.request.defines.at(name));
         result_.request = without;
         result_.request.call = callThatGives(program(), without, without.call, wanted_).value_or(without.call);
+    }
+
+    void noteLostPins(const std::string& name, const Kernel& own) {
+        constexpr std::size_t kNamed = 4;
+        std::vector<std::string> lost;
+        for (StorageId id = 0; id < std::ssize(own.storages) && own.storages.size() == wanted_.storages.size(); ++id) {
+            if (own.sourcePlan.choices[id].offset && !wanted_.sourcePlan.choices[id].offset) {
+                lost.push_back(own.storages[id].name);
+            }
+        }
+        if (!lost.empty()) {
+            result_.notes.push_back(
+                fmt::format("With the new {}, the source's pins of {} no longer apply: a condition leaves them out.",
+                            name, listedSome(lost, kNamed)));
+        }
     }
 
     std::string replaceInOtherCalls(const std::string& name, const ReadRequest& without,

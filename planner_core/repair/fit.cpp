@@ -106,7 +106,7 @@ public:
             tieSettledWaits(kernel_, tied, outcome_);
             adopt(std::move(tied));
         }
-        result_.changes = changesBetween(kernel_, original_, plan_);
+        result_.changes = (options_.keepsOrder ? changesThatPart : changesBetween)(kernel_, original_, plan_);
         std::tie(result_.movedPins, result_.newPins) = countChanges(original_, plan_);
         if (!result_.changes.empty()) {
             result_.sharings = newSharings({kernel_, original_, originalOutcome_}, now());
@@ -142,6 +142,9 @@ private:
         effort_.spend(0);
         PoolFit fitted = options_.keepsOrder ? packInOrder(now(), pool, options_.pinnedFor)
                                              : fitPool(now(), pool, effort_, shareOfTime(poolsLeft), options_.progress);
+        if (!FitResult::hasPlan(fitted.status) && !isTroubled(outcome_, pool)) {
+            return;
+        }
         result_.status = worseOf(result_.status, fitted.status);
         result_.reasons.insert(result_.reasons.end(), fitted.reasons.begin(), fitted.reasons.end());
         if (!FitResult::hasPlan(fitted.status)) {

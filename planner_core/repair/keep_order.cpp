@@ -210,7 +210,7 @@ private:
 
     Attempted attempt(Packing& packing) const {
         // As changes, since some addresses of Ascend C can only move together.
-        Attempted tried{applyChanges(now_.kernel, now_.plan, changesBetween(now_.kernel, now_.plan, pack(packing)))};
+        Attempted tried{applyChanges(now_.kernel, now_.plan, changesThatPart(now_.kernel, now_.plan, pack(packing)))};
         const std::size_t parted = packing.parted.size();
         for (const Diagnostic& problem : solve(now_.kernel, tried.plan).diagnostics) {
             const bool isPair = isBadPair(problem);
@@ -247,6 +247,20 @@ private:
 };
 
 }  // namespace
+
+std::vector<Change> changesThatPart(const Kernel& kernel, const Plan& from, const Plan& to) {
+    std::vector<Change> changes = changesBetween(kernel, from, to);
+    const Plan reached = applyChanges(kernel, from, changes);
+    for (StorageId id = 0; id < std::ssize(to.choices); ++id) {
+        const std::optional<Bytes> wanted = to.choices[id].offset;
+        const Change stay{Change::Kind::Pin, id, wanted.value_or(0)};
+        if (wanted && wanted == from.choices[id].offset && reached.choices[id].offset != wanted &&
+            kernel.storages[id].address.followers.empty() && refusalOf(kernel, stay).empty()) {
+            changes.push_back(stay);
+        }
+    }
+    return changes;
+}
 
 PoolFit packInOrder(const Situation& now, PoolId pool, const PinnedFor& pinnedFor) {
     return OrderKeeper(now, pool, pinnedFor).run();

@@ -15,19 +15,20 @@ namespace {
 
 const std::string kSoftmax = readBytes(repositoryPath("resources/examples/softmax.py"));
 
-constexpr const char* kTensors = R"cpp(#include "kernel_operator.h"
-                                       using namespace AscendC;
+constexpr const char* kTensors = R"asc(#include "kernel_operator.h"
+using namespace AscendC;
 #define ROWS 16
-                                       constexpr uint32_t COLS = 256U;
-                                       constexpr uint32_t COUNT = ROWS * COLS;
-                                       constexpr uint32_t B_ADDR = 16384;
+constexpr uint32_t COLS = 256U;
+constexpr uint32_t COUNT = ROWS * COLS;
+constexpr uint32_t B_ADDR = 16384;
 
-                                       __global__ __aicore__ void twice() {
-                                           LocalTensor<float> a(TPosition::VECIN, 0, COUNT);
-                                           LocalTensor<float> b(TPosition::VECOUT, B_ADDR, COUNT);
-                                           Exp(b, a, COUNT);
-                                       }
-)cpp";
+__global__ __aicore__ void twice()
+{
+    LocalTensor<float> a(TPosition::VECIN, 0, COUNT);
+    LocalTensor<float> b(TPosition::VECOUT, B_ADDR, COUNT);
+    Exp(b, a, COUNT);
+}
+)asc";
 
 /// A folder with one source.
 struct SizeDesk : ScratchFolder {
@@ -140,6 +141,8 @@ private slots:
         QTest::newRow("an argument") << "softmax(3072, 256)" << "softmax(3072, {})";
         QTest::newRow("a keyword") << "softmax(3072, 256)" << "softmax(256, width={})";
         QTest::newRow("a constant") << "print(softmax(3072, 256)" << "W = {}; print(softmax(256, W)";
+        QTest::newRow("a string") << "print(softmax(3072, 256)"
+                                  << "import os; print(softmax(256, int(os.getenv('W', '{}')))";
         QTest::newRow("argparse")
             << "print(softmax(3072, 256)"
             << "import argparse; p = argparse.ArgumentParser(); "
@@ -186,9 +189,31 @@ private slots:
         QVERIFY2(limit["name"] == "block_m" && limit["value"] == 32 && limit["largest"] == 112 &&
                      limit["stopped_by"] == "UB",
                  limit.dump().c_str());
-        const SizeDesk bounded(replaced(kSoftmax, "block_m % 16 == 0", "block_m in (32, 48)"));
+        const SizeDesk bounded(replaced(kSoftmax, "block_m % 16 == 0", "block_m in (2, 32, 48)"));
         const json lower = bounded.report("grow").at("limits").at(1);
         QVERIFY2(lower["largest"] == 48 && lower["stopped_by"] == "assert", lower.dump().c_str());
+    }
+
+    void growFindsAValueFarAboveTheOthers() {
+        const SizeDesk desk(replaced(kSoftmax, "width % 16 == 0", "width in (16, 256, 1232)"));
+        QVERIFY(desk.report("grow", {"-D", "block_m=16", "-D", "width=16"})["limits"][0]["largest"] == 1232);
+    }
+
+    void aSizeThatTheCompilerCannotCompareIsRejected() {
+        const SizeDesk desk(replaced(kSoftmax, "T.tile.exp(wide, wide)", "T.tile.compare(y, top, 0.0, 'GT')"));
+        QVERIFY(contains(desk.run("check").out, "T.tile.compare reads 64 B of top"));
+        QVERIFY(!contains(desk.run("check", {"-D", "block_m=128"}).out, "compiler-stops"));
+    }
+
+    void aNoteNamesTheStepThatOffsetsNeed() {
+        const Finished run = SizeDesk(replaced(kSoftmax, "block_m % 16 == 0", "block_m > 0")).commit("block_m=64");
+        QVERIFY2(contains(run.err, "keep block_m a multiple of 16."), run.err.c_str());
+    }
+
+    void aNoteNamesPinsThatANewValueLeavesOut() {
+        const SizeDesk desk(replaced(kSoftmax, "T.annotate_address({", "if block_m == 32: T.annotate_address({"));
+        const Finished run = desk.run("export", {"-D", "block_m=64", "--with-values", "--diff"});
+        QVERIFY2(contains(run.err, "no longer apply"), run.err.c_str());
     }
 
     void growOverSeveralKnobsGivesTheUnbeatenPoints() {
@@ -209,6 +234,22 @@ private slots:
         QCOMPARE(desk.commit("COLS=128").exitCode, 0);
         QCOMPARE(desk.text(),
                  replaced(replaced(replaced(kTensors, "ROWS 16", "ROWS 24"), "256U", "128U"), "16384", "COUNT * 4"));
+    }
+
+    void aSizeMayComeThroughATemplateAndALocal() {
+        if (!builtWithClang()) {
+            QSKIP("this build cannot read Ascend C");
+        }
+        const std::string source =
+            replaced(
+                replaced(kTensors, "__global__ __aicore__ void twice()\n{",
+                         "template <uint32_t size> __aicore__ void run()\n{\n    const uint32_t COUNT = size * COLS;"),
+                "constexpr uint32_t COUNT = ROWS * COLS;", "constexpr uint32_t TILE = 16;") +
+            "__global__ __aicore__ void twice() { run<TILE>(); }\n";
+        const SizeDesk desk(source, "k.asc");
+        const Finished run = desk.commit("TILE=24");
+        QVERIFY2(contains(desk.text(), "TILE = 24;") && contains(desk.text(), "B_ADDR = COLS * TILE * 4;"),
+                 (desk.text() + run.err).c_str());
     }
 
     void theSlotsOfAQueueAreItsVersions() {
@@ -232,6 +273,13 @@ private slots:
         }
     }
 
+    void aDesignKeepsACallInAShape() {
+        const SizeDesk design(replaced(designIn("tilelang"), R"x(["128"])x", R"x(["max(block_m, 32)"])x"),
+                              "d.tileplan");
+        QVERIFY(contains(design.run("export").out, "(max(block_m, 32),)"));
+        QVERIFY(contains(design.run("export", {"--format", "ascend-c"}).out, "does not follow the parameters"));
+    }
+
     void aDesignBecomesAscendC() {
         if (!builtWithClang()) {
             QSKIP("this build cannot read Ascend C");
@@ -239,9 +287,10 @@ private slots:
         const Finished code = SizeDesk(designIn("ascend-c"), "d.tileplan").run("export", {"--symbolic"});
         QVERIFY2(contains(code.out, "TPosition::A1, A_L1_ADDR") && contains(code.out, "TPosition::B1, B_L1_ADDR"),
                  (code.out + code.err).c_str());
-        const json other = SizeDesk(code.out, "k.asc").report("check", {"-D", "block_m=128"});
+        const json other = SizeDesk(code.out, "k.asc").report("check", {"-D", "block_m=128", "-D", "stages=3"});
         QVERIFY2(other["verdict"] == "accepted", code.out.c_str());
-        QCOMPARE(pinsIn(other), "a_l1[0]@0 a_l1[1]@16384 b_l1[0]@32768 b_l1[1]@49152 out@0 row@32768");
+        QCOMPARE(pinsIn(other),
+                 "a_l1[0]@0 a_l1[1]@16384 a_l1[2]@32768 b_l1[0]@49152 b_l1[1]@65536 b_l1[2]@81920 out@0 row@32768");
     }
 };
 

@@ -75,10 +75,14 @@ std::set<StorageId> secondOperandsOf(const Kernel& kernel) {
 
 class Writer {
 public:
-    Writer(const Kernel& kernel, const Outcome& outcome, bool keepsParameters)
-        : kernel_(kernel), outcome_(outcome), secondOperands_(secondOperandsOf(kernel)), texts_(textsOf(kernel)) {
+    Writer(const Kernel& kernel, const Outcome& outcome, const CodeOptions& options)
+        : kernel_(kernel),
+          outcome_(outcome),
+          chains_(options.write.symbolic),
+          secondOperands_(secondOperandsOf(kernel)),
+          texts_(textsOf(kernel)) {
         for (const Parameter& parameter : kernel.parameters) {
-            if (keepsParameters && numberOf(parameter) >= 0 && numberOf(parameter) <= INT32_MAX &&
+            if (options.asKernel && numberOf(parameter) >= 0 && numberOf(parameter) <= INT32_MAX &&
                 identifier(parameter.name) == parameter.name) {
                 constants_ += fmt::format("{}constexpr uint32_t {} = {};\n", parameters_.empty() ? "\n" : "",
                                           parameter.name, *parameter.value);
@@ -153,11 +157,23 @@ private:
         return data == bytes ? product : fmt::format("({} + 31) / 32 * 32", product);
     }
 
+    /// Whether `size` has each parameter that the shape has.
+    bool followsShape(const Storage& storage, const std::string& size) const {
+        const std::vector<std::string> named = namesIn(size);
+        return std::ranges::all_of(storage.shape, [&](const Extent& extent) {
+            return std::ranges::all_of(namesIn(extent.expression), [&](const std::string& name) {
+                return !parameters_.contains(name) || std::ranges::count(named, name) > 0;
+            });
+        });
+    }
+
     void addPool(PoolId id) {
         const std::string& name = kernel_.pools[id].name;
         std::string highest;
         Bytes end = -1;
-        for (const int index : outcome_.pools[id].blocks) {
+        std::vector<int> blocks = outcome_.pools[id].blocks;
+        std::ranges::stable_sort(blocks, {}, [&](int index) { return chains_ ? outcome_.blocks[index].offset : 0; });
+        for (const int index : blocks) {
             const Block& block = outcome_.blocks[index];
             const Storage& storage = kernel_.storages[block.storage];
             if (block.dropped) {
@@ -173,8 +189,12 @@ private:
                 continue;
             }
             constants_ += end < 0 ? fmt::format("\n// {}\n", name) : "";
-            const std::string top =
-                addBlock(block, name == "L1" && secondOperands_.contains(block.storage) ? "B1" : positionIn(name));
+            const Bytes gap = *block.offset - end;
+            const std::string start = !chains_ || end < 0 || gap < 0 ? formatHex(*block.offset)
+                                      : gap == 0                     ? highest
+                                                                     : highest + " + " + formatHex(gap);
+            const std::string top = addBlock(
+                block, start, name == "L1" && secondOperands_.contains(block.storage) ? "B1" : positionIn(name));
             if (block.range()->end > end) {
                 end = block.range()->end;
                 highest = top;
@@ -188,7 +208,7 @@ private:
     }
 
     /// Returns the expression for its end.
-    std::string addBlock(const Block& block, std::string_view position) {
+    std::string addBlock(const Block& block, const std::string& offset, std::string_view position) {
         const Storage& storage = kernel_.storages[block.storage];
         const bool hasTwin = storage.residence == Residence::EachAiv;
         const std::string name =
@@ -198,10 +218,11 @@ private:
         // Slots that do not start on a block's edge can be no tensors of their own.
         const Bytes stride = strideFor(storage, block.versions);
         const int slots = stride % kBlockBytes == 0 ? block.versions : 1;
-        constants_ += fmt::format(
-            "constexpr uint32_t {} = {};{}\nconstexpr uint32_t {} = {};\n", address, formatHex(*block.offset),
-            block.space == Space::Common ? "" : fmt::format("  // on {} only", spaceName(block.space)), bytes,
-            bytesText(storage, roundUp(*block.bytes / slots, kBlockBytes)));
+        const std::string size = bytesText(storage, roundUp(*block.bytes / slots, kBlockBytes));
+        constants_ +=
+            fmt::format("constexpr uint32_t {} = {};{}\nconstexpr uint32_t {} = {};{}\n", address, offset,
+                        block.space == Space::Common ? "" : fmt::format("  // on {} only", spaceName(block.space)),
+                        bytes, size, followsShape(storage, size) ? "" : "  // does not follow the parameters");
 
         const ElementType* element = findElementByDtype(storage.dtype);
         element = element ? element : findElementByDtype("uint8");
@@ -239,6 +260,8 @@ private:
 
     const Kernel& kernel_;
     const Outcome& outcome_;
+    /// Whether an address is the end of the buffer below it.
+    bool chains_;
     std::set<StorageId> secondOperands_;
     std::vector<StorageText> texts_;
     /// Those that are declared as constants.
@@ -250,8 +273,8 @@ private:
 
 }  // namespace
 
-std::string layoutCode(const Kernel& kernel, const Outcome& outcome, bool keepsParameters) {
-    return Writer(kernel, outcome, keepsParameters).run();
+std::string layoutCode(const Kernel& kernel, const Outcome& outcome, const CodeOptions& options) {
+    return Writer(kernel, outcome, options).run();
 }
 
 }  // namespace tileplan::ascend_c

@@ -39,7 +39,7 @@ public:
 
     std::string code(const Kernel& kernel, const Plan& /*plan*/, const Outcome& outcome,
                      const CodeOptions& options) const override {
-        return ascend_c::layoutCode(kernel, outcome, options.asKernel);
+        return ascend_c::layoutCode(kernel, outcome, options);
     }
 
 private:

@@ -8,6 +8,8 @@
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/cpp/text/macros.h"
+#include "planner_core/frontend/cpp/text/statements.h"
+#include "planner_core/frontend/cpp/text/template_arguments.h"
 #include "planner_core/kernel/knobs.h"
 
 namespace tileplan::ascend_c {
@@ -31,9 +33,26 @@ std::vector<std::string> sizeNamesOf(const Allocation& allocation) {
     return names;
 }
 
+using Bodies = std::map<std::string, Place, std::less<>>;
+
+/// The values of the `constexpr` variables.
+Bodies constantsOf(const Sources& sources) {
+    Bodies constants;
+    for (const int file : sources.compiledFiles) {
+        const Text& text = sources.files[file];
+        for (TokenId id = 0; file >= kMainFile && id < text.size(); ++id) {
+            const TokenId name = text.isCode(id) && text.at(id) == "constexpr" ? text.next(text.next(id)) : kNoToken;
+            if (text.at(text.next(name)) == "=") {
+                constants.emplace(text.at(name), Place{file, initializerAfter(text, text.next(name))});
+            }
+        }
+    }
+    return constants;
+}
+
 /// The bodies of the macros that are compiled and have no parameters.
-std::map<std::string, Place, std::less<>> plainMacrosOf(const Sources& sources) {
-    std::map<std::string, Place, std::less<>> macros;
+Bodies plainMacrosOf(const Sources& sources) {
+    Bodies macros;
     for (const int file : sources.compiledFiles) {
         const Text& text = sources.files[file];
         for (TokenId id = 0; file >= kMainFile && id < text.size(); ++id) {
@@ -57,6 +76,20 @@ void addKnobs(const Sources& sources, const Recording& recording, Kernel& kernel
         add(namesIn(textAt(sources, allocation.site.slots)));
     }
     const auto macros = plainMacrosOf(sources);
+    // The run never sees a constant that is only given to a template.
+    const auto arguments = templateArgumentsIn(sources);
+    const Bodies constants = constantsOf(sources);
+    Bodies bodies = macros;
+    const auto addArguments = [&](const std::string& parameter) {
+        for (auto [given, end] = arguments.equal_range(parameter); given != end; ++given) {
+            for (const std::string& name : namesIn(textAt(sources, given->second))) {
+                waiting.push_back(name);
+                if (constants.contains(name)) {
+                    bodies.insert(*constants.find(name));
+                }
+            }
+        }
+    };
     for (Words seen; !waiting.empty();) {
         const std::string name = std::move(waiting.back());
         waiting.pop_back();
@@ -64,8 +97,8 @@ void addKnobs(const Sources& sources, const Recording& recording, Kernel& kernel
             continue;
         }
         auto own = std::ranges::find(kernel.parameters, name, &Parameter::name);
-        const auto macro = macros.find(name);
-        const std::string body = macro != macros.end() ? textAt(sources, macro->second) : "";
+        const auto macro = bodies.find(name);
+        const std::string body = macro != bodies.end() ? textAt(sources, macro->second) : "";
         const std::optional<std::int64_t> number = wholeNumber(body);
         if (own == kernel.parameters.end() && number) {
             own = kernel.parameters.insert(own, {name, std::to_string(*number), lineAt(sources, macro->second)});
@@ -90,6 +123,7 @@ void addKnobs(const Sources& sources, const Recording& recording, Kernel& kernel
             }
         } else {
             add(namesIn(body));
+            addArguments(name);
         }
     }
     std::ranges::reverse(kernel.derived);

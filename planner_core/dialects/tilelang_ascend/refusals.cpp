@@ -67,6 +67,27 @@ void reportSmallScratch(const Draft& draft, const pykernel::StorageIds& ids, Ker
     }
 }
 
+void reportShortCompares(const Draft& draft, Kernel& kernel) {
+    constexpr Bytes kCompareBytes = 256;
+    std::set<const py::Node*> reported;
+    for (const pykernel::Operation& operation : draft.launch.operations) {
+        const pykernel::Operand* input = operation.name == "tile.compare" ? operation.operand("src0") : nullptr;
+        const auto type = input != nullptr ? pykernel::dataTypeOf(input->part.buffer->dtype) : std::nullopt;
+        const std::int64_t elements = type && !draft.isPto ? input->part.elements().value_or(0) : 0;
+        const Bytes bytes = elements > 0 && elements < kMaxBytes ? elements * ((type->bits + 7) / 8) : 0;
+        if (bytes % kCompareBytes != 0 && reported.insert(operation.node).second) {
+            const bool isSure = !draft.isUnsure && draft.launch.doubtsAround(operation.scope).empty();
+            pykernel::addFinding(
+                kernel, {.code = Code::CompilerStops,
+                         .severity = isSure ? Severity::Error : Severity::Doubt,
+                         .where = operation.node->position(),
+                         .message = Message("T.tile.compare reads {} of {}, which is no multiple of 256 B",
+                                            formatSize(bytes), input->part.buffer->name),
+                         .cause = "The vector unit compares 256 B at a time, and the compiler takes no other length."});
+        }
+    }
+}
+
 }  // namespace
 
 void reportRefusals(const Draft& draft, const pykernel::StorageIds& ids, Kernel& kernel) {
@@ -76,6 +97,7 @@ void reportRefusals(const Draft& draft, const pykernel::StorageIds& ids, Kernel&
     }
     reportNames(draft, ids, kernel);
     reportSmallScratch(draft, ids, kernel);
+    reportShortCompares(draft, kernel);
 }
 
 }  // namespace tileplan::tilelang_ascend

@@ -126,8 +126,8 @@ public:
 private:
     bool holds(const Extent& extent) {
         try {
-            if (!consistsOf(extent.expression,
-                            {Kind::Name, Kind::Constant, Kind::BinOp, Kind::UnaryOp, Kind::Subscript}) ||
+            if (!consistsOf(extent.expression, {Kind::Name, Kind::Constant, Kind::BinOp, Kind::UnaryOp, Kind::Subscript,
+                                                Kind::Call, Kind::IfExp, Kind::Compare, Kind::BoolOp}) ||
                 py::evaluateInteger(extent.expression, values) != extent.value) {
                 return false;
             }

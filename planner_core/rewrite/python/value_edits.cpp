@@ -53,6 +53,10 @@ TextEdit editOfLiteral(const Node& node, const std::string& value) {
     if (node.kind == NodeKind::Attribute) {
         return {node.end - node.name.text.size(), node.end, unquoted(value)};
     }
+    // A number in a string, as the default of an option, stays in its quotes.
+    if (node.kind == NodeKind::Constant && node.constant.is(py::Type::Str) && numberOf(Parameter{.value = value})) {
+        return {node.begin, node.end, old.back() + value + old.back()};
+    }
     const bool isWord = value != unquoted(value) && py::isIdentifier(unquoted(value));
     return {node.begin, node.end, isWord && old.starts_with('"') ? '"' + unquoted(value) + '"' : value};
 }

@@ -66,13 +66,15 @@ public:
         std::ranges::stable_sort(stack_, {}, [](const Stacked& one) { return one.range.begin; });
     }
 
-    void addTo(Offsets& all) {
+    Offsets run() {
+        Offsets all;
         if (stack_.size() > kMostPins) {
             std::ranges::transform(stack_, std::inserter(all.unsolved, all.unsolved.end()), &Stacked::storage);
             stack_.clear();
         }
         for (Stacked& one : stack_) {
-            one.size = {sizes_.bytesOf(one.storage), sizes_.of(one.storage)};
+            const std::optional<Sum> size = sizes_.of(one.storage);
+            one.size = size ? Bound::of(*size) : Bound{sizes_.bytesOf(one.storage)};
         }
         // The first pass shows at which sizes the pool overflows whatever is written.
         Offsets ignored;
@@ -84,7 +86,8 @@ public:
             }
         }
         stackUp(all);
-        all.haveRoom.push_back(counts_);
+        all.haveRoom = counts_;
+        return all;
     }
 
 private:
@@ -266,14 +269,10 @@ private:
 
 }  // namespace
 
-Offsets findOffsets(const std::vector<Sample>& samples, Wording wording, const std::set<StoragePair>& free,
+Offsets findOffsets(const std::vector<Sample>& samples, PoolId pool, Wording wording, const std::set<StoragePair>& free,
                     std::string_view source) {
     const SizeFormulas sizes(samples, wording);
-    Offsets all;
-    for (PoolId pool = 0; pool < std::ssize(samples.front().kernel->pools); ++pool) {
-        PoolOffsets(samples, sizes, pool, free, source).addTo(all);
-    }
-    return all;
+    return PoolOffsets(samples, sizes, pool, free, source).run();
 }
 
 }  // namespace tileplan::symbolic

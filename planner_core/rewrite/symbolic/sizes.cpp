@@ -80,13 +80,14 @@ std::optional<Sum> SizeFormulas::scaledTo(const Sum& product, const Values& valu
 
 std::optional<Sum> SizeFormulas::fromParameters(const Values& values) const {
     std::vector<Sum> products = knobs_;
-    products.insert(products.end(), derived_.begin(), derived_.end());
     for (auto a = knobs_.begin(); a != knobs_.end(); ++a) {
         for (auto b = a; b != knobs_.end(); ++b) {
             products.push_back(*a * *b);
             std::transform(b, knobs_.end(), std::back_inserter(products), [&](const Sum& c) { return *a * *b * c; });
         }
     }
+    // Last, since a derived value is less often in scope.
+    products.insert(products.end(), derived_.begin(), derived_.end());
     for (const Sum& product : products) {
         if (std::optional<Sum> scaled = scaledTo(product, values)) {
             return scaled;
@@ -102,7 +103,7 @@ std::optional<Sum> SizeFormulas::termFor(const std::string& text, const Values& 
     return isSame(values) ? Sum::constant(values.front(), values.size()) : fromParameters(values);
 }
 
-std::optional<Sum> SizeFormulas::fromShape(StorageId storage, const Values& bytes) const {
+std::optional<Sum> SizeFormulas::fromShape(StorageId storage, const std::function<bool(const Values&)>& isRight) const {
     const Storage& own = kernel_.storages[storage];
     std::vector<Sum> axes;
     for (std::size_t axis = 0; axis < own.shape.size(); ++axis) {
@@ -127,7 +128,7 @@ std::optional<Sum> SizeFormulas::fromShape(StorageId storage, const Values& byte
     // What the last axis and the one before it may be padded to.
     for (const auto& steps : std::initializer_list<std::array<std::int64_t, 2>>{
              {1, 1}, {block, 1}, {block, kTileRows}, {kTileRows, kTileRows}, {kTileRows, block}}) {
-        Sum bits = Sum::constant(own.elementBits, bytes.size());
+        Sum bits = Sum::constant(own.elementBits, samples_.size());
         for (std::size_t axis = 0; axis < axes.size(); ++axis) {
             const std::size_t fromEnd = axes.size() - 1 - axis;
             bits = bits * axes[axis].roundedUp(fromEnd < steps.size() ? steps[fromEnd] : 1, arithmetic_);
@@ -137,7 +138,7 @@ std::optional<Sum> SizeFormulas::fromShape(StorageId storage, const Values& byte
             const Sum slot = bits.roundedUp(perByte, arithmetic_).over(perByte, arithmetic_);
             for (const Sum& all :
                  {slot * *count, slot.roundedUp(own.footprint.versionAlignment, arithmetic_) * *count}) {
-                if (Sum size = all.roundedUp(alignment, arithmetic_); size.values() == bytes) {
+                if (Sum size = all.roundedUp(alignment, arithmetic_); isRight(size.values())) {
                     return size;
                 }
             }
@@ -148,10 +149,13 @@ std::optional<Sum> SizeFormulas::fromShape(StorageId storage, const Values& byte
 
 std::optional<Sum> SizeFormulas::of(StorageId storage) const {
     const Values bytes = bytesOf(storage);
-    if (std::optional<Sum> size = fromShape(storage, bytes)) {
-        return size;
-    }
-    return termFor("", bytes);
+    std::optional<Sum> size = fromShape(storage, [&](const Values& values) { return values == bytes; });
+    size = size ? size : termFor("", bytes);
+    // The last rows of a short L1 tile take no padding.
+    const auto covers = [&](const Values& values) {
+        return values.front() == bytes.front() && std::ranges::equal(values, bytes, std::greater_equal());
+    };
+    return size ? size : fromShape(storage, covers);
 }
 
 }  // namespace tileplan::symbolic

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -31,7 +32,7 @@ public:
 
     /// With all versions, and rounded up to its pool's alignment.
     Values bytesOf(StorageId storage) const;
-    /// One that has those values; nothing if none was found.
+    /// One that has those values, or else the first of them and no less than the others; nothing if none was found.
     std::optional<Sum> of(StorageId storage) const;
     /// Whether the text can stand in an offset.
     bool isUsable(const std::string& text) const;
@@ -40,7 +41,7 @@ private:
     std::optional<Sum> termFor(const std::string& text, const Values& values) const;
     std::optional<Sum> fromParameters(const Values& values) const;
     std::optional<Sum> scaledTo(const Sum& product, const Values& values) const;
-    std::optional<Sum> fromShape(StorageId storage, const Values& bytes) const;
+    std::optional<Sum> fromShape(StorageId storage, const std::function<bool(const Values&)>& isRight) const;
 
     const std::vector<Sample>& samples_;
     const Kernel& kernel_;
