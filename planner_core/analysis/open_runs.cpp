@@ -3,6 +3,9 @@
 namespace tileplan {
 namespace {
 
+/// More blocks could only turn a doubt into an error, so these runs get less time than those that check the waits.
+constexpr std::size_t kEventsOfOpenRuns = kEventsOfAllRuns / 5;
+
 Trace withoutWaits(const Trace& trace, bool opensIndices) {
     Trace plain{.scopes = trace.scopes};
     std::vector<TermId> ids;
@@ -41,7 +44,8 @@ Trace withoutWaits(const Trace& trace, bool opensIndices) {
 
 }  // namespace
 
-OpenRuns::OpenRuns(const Kernel& kernel, bool opensIndices) : runs(withoutWaits(*kernel.trace, opensIndices)) {
+OpenRuns::OpenRuns(const Kernel& kernel, bool opensIndices)
+    : runs(withoutWaits(*kernel.trace, opensIndices), kEventsOfOpenRuns) {
     for (const Run& run : runs.all) {
         std::vector<std::vector<int>>& own = visits.emplace_back(kernel.storages.size());
         for (int index = 0; const Visit& visit : run.visits) {

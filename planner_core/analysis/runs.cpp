@@ -11,10 +11,8 @@
 namespace tileplan {
 namespace {
 
-/// Runs are made until there are this many, or until the least number have this many events together.
 constexpr int kMostRuns = 96;
 constexpr int kLeastRuns = 4;
-constexpr std::size_t kEventsOfAllRuns = 30'000;
 /// What a loop of unknown length is taken to make, where it is to be long.
 constexpr std::int64_t kManyPasses = 1000;
 
@@ -96,6 +94,8 @@ struct Manner {
     bool isLoose = false;
     /// The loops that wait for another core are not shortened.
     bool keepsStep = false;
+    /// A run that is about as long, if there is one.
+    const Run* like = nullptr;
 
     /// It goes round the code that holds nothing but waits, on whichever block does that.
     bool avoidsWaits() const { return number % kLeastRuns == 2; }
@@ -109,6 +109,10 @@ public:
             if (!manner.isLoose && !manner.avoidsWaits()) {
                 values_.setIndex(index, manner.number == 0 ? 0 : manner.number == 1 ? count - 1 : draw(count));
             }
+        }
+        if (manner.like != nullptr) {
+            run.events.reserve(manner.like->events.size());
+            run.visits.reserve(manner.like->visits.size());
         }
         runBody(0);
     }
@@ -427,14 +431,14 @@ bool Run::exclude(const RunEvent& a, const RunEvent& b) const {
     return false;
 }
 
-Runs::Runs(const Trace& trace) {
+Runs::Runs(const Trace& trace, std::size_t enough) {
     const RunOutline outline(trace);
     std::vector<bool> reached(trace.steps.size());
     std::size_t events = 0;
     bool keepsStep = false;
-    for (int number = 0; number < kMostRuns && (number < kLeastRuns || events < kEventsOfAllRuns); ++number) {
+    for (int number = 0; number < kMostRuns && (number < kLeastRuns || events < enough); ++number) {
         const bool isLoose = number % kLeastRuns == kLeastRuns - 1 && std::ranges::count(reached, false) > 0;
-        Unroller unrolled(outline, {number, isLoose, keepsStep});
+        Unroller unrolled(outline, {number, isLoose, keepsStep, all.empty() ? nullptr : &all.front()});
         Run run = std::move(unrolled.run);
         if (number == 0 && !coresKeepStep(trace, run)) {
             Unroller inFull(outline, {number, isLoose, true});

@@ -13,6 +13,7 @@ namespace tileplan {
 
 /// The most steps and waits of one run.
 inline constexpr std::size_t kMostRunEvents = 400'000;
+inline constexpr std::size_t kEventsOfAllRuns = 30'000;
 
 /// Bytes of a storage: those of `span`; or, with a stride, the first `length` of each `stride` bytes of it.
 struct Reach {
@@ -79,7 +80,8 @@ struct Run {
 struct Runs {
     /// Prefer keptFor<Runs>(), which does it once.
     explicit Runs(const Kernel& kernel) : Runs(*kernel.trace) {}
-    explicit Runs(const Trace& trace);
+    /// After the first few, runs are made until they have `enough` events together.
+    explicit Runs(const Trace& trace, std::size_t enough = kEventsOfAllRuns);
 
     /// No two are the same.
     std::vector<Run> all;

@@ -81,32 +81,48 @@ std::optional<bool> TermValue::truth() const {
     return low > 0 || high < 0 ? std::optional(true) : isExact() ? std::optional(false) : std::nullopt;
 }
 
+TermValues::TermValues(const Terms& terms) : terms_(terms), kept_(terms.size()) {
+    for (TermId id = 0; id < terms.size(); ++id) {
+        const Term& term = terms[id];
+        int& level = kept_[id].level;
+        level = term.op == TermOp::Variable ? kVariableLevel : term.op == TermOp::Pass ? levelOfPass(term.value) : 0;
+        for (const TermId operand : term.operands) {
+            level = operand == kNoTerm ? level : std::max(level, kept_[operand].level);
+        }
+    }
+}
+
+int TermValues::levelOfPass(std::int64_t depth) {
+    return static_cast<int>(std::min<std::int64_t>(depth + 1, kVariableLevel - 1));
+}
+
+void TermValues::forget(int level) {
+    const std::int64_t age = changed_.back() + 1;
+    std::fill(changed_.begin() + level, changed_.end(), age);
+}
+
 void TermValues::setPass(int depth, TermValue pass) {
     passes_.resize(depth, TermValue::between(0, kEndless));
     passes_.push_back(pass);
-    ++age_;
+    forget(levelOfPass(depth));
 }
 
 void TermValues::setIndex(TermId index, std::int64_t value) {
     indices_[terms_[index].value] = value;
-    ++age_;
+    forget(0);
 }
 
 void TermValues::assign(TermId variable, TermId value) {
     const TermValue assigned = of(value);
     variables_[terms_[variable].value] = assigned;
-    ++age_;
+    forget(kVariableLevel);
 }
 
-TermValue TermValues::of(TermId id) {
-    if (id == kNoTerm) {
-        return {};
-    }
-    if (kept_[id].first != age_) {
-        const Term& term = terms_[id];
-        kept_[id] = {age_, combine(term, {of(term.operands[0]), of(term.operands[1]), of(term.operands[2])})};
-    }
-    return kept_[id].second;
+TermValue TermValues::renewed(TermId id) {
+    const Term& term = terms_[id];
+    kept_[id].value = combine(term, {of(term.operands[0]), of(term.operands[1]), of(term.operands[2])});
+    kept_[id].age = changed_.back();
+    return kept_[id].value;
 }
 
 TermValue TermValues::combine(const Term& term, const Operands& operands) const {
@@ -147,7 +163,7 @@ TermValue TermValues::combine(const Term& term, const Operands& operands) const 
 }
 
 TermValue TermValues::settled(const TermValue& value) const {
-    const auto chosen = value.isExact() ? chosen_.end() : chosen_.find(value.print);
+    const auto chosen = value.isExact() || chosen_.empty() ? chosen_.end() : chosen_.find(value.print);
     return chosen == chosen_.end()
                ? value
                : TermValue{chosen->second, chosen->second, mixed(chosen->second, chosen->second), true};
@@ -162,7 +178,7 @@ std::int64_t TermValues::choose(TermId id, std::int64_t wanted, std::int64_t mar
     if (value.isExact()) {
         return value.low;
     }
-    ++age_;
+    forget(0);
     return chosen_[value.print] = std::clamp(wanted, value.low, value.high);
 }
 

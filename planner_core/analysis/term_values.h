@@ -32,14 +32,16 @@ struct TermValue {
 /// Works out terms in one pass of one run. It keeps the values that were chosen for unknowns, so a run is consistent.
 class TermValues {
 public:
-    explicit TermValues(const Terms& terms) : terms_(terms), kept_(terms.size()) {}
+    explicit TermValues(const Terms& terms);
 
     /// For the loop that lies within `depth` others. A loop that is not set may be in any pass.
     void setPass(int depth, TermValue pass);
     /// Gives an Index, which is otherwise any of its values, one of them.
     void setIndex(TermId index, std::int64_t value);
     void assign(TermId variable, TermId value);
-    TermValue of(TermId id);
+    TermValue of(TermId id) {
+        return id == kNoTerm ? TermValue() : kept_[id].age >= changed_[kept_[id].level] ? kept_[id].value : renewed(id);
+    }
     /// As of(), with other values for some terms: `given(id)` has one, or nothing.
     TermValue of(TermId id, const auto& given) {
         std::unordered_map<TermId, TermValue> done;
@@ -52,6 +54,21 @@ public:
 
 private:
     using Operands = std::array<TermValue, 3>;
+
+    /// A term's level is how often it changes: 0 if only with a choice, then one more than the depth of the innermost
+    /// loop that it depends on, and this if it depends on a variable.
+    static constexpr int kVariableLevel = 15;
+
+    struct Kept {
+        int level = 0;
+        std::int64_t age = -1;
+        TermValue value;
+    };
+
+    static int levelOfPass(std::int64_t depth);
+    TermValue renewed(TermId id);
+    /// Forgets the values of this level and above.
+    void forget(int level);
 
     TermValue replaced(TermId id, const auto& given, std::unordered_map<TermId, TermValue>& done) {
         if (const std::optional<TermValue> value = given(id)) {
@@ -79,9 +96,9 @@ private:
     std::unordered_map<std::int64_t, TermValue> variables_;
     /// By TermValue::print.
     std::unordered_map<std::uint64_t, std::int64_t> chosen_;
-    /// Each holds while its number is `age_`.
-    std::vector<std::pair<std::int64_t, TermValue>> kept_;
-    std::int64_t age_ = 1;
+    std::vector<Kept> kept_;
+    /// By level: the age from which a kept value holds. The last is the present age.
+    std::array<std::int64_t, kVariableLevel + 1> changed_{};
 };
 
 }  // namespace tileplan

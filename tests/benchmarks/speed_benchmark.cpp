@@ -1,5 +1,6 @@
 // Measures tileplan against its speed goals, each beside its yardstick in the same run: docs/speed.md.
 // An argument names the one part to run: day, drag, sizes, core, programs, growth or start.
+// Two arguments, a kernel and one of its knobs, measure that kernel.
 #include <QApplication>
 #include <QLoggingCategory>
 #include <string_view>
@@ -17,6 +18,11 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     fmt::print("{:<44} {:<44} {:>8}  {}\n", "what", "measured", "ratio", "goal");
     using namespace tileplan::bench;
+    if (argc == 3) {
+        measureCheckOf(argv[1]);
+        measureSizesOf(argv[1], argv[2]);
+        return 0;
+    }
     // The long day comes first, so that memory freed by the others cannot hide its growth.
     const std::initializer_list<std::pair<std::string_view, void (*)()>> parts{
         {"day", measureLongDay},       {"drag", measureDrags},    {"sizes", measureSizes}, {"core", measureCore},

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace tileplan::pykernel {
 namespace {
@@ -55,7 +57,8 @@ const Map::mapped_type& foundOrEmpty(const Map& map, const typename Map::key_typ
 
 std::vector<const Node*> freeNamesOf(const Node& root) {
     std::vector<const Node*> names;
-    std::set<std::pair<const Node*, std::string_view>> bound;
+    // The scopes that bind each name.
+    std::unordered_map<std::string_view, std::unordered_set<const Node*>> bound;
     std::set<std::string_view> shared;
     root.any([&](const Node& node) {
         if (node.kind == NodeKind::Name) {
@@ -69,14 +72,15 @@ std::vector<const Node*> freeNamesOf(const Node& root) {
             const Node* scope = scopeAround(node);
             const Node* owner = node.enclosing(NodeKind::ClassDef);
             const bool isOfClass = scope != nullptr && owner != nullptr && scope->contains(*owner);
-            bound.emplace(isOfClass ? owner : scope, node.name.text);
+            bound[node.name.text].insert(isOfClass ? owner : scope);
         }
         return false;
     });
     std::erase_if(names, [&](const Node* name) {
-        for (const Node* scope = scopeAround(*name); scope != nullptr && root.contains(*scope);
-             scope = scopeAround(*scope)) {
-            if (bound.contains({scope, name->name.text})) {
+        const auto scopes = bound.find(name->name.text);
+        for (const Node* scope = scopes == bound.end() ? nullptr : scopeAround(*name);
+             scope != nullptr && root.contains(*scope); scope = scopeAround(*scope)) {
+            if (scopes->second.contains(scope)) {
                 return !shared.contains(name->name.text);
             }
         }

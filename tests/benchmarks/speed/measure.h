@@ -35,6 +35,9 @@ void measureGrowth();
 void measureStart();
 void measureDrags();
 void measureSizes();
+/// These two take any kernel.
+void measureCheckOf(const std::string& file);
+void measureSizesOf(const std::string& file, const std::string& knob);
 void measureLongDay();
 
 }  // namespace tileplan::bench

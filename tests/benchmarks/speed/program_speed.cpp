@@ -22,14 +22,6 @@ double memoryOfCheck(const std::string& file) {
            1024;
 }
 
-void measureCheck() {
-    const auto [ours, python] = sideBySide(
-        41, [] { check(usualKernel()); },
-        [] { run(TILEPLAN_PYTHON, {"-c", "import ast, sys; ast.parse(open(sys.argv[1]).read())", usualKernel()}); });
-    report("check of a usual kernel", fmt::format("{:.1f} ms; Python's ast.parse {:.1f} ms", ours, python),
-           ours / python, "at most 2", ours <= 2 * python);
-}
-
 void measureLargeCheck(const test::ScratchFolder& folder) {
     const std::string small = folder.write("small.py", kernelOf(500, Pins::Few)).string();
     const std::string large = folder.write("large.py", kernelOf(5000, Pins::Few)).string();
@@ -63,9 +55,18 @@ void measureSweep() {
 
 }  // namespace
 
+void measureCheckOf(const std::string& file) {
+    const auto [ours, python] = sideBySide(
+        41, [&] { check(file); },
+        [&] { run(TILEPLAN_PYTHON, {"-c", "import ast, sys; ast.parse(open(sys.argv[1]).read())", file}); });
+    report("check of " + std::filesystem::path(file).filename().string(),
+           fmt::format("{:.1f} ms; Python's ast.parse {:.1f} ms", ours, python), ours / python, "at most 2",
+           ours <= 2 * python);
+}
+
 void measurePrograms() {
     const test::ScratchFolder folder;
-    measureCheck();
+    measureCheckOf(usualKernel());
     measureLargeCheck(folder);
     measureSweep();
 }

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/kernel/knobs.h"
 #include "tests/benchmarks/speed/measure.h"
 #include "tests/support/command.h"
 #include "tests/ui/support/editor.h"
@@ -47,41 +48,49 @@ std::string phasedKernel() {
         allocations, pins, body);
 }
 
-void measureNewValue(const std::string& file) {
-    constexpr double kThreeFrames = 3000.0 / 60;
+void measureNewValue(const std::string& file, const std::string& knob) {
+    constexpr double kFrameTime = 1000.0 / 60;
     test::Editor editor;
     editor.open(file);
-    if (editor.verdict() != Verdict::Accepted) {
-        throw std::runtime_error("the kernel of 44 buffers is not accepted");
-    }
+    const std::int64_t start = numberOf(editor.document.kernel(), knob).value();
     std::vector<double> times;
-    for (int rows = 1; rows <= 64; ++rows) {
+    // Each is new, so none is remembered.
+    for (std::int64_t value = 1; value <= 2 * start; ++value) {
         times.push_back(timeOf([&] {
-            ui::setParameter(editor.document, "rows", std::to_string(rows));
-            while (editor.block("p0_0").bytes != rows * 512) {
+            ui::setParameter(editor.document, knob, std::to_string(value));
+            while (editor.document.isReading()) {
                 QApplication::processEvents(QEventLoop::WaitForMoreEvents);
             }
             QApplication::processEvents();
         }));
+        if (numberOf(editor.document.kernel(), knob) != value) {
+            times.pop_back();
+        }
         editor.settle();
     }
+    if (times.empty()) {
+        throw std::runtime_error("the kernel takes no other value of " + knob);
+    }
     const double worst = percentile(times, 0.95);
-    report("a new value on screen, 44 buffers",
+    report("a new value on screen",
            fmt::format("95th percentile {:.1f} ms, median {:.1f} ms", worst, percentile(times, 0.5)),
-           3 * worst / kThreeFrames, "3 frames", worst < kThreeFrames);
+           worst / kFrameTime, "3 frames", worst < 3 * kFrameTime);
 }
 
 }  // namespace
 
+void measureSizesOf(const std::string& file, const std::string& knob) {
+    measureNewValue(file, knob);
+    const auto [grown, checked] = sideBySide(
+        5, [&] { run(test::programPath("tileplan"), {"grow", file}); },
+        [&] { run(test::programPath("tileplan"), {"check", file}); });
+    report("grow", fmt::format("{:.0f} ms; check {:.0f} ms", grown, checked), grown / checked, "at most 100",
+           grown <= 100 * checked);
+}
+
 void measureSizes() {
     const test::ScratchFolder folder;
-    const std::string file = folder.write("phases.py", phasedKernel()).string();
-    measureNewValue(file);
-    const auto [grown, checked] = sideBySide(
-        7, [&] { run(test::programPath("tileplan"), {"grow", file}); },
-        [&] { run(test::programPath("tileplan"), {"check", file}); });
-    report("grow, 44 buffers and 3 knobs", fmt::format("{:.0f} ms; check {:.0f} ms", grown, checked), grown / checked,
-           "at most 100", grown <= 100 * checked);
+    measureSizesOf(folder.write("phases.py", phasedKernel()).string(), "rows");
 }
 
 }  // namespace tileplan::bench
