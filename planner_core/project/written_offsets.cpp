@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/strings.h"
+#include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/kernel/knobs.h"
 #include "planner_core/placement/overlaps.h"

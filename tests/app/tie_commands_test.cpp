@@ -4,6 +4,7 @@
 
 #include "tests/support/command.h"
 #include "tests/support/files.h"
+#include "tests/support/paired_kernel.h"
 #include "tests/support/suite.h"
 
 using namespace tileplan::test;
@@ -62,6 +63,15 @@ private slots:
         const Finished after = runTileplan({"check", "k.py"}, desk.path());
         QVERIFY2(after.exitCode == 0 && !contains(after.out, "warning"), after.out.c_str());
         QVERIFY(contains(desk.run("export", {"--wait", "first,second", "--write"}).err, "holds this plan already"));
+    }
+
+    void aWaitOfTheFitMaySettleAMissingWait() {
+        const TiedDesk desk;
+        desk.write("k.py", replaced(readBytes(desk.path() / "k.py"), "T.copy(first, Y[0, 0])",
+                                    "T.copy(first, Y[0, 0]); T.copy(third, Y[384, 0])"));
+        QVERIFY(contains(runTileplan({"check", "k.py"}, desk.path()).out, "[missing-wait]"));
+        const Finished fitted = runTileplan({"fit", "k.py"}, desk.path());
+        QVERIFY2(fitted.exitCode == 0 && !contains(fitted.out, "[missing-wait]"), fitted.out.c_str());
     }
 
     void aWrongFlagIsNamed() {

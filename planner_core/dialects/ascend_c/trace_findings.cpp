@@ -22,6 +22,7 @@ bool isUnderCondition(const Trace& trace, int scope) {
 
 void addBadAccesses(Kernel& kernel) {
     std::vector<std::optional<Bytes>> rooms;
+    rooms.reserve(kernel.storages.size());
     for (StorageId id = 0; id < std::ssize(kernel.storages); ++id) {
         rooms.push_back(bytesFor(kernel.storages[id], kernel.sourcePlan.choices[id].versions.value_or(1)));
     }

@@ -29,9 +29,9 @@ bool isBraces(const Node& node, const Type& type) {
 }
 
 /// Where one argument is in braces, Clang wraps each of the others as if it were.
-const Node& unwrapped(const Node& argument, const Unit& unit) {
-    const bool isWrapper = argument.kind == Kind::Copy || isBraces(argument, unit.types[argument.type]);
-    return isWrapper && argument.children.size() == 1 ? unwrapped(argument.children[0], unit) : argument;
+const Node& unwrapped(const Node* argument, const Unit& unit) {
+    const bool isWrapper = argument->kind == Kind::Copy || isBraces(*argument, unit.types[argument->type]);
+    return isWrapper && argument->children.size() == 1 ? unwrapped(argument->children.data(), unit) : *argument;
 }
 
 }  // namespace
@@ -114,7 +114,7 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
                                                       unit_.variables[function->parameters[i]].isReference));
         exposeArgument(arguments[i], cell, spelled);
         // Empty braces, which Clang also adds for the arguments that are left out.
-        if (const Node& written = unwrapped(arguments[i], unit_);
+        if (const Node& written = unwrapped(&arguments[i], unit_);
             !written.children.empty() ||
             (written.kind != Kind::Nothing && written.kind != Kind::Zero && !isBraces(written, typeOf(written)))) {
             traced.operands.push_back({typeOf(written), cell, numberIn(cell)});

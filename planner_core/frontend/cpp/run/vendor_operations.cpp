@@ -230,7 +230,7 @@ private:
 
     Footing ofVectors(const VendorOperation& operation, std::size_t index, const Window& window) const {
         const std::size_t last = operation.countedWith - 1;
-        const Footing unknown{.alignment = kBlockBytes};
+        Footing unknown{.alignment = kBlockBytes};
         // Its template argument says that the mask is set elsewhere.
         if (isSpelledWith("false") || index >= operation.tensors) {
             return unknown;
@@ -262,8 +262,8 @@ private:
             return {};
         }
         const Formula block = Formula::of(kBlockBytes);
-        const Footing unknown{.alignment = kBlockBytes};
-        if (operands_.size() != 3 && !(isPadded && operands_.size() == 4)) {
+        Footing unknown{.alignment = kBlockBytes};
+        if (operands_.size() != 3 && (!isPadded || operands_.size() != 4)) {
             return unknown;
         }
         if (const Formula count = isPadded ? Formula() : integerAt(2)) {
