@@ -4,8 +4,11 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QPushButton>
+#include <algorithm>
 
 #include "planner_core/dialects/registry.h"
+#include "planner_core/kernel/knobs.h"
+#include "planner_core/project/write_back.h"
 #include "ui/base/strings.h"
 #include "ui/document/job.h"
 #include "ui/widgets/code_view.h"
@@ -69,13 +72,23 @@ ChangesPanel::ChangesPanel(const Session& session)
 
 std::function<LiveTextPanel::Content()> ChangesPanel::prepare() {
     file_->setText(pathText(document().sourcePath().filename()));
-    return [reading = document().reading(), plan = document().plan(),
+    return [reading = document().reading(), plan = document().plan(), follows = document().followsValues(),
             options = session().preferences.writeOptions()]() -> Content {
         const SourceFile* source = reading->opened.program->source();
         if (source == nullptr) {
             return {.note = "There is no source to change. “Code” has the allocations and the annotations to copy."};
         }
-        const Rewrite rewrite = reading->opened.program->rewrite(*reading->kernel, plan, options);
+        const auto isCount = [&](const auto& define) { return isSlotCount(*reading->kernel, define.first); };
+        if (std::ranges::any_of(reading->request.defines, isCount)) {
+            const PreparedWrite write =
+                prepareWrite(*reading->opened.program, reading->request, *reading->kernel, plan, options);
+            return {qs(unifiedTextDiff(write.before, write.after)),
+                    (toStringList(write.obstacles) + toStringList(write.notes)).join('\n')};
+        }
+        Rewrite rewrite = reading->opened.program->rewrite(*reading->kernel, plan, options);
+        if (follows) {
+            rewrite.notes.emplace_back("“Write to source” also writes the new values, and the offsets as expressions.");
+        }
         const QString diff = qs(unifiedTextDiff(*source, applyTextEdits(*source, rewrite.edits)));
         const QString notes = (toStringList(rewrite.obstacles) + toStringList(rewrite.notes)).join('\n');
         if (diff.isEmpty() && notes.isEmpty()) {

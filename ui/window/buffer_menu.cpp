@@ -121,7 +121,11 @@ void addBufferMenu(QMenuBar& bar, const WindowParts& parts) {
                         "Set the &version count",
                         {{"V"}},
                         [&parts] { parts.workspace.editVersions(); },
-                        can(&Abilities::versions)});
+                        [&session, &selected] {
+                            return !selected.empty() &&
+                                   (abilitiesOf(session).versions ||
+                                    takesCount(session.document.kernel(), session.selection.current()));
+                        }});
     const auto locked = [&session, &selected] { return allLocked(session.document.situation(), selected); };
     commands.add(menu, {.id = "lock",
                         .text = "&Lock",

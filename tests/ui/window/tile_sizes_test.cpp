@@ -1,6 +1,8 @@
+#include <QPlainTextEdit>
 #include <QTest>
 
 #include "tests/support/command.h"
+#include "tests/support/paired_kernel.h"
 #include "tests/support/suite.h"
 #include "tests/ui/support/editor.h"
 
@@ -92,6 +94,26 @@ private slots:
         e.press("Esc");
         QCOMPARE(*e.block("wide").bytes, 16 * kKiB);
         QCOMPARE(e.undoSteps(), 0);
+    }
+
+    void theSlotsOfAQueueAreEditedAsItsVersions() {
+        if (!test::builtWithClang()) {
+            QSKIP("this build cannot read Ascend C");
+        }
+        Editor e;
+        const std::string source = test::replaced(
+            test::readBytes(test::repositoryPath("tests/cases/ascend-c/queues.cpp")),
+            "Init(uint32_t tileLength)\n    {", "Init()\n    {\n        const uint32_t tileLength = 4096;");
+        const auto path = e.openText("queues.cpp", source);
+        e.clickBuffer("inQueue");
+        e.press("V");
+        e.enter("3");
+        QCOMPARE(e.block("inQueue").versions, 3);
+        e.press("Ctrl+7");
+        QVERIFY(e.find<QPlainTextEdit>("diffView")->toPlainText().contains("InitBuffer(inQueue, 3,"));
+        e.click("writeButton");
+        e.click("write");
+        QCOMPARE(test::readBytes(path), test::replaced(source, "inQueue, BUFFER_NUM", "inQueue, 3"));
     }
 
     void headroomAndFormulasStandBesideTheValues() {
