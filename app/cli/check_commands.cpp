@@ -1,5 +1,3 @@
-#include <utility>
-
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
@@ -14,18 +12,6 @@ namespace tileplan::app {
 
 namespace {
 
-/// With several kernels in view, a -D is meant for those that have that name.
-Options forManyKernels(Options options) {
-    options.request.ignoreUnusedDefines = true;
-    return options;
-}
-
-/// All of them if `name` is empty.
-std::vector<KernelEntry> onlyNamed(const std::string& name, std::vector<KernelEntry> kernels) {
-    std::erase_if(kernels, [&](const KernelEntry& entry) { return !name.empty() && entry.name != name; });
-    return kernels;
-}
-
 /// For `list`, which shows no problems: says so if the kernel is not what the plan was made for.
 void warnOfStalePlan(const Opened& opened, const std::shared_ptr<const Kernel>& kernel) {
     const auto noted = kernel ? withStaleValuesNoted(kernel, opened.stored.request.defines) : nullptr;
@@ -34,80 +20,6 @@ void warnOfStalePlan(const Opened& opened, const std::shared_ptr<const Kernel>& 
             problem.code == Code::StaleParameter) {
             printNote(opened.file, fmt::format("warning: {}. {}", problem.message.text(), problem.cause.text()));
         }
-    }
-}
-
-/// The command, for just one kernel of one of its files.
-std::vector<std::string> commandFor(const Command& command, const std::filesystem::path& file, const Kernel& kernel,
-                                    bool isOnlyKernel) {
-    const Options& options = command.options;
-    std::vector<std::string> words{command.words.front(), "check"};
-    const auto add = [&](const char* flag, const std::string& value) {
-        if (!value.empty()) {
-            words.insert(words.end(), {flag, value});
-        }
-    };
-    words.push_back((file.string().starts_with('-') ? "." / file : file).string());
-    add("--kernel", isOnlyKernel ? "" : kernel.name);
-    add("--dialect", options.request.dialect);
-    add("--target", options.request.target);
-    for (const std::filesystem::path& folder : options.request.includeFolders) {
-        add("-I", folder.string());
-    }
-    for (const auto& [name, value] : options.request.defines) {
-        add("-D", std::ranges::count(kernel.unusedDefines, name) == 0 ? fmt::format("{}={}", name, value) : "");
-    }
-    return words;
-}
-
-/// Returns whether every kernel of the file could be read.
-bool checkFile(const std::filesystem::path& file, const Command& command, std::vector<Report>& reports,
-               std::vector<NotChecked>& others) {
-    bool readable = true;
-    const auto attempt = [&](const auto& work) {
-        try {
-            work();
-        } catch (const ForeignFile& error) {
-            others.push_back({file.string(), error.cause()});
-            if (!command.json) {
-                printOut(printable(fmt::format("{}: not checked: {}", file.string(), error.cause())) + "\n");
-            }
-        } catch (const std::exception& error) {
-            printError(error, file);
-            readable = false;
-        }
-    };
-    attempt([&] {
-        // Here --kernel picks among the kernels, and gives no plan another one.
-        Options options = forManyKernels(command.options);
-        const std::string wanted = std::exchange(options.request.kernel, {});
-        const Opened opened(file, options);
-        const ReadRequest& request = opened.project.request;
-        const std::vector<KernelEntry> kernels = opened.program->kernels(request, {});
-        for (const KernelEntry& entry : onlyNamed(wanted, onlyNamed(request.kernel, kernels))) {
-            attempt([&] {
-                Report report = opened.reportOn(opened.checkKernel(withAdvice(command.hints), entry.name));
-                report.command = commandFor(command, file, *report.kernel, kernels.size() == 1);
-                report.file = command.json ? file.string() : report.file;
-                reports.push_back(std::move(report));
-            });
-        }
-    });
-    return readable;
-}
-
-/// Whether some file had a use for each name on the command line. It prints what none had.
-bool namesAreTaken(const Options& options, const std::vector<Report>& reports) {
-    try {
-        if (reports.empty() && !options.request.kernel.empty()) {
-            throw InputError(
-                fmt::format("--kernel {}: no file here has a kernel of that name", options.request.kernel));
-        }
-        requireValuesTaken(options, kernelsOf(reports));
-        return true;
-    } catch (const InputError& error) {
-        printError(error, "tileplan");
-        return false;
     }
 }
 
@@ -150,32 +62,6 @@ int runCheck(const Command& command) {
     report.command = command.words;
     printOut(command.json ? jsonReport(report) : textReport(report, textAdditions(report)));
     return exitCodeOf(report.verdict());
-}
-
-int runCheckAll(const Command& command) {
-    std::vector<Report> reports;
-    std::vector<NotChecked> others;
-    Verdict verdict = Verdict::Accepted;
-    bool readable = true;
-    for (const std::filesystem::path& file : command.files) {
-        const std::size_t first = reports.size();
-        readable = checkFile(file, command, reports, others) && readable;
-        for (std::size_t index = first; index < reports.size(); ++index) {
-            verdict = graver(verdict, reports[index].verdict());
-            if (!command.json) {
-                const Report& report = reports[index];
-                printOut(textProblems(report) + textAdditions(report) +
-                         (report.verdict() == Verdict::Accepted ? "" : textCall(report)) + textVerdict(report));
-            }
-        }
-    }
-    if (command.json) {
-        printOut(jsonReports(reports, others));
-    }
-    if (readable && !namesAreTaken(command.options, reports)) {
-        return kExitUnreadable;
-    }
-    return readable || verdict == Verdict::Rejected ? exitCodeOf(verdict) : kExitUnreadable;
 }
 
 }  // namespace tileplan::app

@@ -12,6 +12,7 @@ int runSweep(const Command& command);
 int runGrow(const Command& command);
 int runExport(const Command& command);
 int runFit(const Command& command);
+int runDiff(const Command& command);
 int runExplain(const Command& command);
 
 }  // namespace tileplan::app

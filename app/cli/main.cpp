@@ -19,6 +19,8 @@ int run(const Command& command) {
             return runSweep(command);
         case Command::Verb::Grow:
             return runGrow(command);
+        case Command::Verb::Diff:
+            return runDiff(command);
         case Command::Verb::Explain:
             return runExplain(command);
         case Command::Verb::Check:

@@ -9,6 +9,16 @@
 
 namespace tileplan::app {
 
+Options forManyKernels(Options options) {
+    options.request.ignoreUnusedDefines = true;
+    return options;
+}
+
+std::vector<KernelEntry> onlyNamed(const std::string& name, std::vector<KernelEntry> kernels) {
+    std::erase_if(kernels, [&](const KernelEntry& entry) { return !name.empty() && entry.name != name; });
+    return kernels;
+}
+
 Opened::Opened(const std::filesystem::path& path, const Options& given)
     : file(path),
       stored(openProject(path)),

@@ -22,6 +22,11 @@ std::vector<const Kernel*> kernelsOf(const auto& items) {
     return kernels;
 }
 
+/// With several kernels in view, a -D is meant for those that have that name.
+Options forManyKernels(Options options);
+/// All of them if `name` is empty.
+std::vector<KernelEntry> onlyNamed(const std::string& name, std::vector<KernelEntry> kernels);
+
 /// A file named on the command line, parsed.
 struct Opened {
     Opened(const std::filesystem::path& path, const Options& given);

@@ -27,13 +27,17 @@ void printNote(const std::filesystem::path& file, std::string_view message) {
     printErr(printable(fmt::format("{}: {}", file.string(), message)) + "\n");
 }
 
-void printError(const std::exception& error, const std::filesystem::path& file) {
+std::string errorText(const std::exception& error, const std::filesystem::path& file) {
     const auto* input = dynamic_cast<const InputError*>(&error);
     SourcePos where = input != nullptr ? input->where() : SourcePos{};
     where.file = where.file.empty() ? file.string() : where.file;
     const std::string cause =
         input != nullptr ? input->cause() : fmt::format("tileplan failed on this file: {}", error.what());
-    printErr(printable(InputError(cause, where).what()) + "\n");
+    return printable(InputError(cause, where).what()) + "\n";
+}
+
+void printError(const std::exception& error, const std::filesystem::path& file) {
+    printErr(errorText(error, file));
 }
 
 }  // namespace tileplan::app

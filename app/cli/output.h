@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "planner_core/placement/outcome.h"
@@ -16,7 +17,8 @@ void printOut(std::string_view text);
 void printErr(std::string_view text);
 /// "file: message" on the standard error, made printable.
 void printNote(const std::filesystem::path& file, std::string_view message);
-/// Names `file` where the error names none.
+/// A line that names `file` where the error names none.
+std::string errorText(const std::exception& error, const std::filesystem::path& file);
 void printError(const std::exception& error, const std::filesystem::path& file);
 
 }  // namespace tileplan::app

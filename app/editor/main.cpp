@@ -18,6 +18,7 @@
 #include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/main_window.h"
+#include "ui/window/pages.h"
 #include "ui/window/ruler_binding.h"
 
 namespace tileplan::app {
@@ -85,10 +86,11 @@ int takePictures(const ui::Session& session, const EditorCommand& command) {
         window.emplace(session);
     }
     waitWhile([&] { return session.document.isBusy(); });
-    if (!session.document.isOpen() || (command.options.against && !session.document.isComparing())) {
+    if (command.isFolder) {
+        window->pages().openFolder(command.file, command.options.request);
+    } else if (!session.document.isOpen() || (command.options.against && !session.document.isComparing())) {
         return kExitUnreadable;
-    }
-    if (const std::string& skippedError = session.document.reading()->skippedError; !skippedError.empty()) {
+    } else if (const std::string& skippedError = session.document.reading()->skippedError; !skippedError.empty()) {
         complain("warning: showing " + session.document.reading()->request.kernel + ", because of " + skippedError);
     }
     try {
@@ -126,7 +128,9 @@ int run(const EditorCommand& command, char** argv) {
 
     // The file is read while the window is built.
     ui::Document document;
-    document.open(openingFor(command));
+    if (!command.isFolder) {
+        document.open(openingFor(command));
+    }
     if (const std::optional<std::filesystem::path>& output = command.options.against) {
         QObject::connect(
             &document, &ui::Document::opened, &document,
@@ -143,6 +147,9 @@ int run(const EditorCommand& command, char** argv) {
         return takePictures(session, command);
     }
     ui::MainWindow window(session);
+    if (command.isFolder) {
+        window.pages().openFolder(command.file, command.options.request);
+    }
     window.showRulersFirst();
     return QApplication::exec();
 }

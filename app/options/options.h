@@ -44,21 +44,25 @@ struct Options {
 struct EditorCommand {
     /// Empty for the example.
     std::filesystem::path file;
+    bool isFolder = false;
     Options options;
     std::filesystem::path screenshot;
     std::filesystem::path exportImage;
 };
 
 struct Command {
-    enum class Verb { List, Check, Export, Fit, Sweep, Grow, Explain };
+    enum class Verb { List, Check, Export, Fit, Sweep, Grow, Diff, Explain };
 
     Verb verb = Verb::Check;
-    /// One, unless `all` is set; none for Explain.
+    /// One, unless `all` is set; none for Explain, and two for Diff with no `base`.
     std::vector<std::filesystem::path> files;
     Options options;
     /// As it was typed, the program's name first.
     std::vector<std::string> words;
     bool all = false;
+    bool summary = false;
+    /// `diff --base`
+    std::optional<std::string> base;
     bool json = false;
     bool hints = true;
     bool diff = false;

@@ -209,8 +209,9 @@ std::optional<int> parse(CLI::App& app, int argc, const char* const* argv, const
         const bool unknownVerb = argc > 1 && !app.get_subcommands({}).empty() && app.get_subcommands().empty();
         complaint =
             unknownVerb
-                ? fmt::format("'{}' is not a command; there are list, check, export, fit, sweep, grow and explain",
-                              argv[1])
+                ? fmt::format(
+                      "'{}' is not a command; there are list, check, export, fit, sweep, grow, diff and explain",
+                      argv[1])
                 : error.what();
     } catch (const InputError& error) {
         complaint = error.cause();
@@ -232,7 +233,7 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
     const auto addVerb = [&](const char* name, Command::Verb verb, const char* help) -> CLI::App& {
         CLI::App& sub = *app.add_subcommand(name, help)->callback([&command, verb] { command.verb = verb; });
         sub.add_option("FILE", files, "A kernel's source, or a .tileplan")->required()->type_name("");
-        if (verb == Command::Verb::List) {
+        if (verb == Command::Verb::List || verb == Command::Verb::Diff) {
             addReadOptions(sub, repeatables, command.options);
         } else {
             addPlanOptions(sub, repeatables, command.options);
@@ -263,7 +264,10 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
 
     CLI::App& check =
         addVerb("check", Command::Verb::Check, "Show the layout, the verdict, and every problem with its fixes");
-    check.add_flag("--all", command.all, "Check every kernel of every file, and skip files that have none");
+    check.add_flag("--all", command.all, "Check every kernel of every file and folder, and skip files that have none");
+    check
+        .add_flag("--summary", command.summary, "With --all: a line for each kernel, with each pool's use, and totals")
+        ->needs("--all");
     addAgainst(check, command.options, kAgainstHelp);
     addHints(check);
 
@@ -297,6 +301,13 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
     addAxes(grower);
     addTimeLimit(grower);
 
+    addVerb("diff", Command::Verb::Diff, "Compare the layouts of two files, or of a file and a git revision")
+        .footer("Exit codes: 0 the same, 1 different, 2 trouble.")
+        ->add_option_function<std::string>(
+            "--base", [&command](const std::string& text) { command.base = text; },
+            "Compare the one file with itself in this git revision")
+        ->type_name("REV");
+
     app.add_subcommand("explain", "Say what a problem's code means, or list all codes")
         ->callback([&command] { command.verb = Command::Verb::Explain; })
         ->add_option("CODE", command.code, "As a report shows it in brackets, such as no-room")
@@ -304,7 +315,10 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
 
     const std::optional<int> exit = parse(app, argc, argv, [&] {
         repeatables.run(*app.get_subcommands().front());
-        if (files.size() > 1 && !command.all) {
+        if (command.verb == Command::Verb::Diff && files.size() != (command.base ? 1 : 2)) {
+            throw InputError("diff takes two files, or one file and --base REV");
+        }
+        if (files.size() > 1 && !command.all && command.verb != Command::Verb::Diff) {
             throw InputError(
                 fmt::format("one file is expected, but there are {}; `check --all` takes several", listed(files)));
         }
@@ -342,12 +356,22 @@ std::variant<EditorCommand, int> parseEditorCommand(int argc, const char* const*
     EditorCommand command;
     Repeatables repeatables;
     CLI::App app("An editor for the on-chip memory of Ascend NPU kernels.", "tileplan-editor");
-    addPath(app, "FILE", command.file, "A kernel's source, or a .tileplan; by default an example")->type_name("");
+    addPath(app, "FILE", command.file, "A kernel's source, a .tileplan or a folder; by default an example")
+        ->type_name("");
     addPlanOptions(app, repeatables, command.options);
     addAgainst(app, command.options, kAgainstHelp);
     addPath(app, "--screenshot", command.screenshot, "Save a picture of the window, and exit")->type_name("OUT.png");
     addPath(app, "--export-image", command.exportImage, "Save the rulers as .png or .svg, and exit")->type_name("OUT");
-    const std::optional<int> exit = parse(app, argc, argv, [&] { repeatables.run(app); });
+    const std::optional<int> exit = parse(app, argc, argv, [&] {
+        repeatables.run(app);
+        std::error_code missing;
+        command.isFolder = std::filesystem::is_directory(command.file, missing);
+        const Options& options = command.options;
+        if (command.isFolder && (!command.exportImage.empty() || !options.flags.empty() || options.against ||
+                                 options.call || !options.source.empty() || !options.request.kernel.empty())) {
+            throw InputError("a folder takes only -D, -I, --target, --dialect and --screenshot");
+        }
+    });
     return exit ? std::variant<EditorCommand, int>(*exit) : command;
 }
 

@@ -1,6 +1,8 @@
 #include "planner_core/analysis/lifetimes.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "planner_core/analysis/kept.h"
 #include "planner_core/analysis/lifetimes_flow.h"
@@ -84,6 +86,55 @@ std::vector<StepRange> rangesOf(const Life& life) {
     return ranges;
 }
 
+/// The sized blocks, in groups whose bytes may be counted once: those that a chain of overlaps connects, by rising
+/// address. A block that an error names needs room of its own, so it is alone.
+std::vector<std::vector<const Block*>> clustersOf(const Outcome& outcome, PoolId pool, Space space) {
+    std::vector<std::vector<const Block*>> clusters;
+    std::vector<const Block*> placed;
+    for (const int index : outcome.pools[pool].blocks) {
+        if (const Block& block = outcome.blocks[index]; block.bytes && spacesMeet(block.space, space)) {
+            (block.offset && !block.broken ? placed : clusters.emplace_back()).push_back(&block);
+        }
+    }
+    std::ranges::stable_sort(placed, {}, &Block::offset);
+    Bytes top = 0;
+    for (const Block* block : placed) {
+        (*block->offset >= top ? clusters.emplace_back() : clusters.back()).push_back(block);
+        top = std::max(top, block->range()->end);
+    }
+    return clusters;
+}
+
+/// Adds to `changes`, for each step, by how much the cluster's live bytes grow there.
+void addLiveBytes(const Lifetimes& lifetimes, const std::vector<const Block*>& cluster, std::vector<Bytes>& changes) {
+    std::vector<std::pair<int, std::size_t>> turns;
+    for (std::size_t index = 0; index < cluster.size(); ++index) {
+        for (const StepRange& range : lifetimes.of(cluster[index]->storage).ranges) {
+            turns.insert(turns.end(), {{range.first, index}, {range.end, index}});
+        }
+    }
+    std::ranges::sort(turns);
+    std::set<std::size_t> live;
+    Bytes before = 0;
+    for (auto turn = turns.begin(); turn != turns.end();) {
+        const int step = turn->first;
+        for (; turn != turns.end() && turn->first == step; ++turn) {
+            if (live.erase(turn->second) == 0) {
+                live.insert(turn->second);
+            }
+        }
+        Bytes bytes = 0;
+        Bytes top = 0;
+        for (const std::size_t index : live) {
+            const Bytes begin = cluster[index]->offset.value_or(0);
+            const Bytes end = std::max(top, begin + *cluster[index]->bytes);
+            bytes += end - std::max(top, begin);
+            top = end;
+        }
+        changes[step] += bytes - std::exchange(before, bytes);
+    }
+}
+
 }  // namespace
 
 Lifetimes::Lifetimes(const Kernel& kernel)
@@ -141,14 +192,8 @@ std::vector<Bytes> Lifetimes::liveBytes(const Outcome& outcome, PoolId pool) con
     std::vector<Bytes> most(steps_);
     for (const Space space : {Space::V0, Space::V1}) {
         std::vector<Bytes> changes(steps_ + 1);
-        for (const int index : outcome.pools[pool].blocks) {
-            const Block& block = outcome.blocks[index];
-            if (block.bytes && spacesMeet(block.space, space)) {
-                for (const StepRange& range : lives_[block.storage].ranges) {
-                    changes[range.first] += *block.bytes;
-                    changes[range.end] -= *block.bytes;
-                }
-            }
+        for (const std::vector<const Block*>& cluster : clustersOf(outcome, pool, space)) {
+            addLiveBytes(*this, cluster, changes);
         }
         Bytes live = 0;
         for (int step = 0; step < steps_; ++step) {
@@ -159,8 +204,7 @@ std::vector<Bytes> Lifetimes::liveBytes(const Outcome& outcome, PoolId pool) con
     return most;
 }
 
-Peak Lifetimes::peak(const Outcome& outcome, PoolId pool) const {
-    const std::vector<Bytes> live = liveBytes(outcome, pool);
+Peak peakOf(const std::vector<Bytes>& live) {
     const auto top = std::ranges::max_element(live);
     return top == live.end() || *top == 0 ? Peak{} : Peak{*top, static_cast<int>(top - live.begin())};
 }

@@ -70,14 +70,17 @@ public:
     const Life& of(StorageId storage) const { return lives_[storage]; }
     /// False only if the two may lie on the same bytes, however they are lined up.
     bool liveTogether(StorageId a, StorageId b) const;
-    /// For each step, the sizes of the pool's live blocks added up; in a split UB, those of the fuller AIV.
+    /// For each step, the bytes of the pool's live blocks; in a split UB, those of the fuller AIV. Bytes that are
+    /// shared with no error count once.
     std::vector<Bytes> liveBytes(const Outcome& outcome, PoolId pool) const;
-    Peak peak(const Outcome& outcome, PoolId pool) const;
 
 private:
     std::vector<Life> lives_;
     int steps_ = 0;
 };
+
+/// Of Lifetimes::liveBytes().
+Peak peakOf(const std::vector<Bytes>& live);
 
 /// Whether the kernel has a trace, and its policy judges by it.
 bool hasLifetimes(const Kernel& kernel);

@@ -33,6 +33,10 @@ std::string unquoted(const std::string& text) {
     return quoted ? text.substr(1, text.size() - 2) : text;
 }
 
+bool containsAny(std::string_view text, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
+}
+
 std::vector<std::string> splitAt(std::string_view text, char separator) {
     std::vector<std::string> parts;
     for (std::size_t at = 0; at < text.size();) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ std::string uppered(std::string text);
 std::string_view trimmed(std::string_view text);
 /// Without the pair of quotes around it, if it has one.
 std::string unquoted(const std::string& text);
+/// Whether one of the words is in the text, also as a part of a longer word.
+bool containsAny(std::string_view text, std::initializer_list<std::string_view> words);
 /// The parts that are not empty.
 std::vector<std::string> splitAt(std::string_view text, char separator);
 /// As listed(), in at most `most` parts: "a, b and 5 more".

@@ -46,6 +46,10 @@ public:
     /// For any other: the program of a file that is of this dialect by its name or, if `named`, by the user's word.
     /// Null for other files.
     virtual std::shared_ptr<const Program> open(const SourceFile& /*file*/, bool /*named*/) const { return nullptr; }
+    /// Whether open() takes a file of this name with no word from the user.
+    virtual bool opens(const std::filesystem::path& /*file*/) const { return false; }
+    /// Whether the text has words that its kernels have. Quick, since a folder's every file is asked.
+    virtual bool showsSigns(const std::filesystem::path& file, std::string_view text) const = 0;
     /// The size of a buffer that is designed, not read.
     virtual Measured measureIn(const Pool& pool, LaidOut buffer) const = 0;
     /// The code that states the plan in this dialect. The kernel may be of another: the code then pins every buffer

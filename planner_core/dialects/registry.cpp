@@ -21,6 +21,10 @@ std::string pathOf(const Program& program) {
     return program.source() == nullptr ? "" : program.source()->path.string();
 }
 
+bool isWrittenIn(const Dialect& dialect, const std::filesystem::path& file) {
+    return dialect.python() != nullptr ? isPythonName(file) : dialect.opens(file);
+}
+
 }  // namespace
 
 const std::vector<const Dialect*>& allDialects() {
@@ -63,6 +67,20 @@ std::shared_ptr<const Program> openProgram(SourceFile file, const std::stop_toke
         }
     }
     return openPythonProgram(std::move(file), candidates, named, stop);
+}
+
+bool isPythonName(const std::filesystem::path& file) {
+    return lowered(file.extension().string()) == ".py";
+}
+
+bool isSourceName(const std::filesystem::path& file) {
+    return std::ranges::any_of(allDialects(), [&](const Dialect* dialect) { return isWrittenIn(*dialect, file); });
+}
+
+bool mayHoldKernel(const std::filesystem::path& file, std::string_view text) {
+    return std::ranges::any_of(allDialects(), [&](const Dialect* dialect) {
+        return isWrittenIn(*dialect, file) && dialect->showsSigns(file, text);
+    });
 }
 
 std::vector<KernelEntry> requireKernels(const Program& program, const ReadRequest& request,

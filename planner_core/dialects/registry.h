@@ -14,6 +14,12 @@ const Dialect& dialectNamed(std::string_view name);
 std::shared_ptr<const Program> openProgram(SourceFile file, const std::stop_token& stop = {},
                                            std::string_view dialect = {});
 
+bool isPythonName(const std::filesystem::path& file);
+/// Whether a file of this name is in a language that some dialect is written in.
+bool isSourceName(const std::filesystem::path& file);
+/// False if no dialect for its language sees a sign of a kernel in the text.
+bool mayHoldKernel(const std::filesystem::path& file, std::string_view text);
+
 /// As Program::kernels, but throws InputError, naming the file, if there are none.
 std::vector<KernelEntry> requireKernels(const Program& program, const ReadRequest& request,
                                         const std::stop_token& stop = {});

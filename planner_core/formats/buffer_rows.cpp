@@ -4,8 +4,8 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/hardware/scale_memory.h"
-#include "planner_core/placement/occupancy.h"
 #include "planner_core/placement/policy.h"
+#include "planner_core/placement/pool_use.h"
 #include "planner_core/project/comparison_wording.h"
 
 namespace tileplan {
@@ -88,8 +88,9 @@ std::vector<std::vector<std::string>> differenceRows(const Kernel& kernel, const
 
 std::string summarisePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) {
     const std::string note = kernel.policy->describePool(kernel, outcome, pool);
-    return fmt::format("{} used of {}{}", formatSize(occupancyOf(kernel, outcome, pool).used()),
-                       formatSize(kernel.pools[pool].capacity), note.empty() ? "" : " (" + note + ")");
+    const PoolUse use = useOf(kernel, outcome, pool);
+    return fmt::format("{} used of {}, {}{}", formatUsed(use), formatSize(use.capacity), formatLeft(use),
+                       note.empty() ? "" : " (" + note + ")");
 }
 
 std::string summariseVerdict(Verdict verdict, const Outcome& outcome) {
@@ -99,6 +100,10 @@ std::string summariseVerdict(Verdict verdict, const Outcome& outcome) {
             counts.push_back(counted(count, noun));
         }
     };
+    // A search can show that no plan exists where this one has only doubts.
+    if (verdict == Verdict::Rejected && outcome.count(Severity::Error) == 0) {
+        return "rejected: no plan fits";
+    }
     add(outcome.count(Severity::Error), "error");
     add(outcome.count(Severity::Doubt) + outcome.count(Severity::Warning), "warning");
     add(outcome.count(Severity::Hint), "hint");

@@ -27,7 +27,7 @@ struct BufferRow {
 std::vector<BufferRow> bufferRows(const Kernel& kernel, const Outcome& outcome, PoolId pool);
 /// A heading, and a row for each difference and each estimate that the compiler has otherwise. Empty if there is none.
 std::vector<std::vector<std::string>> differenceRows(const Kernel& kernel, const Comparison& comparison);
-/// "180.25 KiB of 216 KiB; no pins: …"
+/// "180.25 KiB used of 216 KiB, 35.75 KiB left (no pins: …)"
 std::string summarisePool(const Kernel& kernel, const Outcome& outcome, PoolId pool);
 /// "rejected: 2 errors, 1 warning"
 std::string summariseVerdict(Verdict verdict, const Outcome& outcome);

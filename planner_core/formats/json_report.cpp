@@ -15,11 +15,6 @@ namespace {
 
 constexpr int kReportFormat = 1;
 
-template <typename T>
-Json orNull(const std::optional<T>& value) {
-    return value ? Json(*value) : Json();
-}
-
 Json lineOf(const SourcePos& where) {
     return where.line > 0 ? Json(where.line) : Json();
 }
@@ -243,7 +238,7 @@ Json reportOf(const Report& report) {
                  {"verdict", verdictName(report.verdict())}};
     root["call"] = callOf(kernel.call);
     root["calls"] = Json::array();
-    for (const auto& [call, verdict] : report.calls) {
+    for (const auto& [call, verdict, isClean] : report.calls) {
         if (call.line > 0) {
             root["calls"].emplace_back(callOf(call))["verdict"] = verdictName(verdict);
         }

@@ -16,8 +16,20 @@ namespace tileplan {
 
 namespace {
 
-/// Keeps text from a user's file from becoming markup, a link or a table cell.
-std::string escaped(std::string_view raw) {
+std::string comparisonSection(const Kernel& kernel, const Comparison& comparison) {
+    std::string text =
+        fmt::format("\n### Against the compiler\n\n{}\n", asMarkdown(summariseComparison(comparison).text()));
+    for (bool isHeading = true; std::vector<std::string> row : differenceRows(kernel, comparison)) {
+        std::ranges::transform(row, row.begin(), asMarkdown);
+        const std::string line = "| " + join(row, " | ") + " |\n";
+        text += std::exchange(isHeading, false) ? "\n" + line + "|---|---|---|--:|--:|---|\n" : line;
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string asMarkdown(std::string_view raw) {
     const std::string text = printable(raw);
     const auto isWordAt = [&](std::size_t at) {
         return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
@@ -41,24 +53,11 @@ std::string escaped(std::string_view raw) {
     return safe;
 }
 
-std::string comparisonSection(const Kernel& kernel, const Comparison& comparison) {
-    std::string text =
-        fmt::format("\n### Against the compiler\n\n{}\n", escaped(summariseComparison(comparison).text()));
-    for (bool isHeading = true; std::vector<std::string> row : differenceRows(kernel, comparison)) {
-        std::ranges::transform(row, row.begin(), escaped);
-        const std::string line = "| " + join(row, " | ") + " |\n";
-        text += std::exchange(isHeading, false) ? "\n" + line + "|---|---|---|--:|--:|---|\n" : line;
-    }
-    return text;
-}
-
-}  // namespace
-
 std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome, const Comparison* comparison) {
-    std::string text = fmt::format("## {} on {}\n\n**{}**\n", escaped(kernel.name), escaped(kernel.target),
+    std::string text = fmt::format("## {} on {}\n\n**{}**\n", asMarkdown(kernel.name), asMarkdown(kernel.target),
                                    summariseVerdict(outcome.verdict, outcome));
     if (const std::string parameters = summariseParameters(kernel); !parameters.empty()) {
-        text += fmt::format("\nWith {}.\n", escaped(parameters));
+        text += fmt::format("\nWith {}.\n", asMarkdown(parameters));
     }
     if (kernel.call.line > 0) {
         text += fmt::format("\nThis is the call on line {}.\n", kernel.call.line);
@@ -67,12 +66,12 @@ std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome, const C
         if (outcome.pools[pool].blocks.empty()) {
             continue;
         }
-        text += fmt::format("\n### {}\n\n{}\n\n", escaped(kernel.pools[pool].name),
-                            escaped(summarisePool(kernel, outcome, pool)));
+        text += fmt::format("\n### {}\n\n{}\n\n", asMarkdown(kernel.pools[pool].name),
+                            asMarkdown(summarisePool(kernel, outcome, pool)));
         text += "| buffer | shape | versions | size | range | notes |\n|---|---|--:|--:|---|---|\n";
         for (const BufferRow& row : bufferRows(kernel, outcome, pool)) {
-            text += fmt::format("| {} | {} | {} | {} | {} | {} |\n", escaped(row.name), escaped(row.shape),
-                                row.versions, row.size, escaped(row.range), escaped(row.notes));
+            text += fmt::format("| {} | {} | {} | {} | {} | {} |\n", asMarkdown(row.name), asMarkdown(row.shape),
+                                row.versions, row.size, asMarkdown(row.range), asMarkdown(row.notes));
         }
     }
     if (comparison != nullptr) {
@@ -82,10 +81,11 @@ std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome, const C
         text += "\n### Problems\n\n";
     }
     for (const Diagnostic& diagnostic : outcome.diagnostics) {
-        text += fmt::format(
-            "- **{}** ({}{}): {}.{}\n", severityName(diagnostic.severity), entryOf(diagnostic.code).name,
-            diagnostic.where.line > 0 ? fmt::format(", line {}", diagnostic.where.line) : "",
-            escaped(diagnostic.message.text()), diagnostic.cause.empty() ? "" : " " + escaped(diagnostic.cause.text()));
+        text +=
+            fmt::format("- **{}** ({}{}): {}.{}\n", severityName(diagnostic.severity), entryOf(diagnostic.code).name,
+                        diagnostic.where.line > 0 ? fmt::format(", line {}", diagnostic.where.line) : "",
+                        asMarkdown(diagnostic.message.text()),
+                        diagnostic.cause.empty() ? "" : " " + asMarkdown(diagnostic.cause.text()));
     }
     return text;
 }

@@ -8,6 +8,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/formats/buffer_rows.h"
 #include "planner_core/formats/text_table.h"
+#include "planner_core/placement/pool_use.h"
 #include "planner_core/project/comparison_wording.h"
 #include "planner_core/project/missing_values.h"
 
@@ -96,10 +97,8 @@ std::string poolUse(const SweepRun& run, const std::string& name) {
     if (pool == kNoPool || run.outcome.pools[pool].blocks.empty()) {
         return "-";
     }
-    const Occupancy use = occupancyOf(*run.kernel, run.outcome, pool);
-    const Bytes need = use.used() + use.unplaced;
-    const Bytes capacity = run.kernel->pools[pool].capacity;
-    return fmt::format("{} {:>3}%", formatSize(need), (std::min(need, kMaxBytes) * 100 + capacity - 1) / capacity);
+    const PoolUse use = useOf(*run.kernel, run.outcome, pool);
+    return fmt::format("{} {:>3}%", formatUsed(use), use.percent());
 }
 
 std::vector<std::string> poolsUsed(const std::vector<SweepRun>& runs) {

@@ -18,26 +18,48 @@ std::size_t widthOf(std::string_view text) {
     return width;
 }
 
+/// Each cell made printable, and padded to the width of its column.
+std::vector<std::vector<std::string>> alignedCells(std::vector<std::vector<std::string>> rows,
+                                                   std::string_view alignment) {
+    std::vector<std::size_t> widths;
+    for (std::vector<std::string>& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            row[column] = printable(row[column]);
+            widths[column] = std::max(widths[column], widthOf(row[column]));
+        }
+    }
+    for (std::vector<std::string>& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            std::string& cell = row[column];
+            const bool isRight = column < alignment.size() && alignment[column] == 'r';
+            cell.insert(isRight ? 0 : cell.size(), widths[column] - widthOf(cell), ' ');
+        }
+    }
+    return rows;
+}
+
 }  // namespace
 
 std::string formatTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment,
                         std::string_view indent) {
-    std::vector<std::size_t> widths;
-    for (const std::vector<std::string>& row : rows) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t column = 0; column < row.size(); ++column) {
-            widths[column] = std::max(widths[column], widthOf(printable(row[column])));
-        }
-    }
     std::string text;
-    for (const std::vector<std::string>& row : rows) {
-        std::string line(indent);
-        for (std::size_t column = 0; column < row.size(); ++column) {
-            const std::string cell = printable(row[column]);
-            const std::string gap(widths[column] - widthOf(cell), ' ');
-            line += (column < alignment.size() && alignment[column] == 'r' ? gap + cell : cell + gap) + "  ";
-        }
+    for (const std::vector<std::string>& row : alignedCells(rows, alignment)) {
+        const std::string line = std::string(indent) + join(row, "  ");
         text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+    }
+    return text;
+}
+
+std::string formatMarkdownTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
+    std::string text;
+    for (const std::vector<std::string>& row : alignedCells(rows, alignment)) {
+        const bool isHeading = text.empty();
+        text += "| " + join(row, " | ") + " |\n";
+        for (std::size_t column = 0; isHeading && column < row.size(); ++column) {
+            text += "|" + std::string(widthOf(row[column]) + 1, '-') + (alignment[column] == 'r' ? ":" : "-");
+        }
+        text += isHeading ? "|\n" : "";
     }
     return text;
 }

@@ -11,4 +11,7 @@ namespace tileplan {
 std::string formatTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment,
                         std::string_view indent);
 
+/// The same as a Markdown table. The first row is its heading, and the cells are Markdown already.
+std::string formatMarkdownTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
+
 }  // namespace tileplan

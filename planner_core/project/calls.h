@@ -31,6 +31,8 @@ struct ReadCalls {
 struct CallVerdict {
     OwnCall call;
     Verdict verdict = Verdict::Undecided;
+    /// As isClean().
+    bool isClean = false;
 };
 
 /// Reads request.kernel at each call that builds it. Throws InputError if none can be read, or Cancelled.

@@ -7,6 +7,7 @@
 
 #include "planner_core/analysis/bank_hints.h"
 #include "planner_core/dialects/registry.h"
+#include "planner_core/placement/standing.h"
 #include "planner_core/project/comparison_wording.h"
 #include "planner_core/project/missing_values.h"
 #include "planner_core/project/project.h"
@@ -18,6 +19,7 @@ namespace {
 struct Trial {
     Plan plan;
     Verdict verdict = Verdict::Undecided;
+    bool isClean = false;
     std::optional<Diagnostic> first;
     /// If it is rejected: the bytes that it asks for. A plan that suits the largest call tends to suit the others.
     Bytes demand = 0;
@@ -28,7 +30,7 @@ Trial tryPlan(const Kernel& kernel, Plan plan, const std::stop_token& stop) {
         throw Cancelled();
     }
     const Outcome outcome = solve(kernel, plan);
-    Trial trial{std::move(plan), outcome.verdict};
+    Trial trial{std::move(plan), outcome.verdict, isClean(outcome)};
     if (outcome.verdict != Verdict::Accepted) {
         trial.first = outcome.diagnostics.front();
     }
@@ -75,7 +77,8 @@ std::size_t worstOf(const ReadCalls& calls, const std::vector<Trial>& trials, in
     const auto rank = [&](std::size_t index) {
         const Trial& trial = trials[index];
         return std::tuple(calls.all[index].kernel != nullptr, trial.verdict == Verdict::Rejected,
-                          trial.verdict == Verdict::Undecided, calls.all[index].call.number == preferred, trial.demand);
+                          trial.verdict == Verdict::Undecided, calls.all[index].call.number == preferred,
+                          !trial.isClean, trial.demand);
     };
     std::size_t worst = 0;
     for (std::size_t index = 1; index < trials.size(); ++index) {
@@ -104,21 +107,21 @@ void judgeCalls(Checked& checked, std::vector<Trial> trials, const Edits& given,
         const Edits edits =
             std::ranges::all_of(calls.all, isShown) ? Edits() : editsFor(*checked.kernel, given, checked.plan);
         for (const ReadCall& one : calls.all) {
-            trials.push_back(isShown(one) ? Trial{.verdict = own}
+            trials.push_back(isShown(one) ? Trial{.verdict = own, .isClean = isClean(checked.outcome)}
                              : one.kernel ? tryPlan(*one.kernel, planWith(*one.kernel, edits), stop)
                                           : Trial{});
         }
     }
     bool namesUnread = calls.areAside;
     for (std::size_t index = 0; index < trials.size(); ++index) {
-        checked.verdicts.push_back({calls.all[index].call, trials[index].verdict});
+        checked.verdicts.push_back({calls.all[index].call, trials[index].verdict, trials[index].isClean});
         if (!calls.all[index].kernel && !std::exchange(namesUnread, true)) {
             addTo(checked, problemOfCall(calls, calls.all[index], nullptr));
         }
     }
     if (!trials.empty()) {
         const std::size_t worst = worstOf(calls, trials, 0);
-        const auto& [plan, verdict, first, demand] = trials[worst];
+        const auto& [plan, verdict, isClean, first, demand] = trials[worst];
         if (first && graver(own, verdict) != own && (!calls.areAside || verdict == Verdict::Rejected)) {
             addTo(checked, problemOfCall(calls, calls.all[worst], &*first));
         }

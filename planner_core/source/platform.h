@@ -6,8 +6,10 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Every call that needs POSIX. A port to another system replaces platform*.cpp and posix.h alone.
 namespace tileplan::platform {
@@ -37,6 +39,36 @@ Stamp stampOf(const std::filesystem::path& path);
 
 /// The file that the standard output is redirected to; empty for a pipe or a terminal.
 std::filesystem::path standardOutputFile();
+
+struct ProgramCall {
+    /// The first is looked for in PATH. No shell sees them.
+    std::vector<std::string> words;
+    /// The files of its three standard streams.
+    std::filesystem::path input;
+    std::filesystem::path output;
+    std::filesystem::path errors;
+    /// Changes to the environment: "NAME=value" sets a variable, and "NAME" removes it.
+    std::vector<std::string> environment;
+};
+
+/// Returns its exit code, or -1 if a signal ended it. Throws InputError if it cannot be started, or Cancelled.
+int runToEnd(const ProgramCall& call, const std::stop_token& stop);
+
+/// A new folder that only this user can enter. It is removed with all that it holds.
+class TemporaryFolder {
+public:
+    /// Throws InputError.
+    TemporaryFolder();
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    /// With no link in it.
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
 
 /// Where one of the project's modules lies, whether the running program is installed or in its build folder; empty if
 /// it is in neither place.

@@ -14,13 +14,13 @@ _tileplan() {
     --spelling) words="offsets addresses" ;;
     --unlimit) words="UB L1 L0A L0B L0C" ;;
     --pool) words="UB L1 L0A L0B L0C SS BT FB" ;;
-    --kernel | --call | -D | -S | --pin | --free | --versions | --keep | --*alias | --*share | --*apart | --*wait | --time-limit)
+    --kernel | --base | --call | -D | -S | --pin | --free | --versions | --keep | --*alias | --*share | --*apart | --*wait | --time-limit)
         compopt +o default
         return
         ;;
     *)
         if [[ ${#verb[@]} -gt 0 && $COMP_CWORD -eq 1 ]]; then
-            words="list check export fit sweep grow explain --help --version"
+            words="list check export fit sweep grow diff explain --help --version"
         elif [[ $current == -* ]]; then
             words=$("$program" "${verb[@]}" --help 2>/dev/null | grep -oE '^ +(-h,)?-[-a-zA-Z]+' | sed 's/-h,//')
         else

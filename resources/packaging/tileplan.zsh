@@ -12,7 +12,7 @@ common=(
     '--target[the chip]:target:(dav-3510 dav-2201)'
     '*:file:_files'
 )
-[[ $words[2] == list ]] || common+=(
+[[ $words[2] == (list|diff) ]] || common+=(
     '*--pin[pin a buffer]:NAME=OFFSET:'
     '*--free[remove a pin]:name:'
     '*--versions[declare a version count]:NAME=N:'
@@ -36,18 +36,19 @@ writing=(
 if [[ $service == tileplan-editor ]]; then
     _arguments $common $against '--screenshot[save the window]:file:_files' '--export-image[save the rulers]:file:_files'
 elif ((CURRENT == 2)); then
-    compadd -- list check export fit sweep grow explain --help --version
+    compadd -- list check export fit sweep grow diff explain --help --version
 else
     shift words
     ((CURRENT--))
     case $words[1] in
     list) _arguments $common --json ;;
-    check) _arguments $common $against --json --all --no-hints ;;
+    check) _arguments $common $against --json --all --summary --no-hints ;;
     export)
         _arguments $common $writing $against --force '-o:file:_files' --overwrite \
             '--format:format:(tilelang tilelang-ascend ascend-c plan markdown)'
         ;;
     fit) _arguments $common $writing --json --no-hints --keep-order '--pool:pool:' '--time-limit:seconds:' ;;
+    diff) _arguments $common --json '--base[compare with this git revision]:revision:' ;;
     explain) compadd -- ${${(f)"$($service explain)"}%% *} ;;
     sweep) _arguments $common --json --fit '*-S[a parameter and its values]:NAME=V1,V2:' ;;
     grow) _arguments $common --json '--time-limit:seconds:' '*-S[a parameter and its values]:NAME=V1,V2:' ;;

@@ -1,6 +1,7 @@
 // Measures tileplan against its speed goals, each beside its yardstick in the same run: docs/speed.md.
-// An argument names the one part to run: day, drag, sizes, core, programs, growth or start.
+// An argument names the one part to run: day, drag, folder, sizes, core, programs, growth or start.
 // Two arguments, a kernel and one of its knobs, measure that kernel.
+// `drag FILE BUFFER` measures a drag in it.
 #include <QApplication>
 #include <QLoggingCategory>
 #include <string_view>
@@ -18,6 +19,10 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     fmt::print("{:<44} {:<44} {:>8}  {}\n", "what", "measured", "ratio", "goal");
     using namespace tileplan::bench;
+    if (argc == 4) {
+        measureDragIn(argv[2], argv[3]);
+        return 0;
+    }
     if (argc == 3) {
         measureCheckOf(argv[1]);
         measureSizesOf(argv[1], argv[2]);
@@ -25,8 +30,8 @@ int main(int argc, char** argv) {
     }
     // The long day comes first, so that memory freed by the others cannot hide its growth.
     const std::initializer_list<std::pair<std::string_view, void (*)()>> parts{
-        {"day", measureLongDay},       {"drag", measureDrags},    {"sizes", measureSizes}, {"core", measureCore},
-        {"programs", measurePrograms}, {"growth", measureGrowth}, {"start", measureStart}};
+        {"day", measureLongDay}, {"drag", measureDrags},        {"folder", measureFolders}, {"sizes", measureSizes},
+        {"core", measureCore},   {"programs", measurePrograms}, {"growth", measureGrowth},  {"start", measureStart}};
     for (const auto& [name, measure] : parts) {
         if (argc < 2 || name == argv[1]) {
             measure();

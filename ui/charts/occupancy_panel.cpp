@@ -1,13 +1,15 @@
 #include "ui/charts/occupancy_panel.h"
 
 #include <QBoxLayout>
+#include <QScrollArea>
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "planner_core/placement/pool_use.h"
 #include "ui/base/strings.h"
 #include "ui/charts/chart.h"
-#include "ui/ruler/wording.h"
+#include "ui/charts/peak_view.h"
 #include "ui/widgets/controls.h"
 
 namespace tileplan::ui {
@@ -45,10 +47,14 @@ Bytes cutAt(Bytes end, Occupancy& bytes) {
 }  // namespace
 
 OccupancyPanel::OccupancyPanel(const Session& session)
-    : Panel(session, "occupancy"), chart_(makeChart("occupancyChart", "Occupancy of each pool", [this](QPointF value) {
+    : Panel(session, "occupancy"),
+      peak_(new PeakView(session)),
+      chart_(makeChart("occupancyChart", "Occupancy of each pool", [this](QPointF value) {
           return barAt(value) != nullptr ? describe(*barAt(value)) : QString();
       })) {
-    makeColumn(this, 0, 0)->addWidget(chart_->widget());
+    QBoxLayout* row = makeRow(this, 0, 0);
+    row->addWidget(makeScroller(peak_), 1);
+    row->addWidget(chart_->widget(), 1);
     chart_->clicked = [this](QPointF value) {
         refreshIfStale();
         if (const Bar* bar = barAt(value)) {
@@ -61,16 +67,17 @@ OccupancyPanel::OccupancyPanel(const Session& session)
 
 void OccupancyPanel::refresh() {
     const Kernel& kernel = document().kernel();
+    peak_->refresh();
     bars_.clear();
     BarChart chart;
     for (auto pool = static_cast<PoolId>(kernel.pools.size()); pool-- > 0;) {
         if (document().isDesign() || !document().outcome().pools[static_cast<std::size_t>(pool)].blocks.empty()) {
-            const Bar& bar = bars_.emplace_back(Bar{pool, occupancyOf(kernel, document().outcome(), pool)});
+            bars_.push_back({pool, occupancyOf(kernel, document().outcome(), pool)});
             if (selection().current() != kNoStorage && selection().pool() == pool) {
                 chart.current = chart.labels.size();
             }
-            chart.labels.append(qs(session().pool(pool).name) + " · " + estimateMark(document().outcome(), pool) +
-                                sizeText(bar.bytes.used(), session().format()));
+            chart.labels.append(qs(session().pool(pool).name) + " · " +
+                                usedText(useOf(kernel, document().outcome(), pool), session().format()));
         }
     }
     const Theme& theme = themeOf(palette());

@@ -6,8 +6,9 @@
 namespace tileplan::ui {
 
 class Chart;
+class PeakView;
 
-/// What each pool's bytes go to, as a bar. A click selects the pool's buffers.
+/// One pool's peak, and what each pool's bytes go to, as a bar. A click selects the pool's buffers.
 class OccupancyPanel : public Panel {
 public:
     explicit OccupancyPanel(const Session& session);
@@ -23,6 +24,7 @@ private:
     QString describe(const Bar& bar) const;
     void selectPool(PoolId pool);
 
+    PeakView* peak_;
     Chart* chart_;
     /// From the bottom up.
     std::vector<Bar> bars_;

@@ -18,7 +18,7 @@ std::vector<LineChart::Curve> curvesOf(const SweepGrid& grid, int column, const 
                 const QColor colour = mix(theme.buffers[curves.size() % kBufferColours], theme.text, 0.2);
                 curve = curves.insert(curve, {qs(use.pool), colour});
             }
-            curve->points.append({static_cast<qreal>(row), use.percent()});
+            curve->points.append({static_cast<qreal>(row), static_cast<qreal>(use.percent())});
         }
     }
     return curves;
@@ -34,13 +34,12 @@ LineChart sweepChart(const SweepGrid& grid, int column, const Theme& theme) {
     if (grid.axes().size() > 1) {
         chart.title = "at " + grid.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
     }
-    for (const auto& [state, shape] : {std::pair{FitState::AsPinned, LineChart::Shape::Circle},
-                                       std::pair{FitState::Repinned, LineChart::Shape::Diamond},
-                                       std::pair{FitState::CannotFit, LineChart::Shape::Square},
-                                       std::pair{FitState::Undecided, LineChart::Shape::Triangle}}) {
-        chart.marks.push_back({shape, (theme.*toneOf(state)).ink});
+    for (const auto& [tone, shape] :
+         {std::pair{&Theme::success, LineChart::Shape::Circle}, std::pair{&Theme::accent, LineChart::Shape::Diamond},
+          std::pair{&Theme::error, LineChart::Shape::Square}, std::pair{&Theme::warning, LineChart::Shape::Triangle}}) {
+        chart.marks.push_back({shape, (theme.*tone).ink});
         for (int row = 0; row < grid.rowCount(); ++row) {
-            if (grid.point(row, column).state == state) {
+            if (const SweepPoint& point = grid.point(row, column); point.state && toneOf(point) == tone) {
                 chart.marks.back().at.append(row);
             }
         }

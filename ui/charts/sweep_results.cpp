@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "ui/base/strings.h"
-#include "ui/ruler/wording.h"
 
 namespace tileplan::ui {
 namespace {
@@ -17,20 +16,19 @@ SweepPoint pointOf(const SweepRun& run) {
     if (run.full != kNoPool) {
         point.problem = run.reason;
         point.fault = run.kernel->pools[static_cast<std::size_t>(run.full)].name + " is full";
-    } else if (run.outcome.verdict != Verdict::Accepted && !run.outcome.diagnostics.empty()) {
+    } else if (!isClean(run.outcome) && !run.outcome.diagnostics.empty()) {
         const Diagnostic& first = run.outcome.diagnostics.front();
         point.problem = first.message.text();
         point.fault = first.pool == kNoPool ? std::string(entryOf(first.code).name)
                                             : run.kernel->pools[static_cast<std::size_t>(first.pool)].name + " " +
                                                   std::string(entryOf(first.code).name);
     }
-    for (std::size_t id = 0; id < run.kernel->pools.size(); ++id) {
-        if (const Pool& pool = run.kernel->pools[id]; !run.outcome.pools[id].blocks.empty() && pool.capacity > 0) {
-            const Occupancy bytes = occupancyOf(*run.kernel, run.outcome, static_cast<PoolId>(id));
-            point.pools.push_back({pool.name, bytes.used() + bytes.unplaced, bytes.padding, pool.capacity,
-                                   bytes.unplaced, estimateMark(run.outcome, static_cast<PoolId>(id))});
-        }
+    point.pools = usesOf(*run.kernel, run.outcome);
+    for (PoolId pool = 0; pool < std::ssize(run.kernel->pools); ++pool) {
+        point.padding += occupancyOf(*run.kernel, run.outcome, pool).padding;
     }
+    const PoolUse* tightest = tightestOf(point.pools);
+    point.isWarned = !isClean(run.outcome) || (tightest != nullptr && tightest->left < 0);
     return point;
 }
 
@@ -45,11 +43,16 @@ std::vector<SweepPoint> summarise(const std::vector<SweepRun>& runs) {
     return points;
 }
 
-ToneRole toneOf(FitState state) {
-    return state == FitState::AsPinned    ? &Theme::success
-           : state == FitState::Repinned  ? &Theme::accent
-           : state == FitState::CannotFit ? &Theme::error
-                                          : &Theme::warning;
+Standing SweepPoint::standing() const {
+    return !state                         ? Standing::Unreadable
+           : state == FitState::CannotFit ? Standing::Rejected
+           : state == FitState::Undecided ? Standing::Undecided
+                                          : standingOf(Verdict::Accepted, !isWarned);
+}
+
+ToneRole toneOf(const SweepPoint& point) {
+    return point.standing() == Standing::Clean && point.state == FitState::Repinned ? &Theme::accent
+                                                                                    : toneOf(point.standing());
 }
 
 QString describePoint(const SweepPoint& point, NumberFormat format) {
@@ -65,10 +68,10 @@ QString describePoint(const SweepPoint& point, NumberFormat format) {
         lines.append(qs(point.problem));
     }
     for (const PoolUse& use : point.pools) {
-        lines.append(qs(use.pool) + ": " + use.mark + sizeText(use.used - use.unplaced, format) + " of " +
-                     sizeText(use.capacity, format) +
-                     (use.padding > 0 ? ", of which padding takes " + sizeText(use.padding, format) : "") +
-                     (use.unplaced > 0 ? "; no room for another " + sizeText(use.unplaced, format) : ""));
+        lines.append(describe(use, format));
+    }
+    if (point.padding > 0) {
+        lines.append("Padding takes " + sizeText(point.padding, format) + '.');
     }
     return lines.join('\n');
 }
@@ -106,7 +109,7 @@ QVariant SweepGrid::data(const QModelIndex& index, int role) const {
     }
     const SweepPoint& cell = point(index.row(), index.column());
     const Theme& theme = themeOf(QGuiApplication::palette());
-    const Tone tone = cell.state ? theme.*toneOf(*cell.state) : Tone{theme.muted, theme.canvas};
+    const Tone tone = cell.state ? theme.*toneOf(cell) : Tone{theme.muted, theme.canvas};
     switch (role) {
         case Qt::DisplayRole:
             return cellText(cell);
@@ -127,21 +130,14 @@ QString SweepGrid::cellText(const SweepPoint& point) const {
     if (!point.state) {
         return "unreadable";
     }
-    QString text = point.state == FitState::CannotFit   ? markOf(Verdict::Rejected)
-                   : point.state == FitState::Undecided ? markOf(Verdict::Undecided)
-                                                        : markOf(Verdict::Accepted);
-    text += point.state == FitState::Repinned ? " repinned," : "";
+    QString text = markOf(point.standing()) + (point.state == FitState::Repinned ? " repinned," : "");
     if (!point.fault.empty()) {
         text += qs(" " + point.fault);
-    } else if (const auto fullest = std::ranges::max_element(point.pools, {}, &PoolUse::percent);
-               fullest != point.pools.end()) {
-        text += QString(" %1 %2%3%").arg(qs(fullest->pool), fullest->mark.trimmed()).arg(fullest->percent(), 0, 'f', 0);
+    } else if (const PoolUse* tightest = tightestOf(point.pools)) {
+        text += qs(" " + tightest->pool + " " + formatPercent(*tightest));
     }
-    Bytes padding = 0;
-    for (const PoolUse& use : point.pools) {
-        padding += use.padding;
-    }
-    return text + (padding > 0 ? " · pad " + shortSizeText(padding, format_) : "") + (point.isUnbeaten ? " ★" : "");
+    return text + (point.padding > 0 ? " · pad " + sizeText(point.padding, format_) : "") +
+           (point.isUnbeaten ? " ★" : "");
 }
 
 QVariant SweepGrid::headerData(int section, Qt::Orientation orientation, int role) const {

@@ -2,24 +2,12 @@
 
 #include <QAbstractTableModel>
 
+#include "planner_core/placement/pool_use.h"
 #include "planner_core/project/sweep.h"
 #include "ui/theme/numbers.h"
 #include "ui/widgets/controls.h"
 
 namespace tileplan::ui {
-
-struct PoolUse {
-    std::string pool;
-    /// Buffers that found no room included.
-    Bytes used = 0;
-    Bytes padding = 0;
-    Bytes capacity = 0;
-    Bytes unplaced = 0;
-    /// "≈ " if `used` is an estimate.
-    QString mark;
-
-    double percent() const { return 100.0 * static_cast<double>(used) / static_cast<double>(capacity); }
-};
 
 /// What is kept of one run of a sweep.
 struct SweepPoint {
@@ -35,11 +23,19 @@ struct SweepPoint {
     /// That problem in brief: "L1 overlap".
     std::string fault;
     std::vector<PoolUse> pools;
+    /// In all pools.
+    Bytes padding = 0;
+    /// It fits, but with a warning, or only if the compiler packs a pool more tightly than our estimate.
+    bool isWarned = false;
+
+    /// What its mark and its colour say.
+    Standing standing() const;
 };
 
 /// For the runs of sweepWithFit().
 std::vector<SweepPoint> summarise(const std::vector<SweepRun>& runs);
-ToneRole toneOf(FitState state);
+/// For a point that could be read.
+ToneRole toneOf(const SweepPoint& point);
 /// Its values, its state, and each pool's use and padding.
 QString describePoint(const SweepPoint& point, NumberFormat format);
 

@@ -41,7 +41,7 @@ public:
     void addRecentFile(const QString& path);
     void clearRecentFiles();
 
-    /// For the window's layout.
+    /// For what only one part of the window needs, such as its layout.
     QVariant value(const QString& key, const QVariant& fallback = {}) const;
     void setValue(const QString& key, const QVariant& value);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "planner_core/base/text.h"
-#include "planner_core/placement/occupancy.h"
+#include "planner_core/placement/pool_use.h"
 #include "ui/base/strings.h"
 #include "ui/ruler/wording.h"
 
@@ -14,13 +14,6 @@ constexpr int kByteBits = 8;
 
 Bytes wholeBytes(std::int64_t bits) {
     return roundUp(bits, kByteBits) / kByteBits;
-}
-
-/// "32,768 B = 32 KiB", less the second half where that says the same.
-QString exactSize(Bytes bytes) {
-    const QString plain = sizeText(bytes, NumberFormat::Decimal);
-    const QString round = sizeText(bytes, NumberFormat::KiB);
-    return plain == round ? plain : plain + " = " + round;
 }
 
 QString shapeText(const std::vector<Extent>& shape) {
@@ -58,7 +51,8 @@ QString versionsText(const Storage& storage, const Block& block, const Choice& c
     return qs(storage.entries.versionMode.empty() ? text : text + " (mode " + storage.entries.versionMode + ")");
 }
 
-void addSizeFacts(std::vector<Fact>& facts, const Storage& storage, const Block& block, const Choice& choice) {
+void addSizeFacts(std::vector<Fact>& facts, const Storage& storage, const Block& block, const Choice& choice,
+                  NumberFormat format) {
     const Footprint& footprint = storage.footprint;
     facts.push_back({"layout", withReason(footprint.layout, footprint.layoutReason.text())});
     if (!block.bytes) {
@@ -68,17 +62,18 @@ void addSizeFacts(std::vector<Fact>& facts, const Storage& storage, const Block&
     }
     const Bytes slot = wholeBytes(footprint.slotBits);
     if (const Bytes data = wholeBytes(footprint.dataBits); data < slot) {
-        facts.push_back({"data", exactSize(data)});
-        facts.push_back({"padding", withReason(formatSize(slot - data), footprint.padding.text())});
+        facts.push_back({"data", sizeText(data, format)});
+        facts.push_back({"padding", withReason(sizeText(slot - data, format).toStdString(), footprint.padding.text())});
     }
     const Bytes stride = strideFor(storage, block.versions);
     if (block.versions > 1) {
-        facts.push_back({"one version", exactSize(slot) + qs(stride > slot ? ", spaced " + formatSize(stride) : "")});
+        facts.push_back(
+            {"one version", sizeText(slot, format) + (stride > slot ? ", spaced " + sizeText(stride, format) : "")});
     }
     if (block.versions > 1 || choice.versions) {
         facts.push_back({"versions", versionsText(storage, block, choice)});
     }
-    facts.push_back({"in all", exactSize(*block.bytes)});
+    facts.push_back({"in all", sizeText(*block.bytes, format)});
 }
 
 void addPlaceFacts(std::vector<Fact>& facts, const Session& session, StorageId id) {
@@ -143,7 +138,7 @@ std::vector<Fact> bufferFacts(const Session& session, StorageId id) {
                             {"shape", shapeText(storage.shape)},
                             {"element", elementText(storage)}};
     if (const Block* block = session.document.outcome().blockOf(id)) {
-        addSizeFacts(facts, storage, *block, session.choice(id));
+        addSizeFacts(facts, storage, *block, session.choice(id), session.format());
         addPlaceFacts(facts, session, id);
     }
     const auto nameOf = [&](StorageId other) { return other == kNoStorage ? "" : session.storage(other).name; };
@@ -176,19 +171,21 @@ std::vector<Fact> groupFacts(const Session& session, const std::vector<StorageId
     Bytes bytes = 0;
     Bytes padding = 0;
     int pinned = 0;
+    bool lacksSizes = false;
     for (const StorageId id : ids) {
         if (names.size() < kNamed) {
             names.push_back(session.storage(id).name);
         }
         if (const Block* block = session.document.outcome().blockOf(id)) {
             bytes += block->bytes.value_or(0);
+            lacksSizes = lacksSizes || (!block->bytes && !block->dropped);
             padding += paddingOf(session.storage(id), *block);
             pinned += block->pinned ? 1 : 0;
         }
     }
     return {{"names", qs(join(names, ", ")) + (ids.size() > kNamed ? ", …" : "")},
-            {"in all", exactSize(bytes)},
-            {"padding", padding > 0 ? exactSize(padding) : "none"},
+            {"in all", (lacksSizes ? "≥ " : "") + sizeText(bytes, session.format())},
+            {"padding", padding > 0 ? sizeText(padding, session.format()) : "none"},
             {"pinned", QString("%1 of %2").arg(pinned).arg(ids.size())}};
 }
 
@@ -198,12 +195,10 @@ std::vector<Fact> kernelFacts(const Session& session) {
     std::vector<Fact> facts;
     for (PoolId id = 0; id < std::ssize(kernel.pools); ++id) {
         if (const PoolOutcome& pool = outcome.pools[static_cast<std::size_t>(id)]; !pool.blocks.empty()) {
-            facts.push_back({qs(session.pool(id).name),
-                             QString("%1, %2 of %3")
-                                 .arg(qs(counted(std::ssize(pool.blocks), "block")),
-                                      estimateMark(outcome, id) +
-                                          sizeText(occupancyOf(kernel, outcome, id).used(), session.format()),
-                                      sizeText(session.pool(id).capacity, session.format()))});
+            const PoolUse use = useOf(kernel, outcome, id);
+            facts.push_back({qs(use.pool), QString("%1, %2, %3")
+                                               .arg(qs(counted(std::ssize(pool.blocks), "block")),
+                                                    usedText(use, session.format()), leftText(use, session.format()))});
         }
     }
     return facts;

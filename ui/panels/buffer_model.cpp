@@ -13,6 +13,7 @@
 #include "ui/ruler/wording.h"
 #include "ui/theme/fonts.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/plain_table.h"
 
 namespace tileplan::ui {
 namespace {
@@ -35,6 +36,11 @@ BufferModel::BufferModel(const Session& session, QObject* parent)
       heading_(scaledFont(QGuiApplication::font(), 0.88, QFont::DemiBold)) {
     const auto takeKernel = [this] {
         colours_ = BufferColours(session_.document.kernel());
+        QStringList names;
+        for (const Storage& storage : session_.document.kernel().storages) {
+            names << oneLine(storage.name);
+        }
+        telling_ = tellingPlaces(names);
         setRows(arrange());
     };
     connect(&session.document, &Document::kernelAboutToChange, this, [this] { beginResetModel(); });
@@ -71,6 +77,8 @@ QVariant BufferModel::data(const QModelIndex& index, int role) const {
     switch (role) {
         case Qt::DisplayRole:
             return text(block, column);
+        case PlainDelegate::kTellingRole:
+            return column == Name ? QVariant::fromValue(telling_[row.storage]) : QVariant();
         case Qt::EditRole:
             return editValue(block, column);
         case Qt::TextAlignmentRole:
@@ -102,7 +110,7 @@ QVariant BufferModel::text(const Block& block, int column) const {
             return bytesText(storage, block, session_.format());
         case Padding: {
             const Bytes padding = paddingOf(storage, block);
-            return padding > 0 ? shortSizeText(padding, session_.format()) : QString();
+            return padding > 0 ? sizeText(padding, session_.format()) : QString();
         }
         default:
             return offsetText(storage, block, session_.format());

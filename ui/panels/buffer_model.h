@@ -3,6 +3,7 @@
 #include <QAbstractTableModel>
 #include <QFont>
 
+#include "ui/base/elision.h"
 #include "ui/document/session.h"
 #include "ui/theme/buffer_colours.h"
 
@@ -68,6 +69,8 @@ private:
 
     Session session_;
     BufferColours colours_;
+    /// By storage, as tellingPlaces() gives them.
+    QList<TellingPlaces> telling_;
     std::vector<Row> rows_;
     std::vector<int> rowByStorage_;
     std::vector<Measure> measures_;

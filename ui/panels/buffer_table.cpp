@@ -4,80 +4,25 @@
 #include <QCoreApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QPainter>
 #include <QScopedValueRollback>
 #include <QSpinBox>
-#include <QStyledItemDelegate>
 #include <QTableView>
 #include <algorithm>
 
+#include "planner_core/placement/policy.h"
+#include "ui/document/buffer_edits.h"
 #include "ui/panels/buffer_facts.h"
 #include "ui/panels/buffer_model.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/plain_table.h"
 
 namespace tileplan::ui {
 namespace {
 
-constexpr int kEdge = 12;
-constexpr int kCellMargin = 5;
-
-/// Where a column's text goes in its cell, and in its heading.
-QRect textArea(const QRect& cell, int column) {
-    return cell.adjusted(column == BufferModel::Name ? kEdge : 0, 0,
-                         column == BufferModel::Offset ? -kEdge : -kCellMargin, 0);
-}
-
-/// Headings that line up with their columns, and need no more room when they are sorted by.
-class BufferHeader : public QHeaderView {
+class BufferDelegate : public PlainDelegate {
 public:
-    BufferHeader() : QHeaderView(Qt::Horizontal) { setSectionsClickable(true); }
-
-protected:
-    void paintSection(QPainter* painter, const QRect& cell, int column) const override {
-        const Theme& theme = themeOf(palette());
-        const bool sorted = sortIndicatorSection() == column;
-        const QString arrow = !sorted ? "" : sortIndicatorOrder() == Qt::AscendingOrder ? "↑" : "↓";
-        painter->fillRect(cell, theme.panel);
-        painter->fillRect(cell.x(), cell.bottom(), cell.width(), 1, theme.divider);
-        painter->setFont(scaledFont(font(), 0.9));
-        painter->setPen(sorted ? theme.accent.ink : theme.muted);
-        painter->drawText(textArea(cell, column),
-                          model()->headerData(column, Qt::Horizontal, Qt::TextAlignmentRole).toInt(),
-                          arrow + model()->headerData(column, Qt::Horizontal).toString());
-    }
-};
-
-class BufferDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const Theme& theme = themeOf(option.palette);
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->fillRect(option.rect, theme.selection);
-        }
-        if (option.state.testFlag(QStyle::State_HasFocus)) {
-            painter->setPen(withAlpha(theme.accent.ink, 0.6));
-            painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);
-        }
-        const bool first = index.column() == BufferModel::Name;
-        QRect area = textArea(option.rect, index.column());
-        if (const QVariant swatch = index.data(Qt::DecorationRole); swatch.isValid()) {
-            painter->setPen(Qt::NoPen);
-            painter->setBrush(swatch.value<QColor>());
-            painter->drawRoundedRect(QRectF(area.x(), area.center().y() - 4, 10, 10), 2.5, 2.5);
-            area.setLeft(area.x() + 16);
-        }
-        const QVariant font = index.data(Qt::FontRole);
-        painter->setFont(font.isValid() ? font.value<QFont>() : option.font);
-        painter->setPen(index.data(Qt::ForegroundRole).value<QColor>());
-        painter->drawText(area, Qt::AlignVCenter | (first ? Qt::AlignLeft : Qt::AlignRight),
-                          painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideMiddle, area.width()));
-        painter->restore();
-    }
+    using PlainDelegate::PlainDelegate;
 
     QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& option,
                           const QModelIndex& index) const override {
@@ -104,19 +49,19 @@ BufferTable::BufferTable(const Session& session)
     : Panel(session, "buffers"),
       model_(new BufferModel(session, this)),
       finder_(new QLineEdit),
-      view_(new QTableView),
+      view_(makePlainTable("bufferTable", "Buffers")),
       empty_(makeParagraph({}, Emphasis::Muted)) {
     finder_->setObjectName("find");
     finder_->setAccessibleName("Find a buffer");
     finder_->setPlaceholderText("Find (Ctrl+F)");
     finder_->installEventFilter(this);
-    empty_->setContentsMargins(kEdge, 4, kEdge, 4);
+    empty_->setContentsMargins(kTableEdge, 4, kTableEdge, 4);
     empty_->setAlignment(Qt::AlignTop);
     setUpView();
     setFocusProxy(view_);
 
     QBoxLayout* heading = makeRow(nullptr, 0, 24);
-    heading->setContentsMargins(kEdge, 8, 10, 4);
+    heading->setContentsMargins(kTableEdge, 8, 10, 4);
     heading->addWidget(makeLabel("Buffers", Emphasis::Heading));
     heading->addWidget(finder_, 1);
     QBoxLayout* column = makeColumn(this, 0, 0);
@@ -132,26 +77,12 @@ BufferTable::BufferTable(const Session& session)
 }
 
 void BufferTable::setUpView() {
-    view_->setObjectName("bufferTable");
-    view_->setAccessibleName("Buffers");
-    view_->setHorizontalHeader(new BufferHeader);
     view_->setModel(model_);
     view_->setItemDelegate(new BufferDelegate(view_));
-    view_->setFrameShape(QFrame::NoFrame);
-    view_->setShowGrid(false);
-    view_->setTabKeyNavigation(false);
-    view_->setSelectionBehavior(QAbstractItemView::SelectRows);
     view_->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::SelectedClicked);
-    view_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     view_->setContextMenuPolicy(Qt::CustomContextMenu);
     view_->installEventFilter(this);
-    view_->verticalHeader()->hide();
-    view_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    view_->verticalHeader()->setMinimumSectionSize(1);
-    view_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     QHeaderView* header = view_->horizontalHeader();
-    header->setMinimumSectionSize(20);
-    header->setHighlightSections(false);
     header->setSectionResizeMode(QHeaderView::Fixed);
     header->setSectionResizeMode(BufferModel::Name, QHeaderView::Stretch);
     header->setSortIndicatorClearable(true);
@@ -235,8 +166,16 @@ void BufferTable::sizeColumns() {
         const bool last = column == BufferModel::Offset;
         const int text = QFontMetrics(last ? codeFont() : font()).horizontalAdvance(longest);
         const int title = fontMetrics().horizontalAdvance(model_->headerData(column, Qt::Horizontal, 0).toString());
-        view_->setColumnWidth(column, std::max(text, title + 6) + kCellMargin + (last ? kEdge + 4 : kCellMargin + 2));
+        view_->setColumnWidth(column,
+                              std::max(text, title + 6) + kCellMargin + (last ? kTableEdge + 4 : kCellMargin + 2));
     }
+    // The names need the room more than a column of ones does.
+    const Kernel& kernel = document().kernel();
+    view_->setColumnHidden(
+        BufferModel::Versions,
+        !kernel.policy->abilities().versions && std::ranges::none_of(document().outcome().blocks, [&](const Block& b) {
+            return b.versions > 1 || takesCount(kernel, b.storage);
+        }));
     view_->setColumnHidden(BufferModel::Padding, std::ranges::none_of(document().outcome().blocks, [&](const Block& b) {
                                return paddingOf(session().storage(b.storage), b) > 0;
                            }));

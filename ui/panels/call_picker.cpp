@@ -101,7 +101,7 @@ void CallPicker::listChoices() {
     if (document_.reading()->calls->areAside) {
         choices_->addItem("The plan's values: defaults first", kOwnValues);
     }
-    for (const auto& [call, verdict] : document_.callVerdicts()) {
+    for (const auto& [call, verdict, isClean] : document_.callVerdicts()) {
         if (call.line > 0) {
             choices_->addItem({}, call.number);
         }
@@ -121,10 +121,11 @@ void CallPicker::refresh() {
     const std::vector<CallVerdict>& verdicts = document_.callVerdicts();
     const std::set<std::string> varying = namesThatVary(verdicts);
     int row = areAside ? 1 : 0;
-    for (const auto& [call, verdict] : verdicts) {
+    for (const auto& [call, verdict, isClean] : verdicts) {
         if (call.line > 0) {
-            choices_->setItemText(
-                row++, markOf(verdict) + qs("  Call " + std::to_string(call.number) + ", " + titleOf(call, varying)));
+            choices_->setItemText(row++,
+                                  markOf(standingOf(verdict, isClean)) +
+                                      qs("  Call " + std::to_string(call.number) + ", " + titleOf(call, varying)));
         }
     }
     const Kernel& kernel = document_.kernel();

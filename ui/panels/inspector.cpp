@@ -10,6 +10,7 @@
 #include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
 #include "ui/panels/buffer_facts.h"
+#include "ui/panels/sharers_view.h"
 #include "ui/ruler/wording.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
@@ -47,6 +48,7 @@ Inspector::Inspector(const Session& session, const QList<QAction*>& actions)
       fields_(makeFields()),
       error_(makeParagraph({}, Emphasis::Error)),
       buttons_(makeButtons(actions)),
+      sharers_(new SharersView(session)),
       grid_(new QGridLayout) {
     title_->setFont(scaledFont(codeFont(), 1.1, QFont::Bold));
     error_->setObjectName("inspectorError");
@@ -64,6 +66,7 @@ Inspector::Inspector(const Session& session, const QList<QAction*>& actions)
     column->addWidget(fields_);
     column->addWidget(error_);
     column->addWidget(buttons_);
+    column->addWidget(sharers_);
     column->addLayout(grid_);
     column->addWidget(hint_);
     column->addStretch();
@@ -143,6 +146,7 @@ void Inspector::refresh() {
     }
     fields_->setVisible(id != kNoStorage && document().outcome().blockOf(id) != nullptr);
     buttons_->setVisible(id != kNoStorage);
+    sharers_->showBuffer(id);
     line_->setVisible(id != kNoStorage && session().storage(id).where.line > 0);
     setOptionalText(hint_, id != kNoStorage || document().kernel().storages.empty()
                                ? ""

@@ -9,9 +9,10 @@ namespace tileplan::ui {
 
 struct Fact;
 class Link;
+class SharersView;
 class ValueField;
 
-/// The selected buffer: how its size comes about, and fields for its offset and its count.
+/// The selected buffer: who shares its bytes, how its size comes about, and fields for its offset and its count.
 class Inspector : public Panel {
     Q_OBJECT
 
@@ -50,6 +51,7 @@ private:
     QWidget* fields_;
     QLabel* error_;
     QWidget* buttons_;
+    SharersView* sharers_;
     QGridLayout* grid_;
     std::vector<std::pair<QLabel*, QLabel*>> facts_;
     std::string shownName_;

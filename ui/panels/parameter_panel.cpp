@@ -96,6 +96,8 @@ ParameterPanel::ParameterPanel(const Session& session, QAction* add)
     connect(headroom_, &Headroom::changed, this, &ParameterPanel::invalidate);
     connect(&document(), &Document::requestFailed, this, &ParameterPanel::showError);
     connect(&document(), &Document::planChanged, this, [this] { showError({}); });
+    // By then the field has its old value back, and the user has moved on.
+    connect(&selection(), &Selection::changed, this, [this] { showError({}); });
 }
 
 void ParameterPanel::focusParameter() {
@@ -217,6 +219,9 @@ ParameterPanel::Row ParameterPanel::createRow(const std::string& name) {
     connect(typing, &QTimer::timeout, this, [this, name] { commit(name, false); });
     connect(row.field, &QLineEdit::textEdited, typing, qOverload<>(&QTimer::start));
     connect(row.field, &QLineEdit::editingFinished, this, [this, name] { commit(name, true); });
+    connect(row.field, &QLineEdit::textEdited, this, [this] { showError({}); });
+    // Queued, so that editingFinished has had its say.
+    connect(row.field, &QLineEdit::returnPressed, this, &ParameterPanel::entered, Qt::QueuedConnection);
     connect(row.field, &ValueField::stepped, this, [this, name](int steps) { step(name, steps); });
     connect(row.field, &ValueField::escaped, this, [this] { showError({}); });
     connect(row.reset, &Link::clicked, this, [this, name, field = row.field] {

@@ -18,6 +18,7 @@ class ValueField;
 /// The kernel's parameters, with where each value came from and how far it can go; then the values that are derived
 /// from them. A value takes effect as it is typed.
 class ParameterPanel : public Panel {
+    Q_OBJECT
 public:
     /// `add` asks for a value by name.
     ParameterPanel(const Session& session, QAction* add);
@@ -26,6 +27,10 @@ public:
     void focusParameter();
     /// The height at which every parameter is in sight.
     int wantedHeight() const;
+
+signals:
+    /// Enter in a field.
+    void entered();
 
 private:
     struct Row {

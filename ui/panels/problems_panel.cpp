@@ -1,6 +1,7 @@
 #include "ui/panels/problems_panel.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QTimer>
@@ -10,9 +11,17 @@
 #include "ui/base/strings.h"
 #include "ui/document/job.h"
 #include "ui/panels/problem_card.h"
+#include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
 
 namespace tileplan::ui {
+namespace {
+
+QString keyOf(const ProblemGroup& group) {
+    return qs(entryOf(group.code).name) + QString::number(static_cast<int>(group.severity));
+}
+
+}  // namespace
 
 ProblemsPanel::ProblemsPanel(const Session& session)
     : Panel(session, "problems"),
@@ -39,6 +48,7 @@ ProblemsPanel::ProblemsPanel(const Session& session)
     row->addWidget(next_);
 
     QBoxLayout* column = makeColumn(this, 0, 0);
+    column->addWidget(makeFilter());
     column->addWidget(empty_, 1);
     column->addWidget(scroller_, 1);
     column->addWidget(pager_);
@@ -47,7 +57,7 @@ ProblemsPanel::ProblemsPanel(const Session& session)
     connect(next_, &Link::clicked, this, [this] { turnTo(page_ + 1); });
     connect(&selection(), &Selection::changed, this, &ProblemsPanel::invalidate);
     connect(&selection(), &Selection::problemSelected, this, &ProblemsPanel::followSelection);
-    connect(&document(), &Document::opened, this, [this] { turnTo(0); });
+    connect(&document(), &Document::opened, this, &ProblemsPanel::clearFilter);
     connect(&document(), &Document::planChanged, this, [this] {
         finder_->cancel();
         checked_.reset();
@@ -56,16 +66,83 @@ ProblemsPanel::ProblemsPanel(const Session& session)
     });
 }
 
+QWidget* ProblemsPanel::makeFilter() {
+    causes_ = makeCombo("problemCauses", "Show the problems of one cause", 12);
+    words_ = new QLineEdit;
+    words_->setObjectName("problemFilter");
+    words_->setAccessibleName("Filter the problems");
+    words_->setPlaceholderText("Filter by a name or a word");
+    connect(causes_, &QComboBox::activated, this, [this] { turnTo(0); });
+    connect(words_, &QLineEdit::textChanged, this, [this] { turnTo(0); });
+    filter_ = new QWidget;
+    QBoxLayout* row = makeRow(filter_, 0, 8);
+    row->setContentsMargins(14, 5, 14, 3);
+    row->addWidget(causes_, 3);
+    row->addWidget(words_, 2);
+    return filter_;
+}
+
+void ProblemsPanel::clearFilter() {
+    causes_->setCurrentIndex(0);
+    words_->clear();
+    turnTo(0);
+}
+
+void ProblemsPanel::listCauses(const std::vector<ProblemGroup>& groups) {
+    QList<std::pair<QString, QVariant>> items{{"All causes", {}}};
+    for (const ProblemGroup& group : groups) {
+        items.emplace_back(group.title(), keyOf(group));
+    }
+    const QVariant chosen = causes_->currentData();
+    while (causes_->count() > items.size()) {
+        causes_->removeItem(causes_->count() - 1);
+    }
+    for (int index = 0; index < items.size(); ++index) {
+        if (index == causes_->count()) {
+            causes_->addItem({});
+        }
+        causes_->setItemText(index, items[index].first);
+        causes_->setItemData(index, items[index].second);
+    }
+    // A cause that is gone must not hide the others.
+    causes_->setCurrentIndex(std::max(0, causes_->findData(chosen)));
+}
+
+void ProblemsPanel::arrange() {
+    const auto problems = std::span(document().outcome().diagnostics).first(session().shownProblems());
+    std::vector<ProblemGroup> groups = groupProblems(problems);
+    listCauses(groups);
+    const bool isTitled = groups.size() > 1 && causes_->currentIndex() == 0;
+    if (!words_->text().isEmpty()) {
+        groups = groupProblems(problems, words_->text());
+    }
+    order_.clear();
+    titles_.clear();
+    for (const ProblemGroup& group : groups) {
+        if (causes_->currentIndex() == 0 || causes_->currentData() == keyOf(group)) {
+            titles_[static_cast<int>(order_.size())] = isTitled ? group.title() : QString();
+            order_.insert(order_.end(), group.problems.begin(), group.problems.end());
+        }
+    }
+    filter_->setVisible(problems.size() > 2 || order_.size() < problems.size() || words_->hasFocus());
+}
+
+int ProblemsPanel::placeOf(int problem) const {
+    const auto found = std::ranges::find(order_, problem);
+    return found == order_.end() ? -1 : static_cast<int>(found - order_.begin());
+}
+
 void ProblemsPanel::step(int steps) {
-    const int count = session().shownProblems();
+    refreshIfStale();
+    const auto count = static_cast<int>(order_.size());
     if (count == 0) {
-        emit statusMessage("There are no problems.");
+        emit statusMessage(session().shownProblems() == 0 ? "There are no problems." : emptyText());
         return;
     }
-    const int from = selection().problem() >= 0 ? selection().problem() : steps > 0 ? -1 : 0;
-    const int index = (from + steps + count) % count;
-    selection().selectProblem(index);
-    cards_[static_cast<std::size_t>(index % kPageSize)]->setFocus();
+    const int current = placeOf(selection().problem());
+    const int place = current >= 0 ? (current + steps + count) % count : steps >= 0 ? 0 : count - 1;
+    selection().selectProblem(order_[place]);
+    cards_[static_cast<std::size_t>(place % kPageSize)]->setFocus();
 }
 
 void ProblemsPanel::applyBestFix() {
@@ -75,7 +152,7 @@ void ProblemsPanel::applyBestFix() {
         return;
     }
     const int selected = selection().problem();
-    for (int index = 0; index < session().shownProblems(); ++index) {
+    for (const int index : std::vector(order_)) {
         if (const std::vector<Fix>& fixes = fixesFor(index); !fixes.empty() && (selected < 0 || selected == index)) {
             const Fix fix = fixes.front();
             emit fixApplied();
@@ -91,7 +168,8 @@ void ProblemsPanel::refresh() {
     if (fixesWanted_ && !document().isDragging()) {
         findFixes();
     }
-    const int count = session().shownProblems();
+    arrange();
+    const auto count = static_cast<int>(order_.size());
     page_ = std::clamp(page_, 0, std::max(0, count - 1) / kPageSize);
     const int first = page_ * kPageSize;
     const int shown = std::min(kPageSize, count - first);
@@ -99,14 +177,23 @@ void ProblemsPanel::refresh() {
         auto* card = new ProblemCard(session());
         connect(card, &ProblemCard::stepped, this, &ProblemsPanel::step);
         connect(card, &ProblemCard::applyingFix, this, &ProblemsPanel::fixApplied);
-        list_->insertWidget(static_cast<int>(cards_.size()), card);
+        QLabel* heading = headings_.emplace_back(new ElidedLabel(Emphasis::Muted));
+        heading->setFont(scaledFont(font(), 0.88, QFont::DemiBold));
+        heading->setContentsMargins(17, 6, 14, 0);
+        list_->insertWidget(list_->count() - 1, heading);
+        list_->insertWidget(list_->count() - 1, card);
         cards_.push_back(card);
     }
     for (int place = 0; place < std::ssize(cards_); ++place) {
         ProblemCard* card = cards_[static_cast<std::size_t>(place)];
-        if (const int index = first + place; place < shown) {
-            card->setProblem(index, fixesFor(index));
+        QString title;
+        if (place < shown) {
+            card->setProblem(order_[first + place], fixesFor(order_[first + place]));
+            // A page begins with the title of the group that it continues.
+            const auto group = std::prev(titles_.upper_bound(first + place));
+            title = place == 0 || group->first == first + place ? group->second : QString();
         }
+        setOptionalText(headings_[static_cast<std::size_t>(place)], title);
         card->setVisible(place < shown);
     }
     setOptionalText(empty_, count == 0 ? emptyText() : QString());
@@ -158,16 +245,25 @@ void ProblemsPanel::followSelection() {
     if (index < 0 || index >= session().shownProblems()) {
         return;
     }
-    turnTo(index / kPageSize);
+    arrange();
+    if (placeOf(index) < 0) {
+        clearFilter();
+        arrange();
+    }
+    const int place = placeOf(index);
+    turnTo(place / kPageSize);
     refreshIfStale();
     // Once the cards are laid out.
-    QTimer::singleShot(0, this, [this, card = cards_[static_cast<std::size_t>(index % kPageSize)]] {
+    QTimer::singleShot(0, this, [this, card = cards_[static_cast<std::size_t>(place % kPageSize)]] {
         scroller_->ensureVisible(0, card->geometry().bottom(), 0, 0);
         scroller_->ensureVisible(0, card->y(), 0, 0);
     });
 }
 
 QString ProblemsPanel::emptyText() const {
+    if (session().shownProblems() > 0) {
+        return "No problem passes the filter.";
+    }
     if (document().isDesign() && document().kernel().storages.empty()) {
         return "Drag a buffer from the palette onto a pool, or press Insert to describe one.";
     }

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <map>
+
 #include "planner_core/project/check.h"
 #include "ui/panels/panel.h"
+#include "ui/panels/problem_order.h"
 
 class QBoxLayout;
+class QComboBox;
 class QLabel;
+class QLineEdit;
 class QScrollArea;
 
 namespace tileplan::ui {
@@ -13,8 +18,8 @@ class Job;
 class Link;
 class ProblemCard;
 
-/// The plan's problems, a page at a time, so that thousands cost no more than ten. Their fixes are found in the
-/// background, and never during a drag.
+/// The plan's problems by cause, a page at a time, so that thousands cost no more than ten. Their fixes are found in
+/// the background, and never during a drag.
 class ProblemsPanel : public Panel {
     Q_OBJECT
 
@@ -33,6 +38,13 @@ signals:
 
 private:
     void refresh() override;
+    QWidget* makeFilter();
+    /// Fills in order_ and titles_.
+    void arrange();
+    void listCauses(const std::vector<ProblemGroup>& groups);
+    void clearFilter();
+    /// In order_; -1 if it is not there.
+    int placeOf(int problem) const;
     void findFixes();
     /// Empty until they are found.
     const std::vector<Fix>& fixesFor(int problem) const;
@@ -47,7 +59,15 @@ private:
     /// A fix was asked for before they were found.
     bool applyWhenFound_ = false;
     int page_ = 0;
+    /// The problems that pass the filter, as they are listed; and the title of each group, by the place of its first.
+    std::vector<int> order_;
+    std::map<int, QString> titles_;
+    /// For each place on the page.
     std::vector<ProblemCard*> cards_;
+    std::vector<QLabel*> headings_;
+    QComboBox* causes_ = nullptr;
+    QLineEdit* words_ = nullptr;
+    QWidget* filter_ = nullptr;
     QBoxLayout* list_;
     QScrollArea* scroller_;
     QLabel* empty_;

@@ -9,6 +9,7 @@
 #include "ui/base/strings.h"
 #include "ui/theme/buffer_colours.h"
 #include "ui/widgets/code_view.h"
+#include "ui/widgets/find_bar.h"
 
 namespace tileplan::ui {
 namespace {
@@ -23,13 +24,18 @@ std::array<const SourcePos*, 3> placesOf(const Storage& storage) {
 
 }  // namespace
 
-SourcePanel::SourcePanel(const Session& session)
+SourcePanel::SourcePanel(const Session& session, const QList<QAction*>& actions)
     : Panel(session, "source"),
       caption_(makeParagraph({}, Emphasis::Muted)),
-      view_(new CodeView("sourceView", "Source")) {
+      view_(new CodeView("sourceView", "Source")),
+      findBar_(new FindBar(*view_, "findInSource", "Find in the source (/)")) {
+    for (QAction* action : actions) {
+        findBar_->addWidget(makeLink(action));
+    }
     caption_->setContentsMargins(12, 8, 12, 4);
     setFocusProxy(view_);
     QBoxLayout* column = makeColumn(this, 0, 0);
+    column->addWidget(findBar_);
     column->addWidget(caption_);
     column->addWidget(view_, 1);
     connect(view_, &CodeView::lineChosen, this, &SourcePanel::choose);
@@ -42,6 +48,11 @@ void SourcePanel::showLine(const SourcePos& where) {
     otherLine_ = 0;
     revealing_ = true;
     invalidate();
+}
+
+SourcePos SourcePanel::currentLine() {
+    refreshIfStale();
+    return {.line = view_->currentLine(), .file = file_.empty() ? document().sourcePath().string() : file_};
 }
 
 void SourcePanel::followSelection() {
@@ -106,6 +117,7 @@ void SourcePanel::load(const std::string& file) {
     }
     setOptionalText(caption_, caption);
     view_->setCode(text, !text.isEmpty());
+    findBar_->findAgain();
 }
 
 void SourcePanel::mark() {

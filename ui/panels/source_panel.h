@@ -7,14 +7,19 @@ class QLabel;
 namespace tileplan::ui {
 
 class CodeView;
+class FindBar;
 
 /// The source, at the line of whatever is selected. A click on a line selects the buffers that it allocates or pins.
 class SourcePanel : public Panel {
 public:
-    explicit SourcePanel(const Session& session);
+    /// Each of `actions` gets a link beside the search field.
+    SourcePanel(const Session& session, const QList<QAction*>& actions);
 
     /// Also a line of another file that the kernel was read from.
     void showLine(const SourcePos& where);
+    /// The line of the cursor, with its file filled in.
+    SourcePos currentLine();
+    FindBar& findBar() const { return *findBar_; }
 
 private:
     void refresh() override;
@@ -25,6 +30,7 @@ private:
 
     QLabel* caption_;
     CodeView* view_;
+    FindBar* findBar_;
     /// What is shown: a file, empty for the kernel's own, as of a reading.
     std::string file_;
     std::weak_ptr<const Reading> loadedFor_;

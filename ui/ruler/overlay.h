@@ -20,6 +20,8 @@ struct Hit {
         Overview,
         ResetButton,
         UnfoldButton,
+        CollapseButton,
+        WholeButton,
         /// A row of the unfolded view.
         Step,
         Wait,
@@ -31,15 +33,19 @@ struct Hit {
         Region,
         /// A buffer of the compiler's.
         Theirs,
+        /// A buffer of the baseline.
+        Ghost,
     };
 
     Kind kind = Kind::Nothing;
     PoolId pool = kNoPool;
-    /// An index into Outcome::blocks, Outcome::diagnostics, Trace::steps, Timeline::waits, PoolLayout::labels or
-    /// Comparison::theirs, as the kind has it.
+    /// An index into Outcome::blocks, Outcome::diagnostics, Trace::steps, Timeline::waits, PoolLayout::labels,
+    /// Comparison::theirs or Baseline::ghosts, as the kind has it.
     int index = -1;
     /// Its bytes, where it has any. For a block with no room, those under which it is drawn.
     ByteRange range;
+    /// For a block in the unfolded view: the step of its access there; -1 for none.
+    int step = -1;
 
     bool operator==(const Hit&) const = default;
 };

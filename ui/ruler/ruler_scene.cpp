@@ -45,12 +45,15 @@ void RulerScene::setPlan(std::shared_ptr<const Kernel> kernel, Plan plan, Outcom
             kernel->target != state_.kernel->target || kernel->dialect != state_.kernel->dialect) {
             windows_.clear();
             unfolded_.clear();
+            collapsed_.clear();
+            whole_ = kNoPool;
         }
         state_.kernel = std::move(kernel);
         state_.selection.clear();
         state_.problem = -1;
         state_.preview.reset();
         state_.waits = {};
+        state_.baseline.reset();
         adoptKernel();
     }
     if (state_.problem >= std::ssize(state_.outcome.diagnostics)) {
@@ -110,6 +113,13 @@ void RulerScene::setWaits(ShownWaits waits) {
     }
 }
 
+void RulerScene::setBaseline(std::shared_ptr<const Baseline> baseline) {
+    if (baseline != state_.baseline) {
+        state_.baseline = std::move(baseline);
+        remodel();
+    }
+}
+
 void RulerScene::setOptions(const RulerOptions& options) {
     if (options != state_.options) {
         state_.options = options;
@@ -146,12 +156,14 @@ void RulerScene::remodel() {
     std::vector<Ruler> rulers;
     notices_.model.problems.clear();
     for (PoolId pool = 0; state_.kernel && pool < std::ssize(state_.kernel->pools); ++pool) {
-        PoolModel model = modelPool(shown(), pool, state_.options.hints, state_.shownComparison());
+        const Ruler* before = rulerFor(pool);
+        // A drag of an edge goes on over new kernels, whose steps may be others.
+        const bool keepsPhases = before != nullptr && held_ && modelledFor_ == state_.kernel.get();
+        PoolModel model = modelPool(shown(), pool, state_, keepsPhases ? &before->model : nullptr);
         if (shown().outcome.pools[pool].blocks.empty() && model.problems.empty() && model.theirs.empty() &&
-            !state_.options.emptyPools) {
+            model.ghosts.empty() && !state_.options.emptyPools) {
             continue;
         }
-        const Ruler* before = rulerFor(pool);
         if (before != nullptr && (held_ || state_.preview)) {
             model.home = before->model.home;
             model.theirRows = before->model.theirRows;
@@ -169,12 +181,20 @@ void RulerScene::remodel() {
         }
     }
     rulers_ = std::move(rulers);
+    modelledFor_ = state_.kernel.get();
+    whole_ = rulerFor(whole_) != nullptr ? whole_ : kNoPool;
     relayout();
 }
 
 double RulerScene::gutterWidth() const {
     double widest = 0;
     for (const Ruler& ruler : rulers_) {
+        if (state_.baseline) {
+            widest = std::max(widest, type_.width(Face::SmallBold, state_.baseline->caption) + 7);
+        }
+        if (isCollapsed(ruler.model.pool)) {
+            continue;
+        }
         if (isUnfolded(ruler.model.pool)) {
             widest = std::max(widest, kTimelineGutter * type_.height(Face::Small));
         }
@@ -183,7 +203,8 @@ double RulerScene::gutterWidth() const {
         }
         for (const Lane& lane : ruler.model.lanes) {
             if (!lane.label.empty()) {
-                widest = std::max(widest, type_.width(Face::SmallBold, oneLine(lane.label)) + 7);
+                widest = std::max({widest, type_.width(Face::SmallBold, oneLine(lane.label)) + 7,
+                                   type_.width(Face::Small, oneLine(lane.lines)) + 7});
             }
         }
     }
@@ -195,9 +216,10 @@ void RulerScene::growBars() {
     relayout();
     std::size_t lanes = 1;
     for (const Ruler& ruler : rulers_) {
-        lanes += ruler.model.lanes.size();
+        lanes += isCollapsed(ruler.model.pool) ? 0 : ruler.model.lanes.size();
     }
-    barGrowth_ = std::floor(std::clamp((size_.height() - height_ - kRoomForNotes) / lanes, 0.0, kMostBarGrowth));
+    const double most = whole_ == kNoPool ? kMostBarGrowth : 4 * kMostBarGrowth;
+    barGrowth_ = std::floor(std::clamp((size_.height() - height_ - kRoomForNotes) / lanes, 0.0, most));
     if (barGrowth_ > 0) {
         relayout();
     }
@@ -223,9 +245,10 @@ void RulerScene::relayout() {
         const Axis axis{left, width, zoomed ? confined(window->second, ruler.model.reach) : whole};
         top = std::round(held_ ? std::max(top, ruler.layout.heading.top()) : top);
         ruler.layout = layOutPool(context(), ruler.model,
-                                  {axis, kLeftMargin, top, barHeight, zoomed, isUnfolded(ruler.model.pool)});
+                                  {axis, kLeftMargin, top, barHeight, zoomed, isUnfolded(ruler.model.pool),
+                                   isCollapsed(ruler.model.pool), whole_ == ruler.model.pool});
         ruler.closeUp = held_ ? std::nullopt : layOutCloseUp(context(), ruler.model, ruler.layout, twoLines);
-        top = ruler.bottom() + kPoolGap;
+        top = ruler.bottom() + (ruler.layout.collapsed ? kPoolGap / 2 : kPoolGap);
     }
     height_ = std::ceil(top);
 }
@@ -237,6 +260,27 @@ void RulerScene::setUnfolded(PoolId pool, bool unfolded) {
         unfolded_.erase(pool);
     }
     remodel();
+}
+
+void RulerScene::setCollapsed(PoolId pool, bool collapsed) {
+    if (rulerFor(pool) == nullptr || collapsed == isCollapsed(pool)) {
+        return;
+    }
+    if (whole_ != kNoPool) {
+        whole_ = collapsed ? kNoPool : pool;
+    }
+    if (collapsed) {
+        collapsed_.insert(pool);
+    } else {
+        collapsed_.erase(pool);
+    }
+    growBars();
+}
+
+void RulerScene::setWholePool(PoolId pool) {
+    whole_ = rulerFor(pool) != nullptr ? pool : kNoPool;
+    collapsed_.erase(pool);
+    growBars();
 }
 
 void RulerScene::setWindow(PoolId pool, std::optional<Window> window) {
@@ -255,7 +299,7 @@ void RulerScene::setWindow(PoolId pool, std::optional<Window> window) {
 
 bool RulerScene::zoom(PoolId pool, double x, double factor) {
     const Ruler* ruler = rulerFor(pool);
-    if (ruler == nullptr) {
+    if (ruler == nullptr || ruler->layout.collapsed) {
         return false;
     }
     const Axis axis = ruler->layout.axis;
@@ -266,7 +310,7 @@ bool RulerScene::zoom(PoolId pool, double x, double factor) {
 
 bool RulerScene::pan(PoolId pool, double pixels) {
     const Ruler* ruler = rulerFor(pool);
-    if (ruler == nullptr) {
+    if (ruler == nullptr || ruler->layout.collapsed) {
         return false;
     }
     const Axis axis = ruler->layout.axis;
@@ -288,13 +332,15 @@ void RulerScene::paint(QPainter& painter, const Theme& theme, const Overlay& ove
     }
     const RulerContext context = this->context();
     const auto painting = [&](const Ruler& ruler) {
-        return PoolPainting{canvas, context, colours_, overlay, ruler.model, ruler.layout};
+        return PoolPainting{canvas, context, colours_, overlay, ruler.model, ruler.layout, sight};
     };
     paintLabels(painting(notices_));
     for (const Ruler& ruler : rulers_) {
-        if (ruler.layout.heading.top() - kPoolGap < sight.bottom() && ruler.bottom() + kPoolGap > sight.top()) {
+        if (ruler.layout.collapsed) {
+            paintHeading(painting(ruler));
+        } else if (ruler.layout.heading.top() - kPoolGap < sight.bottom() && ruler.bottom() + kPoolGap > sight.top()) {
             for (const auto layer : {paintHeading, paintTrack, paintScale, paintOldPlaces, paintLeaders, paintTimeline,
-                                     paintPieces, paintTheirs, paintBanks, paintMarks, paintLabels}) {
+                                     paintPieces, paintTheirs, paintGhosts, paintBanks, paintMarks, paintLabels}) {
                 layer(painting(ruler));
             }
             if (ruler.closeUp) {

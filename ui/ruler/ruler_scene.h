@@ -38,6 +38,7 @@ public:
     void setProblem(int index);
     void setPreview(std::optional<RulerPreview> preview);
     void setWaits(ShownWaits waits);
+    void setBaseline(std::shared_ptr<const Baseline> baseline);
     void setOptions(const RulerOptions& options);
     void setFont(const QFont& font);
     /// Bars grow a little where the height allows. The scene may be higher all the same.
@@ -56,6 +57,12 @@ public:
     bool isUnfolded(PoolId pool) const { return unfolded_.contains(pool); }
     void setUnfolded(PoolId pool, bool unfolded);
 
+    bool isCollapsed(PoolId pool) const { return whole_ == kNoPool ? collapsed_.contains(pool) : pool != whole_; }
+    /// While a pool has the whole window, opening another gives it to that one, and collapsing it ends that.
+    void setCollapsed(PoolId pool, bool collapsed);
+    /// The pool that has the whole window, so that the others are collapsed; kNoPool for none.
+    PoolId wholePool() const { return whole_; }
+    void setWholePool(PoolId pool);
     /// Nothing shows the whole pool again.
     void setWindow(PoolId pool, std::optional<Window> window);
     /// Each returns whether anything changed. `x` stays at its address.
@@ -91,11 +98,15 @@ private:
     /// Of the pools that are zoomed.
     std::map<PoolId, Window> windows_;
     std::set<PoolId> unfolded_;
+    std::set<PoolId> collapsed_;
+    PoolId whole_ = kNoPool;
     bool held_ = false;
     double barGrowth_ = 0;
 
     Ruler notices_;
     std::vector<Ruler> rulers_;
+    /// Only compared.
+    const Kernel* modelledFor_ = nullptr;
     double height_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QString>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -34,6 +35,24 @@ struct RulerPreview {
     std::shared_ptr<const Comparison> comparison;
 };
 
+/// An earlier layout of the kernel, which is drawn under the present one.
+struct Baseline {
+    struct Ghost {
+        QString name;
+        PoolId pool = kNoPool;
+        ByteRange range;
+        /// Today's buffer of that name; kNoStorage if it is gone.
+        StorageId storage = kNoStorage;
+    };
+
+    /// "HEAD", "opened"
+    QString caption;
+    /// Each buffer that had a place.
+    std::vector<Ghost> ghosts;
+    /// Those that it lacks, rising.
+    std::vector<StorageId> added;
+};
+
 /// All that the rulers show.
 struct RulerState {
     /// Null shows nothing.
@@ -50,6 +69,8 @@ struct RulerState {
     std::shared_ptr<const Comparison> comparison;
     /// They may be those of an earlier plan of this kernel.
     ShownWaits waits;
+    /// For `kernel`; null if there is none.
+    std::shared_ptr<const Baseline> baseline;
 
     /// The preview's where there is one.
     const Comparison* shownComparison() const { return (preview ? preview->comparison : comparison).get(); }

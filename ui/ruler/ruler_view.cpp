@@ -5,6 +5,7 @@
 #include <QScrollBar>
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "ui/ruler/glide.h"
 #include "ui/ruler/input/ruler_keys.h"
@@ -99,6 +100,9 @@ void RulerView::refresh() {
     verticalScrollBar()->setMaximum(pointer_->isBusy() ? std::max(overhang, verticalScrollBar()->value()) : overhang);
     pointer_->lookAgain();
     viewport()->update();
+    if (const bool wanted = scene_->wholePool() != kNoPool; std::exchange(wantsWholeWindow_, wanted) != wanted) {
+        emit wholeWindowWanted(wanted);
+    }
 }
 
 void RulerView::fitScene() {
@@ -165,12 +169,18 @@ void RulerView::setWaits(ShownWaits waits) {
     refresh();
 }
 
+void RulerView::setBaseline(std::shared_ptr<const Baseline> baseline) {
+    scene_->setBaseline(std::move(baseline));
+    refresh();
+}
+
 void RulerView::setOptions(const RulerOptions& options) {
     scene_->setOptions(options);
     refresh();
 }
 
 void RulerView::scrollToPool(PoolId pool) {
+    scene_->setCollapsed(pool, false);
     refresh();
     if (const RulerScene::Ruler* ruler = scene_->rulerFor(pool)) {
         const int lowest = static_cast<int>(ruler->bottom()) + 10 - viewport()->height();
@@ -203,7 +213,14 @@ void RulerView::reveal(StorageId storage) {
         const double lead = std::max(axis.window.span / 10, (axis.window.span - range->size()) / 2);
         scene_->setWindow(pool, Window{range->begin - lead, axis.window.span});
     }
-    scrollToPool(pool);
+    // A pool may be higher than the view, and must not jump while the block is in sight.
+    if (const QRect rect = blockRect(storage);
+        rect.isNull() || rect.top() < 0 || rect.bottom() > viewport()->height()) {
+        scrollToPool(pool);
+        const int beyond = blockRect(storage).bottom() + kScrollStep - viewport()->height();
+        verticalScrollBar()->setValue(verticalScrollBar()->value() + std::max(0, beyond));
+    }
+    refresh();
 }
 
 void RulerView::zoomTo(PoolId pool, ByteRange range) {
@@ -259,6 +276,9 @@ PoolId RulerView::currentPool() const {
     if (!state().selection.empty() && rulerOf(*state().kernel, state().selection.back()) != kNoPool) {
         return rulerOf(*state().kernel, state().selection.back());
     }
+    if (scene_->wholePool() != kNoPool) {
+        return scene_->wholePool();
+    }
     return scene_->rulers().empty() ? kNoPool : scene_->rulers().front().model.pool;
 }
 
@@ -302,6 +322,21 @@ void RulerView::setUnfolded(PoolId pool, bool unfolded) {
     scene_->setUnfolded(pool, unfolded);
     scrollToPool(pool);
     emit foldingChanged();
+}
+
+void RulerView::setCollapsed(PoolId pool, bool collapsed) {
+    if (!pointer_->isBusy()) {
+        scene_->setCollapsed(pool, collapsed);
+        refresh();
+    }
+}
+
+void RulerView::setWholePool(PoolId pool) {
+    if (!pointer_->isBusy()) {
+        const PoolId shown = pool == kNoPool ? scene_->wholePool() : pool;
+        scene_->setWholePool(pool);
+        scrollToPool(shown);
+    }
 }
 
 bool RulerView::isDragging() const {
@@ -392,6 +427,8 @@ void RulerView::keyPressEvent(QKeyEvent* event) {
         abortDrag();
     } else if (event->key() == Qt::Key_Escape && !state().selection.empty() && !state().preview) {
         emit selectionRequested({});
+    } else if (event->key() == Qt::Key_Escape && scene_->wholePool() != kNoPool && !state().preview) {
+        setWholePool(kNoPool);
     } else {
         event->setAccepted(pressRulerKey(*this, *event) || isDragging());
         pointer_->setModifiers(event->modifiers());

@@ -38,6 +38,8 @@ public:
     void setPreview(std::optional<RulerPreview> preview);
     /// For the kernel that is shown.
     void setWaits(ShownWaits waits);
+    /// For the kernel that is shown; null for none.
+    void setBaseline(std::shared_ptr<const Baseline> baseline);
     void setOptions(const RulerOptions& options);
 
     /// Scrolls and pans, without zooming, until the storage is in sight.
@@ -57,6 +59,9 @@ public:
     /// Whether the pool shows address against program order. Only a kernel with lifetimes unfolds.
     bool isUnfolded(PoolId pool) const;
     void setUnfolded(PoolId pool, bool unfolded);
+    /// As RulerScene has them.
+    void setCollapsed(PoolId pool, bool collapsed);
+    void setWholePool(PoolId pool);
 
     bool isDragging() const;
     /// Whether a block's edge is being dragged.
@@ -101,6 +106,8 @@ signals:
     void bufferDropped(const QByteArray& payload, tileplan::PoolId pool, tileplan::Bytes offset);
     /// After setUnfolded().
     void foldingChanged();
+    /// A pool has been given the whole window, or none has it any more.
+    void wholeWindowWanted(bool wanted);
     /// A click on a step or a wait of the unfolded view.
     void lineRequested(const tileplan::SourcePos& where);
     /// Why something could not be done, for the status bar. Plain text.
@@ -131,6 +138,8 @@ private:
     std::unique_ptr<RulerScene> scene_;
     std::unique_ptr<RulerPointer> pointer_;
     std::unique_ptr<Glide> glide_;
+    /// What wholeWindowWanted() last said.
+    bool wantsWholeWindow_ = false;
 };
 
 }  // namespace tileplan::ui

@@ -48,20 +48,41 @@ Hit pieceHit(const PoolLayout& layout, QPointF point) {
     return best == nullptr ? Hit{} : Hit{Hit::Kind::Block, layout.pool, best->block, best->range};
 }
 
-Hit theirHit(const PoolLayout& layout, const Comparison* comparison, QPointF point) {
+/// The narrowest under the point; null if there is none.
+const TheirPiece* pieceAt(const std::vector<TheirPiece>& pieces, QPointF point) {
     const TheirPiece* best = nullptr;
-    for (const TheirPiece& piece : layout.theirPieces) {
+    for (const TheirPiece& piece : pieces) {
         const double grow = std::max(0.0, (kLeastTarget - piece.rect.width()) / 2);
         if (piece.rect.adjusted(-grow, -0.5, grow, 0.5).contains(point) &&
             (best == nullptr || piece.rect.width() < best->rect.width())) {
             best = &piece;
         }
     }
-    if (best == nullptr) {
-        return {};
+    return best;
+}
+
+Hit stripHit(const PoolLayout& layout, const RulerState& state, QPointF point) {
+    if (const TheirPiece* piece = pieceAt(layout.theirPieces, point)) {
+        const Counterpart& theirs = state.shownComparison()->theirs[piece->index];
+        return {Hit::Kind::Theirs, layout.pool, piece->index, theirs.bytes ? theirs.range() : ByteRange{}};
     }
-    const Counterpart& theirs = comparison->theirs[best->index];
-    return {Hit::Kind::Theirs, layout.pool, best->index, theirs.bytes ? theirs.range() : ByteRange{}};
+    const TheirPiece* ghost = pieceAt(layout.ghosts, point);
+    return ghost == nullptr
+               ? Hit{}
+               : Hit{Hit::Kind::Ghost, layout.pool, ghost->index, state.baseline->ghosts[ghost->index].range};
+}
+
+/// The step of the piece's access that is nearest to a height, if one is near enough; else -1.
+int accessAt(const Timeline& timeline, int piece, double y) {
+    int step = -1;
+    double nearest = std::max(3.0, timeline.rowHeight() / 2);
+    for (const Timeline::Mark& mark : timeline.marks) {
+        if (const double distance = std::abs(mark.rect.center().y() - y); mark.piece == piece && distance <= nearest) {
+            nearest = distance;
+            step = mark.step;
+        }
+    }
+    return step;
 }
 
 Hit timelineHit(const PoolLayout& layout, QPointF point) {
@@ -89,7 +110,8 @@ Hit timelineHit(const PoolLayout& layout, QPointF point) {
     for (auto span = timeline->spans.crbegin(); span != timeline->spans.crend(); std::advance(span, 1)) {
         if (span->rect.contains(point)) {
             const Piece& piece = layout.pieces[span->piece];
-            return {Hit::Kind::Block, layout.pool, piece.block, piece.range};
+            return {Hit::Kind::Block, layout.pool, piece.block, piece.range,
+                    accessAt(*timeline, span->piece, point.y())};
         }
     }
     return {Hit::Kind::Step, layout.pool, timeline->stepAt(point.y())};
@@ -108,7 +130,9 @@ Hit trackHit(const RulerScene::Ruler& ruler, const Pool& pool, QPointF point) {
         }
     }
     for (const auto& [rect, kind] :
-         {std::pair(layout.overview.adjusted(0, -3, 0, 3), Hit::Kind::Overview),
+         {std::pair(layout.wholeButton, Hit::Kind::WholeButton),
+          std::pair(layout.collapsed ? layout.heading : layout.collapseButton, Hit::Kind::CollapseButton),
+          std::pair(layout.overview.adjusted(0, -3, 0, 3), Hit::Kind::Overview),
           std::pair(layout.resetButton, Hit::Kind::ResetButton),
           std::pair(layout.unfoldButton, Hit::Kind::UnfoldButton), std::pair(layout.heading, Hit::Kind::Heading),
           std::pair(layout.scale, Hit::Kind::Scale)}) {
@@ -129,10 +153,10 @@ Hit RulerScene::hitAt(QPointF point) const {
         if (ruler.closeUp && ruler.closeUp->card.contains(point)) {
             return {Hit::Kind::Problem, ruler.model.pool, ruler.closeUp->problem};
         }
-        if (point.y() >= ruler.layout.heading.top() - 6 && point.y() < ruler.bottom() + 6) {
-            for (const Hit& hit :
-                 {labelHit(ruler, shown().outcome, point), pieceHit(ruler.layout, point),
-                  timelineHit(ruler.layout, point), theirHit(ruler.layout, state_.shownComparison(), point)}) {
+        if (point.y() >= ruler.layout.heading.top() - 6 &&
+            point.y() < ruler.bottom() + (ruler.layout.collapsed ? 0 : 6)) {
+            for (const Hit& hit : {labelHit(ruler, shown().outcome, point), pieceHit(ruler.layout, point),
+                                   timelineHit(ruler.layout, point), stripHit(ruler.layout, state_, point)}) {
                 if (hit.kind != Hit::Kind::Nothing) {
                     return hit;
                 }
@@ -194,7 +218,10 @@ QString RulerScene::explain(const Hit& hit) const {
     const QString bytes = rangeText(hit.range, format) + QStringLiteral(", ") + sizeText(hit.range.size(), format);
     switch (hit.kind) {
         case Hit::Kind::Block:
-            return describe(shown(), shown().outcome.blocks[hit.index], format).join(u'\n');
+            return (hit.step < 0 ? QString() : describeStep(*state_.kernel, hit.step) + u'\n') +
+                   describe(shown(), shown().outcome.blocks[hit.index], format).join(u'\n');
+        case Hit::Kind::Ghost:
+            return describe(shown(), *state_.baseline, hit.index, format);
         case Hit::Kind::Problem: {
             const Diagnostic& problem = shown().outcome.diagnostics[hit.index];
             return (oneLine(problem.message.withoutRequest().text()) + u'\n' + oneLine(problem.cause.text())).trimmed();
@@ -202,8 +229,8 @@ QString RulerScene::explain(const Hit& hit) const {
         case Hit::Kind::Theirs:
             return describe(shown(), state_.shownComparison()->theirs[hit.index], format).join(u'\n');
         case Hit::Kind::Hole:
-            return (rulerFor(hit.pool)->model.exact ? QStringLiteral("Free: ")
-                                                    : QStringLiteral("Free, by estimate: ")) +
+            return (rulerFor(hit.pool)->model.use.isEstimate ? QStringLiteral("Free, by estimate: ")
+                                                             : QStringLiteral("Free: ")) +
                    bytes;
         case Hit::Kind::Region: {
             const Region& region =
@@ -216,17 +243,22 @@ QString RulerScene::explain(const Hit& hit) const {
             return hit.range.empty() ? QStringLiteral("Click to select them one after another.")
                                      : bytes + QStringLiteral("\nClick to zoom in.");
         case Hit::Kind::Step: {
-            const Step& step = state_.kernel->trace->steps[hit.index];
             const Timeline& timeline = *rulerFor(hit.pool)->layout.timeline;
             const Bytes live =
                 timeline.liveBytes[std::ranges::find(timeline.steps, hit.index) - timeline.steps.begin()];
-            return QStringLiteral("%1 on line %2: %3 live")
-                .arg(oneLine(step.operation), QString::number(step.where.line), sizeText(live, format));
+            return QStringLiteral("%1\n%2 is live.")
+                .arg(describeStep(*state_.kernel, hit.index), sizeText(live, format));
         }
         case Hit::Kind::Wait:
             return rulerFor(hit.pool)->layout.timeline->waits[hit.index].tip;
         case Hit::Kind::UnfoldButton:
             return QStringLiteral("Address against program order (T)");
+        case Hit::Kind::CollapseButton:
+            return isCollapsed(hit.pool) ? QStringLiteral("Show this pool (C)")
+                                         : QStringLiteral("Collapse this pool (C)");
+        case Hit::Kind::WholeButton:
+            return hit.pool == whole_ ? QStringLiteral("Show the panels and the other pools again (Z)")
+                                      : QStringLiteral("Give this pool the whole window (Z)");
         case Hit::Kind::Heading:
             // In a narrow window the heading cuts this short.
             return oneLine(state_.kernel->policy->describePool(*state_.kernel, shown().outcome, hit.pool));

@@ -86,10 +86,6 @@ QString namesOf(const Kernel& kernel, const std::vector<StorageId>& storages) {
     return storages.size() > kFew ? subjectOf(kernel, storages) : oneLine(someNames(kernel, storages, kFew));
 }
 
-QString estimateMark(const Outcome& outcome, PoolId pool) {
-    return isExact(outcome, pool) ? QString() : QStringLiteral("≈ ");
-}
-
 QString sizeLine(const Situation& shown, const Block& block, NumberFormat format) {
     const Storage& storage = shown.kernel.storages[block.storage];
     if (block.dropped) {
@@ -101,10 +97,11 @@ QString sizeLine(const Situation& shown, const Block& block, NumberFormat format
     }
     const Bytes stride = strideFor(storage, block.versions);
     if (block.versions == 1 || stride * block.versions != *block.bytes) {
-        return shortSizeText(*block.bytes, format);
+        return sizeText(*block.bytes, format);
     }
-    return QStringLiteral("%1%2×%3").arg(block.openCount ? QStringLiteral("1–") : QString(),
-                                         QString::number(block.versions), shortSizeText(stride, format));
+    return QStringLiteral("%1%2 × %3")
+        .arg(block.openCount ? QStringLiteral("1–") : QString(), QString::number(block.versions),
+             sizeText(stride, format));
 }
 
 QString stateOf(const Situation& shown, const Block& block) {
@@ -181,6 +178,40 @@ QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFo
     return lines;
 }
 
+QString describe(const Situation& shown, const Baseline& baseline, int ghost, NumberFormat format) {
+    const Baseline::Ghost& old = baseline.ghosts[ghost];
+    const auto place = [&](ByteRange range) {
+        return rangeText(range, format) + ", " + sizeText(range.size(), format);
+    };
+    QString now = QStringLiteral("gone");
+    if (const Block* block = shown.outcome.blockOf(old.storage)) {
+        const PoolId pool = shown.kernel.storages[old.storage].pool;
+        now = (pool == old.pool ? QString() : oneLine(shown.kernel.pools[pool].name) + u' ') +
+              (block->range() ? place(*block->range()) : sizeLine(shown, *block, format) + ", with no place");
+    }
+    return QStringLiteral("%1\n%2: %3\nnow: %4").arg(old.name, baseline.caption, place(old.range), now);
+}
+
+QString describeStep(const Kernel& kernel, int step) {
+    constexpr std::size_t kMostOperands = 5;
+    const Step& operation = kernel.trace->steps[step];
+    QStringList deeds;
+    for (const auto& [kind, verb] : {std::pair(Access::Kind::Read, "reads "), std::pair(Access::Kind::Write, "writes "),
+                                     std::pair(Access::Kind::Unknown, "may read or write ")}) {
+        std::vector<StorageId> storages;
+        for (const Access& access : operation.accesses) {
+            if (access.kind == kind && std::ranges::count(storages, access.storage) == 0) {
+                storages.push_back(access.storage);
+            }
+        }
+        if (!storages.empty()) {
+            deeds << verb + oneLine(someNames(kernel, storages, kMostOperands));
+        }
+    }
+    return QStringLiteral("%1 on line %2 %3.")
+        .arg(oneLine(operation.operation), QString::number(operation.where.line), deeds.join(", and "));
+}
+
 std::vector<std::pair<QString, QString>> tiesOf(const Situation& shown, StorageId storage) {
     constexpr std::size_t kMostNamed = 12;
     std::vector<std::pair<QString, QString>> ties;
@@ -229,6 +260,11 @@ QString describe(const AddedWait& wait) {
     return QStringLiteral("Before line %1: %2%3")
         .arg(QString::number(wait.before.line), oneLine(describeWait(wait.from, wait.to).text()),
              wait.hasId() ? QStringLiteral(", with id %1").arg(wait.event) : QString());
+}
+
+QString countText(std::int64_t count, Severity severity) {
+    constexpr const char* kNouns[] = {"error", "question", "warning", "hint"};
+    return qs(counted(count, kNouns[static_cast<int>(severity)]));
 }
 
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {

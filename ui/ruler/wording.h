@@ -4,8 +4,7 @@
 
 #include "planner_core/analysis/added_waits.h"
 #include "planner_core/placement/arrange.h"
-#include "planner_core/project/comparison.h"
-#include "ui/theme/numbers.h"
+#include "ui/ruler/ruler_state.h"
 
 // The words on the rulers. All are plain text.
 namespace tileplan::ui {
@@ -17,10 +16,7 @@ QString nameOf(const Kernel& kernel, StorageId storage);
 QString subjectOf(const Kernel& kernel, const std::vector<StorageId>& storages);
 /// "a, b and c"; as subjectOf() for more than a few.
 QString namesOf(const Kernel& kernel, const std::vector<StorageId>& storages);
-/// "≈ " where what a pool is said to use is an estimate; otherwise nothing.
-QString estimateMark(const Outcome& outcome, PoolId pool);
-
-/// What stands under a block's name: "2×32K", "1–3×16K" for a count that the scheduler picks, "size unknown".
+/// What stands under a block's name: "2 × 32 KiB", "1–3 × 16 KiB" for a count that the scheduler picks, "size unknown".
 QString sizeLine(const Situation& shown, const Block& block, NumberFormat format);
 /// "pinned", "free, estimated", "pinned, locked, on V0"
 QString stateOf(const Situation& shown, const Block& block);
@@ -28,6 +24,10 @@ QString stateOf(const Situation& shown, const Block& block);
 QStringList describe(const Situation& shown, const Block& block, NumberFormat format);
 /// The same for a buffer of the compiler's, with where ours is.
 QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFormat format);
+/// The same for a buffer of the baseline, with where it is now.
+QString describe(const Situation& shown, const Baseline& baseline, int ghost, NumberFormat format);
+/// "T.copy on line 52 reads a and writes b."
+QString describeStep(const Kernel& kernel, int step);
 /// The ties of a storage, as a kind and its other buffers: {"alias of", "a and b"}.
 std::vector<std::pair<QString, QString>> tiesOf(const Situation& shown, StorageId storage);
 
@@ -37,6 +37,8 @@ QString waitName(const Wait& wait);
 /// "Before line 18: a flag from MTE3 to MTE2, with id 7"
 QString describe(const AddedWait& wait);
 
+/// "2 errors", "1 question", "3 warnings", "1 hint"
+QString countText(std::int64_t count, Severity severity);
 /// A problem in a few words, to stand beside its drawing.
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format);
 /// Why the user cannot move a storage, as a sentence; empty if they can.

@@ -1,12 +1,13 @@
 #include "ui/theme/numbers.h"
 
 #include "planner_core/base/text.h"
+#include "planner_core/placement/pool_use.h"
 
 namespace tileplan::ui {
 namespace {
 
-QString shortened(QString text) {
-    return text.replace(QLatin1String(" KiB"), QLatin1String("K")).replace(QLatin1String(" + "), QLatin1String("+"));
+SpellSize spellingOf(NumberFormat format) {
+    return format == NumberFormat::Decimal ? +[](Bytes size) { return formatGrouped(size) + " B"; } : formatSize;
 }
 
 }  // namespace
@@ -26,19 +27,25 @@ QString addressText(Bytes address, NumberFormat format) {
 }
 
 QString sizeText(Bytes size, NumberFormat format) {
-    return QString::fromStdString(format == NumberFormat::Decimal ? formatGrouped(size) + " B" : formatSize(size));
+    return QString::fromStdString(spellingOf(format)(size));
 }
 
 QString rangeText(ByteRange range, NumberFormat format) {
     return QStringLiteral("[%1, %2)").arg(addressText(range.begin, format), addressText(range.end, format));
 }
 
-QString shortAddressText(Bytes address, NumberFormat format) {
-    return shortened(addressText(address, format));
+QString usedText(const PoolUse& use, NumberFormat format) {
+    return QString::fromStdString(formatUsed(use, spellingOf(format)));
 }
 
-QString shortSizeText(Bytes size, NumberFormat format) {
-    return shortened(sizeText(size, format));
+QString leftText(const PoolUse& use, NumberFormat format) {
+    return QString::fromStdString(formatLeft(use, spellingOf(format)));
+}
+
+QString describe(const PoolUse& use, NumberFormat format) {
+    return QStringLiteral("%1: %2 of %3, %4")
+        .arg(QString::fromStdString(use.pool), usedText(use, format), sizeText(use.capacity, format),
+             leftText(use, format));
 }
 
 }  // namespace tileplan::ui

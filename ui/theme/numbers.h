@@ -4,6 +4,10 @@
 
 #include "planner_core/base/bytes.h"
 
+namespace tileplan {
+struct PoolUse;
+}
+
 // Addresses and sizes as the editor spells them. Nothing is ever rounded, and parseOffset reads every one back.
 namespace tileplan::ui {
 
@@ -15,8 +19,10 @@ QString addressText(Bytes address, NumberFormat format);
 QString sizeText(Bytes size, NumberFormat format);
 /// "[0xC000, 0x14000)"
 QString rangeText(ByteRange range, NumberFormat format);
-/// The same where room is short: "48K" for "48 KiB".
-QString shortAddressText(Bytes address, NumberFormat format);
-QString shortSizeText(Bytes size, NumberFormat format);
+/// As formatUsed() and formatLeft().
+QString usedText(const PoolUse& use, NumberFormat format);
+QString leftText(const PoolUse& use, NumberFormat format);
+/// "UB: 48 KiB of 192 KiB, 144 KiB left"
+QString describe(const PoolUse& use, NumberFormat format);
 
 }  // namespace tileplan::ui

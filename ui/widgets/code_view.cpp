@@ -141,6 +141,22 @@ void CodeView::reveal(int line, int other) {
                                     4 * fontMetrics().horizontalAdvance(' ') - 4);
 }
 
+void CodeView::setMatches(QList<int> starts, int length) {
+    // Each costs time at every repaint.
+    constexpr qsizetype kMostMarked = 500;
+    matches_ = starts.size() > kMostMarked ? QList<int>() : std::move(starts);
+    matchLength_ = length;
+    applyTints();
+}
+
+void CodeView::select(int start, int length) {
+    reveal(document()->findBlock(start).blockNumber() + 1);
+    QTextCursor cursor(document());
+    cursor.setPosition(start);
+    cursor.setPosition(start + length, QTextCursor::KeepAnchor);
+    setTextCursor(cursor);
+}
+
 int CodeView::currentLine() const {
     return textCursor().blockNumber() + 1;
 }
@@ -229,6 +245,14 @@ void CodeView::applyTints() {
             selection.format.setProperty(QTextFormat::FullWidthSelection, true);
             selections.append(selection);
         }
+    }
+    const Tone& found = themeOf(palette()).warning;
+    for (const int start : std::as_const(matches_)) {
+        QTextEdit::ExtraSelection selection{QTextCursor(document()), {}};
+        selection.cursor.setPosition(std::min(start, document()->characterCount() - 1));
+        selection.cursor.movePosition(QTextCursor::NextCharacter, QTextCursor::KeepAnchor, matchLength_);
+        selection.format.setBackground(mix(found.wash, found.ink, 0.2));
+        selections.append(selection);
     }
     setExtraSelections(selections);
     gutter_->update();

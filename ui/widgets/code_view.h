@@ -28,6 +28,10 @@ public:
     /// Scrolls until the line is in sight, from its first word. If both fit, so is the line `other`.
     void reveal(int line, int other = 0);
     int currentLine() const;
+    /// Marks `length` characters from each of these places in the text.
+    void setMatches(QList<int> starts, int length);
+    /// And brings them into sight.
+    void select(int start, int length);
 
 signals:
     /// By a click, or by Enter.
@@ -53,6 +57,8 @@ private:
     std::vector<QString> margins_;
     std::map<int, ToneRole> tints_;
     std::map<int, QColor> dots_;
+    QList<int> matches_;
+    int matchLength_ = 0;
 };
 
 }  // namespace tileplan::ui

@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QComboBox>
@@ -28,14 +29,15 @@ QBoxLayout* spaced(QBoxLayout* layout, int margin, int spacing) {
 
 }  // namespace
 
-ToneRole toneOf(Verdict verdict) {
-    return verdict == Verdict::Accepted   ? &Theme::success
-           : verdict == Verdict::Rejected ? &Theme::error
-                                          : &Theme::warning;
+ToneRole toneOf(Standing standing) {
+    return standing == Standing::Clean        ? &Theme::success
+           : standing <= Standing::Unreadable ? &Theme::error
+                                              : &Theme::warning;
 }
 
-QString markOf(Verdict verdict) {
-    return verdict == Verdict::Accepted ? "✓" : verdict == Verdict::Rejected ? "✗" : "?";
+QString markOf(Standing standing) {
+    constexpr const char* kMarks[] = {"✗", "✗", "?", "!", "✓", "–"};
+    return kMarks[static_cast<int>(standing)];
 }
 
 QLabel* makeLabel(const QString& text, Emphasis emphasis) {
@@ -169,6 +171,20 @@ void Link::keyPressEvent(QKeyEvent* event) {
     }
 }
 
+Link* makeLink(QAction* action) {
+    auto* link = new Link;
+    link->setObjectName(action->objectName() + "Link");
+    const auto follow = [link, action] {
+        link->setText(action->iconText());
+        link->setToolTip(action->toolTip());
+        link->setEnabled(action->isEnabled());
+    };
+    follow();
+    QObject::connect(action, &QAction::changed, link, follow);
+    QObject::connect(link, &Link::clicked, action, &QAction::trigger);
+    return link;
+}
+
 ValueField::ValueField() {
     setFont(codeFont());
 }
@@ -188,17 +204,6 @@ void ValueField::revert() {
         }
     }
     setModified(false);
-}
-
-bool ValueField::event(QEvent* event) {
-    if (event->type() == QEvent::ShortcutOverride && !isModified()) {
-        const auto* key = static_cast<QKeyEvent*>(event);
-        if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) {
-            event->ignore();
-            return true;
-        }
-    }
-    return QLineEdit::event(event);
 }
 
 void ValueField::keyPressEvent(QKeyEvent* event) {

@@ -5,7 +5,7 @@
 #include <QLineEdit>
 #include <functional>
 
-#include "planner_core/placement/outcome.h"
+#include "planner_core/placement/standing.h"
 #include "ui/theme/style.h"
 #include "ui/theme/theme.h"
 
@@ -20,9 +20,9 @@ namespace tileplan::ui {
 /// A colour by its meaning, to be looked up in whichever theme is in force.
 using ToneRole = Tone Theme::*;
 
-ToneRole toneOf(Verdict verdict);
-/// "✓", "✕" or "?"
-QString markOf(Verdict verdict);
+ToneRole toneOf(Standing standing);
+/// "✓", "!", "?" or "✗"
+QString markOf(Standing standing);
 
 QLabel* makeLabel(const QString& text = {}, Emphasis emphasis = Emphasis::Plain);
 /// A label that wraps, and never makes its panel wider.
@@ -65,7 +65,10 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 };
 
-/// A field for a value of the document. While nothing is typed in it, Undo and Redo go to the document.
+/// One that runs the action, and follows its short text and whether it is enabled.
+Link* makeLink(QAction* action);
+
+/// A field for a value of the document.
 class ValueField : public QLineEdit {
     Q_OBJECT
 
@@ -83,7 +86,6 @@ signals:
     void escaped();
 
 protected:
-    bool event(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:

@@ -1,8 +1,14 @@
 #include "ui/window/commands.h"
 
 #include <QActionGroup>
+#include <QApplication>
+#include <QKeyEvent>
 #include <QMenu>
 #include <QUndoStack>
+#include <algorithm>
+#include <array>
+
+#include "ui/widgets/controls.h"
 
 namespace tileplan::ui {
 
@@ -11,6 +17,38 @@ Commands::Commands(const Session& session, QWidget* window) : QObject(window), s
     connect(&session.document.undoStack(), &QUndoStack::indexChanged, this, &Commands::update);
     connect(&session.selection, &Selection::changed, this, &Commands::update);
     connect(&session.preferences, &Preferences::changed, this, &Commands::update);
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*old*/, QWidget* now) {
+        if (qobject_cast<QLineEdit*>(now) != nullptr && now->window() == window_) {
+            now->installEventFilter(this);
+        }
+    });
+}
+
+bool Commands::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride) {
+        return false;
+    }
+    const auto& key = dynamic_cast<QKeyEvent&>(*event);
+    const auto matches = [&](QKeySequence::StandardKey standard) { return key.matches(standard); };
+    // Of a value of the document, only what is being typed can be undone in the field.
+    const auto* value = qobject_cast<ValueField*>(watched);
+    const bool editsText =
+        std::ranges::any_of(std::array{QKeySequence::Copy, QKeySequence::Cut, QKeySequence::Paste}, matches) ||
+        ((value == nullptr || value->isModified()) && (matches(QKeySequence::Undo) || matches(QKeySequence::Redo)));
+    const auto isPressed = [&](const auto& entry) {
+        return entry.second.keys.contains(QKeySequence(key.keyCombination()));
+    };
+    if (editsText || !key.modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier) ||
+        std::ranges::none_of(all_, isPressed)) {
+        return false;
+    }
+    event->ignore();
+    return true;
+}
+
+void Commands::setPaused(bool paused) {
+    paused_ = paused;
+    update();
 }
 
 QAction* Commands::add(QMenu* menu, Command command) {
@@ -26,6 +64,9 @@ QAction* Commands::add(QMenu* menu, Command command) {
     }
     connect(action, &QAction::triggered, this, [this, run = command.run] {
         session_.document.abortDrag();
+        if (auto* field = qobject_cast<ValueField*>(window_->focusWidget()); field != nullptr && field->isModified()) {
+            emit field->editingFinished();
+        }
         run();
         update();
     });
@@ -48,7 +89,7 @@ QAction* Commands::operator[](const char* id) const {
 
 void Commands::update() {
     for (const auto& [action, command] : all_) {
-        const bool enabled = !command.enabled || command.enabled();
+        const bool enabled = !command.enabled || (!paused_ && command.enabled());
         action->setEnabled(enabled);
         if (command.checked) {
             action->setChecked(enabled && command.checked());

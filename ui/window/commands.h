@@ -38,11 +38,18 @@ public:
     void addChoices(QMenu* menu, std::vector<Command> choices);
     QAction* operator[](const char* id) const;
     void update();
+    /// While the document is out of sight, each command with an `enabled` test is off.
+    void setPaused(bool paused);
 
     Test isOpen() const;
     Test hasSelection() const;
 
+protected:
+    /// Watches the text field that has the keyboard, which would keep many shortcuts for itself.
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
+    bool paused_ = false;
     Session session_;
     QWidget* window_;
     std::vector<std::pair<QAction*, Command>> all_;

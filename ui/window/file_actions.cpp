@@ -18,6 +18,7 @@
 #include "ui/document/data_folder.h"
 #include "ui/panels/text_panels.h"
 #include "ui/ruler/ruler_export.h"
+#include "ui/ruler/ruler_view.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/highlighter.h"
 #include "ui/window/ruler_binding.h"
@@ -51,6 +52,14 @@ void FileActions::chooseFile() {
                   [this](const QString& path) { open(path); });
 }
 
+void FileActions::chooseFolder() {
+    auto* dialog = new QFileDialog(window_, "Open a folder of kernels", folder());
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    connect(dialog, &QFileDialog::fileSelected, this, &FileActions::folderWanted, Qt::QueuedConnection);
+    present(dialog);
+}
+
 void FileActions::findSource() {
     askWhatToOpen("Find " + pathText(session_.document.sourcePath().filename()),
                   QString("Kernels (%1)").arg(kSourcePatterns),
@@ -69,7 +78,17 @@ void FileActions::openKernel(const std::string& name) {
 }
 
 void FileActions::open(const QString& path) {
-    whenSaved([this, path] { session_.document.open(toPath(path)); });
+    if (QFileInfo(path).isDir()) {
+        emit folderWanted(path);
+    } else {
+        whenSaved([this, path] { session_.document.open(toPath(path)); });
+    }
+}
+
+void FileActions::open(const std::filesystem::path& file, const ReadRequest& request) {
+    whenSaved([this, file, request] {
+        session_.document.open({.project = [file, request] { return Project{.source = file, .request = request}; }});
+    });
 }
 
 void FileActions::offerDialects(QMenu* menu, const std::function<Document::Opening()>& opening) {
@@ -232,8 +251,11 @@ void FileActions::exportCode() {
 }
 
 void FileActions::exportImage() {
-    exportTo("Export the rulers", stem(), {"PNG (*.png)", "SVG (*.svg)"},
-             [this](const QString& path) { exportRulers(rulerStateOf(session_), themeOf(window_->palette()), path); });
+    exportTo("Export the rulers", stem(), {"PNG (*.png)", "SVG (*.svg)"}, [this](const QString& path) {
+        RulerState state = rulerStateOf(session_);
+        state.baseline = workspace_.rulers().state().baseline;
+        exportRulers(state, themeOf(window_->palette()), path);
+    });
 }
 
 void FileActions::exportMarkdown() {

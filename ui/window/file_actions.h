@@ -23,7 +23,11 @@ public:
 
     void newDesign();
     void chooseFile();
+    void chooseFolder();
+    /// A file or a folder.
     void open(const QString& path);
+    /// The kernel that `request` names, with its values.
+    void open(const std::filesystem::path& file, const ReadRequest& request);
     /// Fills the menu with the dialects. Each opens what `opening` then gives, as --dialect does.
     void offerDialects(QMenu* menu, const std::function<Document::Opening()>& opening);
     /// Asks where the open work's source is now.
@@ -57,6 +61,7 @@ public:
 signals:
     void statusMessage(const QString& message);
     void failed(const QString& message);
+    void folderWanted(const QString& path);
 
 private:
     /// Whether `work` got through without an InputError.

@@ -9,8 +9,12 @@
 #include "ui/dialogs/keys_dialog.h"
 #include "ui/dialogs/request_dialogs.h"
 #include "ui/document/data_folder.h"
+#include "ui/panels/source_panel.h"
+#include "ui/widgets/find_bar.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/menus.h"
+#include "ui/window/own_editor.h"
+#include "ui/window/pages.h"
 #include "ui/window/top_bar.h"
 #include "ui/window/workspace.h"
 
@@ -38,6 +42,18 @@ void addOpening(QMenu* menu, const WindowParts& parts) {
                               .run = [&files] { files.newDesign(); },
                               .help = "Lay buffers out before there is a kernel"});
     parts.commands.add(menu, {"open", "&Open…", {{"Ctrl+O"}}, [&files] { files.chooseFile(); }});
+    parts.commands.add(menu, {.id = "openFolder",
+                              .text = "Open a &folder…",
+                              .keys = {{"Ctrl+Shift+O"}},
+                              .run = [&files] { files.chooseFolder(); },
+                              .help = "List all its kernels, with their verdicts"});
+    parts.commands
+        .add(menu, {"backToFolder",
+                    "&Back to the folder",
+                    {{"Alt+Left"}},
+                    [&parts] { parts.pages.showFolder(); },
+                    [&parts] { return !parts.pages.folder().empty(); }})
+        ->setIconText("‹ Folder");
     QMenu* recent = menu->addMenu("Open &recent");
     recent->setObjectName("recent");
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &parts] { fillRecentFiles(recent, parts); });
@@ -93,6 +109,39 @@ void addComparing(QMenu* menu, const WindowParts& parts) {
                         .text = "Stop compari&ng",
                         .run = [&document] { document.stopComparing(); },
                         .enabled = [&document] { return document.isComparing(); }});
+}
+
+void addSourceCommands(QMenu* menu, const WindowParts& parts) {
+    Commands& commands = parts.commands;
+    Workspace& workspace = parts.workspace;
+    Preferences& preferences = parts.session.preferences;
+    const auto hasSource = [&document = parts.session.document] { return document.hasSource(); };
+    commands.add(menu, {"findInSource",
+                        "Find in the sou&rce",
+                        {{"/"}},
+                        [&workspace] { workspace.source().findBar().start(); },
+                        hasSource});
+    commands.add(
+        menu, {"findNext", "Ne&xt match", {{"F3"}}, [&workspace] { workspace.source().findBar().step(1); }, hasSource});
+    commands.add(menu, {"findPrevious",
+                        "Pre&vious match",
+                        {{"Shift+F3"}},
+                        [&workspace] { workspace.source().findBar().step(-1); },
+                        hasSource});
+    commands
+        .add(menu, {.id = "openInEditor",
+                    .text = "Open this line in my &editor",
+                    .keys = {{"F4"}},
+                    .run =
+                        [&parts] {
+                            openInOwnEditor(parts.session.preferences, &parts.window,
+                                            parts.workspace.source().currentLine(), parts.say);
+                        },
+                    .enabled = hasSource})
+        ->setIconText("Edit");
+    commands.add(menu, {"editorCommand", "Set m&y editor's command…", {}, [&parts, &preferences] {
+                            askForEditorCommand(preferences, &parts.window);
+                        }});
 }
 
 void addSpellings(QMenu* menu, const WindowParts& parts) {
@@ -190,6 +239,7 @@ void addEditMenu(QMenuBar& bar, const WindowParts& parts) {
         menu, {"copyMarkdown", "Copy as &Markdown", {}, [&parts] { parts.files.copyMarkdown(); }, commands.isOpen()});
     commands.add(menu,
                  {"find", "&Find a buffer", {{"Ctrl+F"}}, [&parts] { parts.workspace.find(); }, commands.isOpen()});
+    addSourceCommands(menu, parts);
     menu->addSeparator();
     addComparing(menu, parts);
     menu->addSeparator();

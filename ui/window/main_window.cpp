@@ -2,11 +2,11 @@
 
 #include <QBoxLayout>
 #include <QCloseEvent>
+#include <QDir>
 #include <QEventLoop>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
-#include <QStackedWidget>
 #include <QStatusBar>
 #include <QTimer>
 #include <QUrl>
@@ -14,6 +14,7 @@
 
 #include "ui/base/strings.h"
 #include "ui/document/data_folder.h"
+#include "ui/document/earlier_layout.h"
 #include "ui/document/job.h"
 #include "ui/panels/fit_bar.h"
 #include "ui/panels/panel.h"
@@ -21,6 +22,8 @@
 #include "ui/window/file_actions.h"
 #include "ui/window/menus.h"
 #include "ui/window/notices.h"
+#include "ui/window/pages.h"
+#include "ui/window/ruler_binding.h"
 #include "ui/window/top_bar.h"
 #include "ui/window/welcome.h"
 #include "ui/window/workspace.h"
@@ -28,37 +31,40 @@
 namespace tileplan::ui {
 namespace {
 
-/// Empty unless a file is what is dragged.
+/// For the title bar and the borders, whose sizes are not known until the window is shown.
+constexpr QSize kFrameRoom{16, 48};
+
+/// Empty unless a file or a folder is what is dragged.
 QString droppedFile(const QMimeData& data) {
     return data.hasUrls() ? data.urls().value(0).toLocalFile() : QString();
 }
 
 }  // namespace
 
-MainWindow::MainWindow(const Session& session)
-    : session_(session), workspace_(new Workspace(session)), pages_(new QStackedWidget) {
+MainWindow::MainWindow(const Session& session) : session_(session), workspace_(new Workspace(session)) {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
-    resize(session.preferences.isStored() ? kWindowSize.boundedTo(screen()->availableSize()) : kWindowSize);
+    resize(session.preferences.isStored() ? kWindowSize.boundedTo(screen()->availableSize() - kFrameRoom)
+                                          : kWindowSize);
     restoreGeometry(session.preferences.value("layout/window").toByteArray());
 
     auto* commands = new Commands(session, this);
     auto* files = new FileActions(session, *workspace_, this);
     auto* topBar = new TopBar(session, *files);
-    parts_ = std::make_unique<WindowParts>(WindowParts{session, *this, *commands, *workspace_, *topBar, *files,
-                                                       [this](const QString& message) { say(message); }});
+    auto* earlier = new EarlierLayout(session.document, this);
+    pages_ = new Pages(session, *workspace_, *files);
+    bindGhosts(workspace_->rulers(), session, *earlier);
+    parts_ = std::make_unique<WindowParts>(WindowParts{session, *this, *commands, *workspace_, *topBar, *files, *pages_,
+                                                       *earlier, [this](const QString& message) { say(message); }});
     for (const auto add :
          {addFileMenu, addEditMenu, addBufferMenu, addPlanMenu, addDesignMenu, addViewMenu, addHelpMenu}) {
         add(*menuBar(), *parts_);
     }
-    notices_ = new Notices(session, *files);
+    notices_ = new Notices(session, *files, *earlier);
     auto* centre = new QWidget;
     QBoxLayout* column = makeColumn(centre, 0, 0);
     column->addWidget(notices_);
     column->addWidget(pages_, 1);
-    // Blank until the first file has been read.
-    pages_->addWidget(new QWidget);
-    pages_->addWidget(workspace_);
     setCentralWidget(centre);
     addToolBar(topBar);
     topBar->populate(*commands);
@@ -117,10 +123,22 @@ void MainWindow::connectParts() {
             [this](const QPoint& at, bool onBuffer) { showContextMenu(*parts_, at, onBuffer); });
     connect(&parts_->files, &FileActions::statusMessage, this, &MainWindow::say);
     connect(document, &Document::refused, this, &MainWindow::say);
-    connect(document, &Document::requestFailed, this, &MainWindow::say);
+    connect(document, &Document::requestFailed, this, [this](const QString& message) {
+        say(message);
+        // Until another value has been taken.
+        connect(
+            &session_.document, &Document::planChanged, this,
+            [this, message] {
+                if (statusBar()->currentMessage() == message) {
+                    statusBar()->clearMessage();
+                }
+            },
+            Qt::SingleShotConnection);
+    });
     connect(document, &Document::statusChanged, this, &MainWindow::showTitle);
     connect(document, &Document::opened, this, &MainWindow::showOpened);
-    connect(document, &Document::openFailed, this, &MainWindow::showWelcome);
+    connect(pages_, &Pages::currentChanged, this, &MainWindow::followPage);
+    connect(pages_, &Pages::folderOpened, this, &MainWindow::followPage);
 }
 
 bool MainWindow::isBusy() const {
@@ -137,13 +155,14 @@ void MainWindow::showTitle() {
     const Document& document = session_.document;
     const std::filesystem::path& file = document.file();
     const QString name = file.empty() ? "New design" : pathText(file.filename()).replace("[*]", "[*][*]");
-    setWindowTitle(document.isOpen() ? name + "[*] — tileplan" : "tileplan[*]");
+    setWindowTitle(pages_->showsFolder()
+                       ? QDir(pathText(pages_->folder())).dirName().replace("[*]", "[*][*]") + "[*] — tileplan"
+                   : document.isOpen() ? name + "[*] — tileplan"
+                                       : "tileplan[*]");
     setWindowModified(document.hasUnsavedWork());
 }
 
 void MainWindow::showOpened() {
-    pages_->setCurrentWidget(workspace_);
-    workspace_->setFocus();
     say(isExampleCopy(pathText(session_.document.file()))
             ? "This is your own copy of an example: drag a buffer, and write to it freely."
             : "");
@@ -159,16 +178,18 @@ void MainWindow::rememberFile() {
     }
 }
 
-void MainWindow::showWelcome() {
-    if (!session_.document.isOpen() && pages_->currentIndex() == 0) {
-        pages_->setCurrentIndex(pages_->addWidget(makeWelcome(parts_->files)));
-        pages_->currentWidget()->setFocus();
-    }
+void MainWindow::followPage() {
+    const bool showsFolder = pages_->showsFolder();
+    parts_->commands.setPaused(showsFolder);
+    parts_->topBar.setVisible(!showsFolder);
+    notices_->setDocumentShown(!showsFolder);
+    showTitle();
 }
 
 void MainWindow::changeEvent(QEvent* event) {
     if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
         session_.document.lookAtFiles();
+        parts_->earlier.lookAgain();
     }
     QMainWindow::changeEvent(event);
 }

@@ -5,16 +5,15 @@
 
 #include "ui/document/session.h"
 
-class QStackedWidget;
-
 namespace tileplan::ui {
 
 class Notices;
+class Pages;
 class Recovery;
 class Workspace;
 struct WindowParts;
 
-/// The size of a new window, and of a screenshot.
+/// The size of a screenshot, and of a new window where the screen has room for it.
 inline constexpr QSize kWindowSize{1400, 840};
 
 class MainWindow : public QMainWindow {
@@ -28,6 +27,7 @@ public:
     /// in the first frame, and leaves the panels for the second.
     void showRulersFirst();
 
+    Pages& pages() const { return *pages_; }
     Workspace& workspace() const { return *workspace_; }
     /// Whether anything is still being read, searched or refreshed.
     bool isBusy() const;
@@ -46,11 +46,11 @@ private:
     void showTitle();
     void showOpened();
     void rememberFile();
-    void showWelcome();
+    void followPage();
 
     Session session_;
     Workspace* workspace_;
-    QStackedWidget* pages_;
+    Pages* pages_ = nullptr;
     Notices* notices_ = nullptr;
     Recovery* recovery_ = nullptr;
     std::unique_ptr<WindowParts> parts_;

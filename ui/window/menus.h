@@ -7,7 +7,9 @@ class QMenuBar;
 // The commands, menu by menu.
 namespace tileplan::ui {
 
+class EarlierLayout;
 class FileActions;
+class Pages;
 class TopBar;
 class Workspace;
 
@@ -19,6 +21,8 @@ struct WindowParts {
     Workspace& workspace;
     TopBar& topBar;
     FileActions& files;
+    Pages& pages;
+    EarlierLayout& earlier;
     /// Shows a line in the status bar.
     std::function<void(const QString&)> say;
 };

@@ -10,26 +10,33 @@
 #include "ui/base/strings.h"
 #include "ui/dialogs/request_dialogs.h"
 #include "ui/widgets/banner.h"
+#include "ui/window/change_notice.h"
 #include "ui/window/comparison_notice.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/file_notices.h"
 
 namespace tileplan::ui {
 
-Notices::Notices(const Session& session, FileActions& files)
+Notices::Notices(const Session& session, FileActions& files, EarlierLayout& earlier)
     : session_(session),
       files_(files),
       failure_(new Banner("failure", &Theme::error)),
+      ofDocument_(new QWidget),
       broken_(new Banner("broken", &Theme::error)),
       stale_(new Banner("stale", &Theme::warning)),
       staleValues_(new Banner("staleValues", &Theme::warning)),
       needed_(new Banner("needed", &Theme::warning)),
       recovered_(new Banner("recovered", &Theme::accent)) {
     QBoxLayout* column = makeColumn(this, 0, 0);
-    for (Banner* banner : {recovered_, failure_, broken_, stale_, staleValues_, needed_}) {
+    column->addWidget(recovered_);
+    column->addWidget(failure_);
+    column->addWidget(ofDocument_);
+    column = makeColumn(ofDocument_, 0, 0);
+    for (Banner* banner : {broken_, stale_, staleValues_, needed_}) {
         column->addWidget(banner);
     }
     column->addWidget(new ComparisonNotice(session));
+    column->addWidget(new ChangeNotice(session, earlier));
     readAs_ = failure_->addButton("Read it as", "readForeign", [] {});
     readAs_->setMenu(new QMenu(readAs_));
     files.offerDialects(readAs_->menu(), [this] { return foreign_; });
@@ -61,6 +68,10 @@ void Notices::showFailure(const QString& message) {
 
 void Notices::dismiss() {
     failure_->setMessage({});
+}
+
+void Notices::setDocumentShown(bool shown) {
+    ofDocument_->setVisible(shown);
 }
 
 void Notices::offerRecovery(Recovery& recovery) {
@@ -110,7 +121,8 @@ void Notices::refresh() {
                             : document.reloadError() + "\nThis is the last picture that could be read.");
     if (fileNotices_ == nullptr && FileNotices::hasAnyFor(document)) {
         fileNotices_ = new FileNotices(session_, files_);
-        qobject_cast<QBoxLayout*>(layout())->insertWidget(layout()->indexOf(stale_), fileNotices_);
+        auto* column = qobject_cast<QBoxLayout*>(ofDocument_->layout());
+        column->insertWidget(column->indexOf(stale_), fileNotices_);
     }
     if (fileNotices_ != nullptr) {
         fileNotices_->refresh();

@@ -1,5 +1,6 @@
 #include "ui/window/ruler_binding.h"
 
+#include "ui/document/earlier_layout.h"
 #include "ui/document/job.h"
 #include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/ruler_view.h"
@@ -129,6 +130,21 @@ void bindRulers(RulerView& rulers, const Session& session) {
     if (document->isOpen()) {
         showPlan(rulers, session);
     }
+}
+
+void bindGhosts(RulerView& rulers, const Session& session, const EarlierLayout& earlier) {
+    const auto show = [&rulers, session, &earlier] {
+        if (showsKernel(rulers, session)) {
+            rulers.setBaseline(earlier.isKnown() ? earlier.baseline() : nullptr);
+        }
+    };
+    QObject::connect(&earlier, &EarlierLayout::changed, &rulers, show);
+    // The rulers drop it with their kernel.
+    QObject::connect(&session.document, &Document::planChanged, &rulers, [&rulers, &earlier, show] {
+        if (earlier.isKnown() && !rulers.state().baseline) {
+            show();
+        }
+    });
 }
 
 RulerState rulerStateOf(const Session& session) {

@@ -29,23 +29,24 @@ public:
     }
 
     void setOutcome(const Outcome& outcome) {
-        verdict_ = outcome.verdict;
+        standing_ = standingOf(outcome);
         const int warnings = outcome.count(Severity::Warning);
         const auto races = std::ranges::count(outcome.diagnostics, Code::MissingWait, &Diagnostic::code);
-        mayLoseData_ = verdict_ == Verdict::Accepted && races > 0;
-        if (verdict_ == Verdict::Rejected) {
+        if (standing_ == Standing::Rejected) {
             say("Rejected: " + counted(outcome.count(Severity::Error), "error"),
                 "A rule is broken, whatever the scheduler chooses. Click, or press F8, to see which.");
-        } else if (verdict_ == Verdict::Undecided) {
+        } else if (standing_ == Standing::Undecided) {
             say("Undecided: " + counted(outcome.count(Severity::Doubt), "question"),
                 "The answer depends on an unknown value, on the compiler's own choice, or on which pipe runs first. "
                 "Click to see which.");
-        } else if (mayLoseData_) {
+        } else if (races > 0) {
             say("Accepted: " + counted(races, "missing wait"),
                 "The layout breaks no rule, but the result may differ from run to run. Click to see why.");
+        } else if (warnings > 0) {
+            say("Accepted: " + counted(warnings, "warning"),
+                "No rule is broken, but something may be wrong. Click to see what.");
         } else {
-            say(warnings > 0 ? "Accepted: " + counted(warnings, "warning") : "Accepted",
-                "No rule is broken, whatever the scheduler chooses.");
+            say("Accepted", "No rule is broken, whatever the scheduler chooses.");
         }
     }
 
@@ -54,8 +55,8 @@ protected:
         if (text().isEmpty()) {
             return;
         }
-        const Tone& tone = themeOf(palette()).*(mayLoseData_ ? &Theme::warning : toneOf(verdict_));
-        const QString caption = (mayLoseData_ ? "!" : markOf(verdict_)) + "  " + text();
+        const Tone& tone = themeOf(palette()).*toneOf(standing_);
+        const QString caption = markOf(standing_) + "  " + text();
         QRectF pill = QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5);
         pill.setLeft(std::max(0.5, pill.right() - fontMetrics().horizontalAdvance(caption) - 32));
         QPainter painter(this);
@@ -73,8 +74,7 @@ private:
         setToolTip(meaning);
     }
 
-    Verdict verdict_ = Verdict::Accepted;
-    bool mayLoseData_ = false;
+    Standing standing_ = Standing::Clean;
 };
 
 TopBar::TopBar(const Session& session, FileActions& files)
@@ -105,6 +105,12 @@ TopBar::TopBar(const Session& session, FileActions& files)
 }
 
 void TopBar::populate(const Commands& commands) {
+    QAction* back = addButton(commands["backToFolder"]);
+    back->setVisible(false);
+    connect(commands["backToFolder"], &QAction::enabledChanged, this, [this, back](bool enabled) {
+        back->setVisible(enabled);
+        makeRoom();
+    });
     QAction* open = addButton(commands["open"]);
     addWidget(kernels_);
     addWidget(targets_);

@@ -2,8 +2,10 @@
 #include <QMenuBar>
 
 #include "planner_core/analysis/lifetimes.h"
+#include "ui/document/earlier_layout.h"
 #include "ui/panels/buffer_model.h"
 #include "ui/panels/buffer_table.h"
+#include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/ruler_view.h"
 #include "ui/window/menus.h"
 #include "ui/window/workspace.h"
@@ -39,8 +41,45 @@ void addZooming(QMenu* menu, const WindowParts& parts) {
          .enabled = [&session] { return session.currentPool() != kNoPool && hasLifetimes(session.document.kernel()); },
          .checked = unfolded,
          .help = "Show when each buffer of the pool is live"});
-    // The rulers also unfold by their own key.
+    const auto hasPool = [&session] { return session.currentPool() != kNoPool; };
+    const auto collapsed = [&rulers, &session] { return rulers.scene().isCollapsed(session.currentPool()); };
+    const auto whole = [&rulers] { return rulers.scene().wholePool() != kNoPool; };
+    commands.add(menu,
+                 {.id = "collapse",
+                  .text = "&Collapse the pool",
+                  .run = [&rulers, &session, collapsed] { rulers.setCollapsed(session.currentPool(), !collapsed()); },
+                  .enabled = hasPool,
+                  .checked = collapsed});
+    commands.add(menu,
+                 {.id = "wholeWindow",
+                  .text = "Give the pool the whol&e window",
+                  .keys = {{"F11"}},
+                  .run = [&rulers, &session, whole] { rulers.setWholePool(whole() ? kNoPool : session.currentPool()); },
+                  .enabled = hasPool,
+                  .checked = whole});
+    // The rulers also have their own keys for these.
     QObject::connect(menu, &QMenu::aboutToShow, &commands, &Commands::update);
+}
+
+void addGhosts(QMenu* menu, const WindowParts& parts) {
+    using When = EarlierLayout::When;
+    EarlierLayout& earlier = parts.earlier;
+    const auto toggle = [&earlier](Command command, When when) {
+        command.run = [&earlier, when] { earlier.compareWith(earlier.when() == when ? When::Never : when); };
+        command.checked = [&earlier, when] { return earlier.when() == when; };
+        command.help = "Lay the old layout as ghosts under the new one";
+        return command;
+    };
+    parts.commands.add(menu, toggle({.id = "ghostsOfHead",
+                                     .text = "Compare with git's HE&AD",
+                                     .keys = {{"G"}},
+                                     .enabled = [&parts] { return parts.session.document.hasSource(); }},
+                                    When::Head));
+    parts.commands.add(menu, toggle({.id = "ghostsOfOpened",
+                                     .text = "Compare with the file as opene&d",
+                                     .keys = {{"Shift+G"}},
+                                     .enabled = parts.commands.isOpen()},
+                                    When::Opened));
 }
 
 Command viewSwitch(Preferences& preferences, Command command, bool RulerOptions::* option) {
@@ -136,6 +175,15 @@ void addSides(QMenu* menu, const WindowParts& parts) {
     add("leftSide", "&Left panels", "F9", Side::Left);
     add("bottomSide", "Botto&m panels", "Ctrl+F9", Side::Bottom);
     add("rightSide", "&Right panels", "Shift+F9", Side::Right);
+    QAction* wide = parts.commands.add(menu, {.id = "wideSource",
+                                              .text = "W&ide source",
+                                              .keys = {{"Ctrl+Shift+F9"}},
+                                              .run = [&workspace] { workspace.setWide(!workspace.isWide()); },
+                                              .enabled = parts.commands.isOpen(),
+                                              .checked = [&workspace] { return workspace.isWide(); }});
+    wide->setIconText("Wide");
+    QObject::connect(wide, &QAction::toggled, wide,
+                     [wide](bool isWide) { wide->setIconText(isWide ? "Narrow" : "Wide"); });
     parts.commands.add(menu, {"resetLayout", "Reset the la&yout", {}, [&workspace] { workspace.resetLayout(); }});
 }
 
@@ -145,6 +193,8 @@ void addViewMenu(QMenuBar& bar, const WindowParts& parts) {
     QMenu* menu = bar.addMenu("&View");
     Preferences& preferences = parts.session.preferences;
     addZooming(menu, parts);
+    menu->addSeparator();
+    addGhosts(menu, parts);
     menu->addSeparator();
     parts.commands.add(menu, viewSwitch(preferences, {"banks", "&Banks", {{"B"}}}, &RulerOptions::banks));
     parts.commands.add(menu, viewSwitch(preferences, {"hints", "&Hints on speed", {{"H"}}}, &RulerOptions::hints));

@@ -41,13 +41,14 @@ QWidget* makeWelcome(FileActions& files) {
     QBoxLayout* buttons = makeRow(nullptr, 8, 8);
     buttons->addStretch();
     buttons->addWidget(open);
+    buttons->addWidget(makeButton("Open a folder…", "welcomeFolder", page, [&files] { files.chooseFolder(); }));
     buttons->addWidget(makeButton("New design", "welcomeNew", page, [&files] { files.newDesign(); }));
     buttons->addStretch();
     QBoxLayout* column = makeColumn(page, 24, 10);
     column->addStretch(2);
     column->addWidget(logo, 0, Qt::AlignHCenter);
     column->addWidget(title, 0, Qt::AlignHCenter);
-    column->addWidget(makeLabel("Or drop the file here. It is read, and never run.", Emphasis::Muted), 0,
+    column->addWidget(makeLabel("Or drop a file or a folder here. It is read, and never run.", Emphasis::Muted), 0,
                       Qt::AlignHCenter);
     column->addLayout(buttons);
     for (const Example& example : examples()) {

@@ -19,6 +19,7 @@
 #include "ui/panels/source_panel.h"
 #include "ui/panels/text_panels.h"
 #include "ui/ruler/ruler_view.h"
+#include "ui/widgets/find_bar.h"
 #include "ui/widgets/tabs.h"
 #include "ui/window/commands.h"
 #include "ui/window/knob_drag.h"
@@ -123,7 +124,7 @@ void Workspace::populate(const Commands& commands) {
     connect(&session_.document, &Document::lateProblemsChanged, this, &Workspace::countProblems);
     connect(&session_.preferences, &Preferences::changed, this, &Workspace::countProblems);
     connect(&session_.selection, &Selection::lineRequested, this,
-            [this](const SourcePos& where) { static_cast<SourcePanel*>(reveal(Place::Source))->showLine(where); });
+            [this](const SourcePos& where) { source().showLine(where); });
 }
 
 void Workspace::populateRight(const Commands& commands) {
@@ -136,6 +137,7 @@ void Workspace::populateRight(const Commands& commands) {
 
 void Workspace::populateLeft(const Commands& commands) {
     parameters_ = forwardStatus(new ParameterPanel(session_, commands["addValue"]));
+    connect(parameters_, &ParameterPanel::entered, this, [this] { rulers_->setFocus(); });
     table_ = forwardStatus(new BufferTable(session_));
     connect(table_, &BufferTable::menuRequested, this,
             [this](const QPoint& at) { emit menuRequested(at, session_.selection.current() != kNoStorage); });
@@ -165,7 +167,9 @@ void Workspace::populateTabs() {
     });
     bottomTabs_->addPage("Occupancy", [this] { return forwardStatus(new OccupancyPanel(session_)); });
     bottomTabs_->addPage("Sweep", [this] { return forwardStatus(new SweepPanel(session_)); });
-    rightTabs_->addPage("Source", [this] { return forwardStatus(new SourcePanel(session_)); });
+    rightTabs_->addPage("Source", [this] {
+        return forwardStatus(new SourcePanel(session_, {(*commands_)["openInEditor"], (*commands_)["wideSource"]}));
+    });
     rightTabs_->addPage("Changes", [this] { return forwardStatus(new ChangesPanel(session_)); });
     rightTabs_->addPage("Code", [this] { return forwardStatus(new CodePanel(session_)); });
 }
@@ -175,6 +179,7 @@ void Workspace::connectRulers() {
     bindKnobDrag(*rulers_, session_.document);
     connect(rulers_, &RulerView::resizeBegan, this, [this] { orderBar_->hold(true); });
     connect(rulers_, &RulerView::resizeEnded, this, [this] { orderBar_->hold(false); });
+    connect(rulers_, &RulerView::wholeWindowWanted, this, &Workspace::makeRoomForRulers);
     connect(rulers_, &RulerView::refused, this, &Workspace::statusMessage);
     connect(rulers_, &RulerView::problemRequested, this, [this] { reveal(Place::Problems); });
     connect(rulers_, &RulerView::offsetEditRequested, this, &Workspace::editOffset);
@@ -229,6 +234,10 @@ ProblemsPanel& Workspace::problems() {
     return *static_cast<ProblemsPanel*>(reveal(Place::Problems));
 }
 
+SourcePanel& Workspace::source() {
+    return *static_cast<SourcePanel*>(reveal(Place::Source));
+}
+
 CodePanel& Workspace::code() {
     return *static_cast<CodePanel*>(reveal(Place::Code));
 }
@@ -240,6 +249,10 @@ void Workspace::makeItFit(PoolId pool) {
 }
 
 void Workspace::find() {
+    if (rightTabs_->currentIndex() == tabOf(Place::Source) && rightTabs_->isAncestorOf(window()->focusWidget())) {
+        source().findBar().start();
+        return;
+    }
     reveal(Place::Buffers);
     table_->startFinding();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+#include <vector>
 
 #include "ui/document/session.h"
 
@@ -19,6 +20,7 @@ class PalettePanel;
 class ParameterPanel;
 class ProblemsPanel;
 class RulerView;
+class SourcePanel;
 class Tabs;
 
 /// The rulers, with the panels around them.
@@ -43,6 +45,7 @@ public:
     BufferTable& table();
     /// These bring their panel into sight.
     ProblemsPanel& problems();
+    SourcePanel& source();
     CodePanel& code();
     /// kNoPool for all.
     void makeItFit(PoolId pool);
@@ -54,8 +57,12 @@ public:
 
     bool isShown(Side side) const;
     void setShown(Side side, bool shown);
+    /// Whether the right side has half of the window, in place of the left side.
+    bool isWide() const { return !beforeWide_.isEmpty(); }
+    void setWide(bool wide);
     void resetLayout();
-    void saveLayout() const;
+    /// Ends what lasts only for a while, such as a wide source.
+    void saveLayout();
 
 signals:
     /// For the status bar.
@@ -82,6 +89,8 @@ private:
     void followDocument();
     void countProblems();
     void balance();
+    /// Hides all sides for a pool that has the whole window, or brings back those that it hid.
+    void makeRoomForRulers(bool wanted);
     QWidget* widgetAt(Side side) const;
     QWidget* reveal(Place place);
 
@@ -100,6 +109,9 @@ private:
     bool narrow_ = false;
     /// The right side was hidden for want of room, and not by the user.
     bool rightFolded_ = false;
+    std::vector<Side> hiddenForRulers_;
+    /// While the source is wide: the widths of the three columns before that.
+    QList<int> beforeWide_;
     QBoxLayout* inspectorColumn_ = nullptr;
     QBoxLayout* bufferColumn_ = nullptr;
     ParameterPanel* parameters_ = nullptr;

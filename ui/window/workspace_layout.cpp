@@ -67,11 +67,11 @@ void Workspace::balance() {
     const int total = height();
     const int tab = bottomTabs_->currentIndex();
     const int problems = session_.shownProblems();
-    const int least = tab == tabOf(Place::Sweep) || problems > 2       ? 280
-                      : tab == tabOf(Place::Occupancy) || problems > 0 ? 220
-                                                                       : 130;
-    const int bottom =
-        std::min(std::max(total - static_cast<int>(rulers_->scene().height()) - kSlack, least), total * 42 / 100);
+    const bool sweeps = tab == tabOf(Place::Sweep);
+    const int least = sweeps ? 380 : tab == tabOf(Place::Occupancy) || problems > 0 ? 220 : 110;
+    // A sweep is what the user looks at while it is open.
+    const int most = total * (sweeps ? 62 : 42) / 100;
+    const int bottom = std::min(std::max(total - static_cast<int>(rulers_->scene().height()) - kSlack, least), most);
     centre_->setSizes({total - bottom, bottom});
 }
 
@@ -91,10 +91,35 @@ void Workspace::setShown(Side side, bool shown) {
     rightFolded_ = rightFolded_ && side != Side::Right;
 }
 
+void Workspace::makeRoomForRulers(bool wanted) {
+    for (const Side side : kSides) {
+        if (wanted && isShown(side)) {
+            setShown(side, false);
+            hiddenForRulers_.push_back(side);
+        } else if (!wanted && std::erase(hiddenForRulers_, side) > 0) {
+            setShown(side, true);
+        }
+    }
+}
+
+void Workspace::setWide(bool wide) {
+    if (wide && !isWide()) {
+        reveal(Place::Source);
+        beforeWide_ = across_->sizes();
+        setShown(Side::Left, false);
+        across_->setSizes({0, width() / 2, width() / 2});
+    } else if (!wide && isWide()) {
+        setShown(Side::Left, beforeWide_.front() > 0);
+        across_->setSizes(std::exchange(beforeWide_, {}));
+    }
+}
+
 void Workspace::resetLayout() {
+    rulers_->setWholePool(kNoPool);
+    beforeWide_.clear();
     const QSize whole = window()->size();
     const int left = std::clamp(whole.width() * 22 / 100, 300, 340);
-    const int right = std::clamp(whole.width() * 26 / 100, 320, 560);
+    const int right = std::clamp(whole.width() * 28 / 100, 320, 620);
     const int inspector = std::clamp(whole.height() * 38 / 100, 250, 360);
     for (const Side side : kSides) {
         setShown(side, true);
@@ -119,7 +144,9 @@ void Workspace::restoreLayout() {
     rightTabs_->setCurrentIndex(preferences.value(keyOf(rightTabs_)).toInt());
 }
 
-void Workspace::saveLayout() const {
+void Workspace::saveLayout() {
+    rulers_->setWholePool(kNoPool);
+    setWide(false);
     Preferences& preferences = session_.preferences;
     for (const QSplitter* splitter : {across_, centre_, right_}) {
         preferences.setValue(keyOf(splitter), splitter->saveState());

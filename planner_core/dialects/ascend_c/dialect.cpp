@@ -1,5 +1,6 @@
 #include "planner_core/dialects/ascend_c/dialect.h"
 
+#include "planner_core/base/strings.h"
 #include "planner_core/dialects/ascend_c/code.h"
 #include "planner_core/dialects/ascend_c/policy.h"
 #include "planner_core/dialects/ascend_c/program.h"
@@ -20,7 +21,20 @@ public:
     const Policy& policy() const override { return policy_; }
 
     std::shared_ptr<const Program> open(const SourceFile& file, bool named) const override {
-        return named || ascend_c::isAscendCFile(file.path) ? openAscendCProgram(file) : nullptr;
+        return named || opens(file.path) ? openAscendCProgram(file) : nullptr;
+    }
+
+    bool opens(const std::filesystem::path& file) const override { return ascend_c::isAscendCFile(file); }
+
+    /// A header with no entry of its own is read with the file that includes it.
+    bool showsSigns(const std::filesystem::path& file, std::string_view text) const override {
+        const std::string suffix = lowered(file.extension().string());
+        const bool hasEntry = containsAny(text, {"__global__"});
+        if (suffix == ".asc" || suffix == ".cce" || (suffix.starts_with(".h") && !hasEntry)) {
+            return !suffix.starts_with(".h");
+        }
+        return containsAny(text, {"__aicore__", "__vector__", "__cube__", "__mix__", "__gm__", "GM_ADDR", "<<<"}) ||
+               (hasEntry && containsAny(text, {"AscendC", "kernel_operator"}));
     }
 
     Measured measureIn(const Pool& pool, LaidOut buffer) const override {

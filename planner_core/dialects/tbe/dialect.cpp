@@ -1,5 +1,6 @@
 #include "planner_core/dialects/tbe/dialect.h"
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tbe/reader.h"
 #include "planner_core/hardware/chips.h"
@@ -68,6 +69,9 @@ public:
     std::vector<Pool> pools(std::string_view target, bool /*simt*/) const override { return poolsOf(target, false); }
     const Policy& policy() const override { return policy_; }
     const pykernel::PythonDialect* python() const override { return &tbe::reader(); }
+    bool showsSigns(const std::filesystem::path& /*file*/, std::string_view text) const override {
+        return containsAny(text, {"ir_builder", "tvm"});
+    }
     Measured measureIn(const Pool& /*pool*/, LaidOut buffer) const override { return measure(buffer); }
 
     std::string code(const Kernel& /*kernel*/, const Plan& /*plan*/, const Outcome& /*outcome*/,

@@ -1,5 +1,6 @@
 #include "planner_core/dialects/tilelang/dialect.h"
 
+#include "planner_core/base/strings.h"
 #include "planner_core/dialects/tilelang/code.h"
 #include "planner_core/dialects/tilelang/output.h"
 #include "planner_core/dialects/tilelang/policy.h"
@@ -33,6 +34,9 @@ public:
     const Policy& policy() const override { return policy_; }
 
     const pykernel::PythonDialect* python() const override { return &tilelang::reader(); }
+    bool showsSigns(const std::filesystem::path& /*file*/, std::string_view text) const override {
+        return containsAny(text, {"tilelang", "prim_func", "T.Kernel"});
+    }
 
     Measured measureIn(const Pool& pool, LaidOut buffer) const override {
         buffer.inUb = pool.name == "UB";

@@ -1,5 +1,6 @@
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 
+#include "planner_core/base/strings.h"
 #include "planner_core/dialects/tilelang_ascend/output.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
 #include "planner_core/dialects/tilelang_ascend/reader.h"
@@ -35,6 +36,9 @@ public:
     const Policy& policy() const override { return policy_; }
 
     const pykernel::PythonDialect* python() const override { return &tilelang_ascend::reader(); }
+    bool showsSigns(const std::filesystem::path& /*file*/, std::string_view text) const override {
+        return containsAny(text, {"tilelang", "prim_func", "is_npu"});
+    }
 
     Measured measureIn(const Pool& pool, LaidOut buffer) const override {
         return {tilelang_ascend::footprintOf(buffer.shape, buffer.elementBits,

@@ -5,13 +5,12 @@
 #include <fmt/core.h>
 
 #include "tests/benchmarks/speed/measure.h"
+#include "tests/support/phased_kernel.h"
 #include "tests/ui/support/editor.h"
 
 namespace tileplan::bench {
 
 namespace {
-
-constexpr double kFrame = 1000.0 / 60;
 
 enum class Waits { ByCompiler, ByHand };
 
@@ -51,10 +50,17 @@ std::string plannedKernelOf(int buffers, Waits waits) {
         lines, waits == Waits::ByCompiler ? "True" : "False");
 }
 
-/// A step is a mouse move and all that it sets off: the repack, the diagnostics, the panels and the repaint.
-void measureDrag(const std::string& what, const std::string& source, double frames) {
+/// A step is a mouse move and all that it sets off: the repack, the diagnostics, the panels and the repaint. With
+/// `panel`, the command for a bottom tab, that tab is open and the lifetimes are unfolded.
+void measureDrag(const std::string& what, const std::string& source, double frames, const std::string& buffer = "b0",
+                 const char* panel = nullptr) {
     test::Editor editor;
     editor.openText("kernel.py", source);
+    if (panel != nullptr) {
+        editor.choose(panel);
+        editor.rulers().setUnfolded(editor.document.kernel().storages[editor.idOf(buffer)].pool, true);
+        editor.settle();
+    }
     ui::RulerView& rulers = editor.rulers();
     const auto send = [&](QEvent::Type type, QPoint point) {
         QMouseEvent event(type, point, rulers.viewport()->mapToGlobal(point),
@@ -62,7 +68,7 @@ void measureDrag(const std::string& what, const std::string& source, double fram
         QApplication::sendEvent(rulers.viewport(), &event);
         QApplication::processEvents();
     };
-    QPoint point = rulers.blockRect(editor.idOf("b0")).center();
+    QPoint point = rulers.blockRect(editor.idOf(buffer)).center();
     send(QEvent::MouseButtonPress, point);
     const int left = point.x();
     std::vector<double> steps;
@@ -79,9 +85,21 @@ void measureDrag(const std::string& what, const std::string& source, double fram
            worst / kFrame, fmt::format("{} frame", frames), worst < frames * kFrame);
 }
 
+void measureUnfoldedDrags(const std::string& source, const std::string& buffer) {
+    for (const auto& [tab, panel] :
+         {std::pair("Problems", "goProblems"), std::pair("Occupancy", "goOccupancy"), std::pair("Sweep", "goSweep")}) {
+        measureDrag(fmt::format("drag step, lifetimes and {}", tab), source, 0.25, buffer, panel);
+    }
+}
+
 }  // namespace
 
+void measureDragIn(const std::string& file, const std::string& buffer) {
+    measureUnfoldedDrags(test::readBytes(file), buffer);
+}
+
 void measureDrags() {
+    measureUnfoldedDrags(test::phasedKernel(), "first_stage_tile_0");
     measureDrag("drag step, 60 buffers", kernelOf(60, Pins::Few), 0.25);
     measureDrag("drag step, 60 buffers, planning on", plannedKernelOf(60, Waits::ByCompiler), 0.25);
     measureDrag("drag step, the same with waits by hand", plannedKernelOf(60, Waits::ByHand), 0.25);

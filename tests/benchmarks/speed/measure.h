@@ -7,6 +7,9 @@
 
 namespace tileplan::bench {
 
+/// In milliseconds.
+inline constexpr double kFrame = 1000.0 / 60;
+
 /// Wall-clock milliseconds.
 double timeOf(const std::function<void()>& work);
 double percentile(std::vector<double> samples, double share);
@@ -35,7 +38,9 @@ void measureGrowth();
 void measureStart();
 void measureDrags();
 void measureSizes();
-/// These two take any kernel.
+void measureFolders();
+/// These take any kernel.
+void measureDragIn(const std::string& file, const std::string& buffer);
 void measureCheckOf(const std::string& file);
 void measureSizesOf(const std::string& file, const std::string& knob);
 void measureLongDay();

@@ -49,7 +49,6 @@ std::string phasedKernel() {
 }
 
 void measureNewValue(const std::string& file, const std::string& knob) {
-    constexpr double kFrameTime = 1000.0 / 60;
     test::Editor editor;
     editor.open(file);
     const std::int64_t start = numberOf(editor.document.kernel(), knob).value();
@@ -73,8 +72,8 @@ void measureNewValue(const std::string& file, const std::string& knob) {
     }
     const double worst = percentile(times, 0.95);
     report("a new value on screen",
-           fmt::format("95th percentile {:.1f} ms, median {:.1f} ms", worst, percentile(times, 0.5)),
-           worst / kFrameTime, "3 frames", worst < 3 * kFrameTime);
+           fmt::format("95th percentile {:.1f} ms, median {:.1f} ms", worst, percentile(times, 0.5)), worst / kFrame,
+           "3 frames", worst < 3 * kFrame);
 }
 
 }  // namespace

@@ -32,9 +32,9 @@ private slots:
         const Outcome outcome = solve(*kernel, kernel->sourcePlan);
         const PoolId ub = kernel->findPool("UB");
         QCOMPARE(lifetimes.liveBytes(outcome, ub), (std::vector<Bytes>{256, 768, 640, 128}));
-        QCOMPARE(lifetimes.peak(outcome, ub).bytes, 768);
-        QCOMPARE(lifetimes.peak(outcome, ub).step, 1);
-        QCOMPARE(lifetimes.peak(outcome, kernel->findPool("L1")).step, -1);
+        QCOMPARE(peakOf(lifetimes.liveBytes(outcome, ub)).bytes, 768);
+        QCOMPARE(peakOf(lifetimes.liveBytes(outcome, ub)).step, 1);
+        QCOMPARE(peakOf(lifetimes.liveBytes(outcome, kernel->findPool("L1"))).step, -1);
         QVERIFY(lifetimes.liveTogether(kernel->findStorage("a"), kernel->findStorage("b")));
         QVERIFY(!lifetimes.liveTogether(kernel->findStorage("a"), kernel->findStorage("c")));
         QCOMPARE(lifetimesOf(*kernel), &lifetimes);

@@ -181,7 +181,7 @@ private slots:
     void usageCountsBytesPastTheEndButSharedOnesOnce() {
         const RulerScene scene =
             sceneOf(KernelBuilder().add("a", "L0A", 48 * kKiB).pin(0).add("b", "L0A", 48 * kKiB).pin(32 * kKiB));
-        QCOMPARE(scene.rulers()[0].model.used, 80 * kKiB);
+        QCOMPARE(scene.rulers()[0].model.use.used, 80 * kKiB);
     }
 
     void sixPoolsFitWithoutScrolling() {

@@ -125,11 +125,10 @@ private slots:
         QCOMPARE(addressText(49152, NumberFormat::Hex), "0xC000");
         QCOMPARE(addressText(49152, NumberFormat::Decimal), "49,152");
         QCOMPARE(addressText(49184, NumberFormat::KiB), "48 KiB + 32");
-        QCOMPARE(shortAddressText(49184, NumberFormat::KiB), "48K+32");
         QCOMPARE(rangeText({0, 1536}, NumberFormat::KiB), "[0, 1.5 KiB)");
         for (const NumberFormat format : {NumberFormat::Hex, NumberFormat::Decimal, NumberFormat::KiB}) {
             for (const Bytes value : {Bytes{0}, Bytes{31}, Bytes{1023}, Bytes{2047}, Bytes{40704}, kMaxBytes - 1}) {
-                for (const auto spell : {addressText, sizeText, shortAddressText, shortSizeText}) {
+                for (const auto spell : {addressText, sizeText}) {
                     QCOMPARE(parseOffset(spell(value, format).toStdString()), value);
                 }
             }

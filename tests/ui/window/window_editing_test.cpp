@@ -171,7 +171,7 @@ private slots:
         QCOMPARE(table()->currentIndex().row(), 2);
         QCOMPARE(source->currentLine(), 11);
         QVERIFY(e.textOf("inspector").contains("rows × 64 = 64 × 64"));
-        QVERIFY(e.textOf("inspector").contains("16,384 B = 16 KiB"));
+        QVERIFY(e.textOf("inspector").contains("in all\n16 KiB"));
         e.clickCell(table(), 1, BufferModel::Name);
         e.press("Shift+Down Shift+Down");
         QCOMPARE(e.selected(), QStringList({"a", "b", "c"}));
@@ -353,6 +353,8 @@ private slots:
         e.window.resize(1280, 690);
         e.press("Ctrl+5 Ctrl+8");
         QCOMPARE(e.window.size(), QSize(1280, 690));
+        QVERIFY(e.find("sweep")->height() >= 320 && e.rulers().height() >= 200);
+        e.press("Ctrl+3");
         QVERIFY(e.rulers().width() >= 560 && e.rulers().height() >= 340);
         QVERIFY(e.lookFor("verdict") != nullptr);
     }

@@ -158,6 +158,16 @@ const std::vector<Binding>& bindings() {
         {{Key_T},
          [](RulerView& view, int) { view.setUnfolded(view.currentPool(), !view.isUnfolded(view.currentPool())); },
          "Unfold the pool into program order, or fold it"},
+        {{Key_C},
+         [](RulerView& view, int) {
+             view.setCollapsed(view.currentPool(), !view.scene().isCollapsed(view.currentPool()));
+         },
+         "Collapse the pool, or show it"},
+        {{Key_Z},
+         [](RulerView& view, int) {
+             view.setWholePool(view.scene().wholePool() == kNoPool ? view.currentPool() : kNoPool);
+         },
+         "Give the pool the whole window, or end that"},
     };
     return all;
 }

@@ -145,7 +145,9 @@ void RulerPointer::setCursor() {
         shape = whyImmovable(scene_.shown(), storage).isEmpty() ? Qt::OpenHandCursor : Qt::ArrowCursor;
     } else if (hover_.kind == Hit::Kind::Group || hover_.kind == Hit::Kind::Theirs ||
                hover_.kind == Hit::Kind::Problem || hover_.kind == Hit::Kind::ResetButton ||
-               hover_.kind == Hit::Kind::UnfoldButton || hover_.kind == Hit::Kind::Wait) {
+               hover_.kind == Hit::Kind::UnfoldButton || hover_.kind == Hit::Kind::Wait ||
+               hover_.kind == Hit::Kind::Ghost || hover_.kind == Hit::Kind::CollapseButton ||
+               hover_.kind == Hit::Kind::WholeButton) {
         shape = Qt::PointingHandCursor;
     }
     if (view_.viewport()->cursor().shape() != shape) {
@@ -349,6 +351,16 @@ void RulerPointer::click() {
             selection = {scene_.state().shownComparison()->theirs[pressed_.index].storage};
             std::erase(selection, kNoStorage);
             break;
+        case Hit::Kind::Ghost:
+            selection = {scene_.state().baseline->ghosts[pressed_.index].storage};
+            std::erase(selection, kNoStorage);
+            break;
+        case Hit::Kind::CollapseButton:
+            view_.setCollapsed(pressed_.pool, !scene_.isCollapsed(pressed_.pool));
+            return;
+        case Hit::Kind::WholeButton:
+            view_.setWholePool(scene_.wholePool() == pressed_.pool ? kNoPool : pressed_.pool);
+            return;
         case Hit::Kind::Group:
             clickGroup();
             return;
@@ -377,6 +389,9 @@ void RulerPointer::click() {
     }
     if (selection != scene_.state().selection) {
         emit view_.selectionRequested(selection);
+    }
+    if (pressed_.step >= 0) {
+        emit view_.lineRequested(scene_.state().kernel->trace->steps[pressed_.step].where);
     }
 }
 

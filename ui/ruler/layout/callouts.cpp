@@ -1,75 +1,45 @@
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "ui/ruler/layout/labels.h"
 #include "ui/ruler/layout/spread.h"
-#include "ui/ruler/paint/block_look.h"
-#include "ui/ruler/wording.h"
 
 namespace tileplan::ui {
 namespace {
 
-constexpr int kMaxCalloutRows = 4;
-constexpr int kMaxChipRows = 4;
-constexpr double kGap = 4;
 /// The height in which leaders fan out: twice this, if any reaches farther to the side than the second.
 constexpr double kLeaderDrop = 8;
 constexpr double kFarLeader = 150;
-constexpr double kMaxNameWidth = 170;
-/// No callout is narrower, so there is no need to measure more than would fit at this width.
-constexpr double kLeastCalloutWidth = 40;
+/// More leaders than this cannot be told apart, however much room their labels have.
+constexpr std::size_t kMostLeaders = 6;
 constexpr double kGroupWidth = 120;
 
-double labelHeight(const RulerContext& context) {
-    return context.type.height(Face::Small) + 3;
-}
-
-Label measured(const RulerContext& context, Label label, double extra = 0) {
-    const Typesetter& type = context.type;
-    label.text = type.fitted(Face::SmallBold, label.text, kMaxNameWidth);
-    const double detail = label.detail.isEmpty() ? 0 : kLabelSpace + type.width(Face::Small, label.detail);
-    label.rect.setSize({std::ceil(kLabelLead + extra + type.width(Face::SmallBold, label.text) + detail + kLabelTail),
-                        labelHeight(context)});
-    return label;
-}
-
-Label blockLabel(const RulerContext& context, Label::Kind kind, int index, bool detailed) {
-    const Block& block = context.block(index);
-    return measured(context,
-                    {.kind = kind,
-                     .text = nameOf(context.shown.kernel, block.storage),
-                     .detail = detailed ? sizeLine(context.shown, block, context.format()) : QString(),
-                     .block = index},
-                    glyphRoom(glyphOf(context.shown, block)));
-}
-
-Label calloutFor(const RulerContext& context, const Unnamed& block, bool detailed) {
-    Label label = blockLabel(context, Label::Kind::Callout, block.block, detailed);
-    label.anchor = block.anchor;
-    label.range = block.range;
-    return label;
+Label calloutFor(const RulerContext& context, const Axis& axis, const Unnamed& block, bool detailed) {
+    return labelOfBlock(context, axis, {.anchor = block.anchor(), .block = block.block, .range = block.range},
+                        detailed);
 }
 
 /// One callout for each stretch of the ruler, and one for the current block.
-std::vector<Label> groupedCallouts(const RulerContext& context, const std::vector<Unnamed>& unnamed) {
+std::vector<Label> groupedCallouts(const RulerContext& context, const Axis& axis, const std::vector<Unnamed>& unnamed) {
     std::vector<Label> labels;
     for (auto first = unnamed.begin(), last = first; first != unnamed.end(); first = last) {
         Label group{.kind = Label::Kind::Group, .range = first->range};
-        for (; last != unnamed.end() && last->anchor.x() < first->anchor.x() + kGroupWidth; ++last) {
+        for (; last != unnamed.end() && last->anchor().x() < first->anchor().x() + kGroupWidth; ++last) {
             group.members.push_back(context.block(last->block).storage);
             group.range = {std::min(group.range.begin, last->range.begin), std::max(group.range.end, last->range.end)};
             if (last != first && context.isCurrent(group.members.back())) {
-                labels.push_back(calloutFor(context, *last, true));
+                labels.push_back(calloutFor(context, axis, *last, true));
             }
         }
         group.text = QStringLiteral("%1 buffers").arg(group.members.size());
-        group.anchor = (first + (last - first) / 2)->anchor;
+        group.anchor = (first + (last - first) / 2)->anchor();
         const bool current = context.isCurrent(group.members[0]);
         if (group.members.size() == 1 || current) {
-            labels.push_back(calloutFor(context, *first, true));
+            labels.push_back(calloutFor(context, axis, *first, true));
         }
         if (group.members.size() > 1) {
-            labels.push_back(measured(context, std::move(group)));
+            labels.push_back(measured(context, axis, std::move(group)));
         }
     }
     return labels;
@@ -79,9 +49,9 @@ std::vector<Label> groupedCallouts(const RulerContext& context, const std::vecto
 int rowsFor(const std::vector<Label>& labels, double width) {
     int rows = 1;
     for (; rows < std::ssize(labels); ++rows) {
-        std::vector<double> widths(rows, -kGap);
+        std::vector<double> widths(rows, -kLabelGap);
         for (std::size_t i = 0; i < labels.size(); ++i) {
-            widths[i % rows] += labels[i].rect.width() + kGap;
+            widths[i % rows] += labels[i].rect.width() + kLabelGap;
         }
         if (std::ranges::max(widths) <= width) {
             break;
@@ -90,43 +60,35 @@ int rowsFor(const std::vector<Label>& labels, double width) {
     return rows;
 }
 
-std::vector<Label> calloutsFor(const RulerContext& context, const std::vector<Unnamed>& unnamed, double width) {
-    if (unnamed.size() * kLeastCalloutWidth <= kMaxCalloutRows * width) {
-        for (const bool detailed : {true, false}) {
-            std::vector<Label> labels;
-            labels.reserve(unnamed.size());
-            for (const Unnamed& block : unnamed) {
-                labels.push_back(calloutFor(context, block, detailed));
-            }
-            if (rowsFor(labels, width) <= (detailed ? 1 : kMaxCalloutRows)) {
-                return labels;
-            }
+/// With their sizes if there is room for those in one row.
+std::vector<Label> calloutsFor(const RulerContext& context, const std::vector<Unnamed>& unnamed,
+                               const PoolLayout& layout) {
+    std::vector<Label> labels;
+    for (const bool detailed : {true, false}) {
+        labels = labelsOfRegions(context, layout);
+        for (const Unnamed& block : unnamed) {
+            labels.push_back(calloutFor(context, layout.axis, block, detailed));
+        }
+        if (rowsFor(labels, layout.axis.width) == 1) {
+            break;
         }
     }
-    return groupedCallouts(context, unnamed);
+    return labels;
 }
 
-}  // namespace
-
-void placeCallouts(const RulerContext& context, std::vector<Unnamed> unnamed, PoolLayout& layout) {
-    // The two copies of a storage get one callout where they lie at one address.
-    std::ranges::sort(unnamed, {}, [](const Unnamed& block) { return std::pair(block.anchor.x(), block.block); });
+/// By phase and place. The two copies of a storage are one where they lie at one address.
+void arrange(const RulerContext& context, std::vector<Unnamed>& unnamed) {
+    std::ranges::sort(unnamed, {}, [](const Unnamed& one) {
+        return std::tuple(one.phase, one.range.begin + one.range.end, one.block);
+    });
     const auto twins = std::ranges::unique(unnamed, [&](const Unnamed& a, const Unnamed& b) {
-        return a.range == b.range && context.block(a.block).storage == context.block(b.block).storage;
+        return a.phase == b.phase && a.range == b.range &&
+               context.block(a.block).storage == context.block(b.block).storage;
     });
     unnamed.erase(twins.begin(), twins.end());
+}
 
-    std::vector<Label> labels = calloutsFor(context, unnamed, layout.axis.width);
-    for (const Region& region : context.shown.kernel.pools[layout.pool].reserved) {
-        if (layout.axis.shows(region.range) && std::ranges::count(layout.namedRegions, &region) == 0) {
-            const QPointF anchor(layout.span(region.range, layout.bar).center().x(), layout.bar.bottom());
-            labels.push_back(measured(context, {.kind = Label::Kind::Region,
-                                                .anchor = anchor,
-                                                .text = oneLine(region.name),
-                                                .detail = shortSizeText(region.range.size(), context.format()),
-                                                .range = region.range}));
-        }
-    }
+void placeWithLeaders(const RulerContext& context, std::vector<Label> labels, PoolLayout& layout) {
     if (labels.empty()) {
         return;
     }
@@ -138,9 +100,9 @@ void placeCallouts(const RulerContext& context, std::vector<Unnamed> unnamed, Po
         for (std::size_t i = row; i < labels.size(); i += rows) {
             wanted.push_back({labels[i].anchor->x() - kLabelLead / 2, labels[i].rect.width()});
         }
-        const std::vector<double> lefts = spread(wanted, layout.axis.left, layout.axis.right(), kGap);
+        const std::vector<double> lefts = spread(wanted, layout.axis.left, layout.axis.right(), kLabelGap);
         for (std::size_t i = 0; i < lefts.size(); ++i) {
-            labels[row + i * rows].rect.moveTopLeft({lefts[i], layout.bottom + row * (labelHeight(context) + 2)});
+            labels[row + i * rows].rect.moveTopLeft({lefts[i], layout.bottom + row * (labelHeightOf(context) + 2)});
             farthest = std::max(farthest, std::abs(lefts[i] - wanted[i].left));
         }
     }
@@ -153,39 +115,42 @@ void placeCallouts(const RulerContext& context, std::vector<Unnamed> unnamed, Po
     std::ranges::move(labels, std::back_inserter(layout.labels));
 }
 
-void placeChips(const RulerContext& context, const std::vector<int>& blocks, PoolLayout& layout) {
-    const Axis& axis = layout.axis;
-    double x = axis.right();
-    int rows = 0;
-    const auto append = [&](Label label) {
-        if (x + label.rect.width() > axis.right()) {
-            x = axis.left;
-            layout.bottom += labelHeight(context) + (rows++ == 0 ? 6 : 3);
-        }
-        label.rect.moveBottomLeft({x, layout.bottom});
-        x += label.rect.width() + kGap;
-        layout.labels.push_back(std::move(label));
-    };
+}  // namespace
 
-    Label rest{.kind = Label::Kind::Group};
-    for (const int index : blocks) {
-        const Block& block = context.block(index);
-        const bool current = context.isCurrent(block.storage);
-        if (rows == kMaxChipRows) {
-            rest.members.push_back(block.storage);
-        }
-        if (rows < kMaxChipRows || current) {
-            Label chip = blockLabel(context, Label::Kind::Chip, index, true);
-            if (block.offset && axis.shows(*block.offset)) {
-                chip.anchor = QPointF(axis.x(*block.offset), layout.bar.top());
-            }
-            append(std::move(chip));
+void placeCallouts(const RulerContext& context, std::vector<Unnamed> unnamed, PoolLayout& layout) {
+    arrange(context, unnamed);
+    unnamed.resize(std::min(unnamed.size(), kMostLeaders));
+    placeWithLeaders(context, calloutsFor(context, unnamed, layout), layout);
+}
+
+void placeNames(const RulerContext& context, const PoolModel& model, std::vector<Unnamed> unnamed, PoolLayout& layout) {
+    if (std::ssize(unnamed) > kMostNamed) {
+        std::ranges::for_each(unnamed, [](Unnamed& one) { one.phase = 0; });
+    }
+    arrange(context, unnamed);
+    if (std::ssize(unnamed) > kMostNamed) {
+        std::vector<Label> labels = groupedCallouts(context, layout.axis, unnamed);
+        std::ranges::move(labelsOfRegions(context, layout), std::back_inserter(labels));
+        placeWithLeaders(context, std::move(labels), layout);
+        return;
+    }
+    // A leader that passes under another block seems to be that one's.
+    const double lowest = layout.bar.bottom() - layout.keyHeight - 2 * kLaneInset;
+    const auto isCovered = [&](const Unnamed& one) {
+        const auto isBelow = [&](const Piece& piece) {
+            return piece.kind == Piece::Kind::Seated && piece.rect.top() >= one.rect.bottom() &&
+                   piece.rect.left() <= one.anchor().x() && one.anchor().x() <= piece.rect.right();
+        };
+        return one.rect.bottom() < lowest && std::ranges::any_of(layout.pieces, isBelow);
+    };
+    if (unnamed.size() <= kMostLeaders && std::ranges::none_of(unnamed, isCovered)) {
+        std::vector<Label> labels = calloutsFor(context, unnamed, layout);
+        if (unnamed.empty() || rowsFor(labels, layout.axis.width) == 1) {
+            placeWithLeaders(context, std::move(labels), layout);
+            return;
         }
     }
-    if (!rest.members.empty()) {
-        rest.text = QStringLiteral("%1 more").arg(rest.members.size());
-        append(measured(context, std::move(rest)));
-    }
+    placeLegend(context, model, unnamed, layout);
 }
 
 }  // namespace tileplan::ui

@@ -37,7 +37,7 @@ std::optional<ByteRange> bytesToMagnify(const RulerContext& context, const Diagn
 
 std::optional<CloseUp> layOutCloseUp(const RulerContext& context, const PoolModel& model, const PoolLayout& whole,
                                      double barHeight) {
-    for (std::size_t i = 0; i < std::min(model.problems.size(), kMostProblemsTried); ++i) {
+    for (std::size_t i = 0; !whole.collapsed && i < std::min(model.problems.size(), kMostProblemsTried); ++i) {
         const std::optional<ByteRange> subject =
             bytesToMagnify(context, context.problem(model.problems[i]), whole.axis);
         const Window window = framing(subject.value_or(ByteRange{}), model.reach);
@@ -48,9 +48,12 @@ std::optional<CloseUp> layOutCloseUp(const RulerContext& context, const PoolMode
         const Axis axis{whole.axis.left + title, whole.axis.width - title - kPadding, window};
         const double top = whole.bottom + 6;
         // Its lanes are those of the ruler above, and go without labels.
-        PoolLayout layout =
-            layOutPool(context, model,
-                       {.axis = axis, .margin = axis.left, .top = top + 4, .barHeight = barHeight, .closeUp = true});
+        PoolLayout layout = layOutPool(context, model,
+                                       {.axis = axis,
+                                        .margin = axis.left,
+                                        .top = top + 4,
+                                        .barHeight = barHeight,
+                                        .closeUp = &context.problem(model.problems[i])});
         const QRectF card(whole.axis.left, top, whole.axis.width, layout.bottom + kPadding - top);
         return CloseUp{model.problems[i], card, std::move(layout)};
     }

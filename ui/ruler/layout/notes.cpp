@@ -28,6 +28,11 @@ public:
         if (!placeBesideParked(note) && !placeInRow(note, rows)) {
             return false;
         }
+        // Across a legend or the lifetimes, a leader would only be in the way.
+        if (note.anchor && note.anchor->y() <= layout_.bar.bottom() &&
+            (layout_.timeline || std::ranges::count(layout_.labels, Label::Kind::Entry, &Label::kind) > 0)) {
+            note.anchor.reset();
+        }
         layout_.bottom = std::max(layout_.bottom, note.rect.bottom());
         layout_.labels.push_back(std::move(note));
         return true;

@@ -13,9 +13,10 @@
 namespace tileplan::ui {
 namespace {
 
-/// No name fits a narrower block, and a name is cut short only in one that is wider than the second.
+/// No name fits a narrower block.
 constexpr double kLeastNamedWidth = 16;
-constexpr double kElidingWidth = 120;
+/// The most room that a start with no size gets for its name.
+constexpr double kPostWidth = 120;
 constexpr double kOverviewWidth = 170;
 
 /// Joins the faults that touch, under the graver severity.
@@ -40,69 +41,132 @@ public:
         : context_(context), model_(model), place_(place), rowHeight_(context.type.height(Face::Name) + 2) {
         layout_.pool = model.pool;
         layout_.axis = place.axis;
+        layout_.collapsed = place.collapsed;
+        layout_.whole = place.whole;
     }
 
     PoolLayout run() {
+        placeHeading();
+        if (place_.collapsed) {
+            placeCollapsed();
+            return std::move(layout_);
+        }
         placeBands();
         placeSeats();
         nameRegions();
         markFaults();
-        if (place_.closeUp) {
+        if (const Diagnostic* problem = place_.closeUp) {
+            std::erase_if(unnamed_, [&](const Unnamed& one) {
+                return std::ranges::count(problem->storages, context_.block(one.block).storage) == 0;
+            });
+            placeCallouts(context_, unnamed_, layout_);
             return std::move(layout_);
         }
+        placeGhosts();
         placeHandles();
         if (const auto& preview = context_.state.preview; preview && preview->arrows && anyMoved()) {
             layout_.arrowsTop = layout_.bottom + 3;
             layout_.bottom += kArrowDepth + 6;
         }
-        placeCallouts(context_, unnamed_, layout_);
+        placeNames(context_, model_, unnamed_, layout_);
         if (place_.unfolded && hasLifetimes(context_.shown.kernel)) {
             layout_.timeline = layOutTimeline(context_, model_, layout_);
             layout_.bottom = layout_.timeline->summaryRect.bottom();
         }
-        placeParked();
-        placeChips(context_, model_.loose, layout_);
+        std::vector<int> chips = placeParked();
+        chips.insert(chips.end(), model_.loose.begin(), model_.loose.end());
+        placeChips(context_, chips, layout_);
         placeNotes(context_, model_, layout_);
         return std::move(layout_);
     }
 
 private:
+    void placeHeading() {
+        const Typesetter& type = context_.type;
+        layout_.heading = {place_.margin, place_.top, layout_.axis.right() - place_.margin,
+                           place_.closeUp != nullptr ? 0 : type.height(Face::Title) + 2};
+        if (place_.closeUp != nullptr) {
+            return;
+        }
+        QRectF row = layout_.heading.adjusted(0, 1, 0, -1);
+        const auto takeRight = [&](double width) {
+            const QRectF taken(row.right() - width, row.top(), width, row.height());
+            row.setRight(taken.left() - 4);
+            return taken;
+        };
+        const double name = type.width(Face::Title, oneLine(context_.shown.kernel.pools[model_.pool].name));
+        layout_.collapseButton = {row.left() - 4, row.top(), kCollapseWidth + name + 8, row.height()};
+        layout_.wholeButton = takeRight(row.height());
+        const double overview = std::min(kOverviewWidth, layout_.axis.width / 4);
+        if (hasLifetimes(context_.shown.kernel) && !place_.collapsed) {
+            layout_.unfoldButton = takeRight(type.width(Face::Small, kUnfoldCaption) + 22);
+        }
+        if (place_.zoomed && !place_.collapsed) {
+            layout_.resetButton = takeRight(row.height());
+        }
+        if (place_.zoomed || place_.collapsed) {
+            layout_.overview = takeRight(overview).adjusted(0, 2, 0, -2);
+        }
+    }
+
+    /// The bar is there, with no height.
+    void placeCollapsed() {
+        layout_.bottom = layout_.heading.bottom();
+        layout_.bar = {layout_.axis.left, layout_.bottom, layout_.axis.width, 0};
+        layout_.laneTops.assign(model_.lanes.size() + 1, layout_.bottom);
+    }
+
     void placeBands() {
         const Axis& axis = layout_.axis;
         const Typesetter& type = context_.type;
-        layout_.heading = {place_.margin, place_.top, axis.right() - place_.margin,
-                           place_.closeUp ? 0 : type.height(Face::Title) + 2};
+        const bool isCloseUp = place_.closeUp != nullptr;
         layout_.theirStrip = {axis.left, layout_.heading.bottom(), axis.width, 0};
-        if (!place_.closeUp && model_.theirRows > 0) {
+        if (!isCloseUp && model_.theirRows > 0) {
             placeTheirs();
         }
         layout_.scale = {axis.left, layout_.theirStrip.bottom(), axis.width, type.height(Face::Small) + 5};
         const double laneHeight = model_.lanes.size() > 1 ? place_.barHeight - 2 : place_.barHeight;
+        layout_.keyHeight = model_.isPhased && !isCloseUp && isAnySeatNarrow() ? keyHeightOf(context_) : 0;
         layout_.laneTops = {layout_.scale.bottom()};
         for (const Lane& lane : model_.lanes) {
-            layout_.laneTops.push_back(layout_.laneTops.back() +
+            layout_.laneTops.push_back(layout_.laneTops.back() + layout_.keyHeight +
                                        std::round(std::max(laneHeight, lane.rows * rowHeight_ + 2 * kLaneInset)));
         }
         layout_.bottom = layout_.laneTops.back();
         layout_.bar = {QPointF(axis.left, layout_.scale.bottom()), QPointF(axis.right(), layout_.bottom)};
-        if (place_.closeUp) {
-            return;
-        }
         const Kernel& kernel = context_.shown.kernel;
-        if (context_.state.options.banks && banksOf(kernel.target, kernel.pools[model_.pool].name)) {
+        if (!isCloseUp && context_.state.options.banks && banksOf(kernel.target, kernel.pools[model_.pool].name)) {
             layout_.banks = {axis.left, layout_.bottom + 2, axis.width, type.height(Face::Small) + 1};
             layout_.bottom = layout_.banks.bottom();
         }
-        QRectF row = layout_.heading.adjusted(0, 1, 0, -1);
-        if (hasLifetimes(kernel)) {
-            layout_.unfoldButton = row;
-            layout_.unfoldButton.setLeft(row.right() - type.width(Face::Small, kUnfoldCaption) - 22);
-            row.setRight(layout_.unfoldButton.left() - 6);
+    }
+
+    /// On the whole ruler, so that no zoom or drag changes the answer, and with it the height of the lanes.
+    bool isAnySeatNarrow() const {
+        const double widest = numberWidthOf(context_, kMostNamed);
+        return std::ranges::any_of(model_.seats, [&](const Seat& seat) {
+            return static_cast<double>(seat.range.size()) * layout_.axis.width <
+                   widest * static_cast<double>(model_.home);
+        });
+    }
+
+    double stripHeight(int rows) const {
+        return std::round(rows * (context_.type.height(Face::Small) + 3) + 2 * kLaneInset + 2);
+    }
+
+    void placeGhosts() {
+        if (model_.ghostRows == 0) {
+            return;
         }
-        if (place_.zoomed) {
-            const double width = std::min(kOverviewWidth, axis.width / 3);
-            layout_.resetButton = {row.right() - row.height(), row.top(), row.height(), row.height()};
-            layout_.overview = {layout_.resetButton.left() - 4 - width, row.top() + 2, width, row.height() - 4};
+        layout_.ghostStrip = {layout_.axis.left, layout_.bottom + 2, layout_.axis.width, stripHeight(model_.ghostRows)};
+        layout_.bottom = layout_.ghostStrip.bottom();
+        for (const Seat& seat : model_.ghosts) {
+            const QRectF rect = rowOf(seat, layout_.span(seat.range, layout_.ghostStrip));
+            // Of those that fall on the same few pixels, one is drawn for all.
+            if (layout_.axis.shows(seat.range) && (layout_.ghosts.empty() || rect.width() > kLeastWidth ||
+                                                   !layout_.ghosts.back().rect.contains(rect.center()))) {
+                layout_.ghosts.push_back({seat.block, rect});
+            }
         }
     }
 
@@ -113,12 +177,14 @@ private:
         return {lane.left(), lane.top() + seat.row * pitch, lane.width(), pitch - 1};
     }
 
-    QRectF rectOf(const Seat& seat) const { return rowOf(seat, layout_.span(seat.range, seat.lanes)); }
+    QRectF rectOf(const Seat& seat) const {
+        return rowOf(seat, layout_.span(seat.range, seat.lanes).adjusted(0, 0, 0, -layout_.keyHeight));
+    }
 
     void placeTheirs() {
         QRectF& strip = layout_.theirStrip;
         strip.translate(0, 2);
-        strip.setHeight(std::round(model_.theirRows * (context_.type.height(Face::Small) + 3) + 2 * kLaneInset + 2));
+        strip.setHeight(stripHeight(model_.theirRows));
         const std::vector<Seat>& seats = model_.theirs;
         for (auto seat = seats.begin(); seat != seats.end(); ++seat) {
             if (!layout_.axis.shows(seat->range)) {
@@ -129,7 +195,7 @@ private:
                 const auto next = std::ranges::lower_bound(seats, seat->range.end, {},
                                                            [](const Seat& other) { return other.range.begin; });
                 const double limit = next == seats.end() ? strip.right() : layout_.span(next->range, strip).left();
-                rect.setWidth(std::clamp(limit - rect.left(), kLeastWidth, kElidingWidth));
+                rect.setWidth(std::clamp(limit - rect.left(), kLeastWidth, kPostWidth));
             }
             layout_.theirPieces.push_back({seat->block, rect});
         }
@@ -140,7 +206,7 @@ private:
             return false;
         }
         const QString name = nameOf(context_.shown.kernel, block.storage);
-        return width >= kElidingWidth ||
+        return width >= kMaxNameWidth + 2 * kGlyphSize ||
                2 * kTextInset - 2 + glyphRoom(glyphOf(context_.shown, block)) + context_.type.width(Face::Name, name) <=
                    width;
     }
@@ -171,13 +237,12 @@ private:
             if (seat.row == kMaxRows) {
                 addToPile(seat, rect);
             }
-            // A pile that is too narrow to say how many it holds is counted in a callout.
             const bool buried = seat.row == kMaxRows && !current;
-            const bool roomy = buried ? rect.width() >= kElidingWidth / 2 : fitsName(block, rect.width());
+            const bool roomy = !buried && fitsName(block, rect.width());
             const bool tight = !roomy && !buried && !block.broken && fitsTightly(block, rect);
             const bool named = roomy || tight;
             if (!named && !seat.repeated) {
-                unnamed_.push_back({seat.block, seat.range, {rect.center().x(), rect.bottom()}});
+                unnamed_.push_back({seat.block, seat.range, rect, model_.isPhased ? lane : 0});
             }
             // Of blocks that fall on the same few pixels, one is drawn for all: a broken one, if there is any.
             const bool isSlim = rect.width() <= kLeastWidth;
@@ -272,7 +337,9 @@ private:
         layout_.pieces.insert(layout_.pieces.end(), handles.begin(), handles.end());
     }
 
-    void placeParked() {
+    /// Returns the blocks that are too narrow for their names.
+    std::vector<int> placeParked() {
+        std::vector<int> unnamed;
         for (const Parked& parked : model_.parked) {
             if (!layout_.axis.shows(parked.range)) {
                 continue;
@@ -288,7 +355,9 @@ private:
                                       false,
                                       {excess}});
             layout_.bottom = rect.bottom();
+            unnamed.insert(unnamed.end(), layout_.pieces.back().named ? 0 : 1, parked.block);
         }
+        return unnamed;
     }
 
     bool anyMoved() const {

@@ -21,6 +21,8 @@ inline constexpr double kLeastWidth = 3;
 /// Between a block and the edge of its lane; between its own edge and its text.
 inline constexpr double kLaneInset = 2;
 inline constexpr double kTextInset = 5;
+/// The room that the button before a pool's name takes.
+inline constexpr double kCollapseWidth = 14;
 inline constexpr double kTightInset = 1.5;
 
 /// What layout and painting read besides the model.
@@ -62,11 +64,13 @@ struct Piece {
     bool tight = false;
     /// By address, and apart.
     std::vector<Fault> faults;
+    /// That of its entry in the legend, if there is room to write it on the piece; else 0.
+    int number = 0;
 };
 
-/// A buffer of the compiler's as it is drawn.
+/// A buffer of the compiler's, or of the baseline, as it is drawn.
 struct TheirPiece {
-    /// An index into Comparison::theirs.
+    /// An index into Comparison::theirs or Baseline::ghosts.
     int index = 0;
     /// Where only its start is known: the room for its name.
     QRectF rect;
@@ -85,6 +89,10 @@ struct Label {
     enum class Kind {
         /// Names a block that is too narrow for its name.
         Callout,
+        /// The same where leaders could not be told apart: an entry of the legend, which has the block's number.
+        Entry,
+        /// The numbers of neighbours that are too narrow to bear them, right under those.
+        Key,
         /// Stands for a block that cannot be drawn to scale.
         Chip,
         /// Stands for more blocks than can be named. A click zooms to them, or else steps through them.
@@ -109,6 +117,10 @@ struct Label {
     std::vector<StorageId> members;
     ByteRange range;
     std::optional<Loupe> loupe;
+    /// Of an entry: its number, the room for that, and its block. Of a key: all its blocks.
+    QString number;
+    double numberWidth = 0;
+    QRectF target;
 };
 
 /// The room that a pool is given.
@@ -121,8 +133,12 @@ struct PoolPlace {
     double barHeight = 0;
     bool zoomed = false;
     bool unfolded = false;
-    /// The scale and the bar alone.
-    bool closeUp = false;
+    /// Its heading alone, with a small picture of the bar.
+    bool collapsed = false;
+    /// It has the whole window, so nothing of it is squeezed.
+    bool whole = false;
+    /// For a close-up, which has only the scale, the bar and the names of this problem's blocks.
+    const Diagnostic* closeUp = nullptr;
 };
 
 struct PoolLayout {
@@ -136,6 +152,17 @@ struct PoolLayout {
     QRectF bar;
     /// One more than there are lanes.
     std::vector<double> laneTops;
+    /// What the keys take at the bottom of each lane; 0 where they go under the bar.
+    double keyHeight = 0;
+    /// The captions of the legend's parts, each with the middle of its first row.
+    std::vector<std::pair<QString, double>> legendParts;
+    /// Empty unless the baseline differs in this pool.
+    QRectF ghostStrip;
+    std::vector<TheirPiece> ghosts;
+    bool collapsed = false;
+    bool whole = false;
+    QRectF collapseButton;
+    QRectF wholeButton;
     /// In painting order.
     std::vector<Piece> pieces;
     /// Those of problems that name no block.

@@ -7,8 +7,12 @@
 #include <tuple>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "planner_core/analysis/aliases.h"
+#include "planner_core/analysis/sharers.h"
 #include "planner_core/placement/occupancy.h"
+#include "ui/ruler/layout/phases.h"
 
 namespace tileplan::ui {
 namespace {
@@ -40,15 +44,10 @@ int stack(std::vector<Seat>& seats) {
     return highest;
 }
 
-/// For seats by rising address.
-Bytes covered(const std::vector<Seat>& seats) {
-    Bytes bytes = 0;
-    Bytes end = 0;
-    for (const Seat& seat : seats) {
-        bytes += std::max<Bytes>(0, seat.range.end - std::max(seat.range.begin, end));
-        end = std::max(end, seat.range.end);
-    }
-    return bytes;
+/// By address; of those with one start, the longest first.
+void sortSeats(std::vector<Seat>& seats) {
+    std::ranges::sort(seats, {},
+                      [](const Seat& seat) { return std::tuple(seat.range.begin, -seat.range.end, seat.block); });
 }
 
 /// The parts of `ranges` that lie outside `cut`.
@@ -72,20 +71,29 @@ public:
         model_.pool = pool;
     }
 
-    PoolModel run(bool hints, const Comparison* comparison) {
+    PoolModel run(const RulerState& state, const PoolModel* held) {
         for (int index = 0; index < std::ssize(outcome_.diagnostics); ++index) {
             const Diagnostic& problem = outcome_.diagnostics[index];
-            if (rulerOf(kernel_, problem) == model_.pool && (hints || problem.severity != Severity::Hint)) {
+            if (rulerOf(kernel_, problem) == model_.pool &&
+                (state.options.hints || problem.severity != Severity::Hint)) {
                 model_.problems.push_back(index);
             }
         }
         model_.reach = pool_.extent();
-        model_.exact = isExact(outcome_, model_.pool);
+        model_.use = useOf(kernel_, outcome_, model_.pool);
+        if (held != nullptr) {
+            model_.phaseStarts = held->phaseStarts;
+        } else if (hasLifetimes(kernel_) && kernel_.phases.size() < 2 && !result_.split) {
+            model_.phaseStarts = findPhaseStarts(kernel_, outcome_, model_.pool);
+        }
         seatBlocks();
         findHoles();
         parkTheRest();
-        if (comparison != nullptr) {
+        if (const Comparison* comparison = state.shownComparison()) {
             seatTheirs(comparison->theirs);
+        }
+        if (state.baseline) {
+            seatGhosts(state.baseline->ghosts);
         }
         // A pin far past the end would shrink the pool itself to a sliver.
         model_.home = model_.reach <= 2 * pool_.extent() ? model_.reach : pool_.extent() + pool_.extent() / 4;
@@ -107,12 +115,12 @@ private:
                 unseated_.push_back(index);
             }
         }
-        std::ranges::sort(all, [](const Seat& a, const Seat& b) {
-            if (a.range.begin != b.range.begin) {
-                return a.range.begin < b.range.begin;
-            }
-            return a.range.end != b.range.end ? a.range.end > b.range.end : a.block < b.block;
-        });
+        sortSeats(all);
+        if (!model_.phaseStarts.empty()) {
+            seatByTrace(all);
+            return;
+        }
+        model_.isPhased = phases.size() > 1 && !result_.split;
         if (phases.empty()) {
             phases.insert(0);
         }
@@ -127,6 +135,46 @@ private:
                 model_.seats.insert(model_.seats.end(), seats.begin(), seats.end());
             }
         }
+    }
+
+    void seatByTrace(const std::vector<Seat>& all) {
+        const std::vector<int>& starts = model_.phaseStarts;
+        const auto phaseOf = [&](int step) { return std::ranges::upper_bound(starts, step) - starts.begin(); };
+        model_.isPhased = true;
+        for (int phase = 0; phase <= std::ssize(starts); ++phase) {
+            std::vector<Seat> used;
+            StepRange own{std::numeric_limits<int>::max(), 0};
+            for (const Seat& seat : all) {
+                const StepRange steps = stepsOfUse(kernel_, outcome_.blocks[seat.block].storage);
+                const auto [first, last] = std::pair(phaseOf(steps.first), phaseOf(steps.end - 1));
+                if (first <= phase && phase <= last) {
+                    used.push_back(seat);
+                }
+                if (first == phase && last == phase && steps.end > 0) {
+                    own = {std::min(own.first, steps.first), std::max(own.end, steps.end)};
+                }
+            }
+            Lane lane{.label = fmt::format("phase {}", phase + 1)};
+            if (own.end > 0) {
+                const std::vector<Step>& steps = kernel_.trace->steps;
+                lane.lines = fmt::format("{}–{}", steps[own.first].where.line, steps[own.end - 1].where.line);
+            }
+            std::ranges::copy(addLane(std::move(lane), used), std::back_inserter(model_.seats));
+        }
+    }
+
+    void seatGhosts(const std::vector<Baseline::Ghost>& ghosts) {
+        for (int index = 0; index < std::ssize(ghosts); ++index) {
+            const Baseline::Ghost& ghost = ghosts[index];
+            const Block* now = outcome_.blockOf(ghost.storage);
+            if (ghost.pool == model_.pool &&
+                (now == nullptr || now->range() != ghost.range || kernel_.storages[ghost.storage].pool != ghost.pool)) {
+                model_.ghosts.push_back({.block = index, .range = ghost.range});
+                model_.reach = std::max(model_.reach, ghost.range.end);
+            }
+        }
+        sortSeats(model_.ghosts);
+        model_.ghostRows = model_.ghosts.empty() ? 0 : stack(model_.ghosts);
     }
 
     void seatTheirs(const std::vector<Counterpart>& theirs) {
@@ -153,7 +201,6 @@ private:
             }
         }
         lane.rows = stack(seats);
-        model_.used = std::max(model_.used, covered(seats));
         model_.lanes.push_back(std::move(lane));
         return seats;
     }
@@ -240,16 +287,8 @@ private:
 
 }  // namespace
 
-bool isExact(const Outcome& outcome, PoolId pool) {
-    const PoolOutcome& result = outcome.pools[pool];
-    return std::ranges::all_of(result.blocks, [&](int index) {
-        const Block& block = outcome.blocks[index];
-        return result.placed && (block.dropped || (block.bytes && (block.offset || block.broken)));
-    });
-}
-
-PoolModel modelPool(const Situation& shown, PoolId pool, bool hints, const Comparison* comparison) {
-    return Modeller(shown, pool).run(hints, comparison);
+PoolModel modelPool(const Situation& shown, PoolId pool, const RulerState& state, const PoolModel* held) {
+    return Modeller(shown, pool).run(state, held);
 }
 
 PoolId rulerOf(const Kernel& kernel, StorageId storage) {

@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "planner_core/placement/arrange.h"
-#include "planner_core/project/comparison.h"
+#include "planner_core/placement/pool_use.h"
+#include "ui/ruler/ruler_state.h"
 
 // What a pool's ruler shows, in addresses, lanes and rows. It knows nothing of pixels, so a zoom leaves it as it is.
 namespace tileplan::ui {
@@ -20,6 +21,8 @@ struct Lane {
     std::string label;
     /// Of its highest stack.
     int rows = 1;
+    /// For a phase that the trace shows: "40–62", the lines of its own buffers' accesses.
+    std::string lines;
 };
 
 /// The lanes [first, first + count).
@@ -37,7 +40,7 @@ struct Seat {
     /// Its row of the `rows` in its stack; kMaxRows in the pile.
     int row = 0;
     int rows = 1;
-    /// Its second seat.
+    /// Its second seat in a split pool. A buffer that several phases use has a seat of its own in each.
     bool repeated = false;
 };
 
@@ -70,20 +73,22 @@ struct PoolModel {
     std::vector<Seat> theirs;
     int theirRows = 0;
 
-    /// The bytes that blocks cover, past the capacity too, in the fullest lane.
-    Bytes used = 0;
-    /// As isExact().
-    bool exact = true;
+    /// The baseline's buffers that were elsewhere, or of another size. Here Seat::block is an index into
+    /// Baseline::ghosts.
+    std::vector<Seat> ghosts;
+    int ghostRows = 0;
+    PoolUse use;
+    /// As findPhaseStarts() gives them.
+    std::vector<int> phaseStarts;
+    /// There are several lanes, and each is a whole phase.
+    bool isPhased = false;
     /// Where the ruler ends when it is not zoomed, and the end of all that it draws.
     Bytes home = 0;
     Bytes reach = 0;
 };
 
-/// Whether nothing unknown or estimated can take from the pool's holes.
-bool isExact(const Outcome& outcome, PoolId pool);
-
-/// `comparison` may be null.
-PoolModel modelPool(const Situation& shown, PoolId pool, bool hints, const Comparison* comparison);
+/// `shown` is the state's plan or its preview. The phases of `held`, if there is one, stay as they are.
+PoolModel modelPool(const Situation& shown, PoolId pool, const RulerState& state, const PoolModel* held = nullptr);
 
 /// The pool on whose ruler a storage or a problem is drawn, which for a scale-factor handle is its tile's; or kNoPool.
 PoolId rulerOf(const Kernel& kernel, StorageId storage);

@@ -2,7 +2,9 @@
 
 #include <QtMath>
 #include <algorithm>
+#include <set>
 
+#include "planner_core/hardware/chips.h"
 #include "planner_core/repair/search/unpinned_rule.h"
 #include "ui/ruler/layout/pool_layout.h"
 #include "ui/ruler/layout/spread.h"
@@ -13,6 +15,7 @@ namespace {
 
 /// Rows get thinner rather than pass this, in lines of text.
 constexpr double kMostLines = 28;
+constexpr double kMostWholeLines = 2000;
 constexpr double kLeastLines = 3;
 /// Besides that of the selected problem.
 constexpr std::size_t kMostHazardArrows = 12;
@@ -32,7 +35,8 @@ public:
         findRows();
         // Waits are drawn between rows, and need room there.
         const double linesEach = hasWaitsToShow(kernel_) ? 1.6 : 1;
-        const double lines = std::clamp(linesEach * timeline_.steps.size(), kLeastLines, kMostLines);
+        const double lines =
+            std::clamp(linesEach * timeline_.steps.size(), kLeastLines, layout_.whole ? kMostWholeLines : kMostLines);
         timeline_.chart = {layout_.axis.left, layout_.bottom + 6, layout_.axis.width, lines * line_};
         timeline_.summary = context_.type.fitted(Face::Small, summary(), layout_.axis.width);
         timeline_.summaryRect = {layout_.axis.left, timeline_.chart.bottom() + 2, layout_.axis.width, line_};
@@ -41,6 +45,7 @@ public:
         chooseProblem();
         placeArrows();
         placeEvents();
+        nameSpans(context_, layout_, timeline_);
         placeWaits(context_, layout_, timeline_);
         return std::move(timeline_);
     }
@@ -60,7 +65,7 @@ private:
                 timeline_.liveBytes.push_back(live[step]);
             }
         }
-        timeline_.peak = lifetimes_.peak(context_.shown.outcome, model_.pool);
+        timeline_.peak = peakOf(live);
     }
 
     QString summary() const {
@@ -71,19 +76,21 @@ private:
         const NumberFormat format = context_.format();
         QString text = QStringLiteral("%2 is live at the peak, on line %1.")
                            .arg(QString::number(trace_.steps[peak.step].where.line), sizeText(peak.bytes, format));
-        if (model_.used > peak.bytes && kernel_.policy->unpinnedRule(kernel_, model_.pool).endOfReuse()) {
+        if (model_.use.used > peak.bytes && kernel_.policy->unpinnedRule(kernel_, model_.pool).endOfReuse()) {
             const bool pinned = context_.shown.outcome.pools[model_.pool].placed;
             text += (pinned ? QStringLiteral(" With pins nothing is reused, which gives up as much as %1.")
                             : QStringLiteral(" A first pin ends reuse, and gives up as much as %1."))
-                        .arg(sizeText(model_.used - peak.bytes, format));
+                        .arg(sizeText(model_.use.used - peak.bytes, format));
         }
         return text;
     }
 
     void placeSpans() {
+        std::set<int> drawn;
         for (int index = 0; index < std::ssize(layout_.pieces); ++index) {
             const Piece& piece = layout_.pieces[index];
-            if (piece.kind != Piece::Kind::Seated) {
+            // A buffer that several phases use has a piece in each.
+            if (piece.kind != Piece::Kind::Seated || !drawn.insert(piece.block).second) {
                 continue;
             }
             std::vector<Timeline::Span>& spans = timeline_.spans;
@@ -98,9 +105,33 @@ private:
                     spans.push_back({index, layout_.span(piece.range, top, bottom)});
                 }
             }
-            if (spans.size() > first) {
-                const auto heightOf = [](const Timeline::Span& span) { return span.rect.height(); };
-                std::ranges::max_element(spans.begin() + first, spans.end(), {}, heightOf)->highest = true;
+            placeMarks(index);
+        }
+    }
+
+    /// A read lies on the upper half of its row and a write on the lower, so that a step which does both shows both.
+    void placeMarks(int index) {
+        const Piece& piece = layout_.pieces[index];
+        const Life& life = lifetimes_.of(context_.block(piece.block).storage);
+        const double row = timeline_.rowHeight();
+        const double height = std::clamp(std::floor(row / 4), 1.0, 3.0);
+        // The bytes of a touch are those of one version with no padding.
+        const bool isDense = roundUp(life.data.size(), kBlockBytes) >= piece.range.size();
+        std::vector<Timeline::Mark>& marks = timeline_.marks;
+        for (const Touch& touch : life.touches) {
+            const Bytes start = piece.range.begin;
+            const ByteRange bytes =
+                touch.bytes && isDense ? ByteRange{start + touch.bytes->begin, start + touch.bytes->end} : piece.range;
+            const double top = timeline_.y(touch.step) + (row - height) / 2 +
+                               (row < 8                             ? 0
+                                : touch.kind == Access::Kind::Write ? height
+                                                                    : -height) /
+                                   2 * 1.5;
+            const QRectF rect = layout_.span(bytes, top, top + height);
+            const bool isHidden = !marks.empty() && marks.back().piece == index && marks.back().kind == touch.kind &&
+                                  marks.back().rect.adjusted(-1, -0.5, 1, 0.5).contains(rect);
+            if (layout_.axis.shows(bytes) && !isHidden) {
+                marks.push_back({index, touch.step, touch.kind, rect});
             }
         }
     }
@@ -268,6 +299,13 @@ double Timeline::y(int step) const {
 
 int Timeline::stepAt(double y) const {
     return steps[std::clamp<std::ptrdiff_t>(qFloor((y - chart.top()) / rowHeight()), 0, std::ssize(steps) - 1)];
+}
+
+bool Timeline::hasRoomAt(const QRectF& rect) const {
+    const auto meets = [&](const QRectF& other) { return other.intersects(rect); };
+    return chart.contains(rect) && std::ranges::none_of(names, meets, &Name::rect) &&
+           std::ranges::none_of(events, meets, &Event::label) && std::ranges::none_of(waits, meets, &WaitLine::label) &&
+           std::ranges::none_of(arrows, meets, &Arrow::bounds);
 }
 
 Timeline layOutTimeline(const RulerContext& context, const PoolModel& model, const PoolLayout& layout) {

@@ -23,8 +23,21 @@ struct Timeline {
         /// An index into PoolLayout::pieces.
         int piece = 0;
         QRectF rect;
-        /// The block's highest span, which bears its name.
-        bool highest = false;
+    };
+    /// One access, across the bytes that it touches.
+    struct Mark {
+        /// An index into PoolLayout::pieces.
+        int piece = 0;
+        int step = 0;
+        Access::Kind kind = Access::Kind::Read;
+        QRectF rect;
+    };
+    /// The name of a block or a loop. None touches another, or any other words of the chart.
+    struct Name {
+        /// An index into PoolLayout::pieces; -1 for a loop.
+        int piece = -1;
+        QString text;
+        QRectF rect;
     };
 
     struct Loop {
@@ -79,6 +92,8 @@ struct Timeline {
     std::vector<Bytes> liveBytes;
     Peak peak;
     std::vector<Span> spans;
+    std::vector<Mark> marks;
+    std::vector<Name> names;
     std::vector<Loop> loops;
     /// The problem that `events` are of, or -1.
     int problem = -1;
@@ -93,11 +108,14 @@ struct Timeline {
     double y(int step) const;
     /// The step of the row at a height within the chart.
     int stepAt(double y) const;
+    /// Whether words may go there: within the chart, and clear of all other words and of the arrows.
+    bool hasRoomAt(const QRectF& rect) const;
 };
 
 /// Below layout.bottom, for the pieces that the layout has so far. The kernel has lifetimes.
 Timeline layOutTimeline(const RulerContext& context, const PoolModel& model, const PoolLayout& layout);
-/// Its last part, since their names give way to all others.
+/// Its last parts, in this order: the words of each give way to all that came before.
+void nameSpans(const RulerContext& context, const PoolLayout& layout, Timeline& timeline);
 void placeWaits(const RulerContext& context, const PoolLayout& layout, Timeline& timeline);
 
 }  // namespace tileplan::ui

@@ -125,17 +125,7 @@ private:
         for (const double x : {right + 4, left - 4 - label.width(), right - 18 - label.width(),
                                (left + right - label.width()) / 2, right + 8 + label.width()}) {
             label.moveTopLeft({x, top});
-            const auto covers = [&](const auto& other) { return other.label.intersects(label); };
-            const auto hides = [&](const Timeline::Arrow& arrow) { return arrow.bounds().intersects(label); };
-            const auto hidesName = [&](const Timeline::Span& span) {
-                const Block& block = context_.block(layout_.pieces[span.piece].block);
-                const QSizeF name(context_.type.width(Face::SmallBold, nameOf(kernel_, block.storage)) + 4,
-                                  label.height());
-                return span.highest && (span.rect & QRectF(span.rect.topLeft(), name)).intersects(label);
-            };
-            if (std::ranges::none_of(timeline_.spans, hidesName) && x >= chart.left() &&
-                label.right() <= chart.right() && std::ranges::none_of(timeline_.events, covers) &&
-                std::ranges::none_of(timeline_.waits, covers) && std::ranges::none_of(timeline_.arrows, hides)) {
+            if (timeline_.hasRoomAt(label)) {
                 line.label = label;
                 return;
             }

@@ -38,8 +38,8 @@ QStaticText Typesetter::text(Face face, const QString& words) const {
     return *cut.texts.insert(words, text);
 }
 
-QString Typesetter::fitted(Face face, const QString& words, double room) const {
-    return width(face, words) <= room + 0.5 ? words : QFontMetricsF(font(face)).elidedText(words, Qt::ElideRight, room);
+QString Typesetter::fitted(Face face, const QString& words, double room, Qt::TextElideMode cut) const {
+    return width(face, words) <= room + 0.5 ? words : QFontMetricsF(font(face)).elidedText(words, cut, room);
 }
 
 }  // namespace tileplan::ui

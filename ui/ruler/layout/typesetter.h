@@ -20,7 +20,7 @@ public:
     QStaticText text(Face face, const QString& words) const;
     double width(Face face, const QString& words) const { return text(face, words).size().width(); }
     /// Cut short with an ellipsis if it is wider than `room`.
-    QString fitted(Face face, const QString& words, double room) const;
+    QString fitted(Face face, const QString& words, double room, Qt::TextElideMode cut = Qt::ElideRight) const;
 
 private:
     struct Cut {

@@ -158,6 +158,17 @@ void Canvas::fill(const QRectF& rect, const QColor& colour) const {
     painter_->setRenderHint(QPainter::Antialiasing);
 }
 
+void Canvas::fill(QList<QRectF> rects, const QColor& colour) const {
+    for (QRectF& rect : rects) {
+        rect = QRectF(snapped(rect.topLeft()), QSizeF(snappedWidth(rect.width() + 0.5), snappedWidth(rect.height())));
+    }
+    painter_->setRenderHint(QPainter::Antialiasing, false);
+    painter_->setPen(Qt::NoPen);
+    painter_->setBrush(colour);
+    painter_->drawRects(rects);
+    painter_->setRenderHint(QPainter::Antialiasing);
+}
+
 void Canvas::dashes(const QRectF& line, const Stroke& stroke) const {
     if (stroke.style == Qt::SolidLine) {
         fill(line, stroke.colour);

@@ -32,6 +32,8 @@ public:
     Tone toneOf(Severity severity) const;
 
     void fill(const QRectF& rect, const QColor& colour) const;
+    /// Many at once, in one solid colour.
+    void fill(QList<QRectF> rects, const QColor& colour) const;
     void box(const QRectF& rect, const QColor& fill, const Stroke& edge = {}, double radius = 3) const;
     void vertical(double x, double top, double bottom, const Stroke& stroke) const;
     void horizontal(double left, double right, double y, const Stroke& stroke) const;

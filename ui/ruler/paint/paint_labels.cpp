@@ -12,21 +12,33 @@ QPointF leadOf(const Label& label) {
     return {label.rect.left() + kLabelLead / 2 + 0.5, label.rect.center().y()};
 }
 
+double textLeftOf(const Label& label) {
+    return label.rect.left() + std::max(kLabelLead, label.numberWidth + kLabelSpace);
+}
+
+bool isLit(const PoolPainting& p, const Label& label) {
+    const Hit& hover = p.overlay.hover;
+    const auto isMeant = [&](StorageId id) {
+        return p.context.selected[id] || (hover.kind == Hit::Kind::Block && hover.pool == p.model.pool &&
+                                          p.context.block(hover.index).storage == id);
+    };
+    return (label.block >= 0 && isMeant(p.context.block(label.block).storage)) ||
+           (label.kind == Label::Kind::Key && std::ranges::any_of(label.members, isMeant));
+}
+
 void paintWords(const PoolPainting& p, const Label& label, double extra, const QColor& ink) {
     const double y = label.rect.center().y();
-    const double left = label.rect.left() + kLabelLead + extra;
+    const double left = textLeftOf(label) + extra;
     const double right = p.canvas.text({left, y}, Face::SmallBold, label.text, ink);
     p.canvas.text({right + kLabelSpace, y}, Face::Small, label.detail, p.theme().muted);
-    if (label.block >= 0 && p.context.block(label.block).dropped) {
-        p.canvas.horizontal(left - 1, right + 1, y + 1, {ink});
-    }
 }
 
 void paintBlockLabel(const PoolPainting& p, const Label& label) {
     const Theme& theme = p.theme();
     const Block& block = p.context.block(label.block);
     Stroke edge{theme.divider};
-    if (label.kind == Label::Kind::Chip) {
+    // A buffer that is never used is no fault, so it is only quiet.
+    if (label.kind == Label::Kind::Chip && !block.dropped) {
         edge = {theme.disabled, 1, Qt::DashLine};
     }
     if (block.broken) {
@@ -36,14 +48,21 @@ void paintBlockLabel(const PoolPainting& p, const Label& label) {
     }
     const QColor fill = p.isSelected(label.block)                    ? theme.accent.wash
                         : p.isHovered(Hit::Kind::Block, label.block) ? theme.hover
+                        : block.dropped                              ? theme.canvas
                                                                      : theme.panel;
     p.canvas.box(label.rect, fill, edge, 4);
     const QColor colour = p.colourOf(label.block);
-    p.canvas.box({leadOf(label) - QPointF(4, 4), QSizeF(8, 8)}, block.dropped ? theme.panel : colour,
-                 {mix(colour, theme.text, 0.3)}, 0);
+    if (label.kind == Label::Kind::Entry) {
+        const QRectF plate(label.rect.topLeft() + QPointF(1, 1), QSizeF(label.numberWidth, label.rect.height() - 2));
+        p.canvas.box(plate, p.lookOf(label.block).fill);
+        p.canvas.centredText(plate.adjusted(-1, 0, 1, 0), Face::SmallBold, label.number, theme.text);
+    } else {
+        p.canvas.box({leadOf(label) - QPointF(4, 4), QSizeF(8, 8)}, block.dropped ? theme.canvas : colour,
+                     {block.dropped ? theme.disabled : mix(colour, theme.text, 0.3)}, 0);
+    }
     const std::optional<Glyph> glyph = glyphOf(p.context.shown, block);
     if (glyph) {
-        p.canvas.glyph(*glyph, {label.rect.left() + kLabelLead + 4, label.rect.center().y()}, inkOf(*glyph, theme));
+        p.canvas.glyph(*glyph, {textLeftOf(label) + 4, label.rect.center().y()}, inkOf(*glyph, theme));
     }
     paintWords(p, label, glyphRoom(glyph), block.dropped ? theme.muted : theme.text);
 }
@@ -93,9 +112,17 @@ void paintLabel(const PoolPainting& p, int index) {
     const Label& label = p.layout.labels[index];
     switch (label.kind) {
         case Label::Kind::Callout:
+        case Label::Kind::Entry:
         case Label::Kind::Chip:
             paintBlockLabel(p, label);
             break;
+        case Label::Kind::Key: {
+            const bool lit = isLit(p, label) || p.isHovered(Hit::Kind::Group, index);
+            p.canvas.box(label.rect, lit ? theme.accent.wash : theme.divider);
+            p.canvas.centredText(label.rect.adjusted(-1, 0, 1, 0), Face::SmallBold, label.text,
+                                 lit ? theme.accent.ink : theme.text);
+            break;
+        }
         case Label::Kind::Group:
             paintGroup(p, label, p.isHovered(Hit::Kind::Group, index));
             break;
@@ -120,12 +147,15 @@ void paintLeaders(const PoolPainting& p) {
         if (!label.anchor) {
             continue;
         }
-        const bool lit = label.block >= 0 && (p.isSelected(label.block) || p.isHovered(Hit::Kind::Block, label.block));
+        const bool lit = isLit(p, label);
         const Stroke stroke{label.problem >= 0 ? p.canvas.toneOf(p.context.problem(label.problem).severity).ink
                             : lit              ? p.theme().accent.ink
                             : label.block >= 0 ? mix(p.colourOf(label.block), p.theme().muted, 0.45)
-                                               : p.theme().disabled};
+                                               : p.theme().muted};
         const QPointF from = *label.anchor;
+        if (label.kind == Label::Kind::Key && label.members.size() > 1) {
+            p.canvas.horizontal(label.target.left(), label.target.right(), from.y() + 1.5, stroke);
+        }
         const double x = std::clamp(from.x(), label.rect.left() + 1.5, label.rect.right() - 1.5);
         const double knee =
             std::abs(x - from.x()) < 0.5 ? label.rect.top() : std::max(from.y(), label.rect.top() - label.drop);
@@ -149,7 +179,20 @@ void paintLeaders(const PoolPainting& p) {
 
 void paintLabels(const PoolPainting& p) {
     for (int index = 0; index < std::ssize(p.layout.labels); ++index) {
-        p.canvas.reuse(p.layout.labels[index].rect, [&] { paintLabel(p, index); });
+        const Label& label = p.layout.labels[index];
+        if (p.isInSight(label.rect)) {
+            p.canvas.reuse(label.rect, [&] { paintLabel(p, index); });
+        }
+        // An entry has no leader, so its block is pointed out.
+        if (label.kind == Label::Kind::Entry && p.isHovered(Hit::Kind::Block, label.block) &&
+            !p.isSelected(label.block)) {
+            p.canvas.box(label.target.adjusted(-2, -2, 2, 2), Qt::transparent, {p.theme().accent.ink, 2}, 0);
+        }
+    }
+    for (const auto& [caption, y] : p.layout.legendParts) {
+        const double left = p.layout.heading.left();
+        p.canvas.text({left, y}, Face::Small,
+                      p.context.type.fitted(Face::Small, caption, p.layout.axis.left - left - 5), p.theme().muted);
     }
 }
 

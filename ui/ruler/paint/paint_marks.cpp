@@ -132,8 +132,8 @@ void paintCloseUp(const PoolPainting& p, const CloseUp& closeUp) {
                   QStringLiteral("×%1").arg(qRound64(p.layout.axis.window.span / closeUp.layout.axis.window.span)),
                   theme.muted);
     const Overlay still;
-    for (const auto layer : {paintTrack, paintScale, paintPieces, paintMarks}) {
-        layer({p.canvas, p.context, p.colours, still, p.model, closeUp.layout});
+    for (const auto layer : {paintTrack, paintScale, paintLeaders, paintPieces, paintMarks, paintLabels}) {
+        layer({p.canvas, p.context, p.colours, still, p.model, closeUp.layout, p.sight});
     }
 }
 

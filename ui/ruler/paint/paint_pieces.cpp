@@ -68,6 +68,8 @@ private:
             paintTightName();
         } else if (piece_.named) {
             paintName();
+        } else if (piece_.number > 0) {
+            paintNumber();
         } else if (const auto glyph = glyphOf(p_.context.shown, block_); glyph && rect_.width() >= kGlyphSize + 3) {
             canvas_.glyph(*glyph, {rect_.left() + std::min(rect_.width() / 2, kTextInset + 4), firstLine()},
                           inkOf(*glyph, theme_));
@@ -142,6 +144,20 @@ private:
         return rest.width() >= width || rest == rect_ ? std::optional(rest) : std::nullopt;
     }
 
+    void paintNumber() const {
+        const QString number = QString::number(piece_.number);
+        QRectF plate(0, 0, type().width(Face::SmallBold, number) + 4, type().height(Face::Small));
+        plate.moveCenter({rect_.center().x(), firstLine()});
+        if (!piece_.faults.empty()) {
+            canvas_.fill(inside(plate), look_.fill);
+        }
+        canvas_.centredText(plate.adjusted(-1, 0, 1, 0), Face::SmallBold, number, theme_.text);
+        if (const auto glyph = glyphOf(p_.context.shown, block_);
+            glyph && hasTwoLines() && rect_.width() >= kGlyphSize + 3) {
+            canvas_.glyph(*glyph, {rect_.center().x(), secondLine()}, inkOf(*glyph, theme_));
+        }
+    }
+
     void paintTightName() const {
         const auto line = [&](double y) { return QRectF(rect_.left() - 1, y, rect_.width() + 2, 0); };
         canvas_.centredText(line(firstLine()), Face::Small, nameOf(p_.context.shown.kernel, block_.storage),
@@ -163,8 +179,8 @@ private:
             glyph = Glyph::Estimate;
         }
         const double frame = 2 * kTextInset - 2 + glyphRoom(glyph);
-        const QString name =
-            type().fitted(Face::Name, nameOf(p_.context.shown.kernel, block_.storage), rect_.width() - frame);
+        const QString name = type().fitted(Face::Name, nameOf(p_.context.shown.kernel, block_.storage),
+                                           rect_.width() - frame, Qt::ElideMiddle);
         const double nameWidth = frame + type().width(Face::Name, name);
         const std::optional<QRectF> clear = clearStretch(nameWidth);
         const QRectF room = clear.value_or(rect_);

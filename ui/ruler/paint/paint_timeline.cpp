@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "ui/ruler/paint/block_look.h"
 #include "ui/ruler/paint/painting.h"
@@ -9,8 +11,6 @@ namespace {
 
 constexpr double kBracketPitch = 5;
 constexpr int kMostBrackets = 4;
-/// Reads and writes are marked only on rows and blocks of this size.
-constexpr double kLeastMarkRoom = 7;
 
 class TimelinePainter {
 public:
@@ -24,18 +24,20 @@ public:
           trace_(*p.context.shown.kernel.trace) {}
 
     void paint() const {
-        canvas_.box(chart_, theme_.panel, {theme_.outline}, 0);
+        if (!p_.isInSight(chart_ | timeline_.summaryRect)) {
+            return;
+        }
+        canvas_.box(visible(chart_), theme_.panel, {theme_.outline}, 0);
         paintLoops();
         paintGutter();
         for (const Timeline::Span& span : timeline_.spans) {
-            paintSpan(span);
-        }
-        paintClashes();
-        for (const Timeline::Span& span : timeline_.spans) {
-            if (span.highest) {
-                paintTouches(span);
+            if (p_.isInSight(span.rect)) {
+                paintSpan(span);
             }
         }
+        paintClashes();
+        paintAccesses();
+        paintNames();
         if (timeline_.peak.step >= 0) {
             const double y = timeline_.y(timeline_.peak.step) + timeline_.rowHeight() / 2;
             canvas_.polygon({{chart_.left() + 6, y}, {chart_.left(), y - 4}, {chart_.left(), y + 4}},
@@ -50,32 +52,27 @@ public:
     }
 
 private:
+    /// Cut off well outside the sight.
+    QRectF visible(const QRectF& rect) const { return rect & p_.sight.adjusted(-8, -8, 8, 8); }
+
     void paintLoops() const {
+        QList<QRectF> edges;
         for (const Timeline::Loop& loop : timeline_.loops) {
-            const double x = p_.layout.heading.left() + 1 + std::min(loop.depth, kMostBrackets - 1) * kBracketPitch;
-            canvas_.fill({chart_.left() + 1, loop.top, chart_.width() - 2, loop.bottom - loop.top},
-                         withAlpha(theme_.text, 0.035));
-            canvas_.vertical(x, loop.top + 1, loop.bottom - 1, {theme_.muted});
+            const QRectF body = visible({chart_.left() + 1, loop.top, chart_.width() - 2, loop.bottom - loop.top});
+            if (body.isEmpty()) {
+                continue;
+            }
+            const int depth = std::min(loop.depth, kMostBrackets - 1);
+            const double x = p_.layout.heading.left() + 1 + depth * kBracketPitch;
+            canvas_.fill(body, mix(theme_.panel, theme_.text, 0.03 * (depth + 1)));
+            canvas_.vertical(x, body.top() + 1, body.bottom() - 1, {theme_.muted});
             for (const double y : {loop.top + 1, loop.bottom - 1}) {
                 canvas_.horizontal(x, x + 4, y, {theme_.muted});
             }
-            canvas_.horizontal(chart_.left(), chart_.right(), loop.top, {theme_.outline, 1, Qt::DashLine});
-            canvas_.horizontal(chart_.left(), chart_.right(), loop.bottom, {theme_.outline, 1, Qt::DashLine});
+            edges << QRectF(body.left(), loop.top, body.width(), 1)
+                  << QRectF(body.left(), loop.bottom - 1, body.width(), 1);
         }
-        // A loop's name goes in its top right corner, where no block or other name is.
-        double free = chart_.top();
-        for (const Timeline::Loop& loop : timeline_.loops) {
-            const TraceScope& scope = trace_.scopes[loop.scope];
-            const QString name =
-                QStringLiteral("%1, line %2").arg(oneLine(scope.label), QString::number(scope.where.line));
-            const double width = type_.width(Face::Small, name) + 16;
-            const QRectF room(chart_.right() - width, std::max(loop.top, free), width, type_.height(Face::Small) + 2);
-            const auto covers = [&](const Timeline::Span& span) { return span.rect.intersects(room); };
-            if (room.bottom() <= loop.bottom && std::ranges::none_of(timeline_.spans, covers)) {
-                canvas_.centredText(room, Face::Small, name, theme_.muted);
-                free = room.bottom();
-            }
-        }
+        canvas_.fill(edges, mix(theme_.panel, theme_.outline, 0.7));
     }
 
     /// Each row's line and operation, over a bar for its live bytes.
@@ -83,34 +80,56 @@ private:
         const double left = p_.layout.heading.left() + kMostBrackets * kBracketPitch;
         const double width = chart_.left() - 4 - left;
         const double row = timeline_.rowHeight();
-        double named = chart_.top() - 1;
-        double barred = chart_.top() - 1;
-        for (std::size_t i = 0; i < timeline_.steps.size(); ++i) {
+        const auto rowAt = [&](double y) {
+            return static_cast<std::size_t>(std::clamp<double>((y - chart_.top()) / row, 0, timeline_.steps.size()));
+        };
+        const std::size_t first = rowAt(p_.sight.top() - row);
+        const std::size_t end = rowAt(p_.sight.bottom() + row);
+        std::array<QList<QRectF>, 2> bars;
+        double barred = -1;
+        for (std::size_t i = first; i < end; ++i) {
             const double top = chart_.top() + i * row;
             const bool atPeak = timeline_.liveBytes[i] == timeline_.peak.bytes;
             if (top >= barred + 1 || atPeak) {
                 const double length = width * timeline_.liveBytes[i] / std::max<Bytes>(timeline_.peak.bytes, 1);
-                canvas_.fill({left + width - length, top, length, std::max(row, 1.0)},
-                             atPeak ? mix(theme_.accent.wash, theme_.accent.ink, 0.12) : theme_.divider);
+                bars[atPeak ? 1 : 0] << QRectF(left + width - length, top, length, std::ceil(row));
                 barred = top;
             }
         }
-        for (std::size_t i = 0; i < timeline_.steps.size(); ++i) {
-            const double y = chart_.top() + (i + 0.5) * row;
-            const bool hovered = p_.isHovered(Hit::Kind::Step, timeline_.steps[i]);
-            if (hovered) {
-                canvas_.fill({left, y - row / 2, chart_.right() - left, std::max(row, 1.0)},
-                             withAlpha(theme_.accent.ink, 0.12));
-            }
-            if (y - type_.height(Face::Small) / 2 >= named && y + type_.height(Face::Small) / 2 <= chart_.bottom()) {
-                const Step& step = trace_.steps[timeline_.steps[i]];
-                const double x =
-                    canvas_.text({left + 2, y}, Face::Small, QString::number(step.where.line), theme_.muted) + 5;
-                const QString operation = oneLine(step.operation).section(u'.', -1);
-                canvas_.text({x, y}, Face::Small, type_.fitted(Face::Small, operation, left + width - x), theme_.text);
-                named = y + type_.height(Face::Small) / 2;
+        canvas_.fill(bars[0], theme_.divider);
+        canvas_.fill(bars[1], mix(theme_.accent.wash, theme_.accent.ink, 0.12));
+        // Every so many rows, and the same ones however far the view is scrolled.
+        const double line = type_.height(Face::Small);
+        const auto pitch = static_cast<std::size_t>(std::ceil(line / row));
+        for (std::size_t i = first / pitch * pitch + pitch / 2; i < std::min(end + pitch, timeline_.steps.size());
+             i += pitch) {
+            if (const double y = chart_.top() + (i + 0.5) * row; y + line / 2 <= chart_.bottom() + 1) {
+                paintRowName(timeline_.steps[i], {left, y - line / 2, width, line});
             }
         }
+        const Hit& hover = p_.overlay.hover;
+        if (const int step = hover.kind == Hit::Kind::Step ? hover.index : hover.step;
+            hover.pool == p_.model.pool && step >= 0) {
+            const QRectF name(left, timeline_.y(step) + (row - line) / 2, width, line);
+            canvas_.fill({chart_.left(), timeline_.y(step), chart_.width(), std::max(row, 2.0)},
+                         withAlpha(theme_.accent.ink, 0.2));
+            // It covers the names that it would touch.
+            canvas_.fill(pitch > 1
+                             ? name.adjusted(0, -line, 0, line) & QRectF(left, chart_.top(), width, chart_.height())
+                             : name,
+                         theme_.canvas);
+            canvas_.box(name, theme_.accent.wash);
+            paintRowName(step, name);
+        }
+    }
+
+    void paintRowName(int index, const QRectF& room) const {
+        const Step& step = trace_.steps[index];
+        const double y = room.center().y();
+        const double x =
+            canvas_.text({room.left() + 2, y}, Face::Small, QString::number(step.where.line), theme_.muted) + 5;
+        const QString operation = oneLine(step.operation).section(u'.', -1);
+        canvas_.text({x, y}, Face::Small, type_.fitted(Face::Small, operation, room.right() - x), theme_.text);
     }
 
     void paintSpan(const Timeline::Span& span) const {
@@ -122,7 +141,7 @@ private:
                          p_.isSelected(index) ? 2.0 : 1.0};
         }
         // Blocks of the two AIVs, and those that clash, show through one another.
-        canvas_.box(span.rect, withAlpha(look.fill, 0.85), look.edge, 0);
+        canvas_.box(visible(span.rect), withAlpha(look.fill, 0.85), look.edge, 0);
     }
 
     /// Where both blocks of a problem are live on the same bytes.
@@ -153,26 +172,36 @@ private:
         return rects;
     }
 
-    void paintTouch(QPointF at, Access::Kind kind) const {
-        canvas_.box({at - QPointF(3, 3), QSizeF(6, 6)}, kind == Access::Kind::Write ? theme_.text : theme_.panel,
-                    {theme_.text}, kind == Access::Kind::Unknown ? 0 : 2.5);
+    /// Dark for a write and light for a read, in either theme.
+    QColor inkOfAccess(Access::Kind kind) const {
+        const auto [dark, light] =
+            theme_.dark ? std::pair(theme_.canvas, theme_.text) : std::pair(theme_.text, theme_.panel);
+        return kind == Access::Kind::Write ? dark : kind == Access::Kind::Read ? light : theme_.warning.ink;
     }
 
-    /// The block's name, and the marks of all its spans.
-    void paintTouches(const Timeline::Span& span) const {
-        const Kernel& kernel = p_.context.shown.kernel;
-        const StorageId storage = p_.context.block(p_.layout.pieces[span.piece].block).storage;
-        const double row = timeline_.rowHeight();
-        const QString name = nameOf(kernel, storage);
-        if (span.rect.height() >= type_.height(Face::Small) &&
-            span.rect.width() >= type_.width(Face::SmallBold, name) + 18) {
-            canvas_.text(span.rect.topLeft() + QPointF(4, type_.height(Face::Small) / 2 + 1), Face::SmallBold, name,
-                         theme_.text);
+    void paintAccesses() const {
+        for (const Access::Kind kind : {Access::Kind::Read, Access::Kind::Unknown, Access::Kind::Write}) {
+            QList<QRectF> rects;
+            for (const Timeline::Mark& mark : timeline_.marks) {
+                if (mark.kind == kind && p_.isInSight(mark.rect)) {
+                    const double inset = mark.rect.width() > 4 * kLeastWidth ? 2 : 0;
+                    rects << mark.rect.adjusted(inset, 0, -inset, 0);
+                }
+            }
+            canvas_.fill(rects, inkOfAccess(kind));
         }
-        if (row >= kLeastMarkRoom && span.rect.width() >= kLeastMarkRoom) {
-            const double x = span.rect.right() - std::min(span.rect.width() / 2, 8.0);
-            for (const Touch& touch : lifetimesOf(kernel)->of(storage).touches) {
-                paintTouch({x, timeline_.y(touch.step) + row / 2}, touch.kind);
+    }
+
+    void paintNames() const {
+        for (const Timeline::Name& name : timeline_.names) {
+            const QPointF at(name.rect.left() + 2, name.rect.center().y());
+            if (p_.isInSight(name.rect) && name.piece < 0) {
+                canvas_.text(at, Face::Small, name.text, theme_.muted);
+            } else if (p_.isInSight(name.rect)) {
+                canvas_.reuse(name.rect, [&] {
+                    canvas_.fill(name.rect, p_.lookOf(p_.layout.pieces[name.piece].block).fill);
+                    canvas_.text(at, Face::SmallBold, name.text, theme_.text);
+                });
             }
         }
     }
@@ -255,10 +284,15 @@ private:
                [&](QPointF at) { canvas_.badge(Severity::Warning, at); });
         addWaitKey(true, QStringLiteral("added wait"));
         addWaitKey(false, QStringLiteral("wait"));
-        const bool marked = timeline_.rowHeight() >= kLeastMarkRoom;
-        addKey(marked, QStringLiteral("read"), [&](QPointF at) { paintTouch(at + QPointF(3, 0), Access::Kind::Read); });
-        addKey(marked, QStringLiteral("written"),
-               [&](QPointF at) { paintTouch(at + QPointF(3, 0), Access::Kind::Write); });
+        for (const auto& [kind, words] :
+             {std::pair(Access::Kind::Unknown, "either"), std::pair(Access::Kind::Read, "read"),
+              std::pair(Access::Kind::Write, "written")}) {
+            const QColor ink = inkOfAccess(kind);
+            addKey(std::ranges::count(timeline_.marks, kind, &Timeline::Mark::kind) > 0, words, [&](QPointF at) {
+                canvas_.box({at - QPointF(6, 4), QSizeF(14, 9)}, theme_.buffers.front(), {}, 0);
+                canvas_.horizontal(at.x() - 4, at.x() + 6, y + 0.5, {ink, 2});
+            });
+        }
     }
 
     const PoolPainting& p_;

@@ -18,7 +18,10 @@ struct PoolPainting {
     const Overlay& overlay;
     const PoolModel& model;
     const PoolLayout& layout;
+    /// The part of the scene that is shown.
+    QRectF sight;
 
+    bool isInSight(const QRectF& rect) const { return rect.bottom() >= sight.top() && rect.top() <= sight.bottom(); }
     const Theme& theme() const { return canvas.theme(); }
     const Pool& pool() const { return context.shown.kernel.pools[model.pool]; }
     const Storage& storageOf(int block) const { return context.shown.kernel.storages[context.block(block).storage]; }
@@ -54,6 +57,8 @@ void paintTimeline(const PoolPainting& p);
 void paintPieces(const PoolPainting& p);
 /// The compiler's layout, and a mark on each block of ours that differs from it.
 void paintTheirs(const PoolPainting& p);
+/// The baseline, and a mark on each block that it lacks.
+void paintGhosts(const PoolPainting& p);
 void paintBanks(const PoolPainting& p);
 /// What lies across blocks: the end of an overflowing pool, the highlighted problem, a preview's arrows, a snap.
 void paintMarks(const PoolPainting& p);

@@ -1,0 +1,140 @@
+#include "planner_core/project/layout_change.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "planner_core/base/text.h"
+
+namespace tileplan {
+namespace {
+
+bool mayHideBuffers(const Diagnostic& problem) {
+    constexpr Code kCodes[] = {Code::UnknownValue, Code::UnreadCode, Code::MissingHeader, Code::MissingSource,
+                               Code::MissingKernel};
+    return problem.severity == Severity::Doubt && std::ranges::count(kCodes, problem.code) > 0;
+}
+
+std::optional<BufferChange::Kind> changeOf(const BufferPlace& before, const BufferPlace& after) {
+    if (before.dropped != after.dropped || before.bytes != after.bytes ||
+        (!after.bytes && before.shape != after.shape)) {
+        return BufferChange::Kind::Resized;
+    }
+    if (before.pool != after.pool || before.offset != after.offset || before.secondOffset != after.secondOffset) {
+        return BufferChange::Kind::Moved;
+    }
+    return std::nullopt;
+}
+
+std::vector<PoolChange> poolChangesOf(const LayoutRecord& before, const LayoutRecord& after) {
+    std::vector<PoolChange> pools;
+    for (const PoolUse& use : after.pools) {
+        pools.push_back({use.pool, std::nullopt, use});
+    }
+    for (const PoolUse& use : before.pools) {
+        const auto found = std::ranges::find(pools, use.pool, &PoolChange::name);
+        (found == pools.end() ? pools.emplace_back(PoolChange{use.pool}) : *found).before = use;
+    }
+    return pools;
+}
+
+std::vector<BufferChange> bufferChangesOf(const LayoutRecord& before, const LayoutRecord& after) {
+    std::map<std::string_view, const BufferPlace*> old;
+    for (const BufferPlace& place : before.buffers) {
+        old[place.name] = &place;
+    }
+    std::vector<BufferChange> changes;
+    for (const BufferPlace& place : after.buffers) {
+        if (const auto known = old.extract(place.name); !known) {
+            changes.push_back({BufferChange::Kind::Added, std::nullopt, place});
+        } else if (const auto kind = changeOf(*known.mapped(), place)) {
+            changes.push_back({*kind, *known.mapped(), place});
+        }
+    }
+    for (const auto& [name, place] : old) {
+        changes.push_back({BufferChange::Kind::Removed, *place, std::nullopt});
+    }
+    return changes;
+}
+
+}  // namespace
+
+LayoutRecord recordOf(const Kernel& kernel, const Outcome& outcome) {
+    LayoutRecord record{kernel.name, kernel.call, standingOf(outcome), usesOf(kernel, outcome)};
+    if (const auto doubt = std::ranges::find_if(outcome.diagnostics, mayHideBuffers);
+        doubt != outcome.diagnostics.end()) {
+        record.gap = doubt->message.text();
+    }
+    for (const Block& block : outcome.blocks) {
+        const Storage& storage = kernel.storages[block.storage];
+        if (&block != outcome.blockOf(block.storage)) {
+            record.buffers.back().secondOffset = block.offset;
+            continue;
+        }
+        record.buffers.push_back({.name = storage.name,
+                                  .pool = kernel.pools[storage.pool].name,
+                                  .offset = block.offset,
+                                  .bytes = block.bytes,
+                                  .versions = block.versions,
+                                  .exact = block.exact,
+                                  .dropped = block.dropped,
+                                  .shape = formatShape(storage.shape) + " " + storage.dtype});
+        if (!block.bytes && !block.dropped && record.gap.empty()) {
+            record.gap = fmt::format("the size of {} is not known", storage.name);
+        }
+    }
+    return record;
+}
+
+std::optional<Bytes> PoolChange::growth() const {
+    const PoolUse old = before.value_or(PoolUse());
+    const PoolUse now = after.value_or(PoolUse());
+    return old.lacksSizes || now.lacksSizes ? std::nullopt : std::optional(now.used - old.used);
+}
+
+bool PoolChange::differs() const {
+    const auto figures = [](const std::optional<PoolUse>& use) {
+        return use ? std::pair(use->used, use->capacity) : std::pair<Bytes, Bytes>();
+    };
+    return figures(before) != figures(after);
+}
+
+bool LayoutChange::differs() const {
+    return before != after || !buffers.empty() || std::ranges::any_of(pools, &PoolChange::differs);
+}
+
+LayoutChange changeBetween(const LayoutRecord* before, const LayoutRecord* after) {
+    const LayoutRecord none;
+    const LayoutRecord& old = before != nullptr ? *before : none;
+    const LayoutRecord& now = after != nullptr ? *after : none;
+    LayoutChange change{.kernel = (after != nullptr ? now : old).kernel,
+                        .before = before != nullptr ? std::optional(old.standing) : std::nullopt,
+                        .after = after != nullptr ? std::optional(now.standing) : std::nullopt,
+                        .pools = poolChangesOf(old, now),
+                        .buffers = bufferChangesOf(old, now),
+                        .gap = now.gap.empty() ? old.gap : now.gap};
+    std::ranges::stable_sort(change.buffers, {}, [&](const BufferChange& one) {
+        return std::pair(std::ranges::find(change.pools, one.latest().pool, &PoolChange::name),
+                         one.latest().offset.value_or(kMaxBytes));
+    });
+    return change;
+}
+
+std::string_view changeName(BufferChange::Kind kind) {
+    constexpr std::string_view kNames[] = {"added", "removed", "resized", "moved"};
+    return kNames[static_cast<int>(kind)];
+}
+
+std::string summariseChanges(const LayoutChange& change) {
+    using enum BufferChange::Kind;
+    std::vector<std::string> parts;
+    for (const BufferChange::Kind kind : {Added, Removed, Resized, Moved}) {
+        if (const auto count = std::ranges::count(change.buffers, kind, &BufferChange::kind); count > 0) {
+            parts.push_back(fmt::format("{} {}", formatGrouped(count), changeName(kind)));
+        }
+    }
+    return listed(parts);
+}
+
+}  // namespace tileplan

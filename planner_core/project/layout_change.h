@@ -1,0 +1,90 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "planner_core/placement/pool_use.h"
+#include "planner_core/placement/standing.h"
+
+// What a change did to one kernel's layout.
+namespace tileplan {
+
+/// A buffer in one layout.
+struct BufferPlace {
+    std::string name;
+    std::string pool;
+    /// As Block has them.
+    std::optional<Bytes> offset;
+    std::optional<Bytes> bytes;
+    int versions = 1;
+    bool exact = true;
+    bool dropped = false;
+    /// For a buffer with a copy on each vector core: that of the second.
+    std::optional<Bytes> secondOffset;
+    /// "64 × 128 float16"
+    std::string shape;
+};
+
+/// All that is compared. It holds no kernel, so it is cheap to keep.
+struct LayoutRecord {
+    std::string kernel;
+    OwnCall call;
+    Standing standing = Standing::Clean;
+    std::vector<PoolUse> pools;
+    std::vector<BufferPlace> buffers;
+    /// What of the layout is not known, as a sentence without its full stop; empty if all is.
+    std::string gap;
+};
+
+LayoutRecord recordOf(const Kernel& kernel, const Outcome& outcome);
+
+struct BufferChange {
+    /// One that has both another size and another place is Resized.
+    enum class Kind { Added, Removed, Resized, Moved };
+
+    Kind kind = Kind::Added;
+    std::optional<BufferPlace> before;
+    std::optional<BufferPlace> after;
+
+    /// As it is now, or as it last was.
+    const BufferPlace& latest() const { return after ? *after : *before; }
+};
+
+struct PoolChange {
+    std::string name;
+    /// Nothing where it has no buffer.
+    std::optional<PoolUse> before;
+    std::optional<PoolUse> after;
+
+    /// Of the used bytes; nothing if a size is not known.
+    std::optional<Bytes> growth() const;
+    bool differs() const;
+};
+
+struct LayoutChange {
+    std::string kernel;
+    /// OwnCall::title() of each call that has this change; empty if the file has no second call.
+    std::vector<std::string> calls;
+    /// Nothing where the kernel, or its call, is not there.
+    std::optional<Standing> before;
+    std::optional<Standing> after;
+    /// Each that has a buffer on either side.
+    std::vector<PoolChange> pools;
+    /// Only those that differ, by pool and address.
+    std::vector<BufferChange> buffers;
+    /// As LayoutRecord has it, of either side. A difference may hide there.
+    std::string gap;
+
+    bool differs() const;
+};
+
+/// Buffers are matched by name. One of the two may be null.
+LayoutChange changeBetween(const LayoutRecord* before, const LayoutRecord* after);
+
+/// "added", "removed", "resized", "moved"
+std::string_view changeName(BufferChange::Kind kind);
+/// "1 added and 3 moved"; empty if no buffer has changed.
+std::string summariseChanges(const LayoutChange& change);
+
+}  // namespace tileplan
