@@ -385,6 +385,34 @@ std::optional<Clobber> findLossInRuns(const Kernel& kernel, DataNames victim, co
     return losses ? firstOn(losses, *victim.front(), writer) : std::nullopt;
 }
 
+void prepareLosses(const Kernel& kernel, const Outcome& outcome, StorageId storage, const std::stop_token& stop) {
+    constexpr std::size_t kMostPrepared = 100;
+    const Block* own = outcome.blockOf(storage);
+    const Lifetimes* lifetimes = lifetimesOf(kernel);
+    if (own == nullptr || !own->range() || lifetimes == nullptr) {
+        return;
+    }
+    std::vector<const Block*> others;
+    for (const int index : outcome.pools[kernel.storages[storage].pool].blocks) {
+        const Block& other = outcome.blocks[index];
+        if (other.storage != storage && other.range() && lifetimes->liveTogether(storage, other.storage)) {
+            others.push_back(&other);
+        }
+    }
+    std::ranges::sort(others, std::greater(),
+                      [&](const Block* other) { return own->range()->intersection(*other->range()).size(); });
+    for (const Block* other : others | std::views::take(kMostPrepared)) {
+        for (const auto& [victim, writer] : {std::pair(own, other), std::pair(other, own)}) {
+            if (stop.stop_requested()) {
+                return;
+            }
+            mayLoseData(kernel, std::array{victim}, *writer);
+            findLossInRuns(kernel, std::array{victim}, *writer);
+            findOperandClash(kernel, *victim, *writer);
+        }
+    }
+}
+
 std::optional<OperandClash> findOperandClash(const Kernel& kernel, const Block& victim, const Block& writer) {
     std::optional<OperandClash> found;
     for (const OperandPair& pair : keptFor<KeptLosses>(kernel).operandsOf(kernel, victim.storage, writer.storage)) {

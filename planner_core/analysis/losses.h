@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <stop_token>
 
 #include "planner_core/analysis/clobber.h"
 
@@ -33,5 +34,9 @@ struct OperandClash {
 };
 /// The gravest. An operation that works element for element in place is none.
 std::optional<OperandClash> findOperandClash(const Kernel& kernel, const Block& victim, const Block& writer);
+
+/// Works out ahead what the functions above need for this storage and the others of its pool, the nearest first, so
+/// that a drag finds it ready. It returns early once it is stopped.
+void prepareLosses(const Kernel& kernel, const Outcome& outcome, StorageId storage, const std::stop_token& stop);
 
 }  // namespace tileplan

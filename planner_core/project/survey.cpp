@@ -12,7 +12,8 @@
 namespace tileplan {
 
 std::string KernelSummary::reasonWithLine() const {
-    return line > 0 ? fmt::format("line {}: {}", line, reason) : reason;
+    const std::string place = fmt::format("line {}", line);
+    return line == 0 || reason.starts_with(place + " ") ? reason : place + ": " + reason;
 }
 
 KernelSummary summaryOf(const std::filesystem::path& file, const Kernel& kernel, const Outcome& outcome) {

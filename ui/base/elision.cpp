@@ -57,7 +57,7 @@ QString elidedAround(const QString& name, const TellingPlaces& places, const QFo
     }
     // What follows a place says more than what the names have in common before it. The end counts least.
     const auto distanceOf = [&](qsizetype at) {
-        qsizetype distance = std::min(at, 2 * (name.size() - at) + 2);
+        qsizetype distance = std::min(at, 3 * (name.size() - at) + 6);
         for (const qsizetype place : places) {
             distance = std::min(distance, at >= place ? at - place : 2 * (place - at));
         }

@@ -52,9 +52,10 @@ OccupancyPanel::OccupancyPanel(const Session& session)
       chart_(makeChart("occupancyChart", "Occupancy of each pool", [this](QPointF value) {
           return barAt(value) != nullptr ? describe(*barAt(value)) : QString();
       })) {
+    waitForRest();
     QBoxLayout* row = makeRow(this, 0, 0);
-    row->addWidget(makeScroller(peak_), 1);
-    row->addWidget(chart_->widget(), 1);
+    row->addWidget(makeScroller(peak_), 5);
+    row->addWidget(chart_->widget(), 4);
     chart_->clicked = [this](QPointF value) {
         refreshIfStale();
         if (const Bar* bar = barAt(value)) {

@@ -95,9 +95,8 @@ void PeakView::refresh() {
     const PoolUse use = useOf(kernel, outcome, pool);
     PoolUse live = use;
     live.used = peak.bytes;
-    title_->setText(
-        QString(peak.step >= 0 ? "%1 peaks at %2 live, of %3" : "%1 holds %2 of %3")
-            .arg(qs(use.pool), usedText(peak.step >= 0 ? live : use, format), sizeText(use.capacity, format)));
+    title_->setText(QString(peak.step >= 0 ? "%1 peaks at %2 live" : "%1 holds %2")
+                        .arg(qs(use.pool), usedText(peak.step >= 0 ? live : use, format)));
     if (peak.step >= 0) {
         where_ = kernel.trace->steps[peak.step].where;
         line_->setText(QString("on line %1").arg(where_.line));
@@ -118,7 +117,7 @@ void PeakView::refresh() {
 }
 
 void PeakView::showBuffers(std::vector<const Block*> blocks) {
-    constexpr int kWidestName = 170;
+    constexpr int kWidestName = 140;
     const Kernel& kernel = session_.document.kernel();
     // One of unknown size may be the largest.
     std::ranges::stable_sort(blocks, std::greater(),

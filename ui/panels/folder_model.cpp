@@ -125,8 +125,9 @@ QVariant FolderModel::data(const QModelIndex& index, int role) const {
         case Qt::DisplayRole:
             return textOf(index.row(), index.column());
         case PlainDelegate::kTellingRole:
-            // The file's own name.
-            return index.column() == Name ? QVariant::fromValue(TellingPlaces{names_[index.row()].lastIndexOf('/') + 1})
+            // The file's own name, and the kernel's.
+            return index.column() == Name ? QVariant::fromValue(TellingPlaces{names_[index.row()].lastIndexOf('/') + 1,
+                                                                              names_[index.row()].lastIndexOf(u'›')})
                                           : QVariant();
         case Qt::ToolTipRole:
             return tipOf(index.row());

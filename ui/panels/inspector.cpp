@@ -50,6 +50,7 @@ Inspector::Inspector(const Session& session, const QList<QAction*>& actions)
       buttons_(makeButtons(actions)),
       sharers_(new SharersView(session)),
       grid_(new QGridLayout) {
+    waitForRest();
     title_->setFont(scaledFont(codeFont(), 1.1, QFont::Bold));
     error_->setObjectName("inspectorError");
     grid_->setHorizontalSpacing(14);
@@ -171,9 +172,11 @@ void Inspector::showBuffer(StorageId id) {
     const Kernel& kernel = document().kernel();
     const Storage& storage = session().storage(id);
     title_->setText(qs(storage.name));
-    standing_->setText(standingOf(session(), id));
-    line_->setText(QString("line %1").arg(storage.where.line));
     const Block* block = document().outcome().blockOf(id);
+    standing_->setText(standingOf(session(), id) + (block != nullptr && block->bytes
+                                                        ? " · " + sizeText(*block->bytes, session().format())
+                                                        : QString()));
+    line_->setText(QString("line %1").arg(storage.where.line));
     if (block == nullptr) {
         return;
     }

@@ -23,7 +23,10 @@ Panel::Panel(const Session& session, const char* name) : session_(session) {
 
 void Panel::invalidate() {
     stale_ = true;
-    if (isVisible() && !(timer_.isActive() && document().isDragging())) {
+    constexpr int kRestMilliseconds = 50;
+    if (isVisible() && waitsForRest_ && document().isDragging()) {
+        timer_.start(kRestMilliseconds, Qt::PreciseTimer, this);
+    } else if (isVisible() && !(timer_.isActive() && document().isDragging())) {
         timer_.start(document().isDragging() ? bookTurn() : 0, Qt::PreciseTimer, this);
     }
 }

@@ -32,6 +32,8 @@ protected:
     /// The plan and the preferences do this by themselves.
     void invalidate();
     void refreshIfStale();
+    /// For a panel that lays itself out afresh: during a drag, it waits until the pointer rests.
+    void waitForRest() { waitsForRest_ = true; }
     /// Only while a document is open.
     virtual void refresh() = 0;
 
@@ -41,6 +43,7 @@ protected:
 private:
     Session session_;
     bool stale_ = true;
+    bool waitsForRest_ = false;
     QBasicTimer timer_;
 };
 

@@ -31,6 +31,7 @@ ProblemsPanel::ProblemsPanel(const Session& session)
       range_(makeLabel({}, Emphasis::Muted)),
       previous_(new Link),
       next_(new Link) {
+    waitForRest();
     auto* content = new QWidget;
     list_ = makeColumn(content, 0, 0);
     list_->addStretch();

@@ -87,7 +87,11 @@ void SharersView::showBuffer(StorageId storage) {
     for (std::size_t index = 0; index < rows_.size(); ++index) {
         Row& row = rows_[index];
         if (index < shown) {
-            fillRow(row, sharers[index], index + 1 < shown && sharers[index + 1].why == sharers[index].why);
+            // Beside a doubt or an error, why another is safe would only take room.
+            const bool isSaid = (index + 1 < shown && sharers[index + 1].why == sharers[index].why) ||
+                                (standingOf(sharers[index].safety) == Standing::Clean &&
+                                 standingOf(sharers[0].safety) != Standing::Clean);
+            fillRow(row, sharers[index], !isSaid);
         } else {
             row.why->hide();
         }
@@ -118,18 +122,20 @@ void SharersView::addRow() {
     });
 }
 
-void SharersView::fillRow(Row& row, const Sharer& sharer, bool repeatsReason) {
+void SharersView::fillRow(Row& row, const Sharer& sharer, bool withReason) {
     constexpr int kWidestName = 150;
     const NumberFormat format = session_.format();
     const QString name = nameOf(session_.document.kernel(), sharer.storage);
+    const QString why = qs(sharer.why.text()).remove('`');
     row.buffer = session_.storage(sharer.storage).name;
     row.mark->setText(markOf(standingOf(sharer.safety)));
     tint(row.mark, standingOf(sharer.safety));
     row.name->setText(plainCaption(row.name->fontMetrics().elidedText(name, Qt::ElideMiddle, kWidestName)));
-    row.name->setToolTip(plainToolTip(
-        QString("%1 shares %2, %3").arg(name, rangeText(sharer.bytes, format), sizeText(sharer.bytes.size(), format))));
+    row.name->setToolTip(
+        plainToolTip(QString("%1 shares %2, %3\n%4")
+                         .arg(name, rangeText(sharer.bytes, format), sizeText(sharer.bytes.size(), format), why)));
     row.when->setText(sharer.when.empty() ? sizeText(sharer.bytes.size(), format) : qs(sharer.when.text()));
-    setOptionalText(row.why, repeatsReason ? QString() : qs(sharer.why.text()).remove('`'));
+    setOptionalText(row.why, withReason ? why : QString());
 }
 
 }  // namespace tileplan::ui

@@ -34,7 +34,7 @@ private:
     };
 
     void addRow();
-    void fillRow(Row& row, const Sharer& sharer, bool repeatsReason);
+    void fillRow(Row& row, const Sharer& sharer, bool withReason);
 
     Session session_;
     QLabel* summary_;

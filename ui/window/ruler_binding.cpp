@@ -1,5 +1,7 @@
 #include "ui/window/ruler_binding.h"
 
+#include "planner_core/analysis/losses.h"
+#include "planner_core/placement/policy.h"
 #include "ui/document/earlier_layout.h"
 #include "ui/document/job.h"
 #include "ui/ruler/ruler_scene.h"
@@ -82,12 +84,42 @@ void findWaits(RulerView& rulers, const Session& session, Job& job) {
 }
 
 /// After follow(), so that the rulers have each change by then.
-void followWaits(RulerView& rulers, const Session& session) {
-    const auto find = [&rulers, session, job = new Job(&rulers)] { findWaits(rulers, session, *job); };
+void followWaits(RulerView& rulers, const Session& session, const Job& preparer) {
+    const auto find = [&rulers, session, &preparer, job = new Job(&rulers)] {
+        // On two cores, a second busy thread would take the window's.
+        if (!session.document.isDragging() || !preparer.running()) {
+            findWaits(rulers, session, *job);
+        }
+    };
     QObject::connect(&session.document, &Document::planChanged, &rulers, find);
     QObject::connect(&session.selection, &Selection::changed, &rulers, find);
     QObject::connect(&session.selection, &Selection::previewChanged, &rulers, find);
     QObject::connect(&rulers, &RulerView::foldingChanged, &rulers, find);
+}
+
+/// A buffer is selected a moment before it is dragged, which is time for the slow part of judging its new places.
+void prepareDrags(RulerView& rulers, const Session& session, Job* job) {
+    const auto prepare = [&rulers, session, job] {
+        const Document& document = session.document;
+        const StorageId held = session.selection.current();
+        if (held == kNoStorage || !showsKernel(rulers, session) || !document.kernel().policy->abilities().overlap) {
+            job->cancel();
+            return;
+        }
+        job->start(
+            [kernel = document.reading()->kernel, outcome = document.sharedOutcome(),
+             held](const std::stop_token& stop) -> Job::Callback {
+                prepareLosses(*kernel, *outcome, held, stop);
+                return nullptr;
+            },
+            [&rulers](const QString& message) { emit rulers.refused(message); });
+    };
+    QObject::connect(&session.selection, &Selection::changed, &rulers, [session, prepare] {
+        if (!session.document.isDragging()) {
+            prepare();
+        }
+    });
+    QObject::connect(&rulers, &RulerView::dragBegan, &rulers, prepare);
 }
 
 void follow(RulerView& rulers, const Session& session) {
@@ -115,7 +147,9 @@ void follow(RulerView& rulers, const Session& session) {
 
 void bindRulers(RulerView& rulers, const Session& session) {
     follow(rulers, session);
-    followWaits(rulers, session);
+    auto* preparer = new Job(&rulers);
+    followWaits(rulers, session, *preparer);
+    prepareDrags(rulers, session, preparer);
     Document* document = &session.document;
     Selection* selection = &session.selection;
     QObject::connect(&rulers, &RulerView::selectionRequested, selection, &Selection::select);

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QMouseEvent>
+#include <QTest>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -58,6 +59,7 @@ void measureDrag(const std::string& what, const std::string& source, double fram
     editor.openText("kernel.py", source);
     if (panel != nullptr) {
         editor.choose(panel);
+        editor.rulers().resetZoom();
         editor.rulers().setUnfolded(editor.document.kernel().storages[editor.idOf(buffer)].pool, true);
         editor.settle();
     }
@@ -70,6 +72,8 @@ void measureDrag(const std::string& what, const std::string& source, double fram
     };
     QPoint point = rulers.blockRect(editor.idOf(buffer)).center();
     send(QEvent::MouseButtonPress, point);
+    // A hand takes about as long from the press to the first move.
+    QTest::qWait(100);
     const int left = point.x();
     std::vector<double> steps;
     for (int step = 0; step < 1000; ++step) {

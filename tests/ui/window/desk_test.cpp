@@ -73,7 +73,7 @@ private slots:
         e.openText("k.py", test::phasedKernel());
         e.press("Ctrl+4");
         const QString text = e.textOf("peak");
-        for (const char* part : {"UB peaks at 128 KiB live, of 192 KiB", "first_stage_tile_0", "rows = 64",
+        for (const char* part : {"UB peaks at 128 KiB live", "first_stage_tile_0", "rows = 64",
                                  "Padding takes 0 B and holes 12 KiB; 53.25 KiB left."}) {
             QVERIFY2(text.contains(part), qPrintable(text));
         }

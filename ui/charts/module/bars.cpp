@@ -18,6 +18,7 @@ void addBarSeries(QChart& chart, const BarChart& bars) {
         series->append(new QBarSet(part.name.toHtmlEscaped()));
     }
     series->setBarWidth(0.68);
+    chart.legend()->setAlignment(Qt::AlignBottom);
     auto* labels = new QBarCategoryAxis;
     labels->setGridLineVisible(false);
     labels->setLineVisible(false);
@@ -62,12 +63,12 @@ void drawBars(QChart& chart, const BarChart& bars) {
         axis->setCategories(labels);
     }
     // 100% has a line of the grid for as long as the labels leave room.
-    const double step = widest <= 150 ? 25 : widest <= 300 ? 50 : 100 * std::ceil(widest / 800);
+    const double step = widest <= 150 ? 50 : widest <= 300 ? 100 : 100 * std::ceil(widest / 400);
     auto* shares = static_cast<QValueAxis*>(chart.axes(Qt::Horizontal).front());
     // A step that is small for the range would have Qt Charts make a label for each.
     shares->setRange(0, 100);
     shares->setTickInterval(step);
-    shares->setRange(0, std::max(100.0, step * std::ceil((widest - 0.01) / step)));
+    shares->setRange(0, std::max(100.0, std::ceil(widest - 0.01)));
 }
 
 }  // namespace tileplan::ui

@@ -172,11 +172,10 @@ private:
         return rects;
     }
 
-    /// Dark for a write and light for a read, in either theme.
+    /// Strong for a write, and faint for a read.
     QColor inkOfAccess(Access::Kind kind) const {
-        const auto [dark, light] =
-            theme_.dark ? std::pair(theme_.canvas, theme_.text) : std::pair(theme_.text, theme_.panel);
-        return kind == Access::Kind::Write ? dark : kind == Access::Kind::Read ? light : theme_.warning.ink;
+        return kind == Access::Kind::Unknown ? theme_.warning.ink
+                                             : withAlpha(theme_.text, kind == Access::Kind::Write ? 1 : 0.33);
     }
 
     void paintAccesses() const {
