@@ -84,13 +84,8 @@ void findWaits(RulerView& rulers, const Session& session, Job& job) {
 }
 
 /// After follow(), so that the rulers have each change by then.
-void followWaits(RulerView& rulers, const Session& session, const Job& preparer) {
-    const auto find = [&rulers, session, &preparer, job = new Job(&rulers)] {
-        // On two cores, a second busy thread would take the window's.
-        if (!session.document.isDragging() || !preparer.running()) {
-            findWaits(rulers, session, *job);
-        }
-    };
+void followWaits(RulerView& rulers, const Session& session) {
+    const auto find = [&rulers, session, job = new Job(&rulers)] { findWaits(rulers, session, *job); };
     QObject::connect(&session.document, &Document::planChanged, &rulers, find);
     QObject::connect(&session.selection, &Selection::changed, &rulers, find);
     QObject::connect(&session.selection, &Selection::previewChanged, &rulers, find);
@@ -98,11 +93,13 @@ void followWaits(RulerView& rulers, const Session& session, const Job& preparer)
 }
 
 /// A buffer is selected a moment before it is dragged, which is time for the slow part of judging its new places.
-void prepareDrags(RulerView& rulers, const Session& session, Job* job) {
+void prepareDrags(RulerView& rulers, const Session& session) {
+    auto* job = new Job(&rulers);
     const auto prepare = [&rulers, session, job] {
         const Document& document = session.document;
         const StorageId held = session.selection.current();
-        if (held == kNoStorage || !showsKernel(rulers, session) || !document.kernel().policy->abilities().overlap) {
+        if (held == kNoStorage || document.isDragging() || !showsKernel(rulers, session) ||
+            !document.kernel().policy->abilities().overlap) {
             job->cancel();
             return;
         }
@@ -114,12 +111,9 @@ void prepareDrags(RulerView& rulers, const Session& session, Job* job) {
             },
             [&rulers](const QString& message) { emit rulers.refused(message); });
     };
-    QObject::connect(&session.selection, &Selection::changed, &rulers, [session, prepare] {
-        if (!session.document.isDragging()) {
-            prepare();
-        }
-    });
-    QObject::connect(&rulers, &RulerView::dragBegan, &rulers, prepare);
+    QObject::connect(&session.selection, &Selection::changed, &rulers, prepare);
+    // A thread that is busy beside the drag would slow every step.
+    QObject::connect(&rulers, &RulerView::dragBegan, job, &Job::cancel);
 }
 
 void follow(RulerView& rulers, const Session& session) {
@@ -147,9 +141,8 @@ void follow(RulerView& rulers, const Session& session) {
 
 void bindRulers(RulerView& rulers, const Session& session) {
     follow(rulers, session);
-    auto* preparer = new Job(&rulers);
-    followWaits(rulers, session, *preparer);
-    prepareDrags(rulers, session, preparer);
+    followWaits(rulers, session);
+    prepareDrags(rulers, session);
     Document* document = &session.document;
     Selection* selection = &session.selection;
     QObject::connect(&rulers, &RulerView::selectionRequested, selection, &Selection::select);
