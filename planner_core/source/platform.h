@@ -54,6 +54,9 @@ struct ProgramCall {
 /// Returns its exit code, or -1 if a signal ended it. Throws InputError if it cannot be started, or Cancelled.
 int runToEnd(const ProgramCall& call, const std::stop_token& stop);
 
+/// From now on the calling thread gets less time than others while the cores are busy.
+void giveWayToOtherThreads();
+
 /// A new folder that only this user can enter. It is removed with all that it holds.
 class TemporaryFolder {
 public:

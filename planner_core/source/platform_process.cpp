@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <tuple>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -64,6 +65,12 @@ int runToEnd(const ProgramCall& call, const std::stop_token& stop) {
         throw Cancelled();
     }
     return ending.si_code == CLD_EXITED ? ending.si_status : -1;
+}
+
+void giveWayToOtherThreads() {
+    // On Linux a nice value belongs to a thread. If it cannot be set, the thread is only less polite.
+    constexpr int kNicer = 15;
+    std::ignore = ::nice(kNicer);
 }
 
 TemporaryFolder::TemporaryFolder() {

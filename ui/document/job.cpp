@@ -4,10 +4,11 @@
 #include <utility>
 
 #include "planner_core/base/error.h"
+#include "planner_core/source/platform.h"
 
 namespace tileplan::ui {
 
-Job::Job(QObject* parent) : QObject(parent) {}
+Job::Job(QObject* parent, Priority priority) : QObject(parent), priority_(priority) {}
 
 Job::~Job() {
     cancel();
@@ -45,6 +46,9 @@ bool Job::anyRunning(const QObject& root) {
 }
 
 void Job::serve(const std::stop_token& shutdown) {
+    if (priority_ == Priority::Low) {
+        platform::giveWayToOtherThreads();
+    }
     std::unique_lock lock(mutex_);
     while (wake_.wait(lock, shutdown, [this] { return waiting_.work != nullptr; })) {
         const std::uint64_t id = waiting_.id;

@@ -25,7 +25,10 @@ public:
     using Work = std::function<Callback(const std::stop_token&)>;
     using Failure = std::function<void(const QString& message)>;
 
-    explicit Job(QObject* parent);
+    /// Work that goes on beside a drag is Low, so that it takes no core from the window.
+    enum class Priority { Normal, Low };
+
+    explicit Job(QObject* parent, Priority priority = Priority::Normal);
     ~Job() override;
 
     /// Stops the work under way. `work` begins after `delay`, unless it is replaced first.
@@ -57,6 +60,7 @@ private:
     void deliver(std::uint64_t id, Callback callback, bool last);
     Q_INVOKABLE void takeDelivery();
 
+    Priority priority_;
     std::uint64_t latestId_ = 0;
     bool running_ = false;
     std::stop_source stop_;

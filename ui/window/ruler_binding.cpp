@@ -85,7 +85,9 @@ void findWaits(RulerView& rulers, const Session& session, Job& job) {
 
 /// After follow(), so that the rulers have each change by then.
 void followWaits(RulerView& rulers, const Session& session) {
-    const auto find = [&rulers, session, job = new Job(&rulers)] { findWaits(rulers, session, *job); };
+    const auto find = [&rulers, session, job = new Job(&rulers, Job::Priority::Low)] {
+        findWaits(rulers, session, *job);
+    };
     QObject::connect(&session.document, &Document::planChanged, &rulers, find);
     QObject::connect(&session.selection, &Selection::changed, &rulers, find);
     QObject::connect(&session.selection, &Selection::previewChanged, &rulers, find);
@@ -94,7 +96,7 @@ void followWaits(RulerView& rulers, const Session& session) {
 
 /// A buffer is selected a moment before it is dragged, which is time for the slow part of judging its new places.
 void prepareDrags(RulerView& rulers, const Session& session) {
-    auto* job = new Job(&rulers);
+    auto* job = new Job(&rulers, Job::Priority::Low);
     const auto prepare = [&rulers, session, job] {
         const Document& document = session.document;
         const StorageId held = session.selection.current();
