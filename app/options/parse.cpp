@@ -195,6 +195,43 @@ void addWriteOptions(CLI::App& app, Repeatables& repeatables, Command& command) 
                     });
 }
 
+/// Throws InputError for flags that do not go together, and fills in what follows from others.
+void completeCommand(Command& command, const std::vector<std::string>& files) {
+    if (command.verb == Command::Verb::Diff && files.size() != (command.base ? 1 : 2)) {
+        throw InputError("diff takes two files, or one file and --base REV");
+    }
+    if (files.size() > 1 && !command.all && command.verb != Command::Verb::Diff) {
+        throw InputError(
+            fmt::format("one file is expected, but there are {}; `check --all` takes several", listed(files)));
+    }
+    if (command.all && command.options.call.value_or(0) != 0) {
+        throw InputError("--call N is for one kernel, so it does not go with --all");
+    }
+    if (command.options.against && command.all) {
+        throw InputError("--against is for one kernel, so it does not go with --all");
+    }
+    if (command.options.against && command.verb == Command::Verb::Export && command.format != "markdown") {
+        throw InputError("export takes --against only with --format markdown");
+    }
+    const bool edits = command.diff || command.write;
+    const bool printsCode = command.verb == Command::Verb::Export && command.format != "plan" &&
+                            command.format != "markdown" && !isPlanFile(command.output);
+    if (!edits && (command.withValues || (command.symbolic && !printsCode))) {
+        throw InputError(
+            fmt::format("{} goes with --diff or --write", command.withValues ? "--with-values" : "--symbolic"));
+    }
+    if (std::isnan(command.timeLimitSeconds)) {
+        throw InputError("--time-limit takes a number of seconds");
+    }
+    if (command.output == "-") {
+        command.output.clear();
+    }
+    if (isPlanFile(command.output) && command.format.empty() && !command.diff) {
+        command.format = "plan";
+    }
+    command.files.assign(files.begin(), files.end());
+}
+
 /// Nothing if all is well.
 std::optional<int> parse(CLI::App& app, int argc, const char* const* argv, const std::function<void()>& finish) {
     app.set_version_flag("--version", app.get_name() + " " TILEPLAN_VERSION);
@@ -315,39 +352,7 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
 
     const std::optional<int> exit = parse(app, argc, argv, [&] {
         repeatables.run(*app.get_subcommands().front());
-        if (command.verb == Command::Verb::Diff && files.size() != (command.base ? 1 : 2)) {
-            throw InputError("diff takes two files, or one file and --base REV");
-        }
-        if (files.size() > 1 && !command.all && command.verb != Command::Verb::Diff) {
-            throw InputError(
-                fmt::format("one file is expected, but there are {}; `check --all` takes several", listed(files)));
-        }
-        if (command.all && command.options.call.value_or(0) != 0) {
-            throw InputError("--call N is for one kernel, so it does not go with --all");
-        }
-        if (command.options.against && command.all) {
-            throw InputError("--against is for one kernel, so it does not go with --all");
-        }
-        if (command.options.against && command.verb == Command::Verb::Export && command.format != "markdown") {
-            throw InputError("export takes --against only with --format markdown");
-        }
-        const bool edits = command.diff || command.write;
-        const bool printsCode = command.verb == Command::Verb::Export && command.format != "plan" &&
-                                command.format != "markdown" && !isPlanFile(command.output);
-        if (!edits && (command.withValues || (command.symbolic && !printsCode))) {
-            throw InputError(
-                fmt::format("{} goes with --diff or --write", command.withValues ? "--with-values" : "--symbolic"));
-        }
-        if (std::isnan(command.timeLimitSeconds)) {
-            throw InputError("--time-limit takes a number of seconds");
-        }
-        if (command.output == "-") {
-            command.output.clear();
-        }
-        if (isPlanFile(command.output) && command.format.empty() && !command.diff) {
-            command.format = "plan";
-        }
-        command.files.assign(files.begin(), files.end());
+        completeCommand(command, files);
     });
     return exit ? std::variant<Command, int>(*exit) : command;
 }

@@ -66,7 +66,7 @@ private:
     Message whenUsed(StorageId other) const {
         const StepRange mine = stepsOfUse(kernel_, own_);
         const StepRange theirs = stepsOfUse(kernel_, other);
-        const Message lines = linesOfUse(kernel_, other);
+        Message lines = linesOfUse(kernel_, other);
         if (mine.end == 0 || theirs.end == 0) {
             return lines;
         }

@@ -29,6 +29,7 @@ std::optional<BufferChange::Kind> changeOf(const BufferPlace& before, const Buff
 
 std::vector<PoolChange> poolChangesOf(const LayoutRecord& before, const LayoutRecord& after) {
     std::vector<PoolChange> pools;
+    pools.reserve(after.pools.size());
     for (const PoolUse& use : after.pools) {
         pools.push_back({use.pool, std::nullopt, use});
     }

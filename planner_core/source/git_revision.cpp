@@ -36,7 +36,7 @@ std::string withReplaced(std::string text, const std::string& from, const std::s
     return text;
 }
 
-void putFile(const std::filesystem::path& path, std::string_view bytes) {
+void putFile(const std::filesystem::path& path, const std::string& bytes) {
     std::error_code ignored;
     std::filesystem::create_directories(path.parent_path(), ignored);
     std::ofstream file(path, std::ios::binary);
@@ -72,7 +72,7 @@ GitRevision::GitRevision(const std::filesystem::path& file, std::string name, co
     const auto resolves = [&](const std::string& spelling) {
         return git(root_, {"rev-parse", "--verify", "--quiet", spelling}) == 0;
     };
-    if (name_.starts_with('-') || !resolves(name_) || !resolves(firstLine() + "^{tree}")) {
+    if (name_.starts_with('-') || !resolves(name_) || !resolves(firstLine() + "^{commit}")) {
         throw InputError(fmt::format("git has no revision '{}' in {}", name_, root_.string()));
     }
     layOut(root_, firstLine(), wanted);

@@ -72,7 +72,7 @@ QString overflowCaption(const Situation& shown, const Diagnostic& problem, Numbe
 QString oneLine(std::string_view text) {
     // Names are asked for at every frame, and nearly all are plain words.
     if (std::ranges::all_of(text, [](char letter) { return letter > ' ' && letter <= '~'; })) {
-        return QString::fromLatin1(text.data(), std::ssize(text));
+        return qs(text);
     }
     return QString::fromStdString(printable(text)).simplified();
 }

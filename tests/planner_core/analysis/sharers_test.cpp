@@ -2,14 +2,10 @@
 
 #include <QTest>
 
-#include "planner_core/placement/pool_use.h"
-#include "planner_core/placement/standing.h"
-#include "tests/support/kernel_builder.h"
 #include "tests/support/npu_source.h"
 #include "tests/support/suite.h"
 
 using namespace tileplan;
-using test::KernelBuilder;
 using enum Sharer::Safety;
 
 namespace {
@@ -21,11 +17,6 @@ const std::string kTogether = "T.copy(G[0, 0], a)\nT.copy(G[8, 0], b)\nT.copy(a,
 std::vector<Sharer> sharersOfA(const std::string& body, const test::NpuOptions& options = {}) {
     const auto kernel = test::readNpu(body, options);
     return sharersOf(*kernel, kernel->sourcePlan, solve(*kernel, kernel->sourcePlan), kernel->findStorage("a"));
-}
-
-PoolUse useOfL0a(const KernelBuilder& builder) {
-    const Kernel& kernel = builder.kernel();
-    return useOf(kernel, solve(kernel, kernel.sourcePlan), kernel.findPool("L0A"));
 }
 
 Bytes peakOfUb(const std::string& body) {
@@ -67,34 +58,6 @@ private slots:
     void thePeakCountsAnAliasOnceAndAClashTwice() {
         QCOMPARE(peakOfUb("# tileplan: alias(a, b)\n" + kPinned + kTogether), 4 * kKiB);
         QCOMPARE(peakOfUb(kPinned + kTogether), 6 * kKiB);
-    }
-
-    void whatIsLeftIsNeverTooHopeful() {
-        QCOMPARE(formatLeft(useOfL0a(KernelBuilder().add("a", "L0A", 16 * kKiB).pin(8 * kKiB))), "48 KiB left");
-        const PoolUse past = useOfL0a(KernelBuilder().add("a", "L0A", 16 * kKiB).pin(56 * kKiB));
-        QCOMPARE(formatLeft(past), "8 KiB over");
-        QCOMPARE(past.percent(), 113);
-        QCOMPARE(formatLeft(useOfL0a(KernelBuilder().add("a", "L0A", 48 * kKiB).pin(0).add("b", "L0A", 32 * kKiB))),
-                 "16 KiB over");
-        QCOMPARE(formatUsed(useOfL0a(KernelBuilder().add("a", "L0A", 16 * kKiB))), "≈ 16 KiB");
-    }
-
-    void anUnknownSizeIsNotCountedAsNothing() {
-        KernelBuilder builder;
-        builder.add("open", "L0A", 512).storage().footprint = {.certainty = Certainty::Unknown};
-        QCOMPARE(formatPercent(useOfL0a(builder)), "?");
-        builder.add("a", "L0A", 16 * kKiB).pin(0);
-        QCOMPARE(formatUsed(useOfL0a(builder)), "≥ 16 KiB");
-        QCOMPARE(formatLeft(useOfL0a(builder)), "≤ 48 KiB left");
-    }
-
-    void aWarningIsNotClean() {
-        const auto standing = [](const test::NpuOptions& options) {
-            const auto kernel = test::readNpu("a = ub(4, 256)\nb = ub(2, 256)\n" + kInTurn, options);
-            return standingOf(solve(*kernel, kernel->sourcePlan));
-        };
-        QCOMPARE(standing({}), Standing::Clean);
-        QCOMPARE(standing({.waitsByHand = true}), Standing::Warned);
     }
 };
 

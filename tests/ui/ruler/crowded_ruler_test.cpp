@@ -56,6 +56,7 @@ std::shared_ptr<const Kernel> crowdedKernel(std::mt19937& random, int count) {
 /// All that has words on it.
 std::vector<std::pair<QString, QRectF>> wordsOf(const PoolLayout& layout) {
     std::vector<std::pair<QString, QRectF>> words;
+    words.reserve(layout.labels.size());
     for (const Label& label : layout.labels) {
         words.emplace_back(label.text, label.rect);
     }
