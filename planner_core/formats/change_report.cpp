@@ -34,6 +34,9 @@ Cells poolCellsOf(const LayoutChange& change) {
 }
 
 std::string sizeTextOf(const BufferPlace& place) {
+    if (place.bytes && !place.dropped && place.versions > 1 && *place.bytes % place.versions == 0) {
+        return fmt::format("{} × {}", place.versions, formatSize(*place.bytes / place.versions));
+    }
     return place.dropped ? "unused" : place.bytes ? formatSize(*place.bytes) : "? (" + place.shape + ")";
 }
 
@@ -58,6 +61,20 @@ Cells bufferCellsOf(const LayoutChange& change) {
     return rows;
 }
 
+std::string problemsTextOf(const LayoutChange& change) {
+    constexpr std::size_t kListedProblems = 5;
+    const std::vector<std::string>& problems = change.newProblems;
+    std::string text = problems.empty() ? "" : fmt::format("\n{}:\n\n", counted(std::ssize(problems), "new problem"));
+    for (std::size_t index = 0; index < std::min(problems.size(), kListedProblems); ++index) {
+        text += fmt::format("- {}\n", asMarkdown(problems[index]));
+    }
+    text += problems.size() > kListedProblems ? fmt::format("- and {} more\n", problems.size() - kListedProblems) : "";
+    const char* verb = change.goneProblems == 1 ? "is" : "are";
+    return text + (change.goneProblems == 0
+                       ? ""
+                       : fmt::format("\n{} {} gone.\n", counted(change.goneProblems, "problem"), verb));
+}
+
 std::string sectionOf(const LayoutChange& change) {
     constexpr std::size_t kListedCalls = 3;
     const auto nameOf = [](const std::optional<Standing>& standing) {
@@ -68,13 +85,19 @@ std::string sectionOf(const LayoutChange& change) {
     if (!change.calls.empty()) {
         text += fmt::format("\nFor {}.\n", asMarkdown(listedSome(change.calls, kListedCalls)));
     }
+    if (change.targets) {
+        text += fmt::format("\nThe target is now {}, and was {}.\n", change.targets->second, change.targets->first);
+    }
     if (!change.gap.empty()) {
         text += fmt::format("\nNot all could be compared: {}.\n", asMarkdown(change.gap));
     }
     if (change.differs() && !change.pools.empty()) {
         text += "\n" + formatMarkdownTable(poolCellsOf(change), "lrrrr");
     }
-    return change.buffers.empty() ? text : text + "\n" + formatMarkdownTable(bufferCellsOf(change), "lllrr");
+    if (!change.buffers.empty()) {
+        text += "\n" + formatMarkdownTable(bufferCellsOf(change), "lllrr");
+    }
+    return text + problemsTextOf(change);
 }
 
 Json placeJsonOf(const std::optional<BufferPlace>& place) {
@@ -121,6 +144,9 @@ std::string jsonChanges(const std::vector<LayoutChange>& changes) {
                                    {"old", verdictOf(change.before)},
                                    {"new", verdictOf(change.after)},
                                    {"differs", change.differs()},
+                                   {"targets", orNull(change.targets)},
+                                   {"new_problems", change.newProblems},
+                                   {"gone_problems", change.goneProblems},
                                    {"unknown", change.gap.empty() ? Json() : Json(change.gap)}});
         for (const auto& [name, before, after] : change.pools) {
             root["pools"].push_back({{"name", name},

@@ -18,11 +18,17 @@ const Parameter* findValue(const Kernel& kernel, std::string_view name) {
 void addKnobs(const Kernel& kernel, const std::vector<std::string>& names, std::set<std::string>& seen,
               std::vector<std::string>& knobs) {
     for (const std::string& name : names) {
-        const Parameter* value = seen.insert(name).second ? findValue(kernel, name) : nullptr;
-        if (value != nullptr && value->isKnob) {
-            knobs.push_back(name);
-        } else if (value != nullptr) {
-            addKnobs(kernel, namesIn(value->formula), seen, knobs);
+        if (!seen.insert(name).second) {
+            continue;
+        }
+        // A parameter may be both, as after `if block is None: block = width`.
+        for (const std::vector<Parameter>* values : {&kernel.parameters, &kernel.derived}) {
+            const auto value = std::ranges::find(*values, name, &Parameter::name);
+            if (value != values->end() && value->isKnob) {
+                knobs.push_back(name);
+            } else if (value != values->end()) {
+                addKnobs(kernel, namesIn(value->formula), seen, knobs);
+            }
         }
     }
 }

@@ -64,11 +64,12 @@ bool mayBeRead(const std::filesystem::path& file, const std::filesystem::path& b
 
 bool changeAlike(const LayoutChange& a, const LayoutChange& b) {
     const auto samePlace = [](const std::optional<BufferPlace>& x, const std::optional<BufferPlace>& y) {
-        return x && y
-                   ? std::tie(x->name, x->pool, x->offset, x->bytes) == std::tie(y->name, y->pool, y->offset, y->bytes)
-                   : !x && !y;
+        return x && y ? std::tie(x->name, x->pool, x->offset, x->bytes, x->versions) ==
+                            std::tie(y->name, y->pool, y->offset, y->bytes, y->versions)
+                      : !x && !y;
     };
-    return std::tie(a.kernel, a.before, a.after, a.gap) == std::tie(b.kernel, b.before, b.after, b.gap) &&
+    return std::tie(a.kernel, a.before, a.after, a.gap, a.targets, a.newProblems, a.goneProblems) ==
+               std::tie(b.kernel, b.before, b.after, b.gap, b.targets, b.newProblems, b.goneProblems) &&
            std::ranges::equal(
                a.pools, b.pools,
                [](const PoolChange& x, const PoolChange& y) { return x.before == y.before && x.after == y.after; }) &&
@@ -164,8 +165,11 @@ std::vector<LayoutChange> layoutChanges(const FileLayouts& before, const FileLay
         const auto hasSeveral = [&](const FileLayouts& side) {
             return std::ranges::count(side.layouts, kept.kernel, &LayoutRecord::kernel) > 1;
         };
-        if (hasSeveral(before) || hasSeveral(after)) {
-            kept.calls.push_back((now != nullptr ? now : old)->call.title());
+        const OwnCall& call = (now != nullptr ? now : old)->call;
+        if (old != nullptr && old->call.line > 0 && call.line > 0 && old->call.values != call.values) {
+            kept.calls.push_back(fmt::format("{} (was {})", call.title(), old->call.values));
+        } else if (hasSeveral(before) || hasSeveral(after)) {
+            kept.calls.push_back(call.title());
         }
     };
     const std::vector<const LayoutRecord*> matches = matchLayouts(before.layouts, after.layouts);

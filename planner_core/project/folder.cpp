@@ -45,6 +45,9 @@ private:
         const std::filesystem::path real = std::filesystem::canonical(path, error);
         if (std::filesystem::is_regular_file(real, error)) {
             addFile(path, real);
+        } else if (real.empty() && path != root_) {
+            // A link that leads nowhere may stand for a kernel, so it gets a row.
+            addFile(path, path);
         } else if (path == root_ || (std::filesystem::is_directory(real, error) && !isMadeByTools(path))) {
             // A link to a folder above the root would bring in all that lies beside it.
             const bool leadsUp = !realRoot_.empty() && std::ranges::mismatch(real, realRoot_).in1 == real.end();
@@ -116,6 +119,10 @@ FolderFiles findSources(const std::filesystem::path& folder, const std::stop_tok
 }
 
 void readIfWorthIt(const std::filesystem::path& file, const std::function<void()>& read) {
+    if (std::error_code ignored;
+        !std::filesystem::exists(file, ignored) && std::filesystem::is_symlink(file, ignored)) {
+        throw ForeignFile("this link leads to no file", {.file = file.string()});
+    }
     std::string text = platform::readFile(file, platform::kMaxFileBytes);
     // So that a kernel in UTF-16 is noticed, and gets its error.
     std::erase(text, '\0');

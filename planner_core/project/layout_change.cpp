@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/project/calls.h"
 
 namespace tileplan {
 namespace {
@@ -16,8 +18,33 @@ bool mayHideBuffers(const Diagnostic& problem) {
     return problem.severity == Severity::Doubt && std::ranges::count(kCodes, problem.code) > 0;
 }
 
+/// Another call has a record of its own, and the compiler's output is for one side only.
+bool isAboutOtherThings(Code code) {
+    return isAboutCalls(code) || code == Code::DiffersFromCompiler;
+}
+
+std::string keyOf(const Kernel& kernel, const Diagnostic& problem) {
+    std::vector<std::string> names(problem.storages.size());
+    std::ranges::transform(problem.storages, names.begin(), [&](StorageId id) { return kernel.storages[id].name; });
+    std::ranges::sort(names);
+    return fmt::format("{} {} {}", entryOf(problem.code).name, static_cast<int>(problem.severity), join(names, " "));
+}
+
+void addProblemChanges(const LayoutRecord& before, const LayoutRecord& after, LayoutChange& change) {
+    std::multiset<std::string_view> old;
+    for (const RecordedProblem& problem : before.problems) {
+        old.insert(problem.key);
+    }
+    for (const RecordedProblem& problem : after.problems) {
+        if (old.extract(problem.key).empty()) {
+            change.newProblems.push_back(problem.message);
+        }
+    }
+    change.goneProblems = static_cast<int>(old.size());
+}
+
 std::optional<BufferChange::Kind> changeOf(const BufferPlace& before, const BufferPlace& after) {
-    if (before.dropped != after.dropped || before.bytes != after.bytes ||
+    if (before.dropped != after.dropped || before.bytes != after.bytes || before.versions != after.versions ||
         (!after.bytes && before.shape != after.shape)) {
         return BufferChange::Kind::Resized;
     }
@@ -67,6 +94,12 @@ LayoutRecord recordOf(const Kernel& kernel, const Outcome& outcome) {
         doubt != outcome.diagnostics.end()) {
         record.gap = doubt->message.text();
     }
+    record.target = kernel.target;
+    for (const Diagnostic& problem : outcome.diagnostics) {
+        if (problem.severity != Severity::Hint && !isAboutOtherThings(problem.code)) {
+            record.problems.push_back({keyOf(kernel, problem), problem.message.text()});
+        }
+    }
     for (const Block& block : outcome.blocks) {
         const Storage& storage = kernel.storages[block.storage];
         if (&block != outcome.blockOf(block.storage)) {
@@ -102,7 +135,8 @@ bool PoolChange::differs() const {
 }
 
 bool LayoutChange::differs() const {
-    return before != after || !buffers.empty() || std::ranges::any_of(pools, &PoolChange::differs);
+    return before != after || !buffers.empty() || targets || !newProblems.empty() || goneProblems > 0 ||
+           std::ranges::any_of(pools, &PoolChange::differs);
 }
 
 LayoutChange changeBetween(const LayoutRecord* before, const LayoutRecord* after) {
@@ -115,6 +149,10 @@ LayoutChange changeBetween(const LayoutRecord* before, const LayoutRecord* after
                         .pools = poolChangesOf(old, now),
                         .buffers = bufferChangesOf(old, now),
                         .gap = now.gap.empty() ? old.gap : now.gap};
+    addProblemChanges(old, now, change);
+    if (!old.target.empty() && !now.target.empty() && old.target != now.target) {
+        change.targets = {old.target, now.target};
+    }
     std::ranges::stable_sort(change.buffers, {}, [&](const BufferChange& one) {
         return std::pair(std::ranges::find(change.pools, one.latest().pool, &PoolChange::name),
                          one.latest().offset.value_or(kMaxBytes));

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "planner_core/placement/pool_use.h"
@@ -26,6 +27,12 @@ struct BufferPlace {
     std::string shape;
 };
 
+struct RecordedProblem {
+    /// Its code, severity and buffers: what stays the same when lines and addresses move.
+    std::string key;
+    std::string message;
+};
+
 /// All that is compared. It holds no kernel, so it is cheap to keep.
 struct LayoutRecord {
     std::string kernel;
@@ -35,12 +42,15 @@ struct LayoutRecord {
     std::vector<BufferPlace> buffers;
     /// What of the layout is not known, as a sentence without its full stop; empty if all is.
     std::string gap;
+    std::string target;
+    /// The gravest first, and no hints.
+    std::vector<RecordedProblem> problems;
 };
 
 LayoutRecord recordOf(const Kernel& kernel, const Outcome& outcome);
 
 struct BufferChange {
-    /// One that has both another size and another place is Resized.
+    /// Another count of versions is another size. One that has both another size and another place is Resized.
     enum class Kind { Added, Removed, Resized, Moved };
 
     Kind kind = Kind::Added;
@@ -64,7 +74,7 @@ struct PoolChange {
 
 struct LayoutChange {
     std::string kernel;
-    /// OwnCall::title() of each call that has this change; empty if the file has no second call.
+    /// The title of each call that has this change; empty if there is only one, and it has the same values.
     std::vector<std::string> calls;
     /// Nothing where the kernel, or its call, is not there.
     std::optional<Standing> before;
@@ -75,6 +85,11 @@ struct LayoutChange {
     std::vector<BufferChange> buffers;
     /// As LayoutRecord has it, of either side. A difference may hide there.
     std::string gap;
+    /// The old and the new one, if they are not the same.
+    std::optional<std::pair<std::string, std::string>> targets;
+    /// The messages of the problems that only the new side has, and the number of those that only the old one has.
+    std::vector<std::string> newProblems;
+    int goneProblems = 0;
 
     bool differs() const;
 };

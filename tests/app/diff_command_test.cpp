@@ -91,6 +91,27 @@ private slots:
         QCOMPARE(r.diff({"old.py", "new.py", "-D", "rows=4"}).exitCode, 0);
     }
 
+    void aNewWarningOrTargetOrCountIsADifference() {
+        const Review r;
+        const std::string body = "a = ub(4, 256)\nT.copy(G[0, 0], a)\nT.barrier_all()\nT.copy(a, G[0, 0])\n";
+        r.write("old.py", npuSource(body, {.waitsByHand = true}));
+        r.write("new.py", npuSource(replaced(body, "T.barrier_all()", "pass"), {.waitsByHand = true}));
+        QVERIFY(contains(r.diff({"old.py", "new.py"}).out, "1 new problem:\n\n- line 14 may read a before line 12"));
+        QVERIFY(contains(r.diff({"new.py", "old.py"}).out, "1 problem is gone"));
+        if (!builtWithClang()) {
+            QSKIP("this build has no Clang");
+        }
+        const std::string queue =
+            replaced(kAscendC, "TBuf<AscendC::TPosition::VECCALC>", "TQue<AscendC::TPosition::VECIN, 1>");
+        r.write("sizes.inc", "");
+        r.write("one.asc", replaced(queue, "BYTES", "1, 4096"));
+        r.write("two.asc", replaced(queue, "BYTES", "2, 2048"));
+        QVERIFY(contains(r.diff({"one.asc", "two.asc"}).out, "| resized | 4 KiB → 2 × 2 KiB |"));
+        QCOMPARE(runTileplan({"export", "one.asc", "--target", "dav-3510", "-o", "other.tileplan"}, r.path()).exitCode,
+                 0);
+        QVERIFY(contains(r.diff({"one.asc", "other.tileplan"}).out, "The target is now dav-3510, and was dav-2201."));
+    }
+
     void callsAreMatchedByTheirValues() {
         const Review r;
         r.write("old.py", pairedKernel("k") + "k(2)\nk(4)\n");

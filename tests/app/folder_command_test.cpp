@@ -77,7 +77,9 @@ private slots:
         std::filesystem::create_symlink("nowhere.py", ops / "dangling.py");
         std::filesystem::create_symlink("fine.py", ops / "alias.py");
         QCOMPARE(::mkfifo((ops / "pipe.py").c_str(), S_IRUSR | S_IWUSR), 0);
-        QCOMPARE(folder.verdicts(), kBoth);
+        QCOMPARE(folder.verdicts(), "ops/dangling.py not checked, " + kBoth + ", ops/self.py not checked");
+        std::filesystem::remove(ops / "dangling.py");
+        std::filesystem::remove(ops / "self.py");
         std::filesystem::create_symlink("../beside.py", ops / "linked.py");
         QCOMPARE(folder.verdicts(), kBoth + ", ops/linked.py accepted");
     }

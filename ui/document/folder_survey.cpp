@@ -102,7 +102,7 @@ std::vector<std::filesystem::path> FolderSurvey::findWork(const std::filesystem:
             news[file] = {};
         }
     }
-    job_->report([this, news, total = static_cast<int>(work.size())] {
+    job_->report([this, news, total = static_cast<int>(found.files.size()), left = static_cast<int>(work.size())] {
         for (const auto& [file, kernels] : news) {
             seen_[file] = std::make_shared<const Seen>();
             if (kernels.empty()) {
@@ -111,8 +111,8 @@ std::vector<std::filesystem::path> FolderSurvey::findWork(const std::filesystem:
             take(file, kernels);
         }
         error_.clear();
-        isReading_ = isReading_ || total > 0;
-        done_ = 0;
+        isReading_ = isReading_ || left > 0;
+        done_ = total - left;
         total_ = total;
         emit statusChanged();
     });

@@ -38,7 +38,7 @@ public:
     bool isCancelled() const { return isCancelled_; }
     /// Whether it is searching the folder for the first time, or has files to read.
     bool isReading() const { return isReading_; }
-    /// Of the files that it is reading; both 0 while it searches for them.
+    /// Of the folder's source files; both 0 until it has found them.
     int done() const { return done_; }
     int total() const { return total_; }
     /// Why the folder cannot be searched; empty if it can.

@@ -281,7 +281,10 @@ void ParameterPanel::commit(const std::string& name, bool finished) {
         invalidate();
         return;
     }
-    showError(setParameter(document(), name, value));
+    static const QRegularExpression kWord("^(?!None$|True$|False$)[A-Za-z_]\\w*$");
+    const Parameter* parameter = findParameter(document().kernel(), name);
+    const bool lacksNumber = parameter != nullptr && parameter->isKnob && kWord.match(qs(value)).hasMatch();
+    showError(lacksNumber ? qs(name + " takes a number.") : setParameter(document(), name, value));
     if (!document().isReading()) {
         invalidate();
     }

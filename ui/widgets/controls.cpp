@@ -214,7 +214,11 @@ void ValueField::keyPressEvent(QKeyEvent* event) {
         emit escaped();
         // The window gives the focus back to the rulers.
         event->ignore();
-    } else {
+    } else if (event->matches(QKeySequence::Undo)) {
+        // The field's own history may lead to a value that the document no longer has.
+        revert();
+        emit escaped();
+    } else if (!event->matches(QKeySequence::Redo)) {
         QLineEdit::keyPressEvent(event);
     }
 }

@@ -77,12 +77,15 @@ public:
 
     /// Shows the document's value, unless the user is typing another.
     void setValue(const QString& value);
+    /// Whether it holds something that was typed, and that the document does not have.
+    bool isPending() const { return isModified() && text() != value_; }
     /// Drops what was typed.
     void revert();
 
 signals:
     /// Up and Down.
     void stepped(int steps);
+    /// What was typed has been dropped, by Esc or Undo.
     void escaped();
 
 protected:

@@ -3,6 +3,7 @@
 #include <QPushButton>
 #include <cstdlib>
 
+#include "planner_core/base/text.h"
 #include "planner_core/formats/change_report.h"
 #include "ui/base/strings.h"
 #include "ui/document/earlier_layout.h"
@@ -47,6 +48,9 @@ QString ChangeNotice::describe() const {
         if (const Bytes growth = pool.growth().value_or(0); growth != 0) {
             parts << qs(pool.name) + (growth > 0 ? " +" : " −") + sizeText(std::abs(growth), session_.format());
         }
+    }
+    if (!change.newProblems.empty()) {
+        parts << qs(counted(std::ssize(change.newProblems), "new problem"));
     }
     return since + parts.join("; ") + '.' +
            (change.before == change.after ? QString() : " It was " + qs(standingName(*change.before)) + '.') +

@@ -30,11 +30,11 @@ bool Commands::eventFilter(QObject* watched, QEvent* event) {
     }
     const auto& key = dynamic_cast<QKeyEvent&>(*event);
     const auto matches = [&](QKeySequence::StandardKey standard) { return key.matches(standard); };
-    // Of a value of the document, only what is being typed can be undone in the field.
+    // A value of the document is undone there, unless another has been typed and not yet taken.
     const auto* value = qobject_cast<ValueField*>(watched);
     const bool editsText =
         std::ranges::any_of(std::array{QKeySequence::Copy, QKeySequence::Cut, QKeySequence::Paste}, matches) ||
-        ((value == nullptr || value->isModified()) && (matches(QKeySequence::Undo) || matches(QKeySequence::Redo)));
+        ((value == nullptr || value->isPending()) && (matches(QKeySequence::Undo) || matches(QKeySequence::Redo)));
     const auto isPressed = [&](const auto& entry) {
         return entry.second.keys.contains(QKeySequence(key.keyCombination()));
     };

@@ -103,8 +103,8 @@ private:
         };
         const bool isSettable = std::ranges::all_of(targets, isPlain);
         for (const Node* target : targets) {
-            if (!isBound && assignedTo(*target) != nullptr && target->enclosing(NodeKind::For) == nullptr) {
-                (isSettable ? entry_.literalLocals : entry_.computedLocals).insert(target);
+            if (assignedTo(*target) != nullptr && target->enclosing(NodeKind::For) == nullptr) {
+                (isSettable && !isBound ? entry_.literalLocals : entry_.computedLocals).insert(target);
             }
         }
         return isBound || !targets.empty();

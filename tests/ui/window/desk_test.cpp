@@ -79,6 +79,14 @@ private slots:
         }
     }
 
+    void thePeakNamesAKnobBehindAParameterThatIsLeftOpen() {
+        Editor e;
+        e.openText("k.py", test::replaced(test::pairedKernel("k", 4), "rows=4):\n",
+                                          "height=4, rows=None):\n    if rows is None:\n        rows = height\n"));
+        e.press("Ctrl+4");
+        QVERIFY2(e.textOf("peak").contains("height = 4"), qPrintable(e.textOf("peak")));
+    }
+
     void problemsAreGroupedAndFiltered() {
         Editor e;
         e.openText("k.py", test::npuSource("a = ub(4, 256)\nb = ub(4, 256)\nc = ub(4, 256)\nd = ub(4, 256)\n"
@@ -127,6 +135,24 @@ private slots:
         e.enter("2");
         QVERIFY(e.lookFor("parameterError") == nullptr);
         QCOMPARE(e.status(), "");
+    }
+
+    void undoInAFieldKeepsItAndTheLayoutTogether() {
+        Editor e;
+        e.openText("k.py", test::pairedKernel("k", 4));
+        const auto* field = e.find<QLineEdit>("parameter:rows");
+        e.press("Ctrl+P Ctrl+A");
+        e.type("2");
+        e.waitUntil([&] { return e.block("a").bytes == 8 * kKiB; });
+        e.press("Ctrl+Z");
+        QCOMPARE(field->text(), "4");
+        QCOMPARE(*e.block("a").bytes, 16 * kKiB);
+        e.press("Ctrl+A");
+        e.type("abc");
+        e.waitUntil([&] { return e.textOf("parameterError").contains("rows takes a number"); });
+        e.press("Ctrl+Z");
+        QCOMPARE(field->text(), "4");
+        QVERIFY(e.lookFor("parameterError") == nullptr);
     }
 
     void shortcutsWorkInAParameterField() {
