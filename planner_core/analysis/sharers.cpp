@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "planner_core/analysis/aliases.h"
 #include "planner_core/analysis/hazards.h"
@@ -148,12 +149,14 @@ StepRange stepsOfUse(const Kernel& kernel, StorageId storage) {
 }
 
 Message linesOfUse(const Kernel& kernel, StorageId storage) {
-    const StepRange steps = stepsOfUse(kernel, storage);
-    if (steps.end == 0) {
+    if (stepsOfUse(kernel, storage).end == 0) {
         return {};
     }
-    const int first = kernel.trace->steps[steps.first].where.line;
-    const int last = kernel.trace->steps[steps.end - 1].where.line;
+    // A function that is called later may stand earlier in the file.
+    const auto [first, last] =
+        std::ranges::minmax(lifetimesOf(kernel)->of(storage).touches | std::views::transform([&](const Touch& touch) {
+                                return kernel.trace->steps[touch.step].where.line;
+                            }));
     return first == last ? Message("line {}", first) : Message("lines {} to {}", first, last);
 }
 

@@ -25,7 +25,7 @@ std::vector<Sharer> sharersOf(const Kernel& kernel, const Plan& plan, const Outc
 
 /// From a storage's first access to its last; empty if those are not known.
 StepRange stepsOfUse(const Kernel& kernel, StorageId storage);
-/// "line 40" or "lines 40 to 62", from its first use to its last; empty if those are not known.
+/// "line 40" or "lines 40 to 62", from the lowest line that uses it to the highest; empty if those are not known.
 Message linesOfUse(const Kernel& kernel, StorageId storage);
 
 }  // namespace tileplan

@@ -39,7 +39,7 @@ Document::Document(QObject* parent)
       reloader_(new Job(this)),
       planReloader_(new Job(this)),
       undoReader_(new Job(this)),
-      lateFinder_(new Job(this, Job::Priority::Low)),
+      lateFinder_(new Job(this)),
       comparer_(new Job(this)) {}
 
 Document::~Document() = default;

@@ -291,7 +291,10 @@ void ParameterPanel::commit(const std::string& name, bool finished) {
 }
 
 void ParameterPanel::showError(const QString& message) {
-    setOptionalText(error_, message.isEmpty() ? message : "Not applied. " + message.left(400));
+    // The panel is narrow, and the status bar has the whole path.
+    static const QRegularExpression kPlace(R"(^.*?([^/]*:\d+)(:\d+)?: error: )");
+    setOptionalText(
+        error_, message.isEmpty() ? message : "Not applied. " + QString(message).replace(kPlace, "\\1: ").left(400));
     if (!message.isEmpty()) {
         invalidate();
     }

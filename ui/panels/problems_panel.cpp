@@ -42,8 +42,7 @@ ProblemsPanel::ProblemsPanel(const Session& session)
     previous_->setText("‹ Earlier");
     next_->setText("Later ›");
     next_->setObjectName("laterProblems");
-    QBoxLayout* row = makeRow(pager_, 0, 12);
-    row->setContentsMargins(16, 4, 14, 4);
+    QBoxLayout* row = makeRow(pager_, 0, 6);
     row->addWidget(range_, 1);
     row->addWidget(previous_);
     row->addWidget(next_);
@@ -52,7 +51,6 @@ ProblemsPanel::ProblemsPanel(const Session& session)
     column->addWidget(makeFilter());
     column->addWidget(empty_, 1);
     column->addWidget(scroller_, 1);
-    column->addWidget(pager_);
 
     connect(previous_, &Link::clicked, this, [this] { turnTo(page_ - 1); });
     connect(next_, &Link::clicked, this, [this] { turnTo(page_ + 1); });
@@ -80,6 +78,7 @@ QWidget* ProblemsPanel::makeFilter() {
     row->setContentsMargins(14, 5, 14, 3);
     row->addWidget(causes_, 3);
     row->addWidget(words_, 2);
+    row->addWidget(pager_);
     return filter_;
 }
 

@@ -68,7 +68,8 @@ void Workspace::balance() {
     const int tab = bottomTabs_->currentIndex();
     const int problems = session_.shownProblems();
     const bool sweeps = tab == tabOf(Place::Sweep);
-    const int least = sweeps ? 380 : tab == tabOf(Place::Occupancy) || problems > 0 ? 220 : 110;
+    const bool readsProblem = tab == tabOf(Place::Problems) && problems > 2 && session_.selection.problem() >= 0;
+    const int least = sweeps ? 380 : readsProblem ? 280 : tab == tabOf(Place::Occupancy) || problems > 0 ? 220 : 110;
     // A sweep is what the user looks at while it is open.
     const int most = total * (sweeps ? 62 : 42) / 100;
     const int bottom = std::min(std::max(total - static_cast<int>(rulers_->scene().height()) - kSlack, least), most);

@@ -130,6 +130,7 @@ private slots:
             RulerRig rig(crowdedKernel(random, count), {480 + static_cast<int>(random() % 900), 420});
             const RulerScene& scene = rig.view.scene();
             rig.view.setUnfolded(rig.pool("UB"), round % 3 == 0);
+            rig.view.setWholePool(round % 9 == 0 ? rig.pool("UB") : kNoPool);
             phased += scene.rulers().front().model.isPhased ? 1 : 0;
             for (const Label& label : scene.rulers().front().layout.labels) {
                 numbered += label.kind == Label::Kind::Entry ? 1 : 0;

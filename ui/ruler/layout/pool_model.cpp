@@ -157,7 +157,8 @@ private:
             Lane lane{.label = fmt::format("phase {}", phase + 1)};
             if (own.end > 0) {
                 const std::vector<Step>& steps = kernel_.trace->steps;
-                lane.lines = fmt::format("{}–{}", steps[own.first].where.line, steps[own.end - 1].where.line);
+                const auto [first, last] = std::minmax(steps[own.first].where.line, steps[own.end - 1].where.line);
+                lane.lines = fmt::format("{}–{}", first, last);
             }
             std::ranges::copy(addLane(std::move(lane), used), std::back_inserter(model_.seats));
         }

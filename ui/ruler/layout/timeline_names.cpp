@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "ui/ruler/layout/pool_layout.h"
@@ -8,8 +9,9 @@
 namespace tileplan::ui {
 namespace {
 
-/// More names than this are never in sight at once.
-constexpr std::size_t kMostSpanNames = 150;
+/// Each is checked against all before it.
+constexpr std::size_t kMostSpanNames = 300;
+constexpr double kLinesBetweenNames = 20;
 
 class SpanNamer {
 public:
@@ -29,6 +31,9 @@ public:
         spans.resize(std::min(spans.size(), kMostSpanNames));
         for (const auto& [piece, rect] : spans) {
             nameBlock(piece, rect);
+        }
+        if (layout_.whole) {
+            repeatNames();
         }
         std::ranges::for_each(timeline_.loops, [this](const Timeline::Loop& loop) { nameLoop(loop); });
     }
@@ -76,6 +81,23 @@ private:
         }
         if (const int number = layout_.pieces[piece].number; number > 0) {
             addWithin(piece, QString::number(number), span.adjusted(-1, 0, 1, 0));
+        }
+    }
+
+    /// So that a name is in sight wherever a long chart is scrolled to.
+    void repeatNames() {
+        const double pitch = kLinesBetweenNames * height_;
+        for (const Timeline::Span& span : timeline_.spans) {
+            const QString name = nameOf(context_.shown.kernel, storageOf(span.piece));
+            for (QRectF rest = span.rect; rest.height() >= height_ && timeline_.names.size() < kMostSpanNames;
+                 rest.setTop(rest.top() + pitch)) {
+                const auto isNear = [&](const Timeline::Name& other) {
+                    return other.piece == span.piece && std::abs(other.rect.top() - rest.top()) < pitch / 2;
+                };
+                if (std::ranges::none_of(timeline_.names, isNear)) {
+                    addWithin(span.piece, name, rest);
+                }
+            }
         }
     }
 
