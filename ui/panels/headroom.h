@@ -28,7 +28,7 @@ signals:
 
 private:
     /// It has no parent, so that nothing waits for it.
-    Job job_{nullptr};
+    Job job_{nullptr, Job::Priority::Low};
     std::weak_ptr<const Kernel> kernel_;
     Plan unpinned_;
     std::map<std::string, KnobLimit> limits_;

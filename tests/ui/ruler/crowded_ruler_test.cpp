@@ -198,9 +198,12 @@ private slots:
                                .pin(0)
                                .add("a_tiny_one_with_a_long_name", "UB", 32)
                                .pin(64 * kKiB - 32)
+                               .add("another_one_with_a_long_name", "UB", 32)
+                               .pin(64 * kKiB - 96)
                                .share());
         const PoolLayout& layout = rig.view.scene().rulers().front().closeUp.value().layout;
         QCOMPARE(std::ranges::count(layout.labels, "a_tiny_one_with_a_long_name", &Label::text), 1);
+        QCOMPARE(std::ranges::count(layout.labels, "another_one_with_a_long_name", &Label::text), 1);
     }
 
     void aPoolIsCollapsedOrGivenTheWholeWindow() {

@@ -118,8 +118,8 @@ void placeWithLeaders(const RulerContext& context, std::vector<Label> labels, Po
 }  // namespace
 
 void placeCallouts(const RulerContext& context, std::vector<Unnamed> unnamed, PoolLayout& layout) {
-    arrange(context, unnamed);
     unnamed.resize(std::min(unnamed.size(), kMostLeaders));
+    arrange(context, unnamed);
     placeWithLeaders(context, calloutsFor(context, unnamed, layout), layout);
 }
 

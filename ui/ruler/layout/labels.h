@@ -42,7 +42,7 @@ void placeInFlow(std::vector<Label> labels, PoolLayout& layout);
 
 /// As callouts where those fit in one row, and else as a legend. Also names the reserved regions.
 void placeNames(const RulerContext& context, const PoolModel& model, std::vector<Unnamed> unnamed, PoolLayout& layout);
-/// A label for each, with a leader to its block.
+/// A label for each of the first few, with a leader to its block.
 void placeCallouts(const RulerContext& context, std::vector<Unnamed> unnamed, PoolLayout& layout);
 /// Numbers the blocks, and lists their names by those numbers. `unnamed` are by phase, and then by place.
 void placeLegend(const RulerContext& context, const PoolModel& model, const std::vector<Unnamed>& unnamed,

@@ -56,9 +56,14 @@ public:
         nameRegions();
         markFaults();
         if (const Diagnostic* problem = place_.closeUp) {
+            const auto isIn = [&](const Unnamed& one, const Diagnostic& error) {
+                return std::ranges::count(error.storages, context_.block(one.block).storage) > 0;
+            };
             std::erase_if(unnamed_, [&](const Unnamed& one) {
-                return std::ranges::count(problem->storages, context_.block(one.block).storage) == 0;
+                return std::ranges::none_of(model_.problems,
+                                            [&](int index) { return isIn(one, context_.problem(index)); });
             });
+            std::ranges::stable_partition(unnamed_, [&](const Unnamed& one) { return isIn(one, *problem); });
             placeCallouts(context_, unnamed_, layout_);
             return std::move(layout_);
         }
