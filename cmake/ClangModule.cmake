@@ -10,8 +10,7 @@ find_library(TILEPLAN_LLVM_LIBRARY LLVM PATHS ${clang_prefixes} PATH_SUFFIXES li
 
 # Builds the module from `folder`, has `core` find it, and compiles the prelude beside it into `core`.
 function(tileplan_clang_module core folder)
-    set(parts standard.h keywords.h unknown.h layout.h vendor.h)
-    list(TRANSFORM parts PREPEND ${folder}/prelude/)
+    file(GLOB_RECURSE parts CONFIGURE_DEPENDS ${folder}/prelude/*.h)
     set(embedded ${CMAKE_CURRENT_BINARY_DIR}/prelude/prelude.cpp)
     add_custom_command(OUTPUT ${embedded}
         COMMAND ${CMAKE_COMMAND} "-DPARTS=${parts}" -DOUTPUT=${embedded}

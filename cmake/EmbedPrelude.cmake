@@ -1,11 +1,12 @@
-# Writes OUTPUT, a source file whose preludeText() gives the files PARTS end to end.
+# Writes OUTPUT, a source file whose preludePart() gives each of the files PARTS, by its name.
 set(text "")
 foreach(part IN LISTS PARTS)
     file(READ ${part} content)
-    string(APPEND text "R\"prelude(${content})prelude\"\n")
+    get_filename_component(name ${part} NAME_WE)
+    string(APPEND text "if (name == \"${name}\") return R\"prelude(${content})prelude\";\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"planner_core/frontend/cpp/clang_module.h\"
-std::string_view tileplan::ascend_c::preludeText() {
-return ${text};
+std::string_view tileplan::ascend_c::preludePart(std::string_view name) {
+${text}return {};
 }
 ")

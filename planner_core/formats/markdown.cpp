@@ -59,7 +59,7 @@ std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome, const C
     if (const std::string parameters = summariseParameters(kernel); !parameters.empty()) {
         text += fmt::format("\nWith {}.\n", asMarkdown(parameters));
     }
-    if (kernel.call.line > 0) {
+    if (kernel.call.line > 0 && kernel.call.file.empty()) {
         text += fmt::format("\nThis is the call on line {}.\n", kernel.call.line);
     }
     for (PoolId pool = 0; pool < std::ssize(kernel.pools); ++pool) {

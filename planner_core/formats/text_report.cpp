@@ -178,7 +178,10 @@ std::string textCall(const Report& report) {
     const std::string call = summariseCall(report.kernel->call, report.calls);
     return call.empty()
                ? ""
-               : printable(fmt::format("{}:{}: note: this is {}", report.file, report.kernel->call.line, call)) + "\n";
+               : printable(fmt::format("{}:{}: note: this is {}",
+                                       report.kernel->call.file.empty() ? report.file : report.kernel->call.file,
+                                       report.kernel->call.line, call)) +
+                     "\n";
 }
 
 std::string textVerdict(const Report& report) {

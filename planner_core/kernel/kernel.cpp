@@ -1,11 +1,13 @@
 #include "planner_core/kernel/kernel.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace tileplan {
 
 std::string OwnCall::title() const {
-    return "line " + std::to_string(line) + (values.empty() ? "" : ": " + values);
+    return (file.empty() ? "line " : std::filesystem::path(file).filename().string() + ":") + std::to_string(line) +
+           (values.empty() ? "" : ": " + values);
 }
 
 StorageId Kernel::findStorage(std::string_view storageName) const {

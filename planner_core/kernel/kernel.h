@@ -34,8 +34,12 @@ struct Parameter {
     bool needed = false;
     /// A whole number that a size depends on, and that is not computed from other values.
     bool isKnob = false;
-    /// The source that computes it from other values; empty if none does. A plan file keeps neither of these.
+    /// The source that computes it from other values; empty if none does. A plan file keeps none of what follows.
     std::string formula;
+    /// For a value that is computed in another file, such as an operator's host code: its place.
+    SourcePos where;
+    /// The values that the source knows for it, where there is such a list.
+    std::vector<std::string> choices;
 
     bool operator==(const Parameter&) const = default;
 };
@@ -52,8 +56,10 @@ struct OwnCall {
     Defines defines;
     /// Nothing but its `defines` tells it from the kernel with its defaults.
     bool isPlain = true;
+    /// That of `line`, if it is another than the kernel's: an operator's test.
+    std::string file;
 
-    /// "line 80: M=2048, trans_a=True"
+    /// "line 80: M=2048, trans_a=True", or "test_add.cpp:80: …"
     std::string title() const;
 };
 

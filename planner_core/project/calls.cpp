@@ -87,7 +87,7 @@ Diagnostic problemOfCall(const ReadCalls& calls, const ReadCall& other, const Di
     const OwnCall& call = other.call;
     Diagnostic problem{.code = Code::UndecidedCall,
                        .pool = first != nullptr ? first->pool : kNoPool,
-                       .where = {.line = call.line},
+                       .where = {.line = call.line, .file = call.file},
                        .call = call.number};
     const Message subject =
         call.values.empty() ? Message("call {}", call.number) : Message("call {} ({})", call.number, call.values);

@@ -14,8 +14,8 @@ constexpr std::size_t kListedGaps = 20;
 
 /// The compiler sets these, or the vendor's scripts do for the simulator. A project's build does not.
 const NamePatterns kToolchainMacros("__* ASCENDC_CPU_DEBUG defined true false");
-/// The vendor's build compiles a file once for each of their values: for each core, data type and tiling key.
-const NamePatterns kVariantMacros("__DAV_VEC__ __DAV_CUBE__ ORIG_DTYPE_* TILING_KEY_VAR");
+/// The vendor's build compiles a file once for each of their values: for each data type and tiling key.
+const NamePatterns kVariantMacros("ORIG_DTYPE_* TILING_KEY_VAR");
 /// So it does for these. But one of which the code asks only whether it is defined is a switch of the project's.
 const NamePatterns kVariantValues("DTYPE_* FORMAT_* DT_*");
 
@@ -121,14 +121,11 @@ private:
     }
 
     void reportVariants() {
-        const std::string_view ofCore = compilation_.target == kDav2201 ? "__DAV_C220*" : "__DAV_C310_*E*";
-        const auto isCore = [](const auto& macro) { return macro.first.starts_with("__DAV_"); };
-        const bool hasCore = std::ranges::any_of(compilation_.macros, isCore);
         for (const auto& [name, place] : tested_) {
-            const bool isVariant = kVariantMacros.has(name) || fitsPattern(name, ofCore) ||
-                                   (kVariantValues.has(name) && !asked_.contains(name));
-            if (isVariant && !defined_.contains(name) && !compilation_.macros.contains(std::string(name)) &&
-                !(hasCore && name.starts_with("__DAV_"))) {
+            // In an operator's build, an input that is left out has no macro.
+            const bool isVariant = (kVariantMacros.has(name) || (kVariantValues.has(name) && !asked_.contains(name))) &&
+                                   !(compilation_.asked.hasTypes && name != "TILING_KEY_VAR");
+            if (isVariant && !defined_.contains(name) && !compilation_.macros.contains(std::string(name))) {
                 recording_.needs.emplace(name);
                 report({.code = Code::UnknownValue,
                         .where = sources_.position(place),

@@ -83,7 +83,7 @@ std::pair<Entry, OwnCall> chooseLaunch(const Compilation& compilation, const std
     }
     const std::size_t index = exists ? request.call - 1 : 0;
     const auto [own, launch] = launches[index];
-    Entry chosen{entry.name, own->place, own->functions, *launch, own->missing};
+    Entry chosen{entry.name, own->place, own->functions, own->cubeFunctions, *launch, own->missing};
     chosen.doubts = own->doubts;
     if (launch == &own->launch) {
         chosen.repeats = own->repeats;

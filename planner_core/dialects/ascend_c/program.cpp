@@ -5,8 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/dialects/ascend_c/launches.h"
+#include "planner_core/dialects/ascend_c/operator_program.h"
 #include "planner_core/dialects/ascend_c/reader.h"
+#include "planner_core/dialects/ascend_c/refusals.h"
 #include "planner_core/rewrite/cpp/rewrite.h"
 #include "planner_core/rewrite/cpp/value_edits.h"
 
@@ -20,39 +23,6 @@ struct Opened {
     Compilation compilation;
     std::vector<Entry> entries;
 };
-
-/// A file whose kernel does not compile must not pass for one that has none.
-void explainLackOfKernels(const Compilation& compilation) {
-    const Sources& sources = compilation.sources;
-    const auto fail = [&](const Place& place, const std::string& reason) {
-        SourcePos where = sources.position(place);
-        where.file = sources.files[std::max(place.file, kMainFile)].path();
-        throw InputError("the kernel could not be read: " + reason, where);
-    };
-    for (const Loss& loss : sources.losses) {
-        if (sources.at(loss.place).find("__global__") != std::string_view::npos) {
-            fail(loss.place, loss.reason);
-        }
-    }
-    if (!compilation.unit.errors.empty()) {
-        fail(sources.placeOf(compilation.unit.errors[0].used), compilation.unit.errors[0].message);
-    }
-}
-
-/// PTO's tiles lie in the same pools, and none of them would be seen.
-void refusePto(const Sources& sources) {
-    for (const Text& text : sources.files) {
-        for (TokenId id = 0; id < text.size(); ++id) {
-            const bool isNamespace =
-                text.at(id) == "pto" && (text.at(text.next(id)) == "::" || text.at(text.previous(id)) == "namespace");
-            if (text.isCode(id) && (isNamespace || text.at(id) == "TASSIGN")) {
-                SourcePos where = text.position(id);
-                where.file = text.path();
-                throw ForeignFile("this kernel is written with PTO's tiles, which tileplan does not read", where);
-            }
-        }
-    }
-}
 
 class AscendCProgram final : public Program {
 public:
@@ -145,6 +115,12 @@ private:
 }  // namespace ascend_c
 
 std::shared_ptr<const Program> openAscendCProgram(SourceFile file) {
+    // A file that launches its kernel gives it its values.
+    if (containsAny(file.text, {"__global__", "KERNEL_API"}) && !containsAny(file.text, {"<<<"})) {
+        if (auto folder = ascend_c::operatorOf(file.path)) {
+            return ascend_c::openOperator(std::move(file), std::move(*folder));
+        }
+    }
     return std::make_shared<const ascend_c::AscendCProgram>(std::move(file));
 }
 

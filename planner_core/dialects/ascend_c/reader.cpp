@@ -80,6 +80,12 @@ public:
         const ReachedCode reached = reachedFrom(compilation_.unit, entry_.functions);
         const bool isBuildKnown = !reportBuildGaps(compilation_, recording_);
         reportUnreadCode(compilation_, entry_, reached, *kernel_.trace, isBuildKnown, recording_);
+        if (const Compilation* ofCube = compilation_.ofCube.get()) {
+            const ReachedCode ofCubeReached = reachedFrom(ofCube->unit, entry_.cubeFunctions);
+            reportUnreadCode(*ofCube, entry_, ofCubeReached, *kernel_.trace, !reportBuildGaps(*ofCube, recording_),
+                             recording_);
+            reportLibraryBuffers(ofCube->sources, ofCubeReached, kernel_, recording_);
+        }
         map->text = std::make_shared<const Text>(sources_.files[kMainFile]);
         readTieComments(compilation_, reached, kernel_, *map);
         addTraceFindings(kernel_);
@@ -181,7 +187,8 @@ private:
             for (const std::string& name : names) {
                 if (const auto leaf = recording_.leaves.find(name);
                     leaf != recording_.leaves.end() && !recording_.needs.contains(name)) {
-                    const SourcePos where = sources_.position(leaf->second.place);
+                    const SourcePos where = leaf->second.hostFormula.empty() ? sources_.position(leaf->second.place)
+                                                                             : leaf->second.hostLine;
                     addParameter(name, std::to_string(leaf->second.number),
                                  where.file.empty() ? fmt::format("line {}", where.line)
                                                     : formatPosition({where.line, 0, where.file}));

@@ -105,7 +105,10 @@ void addKnobs(const Sources& sources, const Recording& recording, Kernel& kernel
         }
         const auto leaf = recording.leaves.find(name);
         const auto computed = recording.computed.find(name);
-        if (own != kernel.parameters.end()) {
+        if (own != kernel.parameters.end() && leaf != recording.leaves.end() && !leaf->second.hostFormula.empty()) {
+            own->formula = leaf->second.hostFormula;
+            own->where = leaf->second.hostLine;
+        } else if (own != kernel.parameters.end()) {
             // A constant that is made of macros counts as a plain number to the run.
             const std::string value = leaf != recording.leaves.end() ? textAt(sources, leaf->second.place) : "";
             const auto isMacro = [&](const std::string& word) { return word != name && macros.contains(word); };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/error.h"
+#include "planner_core/base/strings.h"
 #include "planner_core/source/platform.h"
 
 namespace tileplan::ascend_c {
@@ -46,6 +47,14 @@ const Module& loaded(const std::string& path = {}) {
 }
 
 }  // namespace
+
+std::string preludeOf(std::string_view parts) {
+    std::string text;
+    for (const std::string& name : splitAt(parts, ' ')) {
+        text += preludePart(name);
+    }
+    return text;
+}
 
 void requireClang(const std::string& path) {
     loaded(path);

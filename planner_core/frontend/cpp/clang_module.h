@@ -9,8 +9,10 @@
 
 namespace tileplan::ascend_c {
 
-/// The files of prelude/, end to end.
-std::string_view preludeText();
+/// A file of prelude/, by its name alone: "vendor".
+std::string_view preludePart(std::string_view name);
+/// Those that a list names, which has spaces between them, end to end.
+std::string preludeOf(std::string_view parts);
 
 /// Loads the Clang module on first use, as each function below does. Throws InputError, naming `path`, if there is
 /// none.

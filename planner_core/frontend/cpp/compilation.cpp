@@ -6,16 +6,16 @@
 
 #include <fmt/core.h>
 
-#include "planner_core/frontend/cpp/clang_module.h"
+#include "planner_core/frontend/cpp/settler.h"
 #include "planner_core/frontend/cpp/text/overrides.h"
-#include "planner_core/frontend/cpp/text/recovery.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 
 namespace tileplan::ascend_c {
 namespace {
 
-/// Each pass uncovers errors that others hid; a handful is usual.
-constexpr int kMaxPasses = 40;
+/// Of the legal arguments of a kernel's template, in a file that is no operator's.
+constexpr std::size_t kMostInstances = 16;
+constexpr std::size_t kMostKeys = 1000;
 
 /// The one target that the text mentions; empty if it mentions none or both.
 std::string targetNamedIn(const std::string& text) {
@@ -33,31 +33,16 @@ bool mayHoldKernel(const Text& text) {
     return false;
 }
 
-TokenId strayBracket(const Text& text) {
-    std::vector<TokenId> open;
-    for (TokenId id = 0; id < text.size(); ++id) {
-        if (text.isCode(id) && text.isAny(id, {"(", "[", "{"})) {
-            open.push_back(id);
-        } else if (text.isCode(id) && text.isAny(id, {")", "]", "}"})) {
-            const std::string_view opener = text.at(id) == ")" ? "(" : text.at(id) == "]" ? "[" : "{";
-            if (open.empty() || text.at(open.back()) != opener) {
-                return open.empty() ? id : open.back();
-            }
-            open.pop_back();
-        }
-    }
-    return open.empty() ? kNoToken : open.back();
-}
-
 class Compiler {
 public:
-    Compiler(const SourceFile& file, const ReadRequest& request, const std::stop_token& stop) : stop_(stop) {
+    Compiler(const SourceFile& file, const ReadRequest& request, const Variant* variant, const std::stop_token& stop)
+        : stop_(stop), variant_(variant) {
         Defines given;
         for (const auto& [name, value] : request.defines) {
             given[name] = valueInCpp(name, value);
         }
         const std::string target = given.contains(kTargetMacro) ? targetNumbered(given[kTargetMacro]) : request.target;
-        result_.build = readBuildSettings(file.path, given, target);
+        result_.build = variant ? variant->build : readBuildSettings(file.path, given, target);
         settleTarget(file, target);
         std::erase_if(result_.build.gaps,
                       [&](const BuildGap& gap) { return gap.macro == kTargetMacro && !target.empty(); });
@@ -66,28 +51,31 @@ public:
         sources_.usedDefines = result_.build.usedDefines;
     }
 
-    Compilation run() {
+    /// Whether the code differs by core.
+    bool asksForCore() const { return !macrosOfCore(Core::Vector).empty(); }
+
+    Compilation run(Core core) {
         if (std::none_of(sources_.files.begin() + kMainFile, sources_.files.end(), mayHoldKernel)) {
             return std::move(result_);
         }
-        rewriteLaunches(sources_);
         Defines macros = result_.build.macros;
-        macros[kTargetMacro] = numberOfTarget(result_.target);
+        macros.merge(macrosOfCore(core));
+        macros.merge(prepareForDevice(sources_, result_.target, variant_, result_.asked));
+        rewriteLaunches(sources_);
         result_.macros = applyDefines(sources_, macros);
-        for (const auto& [name, value] : result_.macros) {
-            compileRequest_.macros.push_back(name + "=" + value);
-        }
-        Recovery recovery(sources_);
-        settle(recovery);
+        Settler settler(sources_, result_.macros, Side::Device, stop_);
+        unit_ = settler.settle();
         result_.names = definedNames(sources_.files);
         if (instantiate()) {
-            settle(recovery);
+            unit_ = settler.settle();
         }
         sources_.findCompiledFiles();
         return std::move(result_);
     }
 
 private:
+    Defines macrosOfCore(Core core) const { return coreMacros(sources_, result_.build.macros, result_.target, core); }
+
     void settleTarget(const SourceFile& file, const std::string& requested) {
         const std::vector<std::string> targets = allChips();
         std::string named = requested.empty() ? result_.build.target : requested;
@@ -97,56 +85,6 @@ private:
             result_.foreignTarget = std::exchange(named, "");
         }
         result_.target = chooseTarget("ascend-c", targets, named);
-    }
-
-    void settle(Recovery& recovery) {
-        for (int pass = 1;; ++pass) {
-            if (stop_.stop_requested()) {
-                throw Cancelled();
-            }
-            compileRequest_.files.clear();
-            for (Text& text : sources_.files) {
-                compileRequest_.files.push_back(text.render());
-            }
-            unit_ = runClang(compileRequest_, sources_.files[kMainFile].path());
-            if (unit_.crashed) {
-                const Place place = sources_.placeOf(unit_.errors[0].used);
-                SourcePos where = sources_.position(place);
-                where.file = sources_.files[std::max(place.file, kMainFile)].path();
-                throw InputError(unit_.errors[0].message, where);
-            }
-            std::map<int, std::vector<Tokens>> skipped;
-            for (const Span& span : unit_.skipped) {
-                if (span.file > kPreludeFile) {
-                    skipped[span.file].push_back(sources_.placeOf(span).tokens);
-                }
-            }
-            for (const auto& [file, ranges] : skipped) {
-                sources_.files[file].markSkipped(ranges);
-            }
-            checkBrackets();
-            if (pass == kMaxPasses || !recovery.repair(unit_.errors)) {
-                return;
-            }
-        }
-    }
-
-    /// Statements cannot be told apart in a file whose brackets do not pair up.
-    void checkBrackets() const {
-        std::set<int> files;
-        for (const CompileError& error : unit_.errors) {
-            if (error.isSyntax && error.used.file > kPreludeFile) {
-                files.insert(error.used.file);
-            }
-        }
-        for (const int file : files) {
-            const Text& text = sources_.files[file];
-            if (const TokenId stray = strayBracket(text); stray >= 0) {
-                SourcePos where = text.position(stray);
-                where.file = text.path();
-                throw InputError(fmt::format("this '{}' has no partner", text.at(stray)), where);
-            }
-        }
     }
 
     /// Has Clang instantiate what is offered as a kernel, with the given arguments. False if nothing changes.
@@ -184,25 +122,46 @@ private:
     }
 
     bool force(const Definition& definition) {
+        const TemplateKeys declared(unit_, definition.parameters.size());
+        std::vector<TilingKey> keys = declared.legal(kMostKeys);
+        if (variant_ && declared.isDeclared()) {
+            result_.asked.key = true;
+            result_.legalKeys = keys;
+            keys.resize(std::min<std::size_t>(keys.size(), 1));
+            keys = variant_->key ? std::vector{*variant_->key} : keys;
+        }
+        Words instances;
         OpenTemplate open{definition.name, sources_.placeOf(definition.span)};
-        const std::string name = "::" + definition.qualifiedName + givenArguments(sources_, definition, open.missing);
+        for (const TilingKey key : keys.size() <= kMostInstances ? keys : std::vector<TilingKey>()) {
+            if (const auto numbers = declared.argumentsOf(key)) {
+                instances.insert(givenArguments(sources_, definition, open.missing,
+                                                spelledArguments(definition, *numbers, variant_)));
+            }
+        }
+        if (instances.empty()) {
+            instances.insert(givenArguments(sources_, definition, open.missing));
+        }
         if (!open.missing.empty()) {
             result_.openTemplates.push_back(std::move(open));
             return false;
         }
         Text& text = sources_.files[kMainFile];
-        if (definition.isClass && !definition.parameters.empty()) {
-            text.append(fmt::format("template class {};\n", name));
+        for (const std::string& arguments : instances) {
+            const std::string name = "::" + definition.qualifiedName + arguments;
+            if (definition.isClass && !definition.parameters.empty()) {
+                text.append(fmt::format("template class {};\n", name));
+            }
+            text.append(
+                fmt::format("auto* tileplan_use{} = {}{};\n", ++forced_, definition.isClass ? "new " : "&", name));
         }
-        text.append(fmt::format("auto* tileplan_use{} = {}{};\n", ++forced_, definition.isClass ? "new " : "&", name));
         return true;
     }
 
     const std::stop_token& stop_;
+    const Variant* variant_;
     Compilation result_;
     Sources& sources_ = result_.sources;
     Unit& unit_ = result_.unit;
-    CompileRequest compileRequest_;
     int forced_ = 0;
 };
 
@@ -212,8 +171,16 @@ bool isKernel(const std::vector<std::string>& annotations) {
     return std::ranges::count(annotations, "kernel") > 0;
 }
 
-Compilation compile(const SourceFile& file, const ReadRequest& request, const std::stop_token& stop) {
-    return Compiler(file, request, stop).run();
+Compilation compile(const SourceFile& file, const ReadRequest& request, const std::stop_token& stop,
+                    const Variant* variant) {
+    Compiler compiler(file, request, variant, stop);
+    const bool asksForCore = compiler.asksForCore();
+    Compilation compilation = compiler.run(Core::Vector);
+    if (asksForCore) {
+        compilation.ofCube =
+            std::make_shared<const Compilation>(Compiler(file, request, variant, stop).run(Core::Cube));
+    }
+    return compilation;
 }
 
 }  // namespace tileplan::ascend_c

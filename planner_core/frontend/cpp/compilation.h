@@ -1,12 +1,14 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "planner_core/frontend/cpp/text/cmake_lists.h"
 #include "planner_core/frontend/cpp/text/sources.h"
+#include "planner_core/frontend/cpp/variant.h"
 #include "planner_core/kernel/program.h"
 
 namespace tileplan::ascend_c {
@@ -32,11 +34,18 @@ struct Compilation {
     /// It has a `__global__` function.
     bool hasEntry = false;
     std::vector<OpenTemplate> openTemplates;
+    /// For code that asks `#if` which core it runs on: the same, compiled for a cube core.
+    std::shared_ptr<const Compilation> ofCube;
+
+    /// For a Variant: the parts of it that made a difference. With no key, also the keys that its template takes.
+    VariantUse asked;
+    std::vector<TilingKey> legalKeys;
 };
 
 bool isKernel(const std::vector<std::string>& annotations);
 
 /// Throws InputError or Cancelled.
-Compilation compile(const SourceFile& file, const ReadRequest& request, const std::stop_token& stop);
+Compilation compile(const SourceFile& file, const ReadRequest& request, const std::stop_token& stop,
+                    const Variant* variant = nullptr);
 
 }  // namespace tileplan::ascend_c

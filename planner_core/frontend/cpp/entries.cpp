@@ -5,12 +5,16 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
+#include "planner_core/hardware/chips.h"
 
 namespace tileplan::ascend_c {
 namespace {
 
 using Functions = std::set<int>;
+
+constexpr std::int64_t kMostCores = 256;
 
 void addCallees(const Unit& unit, const Node& node, Functions& callees) {
     if (node.kind == Node::Kind::Call || node.kind == Node::Kind::Construct || node.kind == Node::Kind::Function) {
@@ -65,7 +69,7 @@ public:
 private:
     void add(int function, Launch launch = {}) {
         const Function& entry = unit_.functions[function];
-        entries_.push_back({entry.name, compilation_.sources.placeOf(entry.span), {function}, std::move(launch)});
+        entries_.push_back({entry.name, compilation_.sources.placeOf(entry.span), {function}, {}, std::move(launch)});
     }
 
     /// The host functions that lead to a kernel and that nothing calls.
@@ -124,7 +128,7 @@ private:
                 unit_.functions[kernel].body.kind != Node::Kind::Nothing || unit_.functions[kernel].isBroken;
             if (isDefined &&
                 std::ranges::count(entries_.begin(), entries_.begin() + launched, place, &Entry::place) == 0) {
-                add(kernel);
+                add(kernel, {.function = unit_.functions[kernel].templateArguments.empty() ? -1 : kernel});
             }
         }
         std::erase_if(entries_, [&](const Entry& entry) {
@@ -219,31 +223,118 @@ void mergeCores(std::vector<Allocation>& allocations, std::size_t firstOfCube) {
     allocations = std::move(kept);
 }
 
-Recording record(Recording recording, const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
+Recording record(Recording recording, const Compilation& compilation, const Entry& entry, const Launch& launch,
+                 const std::stop_token& stop) {
     const auto isMarked = [&](std::string_view mark) {
         return !entry.functions.empty() &&
                std::ranges::count(compilation.unit.functions[entry.functions[0]].annotations, mark) > 0;
     };
     const auto runOn = [&](Processor core) {
-        Machine(compilation, recording, core, isMarked("vectors 2") ? 2 : 1, stop).run(entry.functions, entry.launch);
+        const bool hasOwnCode = core == Processor::Cube && compilation.ofCube;
+        Launch own = launch;
+        if (launch.core) {
+            const std::string index = std::to_string(core == Processor::Cube ? *launch.core / 2 : *launch.core);
+            own.given.insert({{"GetBlockIdx", index}, {"get_block_idx", index}});
+        }
+        Machine(hasOwnCode ? *compilation.ofCube : compilation, recording, core, isMarked("vectors 2") ? 2 : 1, stop)
+            .run(hasOwnCode ? entry.cubeFunctions : entry.functions, own);
     };
-    runOn(isMarked("cube") || isMarked("vectors 0") ? Processor::Cube : Processor::Vector);
-    if (recording.asksForCore && !isMarked("cube") && !isMarked("vectors 0") && !isMarked("vector")) {
-        const std::size_t firstOfCube = recording.allocations.size();
+    if (isMarked("cube") || isMarked("vectors 0")) {
         runOn(Processor::Cube);
-        mergeCores(recording.allocations, firstOfCube);
+        return recording;
     }
+    const Recording before = recording;
+    runOn(Processor::Vector);
+    if (!(recording.asksForCore || compilation.ofCube) || isMarked("vector") ||
+        containsAny(recording.taskType, {"AIV_ONLY", "AIV_1_0"})) {
+        return recording;
+    }
+    if (containsAny(recording.taskType, {"AIC_ONLY", "AIC_1_0"})) {
+        recording = before;
+    }
+    const std::size_t firstOfCube = recording.allocations.size();
+    runOn(Processor::Cube);
+    mergeCores(recording.allocations, firstOfCube);
     return recording;
+}
+
+/// The share of its pool that the fullest one takes.
+double fullness(const Recording& recording, const std::vector<Pool>& pools) {
+    double most = 0;
+    for (const Allocation& one : recording.allocations) {
+        const Bytes end = one.addresses[0].number.value_or(0) + bytesOf(one).number.value_or(0);
+        most = std::max(most, static_cast<double>(end) /
+                                  static_cast<double>(std::ranges::find(pools, one.pool, &Pool::name)->capacity));
+    }
+    return most;
+}
+
+/// The core that needs most, if it helps to know the core. `any` is the run on a core that is not known.
+std::optional<std::int64_t> worstCore(const Compilation& compilation, const Entry& entry, const Recording& any,
+                                      const std::stop_token& stop) {
+    const Chip& chip = chipOf(compilation.target);
+    const bool isMixed = chip.cubeCores > 0 &&
+                         (any.taskType.empty() ? any.asksForCore || compilation.ofCube : any.taskType.ends_with("1_2"));
+    const std::int64_t cores = entry.launch.blocks ? *entry.launch.blocks * (isMixed ? 2 : 1) : chip.vectorCores;
+    if (unknownsIn(any) == 0 || cores > kMostCores || compilation.sources.given.contains("GetBlockIdx")) {
+        return std::nullopt;
+    }
+    Launch launch = entry.launch;
+    const Site& last = any.allocations.back().site;
+    if (!last.loop &&
+        std::ranges::count(any.allocations, last.place, [](const Allocation& one) { return one.site.place; }) == 1) {
+        launch.lastAllocation = last;
+    }
+    const std::vector<Pool> pools = poolsOf(compilation.target, false);
+    std::optional<std::int64_t> worst;
+    std::pair<bool, double> need;
+    for (launch.core = 0; launch.core < cores; ++*launch.core) {
+        const Recording own = record({.isTraced = false}, compilation, entry, launch, stop);
+        const auto hasFault = [](const Allocation& one) { return !one.problems.empty(); };
+        const std::pair ownNeed(std::ranges::any_of(own.allocations, hasFault) ||
+                                    std::ranges::count(own.problems, Code::OverCapacity, &Diagnostic::code) > 0,
+                                fullness(own, pools));
+        // With no count of blocks, a later core may be one that never runs.
+        if (unknownsIn(own) > 0 ||
+            (worst && !entry.launch.blocks && ownNeed > need && (ownNeed.first || ownNeed.second > 1))) {
+            return std::nullopt;
+        }
+        if (!worst || ownNeed > need) {
+            worst = launch.core;
+            need = ownNeed;
+        }
+    }
+    return worst;
 }
 
 }  // namespace
 
+std::ptrdiff_t unknownsIn(const Recording& recording) {
+    return std::ranges::count_if(recording.allocations, [](const Allocation& one) {
+        return !bytesOf(one).number || !one.addresses[0].number || one.site.condition;
+    });
+}
+
 std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop) {
-    return Finder(compilation, stop).run();
+    std::vector<Entry> entries = Finder(compilation, stop).run();
+    for (Entry& ofCube : compilation.ofCube ? findEntries(*compilation.ofCube, stop) : std::vector<Entry>()) {
+        auto same = std::ranges::find(entries, ofCube.name, &Entry::name);
+        if (same == entries.end()) {
+            same = entries.insert(same, ofCube);
+            same->functions.clear();
+        }
+        same->cubeFunctions = std::move(ofCube.functions);
+    }
+    return entries;
 }
 
 Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop) {
-    Recording recording = record({}, compilation, entry, stop);
+    Launch launch = entry.launch;
+    Recording recording = record({}, compilation, entry, launch, stop);
+    launch.core = worstCore(compilation, entry, recording, stop);
+    if (launch.core) {
+        recording = record({.core = launch.core}, compilation, entry, launch, stop);
+    }
     for (const Diagnostic& doubt : entry.doubts) {
         recording.report(doubt);
     }
@@ -274,7 +365,7 @@ std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry
     for (const auto& [path, number] : entry.launch.arguments) {
         effects.push_back({launch, fmt::format("launch({}={})", join(path, "."), number)});
     }
-    return *record({.effects = std::move(effects)}, compilation, entry, stop).effects;
+    return *record({.effects = std::move(effects)}, compilation, entry, entry.launch, stop).effects;
 }
 
 }  // namespace tileplan::ascend_c

@@ -17,6 +17,8 @@ struct Entry {
     Place place;
     /// To be run in this order; none for a template that lacks arguments.
     std::vector<int> functions;
+    /// The same in Compilation::ofCube.
+    std::vector<int> cubeFunctions;
     /// Its place has no file if there is none.
     Launch launch;
     /// The template parameters that have no value.
@@ -30,8 +32,11 @@ struct Entry {
 /// In file order.
 std::vector<Entry> findEntries(const Compilation& compilation, const std::stop_token& stop);
 
-/// Runs the entry, on both kinds of core if it tells them apart.
+/// Runs the entry, on both kinds of core if it tells them apart. If sizes differ from core to core, it is run on
+/// the core that needs most.
 Recording runEntry(const Compilation& compilation, const Entry& entry, const std::stop_token& stop);
+/// How many of its buffers have a size, an address or a condition that is not known.
+std::ptrdiff_t unknownsIn(const Recording& recording);
 /// As Program::effects(): what does not compile, the launch, and then what the entry does.
 std::vector<Effect> effectsOf(const Compilation& compilation, const Entry& entry, const std::stop_token& stop);
 

@@ -9,6 +9,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/cpp/text/macro_values.h"
 #include "planner_core/frontend/cpp/text/macros.h"
+#include "planner_core/frontend/cpp/tiling_keys.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 
 namespace tileplan::ascend_c {
@@ -52,16 +53,6 @@ std::string titleOf(const Defines& defines) {
     return join(parts, ", ");
 }
 
-Value constantOf(const Node& node) {
-    if (!node.number && node.kind == Node::Kind::Cast) {
-        return constantOf(node.children[0]);
-    }
-    if (!node.number && node.kind == Node::Kind::Binary) {
-        return calculate(node.text, constantOf(node.children[0]), constantOf(node.children[1]), {});
-    }
-    return {.number = node.number};
-}
-
 class Builds {
 public:
     explicit Builds(const Compilation& compilation)
@@ -74,8 +65,8 @@ public:
             addVariable(name, values);
         }
         addMacros(offered.targets);
-        for (const Function& function : compilation_.unit.functions) {
-            addTilingKeys(function.body);
+        for (const TilingKey key : testedKeys(compilation_.unit)) {
+            addValues(kTilingKey, {"", std::to_string(key)});
         }
         std::vector<Preset> presets;
         for (Defines& defines : combinationsOf(choices_)) {
@@ -128,20 +119,6 @@ private:
         }
         if (hasOtherTarget) {
             choices_[kTargetMacro] = {compilation_.sources.given.contains(kTargetMacro) ? own : "", other};
-        }
-    }
-
-    void addTilingKeys(const Node& node) {
-        const Unit& unit = compilation_.unit;
-        if (node.kind == Node::Kind::Declare) {
-            addTilingKeys(unit.variables[node.target].initializer);
-        } else if (node.kind == Node::Kind::Call && unit.functions[node.target].name == "tileplan_tilingKey") {
-            if (const auto key = constantOf(node.children[0]).number) {
-                addValues(kTilingKey, {"", std::to_string(*key)});
-            }
-        }
-        for (const Node& child : node.children) {
-            addTilingKeys(child);
         }
     }
 

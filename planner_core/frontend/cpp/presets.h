@@ -4,9 +4,6 @@
 
 namespace tileplan::ascend_c {
 
-/// The define that `TILING_KEY_IS` tests.
-inline constexpr const char* kTilingKey = "TILING_KEY";
-
 /// The ways in which the file is known to be built: the choices that its CMakeLists.txt offers, the values that its
 /// text compares macros with, and the other target if either asks about it, and the keys of `TILING_KEY_IS`. Then
 /// the later passes of a launch in a loop.

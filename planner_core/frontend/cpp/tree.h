@@ -20,6 +20,8 @@ struct CompileRequest {
     std::vector<std::string> files;
     /// "NAME=VALUE"
     std::vector<std::string> macros;
+    /// The unit is to be linked with others, so its functions and variables get a `linkName`.
+    bool isLinked = false;
 };
 
 /// A run of tokens in one of a CompileRequest's files.
@@ -33,11 +35,13 @@ struct Span {
 };
 
 struct Type {
-    enum class Kind { Other, Integer, Boolean, Pointer, Record, Array, Unknown };
+    enum class Kind { Other, Integer, Boolean, Real, Pointer, Record, Array, Unknown };
 
     Kind kind = Kind::Other;
     /// "unsigned int", "TQue"; for an array, that of its elements.
     std::string name;
+    /// With its namespaces and template arguments. Empty for a type that no other unit can name.
+    std::string linkName;
     /// 0 if it has no size. For an array, that of one element.
     std::int64_t bits = 0;
     bool isSigned = false;
@@ -53,6 +57,8 @@ struct Type {
 
     /// Of a class, those of its bases included: names as in a Member, and indices into Unit::types.
     std::vector<std::pair<std::string, int>> members;
+    /// Where each of those starts, in bits. Empty if that is not known.
+    std::vector<std::int64_t> offsets;
     /// A class of the prelude.
     bool isVendors = false;
     /// Some class derives from it, so an object of this type may be part of a larger one.
@@ -68,12 +74,15 @@ struct Type {
 struct Node {
     enum class Kind {
         Nothing,
-        /// A value that is not followed, such as a float or a pointer cast to another type. To work it out does
+        /// A value that is not followed, such as a `half`, or a pointer that is made from a number. To work it out does
         /// nothing but run its children. What they point to may later be written through it.
         Opaque,
         /// Code that is not modelled, and may do anything. `text` says what it is. Its children are not run.
         Gap,
+        /// Also a null pointer.
         Number,
+        /// `number` has the bits of a double.
+        Real,
         String,
         /// The size of the unknown type `target`.
         UnknownSize,
@@ -101,6 +110,8 @@ struct Node {
         If,
         /// A conversion to `type`.
         Cast,
+        /// The same, of a pointer to a pointer of another type.
+        Recast,
         /// A new object of `type` with the value of its child.
         Copy,
         /// The object, for a method; then the arguments; then TemplateArguments. `text` is "virtual" if the object's
@@ -127,7 +138,7 @@ struct Node {
         Become,
         /// A Field for each capture. `target` is its `operator()`, or -1 if that is a template.
         Lambda,
-        /// A pointer to a new object: the initialiser.
+        /// A pointer to a new object: the initialiser, and perhaps a pointer to its place.
         New,
         /// Runs the destructor of `type` on its child. `text` is "virtual" as for a Call.
         Destroy,
@@ -171,6 +182,8 @@ struct Node {
 
 struct Variable {
     std::string name;
+    /// The same in all units that have this variable; empty if no other can.
+    std::string linkName;
     /// Of what it refers to, for a reference.
     int type = 0;
     bool isReference = false;
@@ -180,6 +193,8 @@ struct Variable {
     bool isStatic = false;
     /// It is static, and its initialiser runs when the program does.
     bool isDynamic = false;
+    /// Another unit defines it.
+    bool isExtern = false;
     /// Its name.
     Span span;
     Node initializer;
@@ -189,7 +204,7 @@ struct TemplateArgument {
     std::string name;
     /// As C++ spells it; for a template's parameter, its default, if any.
     std::string text;
-    /// For a type: an index into Unit::types.
+    /// For a type: an index into Unit::types. 0 for a template's parameter that takes one.
     int type = -1;
 };
 
@@ -203,6 +218,8 @@ struct Capture {
 
 struct Function {
     std::string name;
+    /// As Variable::linkName.
+    std::string linkName;
     /// A method's class, with its namespaces and template arguments.
     std::string owner;
     std::string ownerName;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <limits>
 
 namespace tileplan::ascend_c {
 namespace {
@@ -63,8 +64,15 @@ const Entry* findIn(const Entry (&table)[N], std::string_view Entry::* field, st
 
 }  // namespace
 
-std::string_view poolOfPosition(std::int64_t position) {
-    return position >= 0 && position < std::ssize(kPositions) ? kPositions[position].pool : "";
+std::string_view poolOfPosition(std::int64_t position, std::string_view target) {
+    if (position < 0 || position >= std::ssize(kPositions)) {
+        return {};
+    }
+    const auto [name, pool] = kPositions[position];
+    if (target == "dav-1001" || target == "dav-2002") {
+        return name == "C1" || name == "CO2" ? "UB" : name == "C2" ? "L0C" : pool;
+    }
+    return pool;
 }
 
 std::string_view poolOfHardware(std::int64_t hardware) {
@@ -106,8 +114,13 @@ std::pair<Pipe, Pipe> pipesOfQueue(std::int64_t source, std::int64_t destination
 }
 
 int queueIdsFor(std::pair<Pipe, Pipe> flag, std::string_view target) {
+    if (hasMutexes(target) &&
+        (flag.first == Pipe::Vector || flag.second == Pipe::Vector || flag == std::pair(Pipe::Mte2, Pipe::Mte3) ||
+         flag == std::pair(Pipe::Mte3, Pipe::Mte2))) {
+        return std::numeric_limits<int>::max();
+    }
     // Of the eight, TPipe::Init takes three for Matmul.
-    return flag == std::pair(Pipe::Matrix, Pipe::Mte1) && target != kDav3510 ? 5 : 8;
+    return flag == std::pair(Pipe::Matrix, Pipe::Mte1) && target == kDav2201 ? 5 : 8;
 }
 
 bool isHardEvent(Pipe from, Pipe to) {

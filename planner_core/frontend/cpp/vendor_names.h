@@ -12,7 +12,7 @@
 namespace tileplan::ascend_c {
 
 /// By the values of the vendor's enums; empty for what is not on chip.
-std::string_view poolOfPosition(std::int64_t position);
+std::string_view poolOfPosition(std::int64_t position, std::string_view target = {});
 std::string_view poolOfHardware(std::int64_t hardware);
 std::optional<std::int64_t> positionNamed(std::string_view name);
 /// The pipes that fill and drain a TQueBind between those positions, or a TQue if they are the same.

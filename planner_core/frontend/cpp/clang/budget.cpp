@@ -20,7 +20,7 @@ constexpr std::size_t kMostTokens = 4'000'000;
 /// A long token, or a header that is entered, counts once for each so many bytes.
 constexpr std::size_t kBytesOfToken = 16;
 constexpr std::size_t kMostInstances = 1'000'000;
-constexpr std::size_t kMostTreeBytes = std::size_t{128} << 20U;
+constexpr std::size_t kMostTreeBytes = std::size_t{512} << 20U;
 constexpr int kDeepestCode = 2'000;
 constexpr const char* kTooDeep = "this code is nested more than 2,000 levels deep";
 constexpr std::int64_t kHeaviestType = 100'000;
@@ -210,7 +210,7 @@ void Budget::checkTypes() {
         }
     }
     if (context.getAllocator().getBytesAllocated() > kMostTreeBytes) {
-        refuse("the compiled code takes more than 128 MiB", position_);
+        refuse("the compiled code takes more than 512 MiB", position_);
     }
     // Each compilation has a thread of its own.
     timespec used{};

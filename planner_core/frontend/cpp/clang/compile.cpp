@@ -117,7 +117,7 @@ private:
 
 class Consumer : public clang::SemaConsumer {
 public:
-    Consumer(Unit& unit, Budget& budget) : unit_(unit), budget_(budget) {}
+    Consumer(Unit& unit, Budget& budget, bool isLinked) : unit_(unit), budget_(budget), isLinked_(isLinked) {}
 
     void InitializeSema(clang::Sema&) override { budget_.watchTemplates(); }
     void HandleTagDeclDefinition(clang::TagDecl* declaration) override { budget_.checkClass(*declaration); }
@@ -126,7 +126,7 @@ public:
         budget_.checkTypes();
         // Each call is now tried as a constant. One that takes long is left to the run.
         const_cast<clang::LangOptions&>(context.getLangOpts()).ConstexprStepLimit = kStepsOfFold;
-        Lowering(context, unit_).run();
+        Lowering(context, unit_, isLinked_).run();
         for (const Function& function : unit_.functions) {
             budget_.checkDepth(function.body, 0);
         }
@@ -138,22 +138,24 @@ public:
 private:
     Unit& unit_;
     Budget& budget_;
+    bool isLinked_;
 };
 
 class Action : public clang::ASTFrontendAction {
 public:
-    Action(Unit& unit, Budget& budget) : unit_(unit), budget_(budget) {}
+    Action(Unit& unit, Budget& budget, bool isLinked) : unit_(unit), budget_(budget), isLinked_(isLinked) {}
 
 protected:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
         compiler.getPreprocessor().addPPCallbacks(std::make_unique<SkipCollector>(compiler.getSourceManager(), unit_));
         budget_.watchTokens(compiler);
-        return std::make_unique<Consumer>(unit_, budget_);
+        return std::make_unique<Consumer>(unit_, budget_, isLinked_);
     }
 
 private:
     Unit& unit_;
     Budget& budget_;
+    bool isLinked_;
 };
 
 void compile(const CompileRequest& compileRequest, Unit& unit, Budget& budget) {
@@ -186,7 +188,7 @@ void compile(const CompileRequest& compileRequest, Unit& unit, Budget& budget) {
     compiler.createFileManager(files);
     unit.errors.clear();
     unit.narrowings.clear();
-    Action action(unit, budget);
+    Action action(unit, budget, compileRequest.isLinked);
     compiler.ExecuteAction(action);
 }
 

@@ -85,7 +85,8 @@ bool isInPrelude(const clang::Decl& declaration) {
     return spanAt(sources, sources.getExpansionLoc(declaration.getLocation())).file == kPreludeFile;
 }
 
-Lowering::Lowering(clang::ASTContext& context, Unit& unit) : context_(context), unit_(unit) {}
+Lowering::Lowering(clang::ASTContext& context, Unit& unit, bool isLinked)
+    : context_(context), unit_(unit), isLinked_(isLinked) {}
 
 void Lowering::run() {
     unit_.types.emplace_back();
@@ -143,6 +144,8 @@ void Lowering::collect(const clang::Decl& declaration) {
         if (global->hasInit() && !global->isTemplated() && isDynamic(*global) &&
             !global->getNameAsString().starts_with("tileplan_")) {
             unit_.startup.push_back(variable(*global));
+        } else if (isLinked_ && !global->isTemplated() && global->isExternallyVisible()) {
+            variable(*global);
         }
     } else if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
         collectAll(*llvm::cast<clang::DeclContext>(&declaration));
@@ -167,7 +170,8 @@ void Lowering::define(const clang::Decl& declaration, const clang::TemplateParam
         if (!parameter.isParameterPack()) {
             definition.parameters.push_back({.name = parameter.getNameAsString(),
                                              .text = defaultOf<clang::TemplateTypeParmDecl>(parameter) +
-                                                     defaultOf<clang::NonTypeTemplateParmDecl>(parameter)});
+                                                     defaultOf<clang::NonTypeTemplateParmDecl>(parameter),
+                                             .type = isa<clang::TemplateTypeParmDecl>(parameter) ? 0 : -1});
         }
     }
     unit_.definitions.push_back(std::move(definition));
@@ -199,6 +203,7 @@ int Lowering::function(const clang::FunctionDecl& declaration) {
 void Lowering::fill(const clang::FunctionDecl& declaration, int index) {
     const clang::FunctionDecl* pattern = declaration.getTemplateInstantiationPattern();
     Function result{.name = declaration.getNameAsString(),
+                    .linkName = linkNameOf(declaration),
                     .annotations = annotationsOf(declaration),
                     .span = span((pattern ? pattern : &declaration)->getLocation()),
                     .isConstructor = isa<clang::CXXConstructorDecl>(declaration),
@@ -262,10 +267,11 @@ int Lowering::variable(const clang::ValueDecl& declaration) {
         result.isReference = plain->getType()->isReferenceType();
         result.isConst = isConstant(plain->getType(), context_);
         result.isDynamic = isDynamic(*plain);
+        result.linkName = plain->hasGlobalStorage() ? linkNameOf(*plain) : "";
+        result.isExtern = !plain->getAnyInitializer() && plain->hasDefinition() == clang::VarDecl::DeclarationOnly;
         // A constant has the same value each time that its function runs.
         result.isStatic = plain->hasGlobalStorage() && (!plain->isStaticLocal() || !result.isConst || result.isDynamic);
-        if (plain->isExceptionVariable() ||
-            (!plain->getAnyInitializer() && plain->hasDefinition() == clang::VarDecl::DeclarationOnly)) {
+        if (plain->isExceptionVariable() || result.isExtern) {
             result.initializer = {.kind = Node::Kind::Opaque};
         } else if (!isa<clang::ParmVarDecl>(plain)) {
             result.initializer = initializer(plain->getAnyInitializer());
@@ -280,6 +286,21 @@ int Lowering::variable(const clang::ValueDecl& declaration) {
     }
     unit_.variables[index] = std::move(result);
     return index;
+}
+
+std::string Lowering::linkNameOf(const clang::ValueDecl& declaration) const {
+    // Those inside a function need none, since only one body of it is kept.
+    if (!isLinked_ || !declaration.isExternallyVisible() ||
+        (declaration.getDeclContext()->isFunctionOrMethod() && !declaration.isLocalExternDecl())) {
+        return {};
+    }
+    std::string name;
+    llvm::raw_string_ostream stream(name);
+    declaration.getNameForDiagnostic(stream, context_.getPrintingPolicy(), true);
+    if (isa<clang::FunctionDecl>(declaration)) {
+        declaration.getType().getCanonicalType().print(stream, context_.getPrintingPolicy());
+    }
+    return ifNamed(std::move(name));
 }
 
 Span Lowering::span(clang::SourceRange range) const {

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 
@@ -195,12 +197,18 @@ Node Lowering::leaf(const clang::Expr& source) {
     if (number) {
         return {.kind = Kind::Number, .number = number};
     }
+    if (const auto* real = dyn_cast<clang::FloatingLiteral>(&source);
+        real && unit_.types[type(source.getType())].kind == Type::Kind::Real) {
+        return {.kind = Kind::Real, .number = std::bit_cast<std::int64_t>(real->getValueAsApproximateDouble())};
+    }
+    if (isa<clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr>(source)) {
+        return {.kind = Kind::Number, .number = 0};
+    }
     if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr>(source)) {
         return {.kind = Kind::Zero};
     }
-    if (isa<clang::FloatingLiteral, clang::IntegerLiteral, clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr,
-            clang::PredefinedExpr, clang::SourceLocExpr, clang::UnaryExprOrTypeTraitExpr, clang::DeclRefExpr,
-            clang::MemberExpr>(source)) {
+    if (isa<clang::FloatingLiteral, clang::IntegerLiteral, clang::PredefinedExpr, clang::SourceLocExpr,
+            clang::UnaryExprOrTypeTraitExpr, clang::DeclRefExpr, clang::MemberExpr>(source)) {
         return {.kind = Kind::Opaque};
     }
     return gap(source, isa<clang::RecoveryExpr>(source) ? "code that does not compile" : "this kind of expression");
@@ -267,8 +275,15 @@ Node Lowering::cast(const clang::CastExpr& source) {
         case clang::CK_IntegralCast:
         case clang::CK_IntegralToBoolean:
         case clang::CK_PointerToBoolean:
+        case clang::CK_IntegralToFloating:
+        case clang::CK_FloatingToIntegral:
+        case clang::CK_FloatingToBoolean:
+        case clang::CK_FloatingCast:
             return make(unit_.types[type(source.getType())].kind == Type::Kind::Other ? Kind::Opaque : Kind::Cast, "",
                         std::move(operand));
+        case clang::CK_NullToPointer:
+            return source.getSubExpr()->HasSideEffects(context_) ? make(Kind::Opaque, "", std::move(operand))
+                                                                 : Node{.kind = Kind::Number, .number = 0};
         case clang::CK_ArrayToPointerDecay:
             return operand.kind == Kind::String ? operand : make(Kind::Decay, "", std::move(operand));
         case clang::CK_ConstructorConversion:
@@ -290,6 +305,9 @@ Node Lowering::cast(const clang::CastExpr& source) {
             }
             return operand;
         default:
+            if (source.getCastKind() == clang::CK_BitCast && source.getType()->isPointerType()) {
+                return make(Kind::Recast, "", std::move(operand));
+            }
             // No cast does more than to give a value, or another view of an object.
             if (const auto known = fold(source)) {
                 return {.kind = Kind::Number, .number = known};

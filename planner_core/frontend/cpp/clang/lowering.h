@@ -55,6 +55,8 @@ bool isInPrelude(const clang::Decl& declaration);
 std::string memberName(const clang::FieldDecl& field);
 /// The same for the member in which a lambda keeps a capture.
 std::string captureName(const clang::CXXRecordDecl& lambda, unsigned index);
+/// The spelling, or nothing if it has a part with no name, which may be spelled alike in another unit.
+std::string ifNamed(std::string spelling);
 /// Whether to destroy an object of that type does something.
 bool needsDestructor(clang::QualType type);
 
@@ -62,7 +64,7 @@ bool needsDestructor(clang::QualType type);
 /// Each construct that is modelled is listed. Any other becomes a Gap.
 class Lowering {
 public:
-    Lowering(clang::ASTContext& context, Unit& unit);
+    Lowering(clang::ASTContext& context, Unit& unit, bool isLinked);
 
     void run();
 
@@ -76,6 +78,7 @@ private:
                                               const clang::TemplateArgumentList& arguments);
     int function(const clang::FunctionDecl& declaration);
     int variable(const clang::ValueDecl& declaration);
+    std::string linkNameOf(const clang::ValueDecl& declaration) const;
     Span span(clang::SourceRange range) const;
 
     // types.cpp
@@ -124,6 +127,7 @@ private:
 
     clang::ASTContext& context_;
     Unit& unit_;
+    bool isLinked_;
     std::map<const void*, int> indices_;
     std::map<const void*, int> types_;
     /// Indices into Unit::types.

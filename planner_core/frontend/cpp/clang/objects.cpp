@@ -216,7 +216,13 @@ Node Lowering::allocation(const clang::CXXNewExpr& source) {
     const clang::CXXConstructExpr* constructed = source.getConstructExpr();
     const bool isPlain = !constructed || constructed->getConstructor()->isTrivial() ||
                          unit_.types[type(source.getAllocatedType())].kind == Type::Kind::Unknown;
-    if (source.getNumPlacementArgs() > 0 || (source.isArray() && !isPlain)) {
+    const clang::Expr* place =
+        source.getNumPlacementArgs() == 1 ? source.getPlacementArg(0)->IgnoreImpCasts() : nullptr;
+    if (place && current_ && isInPrelude(*current_)) {
+        return make(Kind::New, "", initializer(source.getInitializer()), expression(place));
+    }
+    const bool isNoThrow = place && unit_.types[type(place->getType())].name == "nothrow_t";
+    if ((source.getNumPlacementArgs() > 0 && !isNoThrow) || (source.isArray() && !isPlain)) {
         return gap(source, "this kind of `new`");
     }
     if (source.isArray()) {

@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/CXXInheritance.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/RecordLayout.h>
 
 #include "planner_core/frontend/cpp/clang/lowering.h"
 
@@ -43,6 +44,12 @@ std::string captureName(const clang::CXXRecordDecl& lambda, unsigned index) {
     };
     // The variables of a pack have one name.
     return nameAt(index) + (index > 0 && nameAt(index - 1) == nameAt(index) ? "." + std::to_string(index) : "");
+}
+
+std::string ifNamed(std::string spelling) {
+    const llvm::StringRef text = spelling;
+    return text.contains("(lambda") || text.contains("(unnamed") || text.contains("(anonymous") ? ""
+                                                                                                : std::move(spelling);
 }
 
 bool needsDestructor(clang::QualType type) {
@@ -87,10 +94,11 @@ int Lowering::type(clang::QualType written) {
         result.name = plain.getAsString(context_.getPrintingPolicy());
         result.isSigned = plain->isSignedIntegerOrEnumerationType();
         result.bits = isComplete && plain->isScalarType() ? static_cast<std::int64_t>(context_.getTypeSize(plain)) : 0;
-        result.kind = plain->isBooleanType()                                      ? Type::Kind::Boolean
-                      : plain->isIntegralOrEnumerationType() && result.bits <= 64 ? Type::Kind::Integer
-                      : plain->isPointerType()                                    ? Type::Kind::Pointer
-                                                                                  : Type::Kind::Other;
+        result.kind = plain->isBooleanType()                                                  ? Type::Kind::Boolean
+                      : plain->isIntegralOrEnumerationType() && result.bits <= 64             ? Type::Kind::Integer
+                      : plain->isRealFloatingType() && result.bits >= 32 && result.bits <= 64 ? Type::Kind::Real
+                      : plain->isPointerType()                                                ? Type::Kind::Pointer
+                                                                                              : Type::Kind::Other;
         if (result.kind == Type::Kind::Integer && isComplete) {
             result.bits = plain->isBitIntType() ? context_.getIntWidth(plain) : result.bits;
         } else if (result.kind == Type::Kind::Pointer) {
@@ -99,6 +107,9 @@ int Lowering::type(clang::QualType written) {
             pointers_.emplace_back(plain.getTypePtr(), index);
         }
     }
+    result.linkName = isLinked_ && !plain->isDependentType() && clang::isExternallyVisible(plain->getLinkage())
+                          ? ifNamed(plain.getAsString(context_.getPrintingPolicy()))
+                          : "";
     unit_.types[index] = std::move(result);
     return index;
 }
@@ -115,6 +126,7 @@ int Lowering::typeOfField(const clang::FieldDecl& field) {
     if (isNew) {
         Type narrow = unit_.types[declared];
         narrow.bits = std::min<std::int64_t>(narrow.bits, field.getBitWidthValue(context_));
+        narrow.linkName.clear();
         unit_.types.push_back(std::move(narrow));
     }
     return entry->second;
@@ -168,8 +180,16 @@ int Lowering::unknownTypeIn(const clang::Stmt* source, std::set<const clang::Dec
 void Lowering::describeClass(const clang::CXXRecordDecl& record, Type& result) {
     result.name = record.getNameAsString();
     result.isVendors = isInPrelude(record);
-    result.hasUnknownPart = result.isVendors && (result.name == "tileplan_Any" || result.name == "tileplan_Named" ||
-                                                 result.name == "vector");
+    result.hasUnknownPart =
+        result.isVendors && (result.name == "tileplan_Any" ||
+                             (record.hasDefinition() && llvm::any_of(record.bases(),
+                                                                     [](const clang::CXXBaseSpecifier& base) {
+                                                                         const clang::CXXRecordDecl* inherited =
+                                                                             base.getType()->getAsCXXRecordDecl();
+                                                                         return inherited != nullptr &&
+                                                                                inherited->getName() == "tileplan_Any";
+                                                                     })) ||
+                             result.name == "tileplan_Named");
     result.kind = result.hasUnknownPart ? Type::Kind::Unknown : Type::Kind::Record;
     if (result.name == "tileplan_Named") {
         const auto& named = llvm::cast<clang::ClassTemplateSpecializationDecl>(record);
@@ -184,9 +204,14 @@ void Lowering::describeClass(const clang::CXXRecordDecl& record, Type& result) {
             result.unknownName = unit_.types[part].unknownName;
         }
     };
+    const clang::ASTRecordLayout& layout = context_.getASTRecordLayout(&record);
     for (const clang::CXXBaseSpecifier& base : record.bases()) {
         const int index = type(base.getType());
         notePart(index);
+        for (std::size_t i = 0; !base.isVirtual() && i < unit_.types[index].offsets.size(); ++i) {
+            result.offsets.push_back(unit_.types[index].offsets[i] +
+                                     context_.toBits(layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl())));
+        }
         bases_.push_back(index);
         result.members.insert(result.members.end(), unit_.types[index].members.begin(),
                               unit_.types[index].members.end());
@@ -196,7 +221,11 @@ void Lowering::describeClass(const clang::CXXRecordDecl& record, Type& result) {
         notePart(index);
         if (!record.isUnion() && !field->isUnnamedBitField()) {
             result.members.emplace_back(memberName(*field), index);
+            result.offsets.push_back(static_cast<std::int64_t>(layout.getFieldOffset(field->getFieldIndex())));
         }
+    }
+    if (result.hasUnknownPart || result.offsets.size() != result.members.size()) {
+        result.offsets.clear();
     }
     result.hasIdentity = !record.isTriviallyCopyable();
     result.destructor = needsDestructor(context_.getRecordType(&record)) ? function(*record.getDestructor()) : -1;

@@ -72,17 +72,18 @@ constexpr tileplan_Any& tileplan_unknown(const char* name) {
     return tileplan_nothing;
 }
 
-namespace std {
-/// Unknown but for its element type, from which a host function's template arguments are often deduced.
-template <class Element>
-struct vector : tileplan_Any {
-    template <class... T>
-    vector(const T&...) {}
-    using tileplan_Any::operator=;
-};
-}  // namespace std
-
 /// Stands where code did not compile and was taken out.
 tileplan_Any& tileplan_lost(int number);
+/// Plain data goes into a run, and comes out of it. The first leaves unknown what it is not given, and the second
+/// leaves that as it is.
+template <class T>
+void tileplan_ask(const char* what, T& object);
+template <class T>
+void tileplan_askAgain(const char* what, T& object);
+template <class T>
+void tileplan_tell(const char* what, const T& object);
+/// A new object, for which no constructor runs.
+template <class T>
+T& tileplan_fresh();
 /// Follows a launch, with its count of blocks.
 void tileplan_blocks(uint32_t count);

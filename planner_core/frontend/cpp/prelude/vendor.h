@@ -7,6 +7,16 @@
         char tileplan_bytes[bytes];    \
     }
 
+namespace std {
+/// Unknown but for its element type, from which a host function's template arguments are often deduced.
+template <class Element>
+struct vector : tileplan_Any {
+    template <class... T>
+    vector(const T&...) {}
+    using tileplan_Any::operator=;
+};
+}  // namespace std
+
 using half = _Float16;
 using bfloat16_t = __bf16;
 TILEPLAN_ELEMENT(hifloat8_t, 1);
@@ -71,6 +81,23 @@ void PipeBarrier();
 /// 1 on a cube core, 2 on a vector core.
 int tileplan_core();
 bool tileplan_tilingKey(uint64_t key);
+template <class... Keys>
+bool tileplan_anyKey(Keys... keys) {
+    return (tileplan_tilingKey(keys) || ...);
+}
+void tileplan_taskType(const char* name, bool applies);
+int tileplan_argument(const char* name, char kind, int bits, std::initializer_list<uint64_t> values);
+int tileplan_choice(std::initializer_list<int> parts);
+
+/// What a queue's TQueConfig asks for. A size of 0 is left to InitBuffer.
+struct tileplan_Rules {
+    bool isShared;
+    uint32_t bytes;
+    uint32_t slots;
+    uint32_t mutexesOfSlot;
+};
+template <class Element, class Buffer>
+void tileplan_carve(Buffer& buffer, uint32_t count, uint32_t offset);
 template <class Element, class Tensor>
 void tileplan_tensor(Tensor& tensor, AscendC::TPosition position, uint32_t address, uint32_t count);
 template <class Element, class Tensor, class Source>
@@ -82,14 +109,14 @@ void tileplan_allocate(Tensor& tensor, Allocator& allocator, AscendC::Hardware p
 /// `from` is the pipe or a buffer pool.
 template <class Queue, class From>
 void tileplan_queue(Queue& queue, From& from, AscendC::TPosition position, uint8_t slots, uint32_t bytes,
- AscendC::TPosition source, AscendC::TPosition destination);
+                    tileplan_Rules rules, AscendC::TPosition source, AscendC::TPosition destination);
 template <class Queue, class From>
 void tileplan_slot(Queue& queue, From* from, AscendC::TPosition position, uint32_t slot, uint32_t address,
- uint32_t bytes, AscendC::TPosition source, AscendC::TPosition destination);
+                   uint32_t bytes, AscendC::TPosition source, AscendC::TPosition destination);
 template <class Pool, class From>
 void tileplan_openPool(Pool& pool, From& from, AscendC::TPosition position, uint32_t bytes, uint32_t slots);
 template <class Pool, class Other>
-void tileplan_sharePool(Pool& pool, Other& other, uint32_t slots);
+void tileplan_sharePool(Pool& pool, Other& other, uint32_t slots, uint32_t bytes);
 template <class Pool>
 void tileplan_resetPool(Pool& pool, bool keepsStart);
 void tileplan_resetPipe(bool isNew);
@@ -122,18 +149,11 @@ constexpr int32_t BYTE_PER_FRACTAL = 512;
 constexpr uint32_t VECTOR_REG_WIDTH = 256;
 constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024;
 constexpr uint32_t TOTAL_L0B_SIZE = 64 * 1024;
-#if __NPU_ARCH__ == 3510
-constexpr uint32_t TOTAL_UB_SIZE = 248 * 1024;
-constexpr int32_t TOTAL_VEC_LOCAL_SIZE = 248 * 1024;
-constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024;
-constexpr uint32_t TOTAL_L0C_SIZE = 256 * 1024;
-#else
-constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
-constexpr int32_t TOTAL_VEC_LOCAL_SIZE = 184 * 1024;
-constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024 - 128;
-constexpr uint32_t TOTAL_L0C_SIZE = 128 * 1024;
-#endif
-constexpr uint32_t TMP_UB_OFFSET = TOTAL_VEC_LOCAL_SIZE;
+constexpr uint32_t TOTAL_UB_SIZE = TILEPLAN_UB;
+constexpr uint32_t TMP_UB_OFFSET = TILEPLAN_FREE_UB;
+constexpr int32_t TOTAL_VEC_LOCAL_SIZE = __NPU_ARCH__ == 3002 ? 184 * 1024 : TMP_UB_OFFSET;
+constexpr uint32_t TOTAL_L1_SIZE = TILEPLAN_L1;
+constexpr uint32_t TOTAL_L0C_SIZE = TILEPLAN_L0C;
 
 constexpr uint32_t GetVecLen() {
     return VECTOR_REG_WIDTH;
@@ -203,6 +223,13 @@ struct GlobalTensor : tileplan_Open {
     tileplan_Any& operator()(uint64_t) const;
 };
 
+struct TBuffAddr {
+    uint32_t dataLen;
+    uint32_t bufferAddr;
+    uint8_t* bufferHandle;
+    uint8_t logicPos;
+};
+
 /// The reader knows an address by its parameter's name.
 template <class T>
 struct LocalTensor : tileplan_Open {
@@ -215,6 +242,10 @@ struct LocalTensor : tileplan_Open {
         requires tileplan_IsTrait<T>
     LocalTensor(uint32_t tileplan_address, const L& layout = {}) {
         tileplan_tensor<PrimType>(*this, T::tPos, tileplan_address, layout.GetSize());
+    }
+    void SetAddr(const TBuffAddr& where) {
+        LocalTensor<uint8_t> bytes(static_cast<TPosition>(where.logicPos), where.bufferAddr, where.dataLen);
+        tileplan_view<PrimType>(*this, bytes);
     }
     template <class U>
     LocalTensor<U> ReinterpretCast() const {
@@ -262,6 +293,24 @@ struct LocalMemAllocator : tileplan_Open {
     }
 };
 
+struct TQueConfig {
+    bool nd2nz = false;
+    bool nz2nd = false;
+    bool scmBlockGroup = false;
+    uint32_t bufferLen = 0;
+    uint32_t bufferNumber = 0;
+    uint32_t consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false;
+    bool enableLoopQueue = false;
+};
+constexpr tileplan_Rules tileplan_rulesOf(int mask) {
+    return {(mask & 4) != 0, 0, 0, 1};
+}
+constexpr tileplan_Rules tileplan_rulesOf(const TQueConfig* config) {
+    return {config->scmBlockGroup, config->bufferLen, config->bufferNumber, config->consumerSize > 1 ? 2U : 1U};
+}
+
 /// A TQue has its own position for its source and its destination.
 template <TPosition Position, TPosition Source = TPosition::MAX, TPosition Destination = TPosition::MAX>
 struct tileplan_Buffer : tileplan_Open {
@@ -295,7 +344,8 @@ struct tileplan_Buffer : tileplan_Open {
         into = Get<T>();
     }
     template <class T>
-    LocalTensor<T> GetWithOffset(uint32_t, uint32_t) {
+    LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset) {
+        tileplan_carve<PrimT<T>>(*this, count, offset);
         return {};
     }
     template <class From>
@@ -305,20 +355,27 @@ struct tileplan_Buffer : tileplan_Open {
 };
 
 template <TPosition Source, TPosition Destination, auto Depth, auto Mask = 0>
-struct TQueBind
-    : tileplan_Buffer<Destination == TPosition::GM || Destination == TPosition::CO2 ? Source : Destination, Source, Destination> {};
+struct TQueBind : tileplan_Buffer<Destination == TPosition::GM || Destination == TPosition::CO2 ? Source : Destination,
+                                  Source, Destination> {
+    static constexpr tileplan_Rules tileplan_rules = tileplan_rulesOf(Mask);
+};
 template <TPosition Position, auto Depth, auto Mask = 0>
-struct TQue : tileplan_Buffer<Position, Position, Position> {};
+struct TQue : tileplan_Buffer<Position, Position, Position> {
+    static constexpr tileplan_Rules tileplan_rules = tileplan_rulesOf(Mask);
+};
 template <TPosition Source, auto Depth = 1, auto Mask = 0>
 using TSCM = TQueBind<Source, TPosition::TSCM, Depth, Mask>;
 template <TPosition Position = TPosition::LCM>
-struct TBuf : tileplan_Buffer<Position> {};
+struct TBuf : tileplan_Buffer<Position> {
+    static constexpr tileplan_Rules tileplan_rules = {};
+};
 
 /// What TPipe and TBufPool have in common.
 struct tileplan_Source : tileplan_Open {
     template <class Queue>
     bool InitBuffer(Queue& queue, uint8_t tileplan_slots, uint32_t tileplan_count) {
-        tileplan_queue(queue, *this, Queue::tileplan_position, tileplan_slots, tileplan_count, Queue::tileplan_source, Queue::tileplan_destination);
+        tileplan_queue(queue, *this, Queue::tileplan_position, tileplan_slots, tileplan_count, Queue::tileplan_rules,
+                       Queue::tileplan_source, Queue::tileplan_destination);
         return true;
     }
     template <class Buffer>
@@ -338,8 +395,8 @@ struct tileplan_Source : tileplan_Open {
         return true;
     }
     template <class Pool, class Other>
-    bool InitBufPool(Pool& pool, uint32_t, Other& other) {
-        tileplan_sharePool(pool, other, Pool::bufSize);
+    bool InitBufPool(Pool& pool, uint32_t bytes, Other& other) {
+        tileplan_sharePool(pool, other, Pool::bufSize, bytes);
         return true;
     }
 };
@@ -354,8 +411,8 @@ struct TPipe : tileplan_Source {
 template <TPosition Position, uint32_t Slots = 4>
 struct TBufPool : tileplan_Source {
     static constexpr TPosition poolPos = Position;
-    static constexpr uint32_t bufSize = Slots;
-    void Reset() { tileplan_resetPool(*this, __NPU_ARCH__ == 3510); }
+    static constexpr uint32_t bufSize = __NPU_ARCH__ == 2201 && Slots > 16 ? 16 : Slots;
+    void Reset() { tileplan_resetPool(*this, __NPU_ARCH__ == 3510 || __NPU_ARCH__ == 5102); }
 };
 
 }  // namespace AscendC

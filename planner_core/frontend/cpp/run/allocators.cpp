@@ -11,6 +11,7 @@ namespace tileplan::ascend_c {
 namespace {
 
 constexpr int kPipeSlots = 64;
+constexpr int kMutexes = 28;
 
 Value cursorAt(std::int64_t address, bool isEstimate = false) {
     return {.number = address, .isCursor = true, .isEstimate = isEstimate};
@@ -73,6 +74,13 @@ void Allocators::complain(Allocation& about, Code code, Message message) const {
         about.problems.push_back(
             {.code = code, .where = sources_.position(about.site.place), .message = std::move(message)});
     }
+}
+
+void Allocators::complainAt(const Site& site, Code code, Message message, bool isSure) {
+    recording_.report({.code = code,
+                       .severity = isSure && !site.condition ? Severity::Error : Severity::Doubt,
+                       .where = sources_.position(site.place),
+                       .message = std::move(message)});
 }
 
 int Allocators::record(Allocation taken) {
@@ -142,25 +150,28 @@ int Allocators::array(Allocation wanted) {
     return state(std::move(wanted), numberValue(0));
 }
 
-int Allocators::queue(Allocation wanted, Cell& from, bool fromTop) {
+int Allocators::queue(Allocation wanted, Cell& from, bool fromTop, const QueueRules& rules) {
     wanted.origin = fromTop && !isPool(from) ? AddressOrigin::PipeTop : AddressOrigin::Pipe;
     wanted.phase = phaseOf(from);
     countSlots(wanted, from);
+    checkRules(wanted, from, rules);
     if (wanted.origin == AddressOrigin::Pipe) {
         wanted.addresses = {advance(cursorOf(from, wanted.pool), bytesOf(wanted))};
         checkPool(wanted, from);
+        checkBothEndsOfL1(wanted);
         return record(std::move(wanted));
     }
     // Each vector core has a copy of its own, the first core's lowest.
+    const int copies = rules.isShared ? 1 : vectorCores_;
     const Bytes one = bytesOf(wanted).number.value_or(0);
-    const Value taken =
-        advance(memory_.member(pipe_, "top"), calculate("*", bytesOf(wanted), numberValue(vectorCores_), {}));
-    const Bytes start = topOfL1(target_) - *taken.number - one * vectorCores_;
+    const Value taken = advance(memory_.member(pipe_, "top"), calculate("*", bytesOf(wanted), numberValue(copies), {}));
+    const Bytes start = topOfL1(target_) - *taken.number - one * copies;
     if (start < 0) {
         complain(wanted, Code::OverCapacity, Message("reaches {} below the bottom of L1", formatSize(-start)));
     }
+    checkBothEndsOfL1(wanted);
     int first = -1;
-    for (int core = 0; core < vectorCores_; ++core) {
+    for (int core = 0; core < copies; ++core) {
         Allocation copy = wanted;
         copy.site.chain += core;
         copy.addresses = {cursorAt(std::max<Bytes>(0, start + core * one), taken.isEstimate)};
@@ -179,13 +190,72 @@ int Allocators::slot(Allocation wanted, Cell& from, const Value& address) {
 }
 
 void Allocators::countSlots(Allocation& taken, Cell& from) {
-    const auto limit = isPool(from) ? memory_.member(from, "#slot limit").value.number : kPipeSlots;
+    const auto limit =
+        isPool(from) ? memory_.member(from, "#slot limit").value.number : kPipeSlots - (hasMutexes(target_) ? 1 : 0);
     const std::int64_t before = *advance(memory_.member(isPool(from) ? from : pipe_, "#slots"), taken.slots).number;
     const std::int64_t total = before + taken.slots.number.value_or(0);
     if (limit && before <= *limit && total > *limit) {
         complain(taken, Code::TooManySlots,
                  Message("brings {} to {} slots, and it can hold {}",
                          isPool(from) ? Message::verbatim(poolNames_[&from]) : "the TPipe", total, *limit));
+    }
+}
+
+Message Allocators::takeMutexes(std::int64_t count) {
+    const std::int64_t before = *advance(memory_.member(pipe_, "#mutexes"), numberValue(count)).number;
+    return hasMutexes(target_) && before <= kMutexes && before + count > kMutexes
+               ? Message("brings the vector core to {} mutex ids, and it has {}", before + count, kMutexes)
+               : Message();
+}
+
+void Allocators::checkRules(Allocation& taken, Cell& from, const QueueRules& rules) {
+    if (taken.pool == "UB" && !isPool(from)) {
+        if (Message excess = takeMutexes(taken.slots.number.value_or(0) * rules.mutexesOfSlot); !excess.empty()) {
+            complain(taken, Code::TooManySlots, std::move(excess));
+        }
+    }
+    if (!hasMutexes(target_) || taken.origin == AddressOrigin::PipeTop) {
+        return;
+    }
+    if (const auto bytes = bytesOfSlot(taken).number; bytes && rules.bytes != 0 && bytes != rules.bytes) {
+        complain(taken, Code::InvalidSize,
+                 Message("has slots of {}, and its TQueConfig says {}", formatSize(*bytes), formatSize(rules.bytes)));
+    } else if (taken.slots.number && rules.slots != 0 && taken.slots.number != rules.slots) {
+        complain(taken, Code::InvalidSize,
+                 Message("has {}, and its TQueConfig says {}", countOf(*taken.slots.number, "{} slot", "{} slots"),
+                         rules.slots));
+    }
+}
+
+void Allocators::checkBothEndsOfL1(Allocation& taken) {
+    const Bytes low = memory_.member(pipe_, "L1").value.number.value_or(0);
+    const Bytes high = memory_.member(pipe_, "top").value.number.value_or(0);
+    if (taken.pool == "L1" && low > 0 && high > 0 && low + high > topOfL1(target_)) {
+        complain(taken, Code::OverCapacity,
+                 Message("makes the TSCM queues and the other queues of L1 meet, by {}",
+                         formatSize(low + high - topOfL1(target_))));
+    }
+}
+
+void Allocators::carve(const Site& site, int allocation, const Value& bytes, const Value& offset) {
+    if (allocation < 0 || !bytes.number || !offset.number) {
+        return;
+    }
+    const Allocation& whole = recording_.allocations[allocation];
+    if (const auto room = bytesOfSlot(whole).number; room && *offset.number + *bytes.number > *room) {
+        complainAt(site, Code::OverCapacity,
+                   Message("this part of {} ends {} past its {}", whole.name,
+                           formatSize(*offset.number + *bytes.number - *room), formatSize(*room)),
+                   !site.loop);
+    }
+}
+
+void Allocators::takeStack(const Site& site) {
+    const Value& end = memory_.member(pipe_, "UB").value;
+    if (end.number >= topOfStack(target_)) {
+        complainAt(site, Code::OverCapacity,
+                   Message("PopStackBuffer finds no room after the {} of the TPipe's buffers", formatSize(*end.number)),
+                   !end.isEstimate);
     }
 }
 
@@ -213,17 +283,41 @@ void Allocators::openAllocator(const Site& site, Cell& allocator, std::string_vi
     memory_.set(memory_.member(allocator, "#cursor"), cursorAt(0));
 }
 
-void Allocators::openPool(Cell& pool, const std::string& name, Cell& from, std::string_view in, const Value& bytes,
-                          const Value& slots) {
+void Allocators::openPool(const Site& site, Cell& pool, const std::string& name, Cell& from, std::string_view in,
+                          const Value& bytes, const Value& slots) {
     Cell& fresh = memory_.make();
-    memory_.member(fresh, "#start").value = advance(cursorOf(from, in), roundedUp(bytes));
+    const Value start = memory_.member(fresh, "#start").value = advance(cursorOf(from, in), roundedUp(bytes));
     memory_.member(fresh, "#length").value = roundedUp(bytes);
+    const std::vector<Pool> pools = poolsOf(target_, false);
+    const auto memory = std::ranges::find(pools, in, &Pool::name);
+    const Value top =
+        isPool(from) ? calculate("+", memory_.member(from, "#start").value, memory_.member(from, "#length").value, {})
+        : memory != pools.end() && isCapacityKnown(target_, in) ? numberValue(memory->capacity)
+                                                                : Value();
+    if (const Bytes end = *start.number + roundedUp(bytes).number.value_or(0); top.number && end > *top.number) {
+        complainAt(site, Code::OverCapacity,
+                   Message("{} ends {} past the end of {}", name, formatSize(end - *top.number),
+                           isPool(from) ? poolNames_[&from] : std::string(in)),
+                   !start.isEstimate);
+    }
+    // A pool takes an id for each slot that it may hold.
+    if (const Message excess = takeMutexes(in == "UB" && !isPool(from) ? slots.number.value_or(0) : 0);
+        !excess.empty()) {
+        complainAt(site, Code::TooManySlots, {"{} {}", name, excess});
+    }
     const int phase = phaseOf(from);
-    sharePool(pool, name, fresh, slots);
+    sharePool(site, pool, name, fresh, slots, {});
     memory_.set(memory_.member(pool, "#phase"), numberValue(phase));
 }
 
-void Allocators::sharePool(Cell& pool, const std::string& name, Cell& other, const Value& slots) {
+void Allocators::sharePool(const Site& site, Cell& pool, const std::string& name, Cell& other, const Value& slots,
+                           const Value& bytes) {
+    const auto length = memory_.member(other, "#length").value.number;
+    if (const auto wanted = roundedUp(bytes).number; length && wanted > length) {
+        complainAt(site, Code::OverCapacity,
+                   Message("{} asks for {}, and {}, whose range it shares, has {}", name, formatSize(*wanted),
+                           poolNames_[&other], formatSize(*length)));
+    }
     poolNames_[&pool] = name;
     recording_.phases.push_back(name);
     memory_.set(memory_.member(pool, "#phase"), numberValue(std::ssize(recording_.phases) - 1));
@@ -256,6 +350,7 @@ void Allocators::resetPipe(const Site& site) {
     }
     memory_.set(memory_.member(pipe_, "top"), cursorAt(0));
     memory_.set(memory_.member(pipe_, "#slots"), cursorAt(0));
+    memory_.set(memory_.member(pipe_, "#mutexes"), cursorAt(0));
 }
 
 void Allocators::lendPipe(const Site& site, const std::string& borrower) {

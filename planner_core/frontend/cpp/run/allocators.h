@@ -10,6 +10,14 @@
 
 namespace tileplan::ascend_c {
 
+/// As the prelude's tileplan_Rules.
+struct QueueRules {
+    bool isShared = false;
+    Bytes bytes = 0;
+    std::int64_t slots = 0;
+    std::int64_t mutexesOfSlot = 0;
+};
+
 /// The rules of LocalTensor, LocalMemAllocator, TPipe and TBufPool. Their cursors are cells, so that they follow
 /// branches as any variable does; their names start with `#`, as no member's can.
 class Allocators {
@@ -21,18 +29,24 @@ public:
     /// `wanted` has all but the origin, the address and the phase.
     int state(Allocation wanted, Value address);
     int allocate(Allocation wanted, Cell& allocator);
-    int queue(Allocation wanted, Cell& from, bool fromTop);
+    int queue(Allocation wanted, Cell& from, bool fromTop, const QueueRules& rules);
     int slot(Allocation wanted, Cell& from, const Value& address);
     int array(Allocation wanted);
 
     void openAllocator(const Site& site, Cell& allocator, std::string_view pool);
-    void openPool(Cell& pool, const std::string& name, Cell& from, std::string_view in, const Value& bytes,
-                  const Value& slots);
-    void sharePool(Cell& pool, const std::string& name, Cell& other, const Value& slots);
+    void openPool(const Site& site, Cell& pool, const std::string& name, Cell& from, std::string_view in,
+                  const Value& bytes, const Value& slots);
+    void sharePool(const Site& site, Cell& pool, const std::string& name, Cell& other, const Value& slots,
+                   const Value& bytes);
     void resetPool(const Site& site, Cell& pool, bool keepsStart);
     void resetPipe(const Site& site);
     /// Code that cannot be seen has been given the pipe.
     void lendPipe(const Site& site, const std::string& borrower);
+    /// A tensor of `bytes` is cut from a buffer, at `offset`.
+    void carve(const Site& site, int allocation, const Value& bytes, const Value& offset);
+    /// PopStackBuffer takes what the TPipe has left of UB.
+    void takeStack(const Site& site);
+    void setVectorCores(int count) { vectorCores_ = count; }
     Value cursor(Cell& from);
     void seek(Cell& from, const Value& address);
 
@@ -51,6 +65,12 @@ private:
     Value advance(Cell& cursor, const Value& bytes);
     void checkPool(Allocation& taken, Cell& from);
     void countSlots(Allocation& taken, Cell& from);
+    /// Empty unless these bring a vector core past its last mutex id.
+    Message takeMutexes(std::int64_t count);
+    void checkRules(Allocation& taken, Cell& from, const QueueRules& rules);
+    void checkBothEndsOfL1(Allocation& taken);
+    /// For a problem that belongs to no one buffer.
+    void complainAt(const Site& site, Code code, Message message, bool isSure = true);
     void complain(Allocation& about, Code code, Message message) const;
     int record(Allocation taken);
 

@@ -55,13 +55,14 @@ Machine::Machine(const Compilation& compilation, Recording& recording, Processor
       processor_(processor),
       stop_(std::move(stop)),
       allocators_(memory_, recording, sources_, compilation.target, vectorCores),
-      tracer_(sources_, processor == Processor::Host || recording.effects ? nullptr : &recording,
+      tracer_(sources_, processor == Processor::Host || recording.effects || !recording.isTraced ? nullptr : &recording,
               processor == Processor::Cube ? Core::Cube : Core::Vector),
       vendor_(memory_, sources_, recording, tracer_),
       frames_(1) {}
 
 void Machine::run(const std::vector<int>& functions, const Launch& launch) {
-    blocks_ = launch.blocks;
+    launch_ = &launch;
+    isTiling_ = processor_ == Processor::Host && launch.supply;
     // A host method is called by code that was not run. The methods of a kernel class are all run here.
     Cell& object = memory_.make({}, processor_ == Processor::Host ? unnamedValue() : Value());
     for (const int index : functions) {
@@ -70,12 +71,15 @@ void Machine::run(const std::vector<int>& functions, const Launch& launch) {
             if (index == functions.front()) {
                 startUp();
                 // Any other function has callers that were not run.
-                if (launch.changesGlobals || !(isKernel(function.annotations) || function.name == "main")) {
+                if (launch.changesGlobals ||
+                    !(isKernel(function.annotations) || function.name == "main" || isTiling_)) {
                     escapeGlobals();
                     memory_.spoil(nullptr);
                 }
             }
             enterKernel(index, object, launch);
+        } catch (const Enough&) {
+            return;
         } catch (const Exhausted&) {
             const Message why("{} is too long or too deep to follow to its end", function.name);
             memory_.logTo(nullptr);
@@ -113,6 +117,12 @@ void Machine::enterKernel(int index, Cell& object, const Launch& launch) {
             cell->value = {.number = number, .names = {name}};
             recording_.leaves.emplace(name, Leaf{number, launch.place});
         }
+    }
+    if (launch.supply && !isTiling_ && !function.parameters.empty()) {
+        // An operator's last parameter points to its tiling data.
+        Cell& last = *frame.variables[function.parameters.back()];
+        tilingBytes_ = &castCell(function.body, memory_.make(last.name), -1);
+        last.value = {.pointer = tilingBytes_};
     }
     for (const Capture& capture : function.captures) {
         (capture.variable < 0 ? frame.self : frame.variables[capture.variable]) =
@@ -187,12 +197,15 @@ Cell& Machine::callValue(const Node& node) {
 
 Cell& Machine::invoke(const Node& node, int index, Cell* object, std::span<const Node> written, Cell* made) {
     const Function& function = unit_.functions[index];
-    if (processor_ == Processor::Host && isKernel(function.annotations)) {
+    if (processor_ == Processor::Host && !isTiling_ && isKernel(function.annotations)) {
         launch(node, index, written);
         return memory_.make();
     }
     if (function.body.kind == Kind::Nothing || function.isBroken) {
         const bool isUsers = function.span.file > kPreludeFile;
+        if (isTiling_ && isUsers) {
+            told_.push_back({"undefined", {.text = function.name}, sources_.position(sources_.placeOf(function.span))});
+        }
         const Harm harm = isUsers ? Harm::Any : harmOfFunction(function.name, processor_ == Processor::Host);
         const bool mayAllocate = function.isBroken || (isUsers && processor_ != Processor::Host);
         return callUnseen(node, {function.name, harm, isUsers, mayAllocate, object, 0, &function}, written);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "planner_core/frontend/cpp/run/machine.h"
 
@@ -54,6 +55,12 @@ Value Machine::evaluate(const Node& node) {
     switch (node.kind) {
         case Kind::Number:
             return numberValue(*node.number);
+        case Kind::Real:
+            return {.real = std::bit_cast<double>(*node.number)};
+        case Kind::String:
+            return {.text = memory_.text(node.text.substr(0, node.text.find('\0')))};
+        case Kind::Recast:
+            return recast(node);
         case Kind::TemplateValue: {
             // Clang knows its number, but not that it may come from the size of an unknown type.
             const auto written = frames_.back().templateValues.find(node.text);
@@ -70,12 +77,15 @@ Value Machine::evaluate(const Node& node) {
             return {.code = &node};
         case Kind::Decay: {
             Cell& array = locate(node.children[0]);
+            if (array.isConst && array.value.text) {
+                return array.value;
+            }
             const std::vector<std::int64_t>& extents = typeOf(node.children[0]).extents;
             array.extent = extents.empty() ? 0 : extents[0];
             return {.pointer = &memory_.element(array, 0)};
         }
         case Kind::New: {
-            Cell& object = memory_.make();
+            Cell& object = node.children.size() > 1 ? referent(node, evaluate(node.children[1])) : memory_.make();
             initialize(object, node.children[0]);
             return {.pointer = &object};
         }
@@ -87,9 +97,8 @@ Value Machine::evaluate(const Node& node) {
             if (typeOf(node).kind == Type::Kind::Pointer && typeOf(node).name.starts_with("tileplan_")) {
                 return {.pointer = &locate(node.children[0])};
             }
-            return narrowed(node, evaluate(node.children[0]), typeOf(node));
+            return cast(node);
         case Kind::Nothing:
-        case Kind::String:
         case Kind::Opaque:
             return opaque(node);
         default:
@@ -107,23 +116,42 @@ Value Machine::folded(const Node& node, Value value) const {
     return numberValue(*node.number);
 }
 
+Value Machine::cast(const Node& node) {
+    const Type& from = typeOf(node.children[0]);
+    const Type& to = typeOf(node);
+    Value value = evaluate(node.children[0]);
+    if (to.kind == Type::Kind::Real && from.kind != Type::Kind::Real) {
+        observe(node, "operand", value);
+        if (value.number < 0 && value.number && from.kind == Type::Kind::Integer && !from.isSigned) {
+            value = {.real = static_cast<double>(static_cast<std::uint64_t>(*value.number))};
+        }
+    } else if (from.kind == Type::Kind::Real || (from.kind == Type::Kind::Other && to.kind != Type::Kind::Boolean)) {
+        // A formula is of integers.
+        value.formula = {};
+    }
+    return value.real && to.kind == Type::Kind::Other ? unnamedValue() : narrowed(node, value, to);
+}
+
 Value Machine::opaque(const Node& node) {
     Value result = unnamedValue();
     for (const Node& child : node.children) {
-        Cell& cell = inspect(child);
-        const Value part = folded(child, read(cell));
-        memory_.releaseAll(cell);
-        result.window.widen(shifted(part.window, {}, 0));
-        if (part.isUnknown()) {
-            result.names.insert(part.names.begin(), part.names.end());
-            result.wantsName = result.wantsName && (part.wantsName || typeOf(node).kind != Type::Kind::Pointer);
-            result.gap = result.gap ? result.gap : part.gap;
-        } else {
-            observe(child, "operand", part);
-            result.gap = &node;
-        }
+        absorb(result, node, child, inspect(child));
     }
     return result;
+}
+
+void Machine::absorb(Value& result, const Node& node, const Node& child, Cell& cell) {
+    const Value part = folded(child, read(cell));
+    memory_.releaseAll(cell);
+    result.window.widen(shifted(part.window, {}, 0));
+    if (part.isUnknown()) {
+        result.names.insert(part.names.begin(), part.names.end());
+        result.wantsName = result.wantsName && (part.wantsName || typeOf(node).kind != Type::Kind::Pointer);
+        result.gap = result.gap ? result.gap : part.gap;
+    } else {
+        observe(child, "operand", part);
+        result.gap = &node;
+    }
 }
 
 Cell& Machine::inspect(const Node& node) {
@@ -187,7 +215,7 @@ Cell& Machine::assign(const Node& node) {
     } else {
         memory_.copy(target, source, narrowed(node, source.value, typeOf(left)));
     }
-    if (inUserCode() && (isFirst || !target.value.number)) {
+    if (inUserCode() && (isFirst || !target.value.number || isTiling_)) {
         bound(target, node.children[1], false);
     }
     return target;
@@ -230,9 +258,13 @@ Cell& Machine::update(const Node& node) {
         memory_.spoil(&node);
         memory_.forget(target, &node);
     }
-    // An integer may be scaled by a float.
+    // An integer may be scaled by a `half`.
     const Value start = operands.kind == Type::Kind::Other ? unnamedValue() : converted(before, operands);
-    memory_.set(target, narrowed(node, combine(node, sign, start, operand, operands), typeOf(left)));
+    memory_.set(target,
+                narrowed(node, converted(combine(node, sign, start, operand, operands), operands), typeOf(left)));
+    if (isTiling_ && inUserCode()) {
+        target.value.madeAt = &node;
+    }
     if (!isFollowed(left, target)) {
         observe(node, "store", target.value);
     }
@@ -252,11 +284,12 @@ bool Machine::isFollowed(const Node& left, const Cell& target) const {
 
 /// As calculate(). A number that is lost in an unknown result is observed.
 Value Machine::combine(const Node& at, std::string_view sign, const Value& a, const Value& b, const Type& operands) {
-    if (a.pointer || b.pointer) {
+    if (a.pointer || b.pointer || a.text || b.text || a.code || b.code ||
+        (typeOf(at).kind == Type::Kind::Pointer && a.number && b.number)) {
         return combinePointers(at, sign, a, b);
     }
     Value result = calculate(sign, a, b, operands);
-    if (!result.number) {
+    if (result.isUnknown()) {
         observe(at, "operand", a);
         observe(at, "operand", b);
     }
@@ -300,7 +333,11 @@ Value Machine::unary(const Node& node) {
         return {.pointer = &locate(node.children[0])};
     }
     Value operand = evaluate(node.children[0]);
-    if (operand.pointer || operand.code) {
+    if (operand.pointer || operand.code || operand.text) {
+        return operand;
+    }
+    if (operand.real && node.text == "-") {
+        operand.real = -*operand.real;
         return operand;
     }
     if (node.text == "!") {

@@ -108,7 +108,7 @@ const HarmTable kTypes = {
      "TransposeParamsExt UnaryRepeatParams",
      Harm::None},
     // Its names for integers, pointers and registers.
-    {"event_t TEventID MutexID aclrtStream aclrtContext aclError RegTensor MaskReg", Harm::None},
+    {"event_t TEventID MutexID aclrtStream aclrtContext aclError RegTensor MaskReg Dim3 dim3", Harm::None},
     // Standard containers keep copies.
     {"vector string", Harm::Pointers},
 };
@@ -132,7 +132,7 @@ bool isEventType(std::string_view name) {
 }
 
 bool isLibraryNamespace(std::string_view name) {
-    return name == "AscendC" || name == "Reg" || name == "MicroAPI" || name == "std";
+    return name == "AscendC" || name == "Reg" || name == "MicroAPI" || name == "Simt" || name == "std";
 }
 
 }  // namespace tileplan::ascend_c

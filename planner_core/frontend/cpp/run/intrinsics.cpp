@@ -20,6 +20,12 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
     if (function.body.kind != Node::Kind::Nothing || function.isConstructor || name == "stat" || isInsertable(name)) {
         return nullptr;
     }
+    if (Cell* done = exchangeIntrinsic(function, node)) {
+        return done;
+    }
+    if (isTiling_ && name != "tileplan_lost") {
+        return libraryIntrinsic(function, node);
+    }
     Value result = unnamedValue();
     if (name == "tileplan_lost") {
         if (const auto index = static_cast<std::size_t>(node.children[0].number.value_or(-1));
@@ -31,14 +37,19 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
             launches_.back().blocks = evaluate(node.children[0]).number;
         }
     } else if (name == "GetBlockNum") {
-        result = given(name).value_or(blocks_ ? Value{.number = blocks_, .names = {name}}
-                                              : Value{.names = {name}, .formula = tracer_.steadyUnknown(name)});
+        result = given(name).value_or(launch_->blocks ? Value{.number = launch_->blocks, .names = {name}}
+                                                      : Value{.names = {name}, .formula = tracer_.steadyUnknown(name)});
     } else if (name == "tileplan_core") {
         recording_.asksForCore = true;
         result = numberValue(static_cast<int>(processor_));
+    } else if (name == "tileplan_taskType") {
+        if (evaluate(node.children[1]).number == 1) {
+            recording_.taskType = node.children[0].text;
+            allocators_.setVectorCores(recording_.taskType.ends_with("MIX_AIC_1_2") ? 2 : 1);
+        }
     } else if (name == "tileplan_tilingKey") {
-        result = calculate("==", given("TILING_KEY").value_or(Value{.names = {"TILING_KEY"}}),
-                           evaluate(node.children[0]), {});
+        result =
+            calculate("==", given(kTilingKey).value_or(Value{.names = {kTilingKey}}), evaluate(node.children[0]), {});
     } else if (function.ownerName == "LocalTensor") {
         result = tensorProperty(function, node);
     } else if (name == "tileplan_cursor") {
@@ -49,7 +60,8 @@ Cell* Machine::intrinsic(const Function& function, const Node& node) {
             if (child.kind != Node::Kind::TemplateArgument) {
                 const bool isObject = typeOf(child).kind == Type::Kind::Record;
                 arguments.push_back(isObject ? &locate(child) : &memory_.make({}, evaluate(child)));
-                if (typeOf(child).kind == Type::Kind::Integer && processor_ != Processor::Host) {
+                if (typeOf(child).kind == Type::Kind::Integer && processor_ != Processor::Host &&
+                    name != "tileplan_carve") {
                     blame(arguments.back()->value);
                 }
             }
@@ -101,7 +113,7 @@ std::string_view Machine::poolAt(Cell& position) {
         recording_.needs.insert(position.value.names.begin(), position.value.names.end());
         doubt(frames_.back().site.place, askFor("the position of this tensor is not known", position.value.names));
     }
-    return poolOfPosition(position.value.number.value_or(0));
+    return poolOfPosition(position.value.number.value_or(0), compilation_.target);
 }
 
 Allocation Machine::wanted(const Site& site, std::string_view pool, Element element, Cell& count) {
@@ -128,7 +140,7 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         made.pipes = pipesOfQueue(number(arguments.size() - 2), number(arguments.size() - 1));
         return made;
     };
-    allocationsMet_ += name != "tileplan_view" && name.starts_with("tileplan_") ? 1 : 0;
+    allocationsMet_ += name != "tileplan_view" && name != "tileplan_carve" && name.starts_with("tileplan_") ? 1 : 0;
     if (name == "tileplan_tensor") {
         hold(allocators_.state(wanted(site, poolAt(*arguments[1]), element(), *arguments[3]), arguments[2]->value));
     } else if (name == "tileplan_allocate") {
@@ -138,7 +150,12 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         const auto stated = site.slots.file < 0 ? std::nullopt : given(made.name + std::string(kSlotsSuffix));
         // The vendor's parameter has eight bits.
         made.slots = stated ? numberValue(*stated->number & UINT8_MAX) : arguments[3]->value;
-        const int index = allocators_.queue(std::move(made), *arguments[1], growsDown(number(2)));
+        const auto rule = [&](const char* which) {
+            return memory_.member(*arguments[5], which).value.number.value_or(0);
+        };
+        const int index =
+            allocators_.queue(std::move(made), *arguments[1], growsDown(number(2)),
+                              {rule("isShared") != 0, rule("bytes"), rule("slots"), rule("mutexesOfSlot")});
         hold(index);
         vendor_.queues().open(index, Allocators::isPool(*arguments[1]) ? arguments[1] : nullptr);
     } else if (name == "tileplan_slot") {
@@ -158,14 +175,19 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
     } else if (name == "tileplan_openAllocator") {
         allocators_.openAllocator(site, *arguments[0], poolOfHardware(number(1)));
     } else if (name == "tileplan_openPool") {
-        allocators_.openPool(*arguments[0], nameOf(*arguments[0]), *arguments[1], poolAt(*arguments[2]),
+        allocators_.openPool(site, *arguments[0], nameOf(*arguments[0]), *arguments[1], poolAt(*arguments[2]),
                              arguments[3]->value, arguments[4]->value);
         if (const Value& bytes = arguments[3]->value; !bytes.number) {
             recording_.needs.insert(bytes.names.begin(), bytes.names.end());
             doubt(site.place, askFor({"the size of {} is not known", nameOf(*arguments[0])}, bytes.names));
         }
     } else if (name == "tileplan_sharePool") {
-        allocators_.sharePool(*arguments[0], nameOf(*arguments[0]), *arguments[1], arguments[2]->value);
+        allocators_.sharePool(site, *arguments[0], nameOf(*arguments[0]), *arguments[1], arguments[2]->value,
+                              arguments[3]->value);
+    } else if (name == "tileplan_carve") {
+        const Value bits = calculate("*", arguments[1]->value, numberValue(element().bits), {});
+        allocators_.carve(site, arguments[0]->value.allocation, calculate("/", bits, numberValue(8), {}),
+                          arguments[2]->value);
     } else if (name == "tileplan_resetPool") {
         vendor_.queues().reset(site.place, arguments[0]);
         allocators_.resetPool(site, *arguments[0], number(1) != 0);
@@ -178,6 +200,11 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         allocators_.resetPipe(site);
     } else if (name == "tileplan_seek") {
         allocators_.seek(*arguments[0], arguments[1]->value);
+    }
+    const std::optional<Site>& last = launch_->lastAllocation;
+    if (last && !recording_.allocations.empty() && recording_.allocations.back().site.place == last->place &&
+        recording_.allocations.back().site.chain == last->chain) {
+        throw Enough();
     }
 }
 

@@ -9,6 +9,7 @@
 
 #include "planner_core/frontend/cpp/compilation.h"
 #include "planner_core/frontend/cpp/run/allocators.h"
+#include "planner_core/frontend/cpp/run/datum.h"
 #include "planner_core/frontend/cpp/run/harmless.h"
 #include "planner_core/frontend/cpp/run/vendor_calls.h"
 
@@ -33,6 +34,16 @@ struct Launch {
     bool changesGlobals = false;
     /// The defines that host code has read on its way here.
     Words usedDefines;
+
+    /// Values as -D gives them, which need no new compilation.
+    Defines given;
+    /// Answers the prelude's tileplan_ask(). It is set for an operator: for its kernel, if it has tiling data; and for
+    /// its host code, which is then run as a whole program.
+    std::function<Datum(std::string_view what, const Unit& unit, int type)> supply;
+    /// What GetBlockIdx() gives on a vector core.
+    std::optional<std::int64_t> core;
+    /// The run may end once it has come to the allocation there.
+    std::optional<Site> lastAllocation;
 };
 
 /// Runs a Unit's functions as far as their values are known. A branch on an unknown is run both ways, and a loop
@@ -47,6 +58,9 @@ public:
     void run(const std::vector<int>& functions, const Launch& launch = {});
     /// Those that host code has made.
     const std::vector<Launch>& launches() const { return launches_; }
+    /// What the prelude's tileplan_tell() was given, in order. Also "undefined", for each call of a function
+    /// of the user's that has no body.
+    std::vector<Told> takeTold() { return std::move(told_); }
 
 private:
     using Arm = std::function<bool()>;
@@ -102,6 +116,8 @@ private:
 
     /// Thrown when a run takes too many steps or goes too deep.
     struct Exhausted {};
+    /// Thrown at Launch::lastAllocation.
+    struct Enough {};
     class Step;
 
     // variables.cpp
@@ -134,10 +150,17 @@ private:
     void destroyWithin(int scopes);
 
     // pointers.cpp
+    Value recast(const Node& node);
+    /// What a pointer to `cast`, which castCell() has made, points to as a pointer to that type.
+    Cell& uncast(Cell& cast, int type);
+    /// What a pointer to `from` points to after a cast; see Cell::castFrom.
+    Cell& castCell(const Node& at, Cell& from, int type);
     Cell& referent(const Node& at, const Value& pointer);
     Cell& element(const Node& node);
     /// What a pointer to `from` points to after `offset` is added.
     Cell& advanced(const Node& at, Cell& from, const Value& offset);
+    /// A pointer into the text.
+    Value restOf(const std::string& text, const Value& offset);
     /// As calculate(), where an operand is a known pointer.
     Value combinePointers(const Node& at, std::string_view sign, const Value& a, const Value& b);
 
@@ -156,7 +179,10 @@ private:
     Value binary(const Node& node);
     Value logical(const Node& node);
     Value folded(const Node& node, Value value) const;
+    Value cast(const Node& node);
     Value opaque(const Node& node);
+    /// Lets the value of a child go into the unknown `result` of its node.
+    void absorb(Value& result, const Node& node, const Node& child, Cell& cell);
     const Type& typeOf(const Node& node) const { return unit_.types[node.type]; }
 
     // statements.cpp
@@ -205,7 +231,7 @@ private:
     /// Hands an argument over. False if nothing can be written through it.
     bool hand(const Node& node, const Unseen& callee, const Type& type, Cell& cell, bool isWritable);
     /// Makes unknown all that unseen code can reach, once its arguments have escaped.
-    void runUnseen(const Node& at, const std::string& name);
+    void runUnseen(const Node& at, const std::string& name, bool mayBeUsers = true);
     void escapeGlobals();
     void escapeFrame(const Frame& frame);
     void lose(const Node& node, const Loss& loss);
@@ -245,6 +271,22 @@ private:
     std::string_view poolAt(Cell& position);
     Element elementOf(const Type& type) const;
 
+    // library.cpp
+    /// For the stand-in of the standard library, which only an operator's host code has. Null as above.
+    Cell* libraryIntrinsic(const Function& function, const Node& node);
+    /// memcpy(), and memset() if `from` is a number.
+    void copyBytes(const Node& at, const Value& to, const Value& from, const Value& bytes);
+
+    // exchange.cpp
+    /// For the calls through which plain data goes into a run, and comes out of it. Null for any other.
+    Cell* exchangeIntrinsic(const Function& function, const Node& node);
+    Datum dump(Cell& cell, int pointers);
+    void restore(Cell& cell, const Datum& datum, const Node& at);
+    /// The tiling data, as an object of that type.
+    Cell& tilingAs(int type);
+    /// Sets Value::madeAt for a cell that has been given the value of `source`.
+    void noteOrigin(Cell& target, const Node& source) const;
+
     const Compilation& compilation_;
     const Unit& unit_;
     const Sources& sources_;
@@ -268,7 +310,14 @@ private:
     std::vector<Words> repeats_;
     /// -D of these names goes to the entry's parameters alone.
     Words entryParameters_;
-    std::optional<std::int64_t> blocks_;
+    /// That of run().
+    const Launch* launch_ = nullptr;
+    /// It runs an operator's host code, or its tests.
+    bool isTiling_ = false;
+    std::vector<Told> told_;
+    /// The bytes of an operator's tiling data; and each struct that they were cast to, with its type, the latest last.
+    Cell* tilingBytes_ = nullptr;
+    std::vector<std::pair<int, Cell*>> tilings_;
     std::vector<Launch> launches_;
     std::map<const Node*, bool> allocating_;
     std::map<const Node*, bool> picking_;

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,6 +37,9 @@ struct Cell {
     const Node* vagueAt = nullptr;
     /// It is one of these, or a part of one. If there are none, it is any cell that has escaped.
     std::vector<Cell*> standsFor;
+    /// For what a pointer points to after a cast: the cell that it was cast from. `type` is that one's, or -1 for
+    /// memory that has none yet.
+    Cell* castFrom = nullptr;
 };
 
 /// "tiling.baseM", "sizes[2]"
@@ -57,6 +61,8 @@ public:
     Cell& makeVague(const Node& at, std::vector<Cell*> standsFor, Value value);
     Cell& member(Cell& object, const std::string& name);
     Cell& element(Cell& array, std::int64_t index);
+    /// The same pointer for the same text.
+    const std::string* text(std::string content) { return &*texts_.insert(std::move(content)).first; }
     /// The age of the next cell.
     std::size_t age() const { return cells_.size(); }
     void set(Cell& cell, Value value);
@@ -100,6 +106,7 @@ private:
     void noteWrite(Cell& cell);
 
     std::deque<Cell> cells_;
+    std::set<std::string> texts_;
     std::vector<std::pair<Cell*, Value>> journal_;
     std::vector<Cell*> escaped_;
     /// The escaped cells that may hold something.

@@ -131,7 +131,7 @@ void Machine::fill(Cell& array, const Node& node) {
 
 void Machine::zero(Cell& target, const Type& type) {
     const Step step(*this);
-    if (type.kind == Type::Kind::Record && !type.isVendors) {
+    if (type.kind == Type::Kind::Record && (!type.isVendors || isTiling_)) {
         for (const auto& [name, member] : type.members) {
             zero(memory_.member(target, name), unit_.types[member]);
         }
@@ -140,8 +140,9 @@ void Machine::zero(Cell& target, const Type& type) {
             zero(memory_.element(target, i), unit_.types[type.element]);
         }
     } else if (type.kind != Type::Kind::Record) {
-        memory_.set(target, type.kind == Type::Kind::Integer || type.kind == Type::Kind::Boolean ? numberValue(0)
-                                                                                                 : unnamedValue());
+        const bool isFollowed =
+            type.kind != Type::Kind::Other && type.kind != Type::Kind::Unknown && type.kind != Type::Kind::Array;
+        memory_.set(target, isFollowed ? converted(numberValue(0), type) : unnamedValue());
     }
 }
 

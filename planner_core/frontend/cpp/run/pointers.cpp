@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::int64_t kLongestLookUp = 16;
 
+bool isBytes(const Type& type) {
+    return type.name == "void" || type.name == "char" || type.name == "unsigned char";
+}
+
 /// Gives `value` the formulas of an array's element, as for `ids[i % 2]`.
 void lookUpFacets(Value& value, const Cell& array, const Formula& index) {
     if (array.extent > kLongestLookUp || indexOf(array)) {
@@ -27,7 +31,44 @@ void lookUpFacets(Value& value, const Cell& array, const Formula& index) {
 
 }  // namespace
 
+Value Machine::recast(const Node& node) {
+    const Node& child = node.children[0];
+    Cell& holder = inspect(child);
+    Value value = read(holder);
+    const int wanted = typeOf(node).element;
+    if (value.number == 0 || (value.text && isBytes(unit_.types[wanted]))) {
+        return value;
+    }
+    if (!value.pointer || (value.pointer->vagueAt && !value.pointer->castFrom)) {
+        Value result = unnamedValue();
+        absorb(result, node, child, holder);
+        return result;
+    }
+    Cell& cell = *value.pointer;
+    return {.pointer = cell.castFrom ? &uncast(cell, wanted) : &castCell(node, cell, typeOf(child).element)};
+}
+
+Cell& Machine::uncast(Cell& cast, int type) {
+    if (&cast == tilingBytes_) {
+        return unit_.types[type].kind == Type::Kind::Record || unit_.types[type].kind == Type::Kind::Unknown
+                   ? tilingAs(type)
+                   : cast;
+    }
+    cast.type = cast.type < 0 && !isBytes(unit_.types[type]) ? type : cast.type;
+    return cast.type == type ? *cast.castFrom : cast;
+}
+
+Cell& Machine::castCell(const Node& at, Cell& from, int type) {
+    Cell& cell = memory_.makeVague(at, {&arrayAround(from)}, {.gap = &at});
+    cell.castFrom = &from;
+    cell.type = type;
+    return cell;
+}
+
 Cell& Machine::referent(const Node& at, const Value& pointer) {
+    if (pointer.text) {
+        return memory_.make({}, numberValue(static_cast<unsigned char>(*pointer.text->c_str())));
+    }
     return pointer.pointer ? *pointer.pointer
                            : memory_.makeVague(at, {}, pointer.isUnknown() ? pointer : unnamedValue());
 }
@@ -39,6 +80,9 @@ Cell& Machine::element(const Node& node) {
     const Value index = evaluate(node.children[1]);
     observe(node, "index", index);
     memory_.release(index);
+    if (base.text) {
+        return referent(node, restOf(*base.text, index));
+    }
     Cell& found = advanced(node, referent(node, base), index);
     if (found.vagueAt && !found.standsFor.empty() && typeOf(node).kind == Type::Kind::Record) {
         found.value.window = windowWithin(*found.standsFor[0], 1);
@@ -50,7 +94,7 @@ Cell& Machine::element(const Node& node) {
 }
 
 Cell& Machine::advanced(const Node& at, Cell& from, const Value& offset) {
-    if (from.vagueAt && !from.parent) {
+    if (from.vagueAt && !from.parent && !(from.castFrom && offset.number == 0)) {
         // The name of what it points to is kept, for -D.
         return offset.number ? memory_.element(from, *offset.number) : memory_.makeVague(at, from.standsFor, offset);
     }
@@ -69,8 +113,23 @@ Cell& Machine::advanced(const Node& at, Cell& from, const Value& offset) {
     return memory_.makeVague(at, {&whole}, offset.number ? unnamedValue() : offset);
 }
 
+Value Machine::restOf(const std::string& text, const Value& offset) {
+    const bool isInside = offset.number >= 0 && offset.number <= std::ssize(text);
+    return isInside ? Value{.text = memory_.text(text.substr(*offset.number))} : unnamedValue();
+}
+
 Value Machine::combinePointers(const Node& at, std::string_view sign, const Value& a, const Value& b) {
-    if (typeOf(at).kind == Type::Kind::Pointer && (sign == "+" || (sign == "-" && a.pointer))) {
+    const auto isObject = [](const Value& value) {
+        return value.text || value.code ||
+               (value.pointer && (!value.pointer->vagueAt || !value.pointer->standsFor.empty()));
+    };
+    if ((sign == "==" || sign == "!=") && ((isObject(a) && b.number == 0) || (isObject(b) && a.number == 0))) {
+        return numberValue(sign == "!=");
+    }
+    if (a.text && sign == "+" && typeOf(at).kind == Type::Kind::Pointer) {
+        return restOf(*a.text, b);
+    }
+    if (typeOf(at).kind == Type::Kind::Pointer && ((sign == "+" && b.pointer) || a.pointer)) {
         const Value& offset = a.pointer ? b : a;
         observe(at, "index", offset);
         return {.pointer = &advanced(at, *(a.pointer ? a : b).pointer, calculate(sign, numberValue(0), offset, {}))};

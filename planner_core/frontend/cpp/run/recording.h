@@ -85,6 +85,9 @@ struct Allocation {
 struct Leaf {
     std::int64_t number = 0;
     Place place;
+    /// For a field of the tiling data, which has no place: where the host has computed it, and how.
+    SourcePos hostLine;
+    std::string hostFormula;
 };
 
 /// What running a kernel shows.
@@ -114,6 +117,12 @@ struct Recording {
     Words needs;
     Words usedDefines;
     bool asksForCore = false;
+    /// As the kernel states it: "KERNEL_TYPE_AIV_ONLY".
+    std::string taskType;
+    /// False for a run that only looks for sizes.
+    bool isTraced = true;
+    /// Where sizes differ from core to core: the one that this is of.
+    std::optional<std::int64_t> core;
 
     /// Unless it is there already.
     void report(Diagnostic problem);

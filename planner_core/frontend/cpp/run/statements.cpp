@@ -13,6 +13,8 @@ constexpr int kMaxDepth = 1000;
 /// A loop is followed pass by pass for this many steps, and then only until its variables settle.
 constexpr std::int64_t kStepsOfLoop = 2'000;
 constexpr std::int64_t kStepsOfAllocatingLoop = 300'000;
+/// In a tiling function, whose result may depend on any loop.
+constexpr std::int64_t kStepsOfTilingLoop = 1'000'000;
 /// One that takes queues from an array gets so many passes more, since a queue is followed only if it is known.
 constexpr int kPassesOfPickingLoop = 16;
 constexpr std::int64_t kStepsOfPickingLoop = 20'000;
@@ -213,9 +215,10 @@ bool Machine::executeLoop(const Node& node) {
     const Arm pass = [&] {
         return within(Kind::Continue, [&] { return execute(node.children[1]); }) && execute(node.children[2]);
     };
-    const std::int64_t limit = progress() + (allocates(node)    ? kStepsOfAllocatingLoop
-                                             : repeats_.empty() ? kStepsOfLoop
-                                                                : 0);
+    const std::int64_t limit = progress() + (isTiling_ && repeats_.empty() ? kStepsOfTilingLoop
+                                             : allocates(node)             ? kStepsOfAllocatingLoop
+                                             : repeats_.empty()            ? kStepsOfLoop
+                                                                           : 0);
     const std::int64_t pickingLimit = progress() + kStepsOfPickingLoop;
     // A `for` has no span of its own. A wait before the loop comes before no single pass, so those get the body's.
     const Span& head = node.children[node.children[0].kind == Kind::Nothing ? 1 : 0].span;

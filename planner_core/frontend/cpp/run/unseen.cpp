@@ -130,6 +130,7 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
                        .value_or(callee.name.empty() || callee.name == "operator()" ? unnamedValue()
                                                                                     : unnamedValue({callee.name}));
     result.formula = result.number ? Formula() : known;
+    result.gap = isTiling_ ? &node : nullptr;
     if (isConstructor) {
         result = unnamedValue();
         // It may keep the tensors that it is made from.
@@ -141,6 +142,9 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
         }
     }
 
+    if (callee.name == "PopStackBuffer" && !callee.mayBeUsers && processor_ != Processor::Host) {
+        allocators_.takeStack(siteOf(node));
+    }
     thrower_ = &node;
     if (callee.mayAllocate) {
         doubt(place, callee.name.empty()
@@ -164,7 +168,7 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
             memory_.escape(*frames_.back().self);
         }
         if (!isConstructor || isHanded || callee.mayBeUsers) {
-            runUnseen(node, callee.name);
+            runUnseen(node, callee.name, callee.mayBeUsers);
         }
     }
     // The declared type of a call through a pointer is not at hand, but an lvalue comes from a reference.
@@ -210,11 +214,17 @@ void Machine::constructUnknown(Cell& target, const Node& node) {
     memory_.copy(target, made, made.value);
 }
 
-void Machine::runUnseen(const Node& at, const std::string& name) {
-    escapeGlobals();
+void Machine::runUnseen(const Node& at, const std::string& name, bool mayBeUsers) {
+    const std::vector<const Node*> callbacks = memory_.takeReleasedCode();
+    // The vendor's tiling libraries are built apart from the operator, and do not know its globals.
+    if (!isTiling_ || mayBeUsers || !callbacks.empty()) {
+        escapeGlobals();
+    }
     memory_.spoil(&at);
     const Site site = siteOf(at);
-    for (const Node* code : memory_.takeReleasedCode()) {
+    std::vector<const Node*> released = memory_.takeReleasedCode();
+    released.insert(released.end(), callbacks.begin(), callbacks.end());
+    for (const Node* code : released) {
         if (code->target >= 0 ? allocates(code->target) : namesAllocation(wordsAt(sources_.placeOf(code->span)))) {
             doubt(site.place, "this may run a function that allocates, and was not followed");
         }

@@ -1,6 +1,7 @@
 #include "planner_core/frontend/cpp/run/value.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "planner_core/base/bytes.h"
 
@@ -63,6 +64,30 @@ Number apply(std::string_view sign, std::int64_t a, std::int64_t b, bool isUnsig
     }
 }
 
+std::optional<double> realOf(const Value& value) {
+    return value.number ? static_cast<double>(*value.number) : value.real;
+}
+
+Value applyToReals(std::string_view sign, double a, double b) {
+    if (sign == "+" || sign == "-" || sign == "*" || sign == "/") {
+        return {.real = sign == "+" ? a + b : sign == "-" ? a - b : sign == "*" ? a * b : a / b};
+    }
+    return numberValue(sign == "!="
+                           ? a != b
+                           : (sign.ends_with('=') && a == b) || (sign[0] == '<' && a < b) || (sign[0] == '>' && a > b));
+}
+
+/// Nothing where C++ leaves the result undefined.
+Number truncated(double real, const Type& type) {
+    const double whole = std::trunc(real);
+    const double top = std::ldexp(1, static_cast<int>(type.bits) - (type.isSigned ? 1 : 0));
+    if (std::isnan(whole) || whole < (type.isSigned ? -top : 0) || whole >= top) {
+        return std::nullopt;
+    }
+    return type.isSigned ? static_cast<std::int64_t>(whole)
+                         : static_cast<std::int64_t>(static_cast<std::uint64_t>(whole));
+}
+
 void addSlopes(Value& sum, const Value& part, Number weight) {
     for (const auto& [knob, slope] : part.slopes) {
         Number& total = sum.slopes.emplace(knob, 0).first->second;
@@ -75,7 +100,7 @@ void addSlopes(Value& sum, const Value& part, Number weight) {
 Value unknownFrom(const Value& a, const Value& b) {
     Value result = unnamedValue();
     for (const Value* part : {&a, &b}) {
-        if (!part->number) {
+        if (!part->number && !part->real) {
             result.names.insert(part->names.begin(), part->names.end());
             result.wantsName = result.wantsName && (part->wantsName || part->names.empty());
             result.gap = result.gap ? result.gap : part->gap;
@@ -116,9 +141,27 @@ void setFacets(Value& value, const Facets& facets) {
 }
 
 Value converted(Value value, const Type& type) {
-    if (type.kind == Type::Kind::Boolean && (value.number || value.pointer)) {
-        Value truth{
-            .number = value.pointer || *value.number != 0, .names = value.names, .isPhysical = value.isPhysical};
+    if (type.kind == Type::Kind::Real) {
+        if (value.number) {
+            // Straight to a float, since to round twice may give another number.
+            value.real = type.bits == 32 ? static_cast<float>(*value.number) : realOf(value);
+        } else if (value.real && type.bits == 32) {
+            value.real = static_cast<float>(*value.real);
+        }
+        value.number.reset();
+        value.holders.clear();
+        value.formula = {};
+        for (auto& entry : value.slopes) {
+            entry.second.reset();
+        }
+        return value;
+    }
+    if (type.kind == Type::Kind::Integer && value.real) {
+        value.number = truncated(*std::exchange(value.real, std::nullopt), type);
+        return value.number ? value : unnamedValue();
+    }
+    if (type.kind == Type::Kind::Boolean && !value.isUnknown() && value.allocation < 0) {
+        Value truth{.number = realOf(value) != 0, .names = value.names, .isPhysical = value.isPhysical};
         addSlopes(truth, value, std::nullopt);
         return truth;
     }
@@ -135,10 +178,14 @@ Value converted(Value value, const Type& type) {
 
 Value calculate(std::string_view sign, const Value& a, const Value& b, const Type& operands) {
     const bool isUnsigned = operands.kind == Type::Kind::Integer && !operands.isSigned;
-    Value result{.number = a.number && b.number ? apply(sign, *a.number, *b.number, isUnsigned) : std::nullopt};
-    if (!result.number) {
+    const bool isReal = operands.kind == Type::Kind::Real || a.real || b.real;
+    Value result =
+        isReal && realOf(a) && realOf(b)
+            ? applyToReals(sign, *realOf(a), *realOf(b))
+            : Value{.number = a.number && b.number ? apply(sign, *a.number, *b.number, isUnsigned) : std::nullopt};
+    if (result.isUnknown()) {
         result = unknownFrom(a, b);
-        result.formula = Formula::spelled(sign, formulaOf(a), formulaOf(b));
+        result.formula = isReal ? Formula() : Formula::spelled(sign, formulaOf(a), formulaOf(b));
         return result;
     }
     result.isPhysical = a.isPhysical || b.isPhysical;
@@ -163,8 +210,8 @@ Value either(const Value& a, const Value& b, const Words& condition) {
                 .isCursor = true,
                 .isEstimate = a.isEstimate || b.isEstimate || a.number != b.number};
     }
-    const bool isSame = a.number == b.number && a.pointer == b.pointer && a.code == b.code &&
-                        a.allocation == b.allocation && !a.isUnknown();
+    const bool isSame = a.number == b.number && a.real == b.real && a.text == b.text && a.pointer == b.pointer &&
+                        a.code == b.code && a.allocation == b.allocation && !a.isUnknown();
     Value result = isSame ? a : unknownFrom(a, b);
     if (!isSame) {
         result.names.insert(condition.begin(), condition.end());

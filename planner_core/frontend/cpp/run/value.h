@@ -37,8 +37,13 @@ struct Window {
 
 /// What is known of a number, a pointer or an object.
 struct Value {
+    /// A null pointer is 0.
     std::optional<std::int64_t> number;
+    /// For a `float` or a `double`.
+    std::optional<double> real;
     Cell* pointer = nullptr;
+    /// For a pointer to characters that do not change: those, from Memory::text().
+    const std::string* text = nullptr;
     /// For a function or a closure: its Function or Lambda.
     const Node* code = nullptr;
     /// For a tensor or a queue: an index into Recording::allocations.
@@ -49,6 +54,8 @@ struct Value {
     bool wantsName = false;
     /// For an unknown: the code that was not followed, and but for which it may have been known.
     const Node* gap = nullptr;
+    /// For a number in a tiling function: the expression that has computed it.
+    const Node* madeAt = nullptr;
 
     /// How far the number moves when each knob is turned by one; nothing where it does not move in proportion.
     std::map<KnobId, std::optional<std::int64_t>> slopes;
@@ -67,7 +74,7 @@ struct Value {
     /// For an unknown: what the trace knows of it all the same.
     Formula formula;
 
-    bool isUnknown() const { return !number && !pointer && !code && allocation < 0; }
+    bool isUnknown() const { return !number && !real && !pointer && !text && !code && allocation < 0; }
     /// Nothing has been stored.
     bool isBlank() const { return isUnknown() && names.empty() && !wantsName; }
 };
@@ -90,7 +97,7 @@ using Facets = std::array<Formula, 4>;
 Facets facetsOf(const Value& value);
 void setFacets(Value& value, const Facets& facets);
 
-/// As C++ converts it. A type that is no integer leaves it as it is.
+/// As C++ converts it. A type that is no number leaves it as it is.
 Value converted(Value value, const Type& type);
 /// `a sign b` for operands of type `operands`, before it is converted to the result's type.
 Value calculate(std::string_view sign, const Value& a, const Value& b, const Type& operands);

@@ -64,13 +64,15 @@ std::string Machine::nameOfUnknown(const Cell& cell) const {
 }
 
 std::optional<Value> Machine::given(const std::string& name) {
-    const auto found = sources_.given.find(name);
-    if (found == sources_.given.end()) {
+    const Defines& values = launch_->given.contains(name) ? launch_->given : sources_.given;
+    const auto found = values.find(name);
+    if (found == values.end()) {
         return std::nullopt;
     }
     const std::string text = found->second == "true" ? "1" : found->second == "false" ? "0" : found->second;
     char* end = nullptr;
-    std::int64_t number = std::strtoll(text.c_str(), &end, 0);
+    // A tiling key may need all 64 bits. A minus sign is read too.
+    auto number = static_cast<std::int64_t>(std::strtoull(text.c_str(), &end, 0));
     try {
         number = text.empty() || *end != '\0' ? parseOffset(text) : number;
     } catch (const InputError&) {
@@ -87,13 +89,20 @@ Value Machine::read(Cell& cell) {
     }
     Value value = cell.value;
     if (astray_ && !cell.isConst && (inUserCode() || !cell.name.empty())) {
-        value = value.number ? Value{.wantsName = true, .gap = astray_} : value;
+        value = value.number || value.real || value.text ? Value{.wantsName = true, .gap = astray_} : value;
         value.formula = {};
     }
     if (!value.isUnknown() || cell.name.empty()) {
         return value;
     }
+    for (const Cell* outer = cell.parent; outer && !value.gap && cell.value.isBlank(); outer = outer->parent) {
+        value.gap = outer->value.gap;
+    }
     const bool takesName = value.wantsName || value.names.empty();
+    if (isTiling_) {
+        value.wantsName = takesName;
+        return value;
+    }
     if (!takesName && sources_.given.empty()) {
         return value;
     }
@@ -102,9 +111,6 @@ Value Machine::read(Cell& cell) {
         if (auto replacement = given(name)) {
             return *replacement;
         }
-    }
-    for (const Cell* outer = cell.parent; outer && !value.gap && cell.value.isBlank(); outer = outer->parent) {
-        value.gap = outer->value.gap;
     }
     return takesName ? Value{.names = {path}, .gap = value.gap, .window = value.window, .formula = value.formula}
                      : value;
@@ -142,12 +148,12 @@ void Machine::startUp() {
     const auto isMutable = [](const Variable& one) {
         return one.isStatic && !one.isConst && one.span.file > kPreludeFile;
     };
-    if (std::ranges::none_of(unit_.variables, isMutable)) {
+    if (!isTiling_ && std::ranges::none_of(unit_.variables, isMutable)) {
         return;
     }
     for (const int index : unit_.startup) {
         // A tensor or an allocator is made when the kernel first uses it.
-        if (!allocates(unit_.variables[index].initializer)) {
+        if (isTiling_ || !allocates(unit_.variables[index].initializer)) {
             const Processor own = std::exchange(processor_, Processor::Host);
             variable(index);
             processor_ = own;
@@ -238,6 +244,10 @@ Cell& Machine::create(int index) {
             }
         }
         bound(*cell, declared.initializer, false);
+        if (const auto stated =
+                isTiling_ && declared.isConst && cell->value.number ? given(declared.name) : std::nullopt) {
+            cell->value = converted(numberValue(*stated->number), type);
+        }
     }
     cell->isConst = declared.isConst;
     return *cell;
@@ -280,10 +290,14 @@ void Machine::declareArray(const Variable& declared) {
 }
 
 void Machine::bound(Cell& target, const Node& source, bool isParameter) {
+    if (isTiling_) {
+        noteOrigin(target, source);
+        return;
+    }
     if (!isParameter) {
         nameTensors(target);
     }
-    if (!target.value.number) {
+    if (!target.value.number || typeOf(source).kind == Type::Kind::Pointer) {
         return;
     }
     Value value = target.value;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/frontend/cpp/text/name_patterns.h"
 
 namespace tileplan::ascend_c {
@@ -27,7 +28,10 @@ const NamePatterns kLibraryHeaders(
     "kernel_tensor.h kernel_type.h kernel_common.h kernel_utils.h kernel_log.h kernel_tiling/kernel_tiling.h "
     "lib/matmul_intf.h lib/matmul/* adv_api/* aicpu_api/* basic_api/* c_api/* simt_api/* tensor_api/* "
     "utils/debug/asc_* "
-    "ascendc/host_api/* "
+    "ascendc/host_api/* tiling/template_argument.h lib/math/* lib/matrix/* lib/activation/* lib/hccl/* lib/pad/* "
+    "lib/reduce/* "
+    "lib/normalization/* lib/quantization/* lib/sort/* lib/index/* lib/transpose/* kernel_*_intf.h micro_api/* "
+    "reg_compute/* utils/std/* "
     // The vendor's host API, and its simulator. Kernels take no memory through them.
     "acl/acl*.h aclnn/acl*.h aclnnop/aclnn_*.h aclrtlaunch_*.h cpu_debug_launch.h tikicpulib.h securec.h "
     "opdev/bfloat16.h opdev/fp16_t.h "
@@ -38,16 +42,42 @@ const NamePatterns kLibraryHeaders(
     "torch/all.h torch/extension.h torch/library.h torch/script.h torch/torch.h torch/csrc/* torch_npu/csrc/* ATen/* "
     "c10/* pybind11/* Python.h");
 
+/// What an operator's host code takes from the vendor. The prelude has the part of it that tiling functions compute
+/// with.
+const NamePatterns kHostLibraryHeaders(
+    "exe_graph/* graph/* register/* platform/* tiling/* log/* base/* external/* opdev/* aclnn/* acl/* runtime/* hccl/* "
+    "toolchain/* mmpa/* experiment/* util/math_util.h util/platform_util.h util/shape_util.h util/const_util.h "
+    "util/opbase_export.h op_common/log/* op_common/op_host/util/* op_host/util/* *op_host/tiling_base_util.h "
+    "op_common/op_host/infershape_* infershape_*_util.h dlog_pub.h slog.h error_manager/* platform_info*.h nlohmann/* "
+    "gtest/* gmock/*");
+
 /// A header that each installed library has at the top of a folder of its own.
 constexpr const char* kLandmarks[] = {
-    "kernel_operator.h", "kernel_tpipe.h", "lib/matmul_intf.h",   "acl/acl.h",         "tiling/tiling_api.h",
-    "tikicpulib.h",      "torch/torch.h",  "pybind11/pybind11.h", "torch/extension.h", "torch_npu/csrc",
-    "Python.h",          "stdio.h",        "sys/types.h",         "stddef.h",          "cstdio"};
+    "kernel_operator.h", "kernel_tpipe.h",  "lib/matmul_intf.h",   "acl/acl.h",         "tiling/tiling_api.h",
+    "tikicpulib.h",      "torch/torch.h",   "pybind11/pybind11.h", "torch/extension.h", "torch_npu/csrc",
+    "Python.h",          "stdio.h",         "sys/types.h",         "stddef.h",          "cstdio",
+    "atvoss/util",       "op_common/atvoss"};
 
 }  // namespace
 
 bool isLibraryHeader(std::string_view name) {
     return kLibraryHeaders.has(name) && name.find("..") == std::string_view::npos;
+}
+
+bool isHostLibraryHeader(std::string_view name) {
+    return kHostLibraryHeaders.has(name) || !helpersIn(name).empty();
+}
+
+std::string_view helpersIn(std::string_view name) {
+    static const NamePatterns kBase("*op_kernel/math_util.h *op_kernel/platform_util.h *op_kernel/load_store_utils.h");
+    static const NamePatterns kCommon("*../inc/kernel_utils.h *../inc/platform.h *../inc/load_store_utils.h");
+    return kBase.has(name) && !name.starts_with("..") ? "TILEPLAN_BASE_HELPERS"
+           : kCommon.has(name)                        ? "TILEPLAN_COMMON_HELPERS"
+                                                      : "";
+}
+
+bool isOfTestFramework(const std::filesystem::path& header) {
+    return containsAny(header.generic_string(), {"/tests/ut/common/", "/tests/ut/framework_normal/"});
 }
 
 bool isLibraryFolder(const std::filesystem::path& folder) {

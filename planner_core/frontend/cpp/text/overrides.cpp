@@ -68,6 +68,18 @@ void rewriteLaunches(Sources& sources) {
     }
 }
 
+void keepPreludeMacros(Sources& sources, const NamePatterns& names) {
+    for (std::size_t file = kMainFile; file < sources.files.size(); ++file) {
+        Text& text = sources.files[file];
+        for (TokenId id = 2; id < text.size(); ++id) {
+            if (text.token(id).directive == id - 2 && text.isAny(id - 1, {"define", "undef"}) &&
+                names.has(text.at(id))) {
+                text.replace(text.directive(id), "");
+            }
+        }
+    }
+}
+
 Defines applyDefines(Sources& sources, Defines buildMacros) {
     for (std::size_t file = kMainFile; file < sources.files.size() && !sources.given.empty(); ++file) {
         Text& text = sources.files[file];
@@ -129,7 +141,8 @@ bool overrideLaunches(Sources& sources, const Definition& kernel) {
     return changed;
 }
 
-std::string givenArguments(Sources& sources, const Definition& definition, std::vector<std::string>& missing) {
+std::string givenArguments(Sources& sources, const Definition& definition, std::vector<std::string>& missing,
+                           const std::vector<std::string>& chosen) {
     std::vector<std::string> arguments;
     std::size_t stated = 0;
     for (const TemplateArgument& parameter : definition.parameters) {
@@ -137,6 +150,9 @@ std::string givenArguments(Sources& sources, const Definition& definition, std::
         arguments.push_back(given == sources.given.end() ? parameter.text : given->second);
         if (given != sources.given.end()) {
             sources.usedDefines.insert(parameter.name);
+            stated = arguments.size();
+        } else if (arguments.size() <= chosen.size() && !chosen[arguments.size() - 1].empty()) {
+            arguments.back() = chosen[arguments.size() - 1];
             stated = arguments.size();
         } else if (parameter.text.empty()) {
             missing.push_back(parameter.name);

@@ -45,8 +45,11 @@ bool repairKeyword(const CompileError& error, Text& text, TokenId word) {
 
 }  // namespace
 
-Recovery::Recovery(Sources& sources) : sources_(sources), names_(sources) {
-    names_.replaceUndeclared();
+Recovery::Recovery(Sources& sources, Side side) : sources_(sources), names_(sources) {
+    // On the host, the prelude's macros declare names that no text has.
+    if (side == Side::Device) {
+        names_.replaceUndeclared();
+    }
 }
 
 bool Recovery::repair(const std::vector<CompileError>& errors) {

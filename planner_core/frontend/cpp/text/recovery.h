@@ -10,7 +10,7 @@ namespace tileplan::ascend_c {
 /// so only a tree without errors can be trusted. Whatever has to go is kept as a Loss.
 class Recovery {
 public:
-    explicit Recovery(Sources& sources);
+    Recovery(Sources& sources, Side side);
 
     /// Fixes what one compilation complained of. False if there was nothing that it could change.
     bool repair(const std::vector<CompileError>& errors);

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include <fmt/core.h>
 
 #include "planner_core/base/strings.h"
 #include "planner_core/frontend/cpp/clang_module.h"
+#include "planner_core/frontend/cpp/text/installed_layout.h"
 #include "planner_core/frontend/cpp/text/library_headers.h"
 
 namespace tileplan::ascend_c {
@@ -18,10 +20,10 @@ constexpr std::size_t kMaxFiles = 500;
 
 class Loader {
 public:
-    Loader(const SourceFile& file, const std::vector<fs::path>& given, const BuildSettings& build)
-        : given_(given), build_(build) {
+    Loader(const SourceFile& file, const std::vector<fs::path>& given, const BuildSettings& build, Side side)
+        : given_(given), build_(build), side_(side) {
         requireClang(file.path.string());
-        sources_.files.emplace_back("", std::string(preludeText()));
+        sources_.files.emplace_back("", "");
         add(file);
         std::vector<IncludeFolder> ofBuild = build.includeFolders;
         std::ranges::stable_sort(ofBuild, {}, &IncludeFolder::kind);
@@ -38,7 +40,6 @@ public:
             const Place ahead{kPreludeFile, {static_cast<TokenId>(sources_.included.size())}};
             if (const int found = load({header.path.string(), ahead, header.where}, true, false); found >= 0) {
                 sources_.included[ahead] = found;
-                sources_.files[kPreludeFile].append(fmt::format("#include \"/{}\"\n", found));
             }
         }
         for (int file = kMainFile; file < static_cast<int>(sources_.files.size()); ++file) {
@@ -76,7 +77,7 @@ private:
         if ((isQuoted || fs::path(wanted.name).is_absolute()) && has(own.parent_path())) {
             return own.parent_path() / wanted.name;
         }
-        bool isListed = isLibraryHeader(wanted.name);
+        bool isListed = isLibraryHeader(wanted.name) || (side_ == Side::Host && isHostLibraryHeader(wanted.name));
         for (const auto& [folder, isLibrarys] : folders_) {
             if ((isQuoted || folder.kind != IncludeFolder::Kind::Quote) && has(folder.path)) {
                 isListed = isListed && isLibrarys;
@@ -89,7 +90,13 @@ private:
                 return folder.path / wanted.name;
             }
         }
-        if (!isListed) {
+        if (fs::path installed = isQuoted && !isListed ? findInstalledHeader(own, wanted.name) : "";
+            !installed.empty()) {
+            return installed;
+        }
+        if (const std::string_view helpers = helpersIn(wanted.name); !helpers.empty()) {
+            sources_.helpers.emplace(helpers);
+        } else if (!isListed) {
             sources_.missingHeaders.push_back(wanted);
         }
         return {};
@@ -98,7 +105,7 @@ private:
     /// Its number, or -1.
     int load(const MissingHeader& wanted, bool isQuoted, bool isNext) {
         const fs::path path = find(wanted, isQuoted, isNext);
-        if (path.empty()) {
+        if (path.empty() || isOfTestFramework(identity(path))) {
             return -1;
         }
         if (const auto known = numbers_.find(identity(path)); known != numbers_.end()) {
@@ -142,6 +149,7 @@ private:
 
     const std::vector<fs::path>& given_;
     const BuildSettings& build_;
+    Side side_;
     /// In the order of the search, each with whether it is a library's.
     std::vector<std::pair<IncludeFolder, bool>> folders_;
     Sources sources_;
@@ -170,6 +178,25 @@ std::string_view Sources::at(const Place& place) const {
     return place.file < 0 ? std::string_view() : files[place.file].at(place.tokens);
 }
 
+void Sources::setPrelude(std::string text) {
+    files[kPreludeFile] = Text("", std::move(text));
+    for (auto line = included.begin(); line != included.end() && line->first.file == kPreludeFile; ++line) {
+        files[kPreludeFile].append(fmt::format("#include \"/{}\"\n", line->second));
+    }
+}
+
+std::set<std::string_view> Sources::words() const {
+    std::set<std::string_view> all;
+    for (const Text& text : std::span(files).subspan(kMainFile)) {
+        for (TokenId id = 0; id < text.size(); ++id) {
+            if (text.isWord(id)) {
+                all.insert(text.at(id));
+            }
+        }
+    }
+    return all;
+}
+
 void Sources::findCompiledFiles() {
     for (std::vector<int> pending = {kPreludeFile, kMainFile}; !pending.empty();) {
         const int file = pending.back();
@@ -190,8 +217,9 @@ bool Sources::isCompiled(const Place& place) const {
            (compiledFiles.contains(place.file) && !files[place.file].isSkipped(place.tokens.first));
 }
 
-Sources loadSources(const SourceFile& file, const std::vector<fs::path>& includeFolders, const BuildSettings& build) {
-    return Loader(file, includeFolders, build).run();
+Sources loadSources(const SourceFile& file, const std::vector<fs::path>& includeFolders, const BuildSettings& build,
+                    Side side) {
+    return Loader(file, includeFolders, build, side).run();
 }
 
 bool mayBeIncluded(const fs::path& path) {

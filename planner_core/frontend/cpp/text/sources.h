@@ -44,6 +44,8 @@ struct Sources {
     std::vector<Text> files;
     /// But for those of library_headers.h. Some may be in code that is not compiled.
     std::vector<MissingHeader> missingHeaders;
+    /// The macros that turn on parts of the prelude's helpers, whose headers are missing.
+    Words helpers;
     /// For each `#include` that was found, its file.
     std::map<Place, int> included;
     /// Those among them that were found in a folder of the build's.
@@ -65,15 +67,22 @@ struct Sources {
     /// As a Kernel holds it: with no name for the main file.
     SourcePos position(const Place& place) const;
     std::string_view at(const Place& place) const;
+    /// It is empty until then.
+    void setPrelude(std::string text);
+    /// Those of the user's files.
+    std::set<std::string_view> words() const;
     /// Once it is known what `#if` leaves out.
     void findCompiledFiles();
     bool isCompiled(const Place& place) const;
 };
 
+/// Host code has more libraries than a kernel.
+enum class Side { Device, Host };
+
 /// Reads the headers that can be found beside the file, in `includeFolders` or in the build's, and blanks the other
 /// includes. Those of an installed library are never read.
 Sources loadSources(const SourceFile& file, const std::vector<std::filesystem::path>& includeFolders,
-                    const BuildSettings& build);
+                    const BuildSettings& build, Side side = Side::Device);
 
 /// Whether it is a header, or a file beside it includes it.
 bool mayBeIncluded(const std::filesystem::path& path);

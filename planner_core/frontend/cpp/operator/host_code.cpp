@@ -1,0 +1,187 @@
+#include "planner_core/frontend/cpp/operator/host_code.h"
+
+#include <algorithm>
+
+#include "planner_core/base/strings.h"
+#include "planner_core/frontend/cpp/operator/link.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
+
+namespace tileplan::ascend_c {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostFiles = 40;
+
+Datum datumOf(const Platform& platform) {
+    Datum chip{.members = {{"name", {.text = platform.product}},
+                           {"number",
+                            {.number = platform.target.empty() ? 0xFFFF : std::stoll(numberOfTarget(platform.target))}},
+                           {"vectorCores", {.number = platform.vectorCores}},
+                           {"cubeCores", {.number = platform.cubeCores}},
+                           {"held", {.number = platform.held}}}};
+    // In the order of the vendor's CoreMemType.
+    std::int64_t index = 0;
+    for (const std::string& pool : splitAt("L0A L0B L0C L1 L2 UB HBM FB BT", ' ')) {
+        const auto size = platform.sizes.find(pool);
+        chip.members["sizes"].element(index++).number =
+            size == platform.sizes.end() ? std::nullopt : std::optional(size->second);
+    }
+    return chip;
+}
+
+Tiling tilingOf(const Compilation& whole, const std::vector<Told>& all) {
+    Tiling tiling;
+    for (const auto& [what, datum, where] : all) {
+        if (what == "started") {
+            tiling.status = Tiling::Status::Done;
+        } else if (what == "status") {
+            tiling.status = datum.number.value_or(0) == 0 ? Tiling::Status::Done : Tiling::Status::Refused;
+            tiling.gap = datum.number == 0 ? SourcePos() : datum.where;
+        } else if (what == "context") {
+            const Datum& key = datum["key_"];
+            // A key that nothing has set is 0.
+            const bool isUnset = !datum.members.contains("key_") && datum["data_"]["size_"].number;
+            tiling.key = isUnset ? 0 : key.number ? std::optional<TilingKey>(*key.number) : std::nullopt;
+            tiling.keyLine = key.where;
+            tiling.keyFormula = key.formula;
+            tiling.blocks = datum["blocks_"].number;
+        } else if (what == "tiling") {
+            tiling.data.add(whole.unit, datum.type, datum);
+        }
+    }
+    tiling.gap = tiling.gap.line > 0 ? tiling.gap : !tiling.key ? tiling.keyLine : tiling.data.firstGap();
+    return tiling;
+}
+
+}  // namespace
+
+Platform platformOf(const std::string& target, std::optional<std::int64_t> cores) {
+    const Chip& chip = chipOf(target);
+    Platform platform{.target = target, .product = std::string(chip.shortName), .held = target == kDav2201 ? 256 : 0};
+    platform.vectorCores =
+        chip.vectorCores == 0 ? cores : std::min<std::int64_t>(cores.value_or(chip.vectorCores), chip.vectorCores);
+    platform.cubeCores =
+        chip.cubeCores == 0 ? platform.vectorCores : std::max<std::int64_t>(*platform.vectorCores / 2, 1);
+    for (const Pool& pool : poolsOf(target, false)) {
+        if (isCapacityKnown(target, pool.name)) {
+            platform.sizes[pool.name] = pool.name == "UB" && target == kDav3510 ? chip.freeUbKiB * kKiB : pool.capacity;
+        }
+    }
+    return platform;
+}
+
+std::shared_ptr<const Compilation> HostCode::compiled(const fs::path& file, HostFile kind,
+                                                      const std::stop_token& stop) const {
+    const std::scoped_lock lock(mutex_);
+    if (!compiled_.contains(file)) {
+        try {
+            compiled_.emplace(file, compileForHost(file, kind, folder_.hostIncludes, stop));
+        } catch (const InputError& error) {
+            compiled_[file];
+            failures_.push_back(error);
+        }
+    }
+    return compiled_[file];
+}
+
+std::shared_ptr<const Compilation> HostCode::linked(Generation generation, const std::stop_token& stop) const {
+    const std::scoped_lock lock(mutex_);
+    if (!programs_[generation].whole) {
+        extend(generation, folder_.hostFiles, nullptr, stop);
+    }
+    return programs_[generation].whole;
+}
+
+bool HostCode::extend(Generation generation, const std::vector<fs::path>& files, const Compilation* known,
+                      const std::stop_token& stop) const {
+    const std::scoped_lock lock(mutex_);
+    Program& program = programs_[generation];
+    std::vector<fs::path> all = program.files;
+    for (const fs::path& file : files) {
+        const Generation own = generationOf(file, folder_.root);
+        if ((own == Generation::Any || own == generation || files.size() == 1) && all.size() < kMostFiles &&
+            std::ranges::count(all, file.lexically_normal()) == 0) {
+            all.push_back(file.lexically_normal());
+        }
+    }
+    if (program.whole && all.size() == program.files.size()) {
+        return program.whole.get() != known;
+    }
+    // The last function that is registered for an operator is the one that runs.
+    std::ranges::stable_partition(all,
+                                  [&](const fs::path& file) { return generationOf(file, folder_.root) != generation; });
+    std::vector<std::shared_ptr<const Compilation>> parts;
+    for (const fs::path& file : all) {
+        if (auto part = compiled(file, HostFile::Code, stop)) {
+            parts.push_back(std::move(part));
+        }
+    }
+    program = {all, std::make_shared<const Compilation>(link(parts))};
+    return true;
+}
+
+Tiling HostCode::run(const TilingCase& call, const Platform& platform, const Defines& given,
+                     const std::stop_token& stop) const {
+    const Generation generation = generationOfChip(platform.target);
+    Launch launch;
+    launch.supply = [&](std::string_view what, const Unit&, int) {
+        return what == "chip" ? datumOf(platform) : what == "case" ? datumOf(call) : platform.compileInfo;
+    };
+    for (;;) {
+        const std::shared_ptr<const Compilation> whole = linked(generation, stop);
+        const Unit& unit = whole->unit;
+        launch.given = given;
+        std::erase_if(launch.given, [&](const auto& define) {
+            return std::ranges::none_of(unit.variables, [&](const Variable& one) {
+                return one.isStatic && one.isConst && one.name == define.first;
+            });
+        });
+        const auto start = std::ranges::find(unit.functions, kTilingStart, &Function::name);
+        const std::vector<Told> told =
+            start == unit.functions.end()
+                ? std::vector<Told>()
+                : runOnHost(*whole, static_cast<int>(start - unit.functions.begin()), launch, stop);
+        Tiling tiling = tilingOf(*whole, told);
+
+        const std::scoped_lock lock(mutex_);
+        bool hasGrown = false;
+        if (tiling.status == Tiling::Status::NoFunction) {
+            const auto [entry, isNew] = searched_.try_emplace({"", call.type});
+            entry->second = isNew ? filesThatRegister(folder_, call.type) : entry->second;
+            hasGrown = extend(generation, entry->second, whole.get(), stop);
+        }
+        for (const auto& [what, datum, where] : told) {
+            if (what == "undefined") {
+                const auto [entry, isNew] = searched_.try_emplace({where.file, *datum.text});
+                entry->second = isNew ? sourcesThatDefine(*datum.text, where.file) : entry->second;
+                hasGrown = extend(generation, entry->second, whole.get(), stop) || hasGrown;
+            }
+        }
+        if (!hasGrown) {
+            for (const auto& define : launch.given) {
+                tiling.usedDefines.insert(define.first);
+            }
+            return tiling;
+        }
+    }
+}
+
+std::vector<InputError> HostCode::failures() const {
+    const std::scoped_lock lock(mutex_);
+    return failures_;
+}
+
+std::vector<std::string> HostCode::dependencies() const {
+    const std::scoped_lock lock(mutex_);
+    std::set<std::string> files;
+    for (const auto& [path, compilation] : compiled_) {
+        files.insert(path.string());
+        for (int file = kMainFile; compilation && file < std::ssize(compilation->sources.files); ++file) {
+            files.insert(compilation->sources.files[file].path());
+        }
+    }
+    return {files.begin(), files.end()};
+}
+
+}  // namespace tileplan::ascend_c

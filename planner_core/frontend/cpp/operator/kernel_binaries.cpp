@@ -1,0 +1,36 @@
+#include "planner_core/frontend/cpp/operator/kernel_binaries.h"
+
+#include <algorithm>
+
+namespace tileplan::ascend_c {
+namespace {
+
+constexpr std::size_t kMostKept = 80;
+
+}  // namespace
+
+std::shared_ptr<const CompiledKernel> KernelBinaries::get(const Variant& variant, const ReadRequest& request,
+                                                          const std::stop_token& stop) const {
+    {
+        const std::scoped_lock lock(mutex_);
+        const auto found = std::ranges::find_if(kept_, [&](const Kept& one) {
+            return one.defines == request.defines && one.includeFolders == request.includeFolders &&
+                   one.compiled->compilation.asked.isSameFor(one.variant, variant);
+        });
+        if (found != kept_.end()) {
+            std::rotate(found, found + 1, kept_.end());
+            return kept_.back().compiled;
+        }
+    }
+    const ReadRequest own{
+        .defines = request.defines, .target = variant.build.target, .includeFolders = request.includeFolders};
+    const auto made = std::make_shared<CompiledKernel>(CompiledKernel{compile(file_, own, stop, &variant)});
+    made->entries = findEntries(made->compilation, stop);
+    const std::scoped_lock lock(mutex_);
+    if (kept_.size() == kMostKept) {
+        kept_.pop_front();
+    }
+    return kept_.emplace_back(Kept{variant, request.defines, request.includeFolders, made}).compiled;
+}
+
+}  // namespace tileplan::ascend_c

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "planner_core/frontend/cpp/entries.h"
+
+namespace tileplan::ascend_c {
+
+struct CompiledKernel {
+    Compilation compilation;
+    std::vector<Entry> entries;
+};
+
+/// An operator's kernel, compiled once for all the variants that its source cannot tell apart. Safe on several threads
+/// at once.
+class KernelBinaries {
+public:
+    /// It must outlive this.
+    explicit KernelBinaries(const SourceFile& file) : file_(file) {}
+
+    /// Of the request, only the defines and the include folders count. Throws InputError or Cancelled.
+    std::shared_ptr<const CompiledKernel> get(const Variant& variant, const ReadRequest& request,
+                                              const std::stop_token& stop) const;
+
+private:
+    struct Kept {
+        Variant variant;
+        Defines defines;
+        std::vector<std::filesystem::path> includeFolders;
+        std::shared_ptr<const CompiledKernel> compiled;
+    };
+
+    const SourceFile& file_;
+    mutable std::mutex mutex_;
+    /// The latest used is last.
+    mutable std::deque<Kept> kept_;
+};
+
+}  // namespace tileplan::ascend_c

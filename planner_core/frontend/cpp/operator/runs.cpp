@@ -1,0 +1,292 @@
+#include "planner_core/frontend/cpp/operator/runs.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "planner_core/base/text.h"
+#include "planner_core/frontend/cpp/text/macro_values.h"
+#include "planner_core/frontend/cpp/vendor_names.h"
+
+namespace tileplan::ascend_c {
+namespace {
+
+constexpr std::size_t kMostRuns = 400;
+/// Of an operator with no values from a test.
+constexpr std::size_t kMostBlankRuns = 64;
+
+std::optional<TilingKey> givenKey(const Defines& defines) {
+    const auto given = defines.find(kTilingKey);
+    if (given == defines.end()) {
+        return std::nullopt;
+    }
+    char* end = nullptr;
+    const TilingKey key = std::strtoull(given->second.c_str(), &end, 0);
+    if (given->second.empty() || *end != '\0') {
+        throw InputError(fmt::format("-D {} takes a whole number", kTilingKey));
+    }
+    return key;
+}
+
+class RunFinder {
+public:
+    RunFinder(const Operator& op, const ReadRequest& request, const std::stop_token& stop)
+        : op_(op),
+          request_(request),
+          stop_(stop),
+          definition_(op.definition(stop)),
+          own_(op.targets(stop)),
+          key_(givenKey(request.defines)) {
+        const auto number = request.defines.find(kTargetMacro);
+        const std::string target = number == request.defines.end() ? request.target : targetNumbered(number->second);
+        targets_ = target.empty() ? own_ : std::vector{chooseTarget("ascend-c", allChips(), target)};
+        hasCaseValues_ =
+            std::ranges::any_of(request.defines, [](const auto& define) { return isCaseValue(define.first); });
+    }
+
+    OperatorRuns run() {
+        addTested();
+        throwIfRefused();
+        const auto isWhole = [](const OperatorRun& one) { return one.tiling.key && one.tiling.gap.line == 0; };
+        if (!hasCaseValues_ && std::ranges::none_of(found_.all, isWhole) &&
+            (found_.all.empty() || !isSized(found_.all[0]))) {
+            preferKernelTests();
+        }
+        if (found_.all.empty()) {
+            addBlank(true);
+            throwIfRefused();
+        }
+        if (found_.all.empty()) {
+            addBlank(false);
+        } else {
+            std::ranges::copy_if(targets_, std::back_inserter(found_.untriedTargets), [&](const std::string& target) {
+                return !key_ && !hasCaseValues_ && std::ranges::none_of(found_.all, [&](const OperatorRun& one) {
+                    return one.variant.build.target == target;
+                });
+            });
+        }
+        if (found_.all.empty()) {
+            throw InputError("the operator's definition has no combination with these types",
+                             {.file = op_.folder().definition.string()});
+        }
+        std::ranges::sort(found_.all, {}, [](const OperatorRun& one) { return one.call.number; });
+        return std::move(found_);
+    }
+
+private:
+    /// A test keeps its number whatever is given, and whichever chips are asked for.
+    int numberOf(std::size_t scenario, const std::string& target) const {
+        const auto chip = static_cast<std::size_t>(std::ranges::find(own_, target) - own_.begin()) % own_.size();
+        return static_cast<int>(scenario * own_.size() + chip) + 1;
+    }
+
+    CaseValues valuesFor(const std::string& target) const { return {definition_, definition_.configFor(target)}; }
+
+    void addTested() {
+        const std::vector<TilingCase>& cases = op_.cases(stop_);
+        const auto chosen = static_cast<std::size_t>(request_.call - 1) / own_.size();
+        for (const std::string& target : targets_) {
+            const std::size_t before = found_.all.size();
+            const auto isMeant = [&](const TilingCase& call) {
+                const auto nearest = valuesFor(target).combinationOf(call);
+                return (call.generation == Generation::Any || call.generation == generationOfChip(target)) &&
+                       (!nearest || nearest->second);
+            };
+            // The shapes of other chips' tests are the next best.
+            for (const bool takesAll : {false, true}) {
+                const bool isDone = found_.all.size() > before;
+                for (std::size_t index = 0; index < cases.size(); ++index) {
+                    const bool isChosen = request_.call > 0 && index == chosen;
+                    const bool isWanted =
+                        hasCaseValues_ && request_.call > 0 && chosen < cases.size() ? isChosen : !isDone;
+                    if (isWanted && isMeant(cases[index]) != takesAll) {
+                        addCase(cases[index], numberOf(index, target), target, isChosen);
+                    }
+                }
+            }
+        }
+    }
+
+    void addCase(const TilingCase& tested, int number, const std::string& target, bool isChosen) {
+        const CaseValues values = valuesFor(target);
+        TilingCase call = tested;
+        if (const auto nearest = values.combinationOf(call); nearest && !nearest->second) {
+            values.takeTypes(call, nearest->first);
+        }
+        Words used;
+        if (!values.apply(request_.defines, call, used) || !call.hasShapes ||
+            (hasCaseValues_ && used.empty() && !isChosen)) {
+            return;
+        }
+        OperatorRun run{.tiling = op_.host().run(call, platformOf(target, call.cores),
+                                                 Operator::forKernel(request_).defines, stop_),
+                        .usedDefines = used};
+        if (run.tiling.status == Tiling::Status::Refused && hasCaseValues_ && !refusal_) {
+            refusal_ = run.tiling.gap;
+        }
+        if (run.tiling.status == Tiling::Status::Done && (!key_ || run.tiling.key.value_or(*key_) == key_)) {
+            run.parameters = values.list(tested, call, request_.defines);
+            run.call = {.number = number, .line = call.where.line, .file = call.where.file};
+            add(std::move(run), call, target, isChosen);
+        }
+    }
+
+    void throwIfRefused() const {
+        if (found_.all.empty() && refusal_) {
+            throw InputError("the tiling function refuses these values",
+                             refusal_->line > 0 ? *refusal_ : SourcePos{.file = op_.file().path.string()});
+        }
+    }
+
+    void preferKernelTests() {
+        OperatorRuns tested = std::exchange(found_, {});
+        const std::vector<KernelTest>& tests = op_.kernelTests(stop_);
+        for (const std::string& target : targets_) {
+            const CaseValues values = valuesFor(target);
+            for (std::size_t index = 0; index < tests.size(); ++index) {
+                const KernelTest& test = tests[index];
+                TilingCase call = values.blank(0, {});
+                Words used;
+                if ((test.generation == Generation::Any || test.generation == generationOfChip(target)) &&
+                    (!key_ || test.tiling.key == key_) && values.apply(test.types, call, used)) {
+                    add({.call = {.number = numberOf(op_.cases(stop_).size() + index, target),
+                                  .line = test.where.line,
+                                  .file = test.where.file},
+                         .tiling = test.tiling,
+                         .isByHand = true},
+                        call, target, false);
+                }
+            }
+        }
+        std::erase_if(found_.all, [&](const OperatorRun& one) { return !isSized(one); });
+        if (found_.all.empty()) {
+            found_ = std::move(tested);
+        }
+    }
+
+    /// With the types of the definition, and with the given shapes or none.
+    void addBlank(bool hasShapes) {
+        std::size_t scenario = op_.cases(stop_).size();
+        for (const std::string& target : targets_) {
+            const CaseValues values = valuesFor(target);
+            for (std::size_t combination = 0;
+                 combination < std::max<std::size_t>(definition_.configFor(target).combinations(), 1); ++combination) {
+                const TilingCase blank = values.blank(combination, request_.defines);
+                if (found_.all.size() >= kMostBlankRuns) {
+                    found_.whyCut =
+                        Message("it has more than {} combinations of chip, types and tiling key", kMostBlankRuns);
+                    return;
+                }
+                if (hasShapes) {
+                    addCase(blank, numberOf(scenario + combination, target), target, false);
+                } else if (!addKeys(blank, target)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// False once a size is not known, since more runs would then tell nothing new.
+    bool addKeys(const TilingCase& blank, const std::string& target) {
+        const CaseValues values = valuesFor(target);
+        TilingCase call = blank;
+        OperatorRun run;
+        if (!values.apply(request_.defines, call, run.usedDefines)) {
+            return true;
+        }
+        run.parameters = values.list(blank, call, request_.defines);
+        complete(run, call, target);
+        std::vector<std::optional<TilingKey>> keys;
+        std::ranges::copy(key_ ? std::vector{*key_} : keysOf(op_.compiled(run, request_, stop_)->compilation),
+                          std::back_inserter(keys));
+        keys.resize(std::clamp<std::size_t>(keys.size(), 1, kMostBlankRuns + 1));
+        return std::ranges::all_of(keys, [&](std::optional<TilingKey> key) {
+            run.tiling.key = key;
+            run.call.number = static_cast<int>(found_.all.size()) + 1;
+            return !add(run, call, target, false) || isSized(found_.all.back());
+        });
+    }
+
+    void complete(OperatorRun& run, const TilingCase& call, const std::string& target) {
+        const auto host = op_.host().linked(generationOfChip(target), stop_);
+        Variant& variant = run.variant = op_.plainVariant(target, stop_);
+        valuesFor(target).addMacros(call, variant);
+        variant.key = key_ ? key_ : run.tiling.key;
+        variant.structs = tilingStructsOf(*host);
+        variant.tilingStruct = registeredStruct(host->unit, call.type, variant.key);
+        variant.tilingStruct = variant.tilingStruct.empty() ? run.tiling.data.structName() : variant.tilingStruct;
+    }
+
+    /// False if one like it is there already.
+    bool add(OperatorRun run, const TilingCase& call, const std::string& target, bool isChosen) {
+        complete(run, call, target);
+        std::vector<std::string> parts = valuesFor(target).describe(call);
+        if (run.variant.key) {
+            parts.insert(parts.begin(), fmt::format("key {}", *run.variant.key));
+        }
+        parts.insert(parts.begin(), target);
+        run.call.values = join(parts, ", ");
+        const VariantUse& asked = op_.compiled(run, request_, stop_)->compilation.asked;
+        const auto isSame = [&](const OperatorRun& other) {
+            return asked.isSameFor(other.variant, run.variant) && other.variant.key == run.variant.key &&
+                   other.tiling.blocks == run.tiling.blocks && other.tiling.data.digest() == run.tiling.data.digest();
+        };
+        if (!isChosen && std::ranges::any_of(found_.all, isSame)) {
+            return false;
+        }
+        if (!isChosen && found_.all.size() >= kMostRuns) {
+            found_.whyCut = Message("its tests make more than {} different calls", kMostRuns);
+            return false;
+        }
+        found_.all.push_back(std::move(run));
+        return true;
+    }
+
+    bool isSized(const OperatorRun& run) const {
+        const auto compiled = op_.compiled(run, request_, stop_);
+        return std::ranges::all_of(compiled->entries, [&](const Entry& entry) {
+            const Recording recording = runEntry(compiled->compilation, launched(entry, run), stop_);
+            return entry.missing.empty() && unknownsIn(recording) == 0 &&
+                   std::ranges::count(recording.problems, Code::UnknownValue, &Diagnostic::code) == 0;
+        });
+    }
+
+    const Operator& op_;
+    const ReadRequest& request_;
+    const std::stop_token& stop_;
+    const OperatorDefinition& definition_;
+    /// The chips that the file is for, and those that are asked for.
+    std::vector<std::string> own_;
+    std::vector<std::string> targets_;
+    std::optional<TilingKey> key_;
+    bool hasCaseValues_ = false;
+    std::optional<SourcePos> refusal_;
+    OperatorRuns found_;
+};
+
+}  // namespace
+
+OperatorRuns findRuns(const Operator& op, const ReadRequest& request, const std::stop_token& stop) {
+    return RunFinder(op, request, stop).run();
+}
+
+std::vector<TilingKey> keysOf(const Compilation& compilation) {
+    std::vector<TilingKey> keys = compilation.legalKeys;
+    const auto add = [&](TilingKey key) {
+        if (std::ranges::count(keys, key) == 0) {
+            keys.push_back(key);
+        }
+    };
+    std::ranges::for_each(testedKeys(compilation.unit), add);
+    if (compilation.asked.key) {
+        auto compared = comparedValues(compilation.sources, {{"TILING_KEY_VAR", "-1"}});
+        for (const std::string& value : compared["TILING_KEY_VAR"]) {
+            if (value != "-1") {
+                add(std::strtoull(value.c_str(), nullptr, 0));
+            }
+        }
+    }
+    return keys;
+}
+
+}  // namespace tileplan::ascend_c
