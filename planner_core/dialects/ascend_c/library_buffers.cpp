@@ -64,7 +64,7 @@ void reportLibraryBuffers(const Sources& sources, const ReachedCode& reached, co
             reportStack(step.where, step.operation);
         }
     }
-    if (kernel.storages.empty() && !kernel.trace->gaps.empty() &&
+    if (kernel.storages.empty() && !kernel.trace->gaps.empty() && !recording.mayLackBuffers() &&
         std::ranges::count(recording.problems, Severity::Doubt, &Diagnostic::severity) == 0) {
         const TraceGap& gap = kernel.trace->gaps.front();
         recording.report({.code = Code::UnknownValue,

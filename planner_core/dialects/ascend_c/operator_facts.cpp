@@ -80,6 +80,15 @@ void explainNeeds(const Operator& op, const OperatorRun& run, Kernel& kernel) {
     }
 }
 
+/// Only a CPU debug build refuses an empty buffer, or a tensor that ends within a block. Shipped operators have both.
+void allowOddSizes(Kernel& kernel) {
+    for (Finding& finding : kernel.findings) {
+        if (finding.diagnostic.code == Code::InvalidSize && !finding.diagnostic.cause.empty()) {
+            finding.diagnostic.severity = Severity::Warning;
+        }
+    }
+}
+
 /// Such values may be for a larger chip, and there is no function to compute them again.
 void doubtOverflow(const OperatorRun& run, Kernel& kernel) {
     const auto overflows = [&](const Storage& storage) {
@@ -116,6 +125,7 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
     std::erase(kernel.dependencies, op.file().path.string());
     kernel.presets.clear();
     checkDefines(run, request, kernel);
+    allowOddSizes(kernel);
     if (!kernel.neededValues().empty()) {
         explainNeeds(op, run, kernel);
     }

@@ -58,7 +58,9 @@ public:
                    .dialect = std::string(dialect.name()),
                    .target = compilation_.target,
                    .policy = &dialect.policy(),
-                   .pools = dialect.pools(compilation_.target, hasWord(sources_, "__simt_vf__", true))};
+                   .pools = dialect.pools(compilation_.target,
+                                          hasWord(sources_, "__simt_vf__", true) &&
+                                              (recording_.usesSimt || !entry_.launch.given.contains(kTilingKey)))};
         std::transform(sources_.files.begin() + kMainFile + 1, sources_.files.end(),
                        std::back_inserter(kernel_.dependencies), [](const Text& text) { return text.path(); });
         for (const std::filesystem::path& file : compilation_.build.files) {

@@ -1,6 +1,7 @@
 #include "planner_core/frontend/cpp/compilation.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -64,6 +65,16 @@ public:
         rewriteLaunches(sources_);
         result_.macros = applyDefines(sources_, macros);
         Settler settler(sources_, result_.macros, Side::Device, stop_);
+        const Compilation* earlier = variant_ ? variant_->earlier : nullptr;
+        earlier = earlier && core == Core::Cube ? earlier->ofCube.get() : earlier;
+        if (earlier &&
+            std::ranges::equal(earlier->sources.files | std::views::drop(kMainFile),
+                               sources_.files | std::views::drop(kMainFile), {}, &Text::content, &Text::content)) {
+            settler.repeat(earlier->sources);
+            for (const Definition& entry : variant_->key ? earlier->keyedEntries : std::vector<Definition>()) {
+                force(entry, earlier->unit);
+            }
+        }
         unit_ = settler.settle();
         result_.names = definedNames(sources_.files);
         if (instantiate()) {
@@ -101,10 +112,10 @@ private:
             if (isEntry(definition) && std::ranges::any_of(unit_.functions, isInstance)) {
                 changed = overrideLaunches(sources_, definition) || changed;
             } else if (isEntry(definition)) {
-                changed = (!(hasInstance && isMentionedAgain(definition)) && force(definition)) || changed;
+                changed = (!(hasInstance && isMentionedAgain(definition)) && force(definition, unit_)) || changed;
             } else if (!result_.hasEntry && definition.span.file == kMainFile &&
                        result_.names.allocating.contains(definition.name)) {
-                changed = force(definition) || changed;
+                changed = force(definition, unit_) || changed;
             }
         }
         return changed;
@@ -121,8 +132,9 @@ private:
         return mentions > 1;
     }
 
-    bool force(const Definition& definition) {
-        const TemplateKeys declared(unit_, definition.parameters.size());
+    /// `unit` declares the legal arguments.
+    bool force(const Definition& definition, const Unit& unit) {
+        const TemplateKeys declared(unit, definition.parameters.size());
         std::vector<TilingKey> keys = declared.legal(kMostKeys);
         if (variant_ && declared.isDeclared()) {
             result_.asked.key = true;
@@ -131,7 +143,7 @@ private:
             keys = variant_->key ? std::vector{*variant_->key} : keys;
         }
         Words instances;
-        OpenTemplate open{definition.name, sources_.placeOf(definition.span)};
+        OpenTemplate open{definition.name, &unit == &unit_ ? sources_.placeOf(definition.span) : Place()};
         for (const TilingKey key : keys.size() <= kMostInstances ? keys : std::vector<TilingKey>()) {
             if (const auto numbers = declared.argumentsOf(key)) {
                 instances.insert(givenArguments(sources_, definition, open.missing,
@@ -142,8 +154,13 @@ private:
             instances.insert(givenArguments(sources_, definition, open.missing));
         }
         if (!open.missing.empty()) {
-            result_.openTemplates.push_back(std::move(open));
+            if (&unit == &unit_) {
+                result_.openTemplates.push_back(std::move(open));
+            }
             return false;
+        }
+        if (variant_ && declared.isDeclared()) {
+            result_.keyedEntries.push_back(definition);
         }
         Text& text = sources_.files[kMainFile];
         for (const std::string& arguments : instances) {

@@ -40,6 +40,8 @@ struct Compilation {
     /// For a Variant: the parts of it that made a difference. With no key, also the keys that its template takes.
     VariantUse asked;
     std::vector<TilingKey> legalKeys;
+    /// The templates whose arguments the key has given.
+    std::vector<Definition> keyedEntries;
 };
 
 bool isKernel(const std::vector<std::string>& annotations);

@@ -338,7 +338,8 @@ Recording runEntry(const Compilation& compilation, const Entry& entry, const std
     for (const Diagnostic& doubt : entry.doubts) {
         recording.report(doubt);
     }
-    if (recording.allocations.empty() && recording.firstGap && recording.problems.empty()) {
+    if (recording.allocations.empty() && recording.firstGap && recording.problems.empty() &&
+        !recording.mayLackBuffers()) {
         recording.report({.code = Code::UnknownValue,
                           .where = compilation.sources.position(*recording.firstGap),
                           .message = "no buffer was found, but this is not followed, and may allocate"});

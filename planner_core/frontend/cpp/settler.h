@@ -13,6 +13,8 @@ public:
 
     /// Again after each change to the sources. Throws InputError or Cancelled.
     Unit settle();
+    /// As Recovery::repeat().
+    void repeat(const Sources& earlier) { recovery_.repeat(earlier); }
 
 private:
     void checkBrackets(const Unit& unit) const;

@@ -11,6 +11,8 @@
 // What the vendor's build puts around a kernel's source.
 namespace tileplan::ascend_c {
 
+struct Compilation;
+
 /// The structs that the build writes for a kernel, from the host's BEGIN_TILING_DATA_DEF.
 struct TilingStructs {
     /// Each with its definition, after those that it holds.
@@ -31,6 +33,8 @@ struct Variant {
     TilingStructs structs;
     /// The one that GET_TILING_DATA gives; may be empty.
     std::string tilingStruct;
+    /// Optional: another variant of the same files for the same chip, which saves most runs of Clang.
+    const Compilation* earlier = nullptr;
 };
 
 /// The parts of a Variant that a kernel's source asks for. Others that agree in those compile to the same.

@@ -34,7 +34,7 @@ std::string memberName(const clang::FieldDecl& field) {
             return true;
         });
     }
-    return hidden == 0 ? name : owner->getNameAsString() + "::" + name;
+    return hidden == 0 ? name : owner->getNameAsString() + (hidden > 1 ? std::to_string(hidden) : "") + "::" + name;
 }
 
 std::string captureName(const clang::CXXRecordDecl& lambda, unsigned index) {

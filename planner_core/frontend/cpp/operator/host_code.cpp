@@ -32,11 +32,13 @@ Datum datumOf(const Platform& platform) {
 
 Tiling tilingOf(const Compilation& whole, const std::vector<Told>& all) {
     Tiling tiling;
+    bool isSure = false;
     for (const auto& [what, datum, where] : all) {
         if (what == "started") {
             tiling.status = Tiling::Status::Done;
         } else if (what == "status") {
             tiling.status = datum.number.value_or(0) == 0 ? Tiling::Status::Done : Tiling::Status::Refused;
+            isSure = datum.number.has_value();
             tiling.gap = datum.number == 0 ? SourcePos() : datum.where;
         } else if (what == "context") {
             const Datum& key = datum["key_"];
@@ -50,7 +52,12 @@ Tiling tilingOf(const Compilation& whole, const std::vector<Told>& all) {
             tiling.data.add(whole.unit, datum.type, datum);
         }
     }
-    tiling.gap = tiling.gap.line > 0 ? tiling.gap : !tiling.key ? tiling.keyLine : tiling.data.firstGap();
+    if (tiling.status == Tiling::Status::Done && (!tiling.key || !isSure || tiling.data.firstGap().line > 0)) {
+        const auto first = std::ranges::find(all, "gap", &Told::what);
+        tiling.gap = tiling.data.firstGap().line > 0 ? tiling.data.firstGap()
+                     : first != all.end()            ? first->where
+                                                     : tiling.gap;
+    }
     return tiling;
 }
 

@@ -11,6 +11,7 @@ constexpr std::size_t kMostKept = 80;
 
 std::shared_ptr<const CompiledKernel> KernelBinaries::get(const Variant& variant, const ReadRequest& request,
                                                           const std::stop_token& stop) const {
+    std::shared_ptr<const CompiledKernel> earlier;
     {
         const std::scoped_lock lock(mutex_);
         const auto found = std::ranges::find_if(kept_, [&](const Kept& one) {
@@ -21,10 +22,20 @@ std::shared_ptr<const CompiledKernel> KernelBinaries::get(const Variant& variant
             std::rotate(found, found + 1, kept_.end());
             return kept_.back().compiled;
         }
+        for (const Kept& one : kept_) {
+            const bool isAlike = one.variant.build.target == variant.build.target && one.defines == request.defines &&
+                                 one.includeFolders == request.includeFolders;
+            if (isAlike && (!earlier || earlier->compilation.sources.nameRepairs.size() <=
+                                            one.compiled->compilation.sources.nameRepairs.size())) {
+                earlier = one.compiled;
+            }
+        }
     }
     const ReadRequest own{
         .defines = request.defines, .target = variant.build.target, .includeFolders = request.includeFolders};
-    const auto made = std::make_shared<CompiledKernel>(CompiledKernel{compile(file_, own, stop, &variant)});
+    Variant helped = variant;
+    helped.earlier = earlier ? &earlier->compilation : nullptr;
+    const auto made = std::make_shared<CompiledKernel>(CompiledKernel{compile(file_, own, stop, &helped)});
     made->entries = findEntries(made->compilation, stop);
     const std::scoped_lock lock(mutex_);
     if (kept_.size() == kMostKept) {

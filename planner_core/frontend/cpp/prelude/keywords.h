@@ -27,6 +27,7 @@
 #define __VEC_SCOPE__
 #define LAUNCH_BOUND(...)
 #define __BLOCK_LOCAL__
+#define __tiling_data_ptr__
 #if __NPU_ARCH__ == 3510
 #define __CCE_AICORE__ 310
 #define __DAV_C310__ 1
@@ -53,8 +54,8 @@
 #define ASCENDC_DEBUG_ASSERT(...)
 #define KERNEL_TASK_TYPE_DEFAULT(type) tileplan_taskType(#type, true)
 #define KERNEL_TASK_TYPE(key, type) tileplan_taskType(#type, TILING_KEY_IS(key))
-#define TILING_KEY_IS(key) tileplan_tilingKey(key)
-#define TILING_KEY_LIST(...) tileplan_anyKey(__VA_ARGS__)
+#define TILING_KEY_IS(key) (tileplan_tilingKey(key))
+#define TILING_KEY_LIST(...) (tileplan_anyKey(__VA_ARGS__))
 
 #define REGISTER_TILING_DEFAULT(...) using tileplan_Tiling = __VA_ARGS__
 #define REGISTER_TILING_FOR_TILINGKEY(...)

@@ -18,6 +18,19 @@ struct tuple<Head, Tail...> {
     tuple<Tail...> tail;
 };
 
+template <class T>
+struct tuple_size;
+template <class... T>
+struct tuple_size<tuple<T...>> : integral_constant<size_t, sizeof...(T)> {};
+
+template <size_t I, class... T>
+constexpr auto& get(tuple<T...>& all) {
+    if constexpr (I == 0) {
+        return all.head;
+    } else {
+        return get<I - 1>(all.tail);
+    }
+}
 template <size_t I, class... T>
 constexpr auto get(const tuple<T...>& all) {
     if constexpr (I == 0) {

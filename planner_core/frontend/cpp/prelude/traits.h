@@ -105,5 +105,6 @@ struct numeric_limits<T> {
 #define INT16_MIN (-32768)
 #define INT32_MIN (-INT32_MAX - 1)
 #define INT64_MIN (-INT64_MAX - 1)
+#define offsetof __builtin_offsetof
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)

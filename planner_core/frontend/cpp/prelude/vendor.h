@@ -144,6 +144,7 @@ constexpr int32_t DEFAULT_BLK_NUM = 8;
 constexpr int32_t DEFAULT_BLOCK_SIZE = 256;
 constexpr int32_t BLOCK_CUBE = 16;
 constexpr int32_t K_MAX_DIM = 8;
+constexpr uint32_t HCCL_MAX_RANK_NUM = 32;
 constexpr int32_t CUBE_MAX_SIZE = 256;
 constexpr int32_t BYTE_PER_FRACTAL = 512;
 constexpr uint32_t VECTOR_REG_WIDTH = 256;

@@ -83,6 +83,7 @@ void Machine::run(const std::vector<int>& functions, const Launch& launch) {
         } catch (const Exhausted&) {
             const Message why("{} is too long or too deep to follow to its end", function.name);
             memory_.logTo(nullptr);
+            noteGap(isTiling_ ? frames_.back().site.place : Place());
             tracer_.close({});
             tracer_.addGap(sources_.placeOf(function.span), why);
             doubt(sources_.placeOf(function.span), why);

@@ -59,7 +59,7 @@ public:
     /// Those that host code has made.
     const std::vector<Launch>& launches() const { return launches_; }
     /// What the prelude's tileplan_tell() was given, in order. Also "undefined", for each call of a function
-    /// of the user's that has no body.
+    /// of the user's that has no body, and "gap", for each piece of code that is not followed.
     std::vector<Told> takeTold() { return std::move(told_); }
 
 private:
@@ -240,7 +240,7 @@ private:
     /// The words of some code, and of the macros that it uses.
     const Words& wordsAt(const Place& place);
     bool namesAllocation(const Words& words);
-    void noteGap(const Place& place);
+    void noteGap(const Place& place, bool isUsers = true);
     /// Reports the gap that keeps a value of the layout from being known.
     void blame(const Value& value);
 

@@ -113,6 +113,10 @@ struct Recording {
     std::vector<Diagnostic> problems;
     /// The first code that was not followed. It is a problem if no buffer is found.
     std::optional<Place> firstGap;
+    /// Some of that may be the user's own, and not the vendor's.
+    bool skipsUsersCode = false;
+    /// It starts SIMT threads, which need no buffer.
+    bool usesSimt = false;
     /// What unknowns that no allocation owns ask for.
     Words needs;
     Words usedDefines;
@@ -124,6 +128,8 @@ struct Recording {
     /// Where sizes differ from core to core: the one that this is of.
     std::optional<std::int64_t> core;
 
+    /// Whether it is well for it to have no buffer, though some code was not followed.
+    bool mayLackBuffers() const { return usesSimt && !skipsUsersCode; }
     /// Unless it is there already.
     void report(Diagnostic problem);
 };

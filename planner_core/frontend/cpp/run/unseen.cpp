@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/frontend/cpp/run/machine.h"
 #include "planner_core/frontend/cpp/run/vendor_operations.h"
 
@@ -142,6 +143,8 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
         }
     }
 
+    recording_.usesSimt = recording_.usesSimt || callee.name == "Dim3" || callee.name == "dim3" ||
+                          (callee.name == "VF_CALL" && containsAny(sources_.at(place), {"Simt::VF_CALL"}));
     if (callee.name == "PopStackBuffer" && !callee.mayBeUsers && processor_ != Processor::Host) {
         allocators_.takeStack(siteOf(node));
     }
@@ -156,7 +159,7 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
     } else if (callee.harm == Harm::Pointers) {
         memory_.spoil(&node);
     } else if (callee.harm == Harm::Any) {
-        noteGap(place);
+        noteGap(place, callee.mayBeUsers);
         if (callee.object) {
             memory_.escape(*callee.object);
             if (unit_.types[callee.objectType].name == "TPipe" && processor_ != Processor::Host) {
@@ -378,7 +381,11 @@ bool Machine::namesAllocation(const Words& words) {
     return processor_ != Processor::Host || std::ranges::any_of(unit_.definitions, isTemplate);
 }
 
-void Machine::noteGap(const Place& place) {
+void Machine::noteGap(const Place& place, bool isUsers) {
+    recording_.skipsUsersCode = recording_.skipsUsersCode || isUsers;
+    if (isTiling_ && place.file > kPreludeFile) {
+        told_.push_back({"gap", {}, sources_.position(place)});
+    }
     if (!recording_.firstGap && processor_ != Processor::Host && place.file > kPreludeFile) {
         recording_.firstGap = place;
     }

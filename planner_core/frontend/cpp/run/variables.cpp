@@ -229,7 +229,7 @@ Cell& Machine::create(int index) {
     if (type.kind == Type::Kind::Unknown && type.unknownName >= 0) {
         const std::string& name = sources_.unknownTypes[type.unknownName];
         if (harmOfType(name) == Harm::Any) {
-            noteGap(sources_.placeOf(declared.span));
+            noteGap(sources_.placeOf(declared.span), compilation_.names.all.contains(name));
         }
         if (namesAllocation({name})) {
             doubt(sources_.placeOf(declared.span), {"the type of {} allocates, and could not be read", declared.name});

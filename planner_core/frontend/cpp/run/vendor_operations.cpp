@@ -266,6 +266,11 @@ private:
         if (operands_.size() != 3 && (!isPadded || operands_.size() != 4)) {
             return unknown;
         }
+        // A copy of several dimensions goes element by element.
+        if (const std::string_view form = spellingOf(operands_[2].type, sources_);
+            form == "MultiCopyParams" || form == "NdDmaParams") {
+            return {};
+        }
         if (const Formula count = isPadded ? Formula() : integerAt(2)) {
             return {bytesOfElements(count, window) / block * block, {}, 0, kBlockBytes};
         }

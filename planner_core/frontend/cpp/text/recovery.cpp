@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
+
 namespace tileplan::ascend_c {
 namespace {
 
@@ -20,8 +22,8 @@ bool isUnknownName(const CompileError& error) {
 }
 
 bool isKindMismatch(const CompileError& error) {
-    return error.isSyntax ||
-           mentions(error, {"must be a type", "must be an expression", "invalid explicitly-specified"});
+    return error.isSyntax || mentions(error, {"must be a type", "must be an expression", "invalid explicitly-specified",
+                                              "unknown type name 'tileplan_unknown'"});
 }
 
 bool isMacroLike(std::string_view word) {
@@ -82,6 +84,26 @@ bool Recovery::repair(const std::vector<CompileError>& errors) {
     return changed;
 }
 
+void Recovery::repeat(const Sources& earlier) {
+    for (int file = kMainFile; file < std::ssize(sources_.files); ++file) {
+        sources_.files[file].markSkippedAs(&earlier.files[file]);
+    }
+    for (const auto& [file, word, isSecondGuess] : earlier.nameRepairs) {
+        isSecondGuess ? reconsider(file, word) : replaceName(file, word);
+    }
+    for (Text& text : sources_.files) {
+        text.markSkippedAs(nullptr);
+    }
+}
+
+bool Recovery::reconsider(int file, TokenId word) {
+    const bool hasChanged = names_.reconsider(file, word);
+    if (hasChanged) {
+        sources_.nameRepairs.push_back({file, word, true});
+    }
+    return hasChanged;
+}
+
 bool Recovery::repairNames(const std::vector<CompileError>& errors) {
     // A missing header may well have had the `using`.
     const auto lacksUsing = [](const CompileError& error) {
@@ -103,7 +125,7 @@ bool Recovery::repairNames(const std::vector<CompileError>& errors) {
                                            : repairKeyword(error, sources_.files[file], word);
            }) ||
            forEach([&](const CompileError& error, int file, TokenId word) {
-               return isKindMismatch(error) && names_.reconsider(file, word);
+               return isKindMismatch(error) && reconsider(file, word);
            }) ||
            forEach([&](const CompileError& error, int file, TokenId word) {
                return isUnknownName(error) && replaceName(file, word);
@@ -116,9 +138,14 @@ bool Recovery::replaceName(int file, TokenId word) {
     if (text.at(word).starts_with("__") && text.at(word).ends_with("__") && !text.replacement(word) &&
         text.isWord(text.next(macroUse(text, word).last))) {
         text.replace(macroUse(text, word), "");
-        return true;
+    } else if (!names_.replace(file, word)) {
+        return false;
     }
-    return names_.replace(file, word);
+    // A name that the user's code or the build declares may be missing only from this compilation.
+    if (!names_.looksDeclared(file, word) && !containsAny(text.at(word), {"DTYPE_", "FORMAT_", "TILING_KEY"})) {
+        sources_.nameRepairs.push_back({file, word});
+    }
+    return true;
 }
 
 bool Recovery::repairDirective(const CompileError& error, const Place& at) {

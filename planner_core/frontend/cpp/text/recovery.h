@@ -14,10 +14,13 @@ public:
 
     /// Fixes what one compilation complained of. False if there was nothing that it could change.
     bool repair(const std::vector<CompileError>& errors);
+    /// Takes for unknown, with no need to ask Clang, the names that were so in another compilation of the same files.
+    void repeat(const Sources& earlier);
 
 private:
     bool repairNames(const std::vector<CompileError>& errors);
     bool replaceName(int file, TokenId word);
+    bool reconsider(int file, TokenId word);
     bool repairDirective(const CompileError& error, const Place& at);
     bool demote(const Place& at, const Statement& statement);
     bool cut(const CompileError& error, const Place& at, const Statement& statement);

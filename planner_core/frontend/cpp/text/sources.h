@@ -30,6 +30,13 @@ struct Loss {
     bool isSyntax = false;
 };
 
+/// A name that Clang did not know, and that was replaced; or whose replacement was of the wrong kind.
+struct NameRepair {
+    int file = -1;
+    TokenId word = kNoToken;
+    bool isSecondGuess = false;
+};
+
 struct MissingHeader {
     /// As it is written, which may be a macro.
     std::string name;
@@ -54,6 +61,7 @@ struct Sources {
     std::set<int> compiledFiles;
     /// By the N of tileplan_Named<N>.
     std::vector<std::string> unknownTypes;
+    std::vector<NameRepair> nameRepairs;
     /// By the N of tileplan_lost(N).
     std::vector<Loss> losses;
     /// Those that are declared nowhere, and those that depend on one and so are no longer `constexpr`.

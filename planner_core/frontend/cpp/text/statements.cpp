@@ -132,6 +132,13 @@ Tokens initializerAfter(const Text& text, TokenId equals) {
 }
 
 bool isAllocation(const Text& text, TokenId token) {
+    if (text.at(token) == "__ubuf__") {
+        TokenId after = text.next(token);
+        while (text.isWord(after)) {
+            after = text.next(after);
+        }
+        return text.at(after) == "[" && text.at(text.next(after)) != "]";
+    }
     if (text.at(token) != "LocalTensor") {
         return text.isAny(token, {"InitBuffer", "InitBufPool", "InitBufHandle", "Alloc"});
     }

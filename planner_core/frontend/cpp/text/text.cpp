@@ -196,6 +196,11 @@ TokenId Text::tokenAt(std::size_t offset) const {
     return after == rendered_.end() ? kNoToken : static_cast<TokenId>(after - rendered_.begin()) - 1;
 }
 
+void Text::markSkippedAs(const Text* other) {
+    skipped_ = other ? other->skipped_ : std::vector<bool>(tokens_.size());
+    pairBrackets();
+}
+
 void Text::markSkipped(const std::vector<Tokens>& ranges) {
     for (const Tokens range : ranges) {
         // The lines that open and close the range are themselves obeyed.

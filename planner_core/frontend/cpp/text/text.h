@@ -65,6 +65,8 @@ public:
     /// The token at an offset of the last render().
     TokenId tokenAt(std::size_t offset) const;
     void markSkipped(const std::vector<Tokens>& ranges);
+    /// As another with the same content has them; or none, if that is null.
+    void markSkippedAs(const Text* other);
 
 private:
     TokenId step(TokenId id, int direction) const;

@@ -55,13 +55,20 @@ bool isParameter(const Text& text, Tokens name) {
            text.at(text.next(text.partner(text.enclosing(name.first)))) != ";";
 }
 
+/// Whether it is one of the prelude's macros whose first argument is a type.
+bool takesType(std::string_view macro) {
+    return macro.starts_with("TILING_DATA_FIELD_DEF") || macro.starts_with("GET_TILING_DATA_") ||
+           macro == "REGISTER_TILING_DEFAULT" || macro == "offsetof";
+}
+
 /// A guess from the tokens on either side.
 bool looksLikeType(const Text& text, Tokens name, std::string_view last) {
     const TokenId before = text.previous(name.first);
     const TokenId after = text.next(name.last);
     if (text.isAny(name.first, {"typename", "struct", "class", "enum"}) || text.isWord(after) ||
         text.at(after) == "{" || text.isAny(before, {"new", "const", "typedef", "__gm__", "__ubuf__"}) ||
-        text.at(text.previous(before)).ends_with("_cast")) {
+        text.at(text.previous(before)).ends_with("_cast") ||
+        (text.at(before) == "(" && takesType(text.at(text.previous(before))))) {
         return true;
     }
     if (text.at(name.last) == ">" && !last.ends_with("_v")) {
@@ -159,6 +166,11 @@ bool UnknownNames::replace(int file, TokenId token) {
     }
     TokenId last = token;
     const Tokens name = qualifiedName(text, token, last);
+    if (text.at(text.previous(name.first)) == "using" && text.at(text.next(name.last)) == ";") {
+        // Each use of the name is then unknown in its turn.
+        text.replace({text.previous(name.first), name.last}, "");
+        return true;
+    }
     const Guess guess{name, std::string(text.at(last)), looksLikeType(text, name, text.at(last))};
     write(file, guesses_[{file, name.first}] = guess);
     return true;

@@ -51,16 +51,6 @@ struct tuple<Head, Tail...> {
         head = other.head;
         tail.tileplan_take(other.tail);
     }
-    /// For tie().
-    template <class... T>
-        requires(__is_reference(Head))
-    void operator=(const tuple<T...>& other) const {
-        tileplan_take(other);
-    }
-    template <class A, class B>
-    void operator=(const pair<A, B>& other) const {
-        tileplan_take(tuple<A, B>(other.first, other.second));
-    }
     template <class... T>
     bool operator==(const tuple<T...>& other) const {
         return head == other.head && tail == other.tail;
@@ -77,8 +67,19 @@ constexpr tuple<decay_t<T>...> make_tuple(T&&... parts) {
     return {parts...};
 }
 template <class... T>
-tuple<T&...> tie(T&... parts) {
-    return {parts...};
+struct tileplan_Tie : tuple<T&...> {
+    template <class... Other>
+    void operator=(const tuple<Other...>& other) const {
+        this->tileplan_take(other);
+    }
+    template <class A, class B>
+    void operator=(const pair<A, B>& other) const {
+        this->tileplan_take(tuple<A, B>(other.first, other.second));
+    }
+};
+template <class... T>
+tileplan_Tie<T...> tie(T&... parts) {
+    return {{parts...}};
 }
 constexpr struct {
     template <class T>

@@ -3,6 +3,11 @@
 namespace ops {
 
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
+enum ScalarType { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
+struct ScalarVar {
+    ScalarType type;
+    double value;
+};
 
 /// A setting that does not matter here.
 #define TILEPLAN_IGNORED(Class, name) \
@@ -17,6 +22,8 @@ struct OpParamDef {
     OpParamDef& DataTypeList(const std::vector<ge::DataType>& all) { return isList = true, DataType(all); }
     OpParamDef& Format(const std::vector<ge::Format>& all) { return formats = all, *this; }
     OpParamDef& FormatList(const std::vector<ge::Format>&) { return *this; }
+    OpParamDef& InitValue(const ScalarVar&) { return *this; }
+    OpParamDef& InitValue(std::initializer_list<ScalarVar>) { return *this; }
     OpParamDef& UnknownShapeFormat(std::initializer_list<ge::Format>) { return *this; }
     // clang-format off
     TILEPLAN_IGNORED(OpParamDef, UnknownShapeFormat) TILEPLAN_IGNORED(OpParamDef, AutoContiguous)

@@ -7,13 +7,12 @@
 #define LONG_MAX INT64_MAX
 #define LLONG_MAX INT64_MAX
 #define SIZE_MAX UINT64_MAX
-#define FLT_MAX __FLT_MAX__
-#define FLT_MIN __FLT_MIN__
-#define FLT_EPSILON __FLT_EPSILON__
-#define DBL_MAX __DBL_MAX__
-#define DBL_EPSILON __DBL_EPSILON__
+constexpr float FLT_MAX = __FLT_MAX__;
+constexpr float FLT_MIN = __FLT_MIN__;
+constexpr float FLT_EPSILON = __FLT_EPSILON__;
+constexpr double DBL_MAX = __DBL_MAX__;
+constexpr double DBL_EPSILON = __DBL_EPSILON__;
 #define assert(...)
-#define offsetof __builtin_offsetof
 
 double tileplan_math(const char* name, double x, double y = 0);
 void tileplan_copy(void* to, const void* from, size_t bytes);

@@ -118,7 +118,7 @@ namespace ut_util {}
 
 namespace gert {
 
-struct TilingContextPara {
+struct TilingContextPara : tileplan_Open {
     struct TensorDescription : Tensor {
         TensorDescription(const StorageShape& shape, ge::DataType type, ge::Format format, bool isConst = false,
                           const void* data = nullptr, ge::Format origin = ge::FORMAT_RESERVED)
@@ -307,18 +307,18 @@ struct TilingContextFaker {
 };
 
 struct OpImplRegistry {
-    struct Functions {
+    struct Functions : tileplan_Open {
         static ge::graphStatus tile(TilingContext* context) {
             tileplan_tell("compile info", context->compileInfo_);
             tileplan_tell("case", *context->built_);
             return ge::GRAPH_SUCCESS;
         }
-        static ge::graphStatus parse(KernelContext*) {
+        static ge::graphStatus parse(void*) {
             tileplan_tell("parsed", true);
             return ge::GRAPH_SUCCESS;
         }
         ge::graphStatus (*tiling)(TilingContext*) = tile;
-        ge::graphStatus (*tiling_parse)(KernelContext*) = parse;
+        ge::graphStatus (*tiling_parse)(void*) = parse;
     };
     static OpImplRegistry& GetInstance() { return *new OpImplRegistry; }
     const Functions* GetOpImpl(const std::string& type) const {

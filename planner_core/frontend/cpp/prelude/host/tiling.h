@@ -317,7 +317,7 @@ inline void tileplan_runTiling() {
 #define IMPL_OP_INFERSHAPE IMPL_OP
 
 #define BEGIN_TILING_DATA_DEF(name)                                                    \
-    struct alignas(8) name {                                                           \
+    struct alignas(8) name : tileplan_Open {                                           \
         void SaveToBuffer(void* to, size_t) const { *static_cast<name*>(to) = *this; } \
         void SetDataPtr(void*) { tileplan_keepTilingIn(*this); }                       \
         size_t GetDataSize() const { return sizeof(name); }
