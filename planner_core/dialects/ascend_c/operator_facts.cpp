@@ -126,7 +126,14 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
     kernel.presets.clear();
     checkDefines(run, request, kernel);
     allowOddSizes(kernel);
-    if (!kernel.neededValues().empty()) {
+    if (run.isKeyOpen) {
+        addFinding(kernel,
+                   {.code = Code::UnknownValue,
+                    .where = kernel.where,
+                    .message = askingFor({"the host's tiling key is not known, so this shows key {}", *run.variant.key},
+                                         {kTilingKey})});
+    }
+    if (run.isKeyOpen || !kernel.neededValues().empty()) {
         explainNeeds(op, run, kernel);
     }
     addParameters(run, compilation, request, kernel);

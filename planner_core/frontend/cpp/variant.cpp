@@ -70,6 +70,25 @@ std::string undeclaredTilingStruct(Sources& sources, const Mentioned& words, con
     return fmt::format("tileplan_Named<{}>", sources.unknownTypes.size() - 1);
 }
 
+/// The build finds REGISTER_TILING_DEFAULT wherever it stands, and the prelude's holds only from there on.
+void registerEarlier(Text& text) {
+    std::vector<TokenId> earlier;
+    for (TokenId id = 0; id < text.size(); ++id) {
+        if (text.at(id) == "GET_TILING_DATA" && text.at(text.next(id)) == "(" &&
+            text.at(text.previous(id)) != "define") {
+            earlier.push_back(id);
+        } else if (text.at(id) == "REGISTER_TILING_DEFAULT" && text.at(text.next(id)) == "(") {
+            const std::string_view type = text.at({id + 2, text.partner(id + 1) - 1});
+            for (const TokenId use : earlier) {
+                if (text.enclosing(use) == text.enclosing(id) && type.find('\n') == std::string_view::npos) {
+                    text.replace({use, use + 1}, fmt::format("GET_TILING_DATA_WITH_STRUCT({},", type));
+                }
+            }
+            return;
+        }
+    }
+}
+
 std::string tilingDeclarations(Sources& sources, const Mentioned& words, const Mentioned& own, const Variant* variant) {
     std::string text;
     std::string chosen;
@@ -141,6 +160,7 @@ Defines prepareForDevice(Sources& sources, const std::string& target, const Vari
         },
         macros);
     keepPreludeMacros(sources, kKeywords);
+    registerEarlier(sources.files[kMainFile]);
     sources.setPrelude(preludeOf("standard keywords unknown traits layout vendor template_key") +
                        std::string(sources.helpers.empty() ? "" : preludePart("helpers")) +
                        tilingDeclarations(sources, words, own, variant));

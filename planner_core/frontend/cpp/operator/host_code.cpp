@@ -12,6 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMostFiles = 40;
+constexpr std::size_t kMostChecks = 24;
 
 Datum datumOf(const Platform& platform) {
     Datum chip{.members = {{"name", {.text = platform.product}},
@@ -53,12 +54,47 @@ Tiling tilingOf(const Compilation& whole, const std::vector<Told>& all) {
         }
     }
     if (tiling.status == Tiling::Status::Done && (!tiling.key || !isSure || tiling.data.firstGap().line > 0)) {
-        const auto first = std::ranges::find(all, "gap", &Told::what);
+        auto first = std::ranges::find(all, "gap", &Told::what);
+        first = first != all.end() ? first : std::ranges::find(all, "branch", &Told::what);
         tiling.gap = tiling.data.firstGap().line > 0 ? tiling.data.firstGap()
                      : first != all.end()            ? first->where
                                                      : tiling.gap;
     }
     return tiling;
+}
+
+/// A check whose condition is not known, such as of a library's result, counts as passed if to fail it certainly ends
+/// the whole tiling function: no kernel is launched then.
+std::vector<Told> runPastChecks(const Compilation& whole, Launch launch, const std::stop_token& stop) {
+    const std::vector<Function>& functions = whole.unit.functions;
+    const auto start =
+        static_cast<int>(std::ranges::find(functions, kTilingStart, &Function::name) - functions.begin());
+    if (start == std::ssize(functions)) {
+        return {};
+    }
+    std::map<const Node*, bool> areFinal;
+    std::vector<const Node*> met;
+    const Node* tried = nullptr;
+    launch.fails = [&](const Node& check) -> std::optional<bool> {
+        if (!areFinal.contains(&check) && !tried && areFinal.size() < kMostChecks) {
+            areFinal[&check] = true;
+            met.push_back(&check);
+        }
+        return areFinal.contains(&check) && areFinal[&check] ? std::optional(&check == tried) : std::nullopt;
+    };
+    for (;;) {
+        tried = nullptr;
+        std::vector<Told> told = runOnHost(whole, start, launch, stop);
+        bool holds = true;
+        for (const Node* check : std::exchange(met, {})) {
+            tried = check;
+            areFinal[check] = tilingOf(whole, runOnHost(whole, start, launch, stop)).status == Tiling::Status::Refused;
+            holds = holds && areFinal[check];
+        }
+        if (holds) {
+            return told;
+        }
+    }
 }
 
 }  // namespace
@@ -144,11 +180,7 @@ Tiling HostCode::run(const TilingCase& call, const Platform& platform, const Def
                 return one.isStatic && one.isConst && one.name == define.first;
             });
         });
-        const auto start = std::ranges::find(unit.functions, kTilingStart, &Function::name);
-        const std::vector<Told> told =
-            start == unit.functions.end()
-                ? std::vector<Told>()
-                : runOnHost(*whole, static_cast<int>(start - unit.functions.begin()), launch, stop);
+        const std::vector<Told> told = runPastChecks(*whole, launch, stop);
         Tiling tiling = tilingOf(*whole, told);
 
         const std::scoped_lock lock(mutex_);

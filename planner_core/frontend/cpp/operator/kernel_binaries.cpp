@@ -9,19 +9,27 @@ constexpr std::size_t kMostKept = 80;
 
 }  // namespace
 
+std::shared_ptr<const CompiledKernel> KernelBinaries::find(const Variant& variant, const ReadRequest& request) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find_if(kept_, [&](const Kept& one) {
+        return one.defines == request.defines && one.includeFolders == request.includeFolders &&
+               one.compiled->compilation.asked.isSameFor(one.variant, variant);
+    });
+    if (found == kept_.end()) {
+        return nullptr;
+    }
+    std::rotate(found, found + 1, kept_.end());
+    return kept_.back().compiled;
+}
+
 std::shared_ptr<const CompiledKernel> KernelBinaries::get(const Variant& variant, const ReadRequest& request,
                                                           const std::stop_token& stop) const {
+    if (auto known = find(variant, request)) {
+        return known;
+    }
     std::shared_ptr<const CompiledKernel> earlier;
     {
         const std::scoped_lock lock(mutex_);
-        const auto found = std::ranges::find_if(kept_, [&](const Kept& one) {
-            return one.defines == request.defines && one.includeFolders == request.includeFolders &&
-                   one.compiled->compilation.asked.isSameFor(one.variant, variant);
-        });
-        if (found != kept_.end()) {
-            std::rotate(found, found + 1, kept_.end());
-            return kept_.back().compiled;
-        }
         for (const Kept& one : kept_) {
             const bool isAlike = one.variant.build.target == variant.build.target && one.defines == request.defines &&
                                  one.includeFolders == request.includeFolders;

@@ -23,6 +23,8 @@ public:
     /// Of the request, only the defines and the include folders count. Throws InputError or Cancelled.
     std::shared_ptr<const CompiledKernel> get(const Variant& variant, const ReadRequest& request,
                                               const std::stop_token& stop) const;
+    /// Null unless it is compiled already.
+    std::shared_ptr<const CompiledKernel> find(const Variant& variant, const ReadRequest& request) const;
 
 private:
     struct Kept {

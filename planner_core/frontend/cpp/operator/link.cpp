@@ -151,6 +151,7 @@ void addSources(const Compilation& part, const Numbering& numbering, Compilation
         }
     }
     whole.names.all.insert(part.names.all.begin(), part.names.all.end());
+    whole.names.methods.insert(part.names.methods.begin(), part.names.methods.end());
 }
 
 }  // namespace

@@ -18,6 +18,8 @@ struct OperatorRun {
     Tiling tiling;
     /// A kernel's test has filled the tiling data, for a chip that it does not name.
     bool isByHand = false;
+    /// The host's key is not known, so the variant has the kernel's first.
+    bool isKeyOpen = false;
     /// The shapes, types and attributes that it is made from, and those of the given values that were used for it.
     std::vector<Parameter> parameters;
     Words usedDefines;
@@ -44,6 +46,9 @@ public:
 
     /// The request's values that are for the kernel's own code.
     static ReadRequest forKernel(ReadRequest request);
+    bool isCompiled(const OperatorRun& run, const ReadRequest& request) const {
+        return binaries_.find(run.variant, forKernel(request)) != nullptr;
+    }
     std::shared_ptr<const CompiledKernel> compiled(const OperatorRun& run, const ReadRequest& request,
                                                    const std::stop_token& stop) const;
 

@@ -1,6 +1,7 @@
 #include "planner_core/frontend/cpp/operator/runs.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include <fmt/core.h>
 
@@ -14,6 +15,10 @@ namespace {
 constexpr std::size_t kMostRuns = 400;
 /// Of an operator with no values from a test.
 constexpr std::size_t kMostBlankRuns = 64;
+/// After that, no more variants are compiled.
+constexpr int kMostSeconds = 8;
+
+using Clock = std::chrono::steady_clock;
 
 std::optional<TilingKey> givenKey(const Defines& defines) {
     const auto given = defines.find(kTilingKey);
@@ -47,9 +52,11 @@ public:
     OperatorRuns run() {
         addTested();
         throwIfRefused();
-        const auto isWhole = [](const OperatorRun& one) { return one.tiling.key && one.tiling.gap.line == 0; };
+        const auto isWhole = [](const OperatorRun& one) {
+            return one.tiling.key && !one.isKeyOpen && one.tiling.gap.line == 0;
+        };
         if (!hasCaseValues_ && std::ranges::none_of(found_.all, isWhole) &&
-            (found_.all.empty() || !isSized(found_.all[0]))) {
+            (found_.all.empty() || found_.all[0].isKeyOpen || !isSized(found_.all[0]))) {
             preferKernelTests();
         }
         if (found_.all.empty()) {
@@ -196,6 +203,9 @@ private:
         }
         run.parameters = values.list(blank, call, request_.defines);
         complete(run, call, target);
+        if (!found_.whyCut.empty()) {
+            return false;
+        }
         std::vector<std::optional<TilingKey>> keys;
         std::ranges::copy(key_ ? std::vector{*key_} : keysOf(op_.compiled(run, request_, stop_)->compilation),
                           std::back_inserter(keys));
@@ -220,8 +230,20 @@ private:
     /// False if one like it is there already.
     bool add(OperatorRun run, const TilingCase& call, const std::string& target, bool isChosen) {
         complete(run, call, target);
+        if (!isChosen && !found_.all.empty() && !op_.isCompiled(run, request_) && Clock::now() > deadline_) {
+            found_.whyCut = Message("to compile all of its variants takes more than {} seconds", kMostSeconds);
+            return false;
+        }
+        if (run.tiling.status == Tiling::Status::Done && !run.variant.key) {
+            // All keys at once would be no help to anyone, and the data may be for any of them.
+            const std::vector<TilingKey> keys = keysOf(op_.compiled(run, request_, stop_)->compilation);
+            run.isKeyOpen = !keys.empty();
+            run.tiling = run.isKeyOpen ? Tiling{.status = Tiling::Status::Done, .key = keys[0], .gap = run.tiling.gap}
+                                       : run.tiling;
+            complete(run, call, target);
+        }
         std::vector<std::string> parts = valuesFor(target).describe(call);
-        if (run.variant.key) {
+        if (run.variant.key && !run.isKeyOpen) {
             parts.insert(parts.begin(), fmt::format("key {}", *run.variant.key));
         }
         parts.insert(parts.begin(), target);
@@ -244,7 +266,8 @@ private:
 
     bool isSized(const OperatorRun& run) const {
         const auto compiled = op_.compiled(run, request_, stop_);
-        return std::ranges::all_of(compiled->entries, [&](const Entry& entry) {
+        const Sources& sources = compiled->compilation.sources;
+        return !sources.lacksHeader() && std::ranges::all_of(compiled->entries, [&](const Entry& entry) {
             const Recording recording = runEntry(compiled->compilation, launched(entry, run), stop_);
             return entry.missing.empty() && unknownsIn(recording) == 0 &&
                    std::ranges::count(recording.problems, Code::UnknownValue, &Diagnostic::code) == 0;
@@ -254,6 +277,7 @@ private:
     const Operator& op_;
     const ReadRequest& request_;
     const std::stop_token& stop_;
+    Clock::time_point deadline_ = Clock::now() + std::chrono::seconds(kMostSeconds);
     const OperatorDefinition& definition_;
     /// The chips that the file is for, and those that are asked for.
     std::vector<std::string> own_;

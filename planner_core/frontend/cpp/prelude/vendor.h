@@ -19,6 +19,8 @@ struct vector : tileplan_Any {
 
 using half = _Float16;
 using bfloat16_t = __bf16;
+using float16_t = half;
+using float32_t = float;
 TILEPLAN_ELEMENT(hifloat8_t, 1);
 TILEPLAN_ELEMENT(fp8_e4m3fn_t, 1);
 TILEPLAN_ELEMENT(fp8_e5m2_t, 1);
@@ -65,6 +67,23 @@ enum class HardEvent : uint8_t {
 };
 // clang-format on
 }  // namespace AscendC
+
+enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
+
+namespace AscendC {
+namespace Reg {
+/// Unknown but for its element type, from which template arguments are deduced.
+template <class Element, auto... Trait>
+struct RegTensor : tileplan_Any {
+    using tileplan_Any::operator=;
+};
+}  // namespace Reg
+namespace MicroAPI {
+using namespace Reg;
+}
+namespace Simt {}
+}  // namespace AscendC
+namespace matmul {}
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 

@@ -353,6 +353,14 @@ void Allocators::resetPipe(const Site& site) {
     memory_.set(memory_.member(pipe_, "#mutexes"), cursorAt(0));
 }
 
+bool Allocators::startsOtherPipe(Cell& from) {
+    if (isPool(from) || from.vagueAt || memory_.member(from, "#used").value.number) {
+        return false;
+    }
+    memory_.set(memory_.member(from, "#used"), numberValue(1));
+    return memory_.member(pipe_, "#slots").value.number > 0;
+}
+
 void Allocators::lendPipe(const Site& site, const std::string& borrower) {
     for (const auto& entry : pipe_.members) {
         advance(*entry.second, unnamedValue());

@@ -40,6 +40,8 @@ public:
                    const Value& bytes);
     void resetPool(const Site& site, Cell& pool, bool keepsStart);
     void resetPipe(const Site& site);
+    /// Whether it is a TPipe that has given nothing yet, while another has. It is then the one in use.
+    bool startsOtherPipe(Cell& from);
     /// Code that cannot be seen has been given the pipe.
     void lendPipe(const Site& site, const std::string& borrower);
     /// A tensor of `bytes` is cut from a buffer, at `offset`.

@@ -127,6 +127,11 @@ Harm harmOfType(std::string_view name) {
     return kTypes.of(name);
 }
 
+bool isTilingSetter(std::string_view type, std::string_view method) {
+    return (type == "MatmulApiTiling" || type == "MultiCoreMatmulTiling" || type == "BatchMatmulTiling") &&
+           (method.starts_with("Set") || method.starts_with("Enable"));
+}
+
 bool isEventType(std::string_view name) {
     return name == "event_t" || name == "TEventID" || name == "MutexID";
 }

@@ -21,6 +21,8 @@ Harm harmOfFunction(std::string_view name, bool isOnHost);
 Harm harmOfVendorMethod(std::string_view name);
 /// For the constructors and methods of a type that nothing declares.
 Harm harmOfType(std::string_view name);
+/// Whether it is a method with which the host sets up one of the vendor's tiling classes, and which takes copies.
+bool isTilingSetter(std::string_view type, std::string_view method);
 /// Whether an object of that type, made from a number, is an event id.
 bool isEventType(std::string_view name);
 /// Whether it is a namespace of the vendor's or of the standard library.

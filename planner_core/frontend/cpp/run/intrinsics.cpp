@@ -141,6 +141,10 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         return made;
     };
     allocationsMet_ += name != "tileplan_view" && name != "tileplan_carve" && name.starts_with("tileplan_") ? 1 : 0;
+    if ((name == "tileplan_queue" || name == "tileplan_openPool") && allocators_.startsOtherPipe(*arguments[1])) {
+        vendor_.queues().reset(site.place, nullptr);
+        allocators_.resetPipe(site);
+    }
     if (name == "tileplan_tensor") {
         hold(allocators_.state(wanted(site, poolAt(*arguments[1]), element(), *arguments[3]), arguments[2]->value));
     } else if (name == "tileplan_allocate") {

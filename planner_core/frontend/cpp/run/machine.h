@@ -40,6 +40,9 @@ struct Launch {
     /// Answers the prelude's tileplan_ask(). It is set for an operator: for its kernel, if it has tiling data; and for
     /// its host code, which is then run as a whole program.
     std::function<Datum(std::string_view what, const Unit& unit, int type)> supply;
+    /// For a tiling function: whether to take a check for failed, when its condition is not known and it would give up.
+    /// With no answer, both ways are run.
+    std::function<std::optional<bool>(const Node& check)> fails;
     /// What GetBlockIdx() gives on a vector core.
     std::optional<std::int64_t> core;
     /// The run may end once it has come to the allocation there.
@@ -58,8 +61,9 @@ public:
     void run(const std::vector<int>& functions, const Launch& launch = {});
     /// Those that host code has made.
     const std::vector<Launch>& launches() const { return launches_; }
-    /// What the prelude's tileplan_tell() was given, in order. Also "undefined", for each call of a function
-    /// of the user's that has no body, and "gap", for each piece of code that is not followed.
+    /// What the prelude's tileplan_tell() was given, in order. An operator's host code also tells "undefined" for a
+    /// call of the user's function that has no body, "gap" for code that is not followed, and "branch" for a condition
+    /// that is not known.
     std::vector<Told> takeTold() { return std::move(told_); }
 
 private:
@@ -231,7 +235,7 @@ private:
     /// Hands an argument over. False if nothing can be written through it.
     bool hand(const Node& node, const Unseen& callee, const Type& type, Cell& cell, bool isWritable);
     /// Makes unknown all that unseen code can reach, once its arguments have escaped.
-    void runUnseen(const Node& at, const std::string& name, bool mayBeUsers = true);
+    void runUnseen(const Node& at, const std::string& name, bool mayBeUsers = true, bool mayTakePipe = true);
     void escapeGlobals();
     void escapeFrame(const Frame& frame);
     void lose(const Node& node, const Loss& loss);

@@ -126,6 +126,9 @@ Value Machine::combinePointers(const Node& at, std::string_view sign, const Valu
     if ((sign == "==" || sign == "!=") && ((isObject(a) && b.number == 0) || (isObject(b) && a.number == 0))) {
         return numberValue(sign == "!=");
     }
+    if (a.number == 0 && b.number == 0) {
+        return a;
+    }
     if (a.text && sign == "+" && typeOf(at).kind == Type::Kind::Pointer) {
         return restOf(*a.text, b);
     }

@@ -19,6 +19,16 @@ constexpr std::int64_t kStepsOfTilingLoop = 1'000'000;
 constexpr int kPassesOfPickingLoop = 16;
 constexpr std::int64_t kStepsOfPickingLoop = 20'000;
 
+/// Whether the code ends in `return ge::GRAPH_FAILED`.
+bool givesUp(const Node& node) {
+    constexpr std::int64_t kFailed = UINT32_MAX;
+    if (node.kind == Kind::Return) {
+        return node.children[0].kind == Kind::Variable && node.children[0].number == kFailed;
+    }
+    return (node.kind == Kind::Scope || node.kind == Kind::Block) && !node.children.empty() &&
+           givesUp(node.children.back());
+}
+
 bool proceed() {
     return true;
 }
@@ -184,6 +194,11 @@ bool Machine::executeIf(const Node& node) {
     if (condition.number) {
         return execute(node.children[*condition.number != 0 ? 1 : 2]);
     }
+    if (launch_->fails && givesUp(node.children[1])) {
+        if (const std::optional<bool> fails = launch_->fails(node)) {
+            return execute(node.children[*fails ? 1 : 2]);
+        }
+    }
     return branch(node, condition.names,
                   {[&] { return execute(node.children[1]); }, [&] { return execute(node.children[2]); }},
                   condition.formula);
@@ -318,6 +333,9 @@ bool Machine::repeat(const Span& loop, std::string_view label, const Arm& pass, 
 
 bool Machine::branch(const Node& at, const Words& condition, const std::vector<Arm>& arms, const Formula& isFirst) {
     const std::size_t mark = memory_.mark();
+    if (isTiling_) {
+        told_.push_back({"branch", {}, sources_.position(siteOf(at).place)});
+    }
     const std::size_t allocations = recording_.allocations.size();
     int phase = allocators_.phase();
     std::vector<Memory::Changes> outcomes;

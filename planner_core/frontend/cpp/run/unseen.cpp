@@ -19,11 +19,6 @@ std::string_view qualifierOf(const Place& place, const Sources& sources) {
     return text.at(text.next(place.tokens.first)) == "::" ? text.at(place.tokens.first) : std::string_view();
 }
 
-bool lacksHeader(const Sources& sources) {
-    return std::ranges::any_of(sources.missingHeaders,
-                               [&](const MissingHeader& header) { return sources.isCompiled(header.place); });
-}
-
 /// Arguments in braces, whose type is a parameter's.
 bool isBraces(const Node& node, const Type& type) {
     return node.kind == Kind::UnknownConstruct && type.name == "tileplan_Named" && type.unknownName < 0;
@@ -44,16 +39,22 @@ Machine::Unseen Machine::undeclared(const Node& node, const std::string& name, C
     const std::string_view qualifier = qualifierOf(place, sources_);
     Unseen callee{.name = name, .object = object, .objectType = objectType};
     const bool isLibrarys = object ? type.isVendors && type.kind == Type::Kind::Record : isLibraryNamespace(qualifier);
+    const auto isLost = [&](const std::string& word) {
+        return std::ranges::any_of(sources_.losses,
+                                   [&](const Loss& loss) { return wordsAt(loss.place).contains(word); });
+    };
     // The user's text defines it, but that did not compile.
-    const bool isDropped = !isLibrarys && type.kind != Type::Kind::Unknown && compilation_.names.all.contains(name);
+    const bool isDropped = !isLibrarys && type.kind != Type::Kind::Unknown && compilation_.names.all.contains(name) &&
+                           (object || harmOfFunction(name, isOnHost) == Harm::Any || isLost(name));
     if (object) {
         callee.harm = isLibrarys ? harmOfVendorMethod(name) : harmOfType(spellingOf(type, sources_));
+        callee.harm = isTilingSetter(spellingOf(type, sources_), name) ? Harm::None : callee.harm;
         // An unknown object may be one of the vendor's allocators.
         callee.mayAllocate = !isOnHost && (name == "InitBuffer" || name == "InitBufPool" || name == "Alloc");
     } else if (isLibrarys || (qualifier.empty() && !isDropped)) {
         callee.harm = std::min(harmOfFunction(name, isOnHost), harmOfType(name));
     }
-    callee.mayBeUsers = isDropped || (callee.harm == Harm::Any && !isLibrarys && lacksHeader(sources_));
+    callee.mayBeUsers = isDropped || (callee.harm == Harm::Any && !isLibrarys && sources_.lacksHeader());
     callee.mayAllocate = callee.mayAllocate || (isDropped ? namesAllocation({name}) : callee.mayBeUsers && !isOnHost);
 
     // Clang is not shown its template arguments, which may name functions for it to run.
@@ -210,14 +211,14 @@ void Machine::constructUnknown(Cell& target, const Node& node) {
     const std::string name(spellingOf(typeOf(node), sources_));
     Unseen callee{.name = name, .harm = node.text == "cast" ? Harm::None : harmOfType(name)};
     if (callee.harm == Harm::Any) {
-        callee.mayBeUsers = compilation_.names.all.contains(name) || lacksHeader(sources_);
+        callee.mayBeUsers = compilation_.names.all.contains(name) || sources_.lacksHeader();
         callee.mayAllocate = namesAllocation({name});
     }
     const Cell& made = callUnseen(node, callee, node.children);
     memory_.copy(target, made, made.value);
 }
 
-void Machine::runUnseen(const Node& at, const std::string& name, bool mayBeUsers) {
+void Machine::runUnseen(const Node& at, const std::string& name, bool mayBeUsers, bool mayTakePipe) {
     const std::vector<const Node*> callbacks = memory_.takeReleasedCode();
     // The vendor's tiling libraries are built apart from the operator, and do not know its globals.
     if (!isTiling_ || mayBeUsers || !callbacks.empty()) {
@@ -235,7 +236,9 @@ void Machine::runUnseen(const Node& at, const std::string& name, bool mayBeUsers
     for (; escapedSeen_ < memory_.escaped().size() && processor_ != Processor::Host; ++escapedSeen_) {
         const Cell& cell = *memory_.escaped()[escapedSeen_];
         if (cell.type >= 0 && unit_.types[cell.type].name == "TPipe") {
-            allocators_.lendPipe(site, name.empty() ? "other code" : name);
+            if (mayTakePipe) {
+                allocators_.lendPipe(site, name.empty() ? "other code" : name);
+            }
         } else if (cell.members.contains("#cursor")) {
             doubt(site.place, Message("this may allocate from {}, and was not followed", nameOf(cell)));
         }
@@ -279,14 +282,14 @@ void Machine::lose(const Node& node, const Loss& loss) {
                 memory_.escape(memory_.member(*frame.self, name));
             }
         }
-        // Any name of the user's may be that of a method.
-        const auto isDefined = [&](const std::string& word) { return compilation_.names.all.contains(word); };
+        const auto isDefined = [&](const std::string& word) { return compilation_.names.methods.contains(word); };
         if (words.contains("this") || frame.function->isLambda || std::ranges::any_of(words, isDefined)) {
             memory_.escape(*frame.self);
         }
     }
     thrower_ = &node;
-    runUnseen(node, "");
+    const auto handsOn = [&](const std::string& word) { return compilation_.names.usingPipe.contains(word); };
+    runUnseen(node, "", true, std::ranges::any_of(words, handsOn));
 
     bool mayAllocate = namesAllocation(words);
     Words needs;

@@ -47,6 +47,7 @@ const NamePatterns kLibraryHeaders(
 const NamePatterns kHostLibraryHeaders(
     "exe_graph/* graph/* register/* platform/* tiling/* log/* base/* external/* opdev/* aclnn/* acl/* runtime/* hccl/* "
     "toolchain/* mmpa/* experiment/* util/math_util.h util/platform_util.h util/shape_util.h util/const_util.h "
+    "util/fp16.h util/bfloat16.h "
     "util/opbase_export.h op_common/log/* op_common/op_host/util/* op_host/util/* *op_host/tiling_base_util.h "
     "op_common/op_host/infershape_* infershape_*_util.h dlog_pub.h slog.h err_mgr.h error_manager.h error_manager/* "
     "platform_info*.h nlohmann/* "

@@ -18,7 +18,8 @@ bool mentions(const CompileError& error, std::initializer_list<std::string_view>
 bool isUnknownName(const CompileError& error) {
     return mentions(error, {"use of undeclared identifier", "unknown type name", "no template named", "no type named",
                             "no member named", "explicit qualification required", "expected class name",
-                            "does not refer to a template", "does not name a template"});
+                            "does not refer to a template", "does not name a template",
+                            "is not a class, namespace, or enumeration"});
 }
 
 bool isKindMismatch(const CompileError& error) {

@@ -217,6 +217,10 @@ bool Sources::isCompiled(const Place& place) const {
            (compiledFiles.contains(place.file) && !files[place.file].isSkipped(place.tokens.first));
 }
 
+bool Sources::lacksHeader() const {
+    return std::ranges::any_of(missingHeaders, [&](const MissingHeader& header) { return isCompiled(header.place); });
+}
+
 Sources loadSources(const SourceFile& file, const std::vector<fs::path>& includeFolders, const BuildSettings& build,
                     Side side) {
     return Loader(file, includeFolders, build, side).run();

@@ -82,6 +82,8 @@ struct Sources {
     /// Once it is known what `#if` leaves out.
     void findCompiledFiles();
     bool isCompiled(const Place& place) const;
+    /// Whether code that is compiled includes one of `missingHeaders`.
+    bool lacksHeader() const;
 };
 
 /// Host code has more libraries than a kernel.

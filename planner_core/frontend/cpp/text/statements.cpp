@@ -95,6 +95,52 @@ Heading headingOf(const Text& text, TokenId open) {
     return heading;
 }
 
+/// For each word, the definitions that mention it.
+using Mentions = std::multimap<std::string_view, std::string_view>;
+
+Words withTheirUsers(std::vector<std::string_view> pending, const Mentions& mentionedBy) {
+    Words all;
+    while (!pending.empty()) {
+        const std::string_view name = pending.back();
+        pending.pop_back();
+        if (all.emplace(name).second) {
+            for (auto [user, end] = mentionedBy.equal_range(name); user != end; ++user) {
+                pending.push_back(user->second);
+            }
+        }
+    }
+    return all;
+}
+
+/// The variables and functions that are declared as a TPipe, or as a pointer or a reference to one.
+Words pipesIn(const std::vector<Text>& files) {
+    Words pipes;
+    for (const Text& text : files) {
+        for (TokenId id = 0; id < text.size(); ++id) {
+            TokenId name = text.at(id) == "TPipe" ? text.next(id) : kNoToken;
+            while (text.isAny(name, {"*", "&", "const", "__restrict"})) {
+                name = text.next(name);
+            }
+            if (text.isWord(name)) {
+                pipes.emplace(text.at(name));
+            }
+        }
+    }
+    return pipes;
+}
+
+/// For the function whose body starts at `open`.
+bool mayBeMethod(const Text& text, TokenId open, std::string_view name) {
+    if (text.enclosing(open) >= 0 && headingOf(text, text.enclosing(open)).scope != Statement::Scope::Namespace) {
+        return true;
+    }
+    TokenId id = text.previous(open);
+    while (id >= 0 && text.at(id).data() != name.data() && !text.isAny(id, {";", "}"})) {
+        id = text.previous(id);
+    }
+    return text.at(id) != name || text.at(text.previous(id)) == "::";
+}
+
 }  // namespace
 
 Statement statementAround(const Text& text, TokenId token) {
@@ -149,8 +195,10 @@ bool isAllocation(const Text& text, TokenId token) {
 
 DefinedNames definedNames(const std::vector<Text>& files) {
     DefinedNames names;
-    std::multimap<std::string_view, std::string_view> mentionedBy;
+    const Words pipes = pipesIn(files);
+    Mentions mentionedBy;
     std::vector<std::string_view> allocating;
+    std::vector<std::string_view> usingPipe;
     const auto define = [&](const Text& text, std::string_view name, Tokens body) {
         names.all.emplace(name);
         for (TokenId id = body.first; id >= 0 && id <= body.last; id = text.next(id)) {
@@ -158,6 +206,10 @@ DefinedNames definedNames(const std::vector<Text>& files) {
                 allocating.push_back(name);
             } else if (text.isWord(id)) {
                 mentionedBy.emplace(text.at(id), name);
+            }
+            const TokenId after = text.next(text.at(text.next(id)) == "(" ? text.partner(text.next(id)) : id);
+            if (pipes.contains(text.at(id)) && !text.isAny(after, {".", "->"})) {
+                usingPipe.push_back(name);
             }
         }
     };
@@ -171,19 +223,16 @@ DefinedNames definedNames(const std::vector<Text>& files) {
                 if (heading.scope != Statement::Scope::Namespace) {
                     define(text, heading.name, {id, text.partner(id)});
                 }
+                if (heading.scope == Statement::Scope::Function && mayBeMethod(text, id, heading.name)) {
+                    names.methods.emplace(heading.name);
+                }
                 id = heading.scope == Statement::Scope::Function ? std::max(id, text.partner(id)) : id;
             }
         }
     }
-    while (!allocating.empty()) {
-        const std::string_view name = allocating.back();
-        allocating.pop_back();
-        if (names.allocating.emplace(name).second) {
-            for (auto [user, end] = mentionedBy.equal_range(name); user != end; ++user) {
-                allocating.push_back(user->second);
-            }
-        }
-    }
+    names.allocating = withTheirUsers(std::move(allocating), mentionedBy);
+    names.usingPipe = withTheirUsers(std::move(usingPipe), mentionedBy);
+    names.usingPipe.insert(pipes.begin(), pipes.end());
     return names;
 }
 

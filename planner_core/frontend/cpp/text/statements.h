@@ -36,6 +36,10 @@ struct DefinedNames {
     Words all;
     /// Those that allocate, themselves or through one another.
     Words allocating;
+    /// The TPipes' variables, and the definitions that may hand one to other code, themselves or through one another.
+    Words usingPipe;
+    /// Those that may be of methods.
+    Words methods;
 };
 
 DefinedNames definedNames(const std::vector<Text>& files);

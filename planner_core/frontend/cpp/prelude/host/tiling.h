@@ -398,6 +398,13 @@ uint64_t tileplan_key(const std::vector<tileplan_Argument>& declared, T... value
 
 #define ASCENDC_EXTERN_C extern "C"
 #define OPBASE_API
+enum { DLOG_DEBUG, DLOG_INFO, DLOG_WARN, DLOG_ERROR, OP = 63 };
+constexpr int CheckLogLevel(int, int) {
+    return 0;
+}
+constexpr int dlog_setlevel(int, int, int) {
+    return 0;
+}
 #define OP_CHECK_IF(condition, log, leave) \
     do {                                   \
         if (condition) {                   \
