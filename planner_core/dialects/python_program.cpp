@@ -154,6 +154,38 @@ private:
     /// Sets `configs` to the number of autotune configs, even if it throws.
     std::shared_ptr<const Kernel> readOne(const ReadRequest& request, const std::stop_token& stop,
                                           std::size_t& configs) const {
+        const auto kernel = readAsGiven(request, stop, configs);
+        Defines likely = outline_.dialect->likelyValues(kernel->target);
+        std::erase_if(likely,
+                      [&](const auto& one) { return std::ranges::count(kernel->neededValues(), one.first) == 0; });
+        if (likely.empty()) {
+            return kernel;
+        }
+        ReadRequest helped = request;
+        helped.defines.insert(likely.begin(), likely.end());
+        try {
+            const auto sized = readAsGiven(helped, stop, configs);
+            sized->call = kernel->call;
+            doubtValues(likely, *sized);
+            return sized;
+        } catch (const InputError&) {
+            return kernel;
+        }
+    }
+
+    static void doubtValues(const Defines& assumed, Kernel& kernel) {
+        for (Parameter& one : kernel.parameters) {
+            if (assumed.contains(one.name)) {
+                one.origin = "assumed";
+                const Message said("{} differs between chips, and this shows {}", one.name, assumed.at(one.name));
+                kernel.findings.push_back(
+                    {{.code = Code::UnknownValue, .where = kernel.where, .message = askingFor(said, {one.name})}});
+            }
+        }
+    }
+
+    std::shared_ptr<Kernel> readAsGiven(const ReadRequest& request, const std::stop_token& stop,
+                                        std::size_t& configs) const {
         const EntryPoint& entry = entryOf(request);
         std::size_t number = 1;
         if (entry.name.size() < request.kernel.size()) {

@@ -65,7 +65,11 @@ public:
 class TbeDialect final : public Dialect {
 public:
     std::string_view name() const override { return "tbe"; }
-    std::vector<std::string> targets() const override { return {std::string(kDav2201)}; }
+    std::vector<std::string> targets() const override {
+        std::vector<std::string> chips = allChips();
+        std::erase_if(chips, hasMutexes);
+        return chips;
+    }
     std::vector<Pool> pools(std::string_view target, bool /*simt*/) const override { return poolsOf(target, false); }
     const Policy& policy() const override { return policy_; }
     const pykernel::PythonDialect* python() const override { return &tbe::reader(); }

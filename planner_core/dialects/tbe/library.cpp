@@ -5,8 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/dialects/tbe/dialect.h"
+#include "planner_core/dialects/tbe/shape_helpers.h"
 #include "planner_core/frontend/python/text.h"
+#include "planner_core/frontend/python_kernel/script.h"
+#include "planner_core/hardware/chips.h"
 
 namespace tileplan::tbe {
 namespace {
@@ -51,9 +55,10 @@ constexpr std::pair<std::string_view, int> kConstants[] = {
 
 /// Releases have moved their functions about, so each of these modules has them all.
 constexpr std::string_view kPackages[] = {"te", "tbe", "tvm", "topi"};
-constexpr std::string_view kModules[] = {"tvm",        "te",     "tir",   "ir_builder", "platform",     "platform_info",
-                                         "cce_conf",   "common", "lang",  "cce",        "cce_params",   "cce_intrin",
-                                         "te_compute", "util",   "utils", "shape_util", "irbuilder_api"};
+constexpr std::string_view kModules[] = {
+    "tvm",        "te",     "tir",   "ir_builder", "platform",      "platform_info",
+    "cce_conf",   "common", "lang",  "cce",        "cce_params",    "cce_intrin",
+    "te_compute", "util",   "utils", "shape_util", "irbuilder_api", "op_utils"};
 
 Value required(py::Interpreter& in, const Arguments& args, std::size_t index, std::string_view name) {
     const auto value = args.get(index, name);
@@ -228,6 +233,10 @@ Value external(Walk& walk, const Arguments& args) {
         const Value dtype = args.get(4, "dtype").value_or(Value());
         outputs = outputsOf(walk, required(in, args, 0, "shape"),
                             dtype.isNone() ? in.attribute(in.item(inputs, Value::integer(0)), "dtype") : dtype);
+        // Shapes and types are paired, so the name of one type gives one output.
+        if (dtype.asString()) {
+            outputs = in.list({in.item(*outputs, Value::integer(0))});
+        }
     }
     in.call(required(in, args, 2, "fcompute"), {{inputs, *outputs}});
     walk.endLaunch();
@@ -241,10 +250,14 @@ Value specification(Walk& walk, const Arguments& args) {
     const auto* scope = std::ranges::find_if(kScopes, [&](const MemoryScope& one) {
         return !key.empty() && (one.sizeKey == key || one.olderSizeKey == key);
     });
-    if (scope == std::end(kScopes)) {
+    if (key == kCores || key == "Device_core_num") {
+        return walk.in().unknown("the number of cores", std::string(kCores));
+    }
+    const std::string target = chooseTarget(tbeDialect().name(), tbeDialect().targets(), walk.script().target());
+    if (scope == std::end(kScopes) || !isCapacityKnown(target, scope->pool)) {
         return unknownCall(walk.in());
     }
-    const std::vector<Pool> pools = tbeDialect().pools(tbeDialect().targets().front(), false);
+    const std::vector<Pool> pools = tbeDialect().pools(target, false);
     return Value::integer(std::ranges::find(pools, scope->pool, &Pool::name)->capacity);
 }
 
@@ -309,6 +322,9 @@ std::optional<Value> attributeOf(Walk& walk, std::string_view name) {
             return in.string(std::string(name == scope.constant ? scope.text : name));
         }
     }
+    if (name == kCores) {
+        return in.string(std::string(name));
+    }
     for (const auto& [constant, number] : kConstants) {
         if (name == constant) {
             return Value::integer(number);
@@ -320,7 +336,7 @@ std::optional<Value> attributeOf(Walk& walk, std::string_view name) {
                 name, [&walk, call = body](py::Interpreter&, const Arguments& args) { return call(walk, args); });
         }
     }
-    return std::nullopt;
+    return shapeHelper(in, name);
 }
 
 bool holdsBuilder(py::Interpreter& in, std::vector<Value> pending) {
@@ -353,8 +369,7 @@ std::optional<Value> importModule(Walk& walk, std::string_view name) {
 Value callUnknown(Walk& walk, const py::Opaque& callee, const Arguments& args) {
     py::Interpreter& in = walk.in();
 
-    // The library's own kernel_*_fuc helpers only emit instructions.
-    const bool onlyEmits = callee.path.find("irbuilder_api.kernel_") != std::string::npos;
+    const bool onlyEmits = containsAny(callee.path, {"irbuilder_api.kernel_", "cce_intrin_md.reset_mask_insn"});
     if (!onlyEmits && holdsBuilder(in, args.values())) {
         walk.addGap({in.currentCall(), Message("{} cannot be read, and is given the builder, so it may allocate",
                                                callee.path.empty() ? callee.origins.front()->what : callee.path)});

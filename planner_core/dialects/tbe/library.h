@@ -8,6 +8,9 @@
 // Stand-ins for the modules that a TBE operator imports: te, tbe and their tvm.
 namespace tileplan::tbe {
 
+/// The name under which -D gives the number of cores.
+inline constexpr std::string_view kCores = "CORE_NUM";
+
 std::optional<py::Value> importModule(pykernel::Walk& walk, std::string_view name);
 
 /// A call of code that is not evaluated can allocate only if it is handed the builder; it then leaves a gap.

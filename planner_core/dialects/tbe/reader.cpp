@@ -5,6 +5,7 @@
 #include "planner_core/dialects/tbe/dialect.h"
 #include "planner_core/dialects/tbe/library.h"
 #include "planner_core/frontend/python_kernel/storages.h"
+#include "planner_core/hardware/chips.h"
 
 namespace tileplan::tbe {
 namespace {
@@ -43,6 +44,11 @@ public:
     }
     std::string_view launchText() const override { return "tvm.ir_builder.create()"; }
     bool listsEveryLaunch() const override { return true; }
+
+    Defines likelyValues(std::string_view target) const override {
+        const int cores = chipOf(target).vectorCores;
+        return cores == 0 ? Defines() : Defines{{std::string(kCores), std::to_string(cores)}};
+    }
 
     std::optional<py::Value> importModule(pykernel::Walk& walk, std::string_view name) const override {
         return tbe::importModule(walk, name);

@@ -36,6 +36,7 @@ public:
     bool isGiven(std::string_view name) const override { return request_.defines.contains(std::string(name)); }
     std::optional<py::Value> intercept(py::Interpreter& in, py::Function& function, const py::Arguments& args) override;
     void annotate(py::Interpreter& in, const py::Node& statement) override;
+    std::string_view target() const override { return request_.target; }
     py::Value assign(py::Interpreter& in, const py::Node& target, std::optional<py::Value> previous,
                      py::Value value) override;
 

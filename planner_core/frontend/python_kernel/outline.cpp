@@ -1,6 +1,7 @@
 #include "planner_core/frontend/python_kernel/outline.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -51,6 +52,31 @@ std::vector<const Contents*> namedBy(const Contents& one, const ContentsByName& 
     return named;
 }
 
+/// The public functions that come to a launch only by way of others of the file.
+std::unordered_set<const Contents*> publicCallers(const std::vector<Contents>& all) {
+    std::multimap<std::string_view, const Contents*> callers;
+    std::vector<const Contents*> pending;
+    for (const Contents& one : all) {
+        for (auto use = one.uses.begin(); use != one.uses.end(); use = one.uses.upper_bound(use->first)) {
+            if (use->second->kind == NodeKind::Name) {
+                callers.emplace(use->first, &one);
+            }
+        }
+        pending.insert(pending.end(), one.holdsKernel() ? 1 : 0, &one);
+    }
+    std::unordered_set<const Contents*> found;
+    while (!pending.empty()) {
+        auto [caller, end] = callers.equal_range(pending.back()->function->name.text);
+        for (pending.pop_back(); caller != end; ++caller) {
+            if (!caller->second->holdsKernel() && found.insert(caller->second).second) {
+                pending.push_back(caller->second);
+            }
+        }
+    }
+    std::erase_if(found, [](const Contents* one) { return one->function->name.text.starts_with('_'); });
+    return found;
+}
+
 /// A function with a prim_func is an entry point. One with a bare launch is one unless it only serves another.
 std::vector<const Contents*> chooseEntries(const PythonDialect& dialect, const std::vector<Contents>& all,
                                            const Mentions& mentions) {
@@ -59,9 +85,10 @@ std::vector<const Contents*> chooseEntries(const PythonDialect& dialect, const s
             return dialect.listsEveryLaunch() || hasDecorator(*launch->enclosing(NodeKind::FunctionDef), kJit);
         });
     };
+    const auto operators = dialect.listsEveryLaunch() ? publicCallers(all) : std::unordered_set<const Contents*>();
     std::vector<const Contents*> kernels;
     for (const Contents& one : all) {
-        if (one.holdsKernel() || isTileLangJit(*one.function, mentions)) {
+        if (one.holdsKernel() || isTileLangJit(*one.function, mentions) || operators.contains(&one)) {
             kernels.push_back(&one);
         }
     }
@@ -76,7 +103,7 @@ std::vector<const Contents*> chooseEntries(const PythonDialect& dialect, const s
     std::vector<const Contents*> entries;
     for (const Contents* one : kernels) {
         const auto isWrapped = [&](const Contents* other) { return standsAlone(*other); };
-        if (standsAlone(*one) ||
+        if (standsAlone(*one) || operators.contains(one) ||
             (one->holdsKernel() ? !used.contains(one) : std::ranges::none_of(namedBy(*one, byName), isWrapped))) {
             entries.push_back(one);
         }

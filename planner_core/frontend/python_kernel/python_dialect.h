@@ -37,6 +37,8 @@ public:
     virtual std::string_view launchText() const { return "with T.Kernel(...)"; }
     /// Whether a function with a launch is a kernel even if another function that has one calls it.
     virtual bool listsEveryLaunch() const { return false; }
+    /// For unknown values: those of the target's largest chip. They give sizes to show, and leave the verdict open.
+    virtual Defines likelyValues(std::string_view /*target*/) const { return {}; }
     /// The value of a call of an unknown, if the dialect knows better.
     virtual std::optional<py::Value> callUnknown(Walk& /*walk*/, const py::Opaque& /*callee*/,
                                                  const py::Arguments& /*args*/) const {

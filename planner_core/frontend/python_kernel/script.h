@@ -57,6 +57,8 @@ public:
     virtual PrimFunc* primFunc(py::Function& function);
     /// `T.const(name)`
     virtual py::Value constant(std::string_view name);
+    /// The one that the user asks for; else empty.
+    virtual std::string_view target() const { return {}; }
     /// Whether -D gives this parameter.
     virtual bool isGiven(std::string_view /*name*/) const { return false; }
     /// `tilelang.compile(kernel, ...)`, or a `jit` around it.

@@ -117,7 +117,10 @@ private:
             foreignBefore_ = state_.foreignWork;
         }
         const bool scriptData = state_.modulesRunning > 0 && state_.foreignWork - foreignBefore_ > kScriptWork;
-        if (scriptData || (state_.pace != Pace::Exact && state_.steps - stepsBefore_ > kSkimmedSteps)) {
+        // A package may import much that the kernel has no use for.
+        const bool usesUpSteps =
+            state_.isImporting && state_.steps - stepsBefore_ > (state_.options.limits.steps - stepsBefore_) / 2;
+        if (scriptData || usesUpSteps || (state_.pace != Pace::Exact && state_.steps - stepsBefore_ > kSkimmedSteps)) {
             state_.node = &node_;
             return asGap(in_, in_.unknown("a long loop that was not followed to its end"));
         }

@@ -74,6 +74,7 @@ void load(In in, Module& module, const fs::path& file) {
     spend(in, static_cast<std::int64_t>(tree->nodes.size()) * kStepsPerNode);
     reserve(in, tree->nodes.size() * sizeof(Node));
     const Setting exact(state.pace, Pace::Exact);
+    const Setting importing(state.isImporting, true);
     const Setting importer(state.node, state.node);
     const std::size_t firstObject = state.objects.size();
     const Node* earlier = state.importForEffect;

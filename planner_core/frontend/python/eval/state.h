@@ -220,6 +220,7 @@ struct State {
     std::vector<PythonError> handling;
     int tryDepth = 0;
     int modulesRunning = 0;
+    bool isImporting = false;
     Pace pace = Pace::Exact;
     /// The least serial of an object or a scope of which something known has become unknown. See noteLoss().
     std::uint32_t oldestLoss = 0;

@@ -14,6 +14,9 @@ private slots:
     void exportsInAnotherDialect();
     void findsTheOutputs_data();
     void findsTheOutputs();
+    void givesOneOutputForOneType();
+    void listsAnOperatorThatUsesAHelper();
+    void takesTheChipAndItsCores();
     void saysWhatIsNotReached();
 };
 
@@ -81,7 +84,21 @@ void TbeTest::reads_data() {
     row("needs reuse", " a = take(ib, 65536)\n b = take(ib, 65536)",
         "a:UB@0+131072 b:UB@131072+131072 undecided may-not-fit");
     row("too large", " a = take(ib, 100000)", "a:UB@0+200000 rejected over-capacity");
-    row("cores", " a = take(ib, cce.get_soc_spec('CORE_NUM'))", "a:UB? undecided unknown-value");
+    row("cores", " a = take(ib, cce.get_soc_spec('CORE_NUM'))", "a:UB@0+96 undecided unknown-value");
+    row("cores that decide nothing", " cce.get_soc_spec('CORE_NUM')\n a = take(ib, 16)", "a:UB@0+32 accepted");
+    const auto helper = [&](const char* use, int count) {
+        QTest::newRow(use) << QString(" from topi.cce import util\n a = take(ib, util.%1, 'int8')").arg(use)
+                           << (count == 0 ? "a:UB? undecided unknown-value" : QString("a:UB@0+%1 accepted").arg(count));
+    };
+    helper("scalar2tensor_one(())[0]", 1);
+    helper("scalar2tensor_one((7, 2))[0]", 7);
+    helper("is_scalar([1]) + 2 * util.is_scalar((2,)) + 4", 5);
+    helper("shape_refine([1, 5, 1])[0]", 5);
+    helper("shape_refine([1, 5, 1], [1])[0]", 0);
+    helper("check_tensor_shape_size((3, 4))", 12);
+    helper("check_shape_size((3, vendor.n), 99)", 0);
+    helper("axis_check(4, -1)", 3);
+    helper("produce_shapes([3], [5, 1])[2][0]", 5);
     row("unknown condition", " if vendor.flag():\n  a = take(ib, 16)", "a:UB? undecided unknown-value");
     row("unknown scope", " a = take(ib, 16, scope=vendor.scope)", "undecided unknown-value");
     row("handed the builder", " a = take(ib, 16)\n b = vendor.more({'ib': ib})", "a:UB@0+32 undecided unknown-value");
@@ -135,9 +152,9 @@ void TbeTest::findsTheOutputs_data() {
     const auto row = [](const char* name, const char* arguments, const char* expected) {
         QTest::newRow(name) << arguments << expected;
     };
-    row("two shapes", "shape=[[4], [8]], dtype='int32'", "b:UB@0+64 accepted");
+    row("two shapes", "shape=[[4], [8]]", "b:UB@0+64 accepted");
     row("one of them unknown", "shape=[u, [8]], dtype=['int8', 'int32']", "b:UB@0+64 accepted");
-    row("both unknown", "shape=[u, u], dtype='int32'", "b:UB@0+64 accepted");
+    row("both unknown", "shape=[u, u]", "b:UB@0+64 accepted");
     row("the list unknown", "shape=u, dtype=['int8', 'int16']", "b:UB@0+32 accepted");
     row("declared buffers", "shape=[u, u], dtype='int8', out_buffers=[x, tvm.decl_buffer(u, 'int64')]",
         "b:UB@0+128 accepted");
@@ -151,6 +168,33 @@ void TbeTest::findsTheOutputs() {
         "def op(u):\n x = tvm.placeholder((4,))\n tvm.extern(inputs=[x], fcompute=_ir, " +
         arguments.toStdString() + ")");
     QCOMPARE(summary(*readKernel(*program, {"op"}, {})), expected);
+}
+
+void TbeTest::givesOneOutputForOneType() {
+    const auto program = open(
+        "def _ir(ins, outs):\n ib = tvm.ir_builder.create()\n b = take(ib, outs[0].shape[0] * len(outs))\n"
+        "def op():\n tvm.extern([[4], [8]], [], _ir, dtype='int8').op");
+    QCOMPARE(summary(*readKernel(*program, {"op"}, {})), "b:UB@0+8 accepted");
+}
+
+void TbeTest::listsAnOperatorThatUsesAHelper() {
+    const auto program = open(
+        "def _ir(n):\n ib = tvm.ir_builder.create()\n b = take(ib, n)\n"
+        "def _build(n):\n tvm.extern([4], [], lambda ins, outs: _ir(n), dtype='int8')\n"
+        "def _twice(n):\n _build(2 * n)\n"
+        "def op(n=8):\n _twice(n)\n"
+        "def unrelated():\n pass");
+    QCOMPARE(program->kernels({}, {}).size(), 3U);
+    QCOMPARE(summary(*readKernel(*program, {"op"}, {})), "b:UB@0+32 accepted");
+}
+
+void TbeTest::takesTheChipAndItsCores() {
+    const auto program = open(
+        "def ir():\n ib = tvm.ir_builder.create()\n"
+        " a = take(ib, cce.get_soc_spec('UB_SIZE') // cce.get_soc_spec(cce.CORE_NUM), 'int8')");
+    QCOMPARE(summary(*readKernel(*program, {.target = "dav-1001"}, {})), "a:UB@0+8192 undecided unknown-value");
+    QCOMPARE(summary(*readKernel(*program, {.defines = {{"CORE_NUM", "2"}}, .target = "dav-1001"}, {})),
+             "a:UB@0+131072 accepted");
 }
 
 void TbeTest::saysWhatIsNotReached() {
