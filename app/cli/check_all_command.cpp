@@ -8,6 +8,7 @@
 #include "app/cli/output.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/json_report.h"
+#include "planner_core/formats/plan_file.h"
 #include "planner_core/formats/summary_report.h"
 #include "planner_core/formats/text_report.h"
 #include "planner_core/project/folder.h"
@@ -109,7 +110,14 @@ std::vector<FileCheck> filesOf(const Command& command) {
     std::vector<FileCheck> files;
     for (const std::filesystem::path& path : command.files) {
         if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) {
-            files.push_back({.path = path});
+            for (const std::filesystem::path& file :
+                 isPlanFile(path) ? std::vector{path} : filesMeantBy(path, command.options.request.target)) {
+                // Several files of one operator mean the same kernel.
+                if (file == path || (std::ranges::count(files, file, &FileCheck::path) == 0 &&
+                                     std::ranges::count(command.files, file) == 0)) {
+                    files.push_back({.path = file});
+                }
+            }
             continue;
         }
         const FolderFiles found = findSources(path);

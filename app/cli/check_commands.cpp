@@ -6,6 +6,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/json_report.h"
+#include "planner_core/formats/plan_file.h"
 #include "planner_core/formats/text_report.h"
 
 namespace tileplan::app {
@@ -57,11 +58,30 @@ int runList(const Command& command) {
 }
 
 int runCheck(const Command& command) {
-    const Opened opened(command.files.front(), command.options);
-    Report report = opened.reportOn(opened.checkKernel(withAdvice(command.hints)));
-    report.command = command.words;
-    printOut(command.json ? jsonReport(report) : textReport(report, textAdditions(report)));
-    return exitCodeOf(report.verdict());
+    const std::filesystem::path& given = command.files.front();
+    const std::vector<std::filesystem::path> files =
+        isPlanFile(given) ? std::vector{given} : filesMeantBy(given, command.options.request.target);
+    std::optional<Report> worst;
+    std::exception_ptr failure;
+    for (const std::filesystem::path& file : files) {
+        try {
+            const Opened opened(file, command.options);
+            Report report = opened.reportOn(opened.checkKernel(withAdvice(command.hints)));
+            report.command = command.words;
+            std::ranges::replace(report.command, given.string(), file.string());
+            printOut(command.json ? "" : (worst ? "\n" : "") + textReport(report, textAdditions(report)));
+            if (!worst || graver(worst->verdict(), report.verdict()) != worst->verdict()) {
+                worst = std::move(report);
+            }
+        } catch (const InputError&) {
+            failure = failure ? failure : std::current_exception();
+        }
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+    printOut(command.json ? jsonReport(*worst) : "");
+    return exitCodeOf(worst->verdict());
 }
 
 }  // namespace tileplan::app

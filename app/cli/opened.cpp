@@ -4,6 +4,7 @@
 
 #include "app/cli/output.h"
 #include "planner_core/base/text.h"
+#include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_file.h"
 #include "planner_core/project/attempt.h"
 
@@ -21,13 +22,18 @@ std::vector<KernelEntry> onlyNamed(const std::string& name, std::vector<KernelEn
 
 Opened::Opened(const std::filesystem::path& path, const Options& given)
     : file(path),
-      stored(openProject(path)),
+      stored(openProject(path, given.request.target)),
       project(withOptions(stored, given)),
       program(openProjectProgram(project).program),
       sourceName((project.design ? path : project.source).string()),
       options(given),
       against(given.against ? std::make_shared<const CompilerOutput>(loadCompilerOutput(*given.against)) : nullptr) {
     addSlotCounts(project, *program, given.flags);
+    if (const auto meant = isPlanFile(path) ? std::vector{path} : filesMeantBy(path, given.request.target);
+        meant.size() > 1) {
+        printNote(file,
+                  fmt::format("note: this reads {}; the operator also has {}", meant[0].string(), meant[1].string()));
+    }
     if (!project.sourceCopy.empty()) {
         printNote(file, fmt::format("warning: {} Say which is meant with --source.", doubtOnSource(project)));
     }

@@ -36,8 +36,9 @@ bool hasDisplay() {
 ui::Document::Opening openingFor(const EditorCommand& command) {
     const Options& options = command.options;
     const auto project = [file = command.file, options] {
-        Project opened =
-            withOptions(openProject(file.empty() ? ui::copyOfExample(ui::examples().front()) : file), options);
+        Project opened = withOptions(
+            openProject(file.empty() ? ui::copyOfExample(ui::examples().front()) : file, options.request.target),
+            options);
         if (std::ranges::count(options.flags, Change::Kind::Versions, &BufferFlag::kind) > 0) {
             addSlotCounts(opened, *openProjectProgram(opened).program, options.flags);
         }

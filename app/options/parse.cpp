@@ -370,7 +370,8 @@ std::variant<EditorCommand, int> parseEditorCommand(int argc, const char* const*
     const std::optional<int> exit = parse(app, argc, argv, [&] {
         repeatables.run(app);
         std::error_code missing;
-        command.isFolder = std::filesystem::is_directory(command.file, missing);
+        command.isFolder =
+            std::filesystem::is_directory(command.file, missing) && filesMeantBy(command.file).front() == command.file;
         const Options& options = command.options;
         if (command.isFolder && (!command.exportImage.empty() || !options.flags.empty() || options.against ||
                                  options.call || !options.source.empty() || !options.request.kernel.empty())) {

@@ -48,6 +48,12 @@ public:
     virtual std::shared_ptr<const Program> open(const SourceFile& /*file*/, bool /*named*/) const { return nullptr; }
     /// Whether open() takes a file of this name with no word from the user.
     virtual bool opens(const std::filesystem::path& /*file*/) const { return false; }
+    /// The kernels' files that a folder or a file stands for, as a part of a larger whole. None if it stands for
+    /// itself.
+    virtual std::vector<std::filesystem::path> filesMeantBy(const std::filesystem::path& /*path*/,
+                                                            std::string_view /*target*/) const {
+        return {};
+    }
     /// Whether the text has words that its kernels have. Quick, since a folder's every file is asked.
     virtual bool showsSigns(const std::filesystem::path& file, std::string_view text) const = 0;
     /// The size of a buffer that is designed, not read.

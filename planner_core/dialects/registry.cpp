@@ -83,6 +83,16 @@ bool mayHoldKernel(const std::filesystem::path& file, std::string_view text) {
     });
 }
 
+std::vector<std::filesystem::path> filesMeantBy(const std::filesystem::path& path, std::string_view target) {
+    for (const Dialect* dialect : allDialects()) {
+        std::vector<std::filesystem::path> files = dialect->filesMeantBy(path, target);
+        if (!files.empty() && !(isPythonName(path) && mayHoldKernel(path, loadSource(path).text))) {
+            return files;
+        }
+    }
+    return {path};
+}
+
 std::vector<KernelEntry> requireKernels(const Program& program, const ReadRequest& request,
                                         const std::stop_token& stop) {
     std::vector<KernelEntry> kernels = program.kernels(request, stop);

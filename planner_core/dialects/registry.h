@@ -19,6 +19,9 @@ bool isPythonName(const std::filesystem::path& file);
 bool isSourceName(const std::filesystem::path& file);
 /// False if no dialect for its language sees a sign of a kernel in the text.
 bool mayHoldKernel(const std::filesystem::path& file, std::string_view text);
+/// For an operator's folder, or a file in it that has no kernel: its kernels' files. Else just the path. May throw
+/// InputError.
+std::vector<std::filesystem::path> filesMeantBy(const std::filesystem::path& path, std::string_view target = {});
 
 /// As Program::kernels, but throws InputError, naming the file, if there are none.
 std::vector<KernelEntry> requireKernels(const Program& program, const ReadRequest& request,

@@ -56,7 +56,12 @@ Json callOf(const OwnCall& call) {
     if (call.line == 0) {
         return nullptr;
     }
-    return {{"number", call.number}, {"line", call.line}, {"title", call.title()}, {"params", valuesOf(call.defines)}};
+    Json entry = {
+        {"number", call.number}, {"line", call.line}, {"title", call.title()}, {"params", valuesOf(call.defines)}};
+    if (!call.file.empty()) {
+        entry["file"] = call.file;
+    }
+    return entry;
 }
 
 Json poolsOf(const Kernel& kernel, const Outcome& outcome) {
@@ -324,6 +329,10 @@ std::string jsonKernels(const std::vector<ListedKernel>& kernels) {
                                            {"needed", parameter.needed},
                                            {"knob", parameter.isKnob},
                                            {"formula", parameter.formula.empty() ? Json() : Json(parameter.formula)}});
+                if (!parameter.choices.empty()) {
+                    std::ranges::transform(parameter.choices, std::back_inserter(entry["params"].back()["choices"]),
+                                           [](const std::string& choice) { return valueOf(choice); });
+                }
             }
             entry["derived"] = Json::array();
             for (const Parameter& derived : listed.kernel->derived) {

@@ -236,9 +236,9 @@ bool isPlanFile(const fs::path& path) {
     return path.extension() == ".tileplan";
 }
 
-Project openProject(const fs::path& path) {
+Project openProject(const fs::path& path, std::string_view target) {
     return isPlanFile(path) ? parsePlanFile(platform::readFile(path, platform::kMaxFileBytes), path)
-                            : Project{.source = path};
+                            : Project{.source = filesMeantBy(path, target).front()};
 }
 
 std::string formatPlanFile(const Project& project, const fs::path& planFile) {

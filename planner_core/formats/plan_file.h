@@ -13,8 +13,8 @@ inline constexpr int kPlanFormat = 4;
 
 /// Whether the path ends in ".tileplan".
 bool isPlanFile(const std::filesystem::path& path);
-/// A plan file's project, or a new one for any other path. Throws InputError.
-Project openProject(const std::filesystem::path& path);
+/// A plan file's project, or a new one for the first of filesMeantBy(). Throws InputError.
+Project openProject(const std::filesystem::path& path, std::string_view target = {});
 
 /// Paths are written relative to the folder of `planFile`; absolute if that is empty.
 std::string formatPlanFile(const Project& project, const std::filesystem::path& planFile);

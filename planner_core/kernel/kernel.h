@@ -25,6 +25,9 @@ using Defines = std::map<std::string, std::string>;
 
 /// A value that the user may give with -D or in the parameter panel.
 struct Parameter {
+    /// A shape is an input of the call that is shown. A tiling key follows from the inputs, so it picks among calls.
+    enum class Role { Any, InputOfCall, PicksCall };
+
     std::string name;
     /// As -D takes it (`64`, `True`, `'float16'`); a description where it is no literal; nothing if unknown.
     std::optional<std::string> value;
@@ -40,6 +43,7 @@ struct Parameter {
     SourcePos where;
     /// The values that the source knows for it, where there is such a list.
     std::vector<std::string> choices;
+    Role role = Role::Any;
 
     bool operator==(const Parameter&) const = default;
 };
@@ -119,7 +123,7 @@ struct Kernel {
     /// Compiler settings that the policy reads, by names of the dialect's choosing.
     std::vector<std::string> settings;
 
-    /// The knobs come first, and those with a formula last.
+    /// In the order in which they are shown.
     std::vector<Parameter> parameters;
     /// The numbers that the kernel computes on the way from those to its sizes. They are shown, and not set.
     std::vector<Parameter> derived;
@@ -131,6 +135,8 @@ struct Kernel {
     std::vector<Preset> presets;
     /// The other files that were read for it.
     std::vector<std::string> dependencies;
+    /// By target: the file that takes the place of this one on that chip.
+    std::map<std::string, std::string> otherFiles;
 
     /// Every pool of the target, used or not.
     std::vector<Pool> pools;

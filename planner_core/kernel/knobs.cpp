@@ -52,6 +52,21 @@ std::optional<std::int64_t> numberOf(const Kernel& kernel, std::string_view name
     return value != nullptr ? numberOf(*value) : std::nullopt;
 }
 
+ReadRequest withValue(const Kernel& kernel, ReadRequest request, const std::string& name, const std::string& value) {
+    const auto roleOf = [&](const std::string& one) {
+        const Parameter* parameter = findParameter(kernel, one);
+        return parameter != nullptr ? parameter->role : Parameter::Role::Any;
+    };
+    if (const Parameter::Role role = roleOf(name); role != Parameter::Role::Any) {
+        request.call = role == Parameter::Role::InputOfCall ? kernel.call.number : 0;
+        std::erase_if(request.defines, [&](const auto& define) {
+            return roleOf(define.first) != Parameter::Role::Any && roleOf(define.first) != role;
+        });
+    }
+    request.defines[name] = value;
+    return request;
+}
+
 void sortParameters(std::vector<Parameter>& parameters) {
     std::ranges::stable_sort(parameters, {}, [](const Parameter& one) {
         return std::pair(!one.isKnob && !one.needed, !one.formula.empty());

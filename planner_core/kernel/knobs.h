@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "planner_core/kernel/kernel.h"
+#include "planner_core/kernel/program.h"
 
 // The parameters that sizes depend on.
 namespace tileplan {
@@ -20,7 +20,10 @@ const Parameter* findParameter(const Kernel& kernel, std::string_view name);
 std::optional<std::int64_t> numberOf(const Parameter& parameter);
 /// The same, for a parameter or a derived value.
 std::optional<std::int64_t> numberOf(const Kernel& kernel, std::string_view name);
-/// Puts the parameters in the order that Kernel::parameters has.
+/// The request that the kernel was read with, and one more value, which stays with the call that is shown if its
+/// Parameter::Role says so.
+ReadRequest withValue(const Kernel& kernel, ReadRequest request, const std::string& name, const std::string& value);
+/// The knobs first, and those with a formula last.
 void sortParameters(std::vector<Parameter>& parameters);
 
 /// The identifiers in an expression, in order.

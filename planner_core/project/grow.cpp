@@ -138,7 +138,7 @@ private:
     }
 
     void tryValue(std::int64_t value) {
-        request_.read.defines[limit_.name] = std::to_string(value);
+        request_.read = withValue(*start_.checked.kernel, request_.read, limit_.name, std::to_string(value));
         try {
             take(value, refit(request_, options_, stop_));
         } catch (const InputError& error) {

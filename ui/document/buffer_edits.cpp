@@ -84,7 +84,7 @@ QString setParameter(Document& document, const std::string& name, const std::str
         if (value.empty()) {
             request.defines.erase(name);
         } else {
-            request.defines[name] = value;
+            request = withValue(document.kernel(), std::move(request), name, value);
         }
         document.setRequest(std::move(request), title, gesture);
         return {};

@@ -40,7 +40,11 @@ Document::Document(QObject* parent)
       planReloader_(new Job(this)),
       undoReader_(new Job(this)),
       lateFinder_(new Job(this)),
-      comparer_(new Job(this)) {}
+      comparer_(new Job(this)) {
+    for (const Job* job : {opener_, reader_, reloader_}) {
+        connect(job, &Job::progressed, this, &Document::progressed);
+    }
+}
 
 Document::~Document() = default;
 

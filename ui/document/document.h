@@ -73,6 +73,10 @@ public:
     void savePlan(const FileVersion& replaced);
     void writeSource(const PreparedWrite& write);
 
+    /// Gives up the file or the values that the user has asked for, and keeps what is shown.
+    void cancelReading();
+    bool canCancelReading() const;
+
     bool isOpen() const { return revision_ != nullptr; }
     bool isReading() const;
     /// Whether it reads, or looks for late problems.
@@ -167,6 +171,8 @@ public:
 
 signals:
     void opened();
+    /// While it reads: "Reading add_tiling.cpp".
+    void progressed(const QString& step);
     void openFailed(const QString& message);
     /// After openFailed(), if naming a dialect may help.
     void foundForeign(const Opening& opening);

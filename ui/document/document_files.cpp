@@ -215,6 +215,24 @@ bool Document::isReading() const {
     return std::ranges::any_of(std::array{opener_, reader_, reloader_, planReloader_, undoReader_}, &Job::running);
 }
 
+bool Document::canCancelReading() const {
+    return opener_->running() || reader_->running();
+}
+
+void Document::cancelReading() {
+    const bool wasOpening = opener_->running();
+    const bool wasReading = reader_->running();
+    opener_->cancel();
+    reader_->cancel();
+    if (wasOpening) {
+        emit openFailed({});
+    }
+    if (wasReading) {
+        emit requestFailed("You cancelled the reading.");
+    }
+    emit statusChanged();
+}
+
 bool Document::isBusy() const {
     return Job::anyRunning(*this);
 }

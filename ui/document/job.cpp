@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "planner_core/base/error.h"
+#include "planner_core/base/progress.h"
 #include "planner_core/source/platform.h"
+#include "ui/base/strings.h"
 
 namespace tileplan::ui {
 
@@ -49,6 +51,8 @@ void Job::serve(const std::stop_token& shutdown) {
     if (priority_ == Priority::Low) {
         platform::giveWayToOtherThreads();
     }
+    const ProgressListener listener(
+        [this](const Message& step) { report([this, text = qs(step.text())] { emit progressed(text); }); });
     std::unique_lock lock(mutex_);
     while (wake_.wait(lock, shutdown, [this] { return waiting_.work != nullptr; })) {
         const std::uint64_t id = waiting_.id;

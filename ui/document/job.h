@@ -41,6 +41,10 @@ public:
     /// Whether any job below `root` runs.
     static bool anyRunning(const QObject& root);
 
+signals:
+    /// The work has come to another slow step.
+    void progressed(const QString& step);
+
 private:
     struct Request {
         std::uint64_t id = 0;

@@ -62,7 +62,7 @@ std::string titleOf(OwnCall call, const std::set<std::string>& varying) {
         values.insert(values.end(), varying.count(name), name + "=" + value);
     }
     call.values = values.empty() ? call.values : join(values, ", ");
-    return call.title();
+    return call.file.empty() ? call.title() : "test on line " + std::to_string(call.line) + ": " + call.values;
 }
 
 }  // namespace
@@ -91,7 +91,7 @@ bool CallPicker::hasChoices() const {
         return !call.kernel || !std::ranges::equal(call.kernel->parameters, kernel.parameters, {}, &Parameter::value,
                                                    &Parameter::value);
     };
-    return calls.all.size() > 1 || std::ranges::any_of(calls.all, differs) ||
+    return calls.all.size() > 1 || !kernel.call.file.empty() || std::ranges::any_of(calls.all, differs) ||
            std::ranges::any_of(kernel.presets, [&](const Preset& preset) { return !isInUse(preset, kernel); });
 }
 

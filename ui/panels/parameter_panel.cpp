@@ -1,6 +1,9 @@
 #include "ui/panels/parameter_panel.h"
 
+#include <QAbstractItemView>
 #include <QAction>
+#include <QComboBox>
+#include <QFileInfo>
 #include <QGridLayout>
 #include <QRegularExpression>
 #include <QScrollArea>
@@ -25,6 +28,22 @@ constexpr std::size_t kMostDerived = 40;
 
 bool isOnlyShown(const Kernel& kernel, const std::string& name) {
     return findParameter(kernel, name) == nullptr && std::ranges::count(kernel.derived, name, &Parameter::name) > 0;
+}
+
+void offer(QComboBox& chooser, const Parameter& parameter) {
+    const QString value = qs(*parameter.value);
+    QStringList choices = toStringList(parameter.choices);
+    if (!choices.contains(value)) {
+        choices.prepend(value);
+    }
+    // A list that is open stays as it is.
+    if (chooser.property("choices") != choices) {
+        chooser.setProperty("choices", choices);
+        chooser.clear();
+        chooser.addItems(choices);
+        chooser.view()->setMinimumWidth(chooser.view()->sizeHintForColumn(0) + 24);
+    }
+    chooser.setCurrentText(value);
 }
 
 /// "≤ 112 UB"
@@ -108,7 +127,8 @@ void ParameterPanel::focusParameter() {
         return;
     }
     const auto needed = std::ranges::find_if(all, &Parameter::needed);
-    ValueField* field = rows_.at((needed != all.end() ? needed : all.begin())->name).field;
+    const Row& row = rows_.at((needed != all.end() ? needed : all.begin())->name);
+    QWidget* field = row.field->isHidden() ? static_cast<QWidget*>(row.chooser) : row.field;
     scroller_->ensureWidgetVisible(field);
     field->setFocus(Qt::TabFocusReason);
 }
@@ -176,17 +196,22 @@ void ParameterPanel::arrangeRows(const std::vector<Parameter>& parameters) {
         const Row row = rows_[parameter.name] = kept ? kept.mapped() : createRow(parameter.name);
         grid_->addWidget(row.name, line, 0);
         // A word, such as a dtype, needs more room than a number.
-        const int fieldColumns = parameter.value && !numberOf(parameter) && !parameter.isKnob ? 2 : 1;
+        const bool isWord = parameter.value && !numberOf(parameter) && !parameter.isKnob;
+        const int fieldColumns = isWord || !parameter.choices.empty() ? 2 : 1;
         const int originColumn = parameter.isKnob || fieldColumns == 2 ? 3 : 2;
         grid_->addWidget(row.field, line, 1, 1, fieldColumns);
+        grid_->addWidget(row.chooser, line, 1, 1, fieldColumns);
         grid_->addWidget(row.headroom, line, 2);
+        grid_->addWidget(row.line, line, originColumn, 1, 4 - originColumn);
         grid_->addWidget(row.origin, line, originColumn, 1, 4 - originColumn);
         grid_->addWidget(row.reset, line, 3, Qt::AlignLeft);
-        setTabOrder(std::exchange(previous, row.field), row.field);
+        for (QWidget* next : std::initializer_list<QWidget*>{row.field, row.chooser, row.line}) {
+            setTabOrder(std::exchange(previous, next), next);
+        }
     }
     for (const auto& [name, row] : old) {
-        for (QWidget* widget :
-             std::initializer_list<QWidget*>{row.name, row.field, row.headroom, row.origin, row.reset}) {
+        for (QWidget* widget : std::initializer_list<QWidget*>{row.name, row.field, row.chooser, row.headroom,
+                                                               row.origin, row.line, row.reset}) {
             widget->hide();
             widget->deleteLater();
         }
@@ -194,15 +219,30 @@ void ParameterPanel::arrangeRows(const std::vector<Parameter>& parameters) {
 }
 
 ParameterPanel::Row ParameterPanel::createRow(const std::string& name) {
-    const Row row{new ElidedLabel, new ValueField, makeLabel(), new ElidedLabel(Emphasis::Muted), new Link};
+    // In "tiling.rows", the end tells more.
+    const Qt::TextElideMode elision = name.find('.') == std::string::npos ? Qt::ElideRight : Qt::ElideLeft;
+    const Row row{new ElidedLabel(Emphasis::Plain, elision),
+                  new ValueField,
+                  makeCombo("", qs(name), 1),
+                  makeLabel(),
+                  new ElidedLabel(Emphasis::Muted),
+                  new Link,
+                  new Link};
     row.name->setText(qs(name));
     row.name->setFont(codeFont());
     row.name->setMaximumWidth(130);
+    row.name->setMinimumWidth(std::min(row.name->sizeHint().width(), 110));
     row.field->setObjectName("parameter:" + qs(name));
     row.field->setAccessibleName(qs(name));
     row.field->setMinimumWidth(64);
     row.field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    row.chooser->setObjectName("choices:" + qs(name));
+    row.chooser->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    row.chooser->setFont(row.field->font());
     row.origin->setFont(scaledFont(font(), 0.88));
+    row.line->setObjectName("line:" + qs(name));
+    row.line->setFont(row.origin->font());
+    row.line->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     row.origin->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     row.headroom->setObjectName("headroom:" + qs(name));
     row.headroom->setFont(row.origin->font());
@@ -224,6 +264,13 @@ ParameterPanel::Row ParameterPanel::createRow(const std::string& name) {
     connect(row.field, &QLineEdit::returnPressed, this, &ParameterPanel::entered, Qt::QueuedConnection);
     connect(row.field, &ValueField::stepped, this, [this, name](int steps) { step(name, steps); });
     connect(row.field, &ValueField::escaped, this, [this] { showError({}); });
+    connect(row.chooser, &QComboBox::textActivated, this,
+            [this, name](const QString& value) { showError(setParameter(document(), name, value.toStdString())); });
+    connect(row.line, &Link::clicked, this, [this, name] {
+        if (const Parameter* parameter = findParameter(document().kernel(), name)) {
+            selection().showLine(parameter->where);
+        }
+    });
     connect(row.reset, &Link::clicked, this, [this, name, field = row.field] {
         field->revert();
         showError(setParameter(document(), name, {}));
@@ -238,7 +285,7 @@ void ParameterPanel::fillRow(const Row& row, const Parameter& parameter) {
     row.field->setPlaceholderText(parameter.needed ? "needed" : "unknown");
     setEmphasis(row.field, parameter.needed ? Emphasis::Error : Emphasis::Plain);
     row.field->setEnabled(given || !isOnlyShown(document().kernel(), parameter.name));
-    const QString origin = qs(parameter.origin).remove(QRegularExpression("^the "));
+    const QString origin = qs(parameter.origin).remove(QRegularExpression("^the |^/.*/"));
     row.origin->setText(parameter.needed             ? "sizes need it"
                         : !parameter.formula.empty() ? "= " + qs(parameter.formula)
                         : parameter.value            ? origin
@@ -250,7 +297,17 @@ void ParameterPanel::fillRow(const Row& row, const Parameter& parameter) {
     setEmphasis(row.headroom, limit != nullptr && !limit->stoppedBy.empty() && limit->largest < limit->value
                                   ? Emphasis::Error
                                   : Emphasis::Plain);
-    row.origin->setVisible(!design && !given);
+    const bool isListed = parameter.choices.size() > 1 && parameter.value;
+    row.field->setVisible(!isListed);
+    row.chooser->setVisible(isListed);
+    if (isListed) {
+        offer(*row.chooser, parameter);
+    }
+    const bool hasLine = parameter.where.line > 0 && parameter.choices.empty() && !given;
+    row.line->setVisible(hasLine);
+    row.line->setText(QString("line %1").arg(parameter.where.line));
+    row.line->setToolTip(plainToolTip(QFileInfo(qs(parameter.where.file)).fileName() + ": " + qs(parameter.formula)));
+    row.origin->setVisible(!design && !given && !hasLine);
     row.reset->setText(design ? "remove" : "reset");
     row.reset->setVisible(design || given);
 }

@@ -5,6 +5,7 @@
 #include "ui/panels/panel.h"
 
 class QAbstractButton;
+class QComboBox;
 class QGridLayout;
 class QLabel;
 class QScrollArea;
@@ -36,8 +37,12 @@ private:
     struct Row {
         QLabel* name;
         ValueField* field;
+        /// In place of the field, where the values are listed.
+        QComboBox* chooser;
         QLabel* headroom;
         QLabel* origin;
+        /// In place of the origin, where that is a line of another file.
+        QAbstractButton* line;
         QAbstractButton* reset;
     };
 

@@ -115,7 +115,7 @@ void copyToClipboard(const QString& text) {
     QGuiApplication::clipboard()->setText(text);
 }
 
-ElidedLabel::ElidedLabel(Emphasis emphasis) {
+ElidedLabel::ElidedLabel(Emphasis emphasis, Qt::TextElideMode mode) : mode_(mode) {
     setTextFormat(Qt::PlainText);
     setEmphasis(this, emphasis);
 }
@@ -135,7 +135,7 @@ void ElidedLabel::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     const bool fits = sizeHint().width() <= width();
     style()->drawItemText(&painter, contentsRect(), static_cast<int>(alignment()), palette(), isEnabled(),
-                          fits ? text() : fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()),
+                          fits ? text() : fontMetrics().elidedText(text(), mode_, contentsRect().width()),
                           foregroundRole());
 }
 

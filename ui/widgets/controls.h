@@ -45,13 +45,16 @@ void copyToClipboard(const QString& text);
 /// One line, which ends in "…" and has a tooltip where it is cut short.
 class ElidedLabel : public QLabel {
 public:
-    explicit ElidedLabel(Emphasis emphasis = Emphasis::Plain);
+    explicit ElidedLabel(Emphasis emphasis = Emphasis::Plain, Qt::TextElideMode mode = Qt::ElideRight);
 
     QSize minimumSizeHint() const override;
 
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+
+private:
+    Qt::TextElideMode mode_;
 };
 
 class Link : public QAbstractButton {

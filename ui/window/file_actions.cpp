@@ -78,7 +78,7 @@ void FileActions::openKernel(const std::string& name) {
 }
 
 void FileActions::open(const QString& path) {
-    if (QFileInfo(path).isDir()) {
+    if (QFileInfo(path).isDir() && filesMeantBy(toPath(path)).front() == toPath(path)) {
         emit folderWanted(path);
     } else {
         whenSaved([this, path] { session_.document.open(toPath(path)); });

@@ -73,6 +73,11 @@ void addOpening(QMenu* menu, const WindowParts& parts) {
                               {{"F5"}},
                               [&document] { document.reload(); },
                               [&document] { return document.canReload(); }});
+    parts.commands.add(menu, {"cancelReading",
+                              "Cancel readin&g",
+                              {},
+                              [&document] { document.cancelReading(); },
+                              [&document] { return document.canCancelReading(); }});
 }
 
 void addExporting(QMenu* menu, const WindowParts& parts) {

@@ -220,6 +220,7 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
         return;
     }
     session_.document.abortDrag();
+    session_.document.cancelReading();
     workspace_->fitBar().dismiss();
     notices_->dismiss();
     pages_->currentWidget()->setFocus();

@@ -99,6 +99,12 @@ TopBar::TopBar(const Session& session, FileActions& files)
     connect(&session.document, &Document::kernelChanged, this, &TopBar::listChoices);
     connect(&session.document, &Document::requestFailed, this, &TopBar::listChoices);
     connect(&session.document, &Document::statusChanged, this, &TopBar::showStatus);
+    connect(&session.document, &Document::progressed, this, [this](const QString& step) {
+        step_ = step;
+        if (!busy_->text().isEmpty()) {
+            showProgress();
+        }
+    });
     for (const auto changed : {&Document::planChanged, &Document::lateProblemsChanged}) {
         connect(&session.document, changed, this, [this] { verdict_->setOutcome(session_.document.outcome()); });
     }
@@ -123,6 +129,9 @@ void TopBar::populate(const Commands& commands) {
     commands["exportCode"]->setIconText("Export code…");
     export_ = addButton(commands["exportCode"], true);
     addWidget(busy_);
+    commands["cancelReading"]->setIconText("Cancel");
+    cancel_ = addWidget(makeLink(commands["cancelReading"]));
+    cancel_->setVisible(false);
     addWidget(verdict_);
     connect(verdict_, &QAbstractButton::clicked, commands["nextProblem"], &QAction::trigger);
     showStatus();
@@ -207,10 +216,19 @@ void TopBar::showStatus() {
     write_->setVisible(!document.isOpen() || document.hasSource());
     export_->setVisible(!write_->isVisible());
     if (document.isReading()) {
-        QTimer::singleShot(kPatienceMilliseconds, this,
-                           [this] { busy_->setText(session_.document.isReading() ? "Reading…" : ""); });
+        QTimer::singleShot(kPatienceMilliseconds, this, &TopBar::showProgress);
     } else {
-        busy_->clear();
+        showProgress();
+    }
+}
+
+void TopBar::showProgress() {
+    const Document& document = session_.document;
+    step_ = document.isReading() ? step_ : "";
+    busy_->setText(!document.isReading() ? "" : step_.isEmpty() ? "Reading…" : step_ + "…");
+    if (cancel_->isVisible() != document.canCancelReading()) {
+        cancel_->setVisible(document.canCancelReading());
+        makeRoom();
     }
 }
 
@@ -233,9 +251,13 @@ void TopBar::chooseKernel(int index) {
 
 void TopBar::chooseTarget(int index) {
     const QString target = targets_->itemText(index);
-    if (target != qs(session_.document.kernel().target)) {
-        ReadRequest request = session_.document.request();
-        request.target = target.toStdString();
+    const Kernel& kernel = session_.document.kernel();
+    ReadRequest request = session_.document.request();
+    request.target = target.toStdString();
+    if (const auto file = kernel.otherFiles.find(request.target); file != kernel.otherFiles.end()) {
+        listChoices();
+        files_.open(file->second, {.target = request.target, .includeFolders = request.includeFolders});
+    } else if (request.target != kernel.target) {
         session_.document.setRequest(std::move(request), "Target " + target);
     }
 }

@@ -30,6 +30,7 @@ private:
     QAction* addButton(QAction* action, bool primary = false);
     void listChoices();
     void showStatus();
+    void showProgress();
     void chooseKernel(int index);
     void chooseTarget(int index);
 
@@ -42,6 +43,9 @@ private:
     /// The main button is one or the other.
     QAction* write_ = nullptr;
     QAction* export_ = nullptr;
+    QAction* cancel_ = nullptr;
+    /// What the reading under way has come to.
+    QString step_;
     /// What gives way to the verdict in a narrow window, in that order. The menus have it all.
     QList<QAction*> spare_;
 };

@@ -215,9 +215,11 @@ void Workspace::followDocument() {
     if (design != wasDesign) {
         rightTabs_->setCurrentIndex(tabOf(design ? Place::Code : Place::Source));
     }
-    // As much room as the parameters need, up to a third or so.
+    // As much room as the parameters need, up to a third or so, and what a short list of buffers leaves.
     const int total = std::max(left_->height(), window()->height() - 90);
-    const int height = std::min(parameters_->wantedHeight(), total * 2 / 5);
+    const auto buffers = static_cast<int>(session_.document.kernel().storages.size());
+    const int spare = design ? 0 : total - (std::max(buffers, 4) + 6) * (fontMetrics().height() + 7);
+    const int height = std::min(parameters_->wantedHeight(), std::max(total * 2 / 5, spare));
     left_->setSizes({height, total - height});
     balance();
 }

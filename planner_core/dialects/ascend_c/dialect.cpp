@@ -4,6 +4,7 @@
 #include "planner_core/dialects/ascend_c/code.h"
 #include "planner_core/dialects/ascend_c/policy.h"
 #include "planner_core/dialects/ascend_c/program.h"
+#include "planner_core/frontend/cpp/operator/folder.h"
 #include "planner_core/frontend/cpp/text/sources.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 
@@ -26,6 +27,11 @@ public:
 
     bool opens(const std::filesystem::path& file) const override { return ascend_c::isAscendCFile(file); }
 
+    std::vector<std::filesystem::path> filesMeantBy(const std::filesystem::path& path,
+                                                    std::string_view target) const override {
+        return ascend_c::kernelFilesMeantBy(path, target);
+    }
+
     /// A header with no entry of its own is read with the file that includes it.
     bool showsSigns(const std::filesystem::path& file, std::string_view text) const override {
         const std::string suffix = lowered(file.extension().string());
@@ -33,8 +39,9 @@ public:
         if (suffix == ".asc" || suffix == ".cce" || (suffix.starts_with(".h") && !hasEntry)) {
             return !suffix.starts_with(".h");
         }
-        return containsAny(text, {"__aicore__", "__vector__", "__cube__", "__mix__", "__gm__", "GM_ADDR", "<<<"}) ||
-               (hasEntry && containsAny(text, {"AscendC", "kernel_operator"}));
+        return (containsAny(text, {"__aicore__", "__vector__", "__cube__", "__mix__", "__gm__", "GM_ADDR", "<<<"}) ||
+                (hasEntry && containsAny(text, {"AscendC", "kernel_operator"}))) &&
+               filesMeantBy(file, {}).empty();
     }
 
     Measured measureIn(const Pool& pool, LaidOut buffer) const override {

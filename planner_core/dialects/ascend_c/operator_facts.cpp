@@ -6,7 +6,6 @@
 
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
-#include "planner_core/kernel/knobs.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -25,8 +24,11 @@ void addParameters(const OperatorRun& run, const Compilation& compilation, const
             field.isKnob = true;
         }
     }
-    // With a tiling function the shapes come first: a constant of the kernel alone is seldom free.
     std::vector<Parameter> all = run.parameters;
+    const bool isTested = !run.call.file.empty();
+    for (Parameter& input : all) {
+        input.role = isTested ? Parameter::Role::InputOfCall : Parameter::Role::Any;
+    }
     std::erase_if(kernel.parameters, [](const Parameter& one) { return one.name == kTilingKey && one.value; });
     if (const std::vector<TilingKey> keys = keysOf(compilation);
         run.variant.key && (!keys.empty() || compilation.asked.key)) {
@@ -36,11 +38,21 @@ void addParameters(const OperatorRun& run, const Compilation& compilation, const
                                                     : run.tiling.status == Tiling::Status::Done ? "the host"
                                                                                                 : "the kernel"});
         key.where = run.tiling.keyLine;
+        key.role = isTested || !run.usedDefines.empty() ? Parameter::Role::PicksCall : Parameter::Role::Any;
         std::ranges::transform(keys, std::back_inserter(key.choices),
                                [](TilingKey one) { return std::to_string(one); });
     }
     kernel.parameters.insert(kernel.parameters.begin(), all.begin(), all.end());
-    sortParameters(kernel.parameters);
+    // The shapes, then what follows from them. A constant of the kernel alone is seldom free.
+    std::ranges::stable_sort(kernel.parameters, {}, [](const Parameter& one) {
+        const bool isInput = isCaseValue(one.name);
+        return isInput && (one.isKnob || one.name.ends_with(".shape")) ? 0
+               : one.name.ends_with(".dtype")                          ? 1
+               : one.name == kTilingKey                                ? 2
+               : one.needed || one.where.line > 0                      ? 3
+               : isInput                                               ? 4
+                                                                       : 5;
+    });
 }
 
 void checkDefines(const OperatorRun& run, const ReadRequest& request, Kernel& kernel) {
@@ -123,6 +135,11 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
     std::ranges::sort(kernel.dependencies);
     kernel.dependencies.erase(std::ranges::unique(kernel.dependencies).begin(), kernel.dependencies.end());
     std::erase(kernel.dependencies, op.file().path.string());
+    for (const auto& [target, file] : op.filesByTarget(stop)) {
+        if (file != op.file().path) {
+            kernel.otherFiles[target] = file.string();
+        }
+    }
     kernel.presets.clear();
     checkDefines(run, request, kernel);
     allowOddSizes(kernel);

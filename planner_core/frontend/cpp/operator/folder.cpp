@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 
 #include "planner_core/base/strings.h"
 #include "planner_core/frontend/cpp/text/installed_layout.h"
@@ -166,6 +167,34 @@ std::vector<fs::path> kernelFilesOf(const fs::path& path) {
     }
     std::vector<fs::path> files = sourcesBelow(root / "op_kernel");
     std::erase_if(files, [](const fs::path& file) { return !containsAny(textOf(file), {"__global__", "KERNEL_API"}); });
+    return files;
+}
+
+std::vector<fs::path> kernelFilesMeantBy(const fs::path& path, std::string_view target) {
+    std::error_code ignored;
+    std::vector<fs::path> files = fs::exists(path, ignored) ? kernelFilesOf(path) : std::vector<fs::path>();
+    const fs::path root = files.empty() ? fs::path() : packageOf(files[0]);
+    const bool isTest = fs::absolute(path).lexically_normal().lexically_relative(root).string().starts_with("tests/");
+    if (files.empty() || (!isTest && !isFolder(path) && containsAny(textOf(path), {"__global__", "KERNEL_API"}))) {
+        return {};
+    }
+    std::erase_if(files, [](const fs::path& file) { return !operatorOf(file); });
+    const auto keepIfAny = [&](const auto& isMeant) {
+        if (std::ranges::any_of(files, isMeant)) {
+            std::erase_if(files, std::not_fn(isMeant));
+        }
+    };
+    const bool hasTarget = std::ranges::count(allChips(), target) > 0;
+    const Generation meant = hasTarget ? generationOfChip(target) : generationOf(path, root);
+    if (meant != Generation::Any) {
+        keepIfAny([&](const fs::path& file) { return generationOf(file, root) == meant; });
+        keepIfAny([&](const fs::path& file) { return generationOf(file, root) == Generation::Any; });
+    }
+    // In a folder with several operators.
+    keepIfAny([&](const fs::path& file) {
+        const std::optional<OperatorFolder> folder = operatorOf(file);
+        return path.stem().string().find(nameOfDefinition(folder->definition)) != std::string::npos;
+    });
     return files;
 }
 

@@ -29,6 +29,10 @@ std::optional<OperatorFolder> operatorOf(const std::filesystem::path& kernelFile
 /// For an operator's folder, or anything in it: its files with a `__global__` function. Otherwise none.
 std::vector<std::filesystem::path> kernelFilesOf(const std::filesystem::path& path);
 
+/// The kernels' files that are meant by an operator's folder, or by a file in it that has no kernel of its own. With a
+/// target, those for its generation if there are any. None for any other path.
+std::vector<std::filesystem::path> kernelFilesMeantBy(const std::filesystem::path& path, std::string_view target);
+
 enum class Generation { Any, Older, Newer };
 /// Which chips a file is for, as far as its name and its folders below `root` say.
 Generation generationOf(const std::filesystem::path& file, const std::filesystem::path& root);

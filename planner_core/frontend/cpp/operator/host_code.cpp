@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner_core/base/progress.h"
 #include "planner_core/base/strings.h"
 #include "planner_core/frontend/cpp/operator/link.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
@@ -119,6 +120,7 @@ std::shared_ptr<const Compilation> HostCode::compiled(const fs::path& file, Host
     const std::scoped_lock lock(mutex_);
     if (!compiled_.contains(file)) {
         try {
+            noteProgress({"Reading {}", file.filename().string()});
             compiled_.emplace(file, compileForHost(file, kind, folder_.hostIncludes, stop));
         } catch (const InputError& error) {
             compiled_[file];

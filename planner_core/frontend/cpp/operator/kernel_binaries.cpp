@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "planner_core/base/progress.h"
+
 namespace tileplan::ascend_c {
 namespace {
 
@@ -39,6 +41,8 @@ std::shared_ptr<const CompiledKernel> KernelBinaries::get(const Variant& variant
             }
         }
     }
+    noteProgress(variant.key ? Message("Reading key {} for {}", *variant.key, variant.build.target)
+                             : Message("Reading the kernel for {}", variant.build.target));
     const ReadRequest own{
         .defines = request.defines, .target = variant.build.target, .includeFolders = request.includeFolders};
     Variant helped = variant;

@@ -21,27 +21,38 @@ const OperatorDefinition& Operator::definition(const std::stop_token& stop) cons
     return *definition_;
 }
 
+const Operator::FilesByTarget& Operator::filesByTarget(const std::stop_token& stop) const {
+    const std::scoped_lock lock(mutex_);
+    if (!files_) {
+        const OperatorDefinition& defined = definition(stop);
+        std::vector<std::filesystem::path> files = kernelFilesOf(folder_.root);
+        files.insert(files.begin(), file_.path);
+        files_.emplace();
+        for (const ChipConfig& config : defined.chips) {
+            // Of the files that its name allows, a chip takes the one for its generation.
+            const auto rank = [&](const std::filesystem::path& file) {
+                const Generation generation = generationOf(file, folder_.root);
+                const bool isOther = generation != Generation::Any && generation != generationOfChip(config.target);
+                return std::tuple(file.stem() == config.file, !isOther, generation != Generation::Any);
+            };
+            const std::filesystem::path& best = *std::ranges::max_element(files, {}, rank);
+            if (std::get<0>(rank(best)) || std::get<1>(rank(best))) {
+                files_->emplace_back(config.target, best);
+            }
+        }
+    }
+    return *files_;
+}
+
 std::vector<std::string> Operator::targets(const std::stop_token& stop) const {
-    const Generation own = generationOf(file_.path, folder_.root);
-    const std::vector<std::filesystem::path> files = kernelFilesOf(folder_.root);
-    const auto isFor = [&](const ChipConfig& config) {
-        // Of the files that its name allows, a chip takes the one for its generation.
-        const auto rank = [&](const std::filesystem::path& file) {
-            const Generation generation = generationOf(file, folder_.root);
-            const bool isOther = generation != Generation::Any && generation != generationOfChip(config.target);
-            return std::tuple(file.stem() == config.file, !isOther, generation != Generation::Any);
-        };
-        return std::ranges::none_of(files, [&](const auto& other) { return rank(other) > rank(file_.path); }) &&
-               (std::get<0>(rank(file_.path)) || std::get<1>(rank(file_.path)));
-    };
     std::vector<std::string> targets;
-    for (const ChipConfig& config : definition(stop).chips) {
-        if (isFor(config)) {
-            targets.push_back(config.target);
+    for (const auto& [target, file] : filesByTarget(stop)) {
+        if (file == file_.path) {
+            targets.push_back(target);
         }
     }
     if (targets.empty()) {
-        targets.emplace_back(own == Generation::Newer ? kDav3510 : kDav2201);
+        targets.emplace_back(generationOf(file_.path, folder_.root) == Generation::Newer ? kDav3510 : kDav2201);
     }
     return targets;
 }

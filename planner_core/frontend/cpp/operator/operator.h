@@ -37,6 +37,9 @@ public:
     const HostCode& host() const { return host_; }
 
     const OperatorDefinition& definition(const std::stop_token& stop) const;
+    using FilesByTarget = std::vector<std::pair<std::string, std::filesystem::path>>;
+    /// The kernel's file for each chip of the definition.
+    const FilesByTarget& filesByTarget(const std::stop_token& stop) const;
     /// The chips that this file is the kernel for; at least one.
     std::vector<std::string> targets(const std::stop_token& stop) const;
     const std::vector<TilingCase>& cases(const std::stop_token& stop) const;
@@ -60,6 +63,7 @@ private:
 
     mutable std::recursive_mutex mutex_;
     mutable std::optional<OperatorDefinition> definition_;
+    mutable std::optional<FilesByTarget> files_;
     mutable std::optional<std::vector<TilingCase>> cases_;
     mutable std::optional<std::vector<KernelTest>> kernelTests_;
     mutable std::map<std::string, BuildSettings> builds_;

@@ -45,6 +45,12 @@ public:
         const auto number = request.defines.find(kTargetMacro);
         const std::string target = number == request.defines.end() ? request.target : targetNumbered(number->second);
         targets_ = target.empty() ? own_ : std::vector{chooseTarget("ascend-c", allChips(), target)};
+        for (const auto& [chip, file] : op.filesByTarget(stop)) {
+            if (chip == target && std::ranges::count(own_, chip) == 0) {
+                throw InputError(fmt::format("on {} this operator's kernel is {}", chip, file.string()),
+                                 {.file = op.file().path.string()});
+            }
+        }
         hasCaseValues_ =
             std::ranges::any_of(request.defines, [](const auto& define) { return isCaseValue(define.first); });
     }
