@@ -31,8 +31,9 @@ public:
         : compilation_(compilation), sources_(compilation.sources), recording_(recording) {}
 
     bool run() {
+        Words named;
         for (const MissingHeader& header : sources_.missingHeaders) {
-            if (sources_.isCompiled(header.place)) {
+            if (sources_.isCompiled(header.place) && named.insert(header.name).second) {
                 report({.code = Code::MissingHeader,
                         .severity = Severity::Doubt,
                         .where = header.where,

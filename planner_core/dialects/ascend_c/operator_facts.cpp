@@ -169,6 +169,9 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
             }
         }
     }
+    // The other doubts mostly follow from these.
+    std::ranges::stable_partition(kernel.findings,
+                                  [](const Finding& one) { return one.diagnostic.code == Code::MissingHeader; });
     if (!runs.untriedTargets.empty()) {
         addFinding(kernel,
                    {.code = Code::UndecidedCall,

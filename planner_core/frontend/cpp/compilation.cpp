@@ -55,7 +55,8 @@ public:
     /// Whether the code differs by core.
     bool asksForCore() const { return !macrosOfCore(Core::Vector).empty(); }
 
-    Compilation run(Core core) {
+    /// `earlier` is of the same files, and lends its repairs.
+    Compilation run(Core core, const Compilation* earlier) {
         if (std::none_of(sources_.files.begin() + kMainFile, sources_.files.end(), mayHoldKernel)) {
             return std::move(result_);
         }
@@ -63,15 +64,18 @@ public:
         macros.merge(macrosOfCore(core));
         macros.merge(prepareForDevice(sources_, result_.target, variant_, result_.asked));
         rewriteLaunches(sources_);
+        dropProcessorLists(sources_);
         result_.macros = applyDefines(sources_, macros);
         Settler settler(sources_, result_.macros, Side::Device, stop_);
-        const Compilation* earlier = variant_ ? variant_->earlier : nullptr;
-        earlier = earlier && core == Core::Cube ? earlier->ofCube.get() : earlier;
         if (earlier &&
             std::ranges::equal(earlier->sources.files | std::views::drop(kMainFile),
                                sources_.files | std::views::drop(kMainFile), {}, &Text::content, &Text::content)) {
             settler.repeat(earlier->sources);
-            for (const Definition& entry : variant_->key ? earlier->keyedEntries : std::vector<Definition>()) {
+            if (earlier->isOutOfTime) {
+                settler.useUpTime();
+            }
+            for (const Definition& entry :
+                 variant_ && variant_->key ? earlier->keyedEntries : std::vector<Definition>()) {
                 force(entry, earlier->unit);
             }
         }
@@ -80,6 +84,7 @@ public:
         if (instantiate()) {
             unit_ = settler.settle();
         }
+        result_.isOutOfTime = settler.isOutOfTime() && !unit_.errors.empty();
         sources_.findCompiledFiles();
         return std::move(result_);
     }
@@ -192,10 +197,12 @@ Compilation compile(const SourceFile& file, const ReadRequest& request, const st
                     const Variant* variant) {
     Compiler compiler(file, request, variant, stop);
     const bool asksForCore = compiler.asksForCore();
-    Compilation compilation = compiler.run(Core::Vector);
+    const Compilation* earlier = variant ? variant->earlier : nullptr;
+    Compilation compilation = compiler.run(Core::Vector, earlier);
     if (asksForCore) {
+        earlier = compilation.isOutOfTime ? &compilation : earlier ? earlier->ofCube.get() : nullptr;
         compilation.ofCube =
-            std::make_shared<const Compilation>(Compiler(file, request, variant, stop).run(Core::Cube));
+            std::make_shared<const Compilation>(Compiler(file, request, variant, stop).run(Core::Cube, earlier));
     }
     return compilation;
 }

@@ -33,6 +33,8 @@ struct Compilation {
     std::string foreignTarget;
     /// It has a `__global__` function.
     bool hasEntry = false;
+    /// As Settler::isOutOfTime(). Other variants then take its repairs, and try no more.
+    bool isOutOfTime = false;
     std::vector<OpenTemplate> openTemplates;
     /// For code that asks `#if` which core it runs on: the same, compiled for a cube core.
     std::shared_ptr<const Compilation> ofCube;

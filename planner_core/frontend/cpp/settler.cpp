@@ -11,6 +11,7 @@ namespace {
 
 /// Each pass uncovers errors that others hid; a handful is usual.
 constexpr int kMaxPasses = 40;
+constexpr std::chrono::seconds kMostTime(4);
 
 TokenId strayBracket(const Text& text) {
     std::vector<TokenId> open;
@@ -63,10 +64,19 @@ Unit Settler::settle() {
             sources_.files[file].markSkipped(ranges);
         }
         checkBrackets(unit);
-        if (pass == kMaxPasses || !recovery_.repair(unit.errors)) {
+        spent_ += unit.time;
+        if (pass == kMaxPasses || isOutOfTime() || !recovery_.repair(unit.errors)) {
             return unit;
         }
     }
+}
+
+bool Settler::isOutOfTime() const {
+    return spent_ >= kMostTime;
+}
+
+void Settler::useUpTime() {
+    spent_ = kMostTime;
 }
 
 /// Statements cannot be told apart in a file whose brackets do not pair up.

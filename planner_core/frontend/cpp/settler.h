@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <stop_token>
 
 #include "planner_core/frontend/cpp/text/recovery.h"
@@ -15,6 +16,9 @@ public:
     Unit settle();
     /// As Recovery::repeat().
     void repeat(const Sources& earlier) { recovery_.repeat(earlier); }
+    /// Whether the time for repairs is used up. What Clang still refuses is then left in Unit::errors.
+    bool isOutOfTime() const;
+    void useUpTime();
 
 private:
     void checkBrackets(const Unit& unit) const;
@@ -23,6 +27,8 @@ private:
     const std::stop_token& stop_;
     Recovery recovery_;
     CompileRequest request_;
+    /// The processor's time that its passes have taken.
+    std::chrono::nanoseconds spent_{};
 };
 
 }  // namespace tileplan::ascend_c

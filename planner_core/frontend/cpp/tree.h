@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -280,6 +281,8 @@ struct Unit {
     /// What `#if` left out.
     std::vector<Span> skipped;
     bool crashed = false;
+    /// How long the processor has worked on it.
+    std::chrono::nanoseconds time{};
 };
 
 /// The module's one function. Safe on several threads at once.

@@ -30,6 +30,12 @@ constexpr int kMostSeconds = 5;
 
 }  // namespace
 
+std::chrono::nanoseconds timeOfThread() {
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
 class Budget::MacroWatcher : public clang::PPCallbacks {
 public:
     explicit MacroWatcher(Budget& budget) : budget_(budget) {}
@@ -212,10 +218,8 @@ void Budget::checkTypes() {
     if (context.getAllocator().getBytesAllocated() > kMostTreeBytes) {
         refuse("the compiled code takes more than 512 MiB", position_);
     }
-    // Each compilation has a thread of its own.
-    timespec used{};
     if (std::chrono::steady_clock::now() - start_ >= std::chrono::seconds(kMostSeconds) &&
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) == 0 && used.tv_sec >= kMostSeconds) {
+        timeOfThread() >= std::chrono::seconds(kMostSeconds)) {
         refuse("the file takes more than 5 seconds to compile", position_);
     }
 }

@@ -18,6 +18,9 @@ class Token;
 
 namespace tileplan::ascend_c {
 
+/// The processor's time so far. Each compilation has a thread of its own.
+std::chrono::nanoseconds timeOfThread();
+
 /// Watches a compilation, and ends it where a few lines would take all time or memory. Clang has no way to be
 /// cancelled, so it is left as after a crash: Unit::crashed is set, and the unit's one error says why.
 class Budget {

@@ -202,9 +202,11 @@ extern "C" __attribute__((visibility("default"))) void tileplanCompile(
     std::call_once(enabled, llvm::CrashRecoveryContext::Enable);
     tileplan::ascend_c::Budget budget(unit);
     llvm::CrashRecoveryContext recovery;
-    if (!recovery.RunSafelyOnThread([&] { tileplan::ascend_c::compile(compileRequest, unit, budget); },
-                                    tileplan::ascend_c::kStackBytes) &&
-        !unit.crashed) {
+    const auto work = [&] {
+        tileplan::ascend_c::compile(compileRequest, unit, budget);
+        unit.time = tileplan::ascend_c::timeOfThread();
+    };
+    if (!recovery.RunSafelyOnThread(work, tileplan::ascend_c::kStackBytes) && !unit.crashed) {
         unit.crashed = true;
         unit.errors = {{.message = "Clang crashed near this line", .used = budget.position()}};
     }

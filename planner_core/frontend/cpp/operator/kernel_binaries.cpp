@@ -1,6 +1,7 @@
 #include "planner_core/frontend/cpp/operator/kernel_binaries.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "planner_core/base/progress.h"
 
@@ -49,6 +50,13 @@ std::shared_ptr<const CompiledKernel> KernelBinaries::get(const Variant& variant
     helped.earlier = earlier ? &earlier->compilation : nullptr;
     const auto made = std::make_shared<CompiledKernel>(CompiledKernel{compile(file_, own, stop, &helped)});
     made->entries = findEntries(made->compilation, stop);
+    // The build takes the function of the operator's name. Any other serves another operator.
+    const auto isOwn = [stem = file_.path.stem().string()](const Entry& entry) {
+        return stem == entry.name || stem == entry.name + "_apt";
+    };
+    if (std::ranges::any_of(made->entries, isOwn)) {
+        std::erase_if(made->entries, std::not_fn(isOwn));
+    }
     const std::scoped_lock lock(mutex_);
     if (kept_.size() == kMostKept) {
         kept_.pop_front();

@@ -10,6 +10,9 @@ using Path = std::vector<std::string>;
 
 /// How deep a function is followed into itself under a condition that is not known.
 constexpr int kUnsureRecursion = 4;
+constexpr std::size_t kStoresInDetail = 150'000;
+/// Where tensors are placed by hand, the verdict may rest on any access.
+constexpr std::size_t kStoresWithOwnAddresses = 1'000'000;
 
 void collectNumbers(const Cell& cell, Path path, Launch& launch) {
     if (cell.value.number) {
@@ -214,6 +217,17 @@ Cell& Machine::invoke(const Node& node, int index, Cell* object, std::span<const
     if (mayRecurForEver(function)) {
         return callUnseen(node, {function.name, Harm::Any, true, allocates(index), object, 0, &function}, written);
     }
+    if (isPassedOver(index)) {
+        const Message cause("the kernel is too long to follow to its end");
+        tracer_.addGap(siteOf(node).place, cause);
+        if (std::ranges::count(recording_.problems, cause, &Diagnostic::message) == 0) {
+            recording_.report({.code = Code::UnreadCode,
+                               .where = compilation_.sources.position(siteOf(node).place),
+                               .message = cause,
+                               .cause = "From here on, only the functions that may allocate were followed."});
+        }
+        return callUnseen(node, {function.name, Harm::Any, true, false, object, 0, &function, false}, written);
+    }
     Frame frame{
         .function = &function, .self = object, .result = function.isConstructor ? nullptr : made, .site = siteOf(node)};
     auto argument = written.begin();
@@ -254,6 +268,17 @@ Cell& Machine::invoke(const Node& node, int index, Cell* object, std::span<const
     }
     observeInstance(node, function);
     return isVendors && function.takesObject ? enterMethod(std::move(frame)) : enter(std::move(frame));
+}
+
+bool Machine::isPassedOver(int index) {
+    const Function& function = unit_.functions[index];
+    const DefinedNames& names = compilation_.names;
+    const auto isByHand = [](const Allocation& one) { return one.origin == AddressOrigin::Stated; };
+    return memory_.stores() > kStoresInDetail &&
+           (memory_.stores() > kStoresWithOwnAddresses || std::ranges::none_of(recording_.allocations, isByHand)) &&
+           processor_ != Processor::Host && !recording_.effects && function.span.file > kPreludeFile &&
+           !function.isLambda && !names.allocating.contains(function.name) &&
+           !names.usingPipe.contains(function.name) && !allocates(index);
 }
 
 bool Machine::mayRecurForEver(const Function& function) const {

@@ -102,6 +102,7 @@ private:
         int objectType = 0;
         /// If it is declared.
         const Function* function = nullptr;
+        bool mayTakePipe = true;
     };
 
     /// Where a `return`, `break`, `continue` or `goto` lands.
@@ -218,6 +219,8 @@ private:
     Cell& call(const Node& node, Cell* made);
     Cell& callValue(const Node& node);
     Cell& invoke(const Node& node, int index, Cell* object, std::span<const Node> written, Cell* made);
+    /// In a long run, a function that has nothing to do with the layout is passed over.
+    bool isPassedOver(int function);
     bool mayRecurForEver(const Function& function) const;
     void bindParameter(Frame& frame, int index, const Node& argument);
     Cell& enter(Frame frame);

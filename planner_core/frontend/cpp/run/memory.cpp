@@ -105,6 +105,7 @@ void Memory::set(Cell& cell, Value value) {
         cell.value = {.wantsName = true, .window = std::move(value.window)};
         return;
     }
+    ++stores_;
     journal_.emplace_back(&cell, std::exchange(cell.value, std::move(value)));
     noteWrite(cell);
 }

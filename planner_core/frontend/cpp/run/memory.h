@@ -85,6 +85,8 @@ public:
 
     std::size_t mark() const { return journal_.size(); }
     Changes changesSince(std::size_t mark) const;
+    /// How many values have been stored so far, which is what a run's time goes by.
+    std::size_t stores() const { return stores_; }
     void undo(std::size_t mark);
     /// Makes the writes since `mark` final, whatever is undone later.
     void keep(std::size_t mark) { journal_.resize(mark); }
@@ -108,6 +110,7 @@ private:
     std::deque<Cell> cells_;
     std::set<std::string> texts_;
     std::vector<std::pair<Cell*, Value>> journal_;
+    std::size_t stores_ = 0;
     std::vector<Cell*> escaped_;
     /// The escaped cells that may hold something.
     std::vector<Cell*> unspoiled_;

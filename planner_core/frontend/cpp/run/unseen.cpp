@@ -172,7 +172,7 @@ Cell& Machine::callUnseen(const Node& node, const Unseen& callee, std::span<cons
             memory_.escape(*frames_.back().self);
         }
         if (!isConstructor || isHanded || callee.mayBeUsers) {
-            runUnseen(node, callee.name, callee.mayBeUsers);
+            runUnseen(node, callee.name, callee.mayBeUsers, callee.mayTakePipe);
         }
     }
     // The declared type of a call through a pointer is not at hand, but an lvalue comes from a reference.

@@ -8,6 +8,9 @@
 namespace tileplan::ascend_c {
 namespace {
 
+/// An unknown that has so many names takes no more from conditions. They are asked for once these are given.
+constexpr std::size_t kMostCauses = 8;
+
 using Number = std::optional<std::int64_t>;
 
 Number divide(char sign, std::int64_t a, std::int64_t b, bool isUnsigned) {
@@ -214,7 +217,9 @@ Value either(const Value& a, const Value& b, const Words& condition) {
                         a.code == b.code && a.allocation == b.allocation && !a.isUnknown();
     Value result = isSame ? a : unknownFrom(a, b);
     if (!isSame) {
-        result.names.insert(condition.begin(), condition.end());
+        for (auto name = condition.begin(); name != condition.end() && result.names.size() < kMostCauses; ++name) {
+            result.names.insert(*name);
+        }
         result.wantsName = result.wantsName && condition.empty();
     }
     result.window = a.window;

@@ -68,6 +68,17 @@ void rewriteLaunches(Sources& sources) {
     }
 }
 
+void dropProcessorLists(Sources& sources) {
+    for (Text& text : sources.files) {
+        for (TokenId open = 2; open < text.size(); ++open) {
+            if (text.at(open) == "[" && text.isAny(open + 1, {"host", "aicore"}) && text.partner(open) > open &&
+                (text.at(open - 1).ends_with("__") || text.at(open - 1) == "inline" || text.at(open - 2) == "define")) {
+                text.replace({open, text.partner(open)}, " ");
+            }
+        }
+    }
+}
+
 void keepPreludeMacros(Sources& sources, const NamePatterns& names) {
     for (std::size_t file = kMainFile; file < sources.files.size(); ++file) {
         Text& text = sources.files[file];

@@ -14,6 +14,8 @@ std::string valueInCpp(const std::string& name, const std::string& value);
 
 /// Makes `kernel<<<blocks, …>>>(…)` a call, followed by tileplan_blocks(blocks).
 void rewriteLaunches(Sources& sources);
+/// Takes out the `[host, aicore]` before a function, which only the vendor's compiler knows.
+void dropProcessorLists(Sources& sources);
 
 /// Takes out the user's definitions of those macros, so that the prelude's hold.
 void keepPreludeMacros(Sources& sources, const NamePatterns& names);

@@ -233,9 +233,14 @@ private slots:
     }
 
     void doubtsAMacroOfTheVendorsBuild() {
-        QCOMPARE(resultOf(tiled("#ifdef __DAV_C220_VEC__\n#define TILE 96\n#endif")), "64 undecided unknown-value@3");
-        QCOMPARE(resultOf(tiled("#ifdef __DAV_C220_VEC__\n#define TILE 96\n#endif"), {}, {{"__DAV_C220_VEC__", "1"}}),
-                 "96 accepted");
+        const std::string text = tiled("#if TILING_KEY_VAR == 2\n#define TILE 96\n#endif");
+        QCOMPARE(resultOf(text), "64 undecided unknown-value@3");
+        QCOMPARE(resultOf(text, {}, {{"TILING_KEY_VAR", "2"}}), "96 accepted");
+    }
+
+    void readsUbAsTheVectorCoreIsCompiled() {
+        QCOMPARE(resultOf(tiled("#ifdef __DAV_C220_VEC__\n#define TILE 96\n#endif")), "96 accepted");
+        QCOMPARE(resultOf(tiled("#ifdef __DAV_C220_CUBE__\n#define TILE 96\n#endif")), "64 accepted");
     }
 
     void aFailedAssertionRejects() {
