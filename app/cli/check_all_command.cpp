@@ -6,13 +6,13 @@
 #include "app/cli/commands.h"
 #include "app/cli/opened.h"
 #include "app/cli/output.h"
+#include "planner_core/base/parallel.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/json_report.h"
 #include "planner_core/formats/plan_file.h"
 #include "planner_core/formats/summary_report.h"
 #include "planner_core/formats/text_report.h"
 #include "planner_core/project/folder.h"
-#include "planner_core/project/parallel.h"
 
 // `check --all` and `check --summary`.
 namespace tileplan::app {

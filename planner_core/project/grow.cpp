@@ -7,8 +7,8 @@
 #include <thread>
 #include <utility>
 
+#include "planner_core/base/parallel.h"
 #include "planner_core/kernel/knobs.h"
-#include "planner_core/project/parallel.h"
 #include "planner_core/repair/problem_kinds.h"
 
 namespace tileplan {

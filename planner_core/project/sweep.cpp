@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "planner_core/base/parallel.h"
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
-#include "planner_core/project/parallel.h"
 
 namespace tileplan {
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/stat.h>
 
-#include "planner_core/project/parallel.h"
+#include "planner_core/base/parallel.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
 #include "tests/support/paired_kernel.h"

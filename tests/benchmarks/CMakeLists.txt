@@ -13,6 +13,9 @@ find_library(Z3_LIBRARY z3 REQUIRED)
 tileplan_benchmark(fit ${Z3_LIBRARY})
 add_dependencies(fit_benchmark tileplan)
 
+tileplan_benchmark(operators)
+add_dependencies(operators_benchmark tileplan)
+
 if(TARGET tileplan-editor)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
     add_executable(empty_window empty_window.cpp)

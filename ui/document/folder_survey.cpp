@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "planner_core/base/parallel.h"
 #include "planner_core/project/folder.h"
-#include "planner_core/project/parallel.h"
 #include "ui/document/job.h"
 
 namespace tileplan::ui {

@@ -16,7 +16,7 @@ void addFinding(Kernel& kernel, Diagnostic problem) {
     kernel.findings.push_back({std::move(problem)});
 }
 
-void addParameters(const OperatorRun& run, const Compilation& compilation, const ReadRequest& request, Kernel& kernel) {
+void addParameters(const OperatorRun& run, const CompiledKernel& compiled, const ReadRequest& request, Kernel& kernel) {
     for (Parameter& field : kernel.parameters) {
         // What a test assigns follows from nothing.
         if (run.isByHand && field.where.line > 0) {
@@ -30,8 +30,8 @@ void addParameters(const OperatorRun& run, const Compilation& compilation, const
         input.role = isTested ? Parameter::Role::InputOfCall : Parameter::Role::Any;
     }
     std::erase_if(kernel.parameters, [](const Parameter& one) { return one.name == kTilingKey && one.value; });
-    if (const std::vector<TilingKey> keys = keysOf(compilation);
-        run.variant.key && (!keys.empty() || compilation.asked.key)) {
+    if (const std::vector<TilingKey>& keys = compiled.keys;
+        run.variant.key && (!keys.empty() || compiled.compilation.asked.key)) {
         const bool isGiven = request.defines.contains(kTilingKey);
         Parameter& key = all.emplace_back(Parameter{kTilingKey, std::to_string(*run.variant.key),
                                                     isGiven                                     ? "given"
@@ -129,7 +129,7 @@ void doubtOverflow(const OperatorRun& run, Kernel& kernel) {
 }  // namespace
 
 void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const OperatorRun& run,
-                      const Compilation& compilation, const ReadRequest& request, Kernel& kernel,
+                      const CompiledKernel& compiled, const ReadRequest& request, Kernel& kernel,
                       const std::stop_token& stop) {
     std::ranges::move(op.host().dependencies(), std::back_inserter(kernel.dependencies));
     std::ranges::sort(kernel.dependencies);
@@ -153,7 +153,7 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
     if (run.isKeyOpen || !kernel.neededValues().empty()) {
         explainNeeds(op, run, kernel);
     }
-    addParameters(run, compilation, request, kernel);
+    addParameters(run, compiled, request, kernel);
     if (run.isByHand) {
         doubtOverflow(run, kernel);
     } else if (run.tiling.status == Tiling::Status::Done) {

@@ -53,7 +53,7 @@ public:
         auto kernel =
             std::make_shared<Kernel>(readEntry(compilation, chosen.entry, Operator::forKernel(request), stop));
         kernel->call = callOf(*chosen.run, kernel->where.line);
-        addOperatorFacts(operatorFor(request), *chosen.runs, *chosen.run, compilation, request, *kernel, stop);
+        addOperatorFacts(operatorFor(request), *chosen.runs, *chosen.run, *chosen.compiled, request, *kernel, stop);
         return kernel;
     }
 

@@ -11,7 +11,7 @@ namespace {
 
 /// Each pass uncovers errors that others hid; a handful is usual.
 constexpr int kMaxPasses = 40;
-constexpr std::chrono::seconds kMostTime(4);
+constexpr std::chrono::seconds kMostTime(3);
 
 TokenId strayBracket(const Text& text) {
     std::vector<TokenId> open;
@@ -64,7 +64,7 @@ Unit Settler::settle() {
             sources_.files[file].markSkipped(ranges);
         }
         checkBrackets(unit);
-        spent_ += unit.time;
+        spent_ += unit.parseTime;
         if (pass == kMaxPasses || isOutOfTime() || !recovery_.repair(unit.errors)) {
             return unit;
         }

@@ -27,7 +27,7 @@ private:
     const std::stop_token& stop_;
     Recovery recovery_;
     CompileRequest request_;
-    /// The processor's time that its passes have taken.
+    /// Unit::parseTime of all passes.
     std::chrono::nanoseconds spent_{};
 };
 

@@ -85,7 +85,7 @@ struct Node {
         /// `number` has the bits of a double.
         Real,
         String,
-        /// The size of the unknown type `target`.
+        /// The size of the unknown type `target`, or a trait of it.
         UnknownSize,
         /// Stands before an `if constexpr` that Clang has decided by a property of the unknown type `target`.
         UnknownChoice,
@@ -281,8 +281,8 @@ struct Unit {
     /// What `#if` left out.
     std::vector<Span> skipped;
     bool crashed = false;
-    /// How long the processor has worked on it.
-    std::chrono::nanoseconds time{};
+    /// The processor's time for Clang's own part of the work.
+    std::chrono::nanoseconds parseTime{};
 };
 
 /// The module's one function. Safe on several threads at once.

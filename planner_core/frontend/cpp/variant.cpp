@@ -27,8 +27,10 @@ Mentioned ownNames(const Sources& sources) {
     Mentioned names;
     for (const Text& text : std::span(sources.files).subspan(kMainFile)) {
         for (TokenId id = 2; id + 1 < text.size(); ++id) {
+            // `alignas(8)` or an attribute may stand between.
+            const TokenId key = text.at(id - 1) == ")" ? text.partner(id - 1) - 2 : id - 1;
             const bool isDeclared =
-                (text.isAny(id - 1, {"struct", "class"}) && text.isAny(id + 1, {"{", ":", "final"})) ||
+                (key >= 0 && text.isAny(key, {"struct", "class"}) && text.isAny(id + 1, {"{", ":", "final"})) ||
                 text.at(id - 1) == "define" || text.at(id + 1) == "=" || text.at(id - 2) == "BEGIN_TILING_DATA_DEF";
             if (text.isWord(id) && (isDeclared || text.at(id - 1) == "::")) {
                 names.insert(text.at(id));

@@ -124,6 +124,7 @@ public:
 
     void HandleTranslationUnit(clang::ASTContext& context) override {
         budget_.checkTypes();
+        unit_.parseTime = timeOfThread();
         // Each call is now tried as a constant. One that takes long is left to the run.
         const_cast<clang::LangOptions&>(context.getLangOpts()).ConstexprStepLimit = kStepsOfFold;
         Lowering(context, unit_, isLinked_).run();
@@ -202,11 +203,9 @@ extern "C" __attribute__((visibility("default"))) void tileplanCompile(
     std::call_once(enabled, llvm::CrashRecoveryContext::Enable);
     tileplan::ascend_c::Budget budget(unit);
     llvm::CrashRecoveryContext recovery;
-    const auto work = [&] {
-        tileplan::ascend_c::compile(compileRequest, unit, budget);
-        unit.time = tileplan::ascend_c::timeOfThread();
-    };
-    if (!recovery.RunSafelyOnThread(work, tileplan::ascend_c::kStackBytes) && !unit.crashed) {
+    if (!recovery.RunSafelyOnThread([&] { tileplan::ascend_c::compile(compileRequest, unit, budget); },
+                                    tileplan::ascend_c::kStackBytes) &&
+        !unit.crashed) {
         unit.crashed = true;
         unit.errors = {{.message = "Clang crashed near this line", .used = budget.position()}};
     }

@@ -173,6 +173,14 @@ Node Lowering::operation(const clang::Expr& source) {
         return member(*access);
     }
     const auto* name = dyn_cast<clang::DeclRefExpr>(&source);
+    // `is_same_v<T, half>` is not false just because T is not known.
+    if (name && name->getType()->isBooleanType() && (name->hasQualifier() || name->hasExplicitTemplateArgs()) &&
+        !(current_ && isInPrelude(*current_))) {
+        std::set<const clang::Decl*> seen = {name->getDecl()};
+        if (const int asked = unknownTypeIn(name, seen); asked >= 0) {
+            return {.kind = Kind::UnknownSize, .target = asked};
+        }
+    }
     return name ? named(*name) : leaf(source);
 }
 

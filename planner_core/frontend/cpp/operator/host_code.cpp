@@ -1,7 +1,9 @@
 #include "planner_core/frontend/cpp/operator/host_code.h"
 
 #include <algorithm>
+#include <chrono>
 
+#include "planner_core/base/parallel.h"
 #include "planner_core/base/progress.h"
 #include "planner_core/base/strings.h"
 #include "planner_core/frontend/cpp/operator/link.h"
@@ -14,6 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostFiles = 40;
 constexpr std::size_t kMostChecks = 24;
+constexpr std::chrono::seconds kTimeForChecks(2);
 
 Datum datumOf(const Platform& platform) {
     Datum chip{.members = {{"name", {.text = platform.product}},
@@ -76,8 +79,11 @@ std::vector<Told> runPastChecks(const Compilation& whole, Launch launch, const s
     std::map<const Node*, bool> areFinal;
     std::vector<const Node*> met;
     const Node* tried = nullptr;
+    const auto hasTime = [end = std::chrono::steady_clock::now() + kTimeForChecks] {
+        return std::chrono::steady_clock::now() < end;
+    };
     launch.fails = [&](const Node& check) -> std::optional<bool> {
-        if (!areFinal.contains(&check) && !tried && areFinal.size() < kMostChecks) {
+        if (!areFinal.contains(&check) && !tried && areFinal.size() < kMostChecks && hasTime()) {
             areFinal[&check] = true;
             met.push_back(&check);
         }
@@ -89,7 +95,8 @@ std::vector<Told> runPastChecks(const Compilation& whole, Launch launch, const s
         bool holds = true;
         for (const Node* check : std::exchange(met, {})) {
             tried = check;
-            areFinal[check] = tilingOf(whole, runOnHost(whole, start, launch, stop)).status == Tiling::Status::Refused;
+            areFinal[check] =
+                hasTime() && tilingOf(whole, runOnHost(whole, start, launch, stop)).status == Tiling::Status::Refused;
             holds = holds && areFinal[check];
         }
         if (holds) {
@@ -118,16 +125,32 @@ Platform platformOf(const std::string& target, std::optional<std::int64_t> cores
 std::shared_ptr<const Compilation> HostCode::compiled(const fs::path& file, HostFile kind,
                                                       const std::stop_token& stop) const {
     const std::scoped_lock lock(mutex_);
-    if (!compiled_.contains(file)) {
+    compileAll({file}, kind, stop);
+    return compiled_.at(file);
+}
+
+void HostCode::compileAll(std::vector<fs::path> files, HostFile kind, const std::stop_token& stop) const {
+    std::erase_if(files, [&](const fs::path& file) { return compiled_.contains(file); });
+    if (files.empty()) {
+        return;
+    }
+    noteProgress({"Reading {}", files[0].filename().string()});
+    std::vector<std::shared_ptr<const Compilation>> made(files.size());
+    std::vector<std::optional<InputError>> errors(files.size());
+    const auto compileOne = [&](std::size_t index) {
         try {
-            noteProgress({"Reading {}", file.filename().string()});
-            compiled_.emplace(file, compileForHost(file, kind, folder_.hostIncludes, stop));
+            made[index] = compileForHost(files[index], kind, folder_.hostIncludes, stop);
         } catch (const InputError& error) {
-            compiled_[file];
-            failures_.push_back(error);
+            errors[index] = error;
+        }
+    };
+    forEachIndex(files.size(), compileOne, stop);
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        compiled_[files[index]] = made[index];
+        if (const std::optional<InputError>& error = errors[index]) {
+            failures_.push_back(*error);
         }
     }
-    return compiled_[file];
 }
 
 std::shared_ptr<const Compilation> HostCode::linked(Generation generation, const std::stop_token& stop) const {
@@ -156,9 +179,10 @@ bool HostCode::extend(Generation generation, const std::vector<fs::path>& files,
     // The last function that is registered for an operator is the one that runs.
     std::ranges::stable_partition(all,
                                   [&](const fs::path& file) { return generationOf(file, folder_.root) != generation; });
+    compileAll(all, HostFile::Code, stop);
     std::vector<std::shared_ptr<const Compilation>> parts;
     for (const fs::path& file : all) {
-        if (auto part = compiled(file, HostFile::Code, stop)) {
+        if (auto part = compiled_.at(file)) {
             parts.push_back(std::move(part));
         }
     }

@@ -69,6 +69,8 @@ private:
         std::shared_ptr<const Compilation> whole;
     };
 
+    /// Those that are not compiled yet, on all cores. The mutex must be held.
+    void compileAll(std::vector<std::filesystem::path> files, HostFile kind, const std::stop_token& stop) const;
     /// Links more files in. False if all of them are there already, and `known` is still the program.
     bool extend(Generation generation, const std::vector<std::filesystem::path>& files, const Compilation* known,
                 const std::stop_token& stop) const;

@@ -11,6 +11,8 @@ namespace tileplan::ascend_c {
 struct CompiledKernel {
     Compilation compilation;
     std::vector<Entry> entries;
+    /// The tiling keys that its source knows.
+    std::vector<TilingKey> keys;
 };
 
 /// An operator's kernel, compiled once for all the variants that its source cannot tell apart. Safe on several threads

@@ -120,6 +120,7 @@ std::shared_ptr<const CompiledKernel> Operator::compiled(const OperatorRun& run,
 Entry launched(Entry entry, const OperatorRun& run) {
     Launch& launch = entry.launch;
     launch.blocks = run.tiling.blocks ? run.tiling.blocks : launch.blocks;
+    launch.optionalInputs = run.optionalInputs;
     launch.usedDefines.insert(run.tiling.usedDefines.begin(), run.tiling.usedDefines.end());
     if (run.variant.key) {
         launch.given[kTilingKey] = std::to_string(*run.variant.key);

@@ -16,6 +16,8 @@ struct OperatorRun {
     Variant variant;
     /// Its status is NoFunction where nothing gives values.
     Tiling tiling;
+    /// As Launch::optionalInputs.
+    std::map<std::size_t, bool> optionalInputs;
     /// A kernel's test has filled the tiling data, for a chip that it does not name.
     bool isByHand = false;
     /// The host's key is not known, so the variant has the kernel's first.

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "planner_core/base/text.h"
-#include "planner_core/frontend/cpp/text/macro_values.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
 
 namespace tileplan::ascend_c {
@@ -15,7 +14,6 @@ namespace {
 constexpr std::size_t kMostRuns = 400;
 /// Of an operator with no values from a test.
 constexpr std::size_t kMostBlankRuns = 64;
-/// After that, no more variants are compiled.
 constexpr int kMostSeconds = 8;
 
 using Clock = std::chrono::steady_clock;
@@ -61,7 +59,7 @@ public:
         const auto isWhole = [](const OperatorRun& one) {
             return one.tiling.key && !one.isKeyOpen && one.tiling.gap.line == 0;
         };
-        if (!hasCaseValues_ && std::ranges::none_of(found_.all, isWhole) &&
+        if (!hasCaseValues_ && found_.whyCut.empty() && std::ranges::none_of(found_.all, isWhole) &&
             (found_.all.empty() || found_.all[0].isKeyOpen || !isSized(found_.all[0]))) {
             preferKernelTests();
         }
@@ -128,7 +126,7 @@ private:
         }
         Words used;
         if (!values.apply(request_.defines, call, used) || !call.hasShapes ||
-            (hasCaseValues_ && used.empty() && !isChosen)) {
+            (hasCaseValues_ && used.empty() && !isChosen) || (!isChosen && isLate())) {
             return;
         }
         OperatorRun run{.tiling = op_.host().run(call, platformOf(target, call.cores),
@@ -139,9 +137,24 @@ private:
         }
         if (run.tiling.status == Tiling::Status::Done && (!key_ || run.tiling.key.value_or(*key_) == key_)) {
             run.parameters = values.list(tested, call, request_.defines);
+            const std::vector<Port>& ports = definition_.configFor(target).inputs;
+            for (std::size_t port = 0; port < ports.size(); ++port) {
+                if (ports[port].isOptional) {
+                    run.optionalInputs[port] = std::ranges::count(call.inputs, port, &CaseTensor::port) > 0;
+                }
+            }
             run.call = {.number = number, .line = call.where.line, .file = call.where.file};
             add(std::move(run), call, target, isChosen);
         }
+    }
+
+    /// Once one run is found, no more are looked for after the deadline.
+    bool isLate() {
+        if (found_.all.empty() || Clock::now() < deadline_) {
+            return false;
+        }
+        found_.whyCut = Message("to read all of its calls takes more than {} seconds", kMostSeconds);
+        return true;
     }
 
     void throwIfRefused() const {
@@ -213,7 +226,7 @@ private:
             return false;
         }
         std::vector<std::optional<TilingKey>> keys;
-        std::ranges::copy(key_ ? std::vector{*key_} : keysOf(op_.compiled(run, request_, stop_)->compilation),
+        std::ranges::copy(key_ ? std::vector{*key_} : op_.compiled(run, request_, stop_)->keys,
                           std::back_inserter(keys));
         keys.resize(std::clamp<std::size_t>(keys.size(), 1, kMostBlankRuns + 1));
         return std::ranges::all_of(keys, [&](std::optional<TilingKey> key) {
@@ -236,13 +249,12 @@ private:
     /// False if one like it is there already.
     bool add(OperatorRun run, const TilingCase& call, const std::string& target, bool isChosen) {
         complete(run, call, target);
-        if (!isChosen && !found_.all.empty() && !op_.isCompiled(run, request_) && Clock::now() > deadline_) {
-            found_.whyCut = Message("to compile all of its variants takes more than {} seconds", kMostSeconds);
+        if (!isChosen && !op_.isCompiled(run, request_) && isLate()) {
             return false;
         }
         if (run.tiling.status == Tiling::Status::Done && !run.variant.key) {
             // All keys at once would be no help to anyone, and the data may be for any of them.
-            const std::vector<TilingKey> keys = keysOf(op_.compiled(run, request_, stop_)->compilation);
+            const std::vector<TilingKey> keys = op_.compiled(run, request_, stop_)->keys;
             run.isKeyOpen = !keys.empty();
             run.tiling = run.isKeyOpen ? Tiling{.status = Tiling::Status::Done, .key = keys[0], .gap = run.tiling.gap}
                                        : run.tiling;
@@ -257,7 +269,8 @@ private:
         const VariantUse& asked = op_.compiled(run, request_, stop_)->compilation.asked;
         const auto isSame = [&](const OperatorRun& other) {
             return asked.isSameFor(other.variant, run.variant) && other.variant.key == run.variant.key &&
-                   other.tiling.blocks == run.tiling.blocks && other.tiling.data.digest() == run.tiling.data.digest();
+                   other.optionalInputs == run.optionalInputs && other.tiling.blocks == run.tiling.blocks &&
+                   other.tiling.data.digest() == run.tiling.data.digest();
         };
         if (!isChosen && std::ranges::any_of(found_.all, isSame)) {
             return false;
@@ -276,7 +289,9 @@ private:
         return !sources.lacksHeader() && std::ranges::all_of(compiled->entries, [&](const Entry& entry) {
             const Recording recording = runEntry(compiled->compilation, launched(entry, run), stop_);
             return entry.missing.empty() && unknownsIn(recording) == 0 &&
-                   std::ranges::count(recording.problems, Code::UnknownValue, &Diagnostic::code) == 0;
+                   std::ranges::none_of(recording.problems, [](const Diagnostic& problem) {
+                       return problem.code == Code::UnknownValue || problem.code == Code::UnreadCode;
+                   });
         });
     }
 
@@ -298,25 +313,6 @@ private:
 
 OperatorRuns findRuns(const Operator& op, const ReadRequest& request, const std::stop_token& stop) {
     return RunFinder(op, request, stop).run();
-}
-
-std::vector<TilingKey> keysOf(const Compilation& compilation) {
-    std::vector<TilingKey> keys = compilation.legalKeys;
-    const auto add = [&](TilingKey key) {
-        if (std::ranges::count(keys, key) == 0) {
-            keys.push_back(key);
-        }
-    };
-    std::ranges::for_each(testedKeys(compilation.unit), add);
-    if (compilation.asked.key) {
-        auto compared = comparedValues(compilation.sources, {{"TILING_KEY_VAR", "-1"}});
-        for (const std::string& value : compared["TILING_KEY_VAR"]) {
-            if (value != "-1") {
-                add(std::strtoull(value.c_str(), nullptr, 0));
-            }
-        }
-    }
-    return keys;
 }
 
 }  // namespace tileplan::ascend_c

@@ -18,7 +18,4 @@ struct OperatorRuns {
 /// refuses the given values, or Cancelled.
 OperatorRuns findRuns(const Operator& op, const ReadRequest& request, const std::stop_token& stop);
 
-/// Those that the kernel's source names.
-std::vector<TilingKey> keysOf(const Compilation& compilation);
-
 }  // namespace tileplan::ascend_c

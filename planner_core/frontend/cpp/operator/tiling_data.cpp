@@ -147,8 +147,8 @@ TilingStructs tilingStructsOf(const Compilation& host) {
                 }
                 members += "; ";
             }
-            structs.all.emplace_back(type.name,
-                                     fmt::format("struct alignas(8) {} : tileplan_Open {{ {}}};", type.name, members));
+            structs.all.emplace_back(
+                type.name, fmt::format("struct alignas(8) {0} : tileplan_OpenAs<{0}> {{ {1}}};", type.name, members));
         }
         return type.name;
     };

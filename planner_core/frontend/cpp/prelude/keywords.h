@@ -108,7 +108,7 @@
     }
 #endif
 
-#define BEGIN_TILING_DATA_DEF(name) struct name : tileplan_Open {
+#define BEGIN_TILING_DATA_DEF(name) struct name : tileplan_OpenAs<name> {
 #define TILING_DATA_FIELD_DEF(type, name) type name
 #define TILING_DATA_FIELD_DEF_ARR(type, count, name) type name[count]
 #define TILING_DATA_FIELD_DEF_STRUCT(type, name) tileplan_Any name

@@ -10,11 +10,27 @@ struct tileplan_Open {
     tileplan_Any& tileplan_member(const char* name) const;
 };
 
+/// For a struct whose bytes count. If its first member had the same empty base, that member would not start it.
+template <class Own>
+struct tileplan_OpenAs {
+    tileplan_Any& tileplan_member(const char* name) const;
+};
+
 template <class T>
 concept tileplan_IsAny = __is_class(__remove_cvref(T)) && __is_convertible(__remove_cvref(T)*, tileplan_Any*);
 
+template <class R, class... A>
+using tileplan_Function = R(A...);
+template <class R, class... A>
+R FunctionOfALibrary(A...);
+
 struct tileplan_Any : tileplan_Open {
     constexpr tileplan_Any() {}
+    /// For a template's argument, as in `Kernel<half, Max>`.
+    template <class R, class... A>
+    constexpr operator tileplan_Function<R, A...>*() const {
+        return &FunctionOfALibrary<R, A...>;
+    }
     template <class T>
         requires(!tileplan_IsAny<T>)
     operator T() const;

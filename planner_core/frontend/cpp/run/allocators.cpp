@@ -367,7 +367,8 @@ void Allocators::lendPipe(const Site& site, const std::string& borrower) {
     }
     recording_.report({.code = Code::LibraryBuffers,
                        .where = sources_.position(site.place),
-                       .message = Message("{} is given the TPipe, and what it takes from it is not shown", borrower),
+                       .message = Message("{} is given the TPipe, and what it takes from it is not shown",
+                                          borrower.empty() ? "other code" : borrower),
                        .cause = "Its code was not read. Buffers that the pipe places later are drawn at the lowest "
                                 "address that they can have."});
 }

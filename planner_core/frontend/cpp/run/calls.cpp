@@ -122,6 +122,13 @@ void Machine::enterKernel(int index, Cell& object, const Launch& launch) {
             recording_.leaves.emplace(name, Leaf{number, launch.place});
         }
     }
+    for (const auto& [place, isPassed] : launch.optionalInputs) {
+        if (place + 1 < function.parameters.size()) {
+            Cell& input = *frame.variables[function.parameters[place]];
+            input.value =
+                isPassed ? Value{.pointer = &castCell(function.body, memory_.make(input.name), -1)} : numberValue(0);
+        }
+    }
     if (launch.supply && !isTiling_ && !function.parameters.empty()) {
         // An operator's last parameter points to its tiling data.
         Cell& last = *frame.variables[function.parameters.back()];

@@ -137,8 +137,9 @@ void Machine::noteOrigin(Cell& target, const Node& source) const {
     while (plain->kind == Kind::Cast || plain->kind == Kind::Copy) {
         plain = plain->children.data();
     }
-    const bool isPassedOn = plain->kind == Kind::Variable || plain->kind == Kind::Member ||
-                            plain->kind == Kind::Index || (plain->kind == Kind::Unary && plain->text == "*") ||
+    const bool isPassedOn = target.value.number == kGraphFailed || plain->kind == Kind::Variable ||
+                            plain->kind == Kind::Member || plain->kind == Kind::Index ||
+                            (plain->kind == Kind::Unary && plain->text == "*") ||
                             (plain->kind == Kind::Call && unit_.functions[plain->target].name.starts_with("get_"));
     if (target.value.number && source.span.file > kPreludeFile && !(isPassedOn && target.value.madeAt)) {
         target.value.madeAt = &source;

@@ -77,7 +77,7 @@ Value Machine::evaluate(const Node& node) {
             return {.code = &node};
         case Kind::Decay: {
             Cell& array = locate(node.children[0]);
-            if (array.isConst && array.value.text) {
+            if ((array.isConst || node.children[0].isConst) && array.value.text) {
                 return array.value;
             }
             const std::vector<std::int64_t>& extents = typeOf(node.children[0]).extents;

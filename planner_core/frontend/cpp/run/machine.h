@@ -37,6 +37,8 @@ struct Launch {
 
     /// Values as -D gives them, which need no new compilation.
     Defines given;
+    /// For an operator's optional inputs, by their place among the parameters: false for a null pointer.
+    std::map<std::size_t, bool> optionalInputs;
     /// Answers the prelude's tileplan_ask(). It is set for an operator: for its kernel, if it has tiling data; and for
     /// its host code, which is then run as a whole program.
     std::function<Datum(std::string_view what, const Unit& unit, int type)> supply;
@@ -48,6 +50,9 @@ struct Launch {
     /// The run may end once it has come to the allocation there.
     std::optional<Site> lastAllocation;
 };
+
+/// What a tiling function returns to refuse its values.
+inline constexpr std::int64_t kGraphFailed = UINT32_MAX;
 
 /// Runs a Unit's functions as far as their values are known. A branch on an unknown is run both ways, and a loop
 /// until its variables settle. Each function that runs statements returns whether control reaches their end.

@@ -21,9 +21,8 @@ constexpr std::int64_t kStepsOfPickingLoop = 20'000;
 
 /// Whether the code ends in `return ge::GRAPH_FAILED`.
 bool givesUp(const Node& node) {
-    constexpr std::int64_t kFailed = UINT32_MAX;
     if (node.kind == Kind::Return) {
-        return node.children[0].kind == Kind::Variable && node.children[0].number == kFailed;
+        return node.children[0].kind == Kind::Variable && node.children[0].number == kGraphFailed;
     }
     return (node.kind == Kind::Scope || node.kind == Kind::Block) && !node.children.empty() &&
            givesUp(node.children.back());
@@ -113,6 +112,9 @@ bool Machine::execute(const Node& node) {
                 memory_.set(*frames_.back().result, {.pointer = &referent});
             } else {
                 initialize(*frames_.back().result, node.children[0]);
+                if (isTiling_ && frames_.back().result->value.number == kGraphFailed) {
+                    noteOrigin(*frames_.back().result, node.children[0]);
+                }
                 // It may be one of several results, between which something unknown decides.
                 if (!conditions_.empty() || !repeats_.empty()) {
                     observe(node, "return", frames_.back().result->value);

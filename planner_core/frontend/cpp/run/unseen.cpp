@@ -237,7 +237,7 @@ void Machine::runUnseen(const Node& at, const std::string& name, bool mayBeUsers
         const Cell& cell = *memory_.escaped()[escapedSeen_];
         if (cell.type >= 0 && unit_.types[cell.type].name == "TPipe") {
             if (mayTakePipe) {
-                allocators_.lendPipe(site, name.empty() ? "other code" : name);
+                allocators_.lendPipe(site, name);
             }
         } else if (cell.members.contains("#cursor")) {
             doubt(site.place, Message("this may allocate from {}, and was not followed", nameOf(cell)));

@@ -25,6 +25,7 @@ const NamePatterns kLibraryHeaders(
     "sys/time.h sys/types.h sys/wait.h "
     // The vendor's device API. The prelude has its allocators, and a call that takes other memory is reported.
     "kernel_operator.h kernel_operator_*intf.h kernel_basic_intf.h kernel_cube_intf.h kernel_vec_intf.h kernel_tpipe.h "
+    "kernel_event.h kernel_macros.h lib/std/* impl/dav_* "
     "kernel_tensor.h kernel_type.h kernel_common.h kernel_utils.h kernel_log.h kernel_tiling/kernel_tiling.h "
     "lib/matmul_intf.h lib/matmul/* adv_api/* aicpu_api/* basic_api/* c_api/* simt_api/* tensor_api/* "
     "utils/debug/asc_* "
@@ -49,7 +50,8 @@ const NamePatterns kHostLibraryHeaders(
     "toolchain/* mmpa/* experiment/* util/math_util.h util/platform_util.h util/shape_util.h util/const_util.h "
     "util/fp16.h util/bfloat16.h "
     "util/opbase_export.h op_common/log/* op_common/op_host/util/* op_host/util/* *op_host/tiling_base_util.h "
-    "op_common/op_host/infershape_* infershape_*_util.h dlog_pub.h slog.h err_mgr.h error_manager.h error_manager/* "
+    "op_common/op_host/infershape_* infershape_*_util.h dlog_pub.h alog_pub.h slog.h err_mgr.h error_manager.h "
+    "error_manager/* "
     "platform_info*.h nlohmann/* "
     "gtest/* gmock/*");
 

@@ -316,11 +316,23 @@ inline void tileplan_runTiling() {
 #define IMPL_OP_OPTILING IMPL_OP
 #define IMPL_OP_INFERSHAPE IMPL_OP
 
+/// The vendor's class has more members than its fields, and their bytes differ by release.
+size_t bytesBesideTheFields();
+template <class T>
+constexpr size_t tileplan_moreBytes() {
+    if constexpr (requires(T& data) { data.tileplan_member(""), data.SetDataPtr(nullptr), data.GetDataSize(); }) {
+        return bytesBesideTheFields();
+    } else {
+        return 0;
+    }
+}
+#define sizeof(...) (sizeof(__VA_ARGS__) + tileplan_moreBytes<__typeof__(__VA_ARGS__)>())
+
 #define BEGIN_TILING_DATA_DEF(name)                                                    \
-    struct alignas(8) name : tileplan_Open {                                           \
+    struct alignas(8) name : tileplan_OpenAs<name> {                                   \
         void SaveToBuffer(void* to, size_t) const { *static_cast<name*>(to) = *this; } \
         void SetDataPtr(void*) { tileplan_keepTilingIn(*this); }                       \
-        size_t GetDataSize() const { return sizeof(name); }
+        size_t GetDataSize() const { return sizeof *this; }
 #define TILING_DATA_FIELD_DEF(type, name)  \
     void set_##name(type tileplan_value) { \
         this->name = tileplan_value;       \

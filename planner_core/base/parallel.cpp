@@ -1,4 +1,4 @@
-#include "planner_core/project/parallel.h"
+#include "planner_core/base/parallel.h"
 
 #include <algorithm>
 #include <atomic>
