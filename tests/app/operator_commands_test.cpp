@@ -198,7 +198,7 @@ struct Each { void run(TPipe& pipe) { TBuf<> own; pipe.InitBuffer(own, 64); step
         const ProgressListener listener([&](const Message& step) { steps.push_back(step.text()); });
         const auto program = openProgram(loadSource(op.path() / Op::kKernel));
         readKernel(*program, {.call = 1});
-        QVERIFY(std::ranges::count(steps, "Reading scale_tiling.cpp") == 1);
+        QVERIFY(std::ranges::count(steps, "Reading 3 files of the host") == 1);
         steps.clear();
         const auto kernel = readKernel(*program, {.defines = {{"x.dim1", "64"}}, .call = 1});
         QCOMPARE(solve(*kernel, kernel->sourcePlan).blocks.at(0).bytes.value_or(0), 512);

@@ -23,12 +23,13 @@ struct Totals {
     std::map<std::string, int> verdicts;
     int sized = 0;
     std::vector<double> seconds;
-    std::vector<double> ratios;
+    std::vector<double> toOnePass;
+    std::vector<double> toAllPasses;
     bench::Agreement agreement;
 };
 
-/// One pass of Clang over each host file and test that was read, and over each variant of the kernel.
-Seconds parseTimeOf(const Operator& op) {
+/// Clang's time for each host file and test that was read, and for each variant of the kernel.
+Seconds parseTimeOf(const Operator& op, std::chrono::nanoseconds Unit::* part) {
     std::set<std::shared_ptr<const CompiledKernel>> variants;
     for (const OperatorRun& run : findRuns(op, {}, {}).all) {
         variants.insert(op.compiled(run, {}, {}));
@@ -36,11 +37,11 @@ Seconds parseTimeOf(const Operator& op) {
     Seconds time{};
     for (const auto& variant : variants) {
         const Compilation& kernel = variant->compilation;
-        time += kernel.unit.parseTime + (kernel.ofCube ? kernel.ofCube->unit.parseTime : Seconds());
+        time += kernel.unit.*part + (kernel.ofCube ? kernel.ofCube->unit.*part : Seconds());
     }
     for (const std::string& file : op.host().dependencies()) {
         const auto compiled = file.ends_with(".cpp") ? op.host().compiled(file, HostFile::Code, {}) : nullptr;
-        time += compiled ? compiled->unit.parseTime : Seconds();
+        time += compiled ? compiled->unit.*part : Seconds();
     }
     return time;
 }
@@ -64,7 +65,8 @@ void measure(const std::filesystem::path& path, Totals& totals) {
     }
     const SourceFile file = loadSource(path);
     const Operator op(file, *folder);
-    totals.ratios.push_back(seconds / parseTimeOf(op).count());
+    totals.toOnePass.push_back(seconds / parseTimeOf(op, &Unit::parseTime).count());
+    totals.toAllPasses.push_back(seconds / parseTimeOf(op, &Unit::timeOfPasses).count());
     const bench::Agreement agreement = bench::compareWithTests(op);
     totals.agreement.same += agreement.same;
     totals.agreement.unknown += agreement.unknown;
@@ -94,8 +96,10 @@ int main(int argc, char** argv) try {
     for (const auto& [verdict, count] : totals.verdicts) {
         fmt::print(", {} {}", count, verdict);
     }
-    fmt::print("\ncheck: median {:.2f} s, slowest {:.1f} s; the median is {:.2f} times Clang's parse\n",
-               medianOf(totals.seconds), std::ranges::max(totals.seconds), medianOf(totals.ratios));
+    fmt::print(
+        "\ncheck: median {:.2f} s, slowest {:.1f} s; {:.2f} times Clang's parsing, {:.2f} times its last passes\n",
+        medianOf(totals.seconds), std::ranges::max(totals.seconds), medianOf(totals.toAllPasses),
+        medianOf(totals.toOnePass));
     fmt::print("expected tiling data: {} same, {} unknown, {} different\n", totals.agreement.same,
                totals.agreement.unknown, totals.agreement.different.size());
     return 0;

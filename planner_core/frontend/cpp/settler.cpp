@@ -64,7 +64,7 @@ Unit Settler::settle() {
             sources_.files[file].markSkipped(ranges);
         }
         checkBrackets(unit);
-        spent_ += unit.parseTime;
+        unit.timeOfPasses = spent_ += unit.parseTime;
         if (pass == kMaxPasses || isOutOfTime() || !recovery_.repair(unit.errors)) {
             return unit;
         }

@@ -283,6 +283,8 @@ struct Unit {
     bool crashed = false;
     /// The processor's time for Clang's own part of the work.
     std::chrono::nanoseconds parseTime{};
+    /// The same, with the passes before it that have led to repairs.
+    std::chrono::nanoseconds timeOfPasses{};
 };
 
 /// The module's one function. Safe on several threads at once.

@@ -59,7 +59,7 @@ private slots:
         e.document.open(op.path() / "scale");
         e.settle();
         QVERIFY(!e.document.isOpen());
-        QCOMPARE(steps.at(0).at(0).toString(), "Reading scale_def.cpp");
+        QCOMPARE(steps.at(0).at(0).toString(), "Reading 3 files of the host");
     }
 };
 

@@ -125,28 +125,47 @@ Platform platformOf(const std::string& target, std::optional<std::int64_t> cores
 std::shared_ptr<const Compilation> HostCode::compiled(const fs::path& file, HostFile kind,
                                                       const std::stop_token& stop) const {
     const std::scoped_lock lock(mutex_);
-    compileAll({file}, kind, stop);
+    compileAll({{file, kind}}, stop);
     return compiled_.at(file);
 }
 
-void HostCode::compileAll(std::vector<fs::path> files, HostFile kind, const std::stop_token& stop) const {
-    std::erase_if(files, [&](const fs::path& file) { return compiled_.contains(file); });
+void HostCode::prepare(Generation generation, const std::stop_token& stop) const {
+    std::vector<Wanted> files;
+    if (!folder_.definition.empty()) {
+        files.emplace_back(folder_.definition, HostFile::Code);
+    }
+    for (const fs::path& file : folder_.tilingTests) {
+        files.emplace_back(file, HostFile::Test);
+    }
+    for (const fs::path& file : folder_.hostFiles) {
+        const Generation own = generationOf(file, folder_.root);
+        if ((own == Generation::Any || own == generation) && files.size() < kMostFiles && file != folder_.definition) {
+            files.emplace_back(file.lexically_normal(), HostFile::Code);
+        }
+    }
+    const std::scoped_lock lock(mutex_);
+    compileAll(std::move(files), stop);
+}
+
+void HostCode::compileAll(std::vector<Wanted> files, const std::stop_token& stop) const {
+    std::erase_if(files, [&](const Wanted& file) { return compiled_.contains(file.first); });
     if (files.empty()) {
         return;
     }
-    noteProgress({"Reading {}", files[0].filename().string()});
+    noteProgress(files.size() == 1 ? Message("Reading {}", files[0].first.filename().string())
+                                   : Message("Reading {} files of the host", files.size()));
     std::vector<std::shared_ptr<const Compilation>> made(files.size());
     std::vector<std::optional<InputError>> errors(files.size());
     const auto compileOne = [&](std::size_t index) {
         try {
-            made[index] = compileForHost(files[index], kind, folder_.hostIncludes, stop);
+            made[index] = compileForHost(files[index].first, files[index].second, folder_.hostIncludes, stop);
         } catch (const InputError& error) {
             errors[index] = error;
         }
     };
     forEachIndex(files.size(), compileOne, stop);
     for (std::size_t index = 0; index < files.size(); ++index) {
-        compiled_[files[index]] = made[index];
+        compiled_[files[index].first] = made[index];
         if (const std::optional<InputError>& error = errors[index]) {
             failures_.push_back(*error);
         }
@@ -179,7 +198,10 @@ bool HostCode::extend(Generation generation, const std::vector<fs::path>& files,
     // The last function that is registered for an operator is the one that runs.
     std::ranges::stable_partition(all,
                                   [&](const fs::path& file) { return generationOf(file, folder_.root) != generation; });
-    compileAll(all, HostFile::Code, stop);
+    std::vector<Wanted> wanted;
+    std::ranges::transform(all, std::back_inserter(wanted),
+                           [](const fs::path& file) { return Wanted(file, HostFile::Code); });
+    compileAll(std::move(wanted), stop);
     std::vector<std::shared_ptr<const Compilation>> parts;
     for (const fs::path& file : all) {
         if (auto part = compiled_.at(file)) {

@@ -51,6 +51,8 @@ class HostCode {
 public:
     explicit HostCode(const OperatorFolder& folder) : folder_(folder) {}
 
+    /// Compiles side by side what those chips will need: the definition, the tiling tests and the tiling code.
+    void prepare(Generation generation, const std::stop_token& stop) const;
     /// Each file is compiled once. Null if it cannot be, and then it is among failures().
     std::shared_ptr<const Compilation> compiled(const std::filesystem::path& file, HostFile kind,
                                                 const std::stop_token& stop) const;
@@ -64,13 +66,15 @@ public:
     std::vector<std::string> dependencies() const;
 
 private:
+    using Wanted = std::pair<std::filesystem::path, HostFile>;
+
     struct Program {
         std::vector<std::filesystem::path> files;
         std::shared_ptr<const Compilation> whole;
     };
 
     /// Those that are not compiled yet, on all cores. The mutex must be held.
-    void compileAll(std::vector<std::filesystem::path> files, HostFile kind, const std::stop_token& stop) const;
+    void compileAll(std::vector<Wanted> files, const std::stop_token& stop) const;
     /// Links more files in. False if all of them are there already, and `known` is still the program.
     bool extend(Generation generation, const std::vector<std::filesystem::path>& files, const Compilation* known,
                 const std::stop_token& stop) const;

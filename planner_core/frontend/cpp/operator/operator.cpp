@@ -14,6 +14,7 @@ Operator::Operator(const SourceFile& kernelFile, OperatorFolder folder)
 const OperatorDefinition& Operator::definition(const std::stop_token& stop) const {
     const std::scoped_lock lock(mutex_);
     if (!definition_) {
+        host_.prepare(generationOf(file_.path, folder_.root), stop);
         const auto compiled =
             folder_.definition.empty() ? nullptr : host_.compiled(folder_.definition, HostFile::Code, stop);
         definition_ = compiled ? readDefinition(*compiled, stop) : OperatorDefinition();

@@ -14,7 +14,12 @@ namespace {
 constexpr std::size_t kMostRuns = 400;
 /// Of an operator with no values from a test.
 constexpr std::size_t kMostBlankRuns = 64;
-constexpr int kMostSeconds = 8;
+/// To find the runs. After half of it, the kernel's tests are no longer tried.
+constexpr int kMostSeconds = 10;
+/// To judge them.
+constexpr std::chrono::seconds kTimeToJudge(6);
+/// So many are judged however long that takes.
+constexpr std::size_t kFewRuns = 3;
 
 using Clock = std::chrono::steady_clock;
 
@@ -59,7 +64,7 @@ public:
         const auto isWhole = [](const OperatorRun& one) {
             return one.tiling.key && !one.isKeyOpen && one.tiling.gap.line == 0;
         };
-        if (!hasCaseValues_ && found_.whyCut.empty() && std::ranges::none_of(found_.all, isWhole) &&
+        if (!hasCaseValues_ && hasMuchTime() && std::ranges::none_of(found_.all, isWhole) &&
             (found_.all.empty() || found_.all[0].isKeyOpen || !isSized(found_.all[0]))) {
             preferKernelTests();
         }
@@ -80,6 +85,7 @@ public:
             throw InputError("the operator's definition has no combination with these types",
                              {.file = op_.folder().definition.string()});
         }
+        keepWhatCanBeJudged();
         std::ranges::sort(found_.all, {}, [](const OperatorRun& one) { return one.call.number; });
         return std::move(found_);
     }
@@ -148,6 +154,22 @@ private:
         }
     }
 
+    bool hasMuchTime() const { return Clock::now() + std::chrono::seconds(kMostSeconds / 2) < deadline_; }
+
+    /// The others will take about as long as the first.
+    void keepWhatCanBeJudged() {
+        if (found_.all.size() <= kFewRuns || request_.call > 0) {
+            return;
+        }
+        const Clock::time_point start = Clock::now();
+        isSized(found_.all[0]);
+        const auto most = static_cast<std::size_t>(kTimeToJudge / (Clock::now() - start + Clock::duration(1)));
+        if (found_.all.size() > std::max(most, kFewRuns)) {
+            found_.all.resize(std::max(most, kFewRuns));
+            found_.whyCut = Message("to judge all of its calls takes more than {} seconds", kTimeToJudge.count());
+        }
+    }
+
     /// Once one run is found, no more are looked for after the deadline.
     bool isLate() {
         if (found_.all.empty() || Clock::now() < deadline_) {
@@ -167,24 +189,30 @@ private:
     void preferKernelTests() {
         OperatorRuns tested = std::exchange(found_, {});
         const std::vector<KernelTest>& tests = op_.kernelTests(stop_);
+        bool hasMissed = false;
         for (const std::string& target : targets_) {
             const CaseValues values = valuesFor(target);
-            for (std::size_t index = 0; index < tests.size(); ++index) {
+            for (std::size_t index = 0; index < tests.size() && !isLate(); ++index) {
+                if (found_.all.empty() && hasMissed && !hasMuchTime()) {
+                    break;
+                }
                 const KernelTest& test = tests[index];
                 TilingCase call = values.blank(0, {});
                 Words used;
                 if ((test.generation == Generation::Any || test.generation == generationOfChip(target)) &&
-                    (!key_ || test.tiling.key == key_) && values.apply(test.types, call, used)) {
+                    (!key_ || test.tiling.key == key_) && values.apply(test.types, call, used) &&
                     add({.call = {.number = numberOf(op_.cases(stop_).size() + index, target),
                                   .line = test.where.line,
                                   .file = test.where.file},
                          .tiling = test.tiling,
                          .isByHand = true},
-                        call, target, false);
+                        call, target, false) &&
+                    !isSized(found_.all.back())) {
+                    found_.all.pop_back();
+                    hasMissed = true;
                 }
             }
         }
-        std::erase_if(found_.all, [&](const OperatorRun& one) { return !isSized(one); });
         if (found_.all.empty()) {
             found_ = std::move(tested);
         }

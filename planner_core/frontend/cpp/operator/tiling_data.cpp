@@ -103,7 +103,7 @@ std::optional<std::int64_t> TilingData::wordAt(std::int64_t offset, int bytes) c
         }
         const auto& [start, field] = *std::prev(after);
         const auto& [number, real] = std::tie(field.value.number, field.value.real);
-        if (bit < start + field.bits && !number && !real) {
+        if ((bit < start + field.bits || field.bits == 0) && !number && !real) {
             return std::nullopt;
         }
         const std::uint64_t whole = !real              ? number.value_or(0)
