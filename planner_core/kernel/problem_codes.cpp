@@ -62,7 +62,8 @@ constexpr CodeEntry kCodes[] = {
      "multiple of 32. The same holds if the buffer exists only under a condition that is not known."},
     {Code::OverCapacity, "over-capacity", Severity::Error, "{} ends past the end of its pool",
      "A buffer ends past the end of its pool, or of its `TBufPool`. Or `T.gemm_v0` moves more into L0A or L0B than "
-     "that pool holds.",
+     "that pool holds. In Ascend C it is also a `TBufPool` or a part of a `TBuf` that does not fit, a TSCM queue that "
+     "meets the other queues, and a `PopStackBuffer` with no room.",
      "Move it down, make it smaller, or give it fewer versions.",
      "Exceptions: it leaves the verdict undecided if the buffer, or the gemm, exists only under a condition that is "
      "not known. The same holds for the compiler's scratch, which an operation may not use to its end. In Ascend C it "
@@ -164,13 +165,15 @@ constexpr CodeEntry kCodes[] = {
     {Code::InvalidLayout, "invalid-layout", Severity::Error, "the layout of {} refuses its shape",
      "The buffer's layout does not allow its shape or its dtype.", "Change the shape. The message gives the rule."},
     {Code::InvalidSize, "invalid-size", Severity::Error, "{} has a size that is not allowed",
-     "An Ascend C buffer is empty, or a tensor's size is not a multiple of 32 bytes.",
-     "Round the number of elements up.",
-     "Exception: in Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not "
-     "known."},
+     "An Ascend C buffer is empty, or a tensor's size is not a multiple of 32 bytes. Or a queue's `TQueConfig` "
+     "states other slots than its `InitBuffer`.",
+     "Round the number of elements up, or correct the `TQueConfig`.",
+     "Exceptions: it leaves the verdict undecided if the buffer exists only under a condition that is not known. In an "
+     "operator, an empty or uneven buffer is only a warning."},
     {Code::TooManySlots, "too-many-slots", Severity::Error, "{} takes one slot too many",
      "A `TPipe` has more than 64 slots, or a `TBufPool` has more than its own limit. Or more than eight slots hold "
-     "an event id between the same two pipes: a freed slot keeps one until it is allocated again.",
+     "an event id between the same two pipes: a freed slot keeps one until it is allocated again. On dav-3510 and "
+     "dav-5102, a `TPipe` has 63 slots, and a vector core has 28 mutex ids for them.",
      "Use fewer queues, or fewer slots in each. For event ids, call `FreeAllEvent` on a queue that is done.",
      "Exception: in Ascend C it leaves the verdict undecided if the buffer exists only under a condition that is not "
      "known."},
