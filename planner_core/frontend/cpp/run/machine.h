@@ -225,7 +225,7 @@ private:
     Cell& callValue(const Node& node);
     Cell& invoke(const Node& node, int index, Cell* object, std::span<const Node> written, Cell* made);
     /// In a long run, a function that has nothing to do with the layout is passed over.
-    bool isPassedOver(int function);
+    bool isPassedOver(int index);
     bool mayRecurForEver(const Function& function) const;
     void bindParameter(Frame& frame, int index, const Node& argument);
     Cell& enter(Frame frame);
