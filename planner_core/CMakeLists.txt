@@ -31,6 +31,14 @@ string(REPLACE "enableTrivial () const" "enableTrivial ()" header "${header}")
 file(CONFIGURE OUTPUT ${fixed}/dtl/Diff.hpp CONTENT "@header@" @ONLY)
 set_source_files_properties(source/diff.cpp PROPERTIES COMPILE_OPTIONS -isystem${fixed})
 
+set(catalog ${PROJECT_SOURCE_DIR}/resources/translations/core_zh_CN.ts)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/catalog/catalog.cpp)
+add_custom_command(OUTPUT ${embedded}
+    COMMAND ${CMAKE_COMMAND} -DCATALOG=${catalog} -DOUTPUT=${embedded} -P ${PROJECT_SOURCE_DIR}/cmake/EmbedCatalog.cmake
+    DEPENDS ${catalog} ${PROJECT_SOURCE_DIR}/cmake/EmbedCatalog.cmake
+    VERBATIM)
+target_sources(planner_core PRIVATE ${embedded})
+
 include(${PROJECT_SOURCE_DIR}/cmake/ClangModule.cmake)
 tileplan_clang_module(planner_core ${CMAKE_CURRENT_SOURCE_DIR}/frontend/cpp)
 tileplan_unity(planner_core)

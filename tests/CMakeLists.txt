@@ -28,7 +28,7 @@ function(tileplan_test_program program main)
     endforeach()
     target_include_directories(${program} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     # Parsing Qt is most of what a test costs to compile.
-    target_precompile_headers(${program} PRIVATE <filesystem> <random> <span> <stop_token> <QTest> <fmt/core.h>)
+    target_precompile_headers(${program} PRIVATE <filesystem> <random> <span> <stop_token> <QTest> <fmt/format.h>)
     # The time goes into the code under test, so optimising the test itself would only slow the build.
     target_compile_options(${program} PRIVATE -O0)
     tileplan_warnings(${program})

@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg DBus)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg DBus LinguistTools)
 
 tileplan_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "/ui/charts/module/")
@@ -17,4 +17,10 @@ tileplan_warnings(tileplan_ui)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB examples CONFIGURE_DEPENDS ${resources}/examples/*.py)
 qt_add_resources(tileplan_ui resources PREFIX / BASE ${resources} FILES ${resources}/icons/tileplan.svg ${examples})
+set(compiled ${CMAKE_CURRENT_BINARY_DIR}/editor_zh_CN.qm)
+add_custom_command(OUTPUT ${compiled}
+    COMMAND Qt6::lrelease -silent ${resources}/translations/editor_zh_CN.ts -qm ${compiled}
+    DEPENDS ${resources}/translations/editor_zh_CN.ts
+    VERBATIM)
+qt_add_resources(tileplan_ui translations PREFIX /translations BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${compiled})
 tileplan_unity(tileplan_ui)

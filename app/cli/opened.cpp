@@ -1,6 +1,6 @@
 #include "app/cli/opened.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/cli/output.h"
 #include "planner_core/base/text.h"

@@ -5,7 +5,7 @@
 #include <QTimer>
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/options/options.h"
 #include "planner_core/base/text.h"

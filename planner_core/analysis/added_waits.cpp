@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/analysis/kept.h"
 #include "planner_core/analysis/term_values.h"

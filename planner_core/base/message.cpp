@@ -5,9 +5,13 @@
 
 #include <fmt/args.h>
 
+#include "planner_core/base/language.h"
 #include "planner_core/base/text.h"
 
 namespace tileplan {
+
+// Chinese puts no space between sentences, and has a comma of its own for lists. So those two ids have numbered
+// arguments, which keeps them apart from the same English in other places.
 
 Message Message::verbatim(std::string text) {
     Message message;
@@ -36,19 +40,24 @@ Message Message::withoutRequest() const {
 }
 
 std::string Message::text() const {
+    const InEnglish english;
+    return shown();
+}
+
+std::string Message::shown() const {
     if (arguments_.empty()) {
-        return id_ + verbatim_;
+        return *id_ == '\0' ? verbatim_ : std::string(translationOf(id_));
     }
-    fmt::dynamic_format_arg_store<fmt::format_context> shown;
+    fmt::dynamic_format_arg_store<fmt::format_context> parts;
     for (const Message& argument : arguments_) {
-        shown.push_back(argument.text());
+        parts.push_back(argument.shown());
     }
-    return fmt::vformat(id_, shown);
+    return fmt::vformat(translationOf(id_), parts);
 }
 
 Message& Message::operator+=(const Message& next) {
     if (!next.empty()) {
-        *this = empty() ? next : Message("{} {}", *this, next);
+        *this = empty() ? next : Message("{0} {1}", *this, next);
     }
     return *this;
 }
@@ -58,7 +67,7 @@ bool Message::operator==(const Message& other) const {
            text() == other.text();
 }
 
-Message countOf(std::int64_t count, fmt::format_string<std::string> one, fmt::format_string<std::string> other) {
+Message countOf(std::int64_t count, Pattern<std::string> one, Pattern<std::string> other) {
     return {count == 1 ? one : other, formatGrouped(count)};
 }
 
@@ -69,7 +78,7 @@ Message listOf(const std::vector<Message>& parts) {
     // By halves, so that a long list is not deep.
     const auto withCommas = [&](const auto& self, std::size_t first, std::size_t end) -> Message {
         const std::size_t middle = (first + end) / 2;
-        return middle == first ? parts[first] : Message("{}, {}", self(self, first, middle), self(self, middle, end));
+        return middle == first ? parts[first] : Message("{0}, {1}", self(self, first, middle), self(self, middle, end));
     };
     return {"{} and {}", withCommas(withCommas, 0, parts.size() - 1), parts.back()};
 }

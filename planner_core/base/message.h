@@ -6,25 +6,43 @@
 #include <type_traits>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tileplan {
 
-/// Text for a user, kept as an id and its arguments until it is shown, so that it can be shown in another language. As
-/// with gettext, the id is the English text, with `{}` or `{0}` for each argument.
-///
-/// An argument that is a literal or a Message is text of ours. A string or a number is the user's, and stays as it is.
-class Message {
-    template <typename>
-    using Shown = std::string;
+/// The id of a text: as with gettext, its English, with `{}` or `{0}` for each of the `Arguments`. It is always a
+/// literal, so that `./dev translations` finds it.
+template <typename... Arguments>
+struct Pattern {
+    consteval Pattern(const char* literal) : id(literal) {
+        if constexpr (sizeof...(Arguments) > 0) {
+            static_cast<void>(fmt::format_string<Arguments...>(literal));
+        }
+    }
 
+    const char* id;
+};
+
+/// An id with no argument, for a table or a parameter.
+using Phrase = Pattern<>;
+
+template <typename>
+using AsText = std::string;
+template <typename... Arguments>
+using PatternFor = Pattern<AsText<Arguments>...>;
+
+/// Text for a user, kept as an id and its arguments, so that it can be shown in one language and stored in another.
+///
+/// An argument that is a literal, a Phrase or a Message is text of ours. A string or a number is the user's, and stays
+/// as it is.
+class Message {
 public:
     Message() = default;
     /// For a literal.
     Message(const char* id) : id_(id) {}
+    Message(Phrase phrase) : id_(phrase.id) {}
     template <typename First, typename... Rest>
-    Message(fmt::format_string<Shown<First>, Shown<Rest>...> id, const First& first, const Rest&... rest)
-        : id_(fmt::string_view(id).data()) {
+    Message(PatternFor<First, Rest...> pattern, const First& first, const Rest&... rest) : id_(pattern.id) {
         arguments_.reserve(1 + sizeof...(rest));
         (add(first), ..., add(rest));
     }
@@ -38,7 +56,10 @@ public:
     /// With only the `what` of each asking().
     Message withoutRequest() const;
     bool empty() const { return *id_ == '\0' && verbatim_.empty(); }
+    /// In English: for JSON, for files, and for code that looks at it.
     std::string text() const;
+    /// In the user's language().
+    std::string shown() const;
     /// Adds a sentence, after a space. Either may be empty.
     Message& operator+=(const Message& next);
     friend Message operator+(Message first, const Message& next) { return first += next; }
@@ -63,8 +84,15 @@ private:
     std::vector<std::string> asked_;
 };
 
+/// Text in the user's language(), at once. What a Kernel, an Outcome or an InputError holds may go into a file, so that
+/// must stay a Message, and have nothing from here among its arguments.
+template <typename... Arguments>
+std::string translated(PatternFor<Arguments...> pattern, const Arguments&... arguments) {
+    return Message(pattern, arguments...).shown();
+}
+
 /// "1 version" or "2 versions", for the ids "{} version" and "{} versions".
-Message countOf(std::int64_t count, fmt::format_string<std::string> one, fmt::format_string<std::string> other);
+Message countOf(std::int64_t count, Pattern<std::string> one, Pattern<std::string> other);
 /// "a", "a and b", "a, b and c"
 Message listOf(const std::vector<Message>& parts);
 Message listOf(const std::vector<std::string>& names);

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/error.h"
 

@@ -8,7 +8,7 @@
 
 namespace tileplan {
 
-KernelOutput errorOf(const OutputText& text, const Phrase& phrase, const ErrorForm& form,
+KernelOutput errorOf(const OutputText& text, const OutputPhrase& phrase, const ErrorForm& form,
                      const OutputSpelling& spelling) {
     std::string words(text[phrase.span]);
     std::ranges::replace(words, '\n', ' ');
@@ -37,9 +37,9 @@ KernelOutput errorOf(const OutputText& text, const Phrase& phrase, const ErrorFo
     return error;
 }
 
-std::vector<TextSpan> spansBetween(const std::vector<Phrase>& heads) {
+std::vector<TextSpan> spansBetween(const std::vector<OutputPhrase>& heads) {
     std::vector<TextSpan> spans;
-    for (const Phrase& head : heads) {
+    for (const OutputPhrase& head : heads) {
         if (!spans.empty()) {
             spans.back().end = head.span.begin;
         }

@@ -66,7 +66,7 @@ struct OutputSpelling {
     std::string (*poolOf)(std::string_view scope);
 };
 
-KernelOutput errorOf(const OutputText& text, const Phrase& phrase, const ErrorForm& form,
+KernelOutput errorOf(const OutputText& text, const OutputPhrase& phrase, const ErrorForm& form,
                      const OutputSpelling& spelling);
 
 /// What a log says of one pool.
@@ -80,7 +80,7 @@ struct LogSection {
 };
 
 /// The span from each of `heads` to the next.
-std::vector<TextSpan> spansBetween(const std::vector<Phrase>& heads);
+std::vector<TextSpan> spansBetween(const std::vector<OutputPhrase>& heads);
 /// One copy of `blank` for each kernel, filled from its sections. A pool that comes again starts another kernel.
 std::vector<KernelOutput> joinSections(std::span<const LogSection> sections, const KernelOutput& blank);
 

@@ -54,8 +54,8 @@ std::size_t lengthOfField(std::string_view key, std::string_view text, std::stri
     return length == 0 ? kNowhere : sign + length;
 }
 
-std::optional<Phrase> phraseAt(std::string_view text, std::size_t at, std::string_view pattern) {
-    Phrase phrase{{at, at}};
+std::optional<OutputPhrase> phraseAt(std::string_view text, std::size_t at, std::string_view pattern) {
+    OutputPhrase phrase{{at, at}};
     while (!pattern.empty()) {
         const std::string_view rest = text.substr(phrase.span.end);
         const std::string_view token = pattern.substr(0, pattern[0] == '{' ? pattern.find('}') + 1 : 1);
@@ -93,7 +93,7 @@ std::size_t endOfBraces(std::string_view text, std::size_t open) {
 
 }  // namespace
 
-std::string_view Phrase::operator[](std::string_view key) const {
+std::string_view OutputPhrase::operator[](std::string_view key) const {
     const auto field = std::ranges::find(fields, key, &decltype(fields)::value_type::first);
     return field == fields.end() ? std::string_view() : field->second;
 }
@@ -121,15 +121,15 @@ int OutputText::lineAt(std::size_t offset) const {
     return static_cast<int>(std::ranges::lower_bound(lineEnds_, offset) - lineEnds_.begin()) + 1;
 }
 
-std::vector<Phrase> OutputText::findAll(std::string_view pattern, TextSpan within) const {
+std::vector<OutputPhrase> OutputText::findAll(std::string_view pattern, TextSpan within) const {
     const std::string_view text = (*this)[{0, within.end}];
     const std::string_view lead = leadingWordOf(pattern);
-    std::vector<Phrase> found;
+    std::vector<OutputPhrase> found;
     for (std::size_t at = text.find(lead, within.begin); at != kNowhere; at = text.find(lead, at + 1)) {
         if (at > 0 && isWordCharacter(text[at - 1]) && isWordCharacter(text[at])) {
             continue;
         }
-        if (std::optional<Phrase> phrase = phraseAt(text, at, pattern)) {
+        if (std::optional<OutputPhrase> phrase = phraseAt(text, at, pattern)) {
             found.push_back(std::move(*phrase));
         }
     }
@@ -137,7 +137,7 @@ std::vector<Phrase> OutputText::findAll(std::string_view pattern, TextSpan withi
 }
 
 std::vector<KernelCode> OutputText::kernels() const {
-    const std::vector<Phrase> heads = findAll("__global__");
+    const std::vector<OutputPhrase> heads = findAll("__global__");
     std::vector<KernelCode> kernels;
     std::size_t done = 0;
     for (std::size_t index = 0; index < heads.size(); ++index) {

@@ -18,7 +18,7 @@ struct TextSpan {
 };
 
 /// One occurrence of a pattern.
-struct Phrase {
+struct OutputPhrase {
     TextSpan span;
     /// Each placeholder's key and its text, in order.
     std::vector<std::pair<std::string_view, std::string_view>> fields;
@@ -54,7 +54,7 @@ public:
     /// - `{scope}`: an identifier with dots, or nothing;
     /// - `{KEY...}`: all up to the pattern's next word or sign, within the line;
     /// - any other `{KEY}`: a decimal integer.
-    std::vector<Phrase> findAll(std::string_view pattern, TextSpan within = {}) const;
+    std::vector<OutputPhrase> findAll(std::string_view pattern, TextSpan within = {}) const;
     /// All of the text, cut after each `__global__` function. What follows the last is one more, which is cut off.
     std::vector<KernelCode> kernels() const;
 

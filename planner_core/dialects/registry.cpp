@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"

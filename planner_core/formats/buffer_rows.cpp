@@ -1,6 +1,6 @@
 #include "planner_core/formats/buffer_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/hardware/scale_memory.h"

@@ -1,6 +1,6 @@
 #include "planner_core/formats/explain.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/strings.h"
 

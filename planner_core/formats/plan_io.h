@@ -4,7 +4,7 @@
 #include <string>
 #include <type_traits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/formats/json.h"

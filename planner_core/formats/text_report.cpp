@@ -1,6 +1,6 @@
 #include "planner_core/formats/text_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/analysis/added_waits.h"
 #include "planner_core/analysis/wait_problems.h"

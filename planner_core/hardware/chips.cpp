@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/error.h"
 #include "planner_core/base/strings.h"

@@ -1,6 +1,6 @@
 #include "planner_core/kernel/layout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 
@@ -128,7 +128,7 @@ Measured measure(const LaidOut& buffer) {
     measured.refusal = refusalOf(buffer, axes);
 
     std::vector<Message> padding;
-    using Id = fmt::format_string<std::string, std::string>;
+    using Id = Pattern<std::string, std::string>;
     const auto pad = [&](std::int64_t& axis, std::int64_t step, Id one, Id other) {
         if (axis % step != 0 && (!buffer.inUb || axis > step)) {
             padding.emplace_back(axis == 1 ? one : other, formatGrouped(axis), roundUp(axis, step));

@@ -1,6 +1,6 @@
 #include "planner_core/placement/change.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/kernel/knobs.h"

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <iostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8cpp/utf8.h>
 
 #include "planner_core/base/text.h"

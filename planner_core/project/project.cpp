@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/registry.h"
 #include "planner_core/project/stand_in.h"

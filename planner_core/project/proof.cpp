@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <mutex>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/parallel.h"
 #include "planner_core/base/strings.h"

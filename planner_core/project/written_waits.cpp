@@ -4,7 +4,7 @@
 #include <iterator>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/analysis/kept.h"
 #include "planner_core/analysis/term_values.h"

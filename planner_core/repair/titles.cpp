@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/analysis/wait_problems.h"
 #include "planner_core/base/text.h"

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/analysis/added_waits.h"
 #include "planner_core/analysis/kept.h"

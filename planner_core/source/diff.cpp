@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include <dtl/dtl.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/source/source_file.h"
 

@@ -1,6 +1,6 @@
 #include <QTest>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/command.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/repair/fit.h"
 #include "planner_core/repair/moves.h"

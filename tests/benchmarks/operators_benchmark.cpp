@@ -5,7 +5,7 @@
 #include <set>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "planner_core/frontend/cpp/operator/runs.h"

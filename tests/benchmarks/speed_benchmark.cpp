@@ -6,7 +6,7 @@
 #include <QLoggingCategory>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/benchmarks/speed/measure.h"
 

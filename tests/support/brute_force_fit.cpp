@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/placement/policy.h"
 #include "tests/support/kernel_builder.h"

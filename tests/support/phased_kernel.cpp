@@ -1,6 +1,6 @@
 #include "tests/support/phased_kernel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tileplan::test {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <deque>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tileplan::test {
 namespace {

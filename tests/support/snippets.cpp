@@ -1,6 +1,6 @@
 #include "tests/support/snippets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"

@@ -1,16 +1,29 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QString>
 #include <QStringList>
+#include <concepts>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "planner_core/base/message.h"
+
 // Between the core's UTF-8 and Qt's strings.
 namespace tileplan::ui {
 
+/// Ui::tr("Pin %1") is the editor's text in the user's language. One context serves all classes and functions.
+class Ui {
+    Q_DECLARE_TR_FUNCTIONS(tileplan::ui::Ui)
+};
+
 QString qs(std::string_view text);
+/// In the user's language.
+QString qs(const std::same_as<Message> auto& message) {
+    return qs(message.shown());
+}
 QStringList toStringList(const std::vector<std::string>& texts);
 QString pathText(const std::filesystem::path& path);
 std::filesystem::path toPath(const QString& text);

@@ -6,7 +6,7 @@
 #include <QRadioButton>
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"

@@ -5,7 +5,7 @@
 #include <set>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"

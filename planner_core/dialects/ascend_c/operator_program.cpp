@@ -7,7 +7,7 @@
 #include <ranges>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/ascend_c/operator_facts.h"
 #include "planner_core/dialects/ascend_c/reader.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/ascend_c/build_gaps.h"
 #include "planner_core/dialects/ascend_c/comments.h"

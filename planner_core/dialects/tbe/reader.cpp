@@ -1,6 +1,6 @@
 #include "planner_core/dialects/tbe/reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/tbe/dialect.h"
 #include "planner_core/dialects/tbe/library.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/tilelang/output_places.h"
 
@@ -68,7 +68,7 @@ void addSources(const OutputText& text, std::vector<KernelOutput>& found) {
         for (const PrintedPool& pool : kPrintedPools) {
             // A pool that is not merged has a pointer with the name of its one buffer.
             const std::string pattern = fmt::format("{0} {{type}} * {{name}} = ({0} {{type}} * ) 0;", pool.qualifier);
-            for (const Phrase& line : text.findAll(pattern, code.span)) {
+            for (const OutputPhrase& line : text.findAll(pattern, code.span)) {
                 if (line["name"] == pool.arena) {
                     source.places.try_emplace(pool.name);
                     continue;
@@ -88,7 +88,7 @@ void addSources(const OutputText& text, std::vector<KernelOutput>& found) {
 }
 
 void addLogs(const OutputText& text, std::vector<KernelOutput>& found) {
-    const std::vector<Phrase> heads = text.findAll("Merged Buffer Name: {name}");
+    const std::vector<OutputPhrase> heads = text.findAll("Merged Buffer Name: {name}");
     const std::vector<TextSpan> spans = spansBetween(heads);
     std::vector<LogSection> sections;
     const PrintedPool* previous = nullptr;
@@ -103,7 +103,7 @@ void addLogs(const OutputText& text, std::vector<KernelOutput>& found) {
                                            !text.findAll("begins to compile kernel", spans[index - 1]).empty(),
                            .isCutOff = text.findAll("End of Memory Allocation Plan", spans[index]).empty()};
         previous = pool;
-        for (const Phrase& line : text.findAll(
+        for (const OutputPhrase& line : text.findAll(
                  "Buffer: {name} (Type: {word}), Start Offset: {offset...}, Size: {bytes...} bytes", spans[index])) {
             PrintedBuffer& buffer = section.buffers.emplace_back(printedBuffer(line["name"]));
             buffer.offset = printedNumber(line["offset"]);
@@ -160,7 +160,7 @@ void addErrors(const OutputText& text, std::vector<KernelOutput>& found) {
         {"Z3 loop scheduling failed: scope \"shared{scope}\" capacity is negative ({capacity})", {OverLoopBudget}},
     };
     for (const ErrorForm& form : forms) {
-        for (const Phrase& phrase : text.findAll(form.pattern)) {
+        for (const OutputPhrase& phrase : text.findAll(form.pattern)) {
             found.push_back(errorOf(text, phrase, form, {printedBuffer, poolOfScope}));
         }
     }

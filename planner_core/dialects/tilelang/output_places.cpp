@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/error.h"
 #include "planner_core/base/strings.h"
@@ -64,7 +64,7 @@ std::string_view indexBetween(std::string_view before, std::string_view after) {
 std::vector<Bytes> placesIn(const OutputText& text, TextSpan code, std::string_view qualifier, std::string_view arena) {
     const std::string pattern = fmt::format("({} {{type}} * ) {{name}}", qualifier);
     std::set<Bytes> places;
-    for (const Phrase& use : text.findAll(pattern, code)) {
+    for (const OutputPhrase& use : text.findAll(pattern, code)) {
         if (use["name"] != arena) {
             continue;
         }

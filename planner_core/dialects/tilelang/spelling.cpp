@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/rewrite/python/style.h"
 #include "planner_core/source/platform.h"

@@ -80,7 +80,7 @@ KernelOutput blankLayout(OutputKind kind) {
 }
 
 void addAscendCBuffers(const OutputText& text, TextSpan code, std::vector<PrintedBuffer>& buffers) {
-    for (const Phrase& line :
+    for (const OutputPhrase& line :
          text.findAll("auto {name} = {word}.GetWithOffset<{cpp...}> ( {count} , {offset} )", code)) {
         buffers.push_back(declaredBuffer(line["name"], printedPool(line["word"], &PrintedPool::arena), line["offset"],
                                          line["cpp"], printedNumber(line["count"])));
@@ -90,11 +90,11 @@ void addAscendCBuffers(const OutputText& text, TextSpan code, std::vector<Printe
 /// A slice is a tile too, but its address is a sum. The back end's own tiles all lie at one address, and count as one.
 void addPtoBuffers(const OutputText& text, TextSpan code, std::vector<PrintedBuffer>& buffers) {
     std::unordered_map<std::string_view, std::string_view> offsets;
-    for (const Phrase& line : text.findAll("TASSIGN( {name} , {offset} )", code)) {
+    for (const OutputPhrase& line : text.findAll("TASSIGN( {name} , {offset} )", code)) {
         offsets.emplace(line["name"], line["offset"]);
     }
     std::optional<PrintedBuffer> scratch;
-    for (const Phrase& line : text.findAll("Tile{word}<{cpp...}, {rows} , {columns}{rest...}> {name} ;", code)) {
+    for (const OutputPhrase& line : text.findAll("Tile{word}<{cpp...}, {rows} , {columns}{rest...}> {name} ;", code)) {
         const std::string_view name = line["name"];
         if (!offsets.contains(name)) {
             continue;
@@ -127,7 +127,7 @@ void addSources(const OutputText& text, std::vector<KernelOutput>& found) {
 }
 
 std::vector<LogSection> plannerSections(const OutputText& text) {
-    const std::vector<Phrase> heads = text.findAll("Planning memory for scope: {scope}");
+    const std::vector<OutputPhrase> heads = text.findAll("Planning memory for scope: {scope}");
     const std::vector<TextSpan> spans = spansBetween(heads);
     std::vector<LogSection> sections;
     for (std::size_t index = 0; index < heads.size(); ++index) {
@@ -136,7 +136,7 @@ std::vector<LogSection> plannerSections(const OutputText& text) {
             .line = text.lineAt(spans[index].begin),
             .startsKernel = index > 0 && !text.findAll("Memory planning by scope groups", spans[index - 1]).empty(),
             .isCutOff = text.findAll("Scope {scope} memory usage:", spans[index]).empty()};
-        for (const Phrase& line :
+        for (const OutputPhrase& line :
              text.findAll("Allocated buffer {name} at offset {offset} (size={bytes})", spans[index])) {
             PrintedBuffer& buffer = section.buffers.emplace_back(printedBuffer(line["name"]));
             buffer.offset = printedNumber(line["offset"]);
@@ -149,7 +149,7 @@ std::vector<LogSection> plannerSections(const OutputText& text) {
 
 void addPlannerErrors(const OutputText& text, std::span<const ErrorForm> forms, std::vector<KernelOutput>& found) {
     for (const ErrorForm& form : forms) {
-        for (const Phrase& phrase : text.findAll(form.pattern)) {
+        for (const OutputPhrase& phrase : text.findAll(form.pattern)) {
             KernelOutput& error = found.emplace_back(errorOf(text, phrase, form, {printedBuffer, poolOfScope}));
             for (PrintedBuffer& buffer : error.buffers) {
                 buffer.pool = buffer.isScratch ? "UB" : buffer.pool;
@@ -191,7 +191,7 @@ std::vector<KernelOutput> readOutput(const OutputText& text) {
     }
     addSources(text, found);
     addPlannerErrors(text, errors, found);
-    if (const std::vector<Phrase> sizes = text.findAll("Found NPU memory allocation:");
+    if (const std::vector<OutputPhrase> sizes = text.findAll("Found NPU memory allocation:");
         found.empty() && !sizes.empty()) {
         throw InputError(
             "this log has no offsets: the compiler logs them only with memory planning on. Give its generated source",

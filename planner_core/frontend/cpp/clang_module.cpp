@@ -1,6 +1,6 @@
 #include "planner_core/frontend/cpp/clang_module.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/error.h"
 #include "planner_core/base/strings.h"

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/frontend/cpp/settler.h"
 #include "planner_core/frontend/cpp/text/overrides.h"

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/cpp/text/macro_values.h"

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/frontend/cpp/clang_module.h"
 #include "planner_core/frontend/cpp/data_types.h"

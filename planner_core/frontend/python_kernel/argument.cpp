@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/python_kernel/values.h"

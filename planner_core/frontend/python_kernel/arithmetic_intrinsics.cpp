@@ -2,7 +2,7 @@
 #include <array>
 #include <bit>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/frontend/python_kernel/common_intrinsics.h"
 #include "planner_core/frontend/python_kernel/script.h"

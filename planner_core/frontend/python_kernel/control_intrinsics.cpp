@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/bytes.h"
 #include "planner_core/frontend/python_kernel/common_intrinsics.h"

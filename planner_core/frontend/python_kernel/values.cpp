@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/bytes.h"
 #include "planner_core/frontend/python_kernel/walk.h"

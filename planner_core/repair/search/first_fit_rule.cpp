@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/repair/moves.h"
 #include "planner_core/repair/search/pin_search.h"

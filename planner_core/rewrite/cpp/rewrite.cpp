@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/cpp/text/statements.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/frontend/python_kernel/annotations/statements.h"
 #include "planner_core/rewrite/python/presence.h"

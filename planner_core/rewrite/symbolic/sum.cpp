@@ -4,7 +4,7 @@
 #include <charconv>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"

@@ -6,7 +6,7 @@
 #include <set>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/error.h"
 #include "tests/support/command.h"

@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/registry.h"
 #include "tests/benchmarks/speed/measure.h"

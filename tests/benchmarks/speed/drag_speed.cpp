@@ -3,7 +3,7 @@
 #include <QTest>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/benchmarks/speed/measure.h"
 #include "tests/support/phased_kernel.h"

@@ -3,7 +3,7 @@
 #include <QThread>
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/benchmarks/speed/measure.h"
 #include "tests/ui/support/editor.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/benchmarks/speed/measure.h"
 #include "tests/support/command.h"

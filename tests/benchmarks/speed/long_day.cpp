@@ -4,7 +4,7 @@
 #include <ctime>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/benchmarks/speed/measure.h"
 #include "tests/ui/support/editor.h"

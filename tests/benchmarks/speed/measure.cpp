@@ -4,7 +4,7 @@
 #include <chrono>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/command.h"
 #include "tests/support/files.h"

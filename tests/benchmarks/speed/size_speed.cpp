@@ -1,7 +1,7 @@
 #include <QApplication>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/kernel/knobs.h"
 #include "tests/benchmarks/speed/measure.h"

@@ -5,7 +5,7 @@
 #include <QThread>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/benchmarks/speed/measure.h"
 #include "tests/ui/support/editor.h"

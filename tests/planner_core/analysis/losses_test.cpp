@@ -3,7 +3,7 @@
 #include <array>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/placement/outcome.h"
 #include "tests/support/npu_source.h"

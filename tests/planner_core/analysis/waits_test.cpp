@@ -1,7 +1,7 @@
 #include <QRegularExpression>
 #include <QTest>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/analysis/added_waits.h"
 #include "tests/support/npu_source.h"

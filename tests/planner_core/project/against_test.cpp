@@ -2,7 +2,7 @@
 #include <QTest>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/project/check.h"

@@ -3,7 +3,7 @@
 #include <QTest>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/registry.h"
 #include "tests/support/suite.h"

@@ -2,7 +2,7 @@
 #include <random>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/project/check.h"
 #include "planner_core/project/missing_values.h"

@@ -1,6 +1,6 @@
 #include <QTest>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/repair/fit.h"
 #include "planner_core/repair/search/pin_search.h"

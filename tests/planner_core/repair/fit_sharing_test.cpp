@@ -1,7 +1,7 @@
 #include <QTest>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 #include "planner_core/kernel/trace.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/tilelang_ascend/passes/expressions.h"
 #include "planner_core/dialects/tilelang_ascend/passes/formula.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/tilelang_ascend/passes/passes.h"
 #include "planner_core/dialects/tilelang_ascend/scratch_needs.h"

@@ -1,6 +1,6 @@
 #include "planner_core/frontend/cpp/operator/host_compilation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/frontend/cpp/clang_module.h"
 #include "planner_core/frontend/cpp/data_types.h"

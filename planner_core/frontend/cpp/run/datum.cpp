@@ -1,6 +1,6 @@
 #include "planner_core/frontend/cpp/run/datum.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tileplan::ascend_c {
 

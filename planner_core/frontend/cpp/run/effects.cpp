@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/frontend/cpp/run/machine.h"
 #include "planner_core/frontend/cpp/text/macros.h"

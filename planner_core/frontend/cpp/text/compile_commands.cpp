@@ -4,7 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "planner_core/frontend/cpp/clang_module.h"

@@ -1,6 +1,6 @@
 #include <cctype>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/frontend/python/eval/eval.h"
 

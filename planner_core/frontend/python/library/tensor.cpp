@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // A tensor's attributes, indexing and operators.
 namespace tileplan::py {

@@ -2,7 +2,7 @@
 #include <cctype>
 #include <regex>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/frontend/python/parser/convert.h"
 #include "planner_core/frontend/python/text.h"

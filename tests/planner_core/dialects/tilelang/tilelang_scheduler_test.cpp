@@ -3,7 +3,7 @@
 #include <random>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/formats/plan_file.h"

@@ -1,6 +1,6 @@
 #include <QTest>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/analysis/runs.h"
 #include "planner_core/placement/outcome.h"

@@ -1,7 +1,7 @@
 #include <QTest>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "planner_core/placement/outcome.h"

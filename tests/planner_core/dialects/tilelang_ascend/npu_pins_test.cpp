@@ -1,6 +1,6 @@
 #include <QTest>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"

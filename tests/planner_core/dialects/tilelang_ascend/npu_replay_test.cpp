@@ -6,7 +6,7 @@
 #include <span>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/repair/fit.h"
 #include "tests/support/npu_source.h"

@@ -1,6 +1,6 @@
 #include <QTest>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 #include "planner_core/placement/overlaps.h"

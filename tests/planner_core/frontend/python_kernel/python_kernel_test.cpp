@@ -1,7 +1,7 @@
 #include <QTest>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
