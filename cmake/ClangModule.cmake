@@ -2,7 +2,8 @@
 # Clang's development files are missing.
 
 set(TILEPLAN_CLANG_VERSION 19)
-set(clang_prefixes /usr/lib/llvm-${TILEPLAN_CLANG_VERSION} /usr/lib64/llvm${TILEPLAN_CLANG_VERSION})
+set(TILEPLAN_CLANG_ROOT "" CACHE PATH "Where Clang ${TILEPLAN_CLANG_VERSION} is installed, if not by the system")
+set(clang_prefixes ${TILEPLAN_CLANG_ROOT} /usr/lib/llvm-${TILEPLAN_CLANG_VERSION} /usr/lib64/llvm${TILEPLAN_CLANG_VERSION})
 find_path(TILEPLAN_CLANG_INCLUDE clang/AST/ASTContext.h PATHS ${clang_prefixes} PATH_SUFFIXES include NO_DEFAULT_PATH)
 find_path(TILEPLAN_LLVM_INCLUDE llvm/Support/Casting.h PATHS ${clang_prefixes} PATH_SUFFIXES include NO_DEFAULT_PATH)
 find_library(TILEPLAN_CLANG_LIBRARY clang-cpp PATHS ${clang_prefixes} PATH_SUFFIXES lib lib64 NO_DEFAULT_PATH)

@@ -1,8 +1,7 @@
-find_package(fmt REQUIRED)
+find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
-find_path(TILEPLAN_UTFCPP_INCLUDE utf8cpp/utf8.h REQUIRED)
-find_path(TILEPLAN_DTL_INCLUDE dtl/dtl.hpp REQUIRED)
+find_path(TILEPLAN_UTF8_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 tileplan_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "/frontend/cpp/(clang|prelude)/")
@@ -13,7 +12,7 @@ set_target_properties(planner_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(planner_core PUBLIC cxx_std_20)
 target_include_directories(planner_core PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/tileplan>)
-target_include_directories(planner_core SYSTEM PRIVATE ${TILEPLAN_UTFCPP_INCLUDE})
+target_include_directories(planner_core SYSTEM PRIVATE ${TILEPLAN_UTF8_INCLUDE})
 target_link_libraries(planner_core
     PUBLIC fmt::fmt Threads::Threads
     PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Python3::Python ${CMAKE_DL_LIBS})
@@ -22,14 +21,6 @@ tileplan_warnings(planner_core)
 file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/tileplan)
 set_source_files_properties(source/platform.cpp PROPERTIES COMPILE_DEFINITIONS TILEPLAN_INSTALLED_MODULES="${modules}")
 set_source_files_properties(source/cpython.cpp PROPERTIES COMPILE_DEFINITIONS TILEPLAN_PYTHON="${Python3_EXECUTABLE}")
-
-# dtl 1.20 assigns in a const function, which newer compilers refuse though nothing calls it. So a fixed copy is used.
-set(fixed ${CMAKE_CURRENT_BINARY_DIR}/include)
-file(COPY ${TILEPLAN_DTL_INCLUDE}/dtl DESTINATION ${fixed} NO_SOURCE_PERMISSIONS PATTERN Diff.hpp EXCLUDE)
-file(READ ${TILEPLAN_DTL_INCLUDE}/dtl/Diff.hpp header)
-string(REPLACE "enableTrivial () const" "enableTrivial ()" header "${header}")
-file(CONFIGURE OUTPUT ${fixed}/dtl/Diff.hpp CONTENT "@header@" @ONLY)
-set_source_files_properties(source/diff.cpp PROPERTIES COMPILE_OPTIONS -isystem${fixed})
 
 set(catalog ${PROJECT_SOURCE_DIR}/resources/translations/core_zh_CN.ts)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/catalog/catalog.cpp)

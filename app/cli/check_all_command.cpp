@@ -89,7 +89,9 @@ void checkFile(const Command& command, FileCheck& file) {
         kernels = opened->program->kernels(request, {});
     };
     try {
-        file.isFound ? readIfWorthIt(file.path, list) : list();
+        // A commit hook names every Python file.
+        file.isFound || (isPythonName(file.path) && options.request.dialect.empty()) ? readIfWorthIt(file.path, list)
+                                                                                     : list();
     } catch (const std::exception& error) {
         file.addFailure(command, {}, error);
     }

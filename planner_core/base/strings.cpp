@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 #include "planner_core/base/text.h"
 

@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include <fmt/format.h>
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"

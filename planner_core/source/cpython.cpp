@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "planner_core/base/error.h"
+#include "planner_core/source/platform.h"
 
 namespace tileplan::py {
 namespace {
@@ -43,6 +44,9 @@ void initialize(Gil::Needs needs) {
     config._init_main = needs == Gil::Needs::Codecs ? 1 : 0;
     // The standard library is looked for from here, and else from the first python3 on the PATH.
     PyConfig_SetBytesString(&config, &config.executable, TILEPLAN_PYTHON);
+    if (const std::filesystem::path bundle = platform::bundleFolder(); !bundle.empty()) {
+        PyConfig_SetBytesString(&config, &config.executable, (bundle / "bin/python3").c_str());
+    }
     const PyStatus status = Py_InitializeFromConfig(&config);
     PyConfig_Clear(&config);
     if (PyStatus_Exception(status) != 0) {

@@ -1,17 +1,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
-#include <unordered_set>
 
-#include <dtl/dtl.hpp>
 #include <fmt/format.h>
 
+#include "planner_core/source/line_matches.h"
 #include "planner_core/source/source_file.h"
 
 namespace tileplan {
 namespace {
-
-using Lines = std::vector<std::string_view>;
 
 constexpr int kContext = 3;
 
@@ -25,51 +22,18 @@ Lines splitLines(std::string_view text) {
     return lines;
 }
 
-/// A line of the old text and one of the new, counted from 0.
-struct Match {
-    int before = 0;
-    int after = 0;
-};
-
-/// The lines of one text that the other has too, and their numbers. Only these can match.
-struct Shared {
-    Shared(const Lines& own, const Lines& other) {
-        const std::unordered_set<std::string_view> known(other.begin(), other.end());
-        for (std::size_t line = 0; line < own.size(); ++line) {
-            if (known.contains(own[line])) {
-                lines.push_back(own[line]);
-                numbers.push_back(static_cast<int>(line));
-            }
-        }
-    }
-
-    Lines lines;
-    std::vector<int> numbers;
-};
-
 /// The lines [from, to) of the old text give way to those of the new.
 struct Change {
-    Match from;
-    Match to;
+    LineMatch from;
+    LineMatch to;
 };
 
 std::vector<Change> findChanges(const Lines& before, const Lines& after) {
-    const Shared old(before, after);
-    const Shared fresh(after, before);
-    dtl::Diff<std::string_view> search(old.lines, fresh.lines);
-    // This bounds the search. Past the bound, the diff is still right but no longer the shortest.
-    search.onUnserious();
-    search.compose();
-    std::vector<Match> matches;
-    for (const auto& [line, step] : search.getSes().getSequence()) {
-        if (step.type == dtl::SES_COMMON) {
-            matches.push_back({old.numbers[step.beforeIdx - 1], fresh.numbers[step.afterIdx - 1]});
-        }
-    }
+    std::vector<LineMatch> matches = matchLines(before, after);
     matches.push_back({static_cast<int>(before.size()), static_cast<int>(after.size())});
     std::vector<Change> changes;
-    Match next;
-    for (const Match& match : matches) {
+    LineMatch next;
+    for (const LineMatch& match : matches) {
         if (match.before > next.before || match.after > next.after) {
             changes.push_back({next, match});
         }
@@ -92,8 +56,8 @@ std::string hunkRange(int from, int to) {
 }
 
 void appendHunk(std::string& out, std::span<const Change> changes, const Lines& before, const Lines& after) {
-    const Match first = changes.front().from;
-    const Match last = changes.back().to;
+    const LineMatch first = changes.front().from;
+    const LineMatch last = changes.back().to;
     const int lead = std::min(kContext, first.before);
     const int trail = std::min(kContext, static_cast<int>(before.size()) - last.before);
     out += fmt::format("@@ -{} +{} @@\n", hunkRange(first.before - lead, last.before + trail),

@@ -4,7 +4,7 @@
 #include <array>
 
 #include <fmt/format.h>
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 #include "planner_core/base/error.h"
 #include "planner_core/base/strings.h"

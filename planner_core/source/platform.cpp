@@ -102,6 +102,12 @@ fs::path standardOutputFile() {
     return fs::is_regular_file(path, none) && fs::equivalent(path, "/proc/self/fd/1", none) ? path : fs::path();
 }
 
+fs::path bundleFolder() {
+    std::error_code ignored;
+    const fs::path top = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+    return fs::exists(top / "share/tileplan/bundle", ignored) ? top : fs::path();
+}
+
 fs::path findModule(std::string_view name) {
     std::error_code ignored;
     const fs::path programs = fs::read_symlink("/proc/self/exe", ignored).parent_path();

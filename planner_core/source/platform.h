@@ -73,6 +73,9 @@ private:
     std::filesystem::path path_;
 };
 
+/// The top folder of the bundle that the running program is a part of; empty if it is in none.
+std::filesystem::path bundleFolder();
+
 /// Where one of the project's modules lies, whether the running program is installed or in its build folder; empty if
 /// it is in neither place.
 std::filesystem::path findModule(std::string_view name);

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "planner_core/base/error.h"
+#include "planner_core/base/strings.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
 #include "tests/support/suite.h"
@@ -26,6 +27,7 @@ private slots:
     void refusesOverlappingEdits();
     void diffShowsChangesWithContext();
     void diffOfALargeFileShowsOnlyTheChange();
+    void diffKeepsLinesThatRepeat();
     void patchTakesEveryDiff();
 };
 
@@ -179,12 +181,25 @@ void SourceFileTest::diffOfALargeFileShowsOnlyTheChange() {
     QCOMPARE(std::ranges::count(diff, '\n'), 3 + 2 * 5000 + 6);
 }
 
+void SourceFileTest::diffKeepsLinesThatRepeat() {
+    const auto changed = [](const std::string& old, const std::string& fresh) {
+        std::string lines;
+        for (const std::string& line : splitAt(unifiedDiff(decodeSource("k", old), decodeSource("k", fresh)), '\n')) {
+            lines += line.size() == 2 && line[0] != ' ' ? line : "";
+        }
+        return lines;
+    };
+    QCOMPARE(changed("a\nx\nx\nb\nx\nx\nc\n", "a\nx\nx\nx\nb\nx\nc\n"), "+x-x"s);
+    QCOMPARE(changed("a\nb\nc\nd\n", "b\nc\nd\na\n"), "-a+a"s);
+    QCOMPARE(changed("x\ny\nx\ny\nx\ny\n", "w\nx\ny\nx\ny\nx\ny\nw\n"), "+w+w"s);
+    QCOMPARE(changed("x\nx\ny\ny\nz\nz\nw\nw\n", "w\nx\nx\ny\ny\nz\nz\nw\nw\nx\n"), "+w+x"s);
+}
+
 void SourceFileTest::patchTakesEveryDiff() {
     const test::ScratchFolder folder;
     std::mt19937 random(3);
     const std::vector<std::string> names{"k.py", "内核 2.py", "a\"b\\c.py", "sub folder/k.py"};
     for (int round = 0; round < 60; ++round) {
-        // The last round differs in more lines than the search follows.
         const unsigned length = round == 59 ? 9000 : random() % 40;
         const char* end = round % 3 == 0 ? "\r\n" : "\n";
         std::string old;

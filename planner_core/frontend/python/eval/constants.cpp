@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 #include "planner_core/frontend/python/eval/eval.h"
 #include "planner_core/frontend/python/parser/convert.h"
