@@ -85,6 +85,10 @@ void checkFile(const Command& command, FileCheck& file) {
     std::optional<Opened> opened;
     std::vector<KernelEntry> kernels;
     const auto list = [&] {
+        // An operator's scripts are no kernels, and its kernel is found by itself.
+        if (file.isFound && filesMeantBy(file.path).front() != file.path) {
+            return;
+        }
         const ReadRequest& request = opened.emplace(file.path, options).project.request;
         kernels = opened->program->kernels(request, {});
     };

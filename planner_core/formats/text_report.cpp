@@ -176,12 +176,15 @@ std::string textAdditions(const Report& report) {
 
 std::string textCall(const Report& report) {
     const std::string call = summariseCall(report.kernel->call, report.calls);
-    return call.empty()
-               ? ""
-               : printable(fmt::format("{}:{}: note: this is {}",
-                                       report.kernel->call.file.empty() ? report.file : report.kernel->call.file,
-                                       report.kernel->call.line, call)) +
-                     "\n";
+    const OwnCall& own = report.kernel->call;
+    const auto note = [&](const SourcePos& where, const Message& message) {
+        return printable(fmt::format("{}: note: {}", formatPosition(report.locate(where)), message.text())) + "\n";
+    };
+    return (own.unreachedKeys.empty()
+                ? ""
+                : note({.line = report.kernel->where.line},
+                       {"no call has these tiling keys, so they are not judged: {}", own.unreachedKeys})) +
+           (call.empty() ? "" : note({.line = own.line, .file = own.file}, {"this is {}", call}));
 }
 
 std::string textVerdict(const Report& report) {

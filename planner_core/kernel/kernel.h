@@ -62,6 +62,8 @@ struct OwnCall {
     bool isPlain = true;
     /// That of `line`, if it is another than the kernel's: an operator's test.
     std::string file;
+    /// Of an operator: its tiling keys that none of its calls has, as "3, 4".
+    std::string unreachedKeys;
 
     /// "line 80: M=2048, trans_a=True", or "test_add.cpp:80: …"
     std::string title() const;

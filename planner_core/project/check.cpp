@@ -22,6 +22,7 @@ struct Trial {
     bool isClean = false;
     std::optional<Diagnostic> first;
     /// If it is rejected: the bytes that it asks for. A plan that suits the largest call tends to suit the others.
+    /// For an operator's test that is not rejected: how full its fullest pool is.
     Bytes demand = 0;
 };
 
@@ -36,6 +37,10 @@ Trial tryPlan(const Kernel& kernel, Plan plan, const std::stop_token& stop) {
     }
     for (const Block& block : outcome.blocks) {
         trial.demand += outcome.verdict == Verdict::Rejected ? block.bytes.value_or(0) : 0;
+    }
+    for (PoolId pool = 0;
+         !kernel.call.file.empty() && outcome.verdict != Verdict::Rejected && pool < std::ssize(kernel.pools); ++pool) {
+        trial.demand = std::max(trial.demand, outcome.pools[pool].total * kKiB * kKiB / kernel.pools[pool].capacity);
     }
     return trial;
 }

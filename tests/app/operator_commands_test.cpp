@@ -78,6 +78,96 @@ private slots:
         QVERIFY(contains(op.run({"check", "scale", "-D", "x.dim0=many"}).err, "takes whole numbers"));
     }
 
+    void aRefusalNamesTheCheckThatFailed() {
+        const Op op;
+        op.edit(Op::kHost, "// More code.",
+                "uint32_t Check(int n) { if (n == 7) { return ge::GRAPH_FAILED; } return 0; }");
+        op.edit(Op::kHost, "const uint64_t width",
+                "if (Check(shape.GetDim(0)) != 0) { return ge::GRAPH_FAILED; } const uint64_t width");
+        const std::string error = op.run({"check", "scale", "-D", "x.dim0=7"}).err;
+        QVERIFY2(contains(error, "scale_tiling.cpp:5:") && contains(error, "y.shape=[7,1000]"), error.c_str());
+    }
+
+    void valuesOfTheWrongKindAreRefused() {
+        const Op op;
+        op.edit(Op::kDefinition, "AICore()", R"(Attr("exact").AttrType(OPTIONAL).Bool(false); AICore())");
+        op.edit(Op::kHost, "set_tile(tile)", "set_tile(*context->GetAttrs()->GetAttrPointer<bool>(1) ? 8 : 16)");
+        COMPARE_BRIEF(op.report({"--call", "1", "-D", "attr.exact=true"}), "accepted: rows 64");
+        QVERIFY(contains(op.run({"check", "scale", "-D", "attr.exact=banana"}).err, "takes a number, true or false"));
+        QVERIFY(contains(op.run({"check", "scale", "-D", "chip.cores=0"}).err, "at least 1"));
+        QVERIFY(op.report()["params"]["chip.cores"] == 48);
+    }
+
+    void anOptionalInputCanBeAdded() {
+        COMPARE_BRIEF(Op().report({"--call", "1", "-D", "bias.shape=64"}), "accepted: rows 8064, biases 256");
+    }
+
+    void theFullestCallIsShown() {
+        const Op op;
+        op.edit(Op::kKernel, "biases, 256", "biases, 8192");
+        QVERIFY(op.report()["call"]["number"] == 2);
+    }
+
+    void aKeyWithNoCodeIsNotAccepted() {
+        const Op op;
+        op.edit(Op::kHost, "? 2 : 1", "? 2 : 11");
+        const json report = op.report();
+        QVERIFY(report["verdict"] == "undecided" && says(report, "no code for tiling key 11"));
+        QVERIFY(contains(op.run({"check", "scale"}).out, "so they are not judged: 1\n"));
+    }
+
+    void aHostFileWithASyntaxErrorIsNamed_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("broken");
+        QTest::newRow("semicolon") << Op::kHost << "ScaleData data;" << "ScaleData data";
+        QTest::newRow("bracket") << Op::kHost << "set_tile(tile)" << "set_tile(tile";
+        QTest::newRow("conflict") << Op::kHost << "// More code." << "<<<<<<< HEAD";
+        QTest::newRow("definition") << Op::kDefinition << R"("whole");)" << R"("whole"))";
+        QTest::newRow("test") << Op::kTest << "nullptr);" << "nullptr)";
+    }
+
+    void aHostFileWithASyntaxErrorIsNamed() {
+        QFETCH(const QString, file);
+        QFETCH(const QString, text);
+        QFETCH(const QString, broken);
+        const Op op;
+        op.edit(qPrintable(file), text.toStdString(), broken.toStdString());
+        const json report = op.report();
+        QVERIFY(report["verdict"] == "undecided" && report["diagnostics"][0]["code"] == "unread-code");
+        QVERIFY(contains(report["diagnostics"][0]["file"], file.toStdString()));
+    }
+
+    void aMistakeOnTheHostHasItsLine() {
+        for (const char* tile : {"tile / (ub - ub)", "tiel"}) {
+            const Op op;
+            op.edit(Op::kHost, "set_tile(tile)", std::string("set_tile(") + tile + ")");
+            const std::string out = op.run({"check", "scale"}).out;
+            QVERIFY2(contains(out, "scale_tiling.cpp:17:"), out.c_str());
+        }
+    }
+
+    void chipsThatAreNotJudgedAreNamed() {
+        const Op op;
+        op.edit(Op::kDefinition, "AICore()", R"(AICore().AddConfig("ascend999"); AICore())");
+        QVERIFY(says(op.report(), "no pools for ascend999"));
+        std::filesystem::remove(op.path() / Op::kDefinition);
+        QVERIFY(says(op.report(), "definition was not found"));
+    }
+
+    void aWrapperOfTheLaunchChangesNothing() {
+        const Op op;
+        op.write(Op::kKernel, readBytes(op.path() / Op::kKernel) + R"(
+void scale_do(uint32_t n, void* stream, uint8_t* p) { scale<<<n, nullptr, stream>>>(p, p, p, p, p); })");
+        COMPARE_BRIEF(op.report({"--call", "2"}), kSecond);
+    }
+
+    void aFolderCountsTheKernelOnce() {
+        const Op op;
+        op.write("scale/tests/golden.py", "import numpy\n");
+        QCOMPARE(json::parse(op.run({"check", "--all", ".", "--summary", "--json"}).out)["kernels"].size(), 1U);
+    }
+
     void growFindsTheLastShapeThatFits() {
         const Finished run = Op().run({"grow", "scale", "--call", "2", "--json"});
         QVERIFY2(run.exitCode == 0, run.err.c_str());

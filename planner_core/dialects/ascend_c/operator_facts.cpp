@@ -1,6 +1,7 @@
 #include "planner_core/dialects/ascend_c/operator_facts.h"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -14,6 +15,14 @@ constexpr std::size_t kMostListed = 12;
 
 void addFinding(Kernel& kernel, Diagnostic problem) {
     kernel.findings.push_back({std::move(problem)});
+}
+
+std::string listKeys(const std::vector<TilingKey>& keys) {
+    std::vector<std::string> numbers;
+    for (const TilingKey key : std::span(keys).first(std::min(keys.size(), kMostListed))) {
+        numbers.push_back(std::to_string(key));
+    }
+    return join(numbers, ", ") + (keys.size() > kMostListed ? ", …" : "");
 }
 
 void addParameters(const OperatorRun& run, const CompiledKernel& compiled, const ReadRequest& request, Kernel& kernel) {
@@ -35,6 +44,7 @@ void addParameters(const OperatorRun& run, const CompiledKernel& compiled, const
         const bool isGiven = request.defines.contains(kTilingKey);
         Parameter& key = all.emplace_back(Parameter{kTilingKey, std::to_string(*run.variant.key),
                                                     isGiven                                     ? "given"
+                                                    : run.isByHand                              ? "the test"
                                                     : run.tiling.status == Tiling::Status::Done ? "the host"
                                                                                                 : "the kernel"});
         key.where = run.tiling.keyLine;
@@ -70,7 +80,7 @@ void checkDefines(const OperatorRun& run, const ReadRequest& request, Kernel& ke
 }
 
 /// Says why the host has not given the values that the kernel asks for.
-void explainNeeds(const Operator& op, const OperatorRun& run, Kernel& kernel) {
+void explainNeeds(const OperatorRun& run, Kernel& kernel) {
     const auto isOpenShape = [](const Parameter& one) { return one.name.ends_with(".shape") && !one.value; };
     const auto shape = std::ranges::find_if(run.parameters, isOpenShape);
     if (run.tiling.gap.line > 0) {
@@ -85,10 +95,41 @@ void explainNeeds(const Operator& op, const OperatorRun& run, Kernel& kernel) {
              .message = {"no test gives the tiling data: to compute it on the host, give -D {}=8,64", shape->name},
              .cause = "Give a shape for each input that differs from the first. Or give the fields themselves."});
     }
-    for (const InputError& error : op.host().failures()) {
+}
+
+/// A file that was not read may have had more chips, more tests, or the tiling function.
+void noteUnreadFiles(const Operator& op, const OperatorRun& run, Kernel& kernel, const std::stop_token& stop) {
+    std::vector<InputError> errors = op.host().failures();
+    std::ranges::move(op.host().syntaxErrors(), std::back_inserter(errors));
+    for (const InputError& error : errors) {
         addFinding(kernel, {.code = Code::UnreadCode,
                             .where = error.where(),
                             .message = {"this file could not be read: {}", error.cause()}});
+    }
+    const auto warn = [&](const SourcePos& where, const Message& message) {
+        addFinding(kernel,
+                   {.code = Code::UndecidedCall, .severity = Severity::Warning, .where = where, .message = message});
+    };
+    const OperatorDefinition& definition = op.definition(stop);
+    if (definition.type.empty()) {
+        warn(kernel.where, {"the operator's definition was not found, so only {} is judged", kernel.target});
+    } else if (!definition.unknownChips.empty()) {
+        warn({.line = 1, .file = op.folder().definition.string()},
+             {"tileplan has no pools for {}, so that is not judged", listOf(definition.unknownChips)});
+    }
+    if (run.isByHand && !op.cases(stop).empty()) {
+        warn({.line = run.call.line, .file = run.call.file},
+             "the tiling function gives no values for its tests, so these are a kernel test's");
+    }
+}
+
+/// The kernel would then seem to need no memory.
+void doubtStrayKey(const OperatorRun& run, const CompiledKernel& compiled, Kernel& kernel) {
+    if (kernel.storages.empty() && compiled.lacksKey(run.variant.key)) {
+        addFinding(kernel, {.code = Code::UnknownValue,
+                            .where = run.tiling.keyLine.line > 0 ? run.tiling.keyLine : kernel.where,
+                            .message = {"the kernel has no code for tiling key {}", *run.variant.key},
+                            .cause = {"Its keys are {}.", listKeys(compiled.keys)}});
     }
 }
 
@@ -143,6 +184,13 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
     kernel.presets.clear();
     checkDefines(run, request, kernel);
     allowOddSizes(kernel);
+    noteUnreadFiles(op, run, kernel, stop);
+    doubtStrayKey(run, compiled, kernel);
+    std::vector<TilingKey> unreached = compiled.keys;
+    std::erase_if(unreached, [&](TilingKey key) {
+        return std::ranges::any_of(runs.all, [&](const OperatorRun& one) { return one.variant.key == key; });
+    });
+    kernel.call.unreachedKeys = listKeys(unreached);
     if (run.isKeyOpen) {
         addFinding(kernel,
                    {.code = Code::UnknownValue,
@@ -151,7 +199,7 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
                                          {kTilingKey})});
     }
     if (run.isKeyOpen || !kernel.neededValues().empty()) {
-        explainNeeds(op, run, kernel);
+        explainNeeds(run, kernel);
     }
     addParameters(run, compiled, request, kernel);
     if (run.isByHand) {
@@ -170,8 +218,10 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
         }
     }
     // The other doubts mostly follow from these.
-    std::ranges::stable_partition(kernel.findings,
-                                  [](const Finding& one) { return one.diagnostic.code == Code::MissingHeader; });
+    for (const Code first : {Code::UnreadCode, Code::MissingHeader}) {
+        std::ranges::stable_partition(kernel.findings,
+                                      [&](const Finding& one) { return one.diagnostic.code == first; });
+    }
     if (!runs.untriedTargets.empty()) {
         addFinding(kernel,
                    {.code = Code::UndecidedCall,

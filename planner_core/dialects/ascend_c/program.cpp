@@ -115,8 +115,9 @@ private:
 }  // namespace ascend_c
 
 std::shared_ptr<const Program> openAscendCProgram(SourceFile file) {
-    // A file that launches its kernel gives it its values.
-    if (containsAny(file.text, {"__global__", "KERNEL_API"}) && !containsAny(file.text, {"<<<"})) {
+    // A whole program gives its kernel its values. A function that only wraps the launch does not.
+    const bool isProgram = containsAny(file.text, {"<<<"}) && containsAny(file.text, {" main(", "\nmain("});
+    if (containsAny(file.text, {"__global__", "KERNEL_API"}) && !isProgram) {
         if (auto folder = ascend_c::operatorOf(file.path)) {
             return ascend_c::openOperator(std::move(file), std::move(*folder));
         }

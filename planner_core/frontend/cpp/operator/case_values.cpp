@@ -55,7 +55,8 @@ std::int64_t integerIn(const std::string& name, std::string_view text) {
     try {
         return parseOffset(text.substr(isNegative ? 1 : 0)) * (isNegative ? -1 : 1);
     } catch (const InputError&) {
-        throw InputError(fmt::format("-D {} takes whole numbers, and '{}' is none", name, printable(text)));
+        throw InputError(
+            fmt::format("-D {} takes whole numbers of a usual size, and '{}' is none", name, printable(text)));
     }
 }
 
@@ -117,7 +118,8 @@ std::optional<std::string> spell(const Datum& attribute) {
                                       : std::nullopt;
 }
 
-Datum attributeOf(const std::string& name, const std::string& text) {
+/// `old` is the value that it replaces.
+Datum attributeOf(const std::string& name, const std::string& text, const Datum& old) {
     const bool isList = text.starts_with('[') || text.starts_with('(');
     Datum made{
         .members = {{"isList", {.number = isList}}, {"isOfReals", {.number = 0}}, {"text", {.text = unquoted(text)}}}};
@@ -127,12 +129,14 @@ Datum attributeOf(const std::string& name, const std::string& text) {
         std::ranges::transform(shapeIn(name, text), std::back_inserter(items),
                                [](std::int64_t number) { return Datum{.number = number}; });
         made.members["numbers"] = Datum::ofItems(std::move(items));
-    } else if (text == "True" || text == "False") {
-        made.members["number"].number = text == "True";
+    } else if (lowered(text) == "true" || lowered(text) == "false") {
+        made.members["number"].number = lowered(text) == "true";
     } else if (std::from_chars(text.data(), text.data() + text.size(), real).ptr == text.data() + text.size()) {
         made.members["real"].real = static_cast<float>(real);
         made.members["number"].number =
             containsAny(text, {".", "e", "E", "n"}) ? std::nullopt : std::optional(integerIn(name, text));
+    } else if (old["number"].number || old["real"].real) {
+        throw InputError(fmt::format("-D {} takes a number, true or false, and '{}' is none", name, printable(text)));
     }
     return made;
 }
@@ -161,6 +165,23 @@ TilingCase CaseValues::blank(std::size_t combination, const Defines& given) cons
     }
     takeTypes(call, combination);
     return call;
+}
+
+void CaseValues::addGivenInputs(const Defines& given, TilingCase& call) const {
+    const std::size_t combination = combinationOf(call).value_or(std::pair(0, false)).first;
+    for (std::size_t index = 0; index < config_.inputs.size(); ++index) {
+        const Port& port = config_.inputs[index];
+        const auto shape = given.find(port.name + ".shape");
+        const auto place = std::ranges::lower_bound(call.inputs, index, {}, &CaseTensor::port);
+        if (shape != given.end() && (place == call.inputs.end() || place->port != index) &&
+            combination < port.types.size()) {
+            CaseTensor& tensor = *call.inputs.insert(place, {.port = index});
+            tensor.shape = tensor.originShape = shapeIn(shape->first, shape->second);
+            tensor.type = port.types[combination];
+            tensor.format = tensor.originFormat = port.formats[combination];
+            call.ports = std::max(call.ports, index + 1);
+        }
+    }
 }
 
 std::optional<std::pair<std::size_t, bool>> CaseValues::combinationOf(const TilingCase& call) const {
@@ -274,10 +295,13 @@ bool CaseValues::apply(const Defines& given, TilingCase& call, Words& used) cons
     for (std::size_t i = 0; i < std::min(call.attributes.size(), definition_.attributes.size()); ++i) {
         const std::string name = "attr." + definition_.attributes[i].first;
         const std::string* value = find(name);
-        call.attributes[i] = value ? attributeOf(name, *value) : call.attributes[i];
+        call.attributes[i] = value ? attributeOf(name, *value, call.attributes[i]) : call.attributes[i];
     }
     if (const std::string* cores = find(kCores)) {
         call.cores = integerIn(kCores, *cores);
+        if (call.cores < 1) {
+            throw InputError(fmt::format("-D {} must be at least 1", kCores));
+        }
     }
     return applyTypes(given, call, used);
 }
@@ -347,6 +371,16 @@ std::vector<std::string> CaseValues::describe(const TilingCase& call) const {
         if (std::none_of(call.inputs.begin(), call.inputs.begin() + static_cast<std::ptrdiff_t>(index), isAlike)) {
             parts.push_back(all[index].name + "=" + dtypeOf(tensor.type) +
                             (call.hasShapes ? fmt::format("[{}]", fmt::join(tensor.shape, ",")) : ""));
+        }
+    }
+    return parts;
+}
+
+std::vector<std::string> CaseValues::describeAll(const TilingCase& call) const {
+    std::vector<std::string> parts;
+    for (const auto& one : tensorsOf(call, config_)) {
+        if (one.isListed) {
+            parts.push_back(fmt::format("{}.shape=[{}]", one.name, fmt::join(one.tensor->shape, ",")));
         }
     }
     return parts;

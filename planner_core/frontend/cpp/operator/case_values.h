@@ -21,6 +21,8 @@ public:
 
     /// A call with those types of the definition, and with no shapes. It has each input that is required or given.
     TilingCase blank(std::size_t combination, const Defines& given) const;
+    /// Adds the optional inputs that the call leaves out, and that are given a shape.
+    void addGivenInputs(const Defines& given, TilingCase& call) const;
     /// The combination that is nearest to the call's types, and whether it is the same. Nothing if there is none.
     std::optional<std::pair<std::size_t, bool>> combinationOf(const TilingCase& call) const;
     void takeTypes(TilingCase& call, std::size_t combination) const;
@@ -32,6 +34,8 @@ public:
     std::vector<Parameter> list(const TilingCase& before, const TilingCase& call, const Defines& given) const;
     /// "x=float16[8, 64]", for the first few inputs.
     std::vector<std::string> describe(const TilingCase& call) const;
+    /// "x.shape=[8,64]", for every tensor.
+    std::vector<std::string> describeAll(const TilingCase& call) const;
     /// Sets what the build tells the kernel of the call's types.
     void addMacros(const TilingCase& call, Variant& variant) const;
 

@@ -108,7 +108,9 @@ OperatorDefinition readDefinition(const Compilation& compilation, const std::sto
     OperatorDefinition definition{described["core"]["type"].text.value_or(""), configOf(described, {})};
     for (const Datum& own : itemsOf(described["core"]["configs"])) {
         const Chip* chip = chipOfProduct(own["chip"].string());
-        if (chip && std::ranges::count(definition.chips, chip->target, &ChipConfig::target) == 0) {
+        if (chip == nullptr) {
+            definition.unknownChips.push_back(own["chip"].string());
+        } else if (std::ranges::count(definition.chips, chip->target, &ChipConfig::target) == 0) {
             definition.chips.emplace_back(configOf(described, own)).target = chip->target;
         }
     }

@@ -38,6 +38,8 @@ struct OperatorDefinition {
     std::vector<ChipConfig> chips;
     /// Each with its default, as the prelude's tileplan_Attribute.
     std::vector<std::pair<std::string, Datum>> attributes;
+    /// Those of its products that are no chip of ours.
+    std::vector<std::string> unknownChips;
 
     const ChipConfig& configFor(std::string_view target) const;
 };

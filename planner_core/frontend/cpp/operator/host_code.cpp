@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ranges>
 
 #include "planner_core/base/parallel.h"
 #include "planner_core/base/progress.h"
@@ -257,6 +258,23 @@ Tiling HostCode::run(const TilingCase& call, const Platform& platform, const Def
 std::vector<InputError> HostCode::failures() const {
     const std::scoped_lock lock(mutex_);
     return failures_;
+}
+
+std::vector<InputError> HostCode::syntaxErrors() const {
+    const std::scoped_lock lock(mutex_);
+    std::map<std::string, InputError> first;
+    for (const auto& [path, compilation] : compiled_) {
+        for (const Loss& loss : compilation ? compilation->sources.losses : std::vector<Loss>()) {
+            SourcePos where = compilation->sources.position(loss.place);
+            where.file = compilation->sources.files[loss.place.file].path();
+            const fs::path inside = fs::absolute(where.file).lexically_normal().lexically_relative(folder_.root);
+            if (loss.isSyntax && loss.place.file >= kMainFile && !inside.string().starts_with("..")) {
+                first.try_emplace(where.file, loss.reason, where);
+            }
+        }
+    }
+    const auto errors = std::views::values(first);
+    return {errors.begin(), errors.end()};
 }
 
 std::vector<std::string> HostCode::dependencies() const {

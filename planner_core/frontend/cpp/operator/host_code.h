@@ -62,6 +62,8 @@ public:
                const std::stop_token& stop) const;
 
     std::vector<InputError> failures() const;
+    /// The first syntax error of each of the operator's own files that was compiled.
+    std::vector<InputError> syntaxErrors() const;
     /// All files that were read.
     std::vector<std::string> dependencies() const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -13,6 +14,10 @@ struct CompiledKernel {
     std::vector<Entry> entries;
     /// The tiling keys that its source knows.
     std::vector<TilingKey> keys;
+
+    bool lacksKey(std::optional<TilingKey> key) const {
+        return key && !keys.empty() && std::ranges::count(keys, *key) == 0;
+    }
 };
 
 /// An operator's kernel, compiled once for all the variants that its source cannot tell apart. Safe on several threads

@@ -103,7 +103,7 @@ private:
         const std::vector<TilingCase>& cases = op_.cases(stop_);
         const auto chosen = static_cast<std::size_t>(request_.call - 1) / own_.size();
         for (const std::string& target : targets_) {
-            const std::size_t before = found_.all.size();
+            const std::size_t before = found_.all.size() + refusals_;
             const auto isMeant = [&](const TilingCase& call) {
                 const auto nearest = valuesFor(target).combinationOf(call);
                 return (call.generation == Generation::Any || call.generation == generationOfChip(target)) &&
@@ -111,7 +111,7 @@ private:
             };
             // The shapes of other chips' tests are the next best.
             for (const bool takesAll : {false, true}) {
-                const bool isDone = found_.all.size() > before;
+                const bool isDone = found_.all.size() + refusals_ > before;
                 for (std::size_t index = 0; index < cases.size(); ++index) {
                     const bool isChosen = request_.call > 0 && index == chosen;
                     const bool isWanted =
@@ -124,8 +124,9 @@ private:
         }
     }
 
-    void addCase(const TilingCase& tested, int number, const std::string& target, bool isChosen) {
+    void addCase(TilingCase tested, int number, const std::string& target, bool isChosen) {
         const CaseValues values = valuesFor(target);
+        values.addGivenInputs(request_.defines, tested);
         TilingCase call = tested;
         if (const auto nearest = values.combinationOf(call); nearest && !nearest->second) {
             values.takeTypes(call, nearest->first);
@@ -135,11 +136,14 @@ private:
             (hasCaseValues_ && used.empty() && !isChosen) || (!isChosen && isLate())) {
             return;
         }
-        OperatorRun run{.tiling = op_.host().run(call, platformOf(target, call.cores),
-                                                 Operator::forKernel(request_).defines, stop_),
+        const Platform platform = platformOf(target, call.cores);
+        call.cores = call.cores ? platform.vectorCores : std::nullopt;
+        OperatorRun run{.tiling = op_.host().run(call, platform, Operator::forKernel(request_).defines, stop_),
                         .usedDefines = used};
-        if (run.tiling.status == Tiling::Status::Refused && hasCaseValues_ && !refusal_) {
-            refusal_ = run.tiling.gap;
+        if (run.tiling.status == Tiling::Status::Refused && hasCaseValues_ && refusals_++ == 0) {
+            refusal_.emplace(fmt::format("the tiling function refuses these values on {}: {}", target,
+                                         join(values.describeAll(call), ", ")),
+                             run.tiling.gap.line > 0 ? run.tiling.gap : SourcePos{.file = op_.file().path.string()});
         }
         if (run.tiling.status == Tiling::Status::Done && (!key_ || run.tiling.key.value_or(*key_) == key_)) {
             run.parameters = values.list(tested, call, request_.defines);
@@ -181,8 +185,7 @@ private:
 
     void throwIfRefused() const {
         if (found_.all.empty() && refusal_) {
-            throw InputError("the tiling function refuses these values",
-                             refusal_->line > 0 ? *refusal_ : SourcePos{.file = op_.file().path.string()});
+            throw InputError(*refusal_);
         }
     }
 
@@ -207,7 +210,7 @@ private:
                          .tiling = test.tiling,
                          .isByHand = true},
                         call, target, false) &&
-                    !isSized(found_.all.back())) {
+                    (!isSized(found_.all.back()) || isForOtherKernel(found_.all.back()))) {
                     found_.all.pop_back();
                     hasMissed = true;
                 }
@@ -311,6 +314,10 @@ private:
         return true;
     }
 
+    bool isForOtherKernel(const OperatorRun& run) const {
+        return op_.compiled(run, request_, stop_)->lacksKey(run.variant.key);
+    }
+
     bool isSized(const OperatorRun& run) const {
         const auto compiled = op_.compiled(run, request_, stop_);
         const Sources& sources = compiled->compilation.sources;
@@ -333,7 +340,9 @@ private:
     std::vector<std::string> targets_;
     std::optional<TilingKey> key_;
     bool hasCaseValues_ = false;
-    std::optional<SourcePos> refusal_;
+    /// Of given values: the first, and how many.
+    std::optional<InputError> refusal_;
+    std::size_t refusals_ = 0;
     OperatorRuns found_;
 };
 

@@ -358,6 +358,7 @@ Cell& Machine::enter(Frame frame) {
         doubt(frame.site.place, Message("{} could not be read", function.name));
         return result;
     }
+    refusal_ = function.span.file > kPreludeFile && function.name[0] != '~' ? nullptr : refusal_;
     const std::size_t firstOwn = recording_.allocations.size();
     frame.result = &result;
     frame.firstTarget = targets_.size();

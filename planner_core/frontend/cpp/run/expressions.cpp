@@ -46,6 +46,16 @@ bool hasCell(const Node& node) {
 }  // namespace
 
 Value Machine::evaluate(const Node& node) {
+    Value value = compute(node);
+    // So that a field which the host cannot compute, as after a division by zero, has a line.
+    if (isTiling_ && !value.gap && node.span.file > kPreludeFile && typeOf(node).kind != Type::Kind::Record &&
+        value.isUnknown()) {
+        value.gap = &node;
+    }
+    return value;
+}
+
+Value Machine::compute(const Node& node) {
     const Step step(*this);
     if (hasCell(node)) {
         Cell& cell = inspect(node);

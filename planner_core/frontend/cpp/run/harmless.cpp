@@ -63,7 +63,8 @@ const HarmTable kOnDevice = {
      "Unlock WaitFlag WaitPreBlock WholeReduceMax WholeReduceMin WholeReduceSum Xor",
      Harm::None},
     // The same for its high-level API, which takes its scratch from what the TPipe has left.
-    {"Acosh AscendAntiQuant AscendDequant AscendQuant Broadcast Clamp ClampMax ClampMin CumSum DropOut Erf "
+    {"Acosh ArithProgression AscendAntiQuant AscendDequant AscendQuant Broadcast Clamp ClampMax ClampMin CumSum "
+     "DropOut Erf "
      "FasterGelu Fmod Frac GeGLU Gelu LayerNorm Log LogSoftMax Mean Normalize Power RmsNorm Sigmoid SimpleSoftMax "
      "SoftMax SoftmaxFlashV2 SoftmaxFlashV3 SoftmaxGrad Sum SwiGLU TopK WelfordUpdate Where",
      Harm::None},

@@ -189,6 +189,7 @@ private:
     Value binary(const Node& node);
     Value logical(const Node& node);
     Value folded(const Node& node, Value value) const;
+    Value compute(const Node& node);
     Value cast(const Node& node);
     Value opaque(const Node& node);
     /// Lets the value of a child go into the unknown `result` of its node.
@@ -343,6 +344,8 @@ private:
     const Node* astray_ = nullptr;
     /// The last code that may have thrown an exception.
     const Node* thrower_ = nullptr;
+    /// Where a tiling function gave up, while its callers only pass that on.
+    const Node* refusal_ = nullptr;
     /// How many objects with destructors have been begun.
     std::size_t destructibles_ = 0;
     /// How often an allocator has been called.

@@ -113,7 +113,10 @@ bool Machine::execute(const Node& node) {
             } else {
                 initialize(*frames_.back().result, node.children[0]);
                 if (isTiling_ && frames_.back().result->value.number == kGraphFailed) {
+                    Value& result = frames_.back().result->value;
+                    result.madeAt = refusal_ ? refusal_ : result.madeAt;
                     noteOrigin(*frames_.back().result, node.children[0]);
+                    refusal_ = result.madeAt;
                 }
                 // It may be one of several results, between which something unknown decides.
                 if (!conditions_.empty() || !repeats_.empty()) {

@@ -38,7 +38,7 @@ const NamePatterns kLibraryHeaders(
     "opdev/bfloat16.h opdev/fp16_t.h "
     "graph/custom_op.h graph/operator_reg.h graph/tensor.h graph/types.h graph/utils/type_utils.h "
     "register/op_def_registry.h register/op_impl_registry.h register/register.h register/tilingdata_base.h "
-    "tiling/platform/platform_ascendc.h tiling/tiling_api.h "
+    "tiling/platform/platform_ascendc.h tiling/tiling_api.h platform/platform_info*.h toolchain/slog.h "
     // Frameworks for host code.
     "torch/all.h torch/extension.h torch/library.h torch/script.h torch/torch.h torch/csrc/* torch_npu/csrc/* ATen/* "
     "c10/* pybind11/* Python.h");

@@ -19,7 +19,7 @@ bool isUnknownName(const CompileError& error) {
     return mentions(error, {"use of undeclared identifier", "unknown type name", "no template named", "no type named",
                             "no member named", "explicit qualification required", "expected class name",
                             "does not refer to a template", "does not name a template",
-                            "is not a class, namespace, or enumeration"});
+                            "is not a class, namespace, or enumeration", "specialization of undeclared template"});
 }
 
 bool isKindMismatch(const CompileError& error) {
