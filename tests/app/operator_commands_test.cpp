@@ -134,8 +134,10 @@ private slots:
         const Op op;
         op.edit(qPrintable(file), text.toStdString(), broken.toStdString());
         const json report = op.report();
-        QVERIFY(report["verdict"] == "undecided" && report["diagnostics"][0]["code"] == "unread-code");
-        QVERIFY(contains(report["diagnostics"][0]["file"], file.toStdString()));
+        QVERIFY(report["verdict"] == "undecided");
+        QVERIFY(std::ranges::any_of(report["diagnostics"], [&](const json& problem) {
+            return problem["code"] == "unread-code" && contains(problem.value("file", ""), file.toStdString());
+        }));
     }
 
     void aMistakeOnTheHostHasItsLine() {

@@ -218,10 +218,8 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
         }
     }
     // The other doubts mostly follow from these.
-    for (const Code first : {Code::UnreadCode, Code::MissingHeader}) {
-        std::ranges::stable_partition(kernel.findings,
-                                      [&](const Finding& one) { return one.diagnostic.code == first; });
-    }
+    std::ranges::stable_partition(kernel.findings,
+                                  [](const Finding& one) { return one.diagnostic.code == Code::MissingHeader; });
     if (!runs.untriedTargets.empty()) {
         addFinding(kernel,
                    {.code = Code::UndecidedCall,
