@@ -215,6 +215,13 @@ TEST_F(ScaleTest, by_hand)
     ICPU_RUN_KF(scale, 8, nullptr, nullptr, nullptr, nullptr, tiling);
 })");
         COMPARE_BRIEF(op.report(), "accepted: rows 512");
+        // The test's build declares the struct, from the host's.
+        op.edit(test, "struct ScaleData { uint32_t tile; uint32_t rows; };", "");
+        op.edit(test, "<ScaleData*>", "<ScaleTilingData*>");
+        op.edit(Op::kData, "BEGIN_",
+                "BEGIN_TILING_DATA_DEF(ScaleTilingData) TILING_DATA_FIELD_DEF(uint32_t, tile); END_TILING_DATA_DEF; "
+                "BEGIN_");
+        COMPARE_BRIEF(op.report(), "accepted: rows 512");
         op.edit(test, "= 64", "= 30000");
         COMPARE_BRIEF(op.report(), "undecided: rows 240000");
     }

@@ -239,4 +239,28 @@ std::vector<fs::path> filesThatRegister(const OperatorFolder& folder, const std:
     return files;
 }
 
+fs::path tilingHeaderFor(const OperatorFolder& folder, const fs::path& test, const std::vector<std::string>& types) {
+    const auto isData = [](const std::string& type) { return type.find("TilingData") != std::string::npos; };
+    if (std::ranges::none_of(types, isData)) {
+        return {};
+    }
+    const fs::path own = test.parent_path() / (folder.root.filename().string() + "_tiling.h");
+    if (std::error_code ignored; fs::exists(own, ignored)) {
+        return own;
+    }
+    std::vector<fs::path> roots = entriesOf(folder.root.parent_path());
+    roots.insert(roots.begin(), folder.root);
+    for (const fs::path& root : roots) {
+        for (const fs::path& header : entriesOf(root / "op_host")) {
+            const std::string text = header.extension() == ".h" ? textOf(header) : "";
+            if (std::ranges::any_of(types, [&](const std::string& type) {
+                    return isData(type) && containsAny(text, {"BEGIN_TILING_DATA_DEF(" + type + ")"});
+                })) {
+                return header;
+            }
+        }
+    }
+    return {};
+}
+
 }  // namespace tileplan::ascend_c

@@ -43,6 +43,11 @@ std::vector<std::filesystem::path> sourcesThatDefine(const std::string& function
 /// Those of the operators around it that register a tiling function for that type.
 std::vector<std::filesystem::path> filesThatRegister(const OperatorFolder& folder, const std::string& type);
 
+/// The build of a kernel's test gives it the struct of the tiling data, which it need not include. This is the header
+/// that declares one of `types` so; empty if there is none.
+std::filesystem::path tilingHeaderFor(const OperatorFolder& folder, const std::filesystem::path& test,
+                                      const std::vector<std::string>& types);
+
 /// Empty if it cannot be read.
 std::string textOf(const std::filesystem::path& file);
 

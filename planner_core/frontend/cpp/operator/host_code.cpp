@@ -159,7 +159,14 @@ void HostCode::compileAll(std::vector<Wanted> files, const std::stop_token& stop
     std::vector<std::optional<InputError>> errors(files.size());
     const auto compileOne = [&](std::size_t index) {
         try {
-            made[index] = compileForHost(files[index].first, files[index].second, folder_.hostIncludes, stop);
+            const auto& [file, kind] = files[index];
+            made[index] = compileForHost(file, kind, folder_.hostIncludes, {}, stop);
+            const bool isKernelTest = std::ranges::count(folder_.kernelTests, file) > 0;
+            if (const fs::path header =
+                    isKernelTest ? tilingHeaderFor(folder_, file, made[index]->sources.unknownTypes) : "";
+                !header.empty()) {
+                made[index] = compileForHost(file, kind, folder_.hostIncludes, header, stop);
+            }
         } catch (const InputError& error) {
             errors[index] = error;
         }
@@ -213,6 +220,13 @@ bool HostCode::extend(Generation generation, const std::vector<fs::path>& files,
     return true;
 }
 
+bool HostCode::addRegistered(Generation generation, const std::string& type, const std::stop_token& stop) const {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, isNew] = searched_.try_emplace({"", type});
+    entry->second = isNew ? filesThatRegister(folder_, type) : entry->second;
+    return extend(generation, entry->second, linked(generation, stop).get(), stop);
+}
+
 Tiling HostCode::run(const TilingCase& call, const Platform& platform, const Defines& given,
                      const std::stop_token& stop) const {
     const Generation generation = generationOfChip(platform.target);
@@ -233,12 +247,8 @@ Tiling HostCode::run(const TilingCase& call, const Platform& platform, const Def
         Tiling tiling = tilingOf(*whole, told);
 
         const std::scoped_lock lock(mutex_);
-        bool hasGrown = false;
-        if (tiling.status == Tiling::Status::NoFunction) {
-            const auto [entry, isNew] = searched_.try_emplace({"", call.type});
-            entry->second = isNew ? filesThatRegister(folder_, call.type) : entry->second;
-            hasGrown = extend(generation, entry->second, whole.get(), stop);
-        }
+        bool hasGrown = tiling.status == Tiling::Status::NoFunction &&
+                        (addRegistered(generation, call.type, stop) || linked(generation, stop) != whole);
         for (const auto& [what, datum, where] : told) {
             if (what == "undefined") {
                 const auto [entry, isNew] = searched_.try_emplace({where.file, *datum.text});

@@ -53,6 +53,8 @@ public:
 
     /// Compiles side by side what those chips will need: the definition, the tiling tests and the tiling code.
     void prepare(Generation generation, const std::stop_token& stop) const;
+    /// Links in the files of other operators that register a tiling function for that type. False if none is new.
+    bool addRegistered(Generation generation, const std::string& type, const std::stop_token& stop) const;
     /// Each file is compiled once. Null if it cannot be, and then it is among failures().
     std::shared_ptr<const Compilation> compiled(const std::filesystem::path& file, HostFile kind,
                                                 const std::stop_token& stop) const;

@@ -47,9 +47,13 @@ Defines macrosFor(const std::set<std::string_view>& words) {
 
 std::shared_ptr<const Compilation> compileForHost(const std::filesystem::path& file, HostFile kind,
                                                   const std::vector<IncludeFolder>& folders,
+                                                  const std::filesystem::path& tilingHeader,
                                                   const std::stop_token& stop) {
     const auto made = std::make_shared<Compilation>(
         Compilation{.build = {.includeFolders = folders}, .target = std::string(kDav2201)});
+    if (!tilingHeader.empty()) {
+        made->build.firstHeaders.push_back({tilingHeader});
+    }
     Sources& sources = made->sources = loadSources(loadSource(file), {}, made->build, Side::Host);
     const std::set<std::string_view> words = sources.words();
     made->macros = macrosFor(words);
@@ -58,7 +62,8 @@ std::shared_ptr<const Compilation> compileForHost(const std::filesystem::path& f
     sources.setPrelude(preludeOf("standard unknown traits containers library strings template_key graph tiling") +
                        preludeOf(kind == HostFile::Test    ? "definition tests"
                                  : words.contains("OpDef") ? "definition"
-                                                           : ""));
+                                                           : "") +
+                       (tilingHeader.empty() ? "" : "\nnamespace optiling {}\nusing namespace optiling;\n"));
     if (kind == HostFile::Code) {
         sources.files[kMainFile].append(
             fmt::format("\ninline void {}() {{ gert::tileplan_runTiling(); }}\n", kTilingStart));

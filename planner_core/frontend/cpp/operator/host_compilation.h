@@ -15,9 +15,10 @@ inline constexpr std::string_view kTilingStart = "tileplan_start";
 enum class HostFile { Code, Test };
 
 /// One file of an operator's host code or of its tests, with the stand-ins for the vendor's libraries. Throws
-/// InputError or Cancelled.
+/// InputError or Cancelled. A test may have `tilingHeader` put ahead of it.
 std::shared_ptr<const Compilation> compileForHost(const std::filesystem::path& file, HostFile kind,
                                                   const std::vector<IncludeFolder>& folders,
+                                                  const std::filesystem::path& tilingHeader,
                                                   const std::stop_token& stop);
 
 /// Runs the function as a whole program, and gives what it has told.

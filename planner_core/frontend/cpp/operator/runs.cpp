@@ -210,7 +210,7 @@ private:
                          .tiling = test.tiling,
                          .isByHand = true},
                         call, target, false) &&
-                    (!isSized(found_.all.back()) || isForOtherKernel(found_.all.back()))) {
+                    (!isSized(found_.all.back(), Doubts::Allowed) || isForOtherKernel(found_.all.back()))) {
                     found_.all.pop_back();
                     hasMissed = true;
                 }
@@ -268,6 +268,9 @@ private:
     }
 
     void complete(OperatorRun& run, const TilingCase& call, const std::string& target) {
+        if (op_.folder().hostFiles.empty()) {
+            op_.host().addRegistered(generationOfChip(target), call.type, stop_);
+        }
         const auto host = op_.host().linked(generationOfChip(target), stop_);
         Variant& variant = run.variant = op_.plainVariant(target, stop_);
         valuesFor(target).addMacros(call, variant);
@@ -318,15 +321,20 @@ private:
         return op_.compiled(run, request_, stop_)->lacksKey(run.variant.key);
     }
 
-    bool isSized(const OperatorRun& run) const {
+    /// About anything but the sizes.
+    enum class Doubts { None, Allowed };
+
+    bool isSized(const OperatorRun& run, Doubts doubts = Doubts::None) const {
         const auto compiled = op_.compiled(run, request_, stop_);
         const Sources& sources = compiled->compilation.sources;
         return !sources.lacksHeader() && std::ranges::all_of(compiled->entries, [&](const Entry& entry) {
             const Recording recording = runEntry(compiled->compilation, launched(entry, run), stop_);
+            const auto isDoubt = [](const Diagnostic& problem) {
+                return problem.code == Code::UnknownValue || problem.code == Code::UnreadCode;
+            };
             return entry.missing.empty() && unknownsIn(recording) == 0 &&
-                   std::ranges::none_of(recording.problems, [](const Diagnostic& problem) {
-                       return problem.code == Code::UnknownValue || problem.code == Code::UnreadCode;
-                   });
+                   ((doubts == Doubts::Allowed && !recording.allocations.empty()) ||
+                    std::ranges::none_of(recording.problems, isDoubt));
         });
     }
 

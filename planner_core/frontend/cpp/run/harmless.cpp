@@ -108,6 +108,8 @@ const HarmTable kTypes = {
      "Nz2NdParamsFull ShapeInfo SliceInfo SoftMaxShapeInfo SumParams TopKInfo TransDataTo5HDParams "
      "TransposeParamsExt UnaryRepeatParams",
      Harm::None},
+    // The same for the tiling data of its libraries.
+    {"LayerNormTiling LogSoftMaxTiling RmsNormTiling SoftMaxTiling TCubeTiling TopkTiling", Harm::None},
     // Its names for integers, pointers and registers.
     {"event_t TEventID MutexID aclrtStream aclrtContext aclError RegTensor MaskReg Dim3 dim3", Harm::None},
     // Standard containers keep copies.
