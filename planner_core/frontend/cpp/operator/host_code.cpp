@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ranges>
 
 #include "planner_core/base/parallel.h"
 #include "planner_core/base/progress.h"
@@ -158,7 +159,14 @@ void HostCode::compileAll(std::vector<Wanted> files, const std::stop_token& stop
     std::vector<std::optional<InputError>> errors(files.size());
     const auto compileOne = [&](std::size_t index) {
         try {
-            made[index] = compileForHost(files[index].first, files[index].second, folder_.hostIncludes, stop);
+            const auto& [file, kind] = files[index];
+            made[index] = compileForHost(file, kind, folder_.hostIncludes, {}, stop);
+            const bool isKernelTest = std::ranges::count(folder_.kernelTests, file) > 0;
+            if (const fs::path header =
+                    isKernelTest ? tilingHeaderFor(folder_, file, made[index]->sources.unknownTypes) : "";
+                !header.empty()) {
+                made[index] = compileForHost(file, kind, folder_.hostIncludes, header, stop);
+            }
         } catch (const InputError& error) {
             errors[index] = error;
         }
@@ -212,6 +220,13 @@ bool HostCode::extend(Generation generation, const std::vector<fs::path>& files,
     return true;
 }
 
+bool HostCode::addRegistered(Generation generation, const std::string& type, const std::stop_token& stop) const {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, isNew] = searched_.try_emplace({"", type});
+    entry->second = isNew ? filesThatRegister(folder_, type) : entry->second;
+    return extend(generation, entry->second, linked(generation, stop).get(), stop);
+}
+
 Tiling HostCode::run(const TilingCase& call, const Platform& platform, const Defines& given,
                      const std::stop_token& stop) const {
     const Generation generation = generationOfChip(platform.target);
@@ -232,12 +247,8 @@ Tiling HostCode::run(const TilingCase& call, const Platform& platform, const Def
         Tiling tiling = tilingOf(*whole, told);
 
         const std::scoped_lock lock(mutex_);
-        bool hasGrown = false;
-        if (tiling.status == Tiling::Status::NoFunction) {
-            const auto [entry, isNew] = searched_.try_emplace({"", call.type});
-            entry->second = isNew ? filesThatRegister(folder_, call.type) : entry->second;
-            hasGrown = extend(generation, entry->second, whole.get(), stop);
-        }
+        bool hasGrown = tiling.status == Tiling::Status::NoFunction &&
+                        (addRegistered(generation, call.type, stop) || linked(generation, stop) != whole);
         for (const auto& [what, datum, where] : told) {
             if (what == "undefined") {
                 const auto [entry, isNew] = searched_.try_emplace({where.file, *datum.text});
@@ -257,6 +268,23 @@ Tiling HostCode::run(const TilingCase& call, const Platform& platform, const Def
 std::vector<InputError> HostCode::failures() const {
     const std::scoped_lock lock(mutex_);
     return failures_;
+}
+
+std::vector<InputError> HostCode::syntaxErrors() const {
+    const std::scoped_lock lock(mutex_);
+    std::map<std::string, InputError> first;
+    for (const auto& [path, compilation] : compiled_) {
+        for (const Loss& loss : compilation ? compilation->sources.losses : std::vector<Loss>()) {
+            SourcePos where = compilation->sources.position(loss.place);
+            where.file = compilation->sources.files[loss.place.file].path();
+            const fs::path inside = fs::absolute(where.file).lexically_normal().lexically_relative(folder_.root);
+            if (loss.isSyntax && loss.place.file >= kMainFile && !inside.string().starts_with("..")) {
+                first.try_emplace(where.file, loss.reason, where);
+            }
+        }
+    }
+    const auto errors = std::views::values(first);
+    return {errors.begin(), errors.end()};
 }
 
 std::vector<std::string> HostCode::dependencies() const {
