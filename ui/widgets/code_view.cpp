@@ -99,7 +99,7 @@ void CodeView::replaceText(const QString& text, bool fragments) {
         text_ = text;
         const int top = verticalScrollBar()->value();
         const int left = horizontalScrollBar()->value();
-        highlighter_->setLanguage(guessLanguage(text), fragments);
+        highlighter_->setSyntax(guessSyntax(text), fragments);
         // Qt would break lines at these two, which no compiler does.
         setPlainText(QString(text).replace(QChar::ParagraphSeparator, ' ').replace(QChar::LineSeparator, ' '));
         verticalScrollBar()->setValue(top);

@@ -11,22 +11,22 @@ namespace {
 
 /// A token that may run over several lines. A block's state is the index of the one that it leaves open.
 struct SpanKind {
-    Language language;
+    Syntax syntax;
     QStringView open;
     QStringView close;
     QColor Theme::* colour;
 };
 
-constexpr std::array<SpanKind, 3> kSpans{{{Language::Python, u"\"\"\"", u"\"\"\"", &Theme::string},
-                                          {Language::Python, u"'''", u"'''", &Theme::string},
-                                          {Language::Cpp, u"/*", u"*/", &Theme::comment}}};
+constexpr std::array<SpanKind, 3> kSpans{{{Syntax::Python, u"\"\"\"", u"\"\"\"", &Theme::string},
+                                          {Syntax::Python, u"'''", u"'''", &Theme::string},
+                                          {Syntax::Cpp, u"/*", u"*/", &Theme::comment}}};
 
 QSet<QStringView> wordsOf(QStringView text) {
     const QList<QStringView> words = text.split(u' ');
     return {words.begin(), words.end()};
 }
 
-bool isKeyword(Language language, QStringView word) {
+bool isKeyword(Syntax syntax, QStringView word) {
     static const QSet<QStringView> python = wordsOf(
         u"False None True and as assert async await break class continue def del elif else except finally for from "
         u"global if import in is lambda nonlocal not or pass raise return try while with yield");
@@ -35,7 +35,7 @@ bool isKeyword(Language language, QStringView word) {
         u"extern false float for if ifdef ifndef include inline int long namespace nullptr pragma private public "
         u"return sizeof static static_assert struct switch template this true typedef typename unsigned using void "
         u"while");
-    return (language == Language::Python ? python : cpp).contains(word);
+    return (syntax == Syntax::Python ? python : cpp).contains(word);
 }
 
 bool isWordPart(QChar character) {
@@ -44,14 +44,14 @@ bool isWordPart(QChar character) {
 
 }  // namespace
 
-Language guessLanguage(const QString& text) {
-    return text.contains("\n#include") || text.count(";\n") > text.count(":\n") ? Language::Cpp : Language::Python;
+Syntax guessSyntax(const QString& text) {
+    return text.contains("\n#include") || text.count(";\n") > text.count(":\n") ? Syntax::Cpp : Syntax::Python;
 }
 
 Highlighter::Highlighter(QTextDocument* document) : QSyntaxHighlighter(document), theme_(&lightTheme()) {}
 
-void Highlighter::setLanguage(Language language, bool fragments) {
-    language_ = language;
+void Highlighter::setSyntax(Syntax syntax, bool fragments) {
+    syntax_ = syntax;
     fragments_ = fragments;
 }
 
@@ -72,12 +72,12 @@ void Highlighter::highlightBlock(const QString& text) {
             continue;
         }
         const QStringView rest = QStringView(text).sliced(at);
-        if (rest.startsWith(language_ == Language::Python ? u"#" : u"//")) {
+        if (rest.startsWith(syntax_ == Syntax::Python ? u"#" : u"//")) {
             setFormat(at, length - at, theme_->comment);
             return;
         }
         const auto* const kind = std::ranges::find_if(
-            kSpans, [&](const SpanKind& one) { return one.language == language_ && rest.startsWith(one.open); });
+            kSpans, [&](const SpanKind& one) { return one.syntax == syntax_ && rest.startsWith(one.open); });
         if (kind != kSpans.end()) {
             at = span(text, at, at + static_cast<int>(kind->open.size()), static_cast<int>(kind - kSpans.begin()));
         } else {
@@ -113,7 +113,7 @@ int Highlighter::word(const QString& text, int at) {
     }
     if (text[at].isDigit()) {
         setFormat(at, end - at, theme_->number);
-    } else if (isKeyword(language_, QStringView(text).sliced(at, end - at))) {
+    } else if (isKeyword(syntax_, QStringView(text).sliced(at, end - at))) {
         setFormat(at, end - at, theme_->keyword);
     } else if (end < text.size() && text[end] == '(') {
         setFormat(at, end - at, theme_->function);

@@ -6,10 +6,10 @@ namespace tileplan::ui {
 
 struct Theme;
 
-enum class Language { Python, Cpp };
+enum class Syntax { Python, Cpp };
 
 /// By the look of the text: only C++ ends its statements with semicolons or has directives.
-Language guessLanguage(const QString& text);
+Syntax guessSyntax(const QString& text);
 
 /// Colours keywords, strings, numbers, comments and calls.
 class Highlighter : public QSyntaxHighlighter {
@@ -17,7 +17,7 @@ public:
     explicit Highlighter(QTextDocument* document);
 
     /// For the next text. In `fragments`, such as the lines of a diff, nothing runs on from one line to the next.
-    void setLanguage(Language language, bool fragments);
+    void setSyntax(Syntax syntax, bool fragments);
     void setTheme(const Theme& theme);
 
 protected:
@@ -29,7 +29,7 @@ private:
     int quoted(const QString& text, int at);
     int word(const QString& text, int at);
 
-    Language language_ = Language::Python;
+    Syntax syntax_ = Syntax::Python;
     bool fragments_ = false;
     const Theme* theme_ = nullptr;
 };

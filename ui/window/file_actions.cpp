@@ -245,7 +245,7 @@ void FileActions::exportCode() {
     QString code;
     if (attempt([&] { code = workspace_.code().code(); })) {
         exportTo("Export the code", stem() + "_layout",
-                 {guessLanguage(code) == Language::Cpp ? "C++ (*.h *.asc *.cpp)" : "Python (*.py)"},
+                 {guessSyntax(code) == Syntax::Cpp ? "C++ (*.h *.asc *.cpp)" : "Python (*.py)"},
                  [code](const QString& path) { writeFileAtomically(toPath(path), code.toStdString()); });
     }
 }
