@@ -16,7 +16,7 @@ public:
         setTextFormat(Qt::PlainText);
         setWordWrap(true);
         setAlignment(Qt::AlignCenter);
-        setText(qs("The chart cannot be drawn: " + reason));
+        setText(Ui::tr("The chart cannot be drawn: %1").arg(qs(reason)));
     }
 
     QWidget* widget() override { return this; }
@@ -26,7 +26,8 @@ public:
 
 Chart* loadChart() {
     const std::filesystem::path module = platform::findModule(TILEPLAN_CHARTS_MODULE);
-    std::string reason = TILEPLAN_CHARTS_MODULE " is not in lib/tileplan, beside this program's folder";
+    std::string reason =
+        Ui::tr("%1 is not in lib/tileplan, beside this program's folder").arg(TILEPLAN_CHARTS_MODULE).toStdString();
     const auto make =
         module.empty() ? nullptr : reinterpret_cast<MakeChart>(platform::loadSymbol(module, kMakeChartSymbol, reason));
     return make != nullptr ? make() : new MissingChart(reason);

@@ -22,14 +22,20 @@ struct Part {
 };
 
 const std::array<Part, 7> kParts{{
-    {"data", &Occupancy::data, [](const Theme& t) { return QBrush(t.accent.ink); }},
-    {"extra versions", &Occupancy::extraVersions,
+    {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "data"), &Occupancy::data,
+     [](const Theme& t) { return QBrush(t.accent.ink); }},
+    {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "extra versions"), &Occupancy::extraVersions,
      [](const Theme& t) { return QBrush(mix(t.accent.ink, t.panel, 0.55)); }},
-    {"padding", &Occupancy::padding, [](const Theme& t) { return QBrush(mix(t.warning.ink, t.panel, 0.25)); }},
-    {"holes", &Occupancy::holes, [](const Theme& t) { return QBrush(t.outline); }},
-    {"free", &Occupancy::free, [](const Theme& t) { return QBrush(mix(t.panel, t.outline, 0.25)); }},
-    {"reserved", &Occupancy::reserved, [](const Theme& t) { return QBrush(t.muted, Qt::BDiagPattern); }},
-    {"no room", &Occupancy::unplaced, [](const Theme& t) { return QBrush(t.error.ink); }},
+    {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "padding"), &Occupancy::padding,
+     [](const Theme& t) { return QBrush(mix(t.warning.ink, t.panel, 0.25)); }},
+    {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "holes"), &Occupancy::holes,
+     [](const Theme& t) { return QBrush(t.outline); }},
+    {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "free"), &Occupancy::free,
+     [](const Theme& t) { return QBrush(mix(t.panel, t.outline, 0.25)); }},
+    {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "reserved"), &Occupancy::reserved,
+     [](const Theme& t) { return QBrush(t.muted, Qt::BDiagPattern); }},
+    {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "no room"), &Occupancy::unplaced,
+     [](const Theme& t) { return QBrush(t.error.ink); }},
 }};
 
 /// Takes what lies past the pool's end out of the parts that hold it, the last first, and returns its size.
@@ -49,7 +55,7 @@ Bytes cutAt(Bytes end, Occupancy& bytes) {
 OccupancyPanel::OccupancyPanel(const Session& session)
     : Panel(session, "occupancy"),
       peak_(new PeakView(session)),
-      chart_(makeChart("occupancyChart", "Occupancy of each pool", [this](QPointF value) {
+      chart_(makeChart("occupancyChart", Ui::tr("Occupancy of each pool"), [this](QPointF value) {
           return barAt(value) != nullptr ? describe(*barAt(value)) : QString();
       })) {
     waitForRest();
@@ -83,9 +89,9 @@ void OccupancyPanel::refresh() {
     }
     const Theme& theme = themeOf(palette());
     for (const Part& part : kParts) {
-        chart.parts.push_back({part.name, part.brush(theme)});
+        chart.parts.push_back({Ui::tr(part.name), part.brush(theme)});
     }
-    chart.parts.push_back({"past the end", QBrush(theme.error.ink, Qt::BDiagPattern)});
+    chart.parts.push_back({Ui::tr("past the end"), QBrush(theme.error.ink, Qt::BDiagPattern)});
     for (const Bar& bar : bars_) {
         const Bytes extent = std::max<Bytes>(1, session().pool(bar.pool).extent());
         Occupancy inside = bar.bytes;
@@ -105,10 +111,10 @@ const OccupancyPanel::Bar* OccupancyPanel::barAt(QPointF value) const {
 
 QString OccupancyPanel::describe(const Bar& bar) const {
     const Pool& pool = session().pool(bar.pool);
-    QStringList lines{qs(pool.name) + ": " + sizeText(pool.capacity, session().format())};
+    QStringList lines{labelled(qs(pool.name), sizeText(pool.capacity, session().format()))};
     for (const Part& part : kParts) {
         if (const Bytes bytes = bar.bytes.*part.bytes; bytes > 0) {
-            lines.append(part.name + (": " + sizeText(bytes, session().format())));
+            lines.append(labelled(Ui::tr(part.name), sizeText(bytes, session().format())));
         }
     }
     return lines.join('\n');

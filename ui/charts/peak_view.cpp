@@ -24,7 +24,7 @@ QString knobsText(const Kernel& kernel, StorageId storage) {
         const std::optional<std::int64_t> value = numberOf(kernel, name);
         knobs << oneLine(name) + (value ? " = " + QString::number(*value) : QString());
     }
-    return knobs.isEmpty() ? "no parameter" : knobs.join(", ");
+    return knobs.isEmpty() ? Ui::tr("no parameter") : knobs.join(", ");
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ void PeakView::refresh() {
     const Peak peak = lifetimes != nullptr ? peakOf(lifetimes->liveBytes(outcome, pool)) : Peak();
     line_->setVisible(peak.step >= 0);
     if (pool == kNoPool) {
-        title_->setText("No pool has a buffer.");
+        title_->setText(Ui::tr("No pool has a buffer."));
         losses_->clear();
         showBuffers({});
         return;
@@ -95,14 +95,14 @@ void PeakView::refresh() {
     const PoolUse use = useOf(kernel, outcome, pool);
     PoolUse live = use;
     live.used = peak.bytes;
-    title_->setText(QString(peak.step >= 0 ? "%1 peaks at %2 live" : "%1 holds %2")
+    title_->setText((peak.step >= 0 ? Ui::tr("%1 peaks at %2 live") : Ui::tr("%1 holds %2"))
                         .arg(qs(use.pool), usedText(peak.step >= 0 ? live : use, format)));
     if (peak.step >= 0) {
         where_ = kernel.trace->steps[peak.step].where;
-        line_->setText(QString("on line %1").arg(where_.line));
+        line_->setText(Ui::tr("on line %1").arg(where_.line));
     }
     const Occupancy bytes = occupancyOf(kernel, outcome, pool);
-    losses_->setText(QString("Padding takes %1 and holes %2; %3.")
+    losses_->setText(Ui::tr("Padding takes %1 and holes %2; %3.")
                          .arg(sizeText(bytes.padding, format), sizeText(bytes.holes, format), leftText(use, format)));
     std::vector<const Block*> blocks;
     for (const int index : outcome.pools[pool].blocks) {
@@ -137,7 +137,7 @@ void PeakView::showBuffers(std::vector<const Block*> blocks) {
         }
     }
     const auto smaller = std::ssize(blocks) - kListedAtPeak;
-    setOptionalText(rest_, smaller > 0 ? QString("and %1 more, none larger").arg(smaller) : QString());
+    setOptionalText(rest_, smaller > 0 ? Ui::tr("and %1 more, none larger").arg(smaller) : QString());
 }
 
 }  // namespace tileplan::ui

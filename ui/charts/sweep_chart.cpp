@@ -32,7 +32,8 @@ LineChart sweepChart(const SweepGrid& grid, int column, const Theme& theme) {
     }
     LineChart chart{.labels = toStringList(grid.axes().front().values), .curves = curvesOf(grid, column, theme)};
     if (grid.axes().size() > 1) {
-        chart.title = "at " + grid.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+        chart.title = Ui::tr("at %1", "a parameter and its value")
+                          .arg(grid.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
     }
     for (const auto& [tone, shape] :
          {std::pair{&Theme::success, LineChart::Shape::Circle}, std::pair{&Theme::accent, LineChart::Shape::Diamond},

@@ -44,18 +44,18 @@ int indexOfCurrentValue(const Kernel& kernel, const SweepAxis& axis) {
 }
 
 QString tally(const std::vector<SweepPoint>& points) {
-    std::vector<std::string> parts;
-    for (const auto& [state, words] :
-         std::initializer_list<std::pair<std::optional<FitState>, const char*>>{{FitState::AsPinned, "as pinned"},
-                                                                                {FitState::Repinned, "after repinning"},
-                                                                                {FitState::CannotFit, "cannot fit"},
-                                                                                {FitState::Undecided, "undecided"},
-                                                                                {{}, "unreadable"}}) {
+    QStringList parts;
+    for (const auto& [state, words] : std::initializer_list<std::pair<std::optional<FitState>, QString>>{
+             {FitState::AsPinned, Ui::tr("%1 as pinned")},
+             {FitState::Repinned, Ui::tr("%1 after repinning")},
+             {FitState::CannotFit, Ui::tr("%1 cannot fit")},
+             {FitState::Undecided, Ui::tr("%1 undecided")},
+             {{}, Ui::tr("%1 unreadable")}}) {
         if (const auto count = std::ranges::count(points, state, &SweepPoint::state); count > 0) {
-            parts.push_back(formatGrouped(count) + " " + words);
+            parts << words.arg(qs(formatGrouped(count)));
         }
     }
-    return qs(join(parts, ", ")) + ". ★ marks the largest. Click a point to open it.";
+    return Ui::tr("%1. ★ marks the largest. Click a point to open it.").arg(withCommas(parts));
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ SweepPanel::SweepPanel(const Session& session)
       status_(new ElidedLabel(Emphasis::Muted)),
       grid_(new SweepGrid(this)),
       table_(new QTableView),
-      chart_(makeChart("sweepChart", "Each pool's use against its capacity", [this](QPointF at) {
+      chart_(makeChart("sweepChart", Ui::tr("Each pool's use against its capacity"), [this](QPointF at) {
           return describePoint(grid_->point(rowAt(at), column_), this->session().format());
       })) {
     status_->setObjectName("sweepStatus");
@@ -100,14 +100,14 @@ SweepPanel::SweepPanel(const Session& session)
 
 QLayout* SweepPanel::makeControls() {
     QBoxLayout* row = makeRow(nullptr, 0, 6);
-    fields_ = {{{makeCombo("sweepName", "Parameter to sweep", 9), new QLineEdit},
-                {makeCombo("sweepSecondName", "Second parameter", 9), new QLineEdit}}};
+    fields_ = {{{makeCombo("sweepName", Ui::tr("Parameter to sweep"), 9), new QLineEdit},
+                {makeCombo("sweepSecondName", Ui::tr("Second parameter"), 9), new QLineEdit}}};
     fields_[0].values->setObjectName("sweepValues");
     fields_[1].values->setObjectName("sweepSecondValues");
     for (const AxisFields& fields : fields_) {
         fields.values->setFont(codeFont());
-        fields.values->setAccessibleName("Values");
-        fields.values->setToolTip("Values with commas between them. 64..256:32 is every 32nd from 64 to 256.");
+        fields.values->setAccessibleName(Ui::tr("Values"));
+        fields.values->setToolTip(Ui::tr("Values with commas between them. 64..256:32 is every 32nd from 64 to 256."));
         row->addWidget(fields.name);
         row->addWidget(fields.values, 1);
         connect(fields.name, &QComboBox::activated, this, [this, fields] { suggestValues(fields); });
@@ -116,7 +116,7 @@ QLayout* SweepPanel::makeControls() {
     run_ = makeButton({}, "runSweep", this, [this] {
         if (job_->running()) {
             stop();
-            showStatus("Cancelled.");
+            showStatus(Ui::tr("Cancelled."));
         } else {
             run();
         }
@@ -127,7 +127,7 @@ QLayout* SweepPanel::makeControls() {
 
 void SweepPanel::setUpResults() {
     table_->setObjectName("sweepGrid");
-    table_->setAccessibleName("Verdicts");
+    table_->setAccessibleName(Ui::tr("Verdicts"));
     table_->setModel(grid_);
     table_->setFrameShape(QFrame::NoFrame);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -157,10 +157,11 @@ void SweepPanel::refresh() {
         return;
     }
     if (grid_->points().empty()) {
-        showStatus(names_.isEmpty() ? "This kernel has no parameter to sweep."
-                                    : "Does it fit at other sizes? Choose a parameter or two, and press Run.");
+        showStatus(names_.isEmpty() ? Ui::tr("This kernel has no parameter to sweep.")
+                                    : Ui::tr("Does it fit at other sizes? Choose a parameter or two, and press Run."));
     } else {
-        showStatus(isCurrent() ? tally(grid_->points()) : "The plan has changed since this sweep. Run it again.");
+        showStatus(isCurrent() ? tally(grid_->points())
+                               : Ui::tr("The plan has changed since this sweep. Run it again."));
     }
 }
 
@@ -179,7 +180,7 @@ void SweepPanel::listParameters() {
     for (const AxisFields& fields : fields_) {
         const QString chosen = fields.name->currentText();
         fields.name->clear();
-        fields.name->addItems(fields.name == fields_[0].name ? names : QStringList("(no second)") + names);
+        fields.name->addItems(fields.name == fields_[0].name ? names : QStringList(Ui::tr("(no second)")) + names);
         fields.name->setCurrentText(chosen);
         if (fields.name->currentText() != chosen) {
             suggestValues(fields);
@@ -230,10 +231,10 @@ void SweepPanel::run() {
         showStatus(qs(error.cause()), true);
         return;
     }
-    run_->setText("Cancel");
+    run_->setText(Ui::tr("Cancel"));
     progress_->setValue(0);
     progress_->show();
-    showStatus("Sweeping…");
+    showStatus(Ui::tr("Sweeping…"));
     job_->start(
         [this, axes, basis = basisFor(axes),
          pinnedFor = document().pinnedForReader()](const std::stop_token& token) -> Job::Callback {
@@ -262,7 +263,7 @@ void SweepPanel::run() {
 
 void SweepPanel::stop() {
     job_->cancel();
-    run_->setText("Run");
+    run_->setText(Ui::tr("Run"));
     progress_->hide();
 }
 
@@ -295,13 +296,15 @@ int SweepPanel::rowAt(QPointF value) const {
 void SweepPanel::openPoint(int row, int column) {
     table_->setCurrentIndex(grid_->index(row, column));
     ReadRequest request = document().request();
-    QStringList titles;
+    QStringList words;
     const SweepPoint& point = grid_->point(row, column);
     for (const auto& [name, value] : point.values) {
         request.defines[name] = value;
-        titles.append(qs(name + " to " + value));
+        words << qs(name) << qs(value);
     }
-    const QString title = "Set " + titles.join(" and ");
+    const QString title = words.size() == 2
+                              ? Ui::tr("Set %1 to %2").arg(words[0], words[1])
+                              : Ui::tr("Set %1 to %2 and %3 to %4").arg(words[0], words[1], words[2], words[3]);
     // What the user has changed since the sweep stays.
     if (!point.state || !isCurrent()) {
         document().setRequest(std::move(request), title);

@@ -15,10 +15,11 @@ SweepPoint pointOf(const SweepRun& run) {
     }
     if (run.full != kNoPool) {
         point.problem = run.reason;
-        point.fault = run.kernel->pools[static_cast<std::size_t>(run.full)].name + " is full";
+        point.fault =
+            Ui::tr("%1 is full").arg(qs(run.kernel->pools[static_cast<std::size_t>(run.full)].name)).toStdString();
     } else if (!isClean(run.outcome) && !run.outcome.diagnostics.empty()) {
         const Diagnostic& first = run.outcome.diagnostics.front();
-        point.problem = first.message.text();
+        point.problem = first.message.shown();
         point.fault = first.pool == kNoPool ? std::string(entryOf(first.code).name)
                                             : run.kernel->pools[static_cast<std::size_t>(first.pool)].name + " " +
                                                   std::string(entryOf(first.code).name);
@@ -60,9 +61,10 @@ QString describePoint(const SweepPoint& point, NumberFormat format) {
     for (const auto& [name, value] : point.values) {
         values.append(qs(name + " = " + value));
     }
-    QStringList lines{values.join(", ") + ": " + qs(point.state ? describeFitState(*point.state) : "cannot be read")};
+    QStringList lines{
+        labelled(values.join(", "), point.state ? qs(describeFitState(*point.state)) : Ui::tr("cannot be read"))};
     if (point.isUnbeaten) {
-        lines.append("No larger point fits.");
+        lines.append(Ui::tr("No larger point fits."));
     }
     if (!point.problem.empty()) {
         lines.append(qs(point.problem));
@@ -71,7 +73,7 @@ QString describePoint(const SweepPoint& point, NumberFormat format) {
         lines.append(describe(use, format));
     }
     if (point.padding > 0) {
-        lines.append("Padding takes " + sizeText(point.padding, format) + '.');
+        lines.append(Ui::tr("Padding takes %1.").arg(sizeText(point.padding, format)));
     }
     return lines.join('\n');
 }
@@ -128,15 +130,17 @@ QVariant SweepGrid::data(const QModelIndex& index, int role) const {
 
 QString SweepGrid::cellText(const SweepPoint& point) const {
     if (!point.state) {
-        return "unreadable";
+        return Ui::tr("unreadable");
     }
-    QString text = markOf(point.standing()) + (point.state == FitState::Repinned ? " repinned," : "");
-    if (!point.fault.empty()) {
-        text += qs(" " + point.fault);
-    } else if (const PoolUse* tightest = tightestOf(point.pools)) {
-        text += qs(" " + tightest->pool + " " + formatPercent(*tightest));
+    QString text = qs(point.fault);
+    if (const PoolUse* tightest = tightestOf(point.pools); tightest != nullptr && text.isEmpty()) {
+        text = qs(tightest->pool + " " + formatPercent(*tightest));
     }
-    return text + (point.padding > 0 ? " · pad " + sizeText(point.padding, format_) : "") +
+    if (point.state == FitState::Repinned) {
+        text = Ui::tr("repinned, %1").arg(text);
+    }
+    return (markOf(point.standing()) + ' ' + text).trimmed() +
+           (point.padding > 0 ? " · " + Ui::tr("pad %1").arg(sizeText(point.padding, format_)) : QString()) +
            (point.isUnbeaten ? " ★" : "");
 }
 
@@ -146,7 +150,7 @@ QVariant SweepGrid::headerData(int section, Qt::Orientation orientation, int rol
         return {};
     }
     if (across && axes_.size() == 1) {
-        return "verdict";
+        return Ui::tr("verdict");
     }
     const SweepAxis& axis = across ? axes_.back() : axes_.front();
     return qs(axis.name + " " + axis.values[static_cast<std::size_t>(section)]);

@@ -41,13 +41,16 @@ std::vector<std::string> splitShape(const QString& typed) {
 QString inDesignTerms(const QString& refusal) {
     static const QRegularExpression missing("name '?(\\w+)'? is not defined");
     const QRegularExpressionMatch match = missing.match(refusal);
-    return match.hasMatch() ? match.captured(1) + " is no parameter yet. Add it under Parameters first." : refusal;
+    return match.hasMatch() ? Ui::tr("%1 is no parameter yet. Add it under Parameters first.").arg(match.captured(1))
+                            : refusal;
 }
 
 }  // namespace
 
 BufferDialog::BufferDialog(const Session& session, int index, QWidget* parent)
-    : FormDialog(index < 0 ? "Add a buffer" : "Edit a buffer", index < 0 ? "Add" : "Apply", parent), session_(session) {
+    : FormDialog(index < 0 ? Ui::tr("Add a buffer") : Ui::tr("Edit a buffer"),
+                 index < 0 ? Ui::tr("Add") : Ui::tr("Apply"), parent),
+      session_(session) {
     const DesignBuffer buffer = initial(index);
     QStringList pools;
     for (const Pool& pool : session.document.kernel().pools) {
@@ -58,19 +61,20 @@ BufferDialog::BufferDialog(const Session& session, int index, QWidget* parent)
         layouts.append(qs(layoutName(layout)));
     }
     // In the order of Residence.
-    const QStringList residences{"common to both", "AIV 0 alone", "AIV 1 alone", "a copy on each"};
+    const QStringList residences{Ui::tr("common to both"), Ui::tr("AIV 0 alone"), Ui::tr("AIV 1 alone"),
+                                 Ui::tr("a copy on each")};
 
-    name_ = addField("&Name", "name", qs(buffer.name), {});
+    name_ = addField(Ui::tr("&Name"), "name", qs(buffer.name), {});
     name_->selectAll();
-    pool_ = addChoice("&Pool", "pool", pools, qs(buffer.pool));
-    shape_ = addField("&Shape", "shape", qs(join(buffer.shape, ", ")), "block_m, 64");
-    dtype_ = addChoice("&Dtype", "dtype", toStringList(commonDataTypes()), qs(buffer.dtype));
+    pool_ = addChoice(Ui::tr("&Pool"), "pool", pools, qs(buffer.pool));
+    shape_ = addField(Ui::tr("&Shape"), "shape", qs(join(buffer.shape, ", ")), "block_m, 64");
+    dtype_ = addChoice(Ui::tr("&Dtype"), "dtype", toStringList(commonDataTypes()), qs(buffer.dtype));
     dtype_->setEditable(true);
     dtype_->setInsertPolicy(QComboBox::NoInsert);
     dtype_->setEditText(qs(buffer.dtype));
-    layout_ = addChoice("&Layout", "layout", layouts, qs(layoutName(buffer.layout)));
-    versions_ = addField("&Versions", "versions", qs(buffer.versions), "none declared");
-    residence_ = addChoice("&AIV", "residence", residences, residences[static_cast<int>(buffer.residence)]);
+    layout_ = addChoice(Ui::tr("&Layout"), "layout", layouts, qs(layoutName(buffer.layout)));
+    versions_ = addField(Ui::tr("&Versions"), "versions", qs(buffer.versions), Ui::tr("none declared"));
+    residence_ = addChoice(Ui::tr("&AIV"), "residence", residences, residences[static_cast<int>(buffer.residence)]);
 
     for (QLineEdit* field : {name_, shape_, versions_}) {
         connect(field, &QLineEdit::textEdited, this, &BufferDialog::explain);
@@ -124,7 +128,7 @@ void BufferDialog::explain() {
         const Message note =
             refused ? kernel->findings.front().diagnostic.message
                     : explainSize(kernel->storages.front(), kernel->sourcePlan.choices.front().versions.value_or(1));
-        setNote(qs(note.text()), refused);
+        setNote(qs(note), refused);
     } catch (const InputError& error) {
         setNote(inDesignTerms(qs(error.cause())), true);
     }

@@ -3,6 +3,7 @@
 #include <QFormLayout>
 #include <QPushButton>
 
+#include "ui/base/strings.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
 
@@ -22,7 +23,7 @@ FormDialog::FormDialog(const QString& title, const QString& acceptText, QWidget*
     setEmphasis(ok, Emphasis::Primary);
     QBoxLayout* buttons = makeRow(nullptr, 0, 8);
     buttons->addStretch();
-    buttons->addWidget(makeButton("Cancel", "cancel", this, [this] { reject(); }));
+    buttons->addWidget(makeButton(Ui::tr("Cancel"), "cancel", this, [this] { reject(); }));
     buttons->addWidget(ok);
     QBoxLayout* column = makeColumn(this, 16, 12);
     column->addLayout(form_);

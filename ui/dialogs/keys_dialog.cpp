@@ -6,6 +6,7 @@
 #include <QScreen>
 #include <QScrollArea>
 
+#include "ui/base/strings.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/ruler/ruler_help.h"
 #include "ui/widgets/controls.h"
@@ -45,9 +46,9 @@ void addSection(QGridLayout& grid, const Section& section) {
 
 void showKeys(const QMenuBar& menus, QWidget* parent) {
     constexpr std::size_t kRowsInColumn = 34;
-    std::vector<Section> sections{{"On the rulers", rulerGestures()}};
+    std::vector<Section> sections{{Ui::tr("On the rulers"), rulerGestures()}};
     for (const QAction* entry : menus.actions()) {
-        collect(*QMenu::menuInAction(entry), sections.emplace_back(Section{entry->iconText(), {}}).keys);
+        collect(*QMenu::menuInAction(entry), sections.emplace_back(Section{withoutMnemonic(entry->text()), {}}).keys);
     }
     auto* content = new QWidget;
     QBoxLayout* columns = makeRow(content, 18, 24);
@@ -71,7 +72,7 @@ void showKeys(const QMenuBar& menus, QWidget* parent) {
     }
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("keys");
-    dialog->setWindowTitle("Keys");
+    dialog->setWindowTitle(Ui::tr("Keys"));
     QScrollArea* scroller = makeScroller(content);
     scroller->setFocusPolicy(Qt::StrongFocus);
     makeColumn(dialog, 0, 0)->addWidget(scroller);

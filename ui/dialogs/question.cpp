@@ -2,6 +2,7 @@
 
 #include <QPushButton>
 
+#include "ui/base/strings.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/widgets/controls.h"
 
@@ -28,7 +29,7 @@ void ask(QWidget* window, const Question& question) {
             setEmphasis(button, Emphasis::Primary);
         }
     }
-    box->setEscapeButton(offer({"Cancel", "cancel", QMessageBox::RejectRole, [] {}}));
+    box->setEscapeButton(offer({Ui::tr("Cancel"), "cancel", QMessageBox::RejectRole, [] {}}));
     present(box);
 }
 

@@ -16,16 +16,18 @@ namespace tileplan::ui {
 
 void askForValue(Document& document, QWidget* parent) {
     const bool design = document.isDesign();
-    auto* dialog = new FormDialog(design ? "Add a parameter" : "Give a value", design ? "Add" : "Give", parent);
-    const QLineEdit* name = dialog->addField("&Name", "name", {}, "block_m");
-    const QLineEdit* value = dialog->addField("&Value", "value", {}, "128");
-    dialog->setNote(design ? "Shapes, dtypes and version counts can use it."
-                           : "As -D does: for a parameter, a constant, a macro, or any name whose value is unknown.");
+    auto* dialog = new FormDialog(design ? Ui::tr("Add a parameter") : Ui::tr("Give a value"),
+                                  design ? Ui::tr("Add") : Ui::tr("Give"), parent);
+    const QLineEdit* name = dialog->addField(Ui::tr("&Name"), "name", {}, "block_m");
+    const QLineEdit* value = dialog->addField(Ui::tr("&Value"), "value", {}, "128");
+    dialog->setNote(
+        design ? Ui::tr("Shapes, dtypes and version counts can use it.")
+               : Ui::tr("As -D does: for a parameter, a constant, a macro, or any name whose value is unknown."));
     dialog->onSubmit([&document, name, value]() -> QString {
         const std::string nameText = name->text().trimmed().toStdString();
         const std::string valueText = value->text().trimmed().toStdString();
         if (nameText.empty() || valueText.empty()) {
-            return "Give both a name and a value.";
+            return Ui::tr("Give both a name and a value.");
         }
         if (document.isDesign()) {
             return setParameter(document, nameText, valueText);
@@ -34,21 +36,21 @@ void askForValue(Document& document, QWidget* parent) {
         request.defines[nameText] = valueText;
         // So that a name that is mistyped is refused.
         request.ignoreUnusedDefines = false;
-        document.setRequest(std::move(request), qs("Set " + nameText + " to " + valueText));
+        document.setRequest(std::move(request), Ui::tr("Set %1 to %2").arg(qs(nameText), qs(valueText)));
         return {};
     });
     present(dialog);
 }
 
 void askForNeededValues(Document& document, QWidget* parent) {
-    auto* dialog = new FormDialog("Give the missing values", "Give", parent);
+    auto* dialog = new FormDialog(Ui::tr("Give the missing values"), Ui::tr("Give"), parent);
     std::vector<std::pair<std::string, const QLineEdit*>> fields;
     for (const std::string& name : missingValues(document.kernel(), document.outcome())) {
         fields.emplace_back(name, dialog->addField(plainCaption(qs(name)), ("value:" + name).c_str(), {}, {}));
     }
-    dialog->setNote(qs("The layout of " + document.kernel().name +
-                       " depends on these, and the source does not give them. Each is a number, a word such as "
-                       "float16, or any Python literal."));
+    dialog->setNote(Ui::tr("The layout of %1 depends on these, and the source does not give them. Each is a number, a "
+                           "word such as float16, or any Python literal.")
+                        .arg(qs(document.kernel().name)));
     // What is typed stays if the kernel refuses it.
     dialog->keepOpen();
     QObject::connect(&document, &Document::kernelChanged, dialog, [dialog] { dialog->done(QDialog::Accepted); });
@@ -64,16 +66,16 @@ void askForNeededValues(Document& document, QWidget* parent) {
             }
         }
         if (given.empty()) {
-            return "Give at least one value.";
+            return Ui::tr("Give at least one value.");
         }
-        document.setRequest(std::move(request), qs("Set " + listed(given)));
-        return document.isReading() ? "" : "These values are given already.";
+        document.setRequest(std::move(request), Ui::tr("Set %1").arg(qs(listed(given))));
+        return document.isReading() ? "" : Ui::tr("These values are given already.");
     });
     present(dialog);
 }
 
 void askForIncludeFolders(Document& document, QWidget* parent) {
-    auto* dialog = new FormDialog("Include folders", "Apply", parent);
+    auto* dialog = new FormDialog(Ui::tr("Include folders"), Ui::tr("Apply"), parent);
     auto* folders = new QPlainTextEdit;
     folders->setObjectName("folders");
     folders->setFont(codeFont());
@@ -82,28 +84,28 @@ void askForIncludeFolders(Document& document, QWidget* parent) {
         folders->appendPlainText(pathText(folder));
     }
     auto* browse = new Link;
-    browse->setText("Choose a folder…");
+    browse->setText(Ui::tr("Choose a folder…"));
     QObject::connect(browse, &Link::clicked, dialog, [dialog, folders, &document] {
-        auto* picker = new QFileDialog(dialog, "Include folder", pathText(document.sourcePath().parent_path()));
+        auto* picker = new QFileDialog(dialog, Ui::tr("Include folder"), pathText(document.sourcePath().parent_path()));
         picker->setFileMode(QFileDialog::Directory);
         QObject::connect(picker, &QFileDialog::fileSelected, folders, &QPlainTextEdit::appendPlainText);
         present(picker);
     });
-    dialog->addRow("&Folders", folders);
+    dialog->addRow(Ui::tr("&Folders"), folders);
     dialog->addRow({}, browse);
-    dialog->setNote("One a line. They are searched for what the source includes, as with -I.");
+    dialog->setNote(Ui::tr("One a line. They are searched for what the source includes, as with -I."));
     dialog->onSubmit([&document, folders]() -> QString {
         ReadRequest request = document.request();
         request.includeFolders.clear();
         for (const QString& line : folders->toPlainText().split('\n')) {
             if (const QString folder = line.trimmed(); !folder.isEmpty()) {
                 if (!QDir(folder).exists()) {
-                    return "There is no folder " + folder + ".";
+                    return Ui::tr("There is no folder %1.").arg(folder);
                 }
                 request.includeFolders.push_back(toPath(folder));
             }
         }
-        document.setRequest(std::move(request), "Change the include folders");
+        document.setRequest(std::move(request), Ui::tr("Change the include folders"));
         return {};
     });
     present(dialog);

@@ -28,17 +28,17 @@ WriteDialog::WriteDialog(const Session& session, QWidget* parent)
       obstacles_(new Banner("obstacles", &Theme::error)),
       rejection_(new Banner("rejection", &Theme::error)),
       notes_(new Banner("notes", &Theme::warning)),
-      force_(new QCheckBox("Write it &anyway")),
+      force_(new QCheckBox(Ui::tr("Write it &anyway"))),
       values_(new QCheckBox),
-      symbolic_(new QCheckBox("Offsets as &expressions of the sizes")),
-      diff_(new CodeView("writeDiff", "The changes to write")),
+      symbolic_(new QCheckBox(Ui::tr("Offsets as &expressions of the sizes"))),
+      diff_(new CodeView("writeDiff", Ui::tr("The changes to write"))),
       spellingRow_(makeSpellingRow()),
-      write_(makeButton("&Write", "write", this, [this] { write(); })) {
-    setWindowTitle("Write to source");
+      write_(makeButton(Ui::tr("&Write"), "write", this, [this] { write(); })) {
+    setWindowTitle(Ui::tr("Write to source"));
     resize(780, 480);
     force_->setObjectName("force");
     rejection_->addWidget(force_);
-    obstacles_->addButton("&Copy the code", "copyCode", [this] { copyCode(); });
+    obstacles_->addButton(Ui::tr("&Copy the code"), "copyCode", [this] { copyCode(); });
     setEmphasis(write_, Emphasis::Primary);
     write_->setDefault(true);
     summary_->setContentsMargins(16, 12, 16, 12);
@@ -46,7 +46,7 @@ WriteDialog::WriteDialog(const Session& session, QWidget* parent)
     QBoxLayout* buttons = makeRow(nullptr, 12, 8);
     buttons->addWidget(spellingRow_);
     buttons->addStretch();
-    buttons->addWidget(makeButton("Cancel", "cancel", this, [this] { reject(); }));
+    buttons->addWidget(makeButton(Ui::tr("Cancel"), "cancel", this, [this] { reject(); }));
     buttons->addWidget(write_);
     QBoxLayout* column = makeColumn(this, 0, 0);
     for (QWidget* part : std::initializer_list<QWidget*>{summary_, obstacles_, rejection_, notes_, makeDivider()}) {
@@ -75,10 +75,12 @@ QLayout* WriteDialog::makeChoices() {
         }
     }
     values_->setObjectName("withValues");
-    values_->setText("Also write the &values: " + oneLine(listedSome(given, kNamed)).left(100).replace("&", "&&"));
-    values_->setToolTip("Each goes where the source has its own: a local, a constant, a default or an argument.");
+    values_->setText(
+        Ui::tr("Also write the &values: %1").arg(plainCaption(oneLine(listedSome(given, kNamed)).left(100))));
+    values_->setToolTip(
+        Ui::tr("Each goes where the source has its own: a local, a constant, a default or an argument."));
     symbolic_->setObjectName("symbolic");
-    symbolic_->setToolTip("So that they stay right when a size changes. Each is proved at several sizes.");
+    symbolic_->setToolTip(Ui::tr("So that they stay right when a size changes. Each is proved at several sizes."));
     const bool hasKnobs = std::ranges::any_of(document.kernel().parameters, &Parameter::isKnob);
     QBoxLayout* row = makeRow(nullptr, 0, 18);
     row->setContentsMargins(16, given.empty() && !hasKnobs ? 0 : 12, 16, 0);
@@ -97,10 +99,10 @@ QLayout* WriteDialog::makeChoices() {
 QWidget* WriteDialog::makeSpellingRow() {
     auto* holder = new QWidget;
     holder->setToolTip(
-        "TileLang has had two names for this call, and nothing here tells which yours has. "
-        "Your choice is remembered.");
+        Ui::tr("TileLang has had two names for this call, and nothing here tells which yours has. "
+               "Your choice is remembered."));
     QBoxLayout* row = makeRow(holder, 0, 10);
-    row->addWidget(makeLabel("Your TileLang has", Emphasis::Muted));
+    row->addWidget(makeLabel(Ui::tr("Your TileLang has"), Emphasis::Muted));
     for (const auto& [spelling, name] : {std::pair{Spelling::Offsets, "annotate_buffer_offsets"},
                                          std::pair{Spelling::Addresses, "annotate_buffer_addresses"}}) {
         auto* choice = new QRadioButton(name);
@@ -128,14 +130,16 @@ void WriteDialog::prepare() {
     const Document& document = session_.document;
     const int errors = document.outcome().count(Severity::Error);
     rejection_->setMessage(errors == 0 ? QString()
-                                       : qs("This plan is rejected, with " + counted(errors, "error") + ": " +
-                                            document.outcome().diagnostics.front().message.text()));
-    summary_->setText("Checking that the new text reads back as this plan…");
+                                       : plural(errors, Ui::tr("This plan is rejected, with %1 error: %2"),
+                                                Ui::tr("This plan is rejected, with %1 errors: %2"))
+                                             .arg(qs(document.outcome().diagnostics.front().message)));
+    summary_->setText(Ui::tr("Checking that the new text reads back as this plan…"));
     prepared_.reset();
     updateButtons();
     if (!document.sourceCopy().empty()) {
-        summary_->setText("Nothing can be written yet.");
-        obstacles_->setMessage(qs(doubtOnSource(document.project())) + " Close this, and say which is meant.");
+        summary_->setText(Ui::tr("Nothing can be written yet."));
+        obstacles_->setMessage(
+            sentences({qs(doubtOnSource(document.project())), Ui::tr("Close this, and say which is meant.")}));
         return;
     }
     job_->start(
@@ -145,7 +149,7 @@ void WriteDialog::prepare() {
                                                options, stop)] { showPrepared(write); };
         },
         [this](const QString& message) {
-            summary_->setText("Nothing can be written.");
+            summary_->setText(Ui::tr("Nothing can be written."));
             obstacles_->setMessage(message);
         });
 }
@@ -153,12 +157,13 @@ void WriteDialog::prepare() {
 void WriteDialog::showPrepared(PreparedWrite write) {
     const QString path = pathText(write.before.path);
     const QString diff = qs(unifiedTextDiff(write.before, write.after));
-    summary_->setText(!write.obstacles.empty() ? "This plan cannot be written to " + path + "."
-                      : diff.isEmpty()         ? path + " already holds this plan."
-                                               : "These lines of " + path + " will change, and no others.");
+    summary_->setText(!write.obstacles.empty() ? Ui::tr("This plan cannot be written to %1.").arg(path)
+                      : diff.isEmpty()         ? Ui::tr("%1 already holds this plan.").arg(path)
+                                               : Ui::tr("These lines of %1 will change, and no others.").arg(path));
     if (const FileVersion& plan = session_.document.planFile();
         !plan.path.empty() && !diff.isEmpty() && write.obstacles.empty() && session_.document.hasUnsavedWork()) {
-        summary_->setText(summary_->text() + " " + pathText(plan.path.filename()) + " is saved too.");
+        summary_->setText(
+            sentences({summary_->text(), Ui::tr("%1 is saved too.").arg(pathText(plan.path.filename()))}));
     }
     diff_->setDiff(diff);
     obstacles_->setMessage(toStringList(write.obstacles).join('\n'));
@@ -190,8 +195,9 @@ void WriteDialog::copyCode() {
     const Document& document = session_.document;
     try {
         const Dialect& dialect = dialectNamed(document.kernel().dialect);
-        copyToClipboard(qs(dialect.code(document.kernel(), document.plan(), document.outcome(), {options()})));
-        summary_->setText("The code is on the clipboard.");
+        copyToClipboard(qs(inEnglish(
+            [&] { return dialect.code(document.kernel(), document.plan(), document.outcome(), {options()}); })));
+        summary_->setText(Ui::tr("The code is on the clipboard."));
     } catch (const InputError& error) {
         summary_->setText(qs(error.what()));
     }

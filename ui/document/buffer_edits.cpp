@@ -48,12 +48,12 @@ QString typeOffset(const Session& session, StorageId storage, const QString& tex
         return whyImmovable(session.document.situation(), storage);
     }
     if (text.trimmed().isEmpty()) {
-        return applyOne(session, {Change::Kind::Free, storage}, "Free " + name);
+        return applyOne(session, {Change::Kind::Free, storage}, Ui::tr("Free %1").arg(name));
     }
     try {
         const Bytes offset = parseOffset(text.toStdString());
         return applyOne(session, {Change::Kind::Pin, storage, offset},
-                        "Pin " + name + " at " + addressText(offset, session.format()));
+                        Ui::tr("Pin %1 at %2").arg(name, addressText(offset, session.format())));
     } catch (const InputError& error) {
         return qs(error.cause());
     }
@@ -68,17 +68,19 @@ bool takesCount(const Kernel& kernel, StorageId storage) {
 QString declareVersions(const Session& session, StorageId storage, int versions) {
     if (const std::string name = textsOf(session.document.kernel())[storage].countParameter; !name.empty()) {
         return versions > UINT8_MAX
-                   ? QStringLiteral("A queue has at most %1 slots.").arg(UINT8_MAX)
+                   ? Ui::tr("A queue has at most %1 slots.").arg(UINT8_MAX)
                    : setParameter(session.document, name, versions == 0 ? "" : std::to_string(versions));
     }
-    const std::string& name = session.storage(storage).name;
+    const QString name = qs(session.storage(storage).name);
     return applyOne(session, {Change::Kind::Versions, storage, versions},
-                    qs(versions == 0 ? "Leave the count of " + name + " open"
-                                     : "Use " + counted(versions, "version") + " of " + name));
+                    versions == 0
+                        ? Ui::tr("Leave the count of %1 open").arg(name)
+                        : plural(versions, Ui::tr("Use %1 version of %2"), Ui::tr("Use %1 versions of %2")).arg(name));
 }
 
 QString setParameter(Document& document, const std::string& name, const std::string& value, int gesture) {
-    const QString title = qs(value.empty() ? "Reset " + name : "Set " + name + " to " + value);
+    const QString title =
+        value.empty() ? Ui::tr("Reset %1").arg(qs(name)) : Ui::tr("Set %1 to %2").arg(qs(name), qs(value));
     if (!document.isDesign()) {
         ReadRequest request = document.request();
         if (value.empty()) {
@@ -100,7 +102,7 @@ QString setParameter(Document& document, const std::string& name, const std::str
     } else {
         parameters.push_back({name, value});
     }
-    return document.reviseDesign(project, value.empty() ? qs("Remove " + name) : title, gesture);
+    return document.reviseDesign(project, value.empty() ? Ui::tr("Remove %1").arg(qs(name)) : title, gesture);
 }
 
 int designIndexOf(const Document& document, StorageId storage) {
@@ -142,7 +144,7 @@ QString addBuffer(const Session& session, const DesignBuffer& buffer, std::optio
     if (offset) {
         project.edits[buffer.name] = {.setsOffset = true, .offset = offset};
     }
-    return reviseAndSelect(session, project, "Add " + qs(buffer.name), {buffer.name});
+    return reviseAndSelect(session, project, Ui::tr("Add %1").arg(qs(buffer.name)), {buffer.name});
 }
 
 QString replaceBuffer(const Session& session, int index, const DesignBuffer& buffer) {
@@ -155,7 +157,7 @@ QString replaceBuffer(const Session& session, int index, const DesignBuffer& buf
             project.edits[buffer.name] = node.mapped();
         }
     }
-    return reviseAndSelect(session, project, "Edit " + qs(buffer.name), {buffer.name});
+    return reviseAndSelect(session, project, Ui::tr("Edit %1").arg(qs(buffer.name)), {buffer.name});
 }
 
 QString duplicateSelected(const Session& session) {
@@ -172,8 +174,9 @@ QString duplicateSelected(const Session& session) {
         copies.push_back(copy.name);
         buffers.insert(original + 1, std::move(copy));
     }
-    return reviseAndSelect(session, project,
-                           "Duplicate " + subjectOf(session.document.kernel(), session.selection.storages()), copies);
+    return reviseAndSelect(
+        session, project,
+        Ui::tr("Duplicate %1").arg(subjectOf(session.document.kernel(), session.selection.storages())), copies);
 }
 
 QString removeSelected(const Session& session) {
@@ -184,7 +187,7 @@ QString removeSelected(const Session& session) {
         project.edits.erase(name);
     }
     return session.document.reviseDesign(
-        project, "Remove " + subjectOf(session.document.kernel(), session.selection.storages()));
+        project, Ui::tr("Remove %1").arg(subjectOf(session.document.kernel(), session.selection.storages())));
 }
 
 QString reorderCurrent(const Session& session, int step) {
@@ -192,17 +195,19 @@ QString reorderCurrent(const Session& session, int step) {
     std::vector<DesignBuffer>& buffers = project.design->buffers;
     const int index = designIndexOf(session.document, session.selection.current());
     if (index < 0) {
-        return "Select a buffer of the design first.";
+        return Ui::tr("Select a buffer of the design first.");
     }
     const auto moved = buffers.begin() + index;
     for (int other = index + step; other >= 0 && other < std::ssize(buffers); other += step) {
         if (const auto neighbour = buffers.begin() + other; neighbour->pool == moved->pool) {
-            const QString title = qs("Allocate " + moved->name + (step < 0 ? " before " : " after ") + neighbour->name);
+            const QString title = (step < 0 ? Ui::tr("Allocate %1 before %2") : Ui::tr("Allocate %1 after %2"))
+                                      .arg(qs(moved->name), qs(neighbour->name));
             std::iter_swap(moved, neighbour);
             return session.document.reviseDesign(project, title);
         }
     }
-    return qs(moved->name + (step < 0 ? " is already the first in " : " is already the last in ") + moved->pool + ".");
+    return (step < 0 ? Ui::tr("%1 is already the first in %2.") : Ui::tr("%1 is already the last in %2."))
+        .arg(qs(moved->name), qs(moved->pool));
 }
 
 }  // namespace tileplan::ui

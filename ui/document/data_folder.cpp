@@ -23,10 +23,11 @@ QString dataFolder(const QString& name) {
 }
 
 const std::vector<Example>& examples() {
-    static const std::vector<Example> all{{"attention.py", "Pipelined attention"},
-                                          {"fp4_matmul.py", "Block-scaled fp4 matmul"},
-                                          {"rejected_plan.py", "A rejected plan"},
-                                          {"softmax.py", "A softmax with offsets by hand"}};
+    static const std::vector<Example> all{
+        {"attention.py", QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Pipelined attention")},
+        {"fp4_matmul.py", QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Block-scaled fp4 matmul")},
+        {"rejected_plan.py", QT_TRANSLATE_NOOP("tileplan::ui::Ui", "A rejected plan")},
+        {"softmax.py", QT_TRANSLATE_NOOP("tileplan::ui::Ui", "A softmax with offsets by hand")}};
     return all;
 }
 

@@ -12,7 +12,8 @@ QString dataFolder(const QString& name);
 
 struct Example {
     QString file;
-    QString title;
+    /// For Ui::tr().
+    const char* title;
 };
 
 /// The first opens when no file is given.

@@ -141,7 +141,7 @@ void Document::moveToKernel(const std::string& name) {
     ReadRequest request = reading()->request;
     request.kernel = name;
     request.call = 0;
-    startReading(std::move(request), Going::WithEdits, qs("Move the changes to " + name));
+    startReading(std::move(request), Going::WithEdits, Ui::tr("Move the changes to %1").arg(qs(name)));
     emit statusChanged();
 }
 
@@ -149,13 +149,14 @@ void Document::showCall(int number) {
     ReadRequest request = this->request();
     request.call = number;
     request.defaultsFirst = false;
-    setRequest(std::move(request), qs("Show call " + std::to_string(number)));
+    setRequest(std::move(request), Ui::tr("Show call %1").arg(number));
 }
 
 void Document::startReading(ReadRequest request, Going going, const QString& title, int gesture,
                             const std::optional<Edits>& edits) {
     if (awaitsAnotherKernel() && going != Going::WithoutEdits) {
-        emit requestFailed(qs(awaited_->subject->request.kernel + " is being opened in place of this kernel."));
+        emit requestFailed(
+            Ui::tr("%1 is being opened in place of this kernel.").arg(qs(awaited_->subject->request.kernel)));
         return;
     }
     pendingRequest_ = request;

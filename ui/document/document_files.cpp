@@ -228,7 +228,7 @@ void Document::cancelReading() {
         emit openFailed({});
     }
     if (wasReading) {
-        emit requestFailed("You cancelled the reading.");
+        emit requestFailed(Ui::tr("You cancelled the reading."));
     }
     emit statusChanged();
 }

@@ -16,7 +16,7 @@ const FileVersion& Document::planFile() const {
 }
 
 void Document::savePlan(const FileVersion& replaced) {
-    std::string text = formatPlanFile(project(), replaced.path);
+    std::string text = inEnglish([&] { return formatPlanFile(project(), replaced.path); });
     replaceVersion(replaced, text);
     planReloader_->cancel();
     markSaved({replaced.path, std::move(text)});
@@ -90,7 +90,7 @@ void Document::finishPlanReload(const Project& project, Reading reading, bool ev
         reading.generation = generation_;
         sourceCopy_ = project.sourceCopy;
         push(std::make_shared<const Reading>(std::move(reading)), project.edits,
-             "Reload " + pathText(planFile_.path.filename()), planWork_);
+             Ui::tr("Reload %1").arg(pathText(planFile_.path.filename())), planWork_);
         markSaved(project.planFile);
         // A reload that is under way has the values from before.
         if (reloader_->running()) {

@@ -74,7 +74,7 @@ void EarlierLayout::lookAgain() {
 }
 
 QString EarlierLayout::caption() const {
-    return when_ == When::Head ? "HEAD" : "as opened";
+    return Baseline{when_ == When::Head}.caption();
 }
 
 ReadRequest EarlierLayout::keyNow() const {
@@ -133,7 +133,7 @@ LayoutChange EarlierLayout::change() const {
 
 std::shared_ptr<const Baseline> EarlierLayout::baseline() const {
     const Kernel& kernel = document_.kernel();
-    auto baseline = std::make_shared<Baseline>(Baseline{caption()});
+    auto baseline = std::make_shared<Baseline>(Baseline{when_ == When::Head});
     std::map<std::string_view, StorageId> unmatched;
     for (StorageId id = 0; id < std::ssize(kernel.storages); ++id) {
         unmatched[kernel.storages[id].name] = id;

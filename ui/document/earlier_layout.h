@@ -27,7 +27,7 @@ public:
     /// Reads it again, since HEAD may have moved.
     void lookAgain();
 
-    /// "HEAD", "as opened"
+    /// As Baseline::caption().
     QString caption() const;
     /// False while it is read, and if that has failed.
     bool isKnown() const { return isKnown_; }

@@ -52,7 +52,7 @@ void Job::serve(const std::stop_token& shutdown) {
         platform::giveWayToOtherThreads();
     }
     const ProgressListener listener(
-        [this](const Message& step) { report([this, text = qs(step.text())] { emit progressed(text); }); });
+        [this](const Message& step) { report([this, text = qs(step)] { emit progressed(text); }); });
     std::unique_lock lock(mutex_);
     while (wake_.wait(lock, shutdown, [this] { return waiting_.work != nullptr; })) {
         const std::uint64_t id = waiting_.id;

@@ -47,6 +47,16 @@ void Preferences::setTheme(ThemeChoice theme) {
     emit changed();
 }
 
+std::optional<Language> Preferences::language() const {
+    const QString name = value("view/language").toString();
+    return name == "en" ? Language::English : name == "zh_CN" ? std::optional(Language::Chinese) : std::nullopt;
+}
+
+void Preferences::setLanguage(std::optional<Language> chosen) {
+    setValue("view/language", !chosen ? "system" : *chosen == Language::Chinese ? "zh_CN" : "en");
+    emit changed();
+}
+
 WriteOptions Preferences::writeOptions() const {
     const QVariant chosen = value("write/spelling");
     return chosen.isValid() ? WriteOptions{.fallbackSpelling = enumOf(chosen, Spelling::Addresses)} : WriteOptions{};

@@ -3,7 +3,9 @@
 #include <QObject>
 #include <QVariant>
 #include <memory>
+#include <optional>
 
+#include "planner_core/base/language.h"
 #include "planner_core/dialects/dialect.h"
 #include "ui/ruler/ruler_state.h"
 #include "ui/theme/appearance.h"
@@ -33,6 +35,9 @@ public:
     void setView(const RulerOptions& view);
     ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);
+    /// Nothing for that of the environment.
+    std::optional<Language> language() const;
+    void setLanguage(std::optional<Language> chosen);
     WriteOptions writeOptions() const;
     void setSpelling(Spelling spelling);
 
@@ -46,7 +51,7 @@ public:
     void setValue(const QString& key, const QVariant& value);
 
 signals:
-    /// The view, the theme or the spelling.
+    /// The view, the theme, the language or the spelling.
     void changed();
     void themeChanged(tileplan::ui::ThemeChoice theme);
 

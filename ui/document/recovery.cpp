@@ -7,6 +7,7 @@
 #include <QUuid>
 #include <utility>
 
+#include "planner_core/base/language.h"
 #include "planner_core/formats/plan_file.h"
 #include "ui/base/strings.h"
 #include "ui/document/data_folder.h"
@@ -122,6 +123,7 @@ void Recovery::update() {
     job_->start(
         [stem = stem_, project, restored = restored_](const std::stop_token&) -> Job::Callback {
             if (project) {
+                const InEnglish english;
                 writeFileAtomically(toPath(stem + ".json"), noteOn(*project));
                 writeFileAtomically(toPath(stem + ".tileplan"), formatPlanFile(*project, {}));
             } else if (!stem.isEmpty()) {

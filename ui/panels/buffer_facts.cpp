@@ -29,60 +29,63 @@ QString shapeText(const std::vector<Extent>& shape) {
 
 QString elementText(const Storage& storage) {
     if (storage.dtype.empty()) {
-        return "unknown";
+        return Ui::tr("unknown");
     }
     const int bits = storage.elementBits;
-    return qs(storage.dtype + ", " +
-              (bits % kByteBits == 0 ? std::to_string(bits / kByteBits) + " B" : counted(bits, "bit")));
+    return withCommas({qs(storage.dtype), bits % kByteBits == 0 ? QString("%1 B").arg(bits / kByteBits)
+                                                                : plural(bits, Ui::tr("%1 bit"), Ui::tr("%1 bits"))});
 }
 
-QString withReason(const std::string& what, const std::string& reason) {
-    return qs(reason.empty() || what.empty() ? what : what + ": " + reason);
+QString withReason(const QString& what, const Message& reason) {
+    return reason.empty() || what.isEmpty() ? what : labelled(what, qs(reason));
 }
 
 QString versionsText(const Storage& storage, const Block& block, const Choice& choice) {
-    const std::string count = std::to_string(block.versions);
-    std::string text = choice.versions   ? std::to_string(*choice.versions) + ", declared"
-                       : block.openCount ? "up to " + count + ", as the scheduler chooses"
-                                         : count + ", not declared";
+    QString text = choice.versions   ? Ui::tr("%1, declared").arg(*choice.versions)
+                   : block.openCount ? Ui::tr("up to %1, as the scheduler chooses").arg(block.versions)
+                                     : Ui::tr("%1, not declared").arg(block.versions);
     if (choice.versions && *choice.versions != block.versions) {
-        text += "; " + count + " in effect";
+        text = Ui::tr("%1; %2 in effect").arg(text, QString::number(block.versions));
     }
-    return qs(storage.entries.versionMode.empty() ? text : text + " (mode " + storage.entries.versionMode + ")");
+    return storage.entries.versionMode.empty() ? text
+                                               : Ui::tr("%1 (mode %2)").arg(text, qs(storage.entries.versionMode));
 }
 
 void addSizeFacts(std::vector<Fact>& facts, const Storage& storage, const Block& block, const Choice& choice,
                   NumberFormat format) {
     const Footprint& footprint = storage.footprint;
-    facts.push_back({"layout", withReason(footprint.layout, footprint.layoutReason.text())});
+    facts.push_back({Ui::tr("layout"), withReason(qs(footprint.layout), footprint.layoutReason)});
     if (!block.bytes) {
-        facts.push_back({"size", bytesText(storage, block, NumberFormat::Decimal)});
-        facts.push_back({"needs", qs(listed(storage.needs))});
+        facts.push_back({Ui::tr("size"), bytesText(storage, block, NumberFormat::Decimal)});
+        facts.push_back({Ui::tr("needs"), qs(listed(storage.needs))});
         return;
     }
     const Bytes slot = wholeBytes(footprint.slotBits);
     if (const Bytes data = wholeBytes(footprint.dataBits); data < slot) {
-        facts.push_back({"data", sizeText(data, format)});
-        facts.push_back({"padding", withReason(sizeText(slot - data, format).toStdString(), footprint.padding.text())});
+        facts.push_back({Ui::tr("data"), sizeText(data, format)});
+        facts.push_back({Ui::tr("padding"), withReason(sizeText(slot - data, format), footprint.padding)});
     }
     const Bytes stride = strideFor(storage, block.versions);
     if (block.versions > 1) {
-        facts.push_back(
-            {"one version", sizeText(slot, format) + (stride > slot ? ", spaced " + sizeText(stride, format) : "")});
+        facts.push_back({Ui::tr("one version"),
+                         stride > slot ? Ui::tr("%1, spaced %2").arg(sizeText(slot, format), sizeText(stride, format))
+                                       : sizeText(slot, format)});
     }
     if (block.versions > 1 || choice.versions) {
-        facts.push_back({"versions", versionsText(storage, block, choice)});
+        facts.push_back({Ui::tr("versions"), versionsText(storage, block, choice)});
     }
-    facts.push_back({"in all", sizeText(*block.bytes, format)});
+    facts.push_back({Ui::tr("in all"), sizeText(*block.bytes, format)});
 }
 
 void addPlaceFacts(std::vector<Fact>& facts, const Session& session, StorageId id) {
     const Storage& storage = session.storage(id);
     for (const Block& block : std::ranges::equal_range(session.document.outcome().blocks, id, {}, &Block::storage)) {
-        const QString label = block.space == Space::Common ? "bytes" : "bytes on " + qs(spaceName(block.space));
+        const QString label =
+            block.space == Space::Common ? Ui::tr("bytes") : Ui::tr("bytes on %1").arg(qs(spaceName(block.space)));
         const std::optional<ByteRange> range = block.range();
-        facts.push_back({label, range ? rangeText(*range, session.format()) + (block.exact ? "" : ", an estimate")
-                                      : offsetText(storage, block, session.format())});
+        const QString place =
+            range ? rangeText(*range, session.format()) : offsetText(storage, block, session.format());
+        facts.push_back({label, range && !block.exact ? Ui::tr("%1, an estimate").arg(place) : place});
     }
 }
 
@@ -97,9 +100,9 @@ QString offsetText(const Storage& storage, const Block& block, NumberFormat form
         return (block.exact ? "" : "≈") + addressText(*block.offset, format);
     }
     if (block.dropped) {
-        return "unused";
+        return Ui::tr("unused");
     }
-    return block.broken && storage.footprint.certainty == Certainty::Known ? "no room" : "unknown";
+    return block.broken && storage.footprint.certainty == Certainty::Known ? Ui::tr("no room") : Ui::tr("unknown");
 }
 
 QString countText(const Block& block) {
@@ -110,23 +113,25 @@ QString bytesText(const Storage& storage, const Block& block, NumberFormat forma
     if (block.bytes) {
         return sizeText(*block.bytes, format);
     }
-    return block.dropped ? "–" : storage.footprint.certainty == Certainty::RunTime ? "run time" : "unknown";
+    return block.dropped                                       ? "–"
+           : storage.footprint.certainty == Certainty::RunTime ? Ui::tr("run time")
+                                                               : Ui::tr("unknown");
 }
 
 QString standingOf(const Session& session, StorageId id) {
     const Storage& storage = session.storage(id);
     const Block* block = session.document.outcome().blockOf(id);
     if (block == nullptr) {
-        return storage.scale.tile != kNoStorage ? "scale-factor handle" : "outside the pools";
+        return storage.scale.tile != kNoStorage ? Ui::tr("scale-factor handle") : Ui::tr("outside the pools");
     }
     QStringList parts{qs(session.pool(storage.pool).name)};
-    parts.append(storage.hidden                ? "compiler's scratch"
-                 : block->dropped              ? "never used"
-                 : storage.address.fixedOffset ? "placed by the source"
-                 : block->pinned               ? "pinned"
-                                               : "free");
+    parts.append(storage.hidden                ? Ui::tr("compiler's scratch")
+                 : block->dropped              ? Ui::tr("never used")
+                 : storage.address.fixedOffset ? Ui::tr("placed by the source")
+                 : block->pinned               ? Ui::tr("pinned")
+                                               : Ui::tr("free", "not pinned"));
     if (session.choice(id).locked) {
-        parts.append("locked");
+        parts.append(Ui::tr("locked"));
     }
     return parts.join(" · ");
 }
@@ -134,9 +139,9 @@ QString standingOf(const Session& session, StorageId id) {
 std::vector<Fact> bufferFacts(const Session& session, StorageId id) {
     const Storage& storage = session.storage(id);
     const Kernel& kernel = session.document.kernel();
-    std::vector<Fact> facts{{"needed by", qs(storage.hiddenReason.text())},
-                            {"shape", shapeText(storage.shape)},
-                            {"element", elementText(storage)}};
+    std::vector<Fact> facts{{Ui::tr("needed by"), qs(storage.hiddenReason)},
+                            {Ui::tr("shape"), shapeText(storage.shape)},
+                            {Ui::tr("element"), elementText(storage)}};
     if (const Block* block = session.document.outcome().blockOf(id)) {
         addSizeFacts(facts, storage, *block, session.choice(id), session.format());
         addPlaceFacts(facts, session, id);
@@ -148,17 +153,18 @@ std::vector<Fact> bufferFacts(const Session& session, StorageId id) {
         followers.push_back(nameOf(follower.storage));
     }
     const bool phased = storage.address.phase < std::ssize(kernel.phases);
-    facts.insert(facts.end(),
-                 {{storage.ownership.owned == true ? "owner" : "no owner", qs(storage.ownership.reason.text())},
-                  {"views", qs(join(storage.views, ", "))},
-                  {"scale handle", qs(nameOf(storage.scale.handle))},
-                  {"follows", qs(nameOf(storage.scale.tile))},
-                  {"moves with it", qs(listed(followers))},
-                  {"phase", phased ? qs(kernel.phases[static_cast<std::size_t>(storage.address.phase)]) : ""},
-                  {"cannot move", qs(storage.address.immovable)}});
+    facts.insert(
+        facts.end(),
+        {{storage.ownership.owned == true ? Ui::tr("owner") : Ui::tr("no owner"), qs(storage.ownership.reason)},
+         {Ui::tr("views"), qs(join(storage.views, ", "))},
+         {Ui::tr("scale handle"), qs(nameOf(storage.scale.handle))},
+         {Ui::tr("follows"), qs(nameOf(storage.scale.tile))},
+         {Ui::tr("moves with it"), qs(listed(followers))},
+         {Ui::tr("phase"), phased ? qs(kernel.phases[static_cast<std::size_t>(storage.address.phase)]) : ""},
+         {Ui::tr("cannot move"), qs(storage.address.immovable)}});
     std::vector<Fact> ties;
-    for (const auto& [kind, names] : tiesOf(session.document.situation(), id)) {
-        ties.push_back({kind, names});
+    for (const TieText& tie : tiesOf(session.document.situation(), id)) {
+        ties.push_back({tie.kind, tie.names});
     }
     facts.insert(facts.begin(), ties.begin(), ties.end());
     std::erase_if(facts, [](const Fact& fact) { return fact.value.isEmpty(); });
@@ -183,10 +189,10 @@ std::vector<Fact> groupFacts(const Session& session, const std::vector<StorageId
             pinned += block->pinned ? 1 : 0;
         }
     }
-    return {{"names", qs(join(names, ", ")) + (ids.size() > kNamed ? ", …" : "")},
-            {"in all", (lacksSizes ? "≥ " : "") + sizeText(bytes, session.format())},
-            {"padding", padding > 0 ? sizeText(padding, session.format()) : "none"},
-            {"pinned", QString("%1 of %2").arg(pinned).arg(ids.size())}};
+    return {{Ui::tr("names"), qs(join(names, ", ")) + (ids.size() > kNamed ? ", …" : "")},
+            {Ui::tr("in all"), (lacksSizes ? "≥ " : "") + sizeText(bytes, session.format())},
+            {Ui::tr("padding"), padding > 0 ? sizeText(padding, session.format()) : Ui::tr("none")},
+            {Ui::tr("pinned"), Ui::tr("%1 of %2").arg(pinned).arg(ids.size())}};
 }
 
 std::vector<Fact> kernelFacts(const Session& session) {
@@ -196,9 +202,9 @@ std::vector<Fact> kernelFacts(const Session& session) {
     for (PoolId id = 0; id < std::ssize(kernel.pools); ++id) {
         if (const PoolOutcome& pool = outcome.pools[static_cast<std::size_t>(id)]; !pool.blocks.empty()) {
             const PoolUse use = useOf(kernel, outcome, id);
-            facts.push_back({qs(use.pool), QString("%1, %2, %3")
-                                               .arg(qs(counted(std::ssize(pool.blocks), "block")),
-                                                    usedText(use, session.format()), leftText(use, session.format()))});
+            facts.push_back(
+                {qs(use.pool), withCommas({plural(std::ssize(pool.blocks), Ui::tr("%1 block"), Ui::tr("%1 blocks")),
+                                           usedText(use, session.format()), leftText(use, session.format())})});
         }
     }
     return facts;

@@ -92,7 +92,7 @@ QVariant BufferModel::data(const QModelIndex& index, int role) const {
                    : column == Name || column == Offset ? QVariant(code_)
                                                         : QVariant();
         case Qt::ToolTipRole:
-            return plainToolTip(qs(explainSize(session_.storage(row.storage), block.versions).text()) + '\n' +
+            return plainToolTip(qs(explainSize(session_.storage(row.storage), block.versions)) + '\n' +
                                 standingOf(session_, row.storage));
         default:
             return {};
@@ -138,15 +138,16 @@ QColor BufferModel::ink(const Block& block, int column) const {
 }
 
 QVariant BufferModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    static constexpr std::array<const char*, ColumnCount> kTitles{"name", "×", "size", "pad", "offset"};
-    static constexpr std::array<const char*, ColumnCount> kMeanings{
-        "As the source refers to it", "Versions: grey if none are declared, ≤ if the scheduler chooses",
-        "All versions and padding", "Bytes wasted on padding", "Bold if pinned, ≈ if an estimate"};
+    const std::array<QString, ColumnCount> titles{Ui::tr("name"), "×", Ui::tr("size"), Ui::tr("pad"), Ui::tr("offset")};
+    const std::array<QString, ColumnCount> meanings{
+        Ui::tr("As the source refers to it"), Ui::tr("Versions: grey if none are declared, ≤ if the scheduler chooses"),
+        Ui::tr("All versions and padding"), Ui::tr("Bytes wasted on padding"),
+        Ui::tr("Bold if pinned, ≈ if an estimate")};
     if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount) {
         return {};
     }
-    return role == Qt::DisplayRole         ? QVariant(kTitles[static_cast<std::size_t>(section)])
-           : role == Qt::ToolTipRole       ? QVariant(kMeanings[static_cast<std::size_t>(section)])
+    return role == Qt::DisplayRole         ? QVariant(titles[static_cast<std::size_t>(section)])
+           : role == Qt::ToolTipRole       ? QVariant(meanings[static_cast<std::size_t>(section)])
            : role == Qt::TextAlignmentRole ? alignmentOf(section)
                                            : QVariant();
 }

@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "planner_core/placement/policy.h"
+#include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
 #include "ui/panels/buffer_facts.h"
 #include "ui/panels/buffer_model.h"
@@ -20,6 +21,11 @@
 namespace tileplan::ui {
 namespace {
 
+/// A Chinese character is as wide as two letters.
+qsizetype lengthOf(const QString& text) {
+    return text.size() + std::ranges::count(text, QChar::Script_Han, [](QChar letter) { return letter.script(); });
+}
+
 class BufferDelegate : public PlainDelegate {
 public:
     using PlainDelegate::PlainDelegate;
@@ -29,7 +35,7 @@ public:
         QWidget* editor = QStyledItemDelegate::createEditor(parent, option, index);
         if (auto* count = qobject_cast<QSpinBox*>(editor)) {
             count->setRange(0, kMaxVersions);
-            count->setSpecialValueText("open");
+            count->setSpecialValueText(Ui::tr("open", "a count that is not declared"));
         }
         return editor;
     }
@@ -49,11 +55,11 @@ BufferTable::BufferTable(const Session& session)
     : Panel(session, "buffers"),
       model_(new BufferModel(session, this)),
       finder_(new QLineEdit),
-      view_(makePlainTable("bufferTable", "Buffers")),
+      view_(makePlainTable("bufferTable", Ui::tr("Buffers"))),
       empty_(makeParagraph({}, Emphasis::Muted)) {
     finder_->setObjectName("find");
-    finder_->setAccessibleName("Find a buffer");
-    finder_->setPlaceholderText("Find (Ctrl+F)");
+    finder_->setAccessibleName(Ui::tr("Find a buffer"));
+    finder_->setPlaceholderText(Ui::tr("Find (Ctrl+F)"));
     finder_->installEventFilter(this);
     empty_->setContentsMargins(kTableEdge, 4, kTableEdge, 4);
     empty_->setAlignment(Qt::AlignTop);
@@ -62,7 +68,7 @@ BufferTable::BufferTable(const Session& session)
 
     QBoxLayout* heading = makeRow(nullptr, 0, 24);
     heading->setContentsMargins(kTableEdge, 8, 10, 4);
-    heading->addWidget(makeLabel("Buffers", Emphasis::Heading));
+    heading->addWidget(makeLabel(Ui::tr("Buffers"), Emphasis::Heading));
     heading->addWidget(finder_, 1);
     QBoxLayout* column = makeColumn(this, 0, 0);
     column->addLayout(heading);
@@ -148,9 +154,9 @@ void BufferTable::refresh() {
     sizeColumns();
     showSelection();
     setOptionalText(empty_, model_->rowCount() > 0       ? ""
-                            : !finder_->text().isEmpty() ? "No buffer has that in its name."
-                            : document().isDesign()      ? "None yet. Drag one from the palette, or press Insert."
-                                                         : "This kernel allocates nothing on the chip.");
+                            : !finder_->text().isEmpty() ? Ui::tr("No buffer has that in its name.")
+                            : document().isDesign() ? Ui::tr("None yet. Drag one from the palette, or press Insert.")
+                                                    : Ui::tr("This kernel allocates nothing on the chip."));
     view_->horizontalHeader()->setVisible(model_->rowCount() > 0);
 }
 
@@ -161,7 +167,7 @@ void BufferTable::sizeColumns() {
         QString longest = column == BufferModel::Offset ? "0x00000" : "";
         for (int row = 0; row < std::min(model_->rowCount(), kSampledRows); ++row) {
             longest = std::max(longest, model_->index(row, column).data().toString(),
-                               [](const QString& a, const QString& b) { return a.size() < b.size(); });
+                               [](const QString& a, const QString& b) { return lengthOf(a) < lengthOf(b); });
         }
         const bool last = column == BufferModel::Offset;
         const int text = QFontMetrics(last ? codeFont() : font()).horizontalAdvance(longest);

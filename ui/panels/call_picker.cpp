@@ -3,6 +3,7 @@
 #include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QRegularExpression>
 #include <QStylePainter>
 #include <algorithm>
 #include <set>
@@ -18,6 +19,8 @@ namespace {
 
 /// An item's data is a call's number; or for a preset, minus its place from 1; or 0 for the plan's own values.
 constexpr int kOwnValues = 0;
+/// An item's text without its values.
+constexpr int kBriefRole = Qt::UserRole + 1;
 
 /// Closed, it leaves out an item's values if they would be cut off. They are in the fields below.
 class BriefCombo : public QComboBox {
@@ -28,7 +31,7 @@ protected:
         const QRect field = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
         const QString text = currentIndex() < 0 ? placeholderText() : currentText();
         const bool fits = fontMetrics().horizontalAdvance(text) < field.width() - 4;
-        option.currentText = fits ? text : text.section(": ", 0, 0);
+        option.currentText = fits || currentIndex() < 0 ? text : currentData(kBriefRole).toString();
         QStylePainter painter(this);
         painter.drawComplexControl(QStyle::CC_ComboBox, option);
         painter.drawControl(QStyle::CE_ComboBoxLabel, option);
@@ -55,14 +58,24 @@ std::set<std::string> namesThatVary(const std::vector<CallVerdict>& calls) {
     return names;
 }
 
-/// With only the values that tell it from other calls, so that they are not elided.
-std::string titleOf(OwnCall call, const std::set<std::string>& varying) {
+/// Only those that tell it from other calls, so that they are not elided.
+QString valuesOf(const OwnCall& call, const std::set<std::string>& varying) {
     std::vector<std::string> values;
     for (const auto& [name, value] : call.defines) {
         values.insert(values.end(), varying.count(name), name + "=" + value);
     }
-    call.values = values.empty() ? call.values : join(values, ", ");
-    return call.file.empty() ? call.title() : "test on line " + std::to_string(call.line) + ": " + call.values;
+    return qs(values.empty() ? call.values : join(values, ", "));
+}
+
+QString titleOf(const OwnCall& call) {
+    return (call.file.empty() ? Ui::tr("Call %1, line %2") : Ui::tr("Call %1, test on line %2"))
+        .arg(call.number)
+        .arg(call.line);
+}
+
+void setTitle(QComboBox& choices, int row, const QString& brief, const QString& values) {
+    choices.setItemText(row, values.isEmpty() ? brief : labelled(brief, values));
+    choices.setItemData(row, brief, kBriefRole);
 }
 
 }  // namespace
@@ -70,10 +83,10 @@ std::string titleOf(OwnCall call, const std::set<std::string>& varying) {
 CallPicker::CallPicker(Document& document)
     : document_(document), choices_(new BriefCombo), summary_(new ElidedLabel(Emphasis::Muted)) {
     choices_->setObjectName("calls");
-    choices_->setAccessibleName("The call that is shown");
+    choices_->setAccessibleName(Ui::tr("The call that is shown"));
     choices_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     choices_->setIconSize({0, 0});
-    choices_->setPlaceholderText("Other builds");
+    choices_->setPlaceholderText(Ui::tr("Other builds"));
     choices_->setMaxVisibleItems(16);
     summary_->setObjectName("callSummary");
     summary_->setFont(scaledFont(font(), 0.88));
@@ -99,7 +112,8 @@ void CallPicker::listChoices() {
     listed_ = document_.reading();
     choices_->clear();
     if (document_.reading()->calls->areAside) {
-        choices_->addItem("The plan's values: defaults first", kOwnValues);
+        choices_->addItem({}, kOwnValues);
+        setTitle(*choices_, 0, Ui::tr("The plan's values"), Ui::tr("defaults first"));
     }
     for (const auto& [call, verdict, isClean] : document_.callVerdicts()) {
         if (call.line > 0) {
@@ -108,7 +122,10 @@ void CallPicker::listChoices() {
     }
     const std::vector<Preset>& presets = document_.kernel().presets;
     for (int place = 1; place <= std::ssize(presets); ++place) {
-        choices_->addItem(qs(presets[static_cast<std::size_t>(place) - 1].title), -place);
+        static const QRegularExpression kColon(": |：");
+        const QString title = qs(presets[static_cast<std::size_t>(place) - 1].title);
+        choices_->addItem(title, -place);
+        choices_->setItemData(choices_->count() - 1, title.section(kColon, 0, 0), kBriefRole);
     }
 }
 
@@ -123,9 +140,8 @@ void CallPicker::refresh() {
     int row = areAside ? 1 : 0;
     for (const auto& [call, verdict, isClean] : verdicts) {
         if (call.line > 0) {
-            choices_->setItemText(row++,
-                                  markOf(standingOf(verdict, isClean)) +
-                                      qs("  Call " + std::to_string(call.number) + ", " + titleOf(call, varying)));
+            setTitle(*choices_, row++, markOf(standingOf(verdict, isClean)) + "  " + titleOf(call),
+                     valuesOf(call, varying));
         }
     }
     const Kernel& kernel = document_.kernel();
@@ -141,8 +157,9 @@ void CallPicker::refresh() {
         choices_->view()->setMinimumWidth(std::min(700, choices_->view()->sizeHintForColumn(0) + 24));
     }
     const bool isCalled = !verdicts.empty() && verdicts.front().call.line > 0;
-    summary_->setText(qs(isCalled ? counted(std::ssize(verdicts), "call") + ": " + summariseVerdicts(verdicts)
-                                  : "The file does not call it"));
+    summary_->setText(isCalled ? labelled(plural(std::ssize(verdicts), Ui::tr("%1 call"), Ui::tr("%1 calls")),
+                                          qs(summariseVerdicts(verdicts)))
+                               : Ui::tr("The file does not call it"));
 }
 
 void CallPicker::choose(int index) {
@@ -160,7 +177,7 @@ void CallPicker::choose(int index) {
             defines.merge(request.defines);
         }
         request.defines = std::move(defines);
-        document_.setRequest(std::move(request), "Use the values of a preset");
+        document_.setRequest(std::move(request), Ui::tr("Use the values of a preset"));
     }
 }
 

@@ -24,8 +24,8 @@ FitBar::FitBar(const Session& session)
     progress_->setFixedSize(110, 8);
     progress_->setTextVisible(false);
     addWidget(progress_);
-    apply_ = addButton("Apply", "applyFit", [this] {
-        session_.document.apply(std::exchange(changes_, {}), "Make it fit");
+    apply_ = addButton(Ui::tr("Apply"), "applyFit", [this] {
+        session_.document.apply(std::exchange(changes_, {}), Ui::tr("Make it fit"));
         dismiss();
     });
     setEmphasis(apply_, Emphasis::Primary);
@@ -40,10 +40,10 @@ FitBar::FitBar(const Session& session)
 void FitBar::start(PoolId pool) {
     clearResult();
     setTone(&Theme::accent);
-    setMessage("Searching for the nearest plan that fits…");
+    setMessage(Ui::tr("Searching for the nearest plan that fits…"));
     progress_->setRange(0, 0);
     progress_->show();
-    dismiss_->setText("Cancel");
+    dismiss_->setText(Ui::tr("Cancel"));
     dismiss_->setFocus();
     search_->start(
         [this, pool, kernel = session_.document.reading()->kernel, calls = session_.document.reading()->calls,
@@ -81,7 +81,7 @@ void FitBar::showResult(const FitResult& result, const std::vector<AddedWait>& w
     setMessage(qs(result.summary));
     effects_->setEffects(waits, result.sharings);
     setOptionalText(reasons_, (toStringList(result.reasons) << effects_->summary()).join('\n').remove('`').trimmed());
-    dismiss_->setText(changes_.empty() ? "Close" : "Discard");
+    dismiss_->setText(changes_.empty() ? Ui::tr("Close") : Ui::tr("Discard"));
     QWidget* previous = effects_;
     for (const Fix& reduction : result.reductions) {
         auto* button = new FixButton(session_);

@@ -11,7 +11,7 @@ namespace tileplan::ui {
 
 FitEffects::FitEffects(const Session& session) : session_(session) {
     setObjectName("fitEffects");
-    setAccessibleName("New waits and sharings");
+    setAccessibleName(Ui::tr("New waits and sharings"));
     setFrameShape(QFrame::NoFrame);
     setUniformItemSizes(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -32,12 +32,12 @@ void FitEffects::setEffects(std::vector<AddedWait> waits, std::vector<NewSharing
     }
     for (const NewSharing& sharing : sharings_) {
         const Kernel& kernel = session_.document.kernel();
-        addItem(QString("%1 share %2 at %3 in %4%5")
-                    .arg(namesOf(kernel, {sharing.first, sharing.second}),
-                         sizeText(sharing.bytes.size(), session_.format()),
-                         addressText(sharing.bytes.begin, session_.format()),
-                         qs(session_.pool(session_.storage(sharing.first).pool).name),
-                         sharing.needsWait ? ", with a new wait" : ""));
+        addItem(
+            (sharing.needsWait ? Ui::tr("%1 share %2 at %3 in %4, with a new wait") : Ui::tr("%1 share %2 at %3 in %4"))
+                .arg(namesOf(kernel, {sharing.first, sharing.second}),
+                     sizeText(sharing.bytes.size(), session_.format()),
+                     addressText(sharing.bytes.begin, session_.format()),
+                     qs(session_.pool(session_.storage(sharing.first).pool).name)));
     }
     for (int row = 0; row < count(); ++row) {
         item(row)->setSizeHint({0, fontMetrics().height() + 5});
@@ -47,14 +47,13 @@ void FitEffects::setEffects(std::vector<AddedWait> waits, std::vector<NewSharing
 }
 
 QString FitEffects::summary() const {
-    std::vector<std::string> parts;
-    if (!waits_.empty()) {
-        parts.push_back(counted(std::ssize(waits_), "new wait"));
+    const QString waits = plural(std::ssize(waits_), Ui::tr("%1 new wait"), Ui::tr("%1 new waits"));
+    const QString sharings = plural(std::ssize(sharings_), Ui::tr("%1 new sharing"), Ui::tr("%1 new sharings"));
+    if (!waits_.empty() && !sharings_.empty()) {
+        return Ui::tr("This plan has %1 and %2:").arg(waits, sharings);
     }
-    if (!sharings_.empty()) {
-        parts.push_back(counted(std::ssize(sharings_), "new sharing"));
-    }
-    return parts.empty() ? QString() : qs("This plan has " + listed(parts) + ":");
+    return waits_.empty() && sharings_.empty() ? QString()
+                                               : Ui::tr("This plan has %1:").arg(waits_.empty() ? sharings : waits);
 }
 
 void FitEffects::goTo(int row) {

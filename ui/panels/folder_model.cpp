@@ -143,12 +143,13 @@ QVariant FolderModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant FolderModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    constexpr const char* kTitles[] = {"kernel", "verdict", "tightest pool", "bytes left", "first reason"};
+    const QString titles[] = {Ui::tr("kernel"), Ui::tr("verdict"), Ui::tr("tightest pool"), Ui::tr("bytes left"),
+                              Ui::tr("first reason")};
     if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount) {
         return {};
     }
     const Qt::Alignment side = section == Left ? Qt::AlignRight : Qt::AlignLeft;
-    return role == Qt::DisplayRole         ? QVariant(kTitles[section])
+    return role == Qt::DisplayRole         ? QVariant(titles[section])
            : role == Qt::TextAlignmentRole ? QVariant(static_cast<int>(Qt::AlignVCenter | side))
                                            : QVariant();
 }

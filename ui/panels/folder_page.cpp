@@ -31,7 +31,7 @@ FolderPage::FolderPage(const Session& session)
                          [this] { survey_->isCancelled() ? survey_->look() : survey_->cancel(); })),
       back_(makeButton({}, "leaveFolder", this, [this] { emit left(); })),
       filter_(new QLineEdit),
-      table_(makePlainTable("folderTable", "The folder's kernels")) {
+      table_(makePlainTable("folderTable", Ui::tr("The folder's kernels"))) {
     setObjectName("folder");
     title_->setFont(scaledFont(font(), 1.2, QFont::DemiBold));
     status_->setObjectName("folderStatus");
@@ -39,8 +39,8 @@ FolderPage::FolderPage(const Session& session)
     progress_->setFixedSize(140, 8);
     progress_->setTextVisible(false);
     filter_->setObjectName("folderFilter");
-    filter_->setAccessibleName("Filter the kernels");
-    filter_->setPlaceholderText("Filter: a name, a verdict, a pool");
+    filter_->setAccessibleName(Ui::tr("Filter the kernels"));
+    filter_->setPlaceholderText(Ui::tr("Filter: a name, a verdict, a pool"));
     filter_->setFixedWidth(260);
     filter_->installEventFilter(this);
     setFocusProxy(filter_);
@@ -82,8 +82,9 @@ void FolderPage::setUpTable() {
     table_->viewport()->setCursor(Qt::PointingHandCursor);
     table_->installEventFilter(this);
     for (const auto& [column, widest] :
-         {std::pair(FolderModel::Verdict, "!  accepted, with warnings"),
-          std::pair(FolderModel::Pool, "↑ tightest pool"), std::pair(FolderModel::Left, "≈ 888.88 KiB over")}) {
+         {std::pair(FolderModel::Verdict, Ui::tr("!  accepted, with warnings", "the widest text of a column")),
+          std::pair(FolderModel::Pool, "↑ " + Ui::tr("tightest pool")),
+          std::pair(FolderModel::Left, Ui::tr("≈ 888.88 KiB over", "the widest text of a column"))}) {
         table_->setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + 24);
     }
     connect(table_, &QTableView::clicked, this, &FolderPage::choose);
@@ -94,25 +95,27 @@ void FolderPage::showStatus() {
     title_->setText(folder);
     model_->setFormat(session_.format());
     const bool isReading = survey_->isReading();
-    const QString count = qs(formatGrouped(survey_->done()) + " of " + counted(survey_->total(), "file"));
+    const QString count = plural(survey_->total(), Ui::tr("%2 of %1 file"), Ui::tr("%2 of %1 files"))
+                              .arg(qs(formatGrouped(survey_->done())));
     const QString totals = qs(totalsOf(model_->kernels()));
-    const QString shown = filter_->text().isEmpty() ? QString() : QString("%1 shown. ").arg(order_->rowCount());
-    status_->setText(!survey_->error().isEmpty()          ? survey_->error()
-                     : survey_->isCancelled()             ? "Stopped at " + count + ". " + shown + totals
-                     : isReading && survey_->total() == 0 ? "Looking for kernels…"
-                     : isReading                          ? "Read " + count + ". " + shown + totals
-                                                          : shown + totals);
+    const QString shown = filter_->text().isEmpty() ? QString() : Ui::tr("%1 shown.").arg(order_->rowCount());
+    status_->setText(!survey_->error().isEmpty() ? survey_->error()
+                     : survey_->isCancelled()    ? sentences({Ui::tr("Stopped at %1.").arg(count), shown, totals})
+                     : isReading && survey_->total() == 0 ? Ui::tr("Looking for kernels…")
+                     : isReading                          ? sentences({Ui::tr("Read %1.").arg(count), shown, totals})
+                                                          : sentences({shown, totals}));
     setEmphasis(status_, survey_->error().isEmpty() ? Emphasis::Muted : Emphasis::Error);
     progress_->setRange(0, std::max(1, survey_->total()));
     progress_->setValue(survey_->done());
     progress_->setVisible(isReading);
-    cancel_->setText(isReading ? "Cancel" : "Go on");
+    cancel_->setText(isReading ? Ui::tr("Cancel") : Ui::tr("Go on"));
     cancel_->setVisible(isReading || survey_->isCancelled());
     const bool isEmpty = order_->rowCount() == 0 && !isReading && !survey_->isCancelled();
     table_->setVisible(!isEmpty);
-    setOptionalText(empty_, !isEmpty                 ? ""
-                            : model_->rowCount() > 0 ? "No kernel passes the filter."
-                                                     : "This folder has no kernel for Ascend, in Python or in C++.");
+    setOptionalText(empty_, !isEmpty ? ""
+                            : model_->rowCount() > 0
+                                ? Ui::tr("No kernel passes the filter.")
+                                : Ui::tr("This folder has no kernel for Ascend, in Python or in C++."));
 }
 
 void FolderPage::choose(const QModelIndex& index) {
@@ -125,7 +128,8 @@ void FolderPage::choose(const QModelIndex& index) {
 void FolderPage::showEvent(QShowEvent* /*event*/) {
     const Document& document = session_.document;
     back_->setVisible(document.isOpen());
-    back_->setText(document.isOpen() ? "Back to " + plainCaption(qs(document.kernel().name).left(40)) : QString());
+    back_->setText(document.isOpen() ? Ui::tr("Back to %1").arg(plainCaption(qs(document.kernel().name).left(40)))
+                                     : QString());
     survey_->setFollowing(true);
 }
 

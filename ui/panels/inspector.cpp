@@ -44,7 +44,7 @@ Inspector::Inspector(const Session& session, const QList<QAction*>& actions)
       hint_(makeParagraph({}, Emphasis::Muted)),
       offset_(new ValueField),
       versions_(new ValueField),
-      versionsLabel_(makeLabel("versions", Emphasis::Muted)),
+      versionsLabel_(makeLabel(Ui::tr("versions"), Emphasis::Muted)),
       fields_(makeFields()),
       error_(makeParagraph({}, Emphasis::Error)),
       buttons_(makeButtons(actions)),
@@ -84,13 +84,13 @@ Inspector::Inspector(const Session& session, const QList<QAction*>& actions)
 
 QWidget* Inspector::makeFields() {
     offset_->setObjectName("offset");
-    offset_->setAccessibleName("Offset");
+    offset_->setAccessibleName(Ui::tr("Offset"));
     offset_->setToolTip(
-        "An address or an expression, such as 0x8000 + 2*4K. Up and Down step by the alignment. "
-        "Leave it empty to free the buffer.");
+        Ui::tr("An address or an expression, such as 0x8000 + 2*4K. Up and Down step by the alignment. "
+               "Leave it empty to free the buffer."));
     versions_->setObjectName("versions");
-    versions_->setAccessibleName("Versions");
-    versions_->setToolTip("The declared count. Leave it empty for the scheduler to choose.");
+    versions_->setAccessibleName(Ui::tr("Versions"));
+    versions_->setToolTip(Ui::tr("The declared count. Leave it empty for the scheduler to choose."));
     versions_->setFixedWidth(56);
     connect(offset_, &QLineEdit::editingFinished, this, &Inspector::commitOffset);
     connect(versions_, &QLineEdit::editingFinished, this, &Inspector::commitVersions);
@@ -110,7 +110,7 @@ QWidget* Inspector::makeFields() {
     }
     auto* fields = new QWidget;
     QBoxLayout* row = makeRow(fields, 0, 8);
-    row->addWidget(makeLabel("offset", Emphasis::Muted));
+    row->addWidget(makeLabel(Ui::tr("offset"), Emphasis::Muted));
     row->addWidget(offset_, 1);
     row->addWidget(versionsLabel_);
     row->addWidget(versions_);
@@ -151,7 +151,7 @@ void Inspector::refresh() {
     line_->setVisible(id != kNoStorage && session().storage(id).where.line > 0);
     setOptionalText(hint_, id != kNoStorage || document().kernel().storages.empty()
                                ? ""
-                               : "Select a buffer to see how its size comes about. Drag one to pin it.");
+                               : Ui::tr("Select a buffer to see how its size comes about. Drag one to pin it."));
     if (id == kNoStorage) {
         title_->setText(qs(document().kernel().name));
         standing_->setText(qs(document().kernel().dialect + " · " + document().kernel().target));
@@ -162,7 +162,7 @@ void Inspector::refresh() {
     std::vector<Fact> facts = bufferFacts(session(), id);
     if (selected.size() > 1) {
         facts.push_back({" ", " "});
-        facts.push_back({"selected", subjectOf(document().kernel(), selected)});
+        facts.push_back({Ui::tr("selected"), subjectOf(document().kernel(), selected)});
         std::ranges::move(groupFacts(session(), selected), std::back_inserter(facts));
     }
     showFacts(facts);
@@ -176,7 +176,7 @@ void Inspector::showBuffer(StorageId id) {
     standing_->setText(standingOf(session(), id) + (block != nullptr && block->bytes
                                                         ? " · " + sizeText(*block->bytes, session().format())
                                                         : QString()));
-    line_->setText(QString("line %1").arg(storage.where.line));
+    line_->setText(Ui::tr("line %1").arg(storage.where.line));
     if (block == nullptr) {
         return;
     }
@@ -224,7 +224,7 @@ void Inspector::commitVersions() {
     const int count = text.toInt();
     finishEdit(versions_, text.isEmpty() || count > 0
                               ? declareVersions(session(), subject(), count)
-                              : QString("\"%1\" is no count from 1 to %2.").arg(text, QString::number(kMaxVersions)));
+                              : Ui::tr("\"%1\" is no count from 1 to %2.").arg(text, QString::number(kMaxVersions)));
 }
 
 void Inspector::stepOffset(int steps) {

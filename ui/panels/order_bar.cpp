@@ -26,11 +26,11 @@ OrderBar::OrderBar(const Session& session)
     : Banner("orderBar", &Theme::accent),
       session_(session),
       job_(new Job(this)),
-      keep_(addButton("Let them follow", "keepOrderNow", [this] { keepOrder(); })) {
+      keep_(addButton(Ui::tr("Let them follow"), "keepOrderNow", [this] { keepOrder(); })) {
     setEmphasis(keep_, Emphasis::Primary);
     keep_->setToolTip(
-        "Each pin moves to the end of those below it. Their order, their sharing and their aliases stay.");
-    addButton("Dismiss", "dismissOrder", [this] {
+        Ui::tr("Each pin moves to the end of those below it. Their order, their sharing and their aliases stay."));
+    addButton(Ui::tr("Dismiss"), "dismissOrder", [this] {
         declined_ = session_.document.reading()->kernel;
         job_->cancel();
         setMessage({});
@@ -57,7 +57,7 @@ void OrderBar::offer() {
     }
     setTone(&Theme::accent);
     keep_->show();
-    setMessage("These pins were chosen for other sizes. They can follow the new ones, in the same order.");
+    setMessage(Ui::tr("These pins were chosen for other sizes. They can follow the new ones, in the same order."));
 }
 
 void OrderBar::keepOrder() {
@@ -77,7 +77,7 @@ void OrderBar::take(const FitResult& result) {
     const bool hasPlan = FitResult::hasPlan(result.status);
     if (hasPlan && !result.changes.empty()) {
         session_.document.noteFollowsValues();
-        session_.document.apply(result.changes, "Let the pins follow the sizes");
+        session_.document.apply(result.changes, Ui::tr("Let the pins follow the sizes"));
         return;
     }
     setTone(hasPlan ? &Theme::success : &Theme::error);

@@ -15,19 +15,27 @@ namespace tileplan::ui {
 namespace {
 
 struct Pattern {
+    /// For Ui::tr(). As it stands, it names the pattern in a drag.
     const char* title;
     DesignBuffer buffer;
 };
 
 const std::vector<Pattern>& patterns() {
     static const std::vector<Pattern> all{
-        {"A tile", {"a_l1", "L1", {"block_m", "block_k"}, "float16", Layout::MajorK, "stages"}},
-        {"B tile", {"b_l1", "L1", {"block_n", "block_k"}, "float16", Layout::MajorK, "stages"}},
-        {"A operand", {"a_l0", "L0A", {"block_m", "block_k"}, "float16", Layout::MajorK, "stages"}},
-        {"B operand", {"b_l0", "L0B", {"block_n", "block_k"}, "float16", Layout::MajorK, "stages"}},
-        {"C tile", {"acc", "L0C", {"block_m", "block_n"}, "float32", Layout::L0c, "1"}},
-        {"Vector tile", {"tile_ub", "UB", {"block_m", "block_n"}, "float16", Layout::None, "stages"}},
-        {"Row values", {"row_ub", "UB", {"block_m"}, "float32", Layout::None, "1"}}};
+        {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "A tile"),
+         {"a_l1", "L1", {"block_m", "block_k"}, "float16", Layout::MajorK, "stages"}},
+        {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "B tile"),
+         {"b_l1", "L1", {"block_n", "block_k"}, "float16", Layout::MajorK, "stages"}},
+        {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "A operand"),
+         {"a_l0", "L0A", {"block_m", "block_k"}, "float16", Layout::MajorK, "stages"}},
+        {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "B operand"),
+         {"b_l0", "L0B", {"block_n", "block_k"}, "float16", Layout::MajorK, "stages"}},
+        {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "C tile"),
+         {"acc", "L0C", {"block_m", "block_n"}, "float32", Layout::L0c, "1"}},
+        {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Vector tile"),
+         {"tile_ub", "UB", {"block_m", "block_n"}, "float16", Layout::None, "stages"}},
+        {QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Row values"),
+         {"row_ub", "UB", {"block_m"}, "float32", Layout::None, "1"}}};
     return all;
 }
 
@@ -59,7 +67,7 @@ PalettePanel::PalettePanel(const Session& session) : Panel(session, "palette"), 
     constexpr int kColumnWidth = 134;
     const int rowHeight = fontMetrics().height() + 8;
     list_->setObjectName("patterns");
-    list_->setAccessibleName("Palette");
+    list_->setAccessibleName(Ui::tr("Palette"));
     list_->setFrameShape(QFrame::NoFrame);
     list_->setDragDropMode(QAbstractItemView::DragOnly);
     list_->setFlow(QListView::LeftToRight);
@@ -72,7 +80,7 @@ PalettePanel::PalettePanel(const Session& session) : Panel(session, "palette"), 
     list_->setFixedHeight(rowHeight * static_cast<int>((patterns().size() + 1) / 2) + 4);
     list_->viewport()->setCursor(Qt::OpenHandCursor);
     for (const Pattern& pattern : patterns()) {
-        auto* item = new QListWidgetItem(pattern.title + qs(" · " + pattern.buffer.pool), list_);
+        auto* item = new QListWidgetItem(Ui::tr(pattern.title) + qs(" · " + pattern.buffer.pool), list_);
         item->setData(Qt::UserRole, QByteArray(pattern.title));
         item->setSizeHint({kColumnWidth, rowHeight});
         item->setToolTip(qs(join(pattern.buffer.shape, " × ") + " " + pattern.buffer.dtype));
@@ -80,8 +88,8 @@ PalettePanel::PalettePanel(const Session& session) : Panel(session, "palette"), 
     setFocusProxy(list_);
 
     QBoxLayout* heading = makeRow(nullptr, 0, 10);
-    heading->addWidget(makeLabel("Palette", Emphasis::Heading));
-    heading->addWidget(makeLabel("drag to a pool, or double-click", Emphasis::Muted), 1);
+    heading->addWidget(makeLabel(Ui::tr("Palette"), Emphasis::Heading));
+    heading->addWidget(makeLabel(Ui::tr("drag to a pool, or double-click"), Emphasis::Muted), 1);
     QBoxLayout* column = makeColumn(this, 0, 4);
     column->setContentsMargins(0, 8, 0, 0);
     heading->setContentsMargins(12, 0, 4, 0);
@@ -106,7 +114,7 @@ void PalettePanel::add(const QByteArray& payload, PoolId pool, std::optional<Byt
     }
     buffer.name = unusedName(*document().reading()->design, buffer.name);
     const QString refusal = addBuffer(session(), buffer, offset, parametersOf(buffer));
-    emit statusMessage(refusal.isEmpty() ? qs("Added " + buffer.name + ". F2 edits it.") : refusal);
+    emit statusMessage(refusal.isEmpty() ? Ui::tr("Added %1. F2 edits it.").arg(qs(buffer.name)) : refusal);
 }
 
 void PalettePanel::refresh() {

@@ -48,21 +48,22 @@ void offer(QComboBox& chooser, const Parameter& parameter) {
 
 /// "≤ 112 UB"
 QString headroomText(const KnobLimit& limit) {
-    return limit.stoppedBy.empty() ? QString("any")
+    return limit.stoppedBy.empty() ? Ui::tr("any")
            : limit.largest
                ? QString("%1 %2 %3").arg(limit.isProven ? "≤" : "≈").arg(*limit.largest).arg(qs(limit.stoppedBy))
-               : "none fits";
+               : Ui::tr("none fits");
 }
 
 QString describeHeadroom(const KnobLimit& limit) {
     const QString name = qs(limit.name);
-    QString text = limit.stoppedBy.empty() ? "Nothing stops " + name + " from growing."
-                   : limit.largest
-                       ? QString("%1 can be made to fit up to %2.").arg(name, QString::number(*limit.largest))
-                       : "No value of " + name + " can be made to fit.";
-    text += limit.isProven ? "" : " Not every larger value was tried.";
-    return limit.reason.empty() ? text
-                                : text + QString("\nAt %1: %2").arg(QString::number(limit.tooLarge), qs(limit.reason));
+    const QString bound = limit.stoppedBy.empty() ? Ui::tr("Nothing stops %1 from growing.").arg(name)
+                          : limit.largest
+                              ? Ui::tr("%1 can be made to fit up to %2.").arg(name, QString::number(*limit.largest))
+                              : Ui::tr("No value of %1 can be made to fit.").arg(name);
+    const QString text = sentences({bound, limit.isProven ? QString() : Ui::tr("Not every larger value was tried.")});
+    return limit.reason.empty()
+               ? text
+               : text + '\n' + Ui::tr("At %1: %2").arg(QString::number(limit.tooLarge), qs(limit.reason));
 }
 
 }  // namespace
@@ -75,7 +76,7 @@ ParameterPanel::ParameterPanel(const Session& session, QAction* add)
       error_(makeParagraph({}, Emphasis::Error)),
       grid_(new QGridLayout) {
     auto* link = new Link;
-    link->setText("Add…");
+    link->setText(Ui::tr("Add…"));
     link->setObjectName("addParameter");
     link->setToolTip(add->statusTip());
     connect(link, &Link::clicked, add, &QAction::trigger);
@@ -83,7 +84,7 @@ ParameterPanel::ParameterPanel(const Session& session, QAction* add)
     error_->setObjectName("parameterError");
 
     QBoxLayout* heading = makeRow(nullptr, 0, 8);
-    heading->addWidget(makeLabel("Parameters", Emphasis::Heading), 1);
+    heading->addWidget(makeLabel(Ui::tr("Parameters"), Emphasis::Heading), 1);
     heading->addWidget(link);
     QBoxLayout* top = makeColumn(nullptr, 0, 6);
     top->setContentsMargins(12, 10, 10, 4);
@@ -168,9 +169,10 @@ void ParameterPanel::refresh() {
     for (const Parameter& parameter : all) {
         fillRow(rows_.at(parameter.name), parameter);
     }
-    setOptionalText(empty_, !all.empty()            ? ""
-                            : document().isDesign() ? "None yet. A parameter, such as block_m, can be used in shapes."
-                                                    : "This kernel has none.");
+    setOptionalText(empty_, !all.empty() ? ""
+                            : document().isDesign()
+                                ? Ui::tr("None yet. A parameter, such as block_m, can be used in shapes.")
+                                : Ui::tr("This kernel has none."));
     calls_->refresh();
     // It neither comes nor goes while a value is typed, so that the fields do not move.
     if (!scroller_->isAncestorOf(window()->focusWidget())) {
@@ -282,14 +284,14 @@ void ParameterPanel::fillRow(const Row& row, const Parameter& parameter) {
     const bool design = document().isDesign();
     const bool given = document().reading()->request.defines.contains(parameter.name);
     row.field->setValue(qs(parameter.value.value_or("")));
-    row.field->setPlaceholderText(parameter.needed ? "needed" : "unknown");
+    row.field->setPlaceholderText(parameter.needed ? Ui::tr("needed") : Ui::tr("unknown"));
     setEmphasis(row.field, parameter.needed ? Emphasis::Error : Emphasis::Plain);
     row.field->setEnabled(given || !isOnlyShown(document().kernel(), parameter.name));
     const QString origin = qs(parameter.origin).remove(QRegularExpression("^the |^/.*/"));
-    row.origin->setText(parameter.needed             ? "sizes need it"
+    row.origin->setText(parameter.needed             ? Ui::tr("sizes need it")
                         : !parameter.formula.empty() ? "= " + qs(parameter.formula)
                         : parameter.value            ? origin
-                                                     : "not needed");
+                                                     : Ui::tr("not needed"));
     const KnobLimit* limit = headroom_->of(parameter.name);
     row.headroom->setVisible(parameter.isKnob);
     row.headroom->setText(limit != nullptr ? headroomText(*limit) : "");
@@ -305,10 +307,10 @@ void ParameterPanel::fillRow(const Row& row, const Parameter& parameter) {
     }
     const bool hasLine = parameter.where.line > 0 && parameter.choices.empty() && !given;
     row.line->setVisible(hasLine);
-    row.line->setText(QString("line %1").arg(parameter.where.line));
+    row.line->setText(Ui::tr("line %1").arg(parameter.where.line));
     row.line->setToolTip(plainToolTip(QFileInfo(qs(parameter.where.file)).fileName() + ": " + qs(parameter.formula)));
     row.origin->setVisible(!design && !given && !hasLine);
-    row.reset->setText(design ? "remove" : "reset");
+    row.reset->setText(design ? Ui::tr("remove") : Ui::tr("reset"));
     row.reset->setVisible(design || given);
 }
 
@@ -341,7 +343,7 @@ void ParameterPanel::commit(const std::string& name, bool finished) {
     static const QRegularExpression kWord("^(?!None$|True$|False$)[A-Za-z_]\\w*$");
     const Parameter* parameter = findParameter(document().kernel(), name);
     const bool lacksNumber = parameter != nullptr && parameter->isKnob && kWord.match(qs(value)).hasMatch();
-    showError(lacksNumber ? qs(name + " takes a number.") : setParameter(document(), name, value));
+    showError(lacksNumber ? Ui::tr("%1 takes a number.").arg(qs(name)) : setParameter(document(), name, value));
     if (!document().isReading()) {
         invalidate();
     }
@@ -350,8 +352,9 @@ void ParameterPanel::commit(const std::string& name, bool finished) {
 void ParameterPanel::showError(const QString& message) {
     // The panel is narrow, and the status bar has the whole path.
     static const QRegularExpression kPlace(R"(^.*?([^/]*:\d+)(:\d+)?: error: )");
-    setOptionalText(
-        error_, message.isEmpty() ? message : "Not applied. " + QString(message).replace(kPlace, "\\1: ").left(400));
+    setOptionalText(error_, message.isEmpty()
+                                ? message
+                                : Ui::tr("Not applied. %1").arg(QString(message).replace(kPlace, "\\1: ").left(400)));
     if (!message.isEmpty()) {
         invalidate();
     }

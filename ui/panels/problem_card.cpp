@@ -82,17 +82,17 @@ void ProblemCard::setProblem(int index, const std::vector<Fix>& fixes) {
     index_ = index;
     problem_ = session_.document.outcome().diagnostics[static_cast<std::size_t>(index)];
     const bool asks = !valuesAskedBy(problem_).empty();
-    QString message = qs((asks ? problem_.message.withoutRequest() : problem_.message).text()).remove('`');
+    QString message = qs(asks ? problem_.message.withoutRequest() : problem_.message).remove('`');
     const bool isOfCall = problem_.call != 0;
     if (problem_.pool != kNoPool && !message.contains(qs(session_.pool(problem_.pool).name))) {
-        message.prepend(qs(session_.pool(problem_.pool).name) + ": ");
+        message = labelled(qs(session_.pool(problem_.pool).name), message);
     }
     message_->setText(message);
     message_->setToolTip(plainToolTip(qs(entryOf(problem_.code).name)));
     setAccessibleName(message);
-    setAccessibleDescription(qs(problem_.cause.text()));
-    setOptionalText(cause_, isOfCall ? QString() : qs(problem_.cause.text()).remove('`'));
-    action_->setText(isOfCall ? "Show that call" : "Give values…");
+    setAccessibleDescription(qs(problem_.cause));
+    setOptionalText(cause_, isOfCall ? QString() : qs(problem_.cause).remove('`'));
+    action_->setText(isOfCall ? Ui::tr("Show that call") : Ui::tr("Give values…"));
     action_->setVisible(isOfCall || asks);
     place_->setText(plainCaption(placeOf(problem_.where)));
     place_->setVisible(problem_.where.line > 0);
@@ -103,7 +103,8 @@ void ProblemCard::setProblem(int index, const std::vector<Fix>& fixes) {
 
 QString ProblemCard::placeOf(const SourcePos& where) const {
     const QString line = QString::number(where.line);
-    return where.file.empty() ? "line " + line : pathText(std::filesystem::path(where.file).filename()) + ':' + line;
+    return where.file.empty() ? Ui::tr("line %1").arg(line)
+                              : pathText(std::filesystem::path(where.file).filename()) + ':' + line;
 }
 
 void ProblemCard::showRelated() {
@@ -120,7 +121,7 @@ void ProblemCard::showRelated() {
     for (std::size_t which = 0; which < related_.size(); ++which) {
         if (which < problem_.related.size()) {
             const RelatedLine& line = problem_.related[which];
-            related_[which]->setText(plainCaption(placeOf(line.where) + ": " + qs(line.label.text())));
+            related_[which]->setText(plainCaption(labelled(placeOf(line.where), qs(line.label))));
         }
         related_[which]->setVisible(which < problem_.related.size() && problem_.related[which].where.line > 0);
     }

@@ -8,15 +8,14 @@
 namespace tileplan::ui {
 
 QString ProblemGroup::title() const {
-    return countText(std::ssize(problems), severity) + ": " +
-           qs(entryOf(code).message).replace("{}", "a buffer").remove('`');
+    return labelled(countText(std::ssize(problems), severity),
+                    qs(Message(entryOf(code).message)).replace("{}", Ui::tr("a buffer")).remove('`'));
 }
 
 std::vector<ProblemGroup> groupProblems(std::span<const Diagnostic> problems, const QString& words) {
     const QStringList wanted = words.simplified().split(' ', Qt::SkipEmptyParts);
     const auto passes = [&](const Diagnostic& problem) {
-        const QString text =
-            qs(problem.message.text() + ' ' + problem.cause.text()) + ' ' + qs(entryOf(problem.code).name);
+        const QString text = qs(problem.message) + ' ' + qs(problem.cause) + ' ' + qs(entryOf(problem.code).name);
         return std::ranges::all_of(wanted,
                                    [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
     };

@@ -39,8 +39,8 @@ ProblemsPanel::ProblemsPanel(const Session& session)
     empty_->setAlignment(Qt::AlignCenter);
     empty_->setMargin(16);
 
-    previous_->setText("‹ Earlier");
-    next_->setText("Later ›");
+    previous_->setText(Ui::tr("‹ Earlier"));
+    next_->setText(Ui::tr("Later ›"));
     next_->setObjectName("laterProblems");
     QBoxLayout* row = makeRow(pager_, 0, 6);
     row->addWidget(range_, 1);
@@ -66,11 +66,11 @@ ProblemsPanel::ProblemsPanel(const Session& session)
 }
 
 QWidget* ProblemsPanel::makeFilter() {
-    causes_ = makeCombo("problemCauses", "Show the problems of one cause", 12);
+    causes_ = makeCombo("problemCauses", Ui::tr("Show the problems of one cause"), 12);
     words_ = new QLineEdit;
     words_->setObjectName("problemFilter");
-    words_->setAccessibleName("Filter the problems");
-    words_->setPlaceholderText("Filter by a name or a word");
+    words_->setAccessibleName(Ui::tr("Filter the problems"));
+    words_->setPlaceholderText(Ui::tr("Filter by a name or a word"));
     connect(causes_, &QComboBox::activated, this, [this] { turnTo(0); });
     connect(words_, &QLineEdit::textChanged, this, [this] { turnTo(0); });
     filter_ = new QWidget;
@@ -89,7 +89,7 @@ void ProblemsPanel::clearFilter() {
 }
 
 void ProblemsPanel::listCauses(const std::vector<ProblemGroup>& groups) {
-    QList<std::pair<QString, QVariant>> items{{"All causes", {}}};
+    QList<std::pair<QString, QVariant>> items{{Ui::tr("All causes"), {}}};
     for (const ProblemGroup& group : groups) {
         items.emplace_back(group.title(), keyOf(group));
     }
@@ -136,7 +136,7 @@ void ProblemsPanel::step(int steps) {
     refreshIfStale();
     const auto count = static_cast<int>(order_.size());
     if (count == 0) {
-        emit statusMessage(session().shownProblems() == 0 ? "There are no problems." : emptyText());
+        emit statusMessage(session().shownProblems() == 0 ? Ui::tr("There are no problems.") : emptyText());
         return;
     }
     const int current = placeOf(selection().problem());
@@ -161,7 +161,7 @@ void ProblemsPanel::applyBestFix() {
             return;
         }
     }
-    emit statusMessage("There is no fix to apply.");
+    emit statusMessage(Ui::tr("There is no fix to apply."));
 }
 
 void ProblemsPanel::refresh() {
@@ -199,7 +199,8 @@ void ProblemsPanel::refresh() {
     setOptionalText(empty_, count == 0 ? emptyText() : QString());
     scroller_->setVisible(count > 0);
     pager_->setVisible(count > kPageSize);
-    range_->setText(qs(formatGrouped(first + 1) + "–" + formatGrouped(first + shown) + " of " + formatGrouped(count)));
+    range_->setText(Ui::tr("%1–%2 of %3")
+                        .arg(qs(formatGrouped(first + 1)), qs(formatGrouped(first + shown)), qs(formatGrouped(count))));
     previous_->setEnabled(page_ > 0);
     next_->setEnabled(first + shown < count);
 }
@@ -262,14 +263,16 @@ void ProblemsPanel::followSelection() {
 
 QString ProblemsPanel::emptyText() const {
     if (session().shownProblems() > 0) {
-        return "No problem passes the filter.";
+        return Ui::tr("No problem passes the filter.");
     }
     if (document().isDesign() && document().kernel().storages.empty()) {
-        return "Drag a buffer from the palette onto a pool, or press Insert to describe one.";
+        return Ui::tr("Drag a buffer from the palette onto a pool, or press Insert to describe one.");
     }
     const int hints = document().outcome().count(Severity::Hint);
-    return "No problems: this plan breaks none of the compiler's rules." +
-           qs(hints > 0 ? "\nView > Hints shows " + counted(hints, "hint") + " on speed." : "");
+    return Ui::tr("No problems: this plan breaks none of the compiler's rules.") +
+           (hints > 0 ? '\n' + plural(hints, Ui::tr("View > Hints shows %1 hint on speed."),
+                                      Ui::tr("View > Hints shows %1 hints on speed."))
+                      : QString());
 }
 
 }  // namespace tileplan::ui

@@ -36,11 +36,12 @@ void tint(QLabel* label, Standing standing) {
 QString summaryOf(const std::vector<Sharer>& sharers) {
     const Sharer::Safety worst = sharers.front().safety;
     const bool areVouched = worst == Sharer::Safety::Vouched;
-    return "Shares bytes with " + qs(counted(std::ssize(sharers), "buffer")) +
-           (worst == Sharer::Safety::Unsafe     ? ": not safe"
-            : worst == Sharer::Safety::Doubtful ? ": may not be safe"
-            : areVouched                        ? ": safe, by a comment"
-                                                : ": safe");
+    return labelled(
+        plural(std::ssize(sharers), Ui::tr("Shares bytes with %1 buffer"), Ui::tr("Shares bytes with %1 buffers")),
+        worst == Sharer::Safety::Unsafe     ? Ui::tr("not safe")
+        : worst == Sharer::Safety::Doubtful ? Ui::tr("may not be safe")
+        : areVouched                        ? Ui::tr("safe, by a comment")
+                                            : Ui::tr("safe"));
 }
 
 }  // namespace
@@ -72,8 +73,8 @@ void SharersView::showBuffer(StorageId storage) {
     }
     const std::vector<Sharer> sharers = sharersOf(now.kernel, now.plan, now.outcome, storage);
     if (sharers.empty()) {
-        summary_->setText(block->exact ? "No other buffer is on its bytes."
-                                       : "By our estimate, no other buffer is on its bytes.");
+        summary_->setText(block->exact ? Ui::tr("No other buffer is on its bytes.")
+                                       : Ui::tr("By our estimate, no other buffer is on its bytes."));
         summary_->setPalette({});
     } else {
         summary_->setText(summaryOf(sharers));
@@ -99,7 +100,7 @@ void SharersView::showBuffer(StorageId storage) {
             cell->setVisible(index < shown);
         }
     }
-    more_->setText(QString("and %1 more").arg(sharers.size() - shown));
+    more_->setText(Ui::tr("and %1 more").arg(sharers.size() - shown));
     more_->setEnabled(!showsAll_);
     more_->setVisible(shown < sharers.size());
 }
@@ -126,15 +127,15 @@ void SharersView::fillRow(Row& row, const Sharer& sharer, bool withReason) {
     constexpr int kWidestName = 150;
     const NumberFormat format = session_.format();
     const QString name = nameOf(session_.document.kernel(), sharer.storage);
-    const QString why = qs(sharer.why.text()).remove('`');
+    const QString why = qs(sharer.why).remove('`');
     row.buffer = session_.storage(sharer.storage).name;
     row.mark->setText(markOf(standingOf(sharer.safety)));
     tint(row.mark, standingOf(sharer.safety));
     row.name->setText(plainCaption(row.name->fontMetrics().elidedText(name, Qt::ElideMiddle, kWidestName)));
     row.name->setToolTip(
-        plainToolTip(QString("%1 shares %2, %3\n%4")
+        plainToolTip(Ui::tr("%1 shares %2, %3\n%4")
                          .arg(name, rangeText(sharer.bytes, format), sizeText(sharer.bytes.size(), format), why)));
-    row.when->setText(sharer.when.empty() ? sizeText(sharer.bytes.size(), format) : qs(sharer.when.text()));
+    row.when->setText(sharer.when.empty() ? sizeText(sharer.bytes.size(), format) : qs(sharer.when));
     setOptionalText(row.why, withReason ? why : QString());
 }
 

@@ -27,8 +27,8 @@ std::array<const SourcePos*, 3> placesOf(const Storage& storage) {
 SourcePanel::SourcePanel(const Session& session, const QList<QAction*>& actions)
     : Panel(session, "source"),
       caption_(makeParagraph({}, Emphasis::Muted)),
-      view_(new CodeView("sourceView", "Source")),
-      findBar_(new FindBar(*view_, "findInSource", "Find in the source (/)")) {
+      view_(new CodeView("sourceView", Ui::tr("Source"))),
+      findBar_(new FindBar(*view_, "findInSource", Ui::tr("Find in the source (/)"))) {
     for (QAction* action : actions) {
         findBar_->addWidget(makeLink(action));
     }
@@ -103,9 +103,9 @@ void SourcePanel::load(const std::string& file) {
     QString caption = qs(file);
     QString text;
     if (own == nullptr) {
-        caption = document().isDesign() ? "A design has no source yet. Its code is under “Code”."
-                  : document().reading()->opened.missing == Missing::Kernel ? "The kernel is not in the source."
-                                                                            : "The source is not there.";
+        caption = document().isDesign() ? Ui::tr("A design has no source yet. Its code is under “Code”.")
+                  : document().reading()->opened.missing == Missing::Kernel ? Ui::tr("The kernel is not in the source.")
+                                                                            : Ui::tr("The source is not there.");
     } else if (file.empty()) {
         text = qs(own->text);
     } else {

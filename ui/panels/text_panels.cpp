@@ -20,9 +20,10 @@ LiveTextPanel::LiveTextPanel(const Session& session, const char* name, Kind kind
       kind_(kind),
       job_(new Job(this)),
       bar_(makeRow(nullptr, 0, 8)),
-      copy_(makeButton("Copy", "copy", this, [this] { copy(); })),
+      copy_(makeButton(Ui::tr("Copy"), "copy", this, [this] { copy(); })),
       note_(makeParagraph({}, Emphasis::Muted)),
-      view_(kind == Kind::Diff ? new CodeView("diffView", "Changes") : new CodeView("codeView", "Code")) {
+      view_(kind == Kind::Diff ? new CodeView("diffView", Ui::tr("Changes"))
+                               : new CodeView("codeView", Ui::tr("Code"))) {
     bar_->setContentsMargins(12, 6, 10, 4);
     bar_->addWidget(copy_);
     note_->setContentsMargins(12, 4, 12, 6);
@@ -36,7 +37,7 @@ LiveTextPanel::LiveTextPanel(const Session& session, const char* name, Kind kind
 
 void LiveTextPanel::copy() {
     copyToClipboard(text_);
-    emit statusMessage(kind_ == Kind::Diff ? "Copied the diff." : "Copied the code.");
+    emit statusMessage(kind_ == Kind::Diff ? Ui::tr("Copied the diff.") : Ui::tr("Copied the code."));
 }
 
 void LiveTextPanel::refresh() {
@@ -76,7 +77,8 @@ std::function<LiveTextPanel::Content()> ChangesPanel::prepare() {
             options = session().preferences.writeOptions()]() -> Content {
         const SourceFile* source = reading->opened.program->source();
         if (source == nullptr) {
-            return {.note = "There is no source to change. “Code” has the allocations and the annotations to copy."};
+            return {.note = Ui::tr(
+                        "There is no source to change. “Code” has the allocations and the annotations to copy.")};
         }
         const auto isCount = [&](const auto& define) { return isSlotCount(*reading->kernel, define.first); };
         if (std::ranges::any_of(reading->request.defines, isCount)) {
@@ -87,12 +89,13 @@ std::function<LiveTextPanel::Content()> ChangesPanel::prepare() {
         }
         Rewrite rewrite = reading->opened.program->rewrite(*reading->kernel, plan, options);
         if (follows) {
-            rewrite.notes.emplace_back("“Write to source” also writes the new values, and the offsets as expressions.");
+            rewrite.notes.push_back(
+                Ui::tr("“Write to source” also writes the new values, and the offsets as expressions.").toStdString());
         }
         const QString diff = qs(unifiedTextDiff(*source, applyTextEdits(*source, rewrite.edits)));
         const QString notes = (toStringList(rewrite.obstacles) + toStringList(rewrite.notes)).join('\n');
         if (diff.isEmpty() && notes.isEmpty()) {
-            return {.note = "The plan is the source's own. Drag a buffer, and the lines to write appear here."};
+            return {.note = Ui::tr("The plan is the source's own. Drag a buffer, and the lines to write appear here.")};
         }
         return {diff, notes};
     };
@@ -100,12 +103,12 @@ std::function<LiveTextPanel::Content()> ChangesPanel::prepare() {
 
 CodePanel::CodePanel(const Session& session)
     : LiveTextPanel(session, "code", Kind::Code),
-      format_(makeCombo("format", "Format", 13)),
-      allocations_(new QCheckBox("Allocations")) {
+      format_(makeCombo("format", Ui::tr("Format"), 13)),
+      allocations_(new QCheckBox(Ui::tr("Allocations"))) {
     for (const Dialect* dialect : pinningDialects()) {
         format_->addItem(qs(dialect->name()));
     }
-    allocations_->setToolTip("Declare the buffers too");
+    allocations_->setToolTip(Ui::tr("Declare the buffers too"));
     bar()->insertWidget(0, format_);
     bar()->insertWidget(1, allocations_);
     bar()->insertStretch(2);
@@ -129,9 +132,9 @@ std::function<LiveTextPanel::Content()> CodePanel::prepare() {
                               document().isDesign()};
     return [kernel = document().reading()->kernel, plan = document().plan(), outcome = document().sharedOutcome(),
             format, options]() -> Content {
-        const QString code = qs(dialectNamed(format).code(*kernel, plan, *outcome, options));
-        return {code, code.isEmpty()                          ? "Nothing is pinned or declared yet."
-                      : outcome->verdict == Verdict::Rejected ? "This plan is rejected."
+        const QString code = qs(inEnglish([&] { return dialectNamed(format).code(*kernel, plan, *outcome, options); }));
+        return {code, code.isEmpty()                          ? Ui::tr("Nothing is pinned or declared yet.")
+                      : outcome->verdict == Verdict::Rejected ? Ui::tr("This plan is rejected.")
                                                               : ""};
     };
 }

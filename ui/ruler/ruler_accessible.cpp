@@ -4,6 +4,7 @@
 #include <QScrollBar>
 #include <map>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/ruler_view.h"
 #include "ui/ruler/wording.h"
@@ -42,7 +43,7 @@ public:
         const Block& block = shown.outcome.blocks[index_];
         const QStringList facts = describe(shown, block, view_.state().options.format);
         const QString pool = oneLine(shown.kernel.pools[shown.kernel.storages[block.storage].pool].name);
-        return kind == QAccessible::Name ? QStringLiteral("%1, in %2, %3").arg(facts[0], pool, facts[1])
+        return kind == QAccessible::Name ? Ui::tr("%1, in %2, %3").arg(facts[0], pool, facts[1])
                                          : facts.mid(2).join(u' ');
     }
 

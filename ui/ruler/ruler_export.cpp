@@ -8,6 +8,7 @@
 #include <QSvgGenerator>
 #include <algorithm>
 
+#include "planner_core/base/language.h"
 #include "planner_core/source/source_file.h"
 #include "ui/ruler/ruler_scene.h"
 #include "ui/theme/theme.h"
@@ -49,6 +50,7 @@ private:
 }  // namespace
 
 QImage rulerImage(const RulerState& state, const Theme& theme, int width, double scale) {
+    const InEnglish english;
     const Picture picture(state, width);
     QImage image(picture.size() * scale, QImage::Format_RGB32);
     image.setDevicePixelRatio(scale);
@@ -57,6 +59,7 @@ QImage rulerImage(const RulerState& state, const Theme& theme, int width, double
 }
 
 QByteArray rulerSvg(const RulerState& state, const Theme& theme, int width) {
+    const InEnglish english;
     const Picture picture(state, width);
     QBuffer buffer;
     QSvgGenerator svg;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "planner_core/analysis/lifetimes.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/labels.h"
 #include "ui/ruler/paint/painting.h"
 #include "ui/ruler/wording.h"
@@ -190,7 +191,7 @@ double RulerScene::gutterWidth() const {
     double widest = 0;
     for (const Ruler& ruler : rulers_) {
         if (state_.baseline) {
-            widest = std::max(widest, type_.width(Face::SmallBold, state_.baseline->caption) + 7);
+            widest = std::max(widest, type_.width(Face::SmallBold, state_.baseline->caption()) + 7);
         }
         if (isCollapsed(ruler.model.pool)) {
             continue;
@@ -199,7 +200,7 @@ double RulerScene::gutterWidth() const {
             widest = std::max(widest, kTimelineGutter * type_.height(Face::Small));
         }
         if (ruler.model.theirRows > 0) {
-            widest = std::max(widest, type_.width(Face::SmallBold, kTheirsCaption) + 7);
+            widest = std::max(widest, type_.width(Face::SmallBold, theirsCaption()) + 7);
         }
         for (const Lane& lane : ruler.model.lanes) {
             if (!lane.label.empty()) {
@@ -349,8 +350,7 @@ void RulerScene::paint(QPainter& painter, const Theme& theme, const Overlay& ove
         }
     }
     if (rulers_.empty()) {
-        canvas.centredText({QPointF(), size_}, Face::Body, QStringLiteral("This kernel has no on-chip buffers."),
-                           theme.muted);
+        canvas.centredText({QPointF(), size_}, Face::Body, Ui::tr("This kernel has no on-chip buffers."), theme.muted);
     }
     if (!overlay.band.isNull()) {
         canvas.box(overlay.band, withAlpha(theme.accent.ink, 0.12), {theme.accent.ink}, 0);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "planner_core/project/comparison.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/shown_waits.h"
 #include "ui/theme/numbers.h"
 
@@ -45,12 +46,14 @@ struct Baseline {
         StorageId storage = kNoStorage;
     };
 
-    /// "HEAD", "opened"
-    QString caption;
+    /// Or else it is the file as it was opened.
+    bool isOfHead = false;
     /// Each buffer that had a place.
     std::vector<Ghost> ghosts;
     /// Those that it lacks, rising.
     std::vector<StorageId> added;
+
+    QString caption() const { return isOfHead ? QStringLiteral("HEAD") : Ui::tr("as opened"); }
 };
 
 /// All that the rulers show.

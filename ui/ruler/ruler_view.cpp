@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/glide.h"
 #include "ui/ruler/input/ruler_keys.h"
 #include "ui/ruler/input/ruler_pointer.h"
@@ -71,7 +72,7 @@ RulerView::RulerView(QWidget* parent)
       pointer_(std::make_unique<RulerPointer>(*this, *scene_)),
       glide_(std::make_unique<Glide>([this] { viewport()->update(); })) {
     installRulerAccessibility();
-    setAccessibleName(tr("Memory rulers"));
+    setAccessibleName(Ui::tr("Memory rulers"));
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::StrongFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

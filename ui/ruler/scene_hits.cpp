@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "planner_core/placement/policy.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/wording.h"
 
@@ -215,7 +216,7 @@ QRectF RulerScene::rectOf(StorageId storage) const {
 
 QString RulerScene::explain(const Hit& hit) const {
     const NumberFormat format = state_.options.format;
-    const QString bytes = rangeText(hit.range, format) + QStringLiteral(", ") + sizeText(hit.range.size(), format);
+    const QString bytes = extentText(hit.range, format);
     switch (hit.kind) {
         case Hit::Kind::Block:
             return (hit.step < 0 ? QString() : describeStep(*state_.kernel, hit.step) + u'\n') +
@@ -224,48 +225,46 @@ QString RulerScene::explain(const Hit& hit) const {
             return describe(shown(), *state_.baseline, hit.index, format);
         case Hit::Kind::Problem: {
             const Diagnostic& problem = shown().outcome.diagnostics[hit.index];
-            return (oneLine(problem.message.withoutRequest().text()) + u'\n' + oneLine(problem.cause.text())).trimmed();
+            return (oneLine(problem.message.withoutRequest().shown()) + u'\n' + oneLine(problem.cause.shown()))
+                .trimmed();
         }
         case Hit::Kind::Theirs:
             return describe(shown(), state_.shownComparison()->theirs[hit.index], format).join(u'\n');
         case Hit::Kind::Hole:
-            return (rulerFor(hit.pool)->model.use.isEstimate ? QStringLiteral("Free, by estimate: ")
-                                                             : QStringLiteral("Free: ")) +
-                   bytes;
+            return (rulerFor(hit.pool)->model.use.isEstimate ? Ui::tr("Free, by estimate: %1") : Ui::tr("Free: %1"))
+                .arg(bytes);
         case Hit::Kind::Region: {
             const Region& region =
                 *std::ranges::find(state_.kernel->pools[hit.pool].reserved, hit.range, &Region::range);
-            return oneLine(region.name) + QStringLiteral(": ") + bytes +
+            return labelled(oneLine(region.name), bytes) +
                    (region.claimant.empty() ? QString()
-                                            : QStringLiteral("\nTaken by ") + oneLine(region.claimant.text()));
+                                            : u'\n' + Ui::tr("Taken by %1").arg(oneLine(region.claimant.shown())));
         }
         case Hit::Kind::Group:
-            return hit.range.empty() ? QStringLiteral("Click to select them one after another.")
-                                     : bytes + QStringLiteral("\nClick to zoom in.");
+            return hit.range.empty() ? Ui::tr("Click to select them one after another.")
+                                     : bytes + u'\n' + Ui::tr("Click to zoom in.");
         case Hit::Kind::Step: {
             const Timeline& timeline = *rulerFor(hit.pool)->layout.timeline;
             const Bytes live =
                 timeline.liveBytes[std::ranges::find(timeline.steps, hit.index) - timeline.steps.begin()];
-            return QStringLiteral("%1\n%2 is live.")
-                .arg(describeStep(*state_.kernel, hit.index), sizeText(live, format));
+            return describeStep(*state_.kernel, hit.index) + u'\n' + Ui::tr("%1 is live.").arg(sizeText(live, format));
         }
         case Hit::Kind::Wait:
             return rulerFor(hit.pool)->layout.timeline->waits[hit.index].tip;
         case Hit::Kind::UnfoldButton:
-            return QStringLiteral("Address against program order (T)");
+            return Ui::tr("Address against program order (T)");
         case Hit::Kind::CollapseButton:
-            return isCollapsed(hit.pool) ? QStringLiteral("Show this pool (C)")
-                                         : QStringLiteral("Collapse this pool (C)");
+            return isCollapsed(hit.pool) ? Ui::tr("Show this pool (C)") : Ui::tr("Collapse this pool (C)");
         case Hit::Kind::WholeButton:
-            return hit.pool == whole_ ? QStringLiteral("Show the panels and the other pools again (Z)")
-                                      : QStringLiteral("Give this pool the whole window (Z)");
+            return hit.pool == whole_ ? Ui::tr("Show the panels and the other pools again (Z)")
+                                      : Ui::tr("Give this pool the whole window (Z)");
         case Hit::Kind::Heading:
             // In a narrow window the heading cuts this short.
             return oneLine(state_.kernel->policy->describePool(*state_.kernel, shown().outcome, hit.pool));
         case Hit::Kind::Overview:
-            return QStringLiteral("The whole pool. Drag to pan.");
+            return Ui::tr("The whole pool. Drag to pan.");
         case Hit::Kind::ResetButton:
-            return QStringLiteral("Show the whole pool (0)");
+            return Ui::tr("Show the whole pool (0)");
         default:
             return {};
     }

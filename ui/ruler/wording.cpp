@@ -14,21 +14,21 @@ namespace {
 constexpr int kMaxProblemsDescribed = 4;
 
 QString sharingCaption(const Kernel& kernel, const Diagnostic& problem, NumberFormat format) {
-    const char* text = problem.code == Code::Overlap       ? "%1 overlaps %2 by %3"
-                       : problem.code == Code::LiveOverlap ? "%1 and %2 share %3 while both are live"
-                                                           : "%1 and %2 share %3, and may be live together";
-    return QString::fromUtf8(text).arg(nameOf(kernel, problem.storages[0]), nameOf(kernel, problem.storages[1]),
-                                       sizeText(problem.range->size(), format));
+    const QString text = problem.code == Code::Overlap       ? Ui::tr("%1 overlaps %2 by %3")
+                         : problem.code == Code::LiveOverlap ? Ui::tr("%1 and %2 share %3 while both are live")
+                                                             : Ui::tr("%1 and %2 share %3, and may be live together");
+    return text.arg(nameOf(kernel, problem.storages[0]), nameOf(kernel, problem.storages[1]),
+                    sizeText(problem.range->size(), format));
 }
 
 QString hazardCaption(const Kernel& kernel, const Diagnostic& problem) {
     const auto [earlier, later] = *problem.steps;
     const QString names = namesOf(kernel, problem.storages);
-    return QStringLiteral("%1: no wait between line %2 and line %3%4")
-        .arg(problem.code == Code::MissingWait ? names : names + QStringLiteral(" share bytes"),
+    return (later <= earlier ? Ui::tr("%1: no wait between line %2 and line %3 of a later pass")
+                             : Ui::tr("%1: no wait between line %2 and line %3"))
+        .arg(problem.code == Code::MissingWait ? names : Ui::tr("%1 share bytes").arg(names),
              QString::number(kernel.trace->steps[earlier].where.line),
-             QString::number(kernel.trace->steps[later].where.line),
-             later <= earlier ? QStringLiteral(" of a later pass") : QString());
+             QString::number(kernel.trace->steps[later].where.line));
 }
 
 /// Those that a tie of this kind joins with `storage`.
@@ -42,27 +42,27 @@ std::vector<StorageId> partnersOf(const Plan& plan, Tie::Kind kind, StorageId st
     return partners;
 }
 
-std::string someNames(const Kernel& kernel, const std::vector<StorageId>& storages, std::size_t most) {
+QString someNames(const Kernel& kernel, const std::vector<StorageId>& storages, std::size_t most) {
     std::vector<std::string> names;
     for (std::size_t i = 0; i < std::min(storages.size(), most); ++i) {
         names.push_back(kernel.storages[storages[i]].name);
     }
     if (storages.size() > most) {
-        names.push_back(std::to_string(storages.size() - most) + " more");
+        names.push_back(Ui::tr("%1 more").arg(storages.size() - most).toStdString());
     }
-    return listed(names);
+    return oneLine(listed(names));
 }
 
 QString overflowCaption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {
     const Pool& pool = shown.kernel.pools[problem.pool];
     for (const Region& region : pool.reserved) {
         if (region.range.begin >= pool.capacity && region.range.overlaps(*problem.range)) {
-            return QStringLiteral("%1 runs %2 into the %3")
+            return Ui::tr("%1 runs %2 into the %3")
                 .arg(nameOf(shown.kernel, problem.storages[0]),
                      sizeText(problem.range->end - region.range.begin, format), oneLine(region.name));
         }
     }
-    return QStringLiteral("%1 ends %2 past the end of %3")
+    return Ui::tr("%1 ends %2 past the end of %3")
         .arg(nameOf(shown.kernel, problem.storages[0]), sizeText(problem.range->end - pool.capacity, format),
              oneLine(pool.name));
 }
@@ -82,22 +82,21 @@ QString nameOf(const Kernel& kernel, StorageId storage) {
 }
 
 QString subjectOf(const Kernel& kernel, const std::vector<StorageId>& storages) {
-    return storages.size() == 1 ? nameOf(kernel, storages[0]) : QStringLiteral("%1 buffers").arg(storages.size());
+    return storages.size() == 1 ? nameOf(kernel, storages[0]) : Ui::tr("%1 buffers").arg(storages.size());
 }
 
 QString namesOf(const Kernel& kernel, const std::vector<StorageId>& storages) {
     constexpr std::size_t kFew = 3;
-    return storages.size() > kFew ? subjectOf(kernel, storages) : oneLine(someNames(kernel, storages, kFew));
+    return storages.size() > kFew ? subjectOf(kernel, storages) : someNames(kernel, storages, kFew);
 }
 
 QString sizeLine(const Situation& shown, const Block& block, NumberFormat format) {
     const Storage& storage = shown.kernel.storages[block.storage];
     if (block.dropped) {
-        return QStringLiteral("unused");
+        return Ui::tr("unused");
     }
     if (!block.bytes) {
-        return storage.footprint.certainty == Certainty::RunTime ? QStringLiteral("run-time size")
-                                                                 : QStringLiteral("size unknown");
+        return storage.footprint.certainty == Certainty::RunTime ? Ui::tr("run-time size") : Ui::tr("size unknown");
     }
     const Bytes stride = strideFor(storage, block.versions);
     if (block.versions == 1 || stride * block.versions != *block.bytes) {
@@ -110,51 +109,51 @@ QString sizeLine(const Situation& shown, const Block& block, NumberFormat format
 
 QString stateOf(const Situation& shown, const Block& block) {
     const Storage& storage = shown.kernel.storages[block.storage];
-    QStringList parts{storage.hidden                ? QStringLiteral("hidden scratch")
-                      : block.pinned                ? QStringLiteral("pinned")
-                      : storage.address.fixedOffset ? QStringLiteral("placed by the source")
-                                                    : QStringLiteral("free")};
+    QStringList parts{storage.hidden                ? Ui::tr("hidden scratch")
+                      : block.pinned                ? Ui::tr("pinned")
+                      : storage.address.fixedOffset ? Ui::tr("placed by the source")
+                                                    : Ui::tr("free", "not pinned")};
     if (block.offset && !block.exact) {
-        parts << QStringLiteral("estimated");
+        parts << Ui::tr("estimated");
     }
     if (shown.plan.choices[block.storage].locked) {
-        parts << QStringLiteral("locked");
+        parts << Ui::tr("locked");
     }
     if (block.space != Space::Common) {
-        parts << QStringLiteral("on ") + oneLine(spaceName(block.space)).toUpper();
+        parts << Ui::tr("on %1", "a vector core").arg(oneLine(spaceName(block.space)).toUpper());
     }
     if (block.broken) {
-        parts << QStringLiteral("rejected");
+        parts << Ui::tr("rejected");
     }
-    return parts.join(QLatin1String(", "));
+    return withCommas(parts);
 }
 
 QStringList describe(const Situation& shown, const Block& block, NumberFormat format) {
     const Storage& storage = shown.kernel.storages[block.storage];
-    QStringList lines{nameOf(shown.kernel, block.storage) + QStringLiteral(": ") + stateOf(shown, block)};
+    QStringList lines{labelled(nameOf(shown.kernel, block.storage), stateOf(shown, block))};
     if (const auto range = block.range()) {
-        lines << rangeText(*range, format) + QStringLiteral(", ") + sizeText(range->size(), format);
+        lines << extentText(*range, format);
     } else if (block.dropped) {
-        lines << QStringLiteral("Never read or written, so it takes no room.");
+        lines << Ui::tr("Never read or written, so it takes no room.");
     } else {
-        lines << (block.offset ? QStringLiteral("At ") + addressText(*block.offset, format)
-                               : QStringLiteral("It has no address."));
+        lines << (block.offset ? Ui::tr("At %1").arg(addressText(*block.offset, format))
+                               : Ui::tr("It has no address."));
     }
-    lines << oneLine(explainSize(storage, block.versions).text());
+    lines << oneLine(explainSize(storage, block.versions).shown());
     if (block.openCount) {
-        lines << QStringLiteral("The scheduler picks the count, from 1 to %1.").arg(storage.ownership.stages);
+        lines << Ui::tr("The scheduler picks the count, from 1 to %1.").arg(storage.ownership.stages);
     }
     if (storage.hidden) {
-        lines << QStringLiteral("Needed by %1.").arg(oneLine(storage.hiddenReason.text()));
+        lines << Ui::tr("Needed by %1.").arg(oneLine(storage.hiddenReason.shown()));
     }
-    for (const auto& [kind, names] : tiesOf(shown, block.storage)) {
-        lines << kind.left(1).toUpper() + kind.mid(1) + QStringLiteral(": ") + names;
+    for (const TieText& tie : tiesOf(shown, block.storage)) {
+        lines << tie.line;
     }
     int described = 0;
     for (const Diagnostic& problem : shown.outcome.diagnostics) {
         if (problem.severity != Severity::Hint && std::ranges::count(problem.storages, block.storage) > 0 &&
             ++described <= kMaxProblemsDescribed) {
-            lines << oneLine(problem.message.withoutRequest().text());
+            lines << oneLine(problem.message.withoutRequest().shown());
         }
     }
     return lines;
@@ -162,21 +161,19 @@ QStringList describe(const Situation& shown, const Block& block, NumberFormat fo
 
 QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFormat format) {
     const auto place = [&](Bytes offset, std::optional<Bytes> bytes) {
-        return bytes ? rangeText({offset, offset + *bytes}, format) + QStringLiteral(", ") + sizeText(*bytes, format)
-                     : addressText(offset, format);
+        return bytes ? extentText({offset, offset + *bytes}, format) : addressText(offset, format);
     };
-    QStringList lines{(theirs.name.empty() ? QStringLiteral("An address") : oneLine(theirs.name)) +
-                          QStringLiteral(" in the compiler's output:"),
+    QStringList lines{theirs.name.empty() ? Ui::tr("An address in the compiler's output:")
+                                          : Ui::tr("%1 in the compiler's output:").arg(oneLine(theirs.name)),
                       place(theirs.offset, theirs.bytes)};
     const Block* ours = shown.outcome.blockOf(theirs.storage);
     if (ours == nullptr) {
-        lines << QStringLiteral("tileplan has no such buffer.");
+        lines << Ui::tr("tileplan has no such buffer.");
     } else if (!ours->offset) {
-        lines << QStringLiteral("tileplan has no place for %1.").arg(nameOf(shown.kernel, theirs.storage));
+        lines << Ui::tr("tileplan has no place for %1.").arg(nameOf(shown.kernel, theirs.storage));
     } else if (theirs.agreement != Agreement::Same) {
-        lines << QStringLiteral("%1 in tileplan%2:")
-                     .arg(nameOf(shown.kernel, theirs.storage),
-                          ours->exact ? QString() : QStringLiteral(", by estimate"))
+        lines << (ours->exact ? Ui::tr("%1 in tileplan:") : Ui::tr("%1 in tileplan, by estimate:"))
+                     .arg(nameOf(shown.kernel, theirs.storage))
               << place(*ours->offset, ours->bytes);
     }
     return lines;
@@ -184,24 +181,25 @@ QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFo
 
 QString describe(const Situation& shown, const Baseline& baseline, int ghost, NumberFormat format) {
     const Baseline::Ghost& old = baseline.ghosts[ghost];
-    const auto place = [&](ByteRange range) {
-        return rangeText(range, format) + ", " + sizeText(range.size(), format);
-    };
-    QString now = QStringLiteral("gone");
+
+    QString now = Ui::tr("gone");
     if (const Block* block = shown.outcome.blockOf(old.storage)) {
         const PoolId pool = shown.kernel.storages[old.storage].pool;
         now = (pool == old.pool ? QString() : oneLine(shown.kernel.pools[pool].name) + u' ') +
-              (block->range() ? place(*block->range()) : sizeLine(shown, *block, format) + ", with no place");
+              (block->range() ? extentText(*block->range(), format)
+                              : Ui::tr("%1, with no place").arg(sizeLine(shown, *block, format)));
     }
-    return QStringLiteral("%1\n%2: %3\nnow: %4").arg(old.name, baseline.caption, place(old.range), now);
+    return old.name + u'\n' + labelled(baseline.caption(), extentText(old.range, format)) + u'\n' +
+           Ui::tr("now: %1").arg(now);
 }
 
 QString describeStep(const Kernel& kernel, int step) {
     constexpr std::size_t kMostOperands = 5;
     const Step& operation = kernel.trace->steps[step];
     QStringList deeds;
-    for (const auto& [kind, verb] : {std::pair(Access::Kind::Read, "reads "), std::pair(Access::Kind::Write, "writes "),
-                                     std::pair(Access::Kind::Unknown, "may read or write ")}) {
+    for (const auto& [kind, verb] :
+         {std::pair(Access::Kind::Read, Ui::tr("reads %1")), std::pair(Access::Kind::Write, Ui::tr("writes %1")),
+          std::pair(Access::Kind::Unknown, Ui::tr("may read or write %1"))}) {
         std::vector<StorageId> storages;
         for (const Access& access : operation.accesses) {
             if (access.kind == kind && std::ranges::count(storages, access.storage) == 0) {
@@ -209,36 +207,38 @@ QString describeStep(const Kernel& kernel, int step) {
             }
         }
         if (!storages.empty()) {
-            deeds << verb + oneLine(someNames(kernel, storages, kMostOperands));
+            deeds << verb.arg(someNames(kernel, storages, kMostOperands));
         }
     }
-    return QStringLiteral("%1 on line %2 %3.")
-        .arg(oneLine(operation.operation), QString::number(operation.where.line), deeds.join(", and "));
+    return Ui::tr("%1 on line %2 %3.")
+        .arg(oneLine(operation.operation), QString::number(operation.where.line),
+             deeds.join(Ui::tr(", and ", "between what a step reads and what it writes")));
 }
 
-std::vector<std::pair<QString, QString>> tiesOf(const Situation& shown, StorageId storage) {
+std::vector<TieText> tiesOf(const Situation& shown, StorageId storage) {
     constexpr std::size_t kMostNamed = 12;
-    std::vector<std::pair<QString, QString>> ties;
-    const auto add = [&](const char* kind, const std::vector<StorageId>& others) {
+    std::vector<TieText> ties;
+    const auto add = [&](const QString& kind, const QString& line, const std::vector<StorageId>& others) {
         if (!others.empty()) {
-            ties.emplace_back(kind, oneLine(someNames(shown.kernel, others, kMostNamed)));
+            const QString names = someNames(shown.kernel, others, kMostNamed);
+            ties.push_back({kind, names, line.arg(names)});
         }
     };
     const std::vector<StorageId> declared = partnersOf(shown.plan, Tie::Kind::Alias, storage);
     std::vector<StorageId> inferred = aliasesOf(shown, {storage});
     std::erase_if(inferred, [&](StorageId id) { return std::ranges::count(declared, id) > 0; });
-    add("alias of", declared);
-    add("moves with", inferred);
-    add("may share with", partnersOf(shown.plan, Tie::Kind::Share, storage));
-    add("apart from", partnersOf(shown.plan, Tie::Kind::Apart, storage));
-    add("added waits for", partnersOf(shown.plan, Tie::Kind::Wait, storage));
+    add(Ui::tr("alias of"), Ui::tr("Alias of: %1"), declared);
+    add(Ui::tr("moves with"), Ui::tr("Moves with: %1"), inferred);
+    add(Ui::tr("may share with"), Ui::tr("May share with: %1"), partnersOf(shown.plan, Tie::Kind::Share, storage));
+    add(Ui::tr("apart from"), Ui::tr("Apart from: %1"), partnersOf(shown.plan, Tie::Kind::Apart, storage));
+    add(Ui::tr("added waits for"), Ui::tr("Added waits for: %1"), partnersOf(shown.plan, Tie::Kind::Wait, storage));
     return ties;
 }
 
 QString waitName(Pipe from, Pipe to) {
-    return from == Pipe::All ? QStringLiteral("barrier of all pipes")
-           : from == to      ? QStringLiteral("barrier of ") + oneLine(pipeName(from))
-                             : QStringLiteral("flag %1 → %2").arg(oneLine(pipeName(from)), oneLine(pipeName(to)));
+    return from == Pipe::All ? Ui::tr("barrier of all pipes")
+           : from == to      ? Ui::tr("barrier of %1").arg(oneLine(pipeName(from)))
+                             : Ui::tr("flag %1 → %2").arg(oneLine(pipeName(from)), oneLine(pipeName(to)));
 }
 
 QString waitName(const Wait& wait) {
@@ -250,31 +250,34 @@ QString waitName(const Wait& wait) {
             return waitName(wait.from, wait.from);
         case Wait::Kind::Lock:
         case Wait::Kind::Unlock:
-            return QStringLiteral("mutex");
+            return Ui::tr("mutex");
         case Wait::Kind::SetCrossFlag:
         case Wait::Kind::WaitCrossFlag:
         case Wait::Kind::AllCores:
-            return QStringLiteral("wait for other cores");
+            return Ui::tr("wait for other cores");
         default:
-            return QStringLiteral("queue");
+            return Ui::tr("queue");
     }
 }
 
 QString describe(const AddedWait& wait) {
-    return QStringLiteral("Before line %1: %2%3")
-        .arg(QString::number(wait.before.line), oneLine(describeWait(wait.from, wait.to).text()),
-             wait.hasId() ? QStringLiteral(", with id %1").arg(wait.event) : QString());
+    const QString line = QString::number(wait.before.line);
+    const QString what = oneLine(describeWait(wait.from, wait.to).shown());
+    return wait.hasId() ? Ui::tr("Before line %1: %2, with id %3").arg(line, what, QString::number(wait.event))
+                        : Ui::tr("Before line %1: %2").arg(line, what);
 }
 
 QString countText(std::int64_t count, Severity severity) {
-    constexpr const char* kNouns[] = {"error", "question", "warning", "hint"};
-    return qs(counted(count, kNouns[static_cast<int>(severity)]));
+    return severity == Severity::Error     ? plural(count, Ui::tr("%1 error"), Ui::tr("%1 errors"))
+           : severity == Severity::Doubt   ? plural(count, Ui::tr("%1 question"), Ui::tr("%1 questions"))
+           : severity == Severity::Warning ? plural(count, Ui::tr("%1 warning"), Ui::tr("%1 warnings"))
+                                           : plural(count, Ui::tr("%1 hint"), Ui::tr("%1 hints"));
 }
 
 QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {
     const Kernel& kernel = shown.kernel;
     if (problem.storages.empty() || problem.code == Code::DiffersFromCompiler) {
-        return oneLine(problem.message.withoutRequest().text());
+        return oneLine(problem.message.withoutRequest().shown());
     }
     const QString name = nameOf(kernel, problem.storages[0]);
     const Block* block = shown.outcome.blockOf(problem.storages[0]);
@@ -288,16 +291,16 @@ QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat 
         return overflowCaption(shown, problem, format);
     }
     if (problem.code == Code::Misaligned && block != nullptr && block->offset && problem.pool != kNoPool) {
-        return QStringLiteral("%1 starts at %2, which is no multiple of %3")
+        return Ui::tr("%1 starts at %2, which is no multiple of %3")
             .arg(name, addressText(*block->offset, format), QString::number(kernel.pools[problem.pool].alignment));
     }
     if (problem.code == Code::UnsupportedScope && kernel.storages[problem.storages[0]].scale.tile != kNoStorage) {
-        return QStringLiteral("%1 follows its tile, so it cannot be pinned").arg(name);
+        return Ui::tr("%1 follows its tile, so it cannot be pinned").arg(name);
     }
     // The table's words fit beside a block, where they name it.
-    const QString brief = qs(entryOf(problem.code).message);
+    const QString brief = qs(Message(entryOf(problem.code).message));
     return brief.contains("{}") && !isOverlap(problem.code) ? QString(brief).replace("{}", name)
-                                                            : oneLine(problem.message.withoutRequest().text());
+                                                            : oneLine(problem.message.withoutRequest().shown());
 }
 
 QString whyImmovable(const Situation& now, StorageId storage) {
@@ -305,7 +308,7 @@ QString whyImmovable(const Situation& now, StorageId storage) {
         return oneLine(refusal);
     }
     return now.plan.choices[storage].locked
-               ? QStringLiteral("%1 is locked. Unlock it to move it.").arg(nameOf(now.kernel, storage))
+               ? Ui::tr("%1 is locked. Unlock it to move it.").arg(nameOf(now.kernel, storage))
                : QString();
 }
 

@@ -28,8 +28,17 @@ QStringList describe(const Situation& shown, const Counterpart& theirs, NumberFo
 QString describe(const Situation& shown, const Baseline& baseline, int ghost, NumberFormat format);
 /// "T.copy on line 52 reads a and writes b."
 QString describeStep(const Kernel& kernel, int step);
-/// The ties of a storage, as a kind and its other buffers: {"alias of", "a and b"}.
-std::vector<std::pair<QString, QString>> tiesOf(const Situation& shown, StorageId storage);
+
+/// A storage's ties of one kind.
+struct TieText {
+    /// "alias of"
+    QString kind;
+    /// "a and b"
+    QString names;
+    /// "Alias of: a and b"
+    QString line;
+};
+std::vector<TieText> tiesOf(const Situation& shown, StorageId storage);
 
 /// "flag MTE3 → MTE2", "barrier V"
 QString waitName(Pipe from, Pipe to);

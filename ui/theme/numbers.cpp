@@ -2,6 +2,7 @@
 
 #include "planner_core/base/text.h"
 #include "planner_core/placement/pool_use.h"
+#include "ui/base/strings.h"
 
 namespace tileplan::ui {
 namespace {
@@ -34,6 +35,10 @@ QString rangeText(ByteRange range, NumberFormat format) {
     return QStringLiteral("[%1, %2)").arg(addressText(range.begin, format), addressText(range.end, format));
 }
 
+QString extentText(ByteRange range, NumberFormat format) {
+    return withCommas({rangeText(range, format), sizeText(range.size(), format)});
+}
+
 QString usedText(const PoolUse& use, NumberFormat format) {
     return QString::fromStdString(formatUsed(use, spellingOf(format)));
 }
@@ -43,7 +48,7 @@ QString leftText(const PoolUse& use, NumberFormat format) {
 }
 
 QString describe(const PoolUse& use, NumberFormat format) {
-    return QStringLiteral("%1: %2 of %3, %4")
+    return Ui::tr("%1: %2 of %3, %4")
         .arg(QString::fromStdString(use.pool), usedText(use, format), sizeText(use.capacity, format),
              leftText(use, format));
 }

@@ -19,6 +19,8 @@ QString addressText(Bytes address, NumberFormat format);
 QString sizeText(Bytes size, NumberFormat format);
 /// "[0xC000, 0x14000)"
 QString rangeText(ByteRange range, NumberFormat format);
+/// The range, and then its size.
+QString extentText(ByteRange range, NumberFormat format);
 /// As formatUsed() and formatLeft().
 QString usedText(const PoolUse& use, NumberFormat format);
 QString leftText(const PoolUse& use, NumberFormat format);

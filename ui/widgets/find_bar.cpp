@@ -4,6 +4,7 @@
 #include <QKeyEvent>
 #include <algorithm>
 
+#include "ui/base/strings.h"
 #include "ui/widgets/code_view.h"
 
 namespace tileplan::ui {
@@ -47,7 +48,7 @@ void FindBar::findAgain() {
     }
     view_.setMatches(matches_, static_cast<int>(wanted.size()));
     setOptionalText(count_, wanted.isEmpty()     ? QString()
-                            : matches_.isEmpty() ? "none"
+                            : matches_.isEmpty() ? Ui::tr("none")
                                                  : QString::number(matches_.size()));
 }
 
@@ -59,7 +60,7 @@ void FindBar::step(int steps) {
     const qsizetype next = std::ranges::lower_bound(matches_, cursor + (steps > 0 ? 1 : 0)) - matches_.begin();
     const qsizetype index = (next - (steps < 0 ? 1 : 0) + matches_.size()) % matches_.size();
     view_.select(matches_[index], static_cast<int>(field_->text().size()));
-    count_->setText(QString("%1 of %2").arg(index + 1).arg(matches_.size()));
+    count_->setText(Ui::tr("%1 of %2").arg(index + 1).arg(matches_.size()));
 }
 
 bool FindBar::eventFilter(QObject* watched, QEvent* event) {

@@ -23,13 +23,13 @@ using Arrangement = std::vector<Change> (*)(const Situation&, const Storages&);
 QString whyUnchanged(const Session& session, const Storages& storages, Change::Kind kind) {
     for (const StorageId id : storages) {
         if (session.choice(id).locked) {
-            return qs(session.storage(id).name + " is locked.");
+            return Ui::tr("%1 is locked.").arg(qs(session.storage(id).name));
         }
         if (const std::string refusal = refusalOf(session.document.kernel(), {kind, id, 0}); !refusal.empty()) {
             return qs(refusal);
         }
     }
-    return "That changes nothing.";
+    return Ui::tr("That changes nothing.");
 }
 
 /// `title` has %1 for the buffers.
@@ -76,13 +76,14 @@ Abilities abilitiesOf(const Session& session) {
     return session.document.kernel().policy->abilities();
 }
 
-void addPoolCommand(QMenu* menu, const WindowParts& parts, Commands::Command command,
+/// `caption` has %1 for the pool.
+void addPoolCommand(QMenu* menu, const WindowParts& parts, Commands::Command command, const QString& caption,
                     const std::function<void(PoolId)>& run) {
     const Session& session = parts.session;
     command.run = [&session, run] { run(session.currentPool()); };
     command.enabled = [&session] { return session.currentPool() != kNoPool; };
-    command.caption = [&session, text = command.text] {
-        return QString(text).replace("the pool", plainCaption(qs(session.pool(session.currentPool()).name)));
+    command.caption = [&session, caption] {
+        return caption.arg(plainCaption(qs(session.pool(session.currentPool()).name)));
     };
     parts.commands.add(menu, std::move(command));
 }
@@ -90,7 +91,7 @@ void addPoolCommand(QMenu* menu, const WindowParts& parts, Commands::Command com
 }  // namespace
 
 void addBufferMenu(QMenuBar& bar, const WindowParts& parts) {
-    QMenu* menu = bar.addMenu("&Buffer");
+    QMenu* menu = bar.addMenu(Ui::tr("&Buffer"));
     Commands& commands = parts.commands;
     const Session& session = parts.session;
     const Storages& selected = session.selection.storages();
@@ -109,16 +110,24 @@ void addBufferMenu(QMenuBar& bar, const WindowParts& parts) {
         };
     };
     commands
-        .add(menu,
-             {"pin", "&Pin in place", {{"P"}}, onSelected(pinInPlace, "Pin %1"), canChange(&Abilities::pin, false)})
-        ->setIconText("Pin");
-    commands.add(
-        menu,
-        {"free", "&Free", {{"U"}, {"Backspace"}}, onSelected(freeAll, "Free %1"), canChange(&Abilities::free, true)});
-    commands.add(
-        menu, {"offset", "Type an &offset", {{"O"}}, [&parts] { parts.workspace.editOffset(); }, can(&Abilities::pin)});
+        .add(menu, {"pin",
+                    Ui::tr("&Pin in place"),
+                    {{"P"}},
+                    onSelected(pinInPlace, Ui::tr("Pin %1")),
+                    canChange(&Abilities::pin, false)})
+        ->setIconText(Ui::tr("Pin"));
+    commands.add(menu, {"free",
+                        Ui::tr("&Free"),
+                        {{"U"}, {"Backspace"}},
+                        onSelected(freeAll, Ui::tr("Free %1")),
+                        canChange(&Abilities::free, true)});
+    commands.add(menu, {"offset",
+                        Ui::tr("Type an &offset"),
+                        {{"O"}},
+                        [&parts] { parts.workspace.editOffset(); },
+                        can(&Abilities::pin)});
     commands.add(menu, {"versions",
-                        "Set the &version count",
+                        Ui::tr("Set the &version count"),
                         {{"V"}},
                         [&parts] { parts.workspace.editVersions(); },
                         [&session, &selected] {
@@ -127,118 +136,136 @@ void addBufferMenu(QMenuBar& bar, const WindowParts& parts) {
                                     takesCount(session.document.kernel(), session.selection.current()));
                         }});
     const auto locked = [&session, &selected] { return allLocked(session.document.situation(), selected); };
-    commands.add(menu, {.id = "lock",
-                        .text = "&Lock",
-                        .keys = {{"L"}},
-                        .run = [onSelected, locked] { onSelected(toggleLocks, locked() ? "Unlock %1" : "Lock %1")(); },
-                        .enabled = can(&Abilities::pin),
-                        .caption = [locked] { return locked() ? "Un&lock" : "&Lock"; },
-                        .help = "No drag, fix or search moves a locked buffer"});
+    commands.add(
+        menu,
+        {.id = "lock",
+         .text = Ui::tr("&Lock"),
+         .keys = {{"L"}},
+         .run = [onSelected, locked] { onSelected(toggleLocks, locked() ? Ui::tr("Unlock %1") : Ui::tr("Lock %1"))(); },
+         .enabled = can(&Abilities::pin),
+         .caption = [locked] { return locked() ? Ui::tr("Un&lock") : Ui::tr("&Lock"); },
+         .help = Ui::tr("No drag, fix or search moves a locked buffer")});
     menu->addSeparator();
-    commands.add(menu, {"packLeft", "Pack l&eft", {{"["}}, onSelected(packLeft, "Pack %1 left"), can(&Abilities::pin)});
-    commands.add(menu,
-                 {"packRight", "Pack &right", {{"]"}}, onSelected(packRight, "Pack %1 right"), can(&Abilities::pin)});
+    commands.add(menu, {"packLeft",
+                        Ui::tr("Pack l&eft"),
+                        {{"["}},
+                        onSelected(packLeft, Ui::tr("Pack %1 left")),
+                        can(&Abilities::pin)});
+    commands.add(menu, {"packRight",
+                        Ui::tr("Pack &right"),
+                        {{"]"}},
+                        onSelected(packRight, Ui::tr("Pack %1 right")),
+                        can(&Abilities::pin)});
     commands
         .add(menu, {"swap",
-                    "&Swap the two",
+                    Ui::tr("&Swap the two"),
                     {{"X"}},
-                    onSelected(swapTwo, "Swap %1"),
+                    onSelected(swapTwo, Ui::tr("Swap %1")),
                     [&session, &selected] {
                         return selected.size() == 2 &&
                                session.storage(selected.front()).pool == session.storage(selected.back()).pool;
                     }})
-        ->setIconText("Swap");
+        ->setIconText(Ui::tr("Swap"));
     menu->addSeparator();
     addTieCommands(menu, parts);
 }
 
 void addPlanMenu(QMenuBar& bar, const WindowParts& parts) {
-    QMenu* menu = bar.addMenu("&Plan");
+    QMenu* menu = bar.addMenu(Ui::tr("&Plan"));
     Commands& commands = parts.commands;
     const Session& session = parts.session;
     Workspace& workspace = parts.workspace;
-    commands.add(
-        menu,
-        {"nextProblem", "&Next problem", {{"F8"}}, [&workspace] { workspace.problems().step(1); }, commands.isOpen()});
+    commands.add(menu, {"nextProblem",
+                        Ui::tr("&Next problem"),
+                        {{"F8"}},
+                        [&workspace] { workspace.problems().step(1); },
+                        commands.isOpen()});
     commands.add(menu, {"previousProblem",
-                        "P&revious problem",
+                        Ui::tr("P&revious problem"),
                         {{"Shift+F8"}},
                         [&workspace] { workspace.problems().step(-1); },
                         commands.isOpen()});
     commands.add(menu, {"bestFix",
-                        "&Apply the first fix",
+                        Ui::tr("&Apply the first fix"),
                         {{"Ctrl+."}},
                         [&workspace] { workspace.problems().applyBestFix(); },
                         commands.isOpen()});
     menu->addSeparator();
     commands.add(menu, {.id = "fit",
-                        .text = "&Make it fit",
+                        .text = Ui::tr("&Make it fit"),
                         .keys = {{"M"}},
                         .run = [&workspace] { workspace.makeItFit(kNoPool); },
                         .enabled = commands.isOpen(),
-                        .help = "Search for the accepted plan that moves the fewest pins, and preview it"});
-    addPoolCommand(menu, parts, {"fitPool", "Make the pool f&it", {{"Shift+M"}}},
+                        .help = Ui::tr("Search for the accepted plan that moves the fewest pins, and preview it")});
+    addPoolCommand(menu, parts, {"fitPool", Ui::tr("Make the pool f&it"), {{"Shift+M"}}}, Ui::tr("Make %1 f&it"),
                    [&workspace](PoolId pool) { workspace.makeItFit(pool); });
-    commands.add(menu, {.id = "keepOrder",
-                        .text = "Let the pins foll&ow the sizes",
-                        .keys = {{"Ctrl+M"}},
-                        .run = [&workspace] { workspace.orderBar().keepOrder(); },
-                        .enabled = commands.isOpen(),
-                        .help = "Move each pin to the end of those below it, and keep their order and their sharing"});
+    commands.add(
+        menu, {.id = "keepOrder",
+               .text = Ui::tr("Let the pins foll&ow the sizes"),
+               .keys = {{"Ctrl+M"}},
+               .run = [&workspace] { workspace.orderBar().keepOrder(); },
+               .enabled = commands.isOpen(),
+               .help = Ui::tr("Move each pin to the end of those below it, and keep their order and their sharing")});
     menu->addSeparator();
-    addPoolCommand(menu, parts, {"selectPool", "&Select all of the pool"},
+    addPoolCommand(menu, parts, {"selectPool", Ui::tr("&Select all of the pool")}, Ui::tr("&Select all of %1"),
                    [&session](PoolId pool) { session.selection.select(session.storagesIn(pool)); });
-    addPoolCommand(menu, parts, {"pinPool", "&Pin all of the pool", {{"Shift+P"}}},
-                   [&parts](PoolId pool) { arrange(parts, parts.session.storagesIn(pool), pinInPlace, "Pin %1"); });
-    addPoolCommand(menu, parts, {"freePool", "&Free all of the pool", {{"Shift+U"}}},
-                   [&parts](PoolId pool) { arrange(parts, parts.session.storagesIn(pool), freeAll, "Free %1"); });
+    addPoolCommand(
+        menu, parts, {"pinPool", Ui::tr("&Pin all of the pool"), {{"Shift+P"}}}, Ui::tr("&Pin all of %1"),
+        [&parts](PoolId pool) { arrange(parts, parts.session.storagesIn(pool), pinInPlace, Ui::tr("Pin %1")); });
+    addPoolCommand(
+        menu, parts, {"freePool", Ui::tr("&Free all of the pool"), {{"Shift+U"}}}, Ui::tr("&Free all of %1"),
+        [&parts](PoolId pool) { arrange(parts, parts.session.storagesIn(pool), freeAll, Ui::tr("Free %1")); });
 }
 
 void addDesignMenu(QMenuBar& bar, const WindowParts& parts) {
-    QMenu* menu = bar.addMenu("&Design");
+    QMenu* menu = bar.addMenu(Ui::tr("&Design"));
     Commands& commands = parts.commands;
     const Session& session = parts.session;
     const auto isDesign = [&session] { return session.document.isDesign(); };
     const auto current = [&session] { return designIndexOf(session.document, session.selection.current()); };
     const auto hasCurrent = [current] { return current() >= 0; };
     const auto edit = [&parts](int index) { present(new BufferDialog(parts.session, index, &parts.window)); };
-    commands.add(menu, {"addBuffer", "&Add a buffer…", {{"Ins"}, {"Ctrl+Shift+N"}}, [edit] { edit(-1); }, isDesign});
-    commands.add(menu, {"editBuffer", "&Edit the buffer…", {{"F2"}}, [edit, current] { edit(current()); }, hasCurrent})
-        ->setIconText("Edit…");
+    commands.add(menu,
+                 {"addBuffer", Ui::tr("&Add a buffer…"), {{"Ins"}, {"Ctrl+Shift+N"}}, [edit] { edit(-1); }, isDesign});
+    commands
+        .add(menu,
+             {"editBuffer", Ui::tr("&Edit the buffer…"), {{"F2"}}, [edit, current] { edit(current()); }, hasCurrent})
+        ->setIconText(Ui::tr("Edit…"));
     commands.add(menu, {"duplicate",
-                        "&Duplicate",
+                        Ui::tr("&Duplicate"),
                         {{"Ctrl+D"}},
                         [&parts] { parts.say(duplicateSelected(parts.session)); },
                         hasCurrent});
-    commands.add(menu,
-                 {"remove", "&Remove", {{"Del"}}, [&parts] { parts.say(removeSelected(parts.session)); }, hasCurrent});
+    commands.add(
+        menu,
+        {"remove", Ui::tr("&Remove"), {{"Del"}}, [&parts] { parts.say(removeSelected(parts.session)); }, hasCurrent});
     commands.add(menu, {"earlier",
-                        "Allocate ear&lier",
+                        Ui::tr("Allocate ear&lier"),
                         {{"Alt+Up"}},
                         [&parts] { parts.say(reorderCurrent(parts.session, -1)); },
                         hasCurrent});
     commands.add(menu, {"later",
-                        "Allocate la&ter",
+                        Ui::tr("Allocate la&ter"),
                         {{"Alt+Down"}},
                         [&parts] { parts.say(reorderCurrent(parts.session, 1)); },
                         hasCurrent});
     menu->addSeparator();
     commands.add(menu, {"palette",
-                        "Go to the &palette",
+                        Ui::tr("Go to the &palette"),
                         {{"Ctrl+9"}},
                         [&parts] { parts.workspace.goTo(Workspace::Place::Palette); },
                         isDesign});
     commands.add(menu, {.id = "simt",
-                        .text = "Has &SIMT code",
+                        .text = Ui::tr("Has &SIMT code"),
                         .run =
                             [&parts] {
                                 Project project = parts.session.document.project();
                                 project.design->simt = !project.design->simt;
-                                parts.say(parts.session.document.reviseDesign(project, "Switch SIMT code"));
+                                parts.say(parts.session.document.reviseDesign(project, Ui::tr("Switch SIMT code")));
                             },
                         .enabled = isDesign,
                         .checked = [&session] { return session.document.reading()->design->simt; },
-                        .help = "SIMT code reserves part of UB"});
+                        .help = Ui::tr("SIMT code reserves part of UB")});
 }
 
 void showContextMenu(const WindowParts& parts, const QPoint& globalPosition, bool onBuffer) {

@@ -14,11 +14,13 @@ ChangeNotice::ChangeNotice(const Session& session, EarlierLayout& earlier)
     : Banner("change", &Theme::accent),
       session_(session),
       earlier_(earlier),
-      copy_(addButton("Copy as Markdown", "copyChange", [this] {
-          copyToClipboard(qs(markdownChanges({earlier_.change()}, earlier_.caption().toStdString(),
-                                             session_.document.file().filename().string())));
+      copy_(addButton(Ui::tr("Copy as Markdown"), "copyChange", [this] {
+          copyToClipboard(qs(inEnglish([this] {
+              return markdownChanges({earlier_.change()}, earlier_.caption().toStdString(),
+                                     session_.document.file().filename().string());
+          })));
       })) {
-    addButton("Dismiss", "dismissChange", [this] { earlier_.compareWith(EarlierLayout::When::Never); });
+    addButton(Ui::tr("Dismiss"), "dismissChange", [this] { earlier_.compareWith(EarlierLayout::When::Never); });
     connect(&earlier, &EarlierLayout::changed, this, &ChangeNotice::refresh);
     connect(&session.document, &Document::planChanged, this, &ChangeNotice::refresh);
     connect(&session.preferences, &Preferences::changed, this, &ChangeNotice::refresh);
@@ -33,28 +35,30 @@ void ChangeNotice::refresh() {
     setTone(earlier_.error().isEmpty() ? &Theme::accent : &Theme::warning);
     setMessage(earlier_.when() == EarlierLayout::When::Never ? QString()
                : earlier_.isKnown()                          ? describe()
-               : earlier_.error().isEmpty() ? "Reading the earlier layout…"
-                                            : "The earlier layout cannot be shown. " + earlier_.error());
+               : earlier_.error().isEmpty() ? Ui::tr("Reading the earlier layout…")
+                                            : Ui::tr("The earlier layout cannot be shown. %1").arg(earlier_.error()));
 }
 
 QString ChangeNotice::describe() const {
     const LayoutChange change = earlier_.change();
-    const QString since = earlier_.when() == EarlierLayout::When::Head ? "Since HEAD: " : "Since it was opened: ";
+    const QString since =
+        earlier_.when() == EarlierLayout::When::Head ? Ui::tr("Since HEAD: %1.") : Ui::tr("Since it was opened: %1.");
     if (!change.before) {
-        return since + "this kernel is new.";
+        return since.arg(Ui::tr("this kernel is new"));
     }
-    QStringList parts{change.buffers.empty() ? "no buffer has changed" : qs(summariseChanges(change))};
+    QStringList parts{change.buffers.empty() ? Ui::tr("no buffer has changed") : qs(summariseChanges(change))};
     for (const PoolChange& pool : change.pools) {
         if (const Bytes growth = pool.growth().value_or(0); growth != 0) {
             parts << qs(pool.name) + (growth > 0 ? " +" : " −") + sizeText(std::abs(growth), session_.format());
         }
     }
     if (!change.newProblems.empty()) {
-        parts << qs(counted(std::ssize(change.newProblems), "new problem"));
+        parts << plural(std::ssize(change.newProblems), Ui::tr("%1 new problem"), Ui::tr("%1 new problems"));
     }
-    return since + parts.join("; ") + '.' +
-           (change.before == change.after ? QString() : " It was " + qs(standingName(*change.before)) + '.') +
-           (change.gap.empty() ? QString() : " Not all could be compared: " + qs(change.gap) + '.');
+    return sentences(
+        {since.arg(parts.join(Ui::tr("; ", "between clauses"))),
+         change.before == change.after ? QString() : Ui::tr("It was %1.").arg(qs(standingName(*change.before))),
+         change.gap.empty() ? QString() : Ui::tr("Not all could be compared: %1.").arg(qs(change.gap))});
 }
 
 }  // namespace tileplan::ui

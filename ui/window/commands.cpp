@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ui/base/strings.h"
 #include "ui/widgets/controls.h"
 
 namespace tileplan::ui {
@@ -57,11 +58,12 @@ QAction* Commands::add(QMenu* menu, Command command) {
     action->setShortcuts(command.keys);
     action->setCheckable(command.checked != nullptr);
     action->setStatusTip(command.help);
+    action->setIconText(command.buttonText.isEmpty() ? withoutMnemonic(command.text) : command.buttonText);
     // The list of keys shows this, which no caption replaces.
-    action->setWhatsThis(action->iconText().remove("…"));
-    if (!command.keys.isEmpty()) {
-        action->setToolTip(action->whatsThis() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
-    }
+    action->setWhatsThis(withoutMnemonic(command.text).remove("…"));
+    action->setToolTip(command.keys.isEmpty()
+                           ? withoutMnemonic(command.text)
+                           : action->whatsThis() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
     connect(action, &QAction::triggered, this, [this, run = command.run] {
         session_.document.abortDrag();
         if (auto* field = qobject_cast<ValueField*>(window_->focusWidget()); field != nullptr && field->isModified()) {
@@ -96,6 +98,7 @@ void Commands::update() {
         }
         if (command.caption) {
             action->setText(enabled ? command.caption() : command.text);
+            action->setIconText(command.buttonText.isEmpty() ? withoutMnemonic(action->text()) : command.buttonText);
         }
     }
 }

@@ -29,6 +29,8 @@ public:
         std::function<QString()> caption;
         /// For the status bar.
         QString help;
+        /// For a button, if that is not to follow the caption.
+        QString buttonText;
     };
 
     Commands(const Session& session, QWidget* window);

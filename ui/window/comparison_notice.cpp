@@ -10,8 +10,8 @@ namespace tileplan::ui {
 ComparisonNotice::ComparisonNotice(const Session& session)
     : Banner("comparison", &Theme::accent),
       session_(session),
-      show_(addButton("Show", "showComparison", [this] { selectSubject(); })) {
-    addButton("Dismiss", "dismissComparison", [this] { session_.document.stopComparing(); });
+      show_(addButton(Ui::tr("Show"), "showComparison", [this] { selectSubject(); })) {
+    addButton(Ui::tr("Dismiss"), "dismissComparison", [this] { session_.document.stopComparing(); });
     connect(&session.document, &Document::planChanged, this, &ComparisonNotice::refresh);
     connect(&session.document, &Document::compared, this, [this] {
         if (const auto& comparison = session_.document.comparison();
@@ -31,11 +31,12 @@ void ComparisonNotice::refresh() {
     show_->setVisible(comparison && (!comparison->differences.empty() || comparison->fault));
     if (!comparison) {
         setTone(&Theme::accent);
-        setMessage(document.isComparing() ? "The fault at which the compiler stopped is gone from this plan." : "");
+        setMessage(document.isComparing() ? Ui::tr("The fault at which the compiler stopped is gone from this plan.")
+                                          : "");
     } else {
         const bool isWhole = comparison->kind != OutputKind::Error && comparison->estimates.empty();
         setTone(!comparison->agrees() ? &Theme::warning : isWhole ? &Theme::success : &Theme::accent);
-        setMessage(qs(summariseComparison(*comparison).text()).remove('`'));
+        setMessage(qs(summariseComparison(*comparison)).remove('`'));
     }
 }
 

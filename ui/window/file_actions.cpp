@@ -7,6 +7,7 @@
 #include <QMimeData>
 #include <algorithm>
 
+#include "planner_core/base/language.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/markdown.h"
 #include "planner_core/formats/plan_file.h"
@@ -35,6 +36,7 @@ QString suffixOf(const QString& filter) {
 }
 
 std::string markdownOf(const Document& document) {
+    const InEnglish english;
     return formatMarkdown(document.kernel(), document.outcome(), document.comparison().get());
 }
 
@@ -48,12 +50,13 @@ void FileActions::newDesign() {
 }
 
 void FileActions::chooseFile() {
-    askWhatToOpen("Open a kernel or a plan", QString("Kernels and plans (%1 *.tileplan)").arg(kSourcePatterns),
+    askWhatToOpen(Ui::tr("Open a kernel or a plan"),
+                  Ui::tr("Kernels and plans") + QString(" (%1 *.tileplan)").arg(kSourcePatterns),
                   [this](const QString& path) { open(path); });
 }
 
 void FileActions::chooseFolder() {
-    auto* dialog = new QFileDialog(window_, "Open a folder of kernels", folder());
+    auto* dialog = new QFileDialog(window_, Ui::tr("Open a folder of kernels"), folder());
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
     connect(dialog, &QFileDialog::fileSelected, this, &FileActions::folderWanted, Qt::QueuedConnection);
@@ -61,8 +64,8 @@ void FileActions::chooseFolder() {
 }
 
 void FileActions::findSource() {
-    askWhatToOpen("Find " + pathText(session_.document.sourcePath().filename()),
-                  QString("Kernels (%1)").arg(kSourcePatterns),
+    askWhatToOpen(Ui::tr("Find %1").arg(pathText(session_.document.sourcePath().filename())),
+                  Ui::tr("Kernels") + QString(" (%1)").arg(kSourcePatterns),
                   [this](const QString& path) { session_.document.chooseSource(toPath(path)); });
 }
 
@@ -73,7 +76,7 @@ void FileActions::openKernel(const std::string& name) {
         request.defines.clear();
         request.call = 0;
         request.defaultsFirst = false;
-        document.setRequest(std::move(request), qs("Open " + name));
+        document.setRequest(std::move(request), Ui::tr("Open %1").arg(qs(name)));
     });
 }
 
@@ -123,14 +126,15 @@ void FileActions::save(const Then& then) {
 }
 
 void FileActions::savePlanAs(const Then& then) {
-    askWhereToSave("Save the plan", stem(), {"Plans (*.tileplan)"}, [this, then](const QString& path) {
-        // Only by its suffix is a plan told from source.
-        if (isPlanFile(toPath(path))) {
-            savePlan(toPath(path), then);
-        } else {
-            complain("Not saved: the name of a plan file ends in .tileplan.");
-        }
-    });
+    askWhereToSave(Ui::tr("Save the plan"), stem(), {Ui::tr("Plans") + " (*.tileplan)"},
+                   [this, then](const QString& path) {
+                       // Only by its suffix is a plan told from source.
+                       if (isPlanFile(toPath(path))) {
+                           savePlan(toPath(path), then);
+                       } else {
+                           complain(Ui::tr("Not saved: the name of a plan file ends in .tileplan."));
+                       }
+                   });
 }
 
 void FileActions::savePlan(const std::filesystem::path& path, const Then& then) {
@@ -146,7 +150,7 @@ void FileActions::savePlan(const std::filesystem::path& path, const Then& then) 
             askAboutChangedPlan(found, then);
         } else {
             document.reload();
-            emit statusMessage(pathText(path.filename()) + " has changed on disk, so it is read again.");
+            emit statusMessage(Ui::tr("%1 has changed on disk, so it is read again.").arg(pathText(path.filename())));
         }
     });
 }
@@ -155,23 +159,23 @@ void FileActions::askAboutChangedPlan(const FileVersion& found, const Then& then
     const QString name = pathText(found.path.filename());
     ask(window_,
         {.name = "planConflict",
-         .title = "The plan file has changed",
-         .text = name + " has changed on disk since it was read.",
-         .detail =
+         .title = Ui::tr("The plan file has changed"),
+         .text = Ui::tr("%1 has changed on disk since it was read.").arg(name),
+         .detail = Ui::tr(
              "Save your plan under another name, reload the file in place of your changes, or overwrite the other "
-             "change.",
-         .answers = {
-             {"Save &as…", "saveAs", QMessageBox::AcceptRole, [this, then] { savePlanAs(then); }},
-             {"&Reload", "reloadPlan", QMessageBox::ActionRole, [this] { session_.document.revertToPlanFile(); }},
-             {"&Overwrite", "overwrite", QMessageBox::DestructiveRole,
-              [this, found, then] { overwritePlan(found, then); }}}});
+             "change."),
+         .answers = {{Ui::tr("Save &as…"), "saveAs", QMessageBox::AcceptRole, [this, then] { savePlanAs(then); }},
+                     {Ui::tr("&Reload"), "reloadPlan", QMessageBox::ActionRole,
+                      [this] { session_.document.revertToPlanFile(); }},
+                     {Ui::tr("&Overwrite"), "overwrite", QMessageBox::DestructiveRole,
+                      [this, found, then] { overwritePlan(found, then); }}}});
 }
 
 void FileActions::overwritePlan(const FileVersion& version, const Then& then) {
     const QString path = pathText(version.path);
     if (attempt([&] { session_.document.savePlan(version); })) {
         session_.preferences.addRecentFile(path);
-        emit statusMessage("Saved " + path);
+        emit statusMessage(Ui::tr("Saved %1").arg(path));
         if (then) {
             then();
         }
@@ -191,7 +195,7 @@ void FileActions::writeToSource(const Then& then) {
                 // Locks may be left.
                 whenSaved(then);
             }
-            emit statusMessage("Wrote the plan to " + pathText(document.sourcePath()));
+            emit statusMessage(Ui::tr("Wrote the plan to %1").arg(pathText(document.sourcePath())));
         },
         Qt::QueuedConnection);
     present(dialog);
@@ -205,21 +209,23 @@ void FileActions::whenSaved(const Then& then) {
         then();
         return;
     }
-    Question question{.name = "unsaved", .title = "Unsaved work", .text = "Keep your changes to " + stem() + "?"};
+    Question question{
+        .name = "unsaved", .title = Ui::tr("Unsaved work"), .text = Ui::tr("Keep your changes to %1?").arg(stem())};
     std::vector<Answer>& answers = question.answers;
     if (!document.planFile().path.empty()) {
-        answers.push_back({"&Save", "save", QMessageBox::AcceptRole, [this, then] { save(then); }});
+        answers.push_back({Ui::tr("&Save"), "save", QMessageBox::AcceptRole, [this, then] { save(then); }});
     } else {
         if (document.hasSource() && document.differsFromSource()) {
             answers.push_back(
-                {"&Write to source…", "write", QMessageBox::AcceptRole, [this, then] { writeToSource(then); }});
+                {Ui::tr("&Write to source…"), "write", QMessageBox::AcceptRole, [this, then] { writeToSource(then); }});
         }
-        answers.push_back({"&Save a plan file…", "save", QMessageBox::AcceptRole, [this, then] { savePlanAs(then); }});
+        answers.push_back(
+            {Ui::tr("&Save a plan file…"), "save", QMessageBox::AcceptRole, [this, then] { savePlanAs(then); }});
         if (!document.isDesign() && std::ranges::any_of(document.plan().choices, &Choice::locked)) {
-            question.detail = "Only a plan file keeps locks.";
+            question.detail = Ui::tr("Only a plan file keeps locks.");
         }
     }
-    answers.push_back({"&Discard", "discard", QMessageBox::DestructiveRole, then});
+    answers.push_back({Ui::tr("&Discard"), "discard", QMessageBox::DestructiveRole, then});
     ask(window_, question);
 }
 
@@ -229,14 +235,14 @@ void FileActions::pasteOutput() {
         session_.document.compareWith([path = toPath(file)] { return loadCompilerOutput(path); });
     } else {
         session_.document.compareWith([text = QGuiApplication::clipboard()->text()] {
-            return readCompilerOutput("The pasted text", text.toStdString());
+            return readCompilerOutput(Ui::tr("The pasted text").toStdString(), text.toStdString());
         });
     }
 }
 
 void FileActions::chooseOutput() {
-    askWhatToOpen("Compare with the compiler's output", "Generated source and logs (*.cpp *.cc *.asc *.log *.txt)",
-                  [this](const QString& file) {
+    askWhatToOpen(Ui::tr("Compare with the compiler's output"),
+                  Ui::tr("Generated source and logs") + " (*.cpp *.cc *.asc *.log *.txt)", [this](const QString& file) {
                       session_.document.compareWith([path = toPath(file)] { return loadCompilerOutput(path); });
                   });
 }
@@ -244,14 +250,14 @@ void FileActions::chooseOutput() {
 void FileActions::exportCode() {
     QString code;
     if (attempt([&] { code = workspace_.code().code(); })) {
-        exportTo("Export the code", stem() + "_layout",
+        exportTo(Ui::tr("Export the code"), stem() + "_layout",
                  {guessSyntax(code) == Syntax::Cpp ? "C++ (*.h *.asc *.cpp)" : "Python (*.py)"},
                  [code](const QString& path) { writeFileAtomically(toPath(path), code.toStdString()); });
     }
 }
 
 void FileActions::exportImage() {
-    exportTo("Export the rulers", stem(), {"PNG (*.png)", "SVG (*.svg)"}, [this](const QString& path) {
+    exportTo(Ui::tr("Export the rulers"), stem(), {"PNG (*.png)", "SVG (*.svg)"}, [this](const QString& path) {
         RulerState state = rulerStateOf(session_);
         state.baseline = workspace_.rulers().state().baseline;
         exportRulers(state, themeOf(window_->palette()), path);
@@ -259,19 +265,19 @@ void FileActions::exportImage() {
 }
 
 void FileActions::exportMarkdown() {
-    exportTo("Export as Markdown", stem(), {"Markdown (*.md)"},
+    exportTo(Ui::tr("Export as Markdown"), stem(), {"Markdown (*.md)"},
              [this](const QString& path) { writeFileAtomically(toPath(path), markdownOf(session_.document)); });
 }
 
 void FileActions::copyCode() {
     if (attempt([this] { copyToClipboard(workspace_.code().code()); })) {
-        emit statusMessage("Copied the code.");
+        emit statusMessage(Ui::tr("Copied the code."));
     }
 }
 
 void FileActions::copyMarkdown() {
     copyToClipboard(qs(markdownOf(session_.document)));
-    emit statusMessage("Copied the layout as Markdown.");
+    emit statusMessage(Ui::tr("Copied the layout as Markdown."));
 }
 
 void FileActions::complain(const QString& message) {
@@ -292,7 +298,7 @@ bool FileActions::attempt(const std::function<void()>& work) {
 
 void FileActions::askWhatToOpen(const QString& title, const QString& filter,
                                 const std::function<void(const QString&)>& chosen) {
-    auto* dialog = new QFileDialog(window_, title, folder(), filter + ";;All files (*)");
+    auto* dialog = new QFileDialog(window_, title, folder(), filter + ";;" + Ui::tr("All files") + " (*)");
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this, chosen, Qt::QueuedConnection);
     present(dialog);
@@ -314,9 +320,9 @@ void FileActions::exportTo(const QString& title, const QString& name, const QStr
                            const std::function<void(const QString&)>& write) {
     askWhereToSave(title, name, filters, [this, write](const QString& path) {
         if (session_.document.reads(toPath(path))) {
-            complain("Not exported: that would replace the kernel's source or its plan.");
+            complain(Ui::tr("Not exported: that would replace the kernel's source or its plan."));
         } else if (attempt([&] { write(path); })) {
-            emit statusMessage("Exported " + path);
+            emit statusMessage(Ui::tr("Exported %1").arg(path));
         }
     });
 }

@@ -29,7 +29,7 @@ void fillRecentFiles(QMenu* menu, const WindowParts& parts) {
         menu->addAction(plainCaption(file).replace('\t', ' '), menu, [&parts, file] { parts.files.open(file); });
     }
     menu->addSeparator();
-    menu->addAction("&Clear the list", menu, [&parts] { parts.session.preferences.clearRecentFiles(); })
+    menu->addAction(Ui::tr("&Clear the list"), menu, [&parts] { parts.session.preferences.clearRecentFiles(); })
         ->setEnabled(!files.isEmpty());
 }
 
@@ -37,31 +37,31 @@ void addOpening(QMenu* menu, const WindowParts& parts) {
     FileActions& files = parts.files;
     Document& document = parts.session.document;
     parts.commands.add(menu, {.id = "new",
-                              .text = "&New design",
+                              .text = Ui::tr("&New design"),
                               .keys = {{"Ctrl+N"}},
                               .run = [&files] { files.newDesign(); },
-                              .help = "Lay buffers out before there is a kernel"});
-    parts.commands.add(menu, {"open", "&Open…", {{"Ctrl+O"}}, [&files] { files.chooseFile(); }});
+                              .help = Ui::tr("Lay buffers out before there is a kernel")});
+    parts.commands.add(menu, {"open", Ui::tr("&Open…"), {{"Ctrl+O"}}, [&files] { files.chooseFile(); }});
     parts.commands.add(menu, {.id = "openFolder",
-                              .text = "Open a &folder…",
+                              .text = Ui::tr("Open a &folder…"),
                               .keys = {{"Ctrl+Shift+O"}},
                               .run = [&files] { files.chooseFolder(); },
-                              .help = "List all its kernels, with their verdicts"});
+                              .help = Ui::tr("List all its kernels, with their verdicts")});
     parts.commands
         .add(menu, {"backToFolder",
-                    "&Back to the folder",
+                    Ui::tr("&Back to the folder"),
                     {{"Alt+Left"}},
                     [&parts] { parts.pages.showFolder(); },
                     [&parts] { return !parts.pages.folder().empty(); }})
-        ->setIconText("‹ Folder");
-    QMenu* recent = menu->addMenu("Open &recent");
+        ->setIconText(Ui::tr("‹ Folder"));
+    QMenu* recent = menu->addMenu(Ui::tr("Open &recent"));
     recent->setObjectName("recent");
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &parts] { fillRecentFiles(recent, parts); });
-    QMenu* samples = menu->addMenu("Open an e&xample");
+    QMenu* samples = menu->addMenu(Ui::tr("Open an e&xample"));
     for (const Example& example : examples()) {
-        samples->addAction(example.title, samples, [&files, &example] { files.openExample(example); });
+        samples->addAction(Ui::tr(example.title), samples, [&files, &example] { files.openExample(example); });
     }
-    QMenu* dialects = menu->addMenu("Read again in a &dialect");
+    QMenu* dialects = menu->addMenu(Ui::tr("Read again in a &dialect"));
     dialects->setObjectName("readAs");
     files.offerDialects(dialects, [&document] {
         return Document::Opening{[path = document.sourcePath()] { return Project{.source = path}; }};
@@ -69,12 +69,12 @@ void addOpening(QMenu* menu, const WindowParts& parts) {
     QObject::connect(menu, &QMenu::aboutToShow, dialects,
                      [dialects, &document] { dialects->setEnabled(document.isOpen() && !document.isDesign()); });
     parts.commands.add(menu, {"reload",
-                              "Re&load",
+                              Ui::tr("Re&load"),
                               {{"F5"}},
                               [&document] { document.reload(); },
                               [&document] { return document.canReload(); }});
     parts.commands.add(menu, {"cancelReading",
-                              "Cancel readin&g",
+                              Ui::tr("Cancel readin&g"),
                               {},
                               [&document] { document.cancelReading(); },
                               [&document] { return document.canCancelReading(); }});
@@ -84,34 +84,38 @@ void addExporting(QMenu* menu, const WindowParts& parts) {
     FileActions& files = parts.files;
     Commands& commands = parts.commands;
     commands.add(
-        menu, {"exportCode", "Export the &code…", {{"Ctrl+E"}}, [&files] { files.exportCode(); }, commands.isOpen()});
+        menu,
+        {"exportCode", Ui::tr("Export the &code…"), {{"Ctrl+E"}}, [&files] { files.exportCode(); }, commands.isOpen()});
     commands.add(menu, {"exportImage",
-                        "Export the rulers as an &image…",
+                        Ui::tr("Export the rulers as an &image…"),
                         {{"Ctrl+Shift+E"}},
                         [&files] { files.exportImage(); },
                         commands.isOpen()});
-    commands.add(
-        menu, {"exportMarkdown", "Export as &Markdown…", {}, [&files] { files.exportMarkdown(); }, commands.isOpen()});
+    commands.add(menu, {"exportMarkdown",
+                        Ui::tr("Export as &Markdown…"),
+                        {},
+                        [&files] { files.exportMarkdown(); },
+                        commands.isOpen()});
 }
 
 void addComparing(QMenu* menu, const WindowParts& parts) {
     FileActions& files = parts.files;
     Commands& commands = parts.commands;
     Document& document = parts.session.document;
-    const QString help = "Its generated source, its allocator log or its error message, as --against does";
+    const QString help = Ui::tr("Its generated source, its allocator log or its error message, as --against does");
     commands.add(menu, {.id = "pasteOutput",
-                        .text = "Paste the compiler's &output",
+                        .text = Ui::tr("Paste the compiler's &output"),
                         .keys = {{"Ctrl+V"}, {"Ctrl+Shift+V"}},
                         .run = [&files] { files.pasteOutput(); },
                         .enabled = commands.isOpen(),
                         .help = help});
     commands.add(menu, {.id = "chooseOutput",
-                        .text = "Compare with its output in a fi&le…",
+                        .text = Ui::tr("Compare with its output in a fi&le…"),
                         .run = [&files] { files.chooseOutput(); },
                         .enabled = commands.isOpen(),
                         .help = help});
     commands.add(menu, {.id = "stopComparing",
-                        .text = "Stop compari&ng",
+                        .text = Ui::tr("Stop compari&ng"),
                         .run = [&document] { document.stopComparing(); },
                         .enabled = [&document] { return document.isComparing(); }});
 }
@@ -122,20 +126,23 @@ void addSourceCommands(QMenu* menu, const WindowParts& parts) {
     Preferences& preferences = parts.session.preferences;
     const auto hasSource = [&document = parts.session.document] { return document.hasSource(); };
     commands.add(menu, {"findInSource",
-                        "Find in the sou&rce",
+                        Ui::tr("Find in the sou&rce"),
                         {{"/"}},
                         [&workspace] { workspace.source().findBar().start(); },
                         hasSource});
-    commands.add(
-        menu, {"findNext", "Ne&xt match", {{"F3"}}, [&workspace] { workspace.source().findBar().step(1); }, hasSource});
+    commands.add(menu, {"findNext",
+                        Ui::tr("Ne&xt match"),
+                        {{"F3"}},
+                        [&workspace] { workspace.source().findBar().step(1); },
+                        hasSource});
     commands.add(menu, {"findPrevious",
-                        "Pre&vious match",
+                        Ui::tr("Pre&vious match"),
                         {{"Shift+F3"}},
                         [&workspace] { workspace.source().findBar().step(-1); },
                         hasSource});
     commands
         .add(menu, {.id = "openInEditor",
-                    .text = "Open this line in my &editor",
+                    .text = Ui::tr("Open this line in my &editor"),
                     .keys = {{"F4"}},
                     .run =
                         [&parts] {
@@ -143,8 +150,8 @@ void addSourceCommands(QMenu* menu, const WindowParts& parts) {
                                             parts.workspace.source().currentLine(), parts.say);
                         },
                     .enabled = hasSource})
-        ->setIconText("Edit");
-    commands.add(menu, {"editorCommand", "Set m&y editor's command…", {}, [&parts, &preferences] {
+        ->setIconText(Ui::tr("Edit"));
+    commands.add(menu, {"editorCommand", Ui::tr("Set m&y editor's command…"), {}, [&parts, &preferences] {
                             askForEditorCommand(preferences, &parts.window);
                         }});
 }
@@ -160,7 +167,7 @@ void addSpellings(QMenu* menu, const WindowParts& parts) {
                 [&preferences, spelling] {
                     return preferences.writeOptions().fallbackSpelling.value_or(Spelling::Addresses) == spelling;
                 },
-            .help = "Used where the file has no pinning call yet"};
+            .help = Ui::tr("Used where the file has no pinning call yet")};
     };
     parts.commands.addChoices(menu, {choice("spellOffsets", "annotate_buffer_&offsets", Spelling::Offsets),
                                      choice("spellAddresses", "annotate_buffer_&addresses", Spelling::Addresses)});
@@ -168,115 +175,128 @@ void addSpellings(QMenu* menu, const WindowParts& parts) {
 
 void showAbout(QWidget& window) {
     auto* box = new QMessageBox(&window);
-    box->setWindowTitle("About tileplan");
+    box->setWindowTitle(Ui::tr("About tileplan"));
     box->setIconPixmap(window.windowIcon().pixmap(64));
     box->setText("tileplan " + QCoreApplication::applicationVersion());
     box->setInformativeText(
-        "An editor for the on-chip memory of Ascend NPU kernels.\n\nIts rules are read from the compilers' sources. "
-        "It never runs your code. Built with Qt and Qt Charts.");
+        Ui::tr("An editor for the on-chip memory of Ascend NPU kernels.") + "\n\n" +
+        Ui::tr(
+            "Its rules are read from the compilers' sources. It never runs your code. Built with Qt and Qt Charts.") +
+        "\n\n" + Ui::tr("The Chinese translation is model-made."));
     present(box);
 }
 
 }  // namespace
 
 void addFileMenu(QMenuBar& bar, const WindowParts& parts) {
-    QMenu* menu = bar.addMenu("&File");
+    QMenu* menu = bar.addMenu(Ui::tr("&File"));
     FileActions& files = parts.files;
     Commands& commands = parts.commands;
     const Document& document = parts.session.document;
     addOpening(menu, parts);
     menu->addSeparator();
     commands.add(menu, {.id = "save",
-                        .text = "&Save",
+                        .text = Ui::tr("&Save"),
                         .keys = {{"Ctrl+S"}},
                         .run = [&files] { files.save(); },
                         .enabled = commands.isOpen(),
-                        .help = "To the plan file if there is one; otherwise as “Write to source”"});
+                        .help = Ui::tr("To the plan file if there is one; otherwise as “Write to source”")});
     commands.add(menu, {.id = "write",
-                        .text = "&Write to source…",
+                        .text = Ui::tr("&Write to source…"),
                         .keys = {{"Ctrl+Shift+W"}},
                         .run = [&files] { files.writeToSource(); },
                         .enabled = [&document] { return document.hasSource(); },
-                        .help = "Shows the changes first"});
-    commands.add(
-        menu,
-        {"savePlanAs", "Save the plan &as…", {{"Ctrl+Shift+S"}}, [&files] { files.savePlanAs(); }, commands.isOpen()});
+                        .help = Ui::tr("Shows the changes first")});
+    commands.add(menu, {"savePlanAs",
+                        Ui::tr("Save the plan &as…"),
+                        {{"Ctrl+Shift+S"}},
+                        [&files] { files.savePlanAs(); },
+                        commands.isOpen()});
     menu->addSeparator();
     addExporting(menu, parts);
     menu->addSeparator();
-    commands.add(menu, {"quit", "&Quit", {{"Ctrl+Q"}}, [&parts] { parts.window.close(); }});
+    commands.add(menu, {"quit", Ui::tr("&Quit"), {{"Ctrl+Q"}}, [&parts] { parts.window.close(); }});
 }
 
 void addEditMenu(QMenuBar& bar, const WindowParts& parts) {
-    QMenu* menu = bar.addMenu("&Edit");
+    QMenu* menu = bar.addMenu(Ui::tr("&Edit"));
     Commands& commands = parts.commands;
     Document& document = parts.session.document;
     QUndoStack& stack = document.undoStack();
-    commands
-        .add(menu, {.id = "undo",
-                    .text = "&Undo",
-                    .keys = {{"Ctrl+Z"}},
-                    .run =
-                        [&parts, &stack] {
-                            parts.say("Undid: " + stack.undoText());
-                            stack.undo();
-                        },
-                    .enabled = [&stack] { return stack.canUndo(); },
-                    .caption = [&stack] { return "&Undo: " + plainCaption(stack.undoText().left(60)); }})
-        ->setIconText("Undo");
-    commands
-        .add(menu, {.id = "redo",
-                    .text = "&Redo",
-                    .keys = {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}},
-                    .run =
-                        [&parts, &stack] {
-                            parts.say("Redid: " + stack.redoText());
-                            stack.redo();
-                        },
-                    .enabled = [&stack] { return stack.canRedo(); },
-                    .caption = [&stack] { return "&Redo: " + plainCaption(stack.redoText().left(60)); }})
-        ->setIconText("Redo");
+    commands.add(menu,
+                 {.id = "undo",
+                  .text = Ui::tr("&Undo"),
+                  .keys = {{"Ctrl+Z"}},
+                  .run =
+                      [&parts, &stack] {
+                          parts.say(Ui::tr("Undid: %1").arg(stack.undoText()));
+                          stack.undo();
+                      },
+                  .enabled = [&stack] { return stack.canUndo(); },
+                  .caption = [&stack] { return Ui::tr("&Undo: %1").arg(plainCaption(stack.undoText().left(60))); },
+                  .buttonText = Ui::tr("Undo")});
+    commands.add(menu,
+                 {.id = "redo",
+                  .text = Ui::tr("&Redo"),
+                  .keys = {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}},
+                  .run =
+                      [&parts, &stack] {
+                          parts.say(Ui::tr("Redid: %1").arg(stack.redoText()));
+                          stack.redo();
+                      },
+                  .enabled = [&stack] { return stack.canRedo(); },
+                  .caption = [&stack] { return Ui::tr("&Redo: %1").arg(plainCaption(stack.redoText().left(60))); },
+                  .buttonText = Ui::tr("Redo")});
     menu->addSeparator();
+    commands.add(menu, {"copyCode",
+                        Ui::tr("&Copy the code"),
+                        {{"Ctrl+Shift+C"}},
+                        [&parts] { parts.files.copyCode(); },
+                        commands.isOpen()});
     commands.add(
         menu,
-        {"copyCode", "&Copy the code", {{"Ctrl+Shift+C"}}, [&parts] { parts.files.copyCode(); }, commands.isOpen()});
+        {"copyMarkdown", Ui::tr("Copy as &Markdown"), {}, [&parts] { parts.files.copyMarkdown(); }, commands.isOpen()});
     commands.add(
-        menu, {"copyMarkdown", "Copy as &Markdown", {}, [&parts] { parts.files.copyMarkdown(); }, commands.isOpen()});
-    commands.add(menu,
-                 {"find", "&Find a buffer", {{"Ctrl+F"}}, [&parts] { parts.workspace.find(); }, commands.isOpen()});
+        menu,
+        {"find", Ui::tr("&Find a buffer"), {{"Ctrl+F"}}, [&parts] { parts.workspace.find(); }, commands.isOpen()});
     addSourceCommands(menu, parts);
     menu->addSeparator();
     addComparing(menu, parts);
     menu->addSeparator();
-    commands.add(
-        menu,
-        {"kernel", "Choose the &kernel", {{"Ctrl+K"}}, [&parts] { parts.topBar.pickKernel(); }, commands.isOpen()});
-    commands.add(
-        menu,
-        {"target", "Choose the &target", {{"Ctrl+T"}}, [&parts] { parts.topBar.pickTarget(); }, commands.isOpen()});
+    commands.add(menu, {"kernel",
+                        Ui::tr("Choose the &kernel"),
+                        {{"Ctrl+K"}},
+                        [&parts] { parts.topBar.pickKernel(); },
+                        commands.isOpen()});
+    commands.add(menu, {"target",
+                        Ui::tr("Choose the &target"),
+                        {{"Ctrl+T"}},
+                        [&parts] { parts.topBar.pickTarget(); },
+                        commands.isOpen()});
     commands.add(menu, {"parameters",
-                        "Edit the &parameters",
+                        Ui::tr("Edit the &parameters"),
                         {{"Ctrl+P"}},
                         [&parts] { parts.workspace.goTo(Workspace::Place::Parameters); },
                         commands.isOpen()});
     commands.add(menu, {.id = "addValue",
-                        .text = "&Add a value by name…",
+                        .text = Ui::tr("&Add a value by name…"),
                         .keys = {{"Ctrl+Shift+P"}},
                         .run = [&parts, &document] { askForValue(document, &parts.window); },
                         .enabled = commands.isOpen(),
-                        .help = "Give a name a value, as -D does"});
+                        .help = Ui::tr("Give a name a value, as -D does")});
     commands.add(menu, {"includeFolders",
-                        "&Include folders…",
+                        Ui::tr("&Include folders…"),
                         {},
                         [&parts, &document] { askForIncludeFolders(document, &parts.window); },
                         [&document] { return document.hasSource(); }});
-    addSpellings(menu->addMenu("&Spelling of a first pin"), parts);
+    addSpellings(menu->addMenu(Ui::tr("&Spelling of a first pin")), parts);
 }
 
 void addHelpMenu(QMenuBar& bar, const WindowParts& parts) {
-    QMenu* menu = bar.addMenu("&Help");
-    parts.commands.add(menu, {"keys", "&Keys", {{"?"}, {"F1"}}, [&bar, &parts] { showKeys(bar, &parts.window); }});
-    parts.commands.add(menu, {"about", "&About tileplan", {}, [&parts] { showAbout(parts.window); }});
+    QMenu* menu = bar.addMenu(Ui::tr("&Help"));
+    parts.commands.add(menu,
+                       {"keys", Ui::tr("&Keys"), {{"?"}, {"F1"}}, [&bar, &parts] { showKeys(bar, &parts.window); }});
+    parts.commands.add(menu, {"about", Ui::tr("&About tileplan"), {}, [&parts] { showAbout(parts.window); }});
 }
 
 }  // namespace tileplan::ui

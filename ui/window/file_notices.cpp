@@ -16,32 +16,32 @@ FileNotices::FileNotices(const Session& session, FileActions& files)
       noKernel_(new Banner("whichKernel", &Theme::warning)),
       changedPlan_(new Banner("changedPlan", &Theme::warning)),
       twoSources_(new Banner("whichSource", &Theme::warning)),
-      candidates_(makeCombo("candidates", "The kernel that the changes are for", 20)) {
+      candidates_(makeCombo("candidates", Ui::tr("The kernel that the changes are for"), 20)) {
     QBoxLayout* column = makeColumn(this, 0, 0);
     for (Banner* banner : {changedPlan_, twoSources_, noSource_, noKernel_}) {
         column->addWidget(banner);
     }
-    noSource_->addButton("Find it…", "findSource", [&files] { files.findSource(); });
+    noSource_->addButton(Ui::tr("Find it…"), "findSource", [&files] { files.findSource(); });
 
     const auto candidate = [this] { return candidates_->currentText().toStdString(); };
     noKernel_->addWidget(candidates_);
-    move_ = noKernel_->addButton("&Move them there", "moveEdits",
+    move_ = noKernel_->addButton(Ui::tr("&Move them there"), "moveEdits",
                                  [this, candidate] { document_.moveToKernel(candidate()); });
     setEmphasis(move_, Emphasis::Primary);
-    openCandidate_ = noKernel_->addButton("Open it without them", "openCandidate",
+    openCandidate_ = noKernel_->addButton(Ui::tr("Open it without them"), "openCandidate",
                                           [&files, candidate] { files.openKernel(candidate()); });
 
-    reloadPlan_ = changedPlan_->addButton("Re&load", "reloadPlan", [this] { document_.revertToPlanFile(); });
-    changedPlan_->addButton("Save &as…", "saveAs", [&files] { files.savePlanAs(); });
+    reloadPlan_ = changedPlan_->addButton(Ui::tr("Re&load"), "reloadPlan", [this] { document_.revertToPlanFile(); });
+    changedPlan_->addButton(Ui::tr("Save &as…"), "saveAs", [&files] { files.savePlanAs(); });
     overwrite_ = changedPlan_->addButton({}, "overwrite", [this, &files] {
         const FileVersion told = document_.changedPlan()->version;
         files.overwritePlan(told);
     });
 
-    setEmphasis(
-        twoSources_->addButton("Use the &copy", "useCopy", [this] { document_.chooseSource(document_.sourceCopy()); }),
-        Emphasis::Primary);
-    twoSources_->addButton("Keep the original", "useOriginal",
+    setEmphasis(twoSources_->addButton(Ui::tr("Use the &copy"), "useCopy",
+                                       [this] { document_.chooseSource(document_.sourceCopy()); }),
+                Emphasis::Primary);
+    twoSources_->addButton(Ui::tr("Keep the original"), "useOriginal",
                            [this] { document_.chooseSource(document_.sourcePath()); });
 }
 
@@ -53,19 +53,19 @@ bool FileNotices::hasAnyFor(const Document& document) {
 void FileNotices::refresh() {
     showMissing();
     showChangedPlan();
-    twoSources_->setMessage(
-        document_.sourceCopy().empty() ? QString() : qs(doubtOnSource(document_.project())) + " Which is meant?");
+    twoSources_->setMessage(document_.sourceCopy().empty()
+                                ? QString()
+                                : sentences({qs(doubtOnSource(document_.project())), Ui::tr("Which is meant?")}));
 }
 
 void FileNotices::showMissing() {
     const ProjectProgram& opened = document_.reading()->opened;
     const QStringList names = toStringList(opened.candidates);
-    noSource_->setMessage(opened.missing == Missing::Source ? qs(opened.notice.text() + ".") : QString());
-    noKernel_->setMessage(opened.missing != Missing::Kernel
-                              ? QString()
-                              : qs(opened.notice.text() + ".") + (names.isEmpty()
-                                                                      ? " Your changes are kept."
-                                                                      : " Which kernel are your changes for?"));
+    const QString notice = Ui::tr("%1.", "a sentence").arg(qs(opened.notice));
+    const QString sequel =
+        names.isEmpty() ? Ui::tr("Your changes are kept.") : Ui::tr("Which kernel are your changes for?");
+    noSource_->setMessage(opened.missing == Missing::Source ? notice : QString());
+    noKernel_->setMessage(opened.missing == Missing::Kernel ? sentences({notice, sequel}) : QString());
     for (QWidget* widget : std::initializer_list<QWidget*>{candidates_, move_, openCandidate_}) {
         widget->setVisible(!names.isEmpty());
     }
@@ -85,12 +85,13 @@ void FileNotices::showChangedPlan() {
     }
     const QString name = pathText(change->version.path.filename());
     const bool removed = !change->version.bytes && change->error.isEmpty();
-    changedPlan_->setMessage(removed ? name + " is no longer on disk. The plan is still open here."
+    changedPlan_->setMessage(removed ? Ui::tr("%1 is no longer on disk. The plan is still open here.").arg(name)
                              : change->error.isEmpty()
-                                 ? name + " has changed on disk, and you have unsaved changes."
-                                 : name + " has changed on disk, and cannot be read.\n" + change->error);
+                                 ? Ui::tr("%1 has changed on disk, and you have unsaved changes.").arg(name)
+                                 : Ui::tr("%1 has changed on disk, and cannot be read.").arg(name) + '\n' +
+                                       change->error);
     reloadPlan_->setVisible(!removed && change->error.isEmpty());
-    overwrite_->setText(removed ? "Save it again" : "&Overwrite");
+    overwrite_->setText(removed ? Ui::tr("Save it again") : Ui::tr("&Overwrite"));
 }
 
 }  // namespace tileplan::ui

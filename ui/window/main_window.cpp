@@ -70,15 +70,15 @@ MainWindow::MainWindow(const Session& session) : session_(session), workspace_(n
     topBar->populate(*commands);
     workspace_->populate(*commands);
     statusBar()->setSizeGripEnabled(false);
-    statusBar()->addPermanentWidget(makeLabel("? lists the keys  ", Emphasis::Muted));
+    statusBar()->addPermanentWidget(makeLabel(Ui::tr("? lists the keys") + "  ", Emphasis::Muted));
     commands->update();
     connectParts();
     showTitle();
 
     if (session.preferences.isStored()) {
         recovery_ = new Recovery(
-            session.document, [this](const QString& why) { say("Unsaved work is not safe from a crash. " + why); },
-            this);
+            session.document,
+            [this](const QString& why) { say(Ui::tr("Unsaved work is not safe from a crash. %1").arg(why)); }, this);
         notices_->offerRecovery(*recovery_);
     }
 }
@@ -154,7 +154,7 @@ void MainWindow::say(const QString& message) {
 void MainWindow::showTitle() {
     const Document& document = session_.document;
     const std::filesystem::path& file = document.file();
-    const QString name = file.empty() ? "New design" : pathText(file.filename()).replace("[*]", "[*][*]");
+    const QString name = file.empty() ? Ui::tr("New design") : pathText(file.filename()).replace("[*]", "[*][*]");
     setWindowTitle(pages_->showsFolder()
                        ? QDir(pathText(pages_->folder())).dirName().replace("[*]", "[*][*]") + "[*] — tileplan"
                    : document.isOpen() ? name + "[*] — tileplan"
@@ -164,7 +164,7 @@ void MainWindow::showTitle() {
 
 void MainWindow::showOpened() {
     say(isExampleCopy(pathText(session_.document.file()))
-            ? "This is your own copy of an example: drag a buffer, and write to it freely."
+            ? Ui::tr("This is your own copy of an example: drag a buffer, and write to it freely.")
             : "");
     // Writing the settings waits for the disk.
     if (!firstFrameDue_) {

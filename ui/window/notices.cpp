@@ -37,19 +37,21 @@ Notices::Notices(const Session& session, FileActions& files, EarlierLayout& earl
     }
     column->addWidget(new ComparisonNotice(session));
     column->addWidget(new ChangeNotice(session, earlier));
-    readAs_ = failure_->addButton("Read it as", "readForeign", [] {});
+    readAs_ = failure_->addButton(Ui::tr("Read it as"), "readForeign", [] {});
     readAs_->setMenu(new QMenu(readAs_));
     files.offerDialects(readAs_->menu(), [this] { return foreign_; });
-    failure_->addButton("Dismiss", "dismissFailure", [this] { dismiss(); });
-    stale_->addButton("For&get them", "forgetStale", [this] { forgetStaleEdits(); });
-    staleValues_->addButton("Remove", "forgetValues", [this] { forgetStaleValues(); });
-    needed_->addButton("Give values…", "giveValues", [this] { askForNeededValues(session_.document, window()); });
+    failure_->addButton(Ui::tr("Dismiss"), "dismissFailure", [this] { dismiss(); });
+    stale_->addButton(Ui::tr("For&get them"), "forgetStale", [this] { forgetStaleEdits(); });
+    staleValues_->addButton(Ui::tr("Remove"), "forgetValues", [this] { forgetStaleValues(); });
+    needed_->addButton(Ui::tr("Give values…"), "giveValues",
+                       [this] { askForNeededValues(session_.document, window()); });
     connect(&session.document, &Document::statusChanged, this, &Notices::refresh);
     connect(&session.document, &Document::opened, this, [this] {
         const Reading& reading = *session_.document.reading();
-        showFailure(reading.skippedError.empty() ? QString()
-                                                 : qs(reading.skippedError + "\nThis is " + reading.request.kernel +
-                                                      ", the first kernel that can be read."));
+        showFailure(reading.skippedError.empty()
+                        ? QString()
+                        : qs(reading.skippedError) + '\n' +
+                              Ui::tr("This is %1, the first kernel that can be read.").arg(qs(reading.request.kernel)));
     });
     connect(&session.document, &Document::openFailed, this, &Notices::showFailure);
     connect(&session.document, &Document::foundForeign, this, [this](const Document::Opening& opening) {
@@ -79,7 +81,7 @@ void Notices::offerRecovery(Recovery& recovery) {
     if (orphans_.empty()) {
         return;
     }
-    QPushButton* restore = recovered_->addButton("&Restore", "restore", [this, &recovery] {
+    QPushButton* restore = recovered_->addButton(Ui::tr("&Restore"), "restore", [this, &recovery] {
         files_.whenSaved([this, &recovery] {
             recovery.restore(orphans_.front());
             // The rest are offered at the next start: a window holds one thing at a time.
@@ -88,12 +90,12 @@ void Notices::offerRecovery(Recovery& recovery) {
         });
     });
     setEmphasis(restore, Emphasis::Primary);
-    recovered_->addButton("D&iscard", "discardRecovered", [this] {
+    recovered_->addButton(Ui::tr("D&iscard"), "discardRecovered", [this] {
         Recovery::discard(orphans_.front());
         orphans_.erase(orphans_.begin());
         offerNext();
     });
-    recovered_->addButton("&Later", "recoverLater", [this] {
+    recovered_->addButton(Ui::tr("&Later"), "recoverLater", [this] {
         orphans_.erase(orphans_.begin());
         offerNext();
     });
@@ -106,9 +108,11 @@ void Notices::offerNext() {
         return;
     }
     const Recovery::Orphan& orphan = orphans_.front();
-    recovered_->setMessage("The editor was stopped with unsaved work on " +
-                           (orphan.subject.isEmpty() ? "a new design" : orphan.subject) + ", from " +
-                           QLocale().toString(orphan.time, QLocale::ShortFormat) + ".");
+    const QString time = QLocale().toString(orphan.time, QLocale::ShortFormat);
+    recovered_->setMessage(
+        orphan.subject.isEmpty()
+            ? Ui::tr("The editor was stopped with unsaved work on a new design, from %1.").arg(time)
+            : Ui::tr("The editor was stopped with unsaved work on %1, from %2.").arg(orphan.subject, time));
 }
 
 void Notices::refresh() {
@@ -118,7 +122,7 @@ void Notices::refresh() {
     }
     broken_->setMessage(document.reloadError().isEmpty()
                             ? QString()
-                            : document.reloadError() + "\nThis is the last picture that could be read.");
+                            : document.reloadError() + '\n' + Ui::tr("This is the last picture that could be read."));
     if (fileNotices_ == nullptr && FileNotices::hasAnyFor(document)) {
         fileNotices_ = new FileNotices(session_, files_);
         auto* column = qobject_cast<QBoxLayout*>(ofDocument_->layout());
@@ -128,20 +132,24 @@ void Notices::refresh() {
         fileNotices_->refresh();
     }
     const std::vector<std::string>& unused = document.kernel().unusedDefines;
-    staleValues_->setMessage(unused.empty() ? QString()
-                                            : qs("A value is given for " + listed(unused) +
-                                                 ", but this kernel has no such parameter. It may have a new name."));
+    staleValues_->setMessage(
+        unused.empty()
+            ? QString()
+            : Ui::tr("A value is given for %1, but this kernel has no such parameter. It may have a new name.")
+                  .arg(qs(listed(unused))));
     // While the kernel is in question, so are all its edits.
     const std::vector<std::string> stale = document.reading()->opened.missing == Missing::Kernel
                                                ? std::vector<std::string>()
                                                : staleEdits(document.kernel(), document.edits());
-    stale_->setMessage(stale.empty() ? QString()
-                                     : qs("Your changes to " + listed(stale) +
-                                          " no longer apply to this kernel. They are kept in case it changes back."));
+    stale_->setMessage(
+        stale.empty()
+            ? QString()
+            : Ui::tr("Your changes to %1 no longer apply to this kernel. They are kept in case it changes back.")
+                  .arg(qs(listed(stale))));
     const std::vector<std::string> needed = missingValues(document.kernel(), document.outcome());
-    needed_->setMessage(needed.empty()
-                            ? QString()
-                            : qs("The layout depends on " + listed(needed) + ", which the source does not give."));
+    needed_->setMessage(
+        needed.empty() ? QString()
+                       : Ui::tr("The layout depends on %1, which the source does not give.").arg(qs(listed(needed))));
 }
 
 void Notices::forgetStaleEdits() {
@@ -149,7 +157,7 @@ void Notices::forgetStaleEdits() {
     for (const std::string& name : staleEdits(session_.document.kernel(), edits)) {
         edits.erase(name);
     }
-    session_.document.setEdits(edits, "Forget changes that no longer apply");
+    session_.document.setEdits(edits, Ui::tr("Forget changes that no longer apply"));
 }
 
 void Notices::forgetStaleValues() {
@@ -157,7 +165,7 @@ void Notices::forgetStaleValues() {
     for (const std::string& name : session_.document.kernel().unusedDefines) {
         request.defines.erase(name);
     }
-    session_.document.setRequest(std::move(request), "Remove values that name nothing");
+    session_.document.setRequest(std::move(request), Ui::tr("Remove values that name nothing"));
 }
 
 }  // namespace tileplan::ui

@@ -36,26 +36,26 @@ void openInOwnEditor(Preferences& preferences, QWidget* window, const SourcePos&
         askForEditorCommand(preferences, window,
                             [&preferences, window, where, say] { openInOwnEditor(preferences, window, where, say); });
     } else if (QProcess::startDetached(words.front(), words.mid(1))) {
-        say(QString("Opened line %1 with %2.").arg(QString::number(where.line), words.front()));
+        say(Ui::tr("Opened line %1 with %2.").arg(QString::number(where.line), words.front()));
     } else {
-        say(words.front() + " could not be started. Edit > Set my editor's command changes it.");
+        say(Ui::tr("%1 could not be started. Edit > Set my editor's command changes it.").arg(words.front()));
     }
 }
 
 void askForEditorCommand(Preferences& preferences, QWidget* window, const std::function<void()>& then) {
-    auto* dialog = new FormDialog("My editor", "Set", window);
-    const QLineEdit* field = dialog->addField("Command", "editorCommand", preferences.value(kEditorSetting).toString(),
-                                              "code --goto {file}:{line}");
-    dialog->setNote(
+    auto* dialog = new FormDialog(Ui::tr("My editor"), Ui::tr("Set"), window);
+    const QLineEdit* field = dialog->addField(
+        Ui::tr("Command"), "editorCommand", preferences.value(kEditorSetting).toString(), "code --goto {file}:{line}");
+    dialog->setNote(Ui::tr(
         "{file} and {line} are filled in. No shell runs it, so put double quotes around a word with a space. An editor "
-        "without a window needs a terminal: xterm -e vim +{line} {file}");
+        "without a window needs a terminal: xterm -e vim +{line} {file}"));
     dialog->onSubmit([&preferences, field]() -> QString {
         const QString program = QProcess::splitCommand(field->text()).value(0);
         if (program.isEmpty()) {
-            return "Give a command, such as code --goto {file}:{line}";
+            return Ui::tr("Give a command, such as code --goto {file}:{line}");
         }
         if (QStandardPaths::findExecutable(program).isEmpty()) {
-            return "There is no program " + program + ". Give its whole path.";
+            return Ui::tr("There is no program %1. Give its whole path.").arg(program);
         }
         preferences.setValue(kEditorSetting, field->text());
         return {};

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "planner_core/placement/ties.h"
+#include "ui/base/strings.h"
 #include "ui/document/tie_edits.h"
 #include "ui/ruler/wording.h"
 #include "ui/window/menus.h"
@@ -15,37 +16,39 @@ struct TieCommand {
     const char* id;
     const char* key;
     /// The menu's words; and the undo step's, with %1 for the buffers. Each to add it, and to remove it.
-    std::array<const char*, 2> captions;
-    std::array<const char*, 2> titles;
-    const char* help;
+    std::array<QString, 2> captions;
+    std::array<QString, 2> titles;
+    QString help;
 };
 
-constexpr std::array<TieCommand, 4> kTieCommands{{
-    {Tie::Kind::Alias,
-     "alias",
-     "Shift+A",
-     {"Declare an &alias", "Remove the &alias"},
-     {"Declare an alias of %1", "Remove the alias of %1"},
-     "The selected buffers are names for the same data: they lie on the same bytes, and move as one"},
-    {Tie::Kind::Share,
-     "share",
-     "Shift+S",
-     {"Declare s&haring safe", "Stop declaring s&haring safe"},
-     {"Declare sharing safe for %1", "Stop declaring sharing safe for %1"},
-     "You know that the selected buffers can share bytes, so tileplan stops asking"},
-    {Tie::Kind::Apart,
-     "apart",
-     "Shift+K",
-     {"&Keep apart", "Stop &keeping apart"},
-     {"Keep %1 apart", "Stop keeping %1 apart"},
-     "The selected buffers may share no byte"},
-    {Tie::Kind::Wait,
-     "waits",
-     "Shift+W",
-     {"Add the missing &waits", "Remove the added &waits"},
-     {"Add the waits for %1", "Remove the added waits for %1"},
-     "Writing the plan inserts the waits that the accesses of the selected buffers need"},
-}};
+std::array<TieCommand, 4> tieCommands() {
+    return {{
+        {Tie::Kind::Alias,
+         "alias",
+         "Shift+A",
+         {Ui::tr("Declare an &alias"), Ui::tr("Remove the &alias")},
+         {Ui::tr("Declare an alias of %1"), Ui::tr("Remove the alias of %1")},
+         Ui::tr("The selected buffers are names for the same data: they lie on the same bytes, and move as one")},
+        {Tie::Kind::Share,
+         "share",
+         "Shift+S",
+         {Ui::tr("Declare s&haring safe"), Ui::tr("Stop declaring s&haring safe")},
+         {Ui::tr("Declare sharing safe for %1"), Ui::tr("Stop declaring sharing safe for %1")},
+         Ui::tr("You know that the selected buffers can share bytes, so tileplan stops asking")},
+        {Tie::Kind::Apart,
+         "apart",
+         "Shift+K",
+         {Ui::tr("&Keep apart"), Ui::tr("Stop &keeping apart")},
+         {Ui::tr("Keep %1 apart"), Ui::tr("Stop keeping %1 apart")},
+         Ui::tr("The selected buffers may share no byte")},
+        {Tie::Kind::Wait,
+         "waits",
+         "Shift+W",
+         {Ui::tr("Add the missing &waits"), Ui::tr("Remove the added &waits")},
+         {Ui::tr("Add the waits for %1"), Ui::tr("Remove the added waits for %1")},
+         Ui::tr("Writing the plan inserts the waits that the accesses of the selected buffers need")},
+    }};
+}
 
 TieSwitch switchFor(const Session& session, const TieCommand& command) {
     return session.selection.storages().empty()
@@ -58,7 +61,7 @@ void runTieCommand(const WindowParts& parts, const TieCommand& command) {
     const Kernel& kernel = document.kernel();
     const std::vector<StorageId>& selected = parts.session.selection.storages();
     TieSwitch made = switchFor(parts.session, command);
-    const QString title = QString(command.titles.at(made.removes ? 1 : 0)).arg(namesOf(kernel, selected));
+    const QString title = command.titles.at(made.removes ? 1 : 0).arg(namesOf(kernel, selected));
     std::vector<StorageId> moved;
     if (command.kind == Tie::Kind::Alias && !made.removes) {
         const Plan tied = applyChanges(kernel, document.plan(), made.changes);
@@ -68,8 +71,9 @@ void runTieCommand(const WindowParts& parts, const TieCommand& command) {
         }
     }
     if (document.apply(made.changes, title)) {
-        parts.say(moved.empty() ? title
-                                : title + ". To put them on the same bytes, this pins " + namesOf(kernel, moved) + '.');
+        parts.say(moved.empty()
+                      ? title
+                      : Ui::tr("%1. To put them on the same bytes, this pins %2.").arg(title, namesOf(kernel, moved)));
     }
 }
 
@@ -77,15 +81,15 @@ void runTieCommand(const WindowParts& parts, const TieCommand& command) {
 
 void addTieCommands(QMenu* menu, const WindowParts& parts) {
     const Session& session = parts.session;
-    for (const TieCommand& command : kTieCommands) {
+    for (const TieCommand& command : tieCommands()) {
         parts.commands.add(
             menu, {.id = command.id,
                    .text = command.captions.front(),
                    .keys = {{command.key}},
-                   .run = [&parts, &command] { runTieCommand(parts, command); },
-                   .enabled = [&session, &command] { return !switchFor(session, command).changes.empty(); },
+                   .run = [&parts, command] { runTieCommand(parts, command); },
+                   .enabled = [&session, command] { return !switchFor(session, command).changes.empty(); },
                    .caption = [&session,
-                               &command] { return command.captions.at(switchFor(session, command).removes ? 1 : 0); },
+                               command] { return command.captions.at(switchFor(session, command).removes ? 1 : 0); },
                    .help = command.help});
     }
 }

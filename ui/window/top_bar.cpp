@@ -10,6 +10,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "ui/base/strings.h"
+#include "ui/ruler/wording.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/commands.h"
@@ -24,7 +25,7 @@ public:
         setObjectName("verdict");
         setFont(scaledFont(font(), 1, QFont::DemiBold));
         setFocusPolicy(Qt::NoFocus);
-        setFixedSize(fontMetrics().horizontalAdvance("!  Accepted: 888 missing waits") + 24,
+        setFixedSize(fontMetrics().horizontalAdvance("!  " + Ui::tr("Accepted: %1 missing waits").arg(888)) + 24,
                      fontMetrics().height() + 12);
     }
 
@@ -33,20 +34,21 @@ public:
         const int warnings = outcome.count(Severity::Warning);
         const auto races = std::ranges::count(outcome.diagnostics, Code::MissingWait, &Diagnostic::code);
         if (standing_ == Standing::Rejected) {
-            say("Rejected: " + counted(outcome.count(Severity::Error), "error"),
-                "A rule is broken, whatever the scheduler chooses. Click, or press F8, to see which.");
+            say(Ui::tr("Rejected: %1").arg(countText(outcome.count(Severity::Error), Severity::Error)),
+                Ui::tr("A rule is broken, whatever the scheduler chooses. Click, or press F8, to see which."));
         } else if (standing_ == Standing::Undecided) {
-            say("Undecided: " + counted(outcome.count(Severity::Doubt), "question"),
-                "The answer depends on an unknown value, on the compiler's own choice, or on which pipe runs first. "
-                "Click to see which.");
+            say(Ui::tr("Undecided: %1").arg(countText(outcome.count(Severity::Doubt), Severity::Doubt)),
+                Ui::tr("The answer depends on an unknown value, on the compiler's own choice, or on which pipe runs "
+                       "first. "
+                       "Click to see which."));
         } else if (races > 0) {
-            say("Accepted: " + counted(races, "missing wait"),
-                "The layout breaks no rule, but the result may differ from run to run. Click to see why.");
+            say(plural(races, Ui::tr("Accepted: %1 missing wait"), Ui::tr("Accepted: %1 missing waits")),
+                Ui::tr("The layout breaks no rule, but the result may differ from run to run. Click to see why."));
         } else if (warnings > 0) {
-            say("Accepted: " + counted(warnings, "warning"),
-                "No rule is broken, but something may be wrong. Click to see what.");
+            say(Ui::tr("Accepted: %1").arg(countText(warnings, Severity::Warning)),
+                Ui::tr("No rule is broken, but something may be wrong. Click to see what."));
         } else {
-            say("Accepted", "No rule is broken, whatever the scheduler chooses.");
+            say(Ui::tr("Accepted"), Ui::tr("No rule is broken, whatever the scheduler chooses."));
         }
     }
 
@@ -69,8 +71,8 @@ protected:
     }
 
 private:
-    void say(const std::string& caption, const char* meaning) {
-        setText(qs(caption));
+    void say(const QString& caption, const QString& meaning) {
+        setText(caption);
         setToolTip(meaning);
     }
 
@@ -80,8 +82,8 @@ private:
 TopBar::TopBar(const Session& session, FileActions& files)
     : session_(session),
       files_(files),
-      kernels_(makeCombo("kernels", "Kernel", 26)),
-      targets_(makeCombo("targets", "Target", 8)),
+      kernels_(makeCombo("kernels", Ui::tr("Kernel"), 26)),
+      targets_(makeCombo("targets", Ui::tr("Target"), 8)),
       busy_(new ElidedLabel(Emphasis::Muted)),
       verdict_(new VerdictPill) {
     setObjectName("topBar");
@@ -126,10 +128,10 @@ void TopBar::populate(const Commands& commands) {
     addSeparator();
     spare_ = {open, redo, undo, divider, addButton(commands["fit"])};
     write_ = addButton(commands["write"], true);
-    commands["exportCode"]->setIconText("Export code…");
+    commands["exportCode"]->setIconText(Ui::tr("Export code…"));
     export_ = addButton(commands["exportCode"], true);
     addWidget(busy_);
-    commands["cancelReading"]->setIconText("Cancel");
+    commands["cancelReading"]->setIconText(Ui::tr("Cancel"));
     cancel_ = addWidget(makeLink(commands["cancelReading"]));
     cancel_->setVisible(false);
     addWidget(verdict_);
@@ -187,7 +189,7 @@ void TopBar::listChoices() {
     kernels_->clear();
     if (document.isDesign()) {
         for (const Dialect* dialect : pinningDialects()) {
-            kernels_->addItem("Design for " + qs(dialect->name()), qs(dialect->name()));
+            kernels_->addItem(Ui::tr("Design for %1").arg(qs(dialect->name())), qs(dialect->name()));
         }
     } else {
         for (const KernelEntry& entry : document.reading()->kernels) {
@@ -225,7 +227,7 @@ void TopBar::showStatus() {
 void TopBar::showProgress() {
     const Document& document = session_.document;
     step_ = document.isReading() ? step_ : "";
-    busy_->setText(!document.isReading() ? "" : step_.isEmpty() ? "Reading…" : step_ + "…");
+    busy_->setText(!document.isReading() ? "" : step_.isEmpty() ? Ui::tr("Reading…") : step_ + "…");
     if (cancel_->isVisible() != document.canCancelReading()) {
         cancel_->setVisible(document.canCancelReading());
         makeRoom();
@@ -242,7 +244,7 @@ void TopBar::chooseKernel(int index) {
         if (project.design->dialect != name) {
             project.design->dialect = name;
             project.request.target.clear();
-            files_.complain(document.reviseDesign(project, qs("Design for " + name)));
+            files_.complain(document.reviseDesign(project, Ui::tr("Design for %1").arg(qs(name))));
         }
     } else if (name != document.reading()->request.kernel) {
         files_.openKernel(name);
@@ -258,7 +260,7 @@ void TopBar::chooseTarget(int index) {
         listChoices();
         files_.open(file->second, {.target = request.target, .includeFolders = request.includeFolders});
     } else if (request.target != kernel.target) {
-        session_.document.setRequest(std::move(request), "Target " + target);
+        session_.document.setRequest(std::move(request), Ui::tr("Target %1").arg(target));
     }
 }
 

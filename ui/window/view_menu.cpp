@@ -2,6 +2,8 @@
 #include <QMenuBar>
 
 #include "planner_core/analysis/lifetimes.h"
+#include "planner_core/base/language.h"
+#include "ui/base/strings.h"
 #include "ui/document/earlier_layout.h"
 #include "ui/panels/buffer_model.h"
 #include "ui/panels/buffer_table.h"
@@ -20,39 +22,44 @@ void addZooming(QMenu* menu, const WindowParts& parts) {
     Commands& commands = parts.commands;
     const Session& session = parts.session;
     RulerView& rulers = parts.workspace.rulers();
+    commands.add(menu, {"zoomIn",
+                        Ui::tr("Zoom &in"),
+                        {{"Ctrl++"}, {"Ctrl+="}},
+                        [&rulers] { rulers.zoomBy(kStep); },
+                        commands.isOpen()});
     commands.add(
-        menu, {"zoomIn", "Zoom &in", {{"Ctrl++"}, {"Ctrl+="}}, [&rulers] { rulers.zoomBy(kStep); }, commands.isOpen()});
-    commands.add(menu,
-                 {"zoomOut", "Zoom &out", {{"Ctrl+-"}}, [&rulers] { rulers.zoomBy(1 / kStep); }, commands.isOpen()});
+        menu,
+        {"zoomOut", Ui::tr("Zoom &out"), {{"Ctrl+-"}}, [&rulers] { rulers.zoomBy(1 / kStep); }, commands.isOpen()});
     commands.add(menu, {"zoomSelection",
-                        "&Fit the selection",
+                        Ui::tr("&Fit the selection"),
                         {{"Ctrl+Shift+F"}},
                         [&rulers] { rulers.zoomToSelection(); },
                         commands.hasSelection()});
     commands.add(
-        menu, {"zoomReset", "Show &whole pools", {{"Ctrl+0"}}, [&rulers] { rulers.resetZoom(); }, commands.isOpen()});
+        menu,
+        {"zoomReset", Ui::tr("Show &whole pools"), {{"Ctrl+0"}}, [&rulers] { rulers.resetZoom(); }, commands.isOpen()});
     const auto unfolded = [&rulers, &session] { return rulers.isUnfolded(session.currentPool()); };
     commands.add(
         menu,
         {.id = "unfold",
-         .text = "&Unfold into program order",
+         .text = Ui::tr("&Unfold into program order"),
          .keys = {{"Ctrl+U"}},
          .run = [&rulers, &session, unfolded] { rulers.setUnfolded(session.currentPool(), !unfolded()); },
          .enabled = [&session] { return session.currentPool() != kNoPool && hasLifetimes(session.document.kernel()); },
          .checked = unfolded,
-         .help = "Show when each buffer of the pool is live"});
+         .help = Ui::tr("Show when each buffer of the pool is live")});
     const auto hasPool = [&session] { return session.currentPool() != kNoPool; };
     const auto collapsed = [&rulers, &session] { return rulers.scene().isCollapsed(session.currentPool()); };
     const auto whole = [&rulers] { return rulers.scene().wholePool() != kNoPool; };
     commands.add(menu,
                  {.id = "collapse",
-                  .text = "&Collapse the pool",
+                  .text = Ui::tr("&Collapse the pool"),
                   .run = [&rulers, &session, collapsed] { rulers.setCollapsed(session.currentPool(), !collapsed()); },
                   .enabled = hasPool,
                   .checked = collapsed});
     commands.add(menu,
                  {.id = "wholeWindow",
-                  .text = "Give the pool the whol&e window",
+                  .text = Ui::tr("Give the pool the whol&e window"),
                   .keys = {{"F11"}},
                   .run = [&rulers, &session, whole] { rulers.setWholePool(whole() ? kNoPool : session.currentPool()); },
                   .enabled = hasPool,
@@ -67,16 +74,16 @@ void addGhosts(QMenu* menu, const WindowParts& parts) {
     const auto toggle = [&earlier](Command command, When when) {
         command.run = [&earlier, when] { earlier.compareWith(earlier.when() == when ? When::Never : when); };
         command.checked = [&earlier, when] { return earlier.when() == when; };
-        command.help = "Lay the old layout as ghosts under the new one";
+        command.help = Ui::tr("Lay the old layout as ghosts under the new one");
         return command;
     };
     parts.commands.add(menu, toggle({.id = "ghostsOfHead",
-                                     .text = "Compare with git's HE&AD",
+                                     .text = Ui::tr("Compare with git's HE&AD"),
                                      .keys = {{"G"}},
                                      .enabled = [&parts] { return parts.session.document.hasSource(); }},
                                     When::Head));
     parts.commands.add(menu, toggle({.id = "ghostsOfOpened",
-                                     .text = "Compare with the file as opene&d",
+                                     .text = Ui::tr("Compare with the file as opene&d"),
                                      .keys = {{"Shift+G"}},
                                      .enabled = parts.commands.isOpen()},
                                     When::Opened));
@@ -106,10 +113,10 @@ void addNumberFormats(QMenu* menu, const WindowParts& parts) {
                        .checked = [&preferences, format] { return preferences.view().format == format; }};
     };
     parts.commands.addChoices(
-        menu, {choice("hex", "&Hex", NumberFormat::Hex), choice("decimal", "&Decimal", NumberFormat::Decimal),
-               choice("kib", "&KiB", NumberFormat::KiB)});
+        menu, {choice("hex", Ui::tr("&Hex"), NumberFormat::Hex),
+               choice("decimal", Ui::tr("&Decimal"), NumberFormat::Decimal), choice("kib", "&KiB", NumberFormat::KiB)});
     menu->addSeparator();
-    parts.commands.add(menu, {"nextFormat", "&Next number format", {{"N"}}, [&preferences, use] {
+    parts.commands.add(menu, {"nextFormat", Ui::tr("&Next number format"), {{"N"}}, [&preferences, use] {
                                   const NumberFormat now = preferences.view().format;
                                   use(now == NumberFormat::Hex       ? NumberFormat::Decimal
                                       : now == NumberFormat::Decimal ? NumberFormat::KiB
@@ -122,11 +129,11 @@ void addSorting(QMenu* menu, const WindowParts& parts) {
         parts.commands.add(menu,
                            {id, text, {}, [&parts, column, order] { parts.workspace.table().sortBy(column, order); }});
     };
-    add("sortAllocation", "Order of &allocation", -1, Qt::AscendingOrder);
-    add("sortName", "&Name", BufferModel::Name, Qt::AscendingOrder);
-    add("sortSize", "&Size", BufferModel::Size, Qt::DescendingOrder);
-    add("sortPadding", "&Padding waste", BufferModel::Padding, Qt::DescendingOrder);
-    add("sortOffset", "&Offset", BufferModel::Offset, Qt::AscendingOrder);
+    add("sortAllocation", Ui::tr("Order of &allocation"), -1, Qt::AscendingOrder);
+    add("sortName", Ui::tr("&Name"), BufferModel::Name, Qt::AscendingOrder);
+    add("sortSize", Ui::tr("&Size"), BufferModel::Size, Qt::DescendingOrder);
+    add("sortPadding", Ui::tr("&Padding waste"), BufferModel::Padding, Qt::DescendingOrder);
+    add("sortOffset", Ui::tr("&Offset"), BufferModel::Offset, Qt::AscendingOrder);
 }
 
 void addThemes(QMenu* menu, const WindowParts& parts) {
@@ -137,9 +144,32 @@ void addThemes(QMenu* menu, const WindowParts& parts) {
                        .run = [&preferences, theme] { preferences.setTheme(theme); },
                        .checked = [&preferences, theme] { return preferences.theme() == theme; }};
     };
-    parts.commands.addChoices(
-        menu, {choice("themeSystem", "As the &system", ThemeChoice::System),
-               choice("themeLight", "&Light", ThemeChoice::Light), choice("themeDark", "&Dark", ThemeChoice::Dark)});
+    parts.commands.addChoices(menu, {choice("themeSystem", Ui::tr("As the &system"), ThemeChoice::System),
+                                     choice("themeLight", Ui::tr("&Light"), ThemeChoice::Light),
+                                     choice("themeDark", Ui::tr("&Dark"), ThemeChoice::Dark)});
+}
+
+/// Not from the catalog, which speaks only the present language.
+QString restartNoticeIn(Language spoken) {
+    return spoken == Language::Chinese ? "语言设置将在下次启动时生效。" : "The language changes at the next start.";
+}
+
+void chooseLanguage(const WindowParts& parts, std::optional<Language> chosen) {
+    parts.session.preferences.setLanguage(chosen);
+    const Language next = chosen.value_or(languageOfEnvironment(Medium::Window));
+    parts.say(restartNoticeIn(language()) + (next == language() ? QString() : "  " + restartNoticeIn(next)));
+}
+
+void addLanguages(QMenu* menu, const WindowParts& parts) {
+    const auto choice = [&parts](const char* id, const QString& text, std::optional<Language> chosen) {
+        return Command{.id = id,
+                       .text = text,
+                       .run = [&parts, chosen] { chooseLanguage(parts, chosen); },
+                       .checked = [&parts, chosen] { return parts.session.preferences.language() == chosen; }};
+    };
+    parts.commands.addChoices(menu, {choice("languageSystem", Ui::tr("&System"), std::nullopt),
+                                     choice("languageEnglish", "English", Language::English),
+                                     choice("languageChinese", "简体中文", Language::Chinese)});
 }
 
 void addPlaces(QMenu* menu, const WindowParts& parts) {
@@ -152,14 +182,14 @@ void addPlaces(QMenu* menu, const WindowParts& parts) {
                                   [&parts, place] { parts.workspace.goTo(place); },
                                   parts.commands.isOpen()});
     };
-    add("goRulers", "&Rulers", Place::Rulers);
-    add("goBuffers", "&Buffers", Place::Buffers);
-    add("goProblems", "&Problems", Place::Problems);
-    add("goOccupancy", "&Occupancy", Place::Occupancy);
-    add("goSweep", "S&weep", Place::Sweep);
-    add("goSource", "&Source", Place::Source);
-    add("goChanges", "C&hanges", Place::Changes);
-    add("goCode", "&Code", Place::Code);
+    add("goRulers", Ui::tr("&Rulers"), Place::Rulers);
+    add("goBuffers", Ui::tr("&Buffers"), Place::Buffers);
+    add("goProblems", Ui::tr("&Problems"), Place::Problems);
+    add("goOccupancy", Ui::tr("&Occupancy"), Place::Occupancy);
+    add("goSweep", Ui::tr("S&weep"), Place::Sweep);
+    add("goSource", Ui::tr("&Source"), Place::Source);
+    add("goChanges", Ui::tr("C&hanges"), Place::Changes);
+    add("goCode", Ui::tr("&Code"), Place::Code);
 }
 
 void addSides(QMenu* menu, const WindowParts& parts) {
@@ -172,38 +202,41 @@ void addSides(QMenu* menu, const WindowParts& parts) {
                                   .run = [&workspace, side] { workspace.setShown(side, !workspace.isShown(side)); },
                                   .checked = [&workspace, side] { return workspace.isShown(side); }});
     };
-    add("leftSide", "&Left panels", "F9", Side::Left);
-    add("bottomSide", "Botto&m panels", "Ctrl+F9", Side::Bottom);
-    add("rightSide", "&Right panels", "Shift+F9", Side::Right);
+    add("leftSide", Ui::tr("&Left panels"), "F9", Side::Left);
+    add("bottomSide", Ui::tr("Botto&m panels"), "Ctrl+F9", Side::Bottom);
+    add("rightSide", Ui::tr("&Right panels"), "Shift+F9", Side::Right);
     QAction* wide = parts.commands.add(menu, {.id = "wideSource",
-                                              .text = "W&ide source",
+                                              .text = Ui::tr("W&ide source"),
                                               .keys = {{"Ctrl+Shift+F9"}},
                                               .run = [&workspace] { workspace.setWide(!workspace.isWide()); },
                                               .enabled = parts.commands.isOpen(),
                                               .checked = [&workspace] { return workspace.isWide(); }});
-    wide->setIconText("Wide");
+    wide->setIconText(Ui::tr("Wide"));
     QObject::connect(wide, &QAction::toggled, wide,
-                     [wide](bool isWide) { wide->setIconText(isWide ? "Narrow" : "Wide"); });
-    parts.commands.add(menu, {"resetLayout", "Reset the la&yout", {}, [&workspace] { workspace.resetLayout(); }});
+                     [wide](bool isWide) { wide->setIconText(isWide ? Ui::tr("Narrow") : Ui::tr("Wide")); });
+    parts.commands.add(menu,
+                       {"resetLayout", Ui::tr("Reset the la&yout"), {}, [&workspace] { workspace.resetLayout(); }});
 }
 
 }  // namespace
 
 void addViewMenu(QMenuBar& bar, const WindowParts& parts) {
-    QMenu* menu = bar.addMenu("&View");
+    QMenu* menu = bar.addMenu(Ui::tr("&View"));
     Preferences& preferences = parts.session.preferences;
     addZooming(menu, parts);
     menu->addSeparator();
     addGhosts(menu, parts);
     menu->addSeparator();
-    parts.commands.add(menu, viewSwitch(preferences, {"banks", "&Banks", {{"B"}}}, &RulerOptions::banks));
-    parts.commands.add(menu, viewSwitch(preferences, {"hints", "&Hints on speed", {{"H"}}}, &RulerOptions::hints));
-    parts.commands.add(menu, viewSwitch(preferences, {"snap", "Sna&p to neighbours"}, &RulerOptions::snap));
-    addNumberFormats(menu->addMenu("&Numbers"), parts);
-    addSorting(menu->addMenu("&Sort buffers by"), parts);
-    addThemes(menu->addMenu("&Theme"), parts);
+    parts.commands.add(menu, viewSwitch(preferences, {"banks", Ui::tr("&Banks"), {{"B"}}}, &RulerOptions::banks));
+    parts.commands.add(menu,
+                       viewSwitch(preferences, {"hints", Ui::tr("&Hints on speed"), {{"H"}}}, &RulerOptions::hints));
+    parts.commands.add(menu, viewSwitch(preferences, {"snap", Ui::tr("Sna&p to neighbours")}, &RulerOptions::snap));
+    addNumberFormats(menu->addMenu(Ui::tr("&Numbers")), parts);
+    addSorting(menu->addMenu(Ui::tr("&Sort buffers by")), parts);
+    addThemes(menu->addMenu(Ui::tr("&Theme")), parts);
+    addLanguages(menu->addMenu(Ui::tr("Language")), parts);
     menu->addSeparator();
-    addPlaces(menu->addMenu("&Go to"), parts);
+    addPlaces(menu->addMenu(Ui::tr("&Go to")), parts);
     addSides(menu, parts);
 }
 

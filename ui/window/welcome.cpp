@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include <QSvgRenderer>
 
+#include "ui/base/strings.h"
 #include "ui/document/data_folder.h"
 #include "ui/theme/fonts.h"
 #include "ui/widgets/controls.h"
@@ -32,28 +33,28 @@ QWidget* makeWelcome(FileActions& files) {
     page->setObjectName("welcome");
     QLabel* logo = makeLabel();
     logo->setPixmap(applicationIcon().pixmap(64));
-    QLabel* title = makeLabel("Open a kernel to see its on-chip memory");
+    QLabel* title = makeLabel(Ui::tr("Open a kernel to see its on-chip memory"));
     title->setFont(scaledFont(title->font(), 1.4, QFont::DemiBold));
-    QPushButton* open = makeButton("Open…", "welcomeOpen", page, [&files] { files.chooseFile(); });
+    QPushButton* open = makeButton(Ui::tr("Open…"), "welcomeOpen", page, [&files] { files.chooseFile(); });
     setEmphasis(open, Emphasis::Primary);
     page->setFocusProxy(open);
 
     QBoxLayout* buttons = makeRow(nullptr, 8, 8);
     buttons->addStretch();
     buttons->addWidget(open);
-    buttons->addWidget(makeButton("Open a folder…", "welcomeFolder", page, [&files] { files.chooseFolder(); }));
-    buttons->addWidget(makeButton("New design", "welcomeNew", page, [&files] { files.newDesign(); }));
+    buttons->addWidget(makeButton(Ui::tr("Open a folder…"), "welcomeFolder", page, [&files] { files.chooseFolder(); }));
+    buttons->addWidget(makeButton(Ui::tr("New design"), "welcomeNew", page, [&files] { files.newDesign(); }));
     buttons->addStretch();
     QBoxLayout* column = makeColumn(page, 24, 10);
     column->addStretch(2);
     column->addWidget(logo, 0, Qt::AlignHCenter);
     column->addWidget(title, 0, Qt::AlignHCenter);
-    column->addWidget(makeLabel("Or drop a file or a folder here. It is read, and never run.", Emphasis::Muted), 0,
-                      Qt::AlignHCenter);
+    column->addWidget(makeLabel(Ui::tr("Or drop a file or a folder here. It is read, and never run."), Emphasis::Muted),
+                      0, Qt::AlignHCenter);
     column->addLayout(buttons);
     for (const Example& example : examples()) {
         auto* link = new Link;
-        link->setText("Example: " + example.title);
+        link->setText(Ui::tr("Example: %1").arg(Ui::tr(example.title)));
         QObject::connect(link, &Link::clicked, page, [&files, &example] { files.openExample(example); });
         column->addWidget(link, 0, Qt::AlignHCenter);
     }

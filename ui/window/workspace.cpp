@@ -154,7 +154,7 @@ void Workspace::populateLeft(const Commands& commands) {
 }
 
 void Workspace::populateTabs() {
-    bottomTabs_->addPage("Problems", [this] {
+    bottomTabs_->addPage(Ui::tr("Problems"), [this] {
         ProblemsPanel* panel = forwardStatus(new ProblemsPanel(session_));
         connect(panel, &ProblemsPanel::fixApplied, this, [this] {
             // The zoom was on bytes that the fix has cleared.
@@ -165,13 +165,13 @@ void Workspace::populateTabs() {
         });
         return panel;
     });
-    bottomTabs_->addPage("Occupancy", [this] { return forwardStatus(new OccupancyPanel(session_)); });
-    bottomTabs_->addPage("Sweep", [this] { return forwardStatus(new SweepPanel(session_)); });
-    rightTabs_->addPage("Source", [this] {
+    bottomTabs_->addPage(Ui::tr("Occupancy"), [this] { return forwardStatus(new OccupancyPanel(session_)); });
+    bottomTabs_->addPage(Ui::tr("Sweep"), [this] { return forwardStatus(new SweepPanel(session_)); });
+    rightTabs_->addPage(Ui::tr("Source"), [this] {
         return forwardStatus(new SourcePanel(session_, {(*commands_)["openInEditor"], (*commands_)["wideSource"]}));
     });
-    rightTabs_->addPage("Changes", [this] { return forwardStatus(new ChangesPanel(session_)); });
-    rightTabs_->addPage("Code", [this] { return forwardStatus(new CodePanel(session_)); });
+    rightTabs_->addPage(Ui::tr("Changes"), [this] { return forwardStatus(new ChangesPanel(session_)); });
+    rightTabs_->addPage(Ui::tr("Code"), [this] { return forwardStatus(new CodePanel(session_)); });
 }
 
 void Workspace::connectRulers() {
@@ -226,7 +226,7 @@ void Workspace::followDocument() {
 
 void Workspace::countProblems() {
     const int count = session_.document.isOpen() ? session_.shownProblems() : 0;
-    const QString title = count > 0 ? qs("Problems (" + formatGrouped(count) + ")") : "Problems";
+    const QString title = count > 0 ? Ui::tr("Problems (%1)").arg(qs(formatGrouped(count))) : Ui::tr("Problems");
     if (bottomTabs_->tabText(tabOf(Place::Problems)) != title) {
         bottomTabs_->setTabText(tabOf(Place::Problems), title);
     }

@@ -7,6 +7,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/hardware/banks.h"
 #include "planner_core/repair/search/unpinned_rule.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/pool_model.h"
 #include "ui/ruler/wording.h"
 
@@ -58,22 +59,24 @@ bool BlockDrag::moves(StorageId storage) const {
 
 void BlockDrag::findMagnets() {
     const Pool& pool = kernel_->pools[pool_];
-    const auto startAt = [&](Bytes line, const char* reason, int neighbour = -1) {
+    const auto startAt = [&](Bytes line, const QString& reason, int neighbour = -1) {
         magnets_.push_back({roundUp(line + below_, pool.alignment), line, reason, neighbour});
     };
-    const auto endAt = [&](Bytes line, const char* reason, int neighbour = -1) {
+    const auto endAt = [&](Bytes line, const QString& reason, int neighbour = -1) {
         if (line - above_ >= below_) {
             magnets_.push_back({roundDown(line - above_, pool.alignment), line, reason, neighbour});
         }
     };
     // Of magnets at one offset, the first wins.
-    startAt(0, "at the start of the pool");
-    endAt(pool.capacity, "at the end of the pool");
+    startAt(0, Ui::tr("at the start of the pool"));
+    endAt(pool.capacity, Ui::tr("at the end of the pool"));
     if (const std::optional<BankMap> banks = banksOf(kernel_->target, pool.name)) {
         const std::vector<Bytes> divisions = banks->divisions();
         for (const Bytes division : divisions) {
-            startAt(division, divisions.size() == 1 ? "at the start of the upper half" : "at the start of a bank");
-            endAt(division, divisions.size() == 1 ? "at the end of the lower half" : "at the end of a bank");
+            startAt(division, divisions.size() == 1 ? Ui::tr("at the start of the upper half")
+                                                    : Ui::tr("at the start of a bank"));
+            endAt(division,
+                  divisions.size() == 1 ? Ui::tr("at the end of the lower half") : Ui::tr("at the end of a bank"));
         }
     }
     const Storage& storage = kernel_->storages[grabbed().storage];
@@ -83,21 +86,21 @@ void BlockDrag::findMagnets() {
         const Block& other = outcome_.blocks[index];
         if (other.range() && !moves(other.storage) && spacesMeet(other.space, space) &&
             kernel_->storages[other.storage].address.phase == storage.address.phase) {
-            startAt(other.range()->end, "right after %1", index);
-            endAt(other.range()->begin, "right before %1", index);
+            startAt(other.range()->end, Ui::tr("right after %1"), index);
+            endAt(other.range()->begin, Ui::tr("right before %1"), index);
             if (kernel_->policy->mayShare(*kernel_, grabbed().storage, other.storage)) {
-                startAt(other.range()->begin, "sharing with %1", index);
+                startAt(other.range()->begin, Ui::tr("sharing with %1"), index);
             }
         }
     }
     for (const Region& region : pool.reserved) {
         if (region.range.begin < pool.capacity) {
-            endAt(region.range.begin, "before the reserved bytes");
-            startAt(region.range.end, "after the reserved bytes");
+            endAt(region.range.begin, Ui::tr("before the reserved bytes"));
+            startAt(region.range.end, Ui::tr("after the reserved bytes"));
         }
     }
     if (const std::optional<Bytes> origin = grabbed().offset; origin && *origin % pool.alignment == 0) {
-        magnets_.push_back({*origin, *origin, "where it was"});
+        magnets_.push_back({*origin, *origin, Ui::tr("where it was")});
     }
     std::ranges::stable_sort(magnets_, {}, &Magnet::offset);
 }
@@ -138,31 +141,31 @@ std::vector<Change> BlockDrag::changes() const {
 
 QString BlockDrag::title() const {
     const bool pins = moving_.size() == 1 && !grabbed().pinned;
-    return (pins ? QStringLiteral("Pin ") : QStringLiteral("Move ")) + subjectOf(*kernel_, moving_);
+    return (pins ? Ui::tr("Pin %1") : Ui::tr("Move %1")).arg(subjectOf(*kernel_, moving_));
 }
 
 QStringList BlockDrag::consequences(const RulerState& now) const {
     QStringList lines;
     if (!aliases_.empty()) {
-        lines << QStringLiteral("Moves %1 too: an alias stays together").arg(namesOf(*kernel_, aliases_));
+        lines << Ui::tr("Moves %1 too: an alias stays together").arg(namesOf(*kernel_, aliases_));
     }
     std::vector<StorageId> declared;
     std::ranges::copy_if(moving_, std::back_inserter(declared),
                          [&](StorageId id) { return !plan_.choices[id].versions && now.plan.choices[id].versions; });
     if (declared.size() == 1) {
         const int stages = kernel_->storages[declared[0]].ownership.stages;
-        lines << QStringLiteral("Declares %1 of %2%3")
-                     .arg(oneLine(counted(*now.plan.choices[declared[0]].versions, "version")),
-                          nameOf(*kernel_, declared[0]),
-                          stages > 1 ? QStringLiteral(", where the scheduler chose from 1 to %1").arg(stages)
-                                     : QString());
+        const QString count =
+            plural(*now.plan.choices[declared[0]].versions, Ui::tr("%1 version"), Ui::tr("%1 versions"));
+        const QString name = nameOf(*kernel_, declared[0]);
+        lines << (stages > 1 ? Ui::tr("Declares %1 of %2, where the scheduler chose from 1 to %3")
+                                   .arg(count, name, QString::number(stages))
+                             : Ui::tr("Declares %1 of %2").arg(count, name));
     } else if (!declared.empty()) {
-        lines << QStringLiteral("Declares the version counts of %1 buffers").arg(declared.size());
+        lines << Ui::tr("Declares the version counts of %1 buffers").arg(declared.size());
     }
     if (const auto rest = kernel_->policy->unpinnedRule(*kernel_, pool_).endOfReuse();
         rest && !outcome_.pools[pool_].placed && now.outcome.pools[pool_].placed) {
-        lines << QStringLiteral("The first pin ends reuse in %1: %2")
-                     .arg(oneLine(kernel_->pools[pool_].name), oneLine(*rest));
+        lines << Ui::tr("The first pin ends reuse in %1: %2").arg(oneLine(kernel_->pools[pool_].name), oneLine(*rest));
     }
     return lines;
 }
@@ -219,25 +222,25 @@ DragPicture BlockDrag::picture(const RulerState& now) const {
                       addressText(offset_.value_or(below_) - (taken_.size() == 1 ? 0 : below_), format)};
     if (snap_) {
         picture.snap = snap_->line;
-        const QString reason = QString::fromUtf8(snap_->reason);
-        parts << (snap_->neighbour < 0 ? reason
-                                       : reason.arg(nameOf(*kernel_, outcome_.blocks[snap_->neighbour].storage)));
+        parts << (snap_->neighbour < 0
+                      ? snap_->reason
+                      : snap_->reason.arg(nameOf(*kernel_, outcome_.blocks[snap_->neighbour].storage)));
     }
 
     QStringList why;
     if (const Diagnostic* worst = worstProblem(now.outcome)) {
         const bool own = std::ranges::any_of(worst->storages, [&](StorageId id) { return moves(id); });
         picture.verdict = worst->severity == Severity::Error ? Verdict::Rejected : Verdict::Undecided;
-        parts << (own ? QString() : QStringLiteral("but ")) +
-                     caption({*kernel_, now.plan, now.outcome}, *worst, format);
+        const QString fault = caption({*kernel_, now.plan, now.outcome}, *worst, format);
+        parts << (own ? fault : Ui::tr("but %1").arg(fault));
         if (own && picture.verdict == Verdict::Undecided) {
             picture.doubted = moving_;
         }
         if (own && worst->steps) {
-            why << oneLine(worst->cause.text());
+            why << oneLine(worst->cause.shown());
         }
     } else {
-        parts << QStringLiteral("fits");
+        parts << Ui::tr("fits");
     }
     picture.tip = QStringList{parts.join(QStringLiteral("  ·  "))} + why + consequences(now);
     return picture;

@@ -36,7 +36,7 @@ private:
         /// The address that the block then touches.
         Bytes line = 0;
         /// %1 is the neighbour.
-        const char* reason = nullptr;
+        QString reason;
         /// An index into Outcome::blocks, or -1.
         int neighbour = -1;
     };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "planner_core/kernel/knobs.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/wording.h"
 
@@ -48,7 +49,7 @@ std::optional<DragPicture> EdgeDrag::picture(const RulerState& now) const {
     }
     const PoolId pool = now.kernel->storages[id].pool;
     DragPicture picture{.pool = pool, .block = static_cast<int>(block - now.outcome.blocks.data()), .origin = origin_};
-    picture.tip << QStringLiteral("%1 = %2 · %3 takes %4")
+    picture.tip << Ui::tr("%1 = %2 · %3 takes %4")
                        .arg(oneLine(knob_), QString::number(numberOf(*now.kernel, knob_).value_or(0)),
                             oneLine(storage_), sizeText(*block->bytes, now.options.format));
     picture.verdict = now.outcome.verdict;

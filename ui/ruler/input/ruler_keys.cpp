@@ -3,6 +3,7 @@
 #include <QKeyEvent>
 #include <algorithm>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/ruler_help.h"
 #include "ui/ruler/ruler_scene.h"
 #include "ui/ruler/ruler_view.h"
@@ -95,15 +96,15 @@ void nudge(RulerView& view, int steps, bool toFreePlace = false) {
     }
     if (!to || to == from) {
         emit view.refused(
-            QStringLiteral("There is no %1 place for %2.")
-                .arg(steps > 0 ? QStringLiteral("higher") : QStringLiteral("lower"), nameOf(now.kernel, current)));
+            (steps > 0 ? Ui::tr("There is no higher place for %1.") : Ui::tr("There is no lower place for %1."))
+                .arg(nameOf(now.kernel, current)));
         return;
     }
     std::vector<StorageId> moving = from ? state.selection : std::vector{current};
     std::erase_if(moving, [&](StorageId id) { return poolOf(view, id) != poolOf(view, current); });
     emit view.changesRequested(
         from ? moveBy(now, moving, *to - *from) : std::vector<Change>{{Change::Kind::Pin, current, *to}},
-        QStringLiteral("Move ") + subjectOf(now.kernel, moving));
+        Ui::tr("Move %1").arg(subjectOf(now.kernel, moving)));
     view.reveal(current);
 }
 
@@ -117,6 +118,7 @@ struct Binding {
     std::vector<QKeyCombination> keys;
     /// Given the index of the key.
     void (*action)(RulerView& view, int which);
+    /// For Ui::tr().
     const char* effect;
 };
 
@@ -130,44 +132,56 @@ const std::vector<Binding>& bindings() {
     static const std::vector<Binding> all{
         {{Key_Up, Key_Down},
          [](RulerView& view, int i) { step(view, signOf(i)); },
-         "Select the previous or next buffer"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Select the previous or next buffer")},
         {{Qt::SHIFT | Key_Up, Qt::SHIFT | Key_Down},
          [](RulerView& view, int i) { step(view, signOf(i), true); },
-         "Add the previous or next buffer to the selection"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Add the previous or next buffer to the selection")},
         {{Key_PageUp, Key_PageDown},
          [](RulerView& view, int i) { stepPool(view, signOf(i)); },
-         "Go to the previous or next pool"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Go to the previous or next pool")},
         {{Key_Home, Key_End},
          [](RulerView& view, int i) { step(view, signOf(i) * kMaxStorages); },
-         "Select the first or last buffer"},
-        {{Qt::CTRL | Key_A}, [](RulerView& view, int) { selectPool(view); }, "Select all of the pool"},
-        {{Key_Left, Key_Right}, [](RulerView& view, int i) { nudge(view, signOf(i)); }, "Move by the alignment"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Select the first or last buffer")},
+        {{Qt::CTRL | Key_A},
+         [](RulerView& view, int) { selectPool(view); },
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Select all of the pool")},
+        {{Key_Left, Key_Right},
+         [](RulerView& view, int i) { nudge(view, signOf(i)); },
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Move by the alignment")},
         {{Qt::SHIFT | Key_Left, Qt::SHIFT | Key_Right},
          [](RulerView& view, int i) { nudge(view, signOf(i) * kLongNudge); },
-         "Move by 16 times the alignment"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Move by 16 times the alignment")},
         {{Qt::CTRL | Key_Left, Qt::CTRL | Key_Right},
          [](RulerView& view, int i) { nudge(view, signOf(i), true); },
-         "Move to the next free place"},
-        {{Key_Return, Key_Enter}, [](RulerView& view, int) { editOffset(view); }, "Type an offset"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Move to the next free place")},
+        {{Key_Return, Key_Enter},
+         [](RulerView& view, int) { editOffset(view); },
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Type an offset")},
         {{Key_W, Key_S, Key_Plus, Key_Minus, Key_Equal},
          [](RulerView& view, int i) { view.zoomBy(signOf(i) < 0 ? kKeyZoom : 1 / kKeyZoom); },
-         "Zoom in or out"},
-        {{Key_A, Key_D}, [](RulerView& view, int i) { view.panBy(signOf(i) * kKeyPan); }, "Pan"},
-        {{Key_F}, [](RulerView& view, int) { view.zoomToSelection(); }, "Zoom to the selection"},
-        {{Key_0}, [](RulerView& view, int) { view.resetZoom(); }, "Show whole pools"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Zoom in or out")},
+        {{Key_A, Key_D},
+         [](RulerView& view, int i) { view.panBy(signOf(i) * kKeyPan); },
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Pan")},
+        {{Key_F},
+         [](RulerView& view, int) { view.zoomToSelection(); },
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Zoom to the selection")},
+        {{Key_0},
+         [](RulerView& view, int) { view.resetZoom(); },
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Show whole pools")},
         {{Key_T},
          [](RulerView& view, int) { view.setUnfolded(view.currentPool(), !view.isUnfolded(view.currentPool())); },
-         "Unfold the pool into program order, or fold it"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Unfold the pool into program order, or fold it")},
         {{Key_C},
          [](RulerView& view, int) {
              view.setCollapsed(view.currentPool(), !view.scene().isCollapsed(view.currentPool()));
          },
-         "Collapse the pool, or show it"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Collapse the pool, or show it")},
         {{Key_Z},
          [](RulerView& view, int) {
              view.setWholePool(view.scene().wholePool() == kNoPool ? view.currentPool() : kNoPool);
          },
-         "Give the pool the whole window, or end that"},
+         QT_TRANSLATE_NOOP("tileplan::ui::Ui", "Give the pool the whole window, or end that")},
     };
     return all;
 }
@@ -210,18 +224,18 @@ std::vector<RulerGesture> rulerGestures() {
         for (const QKeyCombination key : binding.keys) {
             keys << QKeySequence(key).toString(QKeySequence::NativeText);
         }
-        gestures.push_back({keys.join(QLatin1String(", ")), QString::fromUtf8(binding.effect)});
+        gestures.push_back({keys.join(QLatin1String(", ")), Ui::tr(binding.effect)});
     }
-    for (const auto& [input, effect] : std::initializer_list<std::pair<const char*, const char*>>{
-             {"Esc", "Abort a drag, or select nothing"},
-             {"Drag a buffer", "Pin it there; hold Ctrl or Alt to invert snapping"},
-             {"Drag a buffer's right edge", "Change the parameter of its first axis; with Shift, of its last"},
-             {"Ctrl+click, drag a band", "Select several buffers"},
-             {"Wheel, pinch", "Zoom at the pointer"},
-             {"Shift+wheel, drag the scale", "Pan"},
-         }) {
-        gestures.push_back({QString::fromUtf8(input), QString::fromUtf8(effect)});
-    }
+    gestures.insert(gestures.end(),
+                    {
+                        {"Esc", Ui::tr("Abort a drag, or select nothing")},
+                        {Ui::tr("Drag a buffer"), Ui::tr("Pin it there; hold Ctrl or Alt to invert snapping")},
+                        {Ui::tr("Drag a buffer's right edge"),
+                         Ui::tr("Change the parameter of its first axis; with Shift, of its last")},
+                        {Ui::tr("Ctrl+click, drag a band"), Ui::tr("Select several buffers")},
+                        {Ui::tr("Wheel, pinch"), Ui::tr("Zoom at the pointer")},
+                        {Ui::tr("Shift+wheel, drag the scale"), Ui::tr("Pan")},
+                    });
     return gestures;
 }
 

@@ -28,7 +28,7 @@ bool extendsSelection(Qt::KeyboardModifiers modifiers) {
 QString whyNoDrag(const Situation& now, StorageId storage) {
     for (const StorageId alias : aliasesOf(now, {storage})) {
         if (now.plan.choices[alias].locked) {
-            return QStringLiteral("%1 would move too, but it is locked.").arg(nameOf(now.kernel, alias));
+            return Ui::tr("%1 would move too, but it is locked.").arg(nameOf(now.kernel, alias));
         }
     }
     return whyImmovable(now, storage);
@@ -38,8 +38,9 @@ QString explainAt(const RulerScene& scene, QPointF point) {
     const Hit hit = scene.hitAt(point);
     const std::vector<std::string> knobs = knobsAtEdge(scene, hit, point);
     return knobs.empty() ? scene.explain(hit)
-                         : "Drag to change " + oneLine(knobs.front()) +
-                               (knobs.size() > 1 ? ", or with Shift " + oneLine(knobs.back()) : "");
+           : knobs.size() == 1
+               ? Ui::tr("Drag to change %1").arg(oneLine(knobs.front()))
+               : Ui::tr("Drag to change %1, or with Shift %2").arg(oneLine(knobs.front()), oneLine(knobs.back()));
 }
 
 }  // namespace
@@ -255,7 +256,7 @@ void RulerPointer::beginGesture() {
         gesture_ = pressed_.kind == Hit::Kind::Scale ? Gesture::Pan : Gesture::Band;
         return;
     }
-    const QString refusal = scene_.state().preview ? QStringLiteral("This is a preview. Apply or dismiss it first.")
+    const QString refusal = scene_.state().preview ? Ui::tr("This is a preview. Apply or dismiss it first.")
                                                    : whyNoDrag(scene_.shown(), pressedStorage());
     if (!refusal.isEmpty()) {
         gesture_ = Gesture::None;

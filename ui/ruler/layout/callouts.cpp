@@ -2,6 +2,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/labels.h"
 #include "ui/ruler/layout/spread.h"
 
@@ -32,7 +33,7 @@ std::vector<Label> groupedCallouts(const RulerContext& context, const Axis& axis
                 labels.push_back(calloutFor(context, axis, *last, true));
             }
         }
-        group.text = QStringLiteral("%1 buffers").arg(group.members.size());
+        group.text = Ui::tr("%1 buffers").arg(group.members.size());
         group.anchor = (first + (last - first) / 2)->anchor();
         const bool current = context.isCurrent(group.members[0]);
         if (group.members.size() == 1 || current) {

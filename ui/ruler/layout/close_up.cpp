@@ -44,7 +44,7 @@ std::optional<CloseUp> layOutCloseUp(const RulerContext& context, const PoolMode
         if (!subject || 2 * window.span > whole.axis.window.span) {
             continue;
         }
-        const double title = context.type.width(Face::SmallBold, kCloseUpCaption) + 2 * kPadding;
+        const double title = context.type.width(Face::SmallBold, closeUpCaption()) + 2 * kPadding;
         const Axis axis{whole.axis.left + title, whole.axis.width - title - kPadding, window};
         const double top = whole.bottom + 6;
         // Its lanes are those of the ruler above, and go without labels.

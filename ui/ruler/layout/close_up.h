@@ -1,10 +1,13 @@
 #pragma once
 
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/pool_layout.h"
 
 namespace tileplan::ui {
 
-inline constexpr QLatin1String kCloseUpCaption("Close-up");
+inline QString closeUpCaption() {
+    return Ui::tr("Close-up");
+}
 
 /// A second, magnified ruler under a pool, for an error whose blocks are too small to see on the first.
 struct CloseUp {

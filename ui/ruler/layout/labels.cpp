@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/paint/block_look.h"
 #include "ui/ruler/wording.h"
 
@@ -86,7 +87,7 @@ void placeChips(const RulerContext& context, const std::vector<int>& blocks, Poo
         }
     }
     if (!rest.members.empty()) {
-        rest.text = QStringLiteral("%1 more").arg(rest.members.size());
+        rest.text = Ui::tr("%1 more").arg(rest.members.size());
         labels.push_back(measured(context, axis, std::move(rest)));
     }
     placeInFlow(std::move(labels), layout);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/labels.h"
 #include "ui/ruler/wording.h"
 
@@ -49,9 +50,10 @@ private:
     QString textFor(const Diagnostic& problem) const {
         QString text = caption(context_.shown, problem, context_.format());
         if (const Parked* parked = parkedFor(problem)) {
-            text += parked->hole.empty() ? QStringLiteral(": the pool is full")
-                                         : QStringLiteral(": %1 longer than the largest hole")
-                                               .arg(sizeText(parked->range.end - parked->hole.end, context_.format()));
+            text = labelled(text, parked->hole.empty()
+                                      ? Ui::tr("the pool is full")
+                                      : Ui::tr("%1 longer than the largest hole")
+                                            .arg(sizeText(parked->range.end - parked->hole.end, context_.format())));
         }
         return text;
     }

@@ -6,6 +6,7 @@
 
 #include "planner_core/analysis/lifetimes.h"
 #include "planner_core/hardware/banks.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/labels.h"
 #include "ui/ruler/paint/block_look.h"
 #include "ui/ruler/wording.h"
@@ -104,7 +105,7 @@ private:
         layout_.wholeButton = takeRight(row.height());
         const double overview = std::min(kOverviewWidth, layout_.axis.width / 4);
         if (hasLifetimes(context_.shown.kernel) && !place_.collapsed) {
-            layout_.unfoldButton = takeRight(type.width(Face::Small, kUnfoldCaption) + 22);
+            layout_.unfoldButton = takeRight(type.width(Face::Small, unfoldCaption()) + 22);
         }
         if (place_.zoomed && !place_.collapsed) {
             layout_.resetButton = takeRight(row.height());
@@ -260,7 +261,7 @@ private:
         }
         layout_.pieces.insert(layout_.pieces.end(), slim.begin(), slim.end());
         for (Label& pile : layout_.labels) {
-            pile.text = QStringLiteral("%1 more").arg(pile.members.size());
+            pile.text = Ui::tr("%1 more").arg(pile.members.size());
         }
     }
 

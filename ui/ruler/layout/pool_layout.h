@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/axis.h"
 #include "ui/ruler/layout/pool_model.h"
 #include "ui/ruler/layout/timeline.h"
@@ -190,8 +191,12 @@ struct PoolLayout {
     QRectF rectOf(const Outcome& outcome, StorageId storage) const;
 };
 
-inline constexpr QLatin1String kUnfoldCaption("Lifetimes");
-inline constexpr QLatin1String kTheirsCaption("compiler");
+inline QString unfoldCaption() {
+    return Ui::tr("Lifetimes");
+}
+inline QString theirsCaption() {
+    return Ui::tr("compiler");
+}
 inline constexpr QLatin1String kOursCaption("tileplan");
 /// How deep a preview's arrows dip.
 inline constexpr double kArrowDepth = 20;

@@ -12,6 +12,7 @@
 #include "planner_core/analysis/aliases.h"
 #include "planner_core/analysis/sharers.h"
 #include "planner_core/placement/occupancy.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/phases.h"
 
 namespace tileplan::ui {
@@ -154,7 +155,7 @@ private:
                     own = {std::min(own.first, steps.first), std::max(own.end, steps.end)};
                 }
             }
-            Lane lane{.label = fmt::format("phase {}", phase + 1)};
+            Lane lane{.label = Ui::tr("phase %1").arg(phase + 1).toStdString()};
             if (own.end > 0) {
                 const std::vector<Step>& steps = kernel_.trace->steps;
                 const auto [first, last] = std::minmax(steps[own.first].where.line, steps[own.end - 1].where.line);

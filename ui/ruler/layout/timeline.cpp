@@ -6,6 +6,7 @@
 
 #include "planner_core/hardware/chips.h"
 #include "planner_core/repair/search/unpinned_rule.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/pool_layout.h"
 #include "ui/ruler/layout/spread.h"
 #include "ui/ruler/wording.h"
@@ -71,16 +72,16 @@ private:
     QString summary() const {
         const Peak& peak = timeline_.peak;
         if (peak.step < 0) {
-            return QStringLiteral("Nothing in this pool is read or written.");
+            return Ui::tr("Nothing in this pool is read or written.");
         }
         const NumberFormat format = context_.format();
-        QString text = QStringLiteral("%2 is live at the peak, on line %1.")
+        QString text = Ui::tr("%2 is live at the peak, on line %1.")
                            .arg(QString::number(trace_.steps[peak.step].where.line), sizeText(peak.bytes, format));
         if (model_.use.used > peak.bytes && kernel_.policy->unpinnedRule(kernel_, model_.pool).endOfReuse()) {
             const bool pinned = context_.shown.outcome.pools[model_.pool].placed;
-            text += (pinned ? QStringLiteral(" With pins nothing is reused, which gives up as much as %1.")
-                            : QStringLiteral(" A first pin ends reuse, and gives up as much as %1."))
-                        .arg(sizeText(model_.use.used - peak.bytes, format));
+            const QString loss = pinned ? Ui::tr("With pins nothing is reused, which gives up as much as %1.")
+                                        : Ui::tr("A first pin ends reuse, and gives up as much as %1.");
+            text = sentences({text, loss.arg(sizeText(model_.use.used - peak.bytes, format))});
         }
         return text;
     }
@@ -214,20 +215,22 @@ private:
         }
     }
 
-    /// " on MTE3"
+    /// Empty if it is not known.
     QString pipeOf(const Diagnostic& problem, int step) const {
         for (const Access& access : trace_.steps[step].accesses) {
             if (access.pipe != Pipe::Unknown && std::ranges::count(problem.storages, access.storage) > 0) {
-                return QStringLiteral(" on ") + oneLine(pipeName(access.pipe));
+                return oneLine(pipeName(access.pipe));
             }
         }
         return {};
     }
 
-    void addEvent(const RelatedLine& related, QPointF at, const QString& pipe = {}, const QString& pass = {}) {
-        const QString text = QStringLiteral("%1. %2%3, line %4%5")
-                                 .arg(QString::number(timeline_.events.size() + 1), oneLine(related.label.text()), pipe,
-                                      QString::number(related.where.line), pass);
+    void addEvent(const RelatedLine& related, QPointF at, const QString& pipe = {}, bool isLater = false) {
+        const QString label = oneLine(related.label.shown());
+        const QString deed = pipe.isEmpty() ? label : Ui::tr("%1 on %2", "an access, and its pipe").arg(label, pipe);
+        const QString text =
+            (isLater ? Ui::tr("%1. %2, line %3, later pass") : Ui::tr("%1. %2, line %3"))
+                .arg(QString::number(timeline_.events.size() + 1), deed, QString::number(related.where.line));
         timeline_.events.push_back({context_.type.fitted(Face::SmallBold, text, timeline_.chart.width() * 0.6), at});
     }
 
@@ -241,8 +244,7 @@ private:
         const auto arrow = std::ranges::find(timeline_.arrows, timeline_.problem, &Timeline::Arrow::problem);
         if (arrow != timeline_.arrows.end()) {
             addEvent(problem.related.front(), arrow->from, pipeOf(problem, problem.steps->first));
-            addEvent(problem.related.back(), arrow->to, pipeOf(problem, problem.steps->second),
-                     arrow->reachesNextPass ? QStringLiteral(", later pass") : QString());
+            addEvent(problem.related.back(), arrow->to, pipeOf(problem, problem.steps->second), arrow->reachesNextPass);
             const auto widthOf = [&](const Timeline::Event& event) {
                 return context_.type.width(Face::SmallBold, event.text) + 22;
             };

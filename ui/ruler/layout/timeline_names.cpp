@@ -2,6 +2,7 @@
 #include <cmath>
 #include <map>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/pool_layout.h"
 #include "ui/ruler/wording.h"
 
@@ -107,7 +108,7 @@ private:
             return;
         }
         const TraceScope& scope = context_.shown.kernel.trace->scopes[loop.scope];
-        const QString name = QStringLiteral("%1, line %2").arg(oneLine(scope.label), QString::number(scope.where.line));
+        const QString name = Ui::tr("%1, line %2").arg(oneLine(scope.label), QString::number(scope.where.line));
         const double width = context_.type.width(Face::Small, name) + 4;
         QRectF rect(timeline_.chart.right() - width - 8, loop.top + 1, width, height_);
         const auto isUnder = [&](const Timeline::Span& span) { return span.rect.intersects(rect); };

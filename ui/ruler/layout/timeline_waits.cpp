@@ -3,6 +3,7 @@
 #include <set>
 
 #include "planner_core/base/text.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/pool_layout.h"
 #include "ui/ruler/wording.h"
 
@@ -83,25 +84,26 @@ private:
                                        .isAdded = true,
                                        .where = wait.before,
                                        .text = QStringLiteral("+ ") + waitName(wait.from, wait.to),
-                                       .tip = describe(wait) + QStringLiteral("\nWriting the plan adds it.")});
+                                       .tip = describe(wait) + u'\n' + Ui::tr("Writing the plan adds it.")});
         }
     }
 
     void placeOwn(const Wait& wait, const std::vector<const ShownWaits::Sharing*>& sharings) {
         Timeline::WaitLine line{.y = heightBefore(wait.point.nextStep), .where = wait.point.where};
-        line.text = QStringLiteral("%1, line %2").arg(waitName(wait), QString::number(line.where.line));
-        line.tip = QStringLiteral("The wait on line %1 orders:").arg(line.where.line);
+        line.text = Ui::tr("%1, line %2").arg(waitName(wait), QString::number(line.where.line));
+        line.tip = Ui::tr("The wait on line %1 orders:").arg(line.where.line);
         std::vector<ByteRange> bytes;
         for (const ShownWaits::Sharing* sharing : sharings) {
             bytes.push_back(bytesOf(*sharing));
             line.isLit = line.isLit || context_.selected[sharing->first] || context_.selected[sharing->second];
             if (bytes.size() <= kMostPairsNamed) {
-                line.tip += QStringLiteral("\n%1 and %2")
-                                .arg(nameOf(kernel_, sharing->first), nameOf(kernel_, sharing->second));
+                line.tip +=
+                    u'\n' + Ui::tr("%1 and %2").arg(nameOf(kernel_, sharing->first), nameOf(kernel_, sharing->second));
             }
         }
         if (bytes.size() > kMostPairsNamed) {
-            line.tip += u'\n' + oneLine(counted(std::ssize(bytes) - std::int64_t{kMostPairsNamed}, "more pair"));
+            line.tip += u'\n' + plural(std::ssize(bytes) - std::int64_t{kMostPairsNamed}, Ui::tr("%1 more pair"),
+                                       Ui::tr("%1 more pairs"));
         }
         std::ranges::sort(bytes);
         for (const ByteRange range : bytes) {

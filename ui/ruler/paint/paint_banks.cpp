@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "planner_core/hardware/banks.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/paint/painting.h"
 
 namespace tileplan::ui {
@@ -25,7 +26,7 @@ void paintBanks(const PoolPainting& p) {
     if (!rows && (banks.banksPerGroup == 1 || axis.pixels(cell) < kLeastRun)) {
         p.canvas.box(strip, theme.hover, {}, 0);
         const QString text =
-            QStringLiteral("%1 banks, interleaved by %2: zoom in to see them")
+            Ui::tr("%1 banks, interleaved by %2: zoom in to see them")
                 .arg(QString::number(banks.groups * banks.banksPerGroup), sizeText(banks.rowBytes, p.context.format()));
         p.canvas.centredText(strip, Face::Small, text, theme.muted);
         return;
@@ -36,10 +37,10 @@ void paintBanks(const PoolPainting& p) {
         const int bank = banks.bankOf(start);
         const QString group = QString::number(banks.groupOf(start));
         p.canvas.fill(rect.adjusted(0, 0, -1, 0), mix(theme.divider, theme.accent.ink, bank % 2 == 0 ? 0 : 0.28));
-        QStringList names{QStringLiteral("bank %1 of each group").arg(bank), QStringLiteral("bank %1").arg(bank)};
+        QStringList names{Ui::tr("bank %1 of each group").arg(bank), QStringLiteral("bank %1").arg(bank)};
         if (rows) {
-            names = banks.banksPerGroup == 1 ? QStringList{QStringLiteral("bank ") + group, group}
-                                             : QStringList{QStringLiteral("group %1, bank %2").arg(group).arg(bank),
+            names = banks.banksPerGroup == 1 ? QStringList{QStringLiteral("bank %1").arg(group), group}
+                                             : QStringList{Ui::tr("group %1, bank %2").arg(group).arg(bank),
                                                            QStringLiteral("%1·%2").arg(group).arg(bank), group};
         }
         for (const QString& name : names) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/layout/spread.h"
 #include "ui/ruler/paint/painting.h"
 #include "ui/ruler/wording.h"
@@ -69,7 +70,7 @@ void paintHoles(const PoolPainting& p) {
         if (rect.width() > 20) {
             const QString size = (p.model.use.isEstimate ? QStringLiteral("≈ ") : QString()) +
                                  sizeText(hole.range.size(), p.context.format());
-            if (!p.canvas.centredText(rect, Face::Small, size + QStringLiteral(" free"), theme.muted)) {
+            if (!p.canvas.centredText(rect, Face::Small, Ui::tr("%1 free").arg(size), theme.muted)) {
                 p.canvas.centredText(rect, Face::Small, size, theme.muted);
             }
         }

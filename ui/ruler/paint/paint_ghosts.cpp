@@ -37,7 +37,7 @@ void paintGhosts(const PoolPainting& p) {
         return;
     }
     if (const QRectF strip = p.layout.ghostStrip; !strip.isEmpty()) {
-        p.canvas.text({p.layout.heading.left(), strip.center().y()}, Face::SmallBold, baseline->caption,
+        p.canvas.text({p.layout.heading.left(), strip.center().y()}, Face::SmallBold, baseline->caption(),
                       p.theme().muted);
     }
     for (const TheirPiece& piece : p.layout.ghosts) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "planner_core/placement/policy.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/paint/painting.h"
 #include "ui/ruler/wording.h"
 
@@ -14,9 +15,9 @@ QString usageOf(const PoolPainting& p) {
     const NumberFormat format = p.context.format();
     const QString capacity = sizeText(p.pool().capacity, format);
     if (p.context.shown.outcome.pools[p.model.pool].blocks.empty()) {
-        return QStringLiteral("empty, %1").arg(capacity);
+        return Ui::tr("empty, %1").arg(capacity);
     }
-    return QStringLiteral("%1 of %2").arg(usedText(p.model.use, format), capacity);
+    return Ui::tr("%1 of %2").arg(usedText(p.model.use, format), capacity);
 }
 
 void paintOverview(const PoolPainting& p) {
@@ -50,7 +51,7 @@ void paintUnfoldButton(const PoolPainting& p) {
     const bool hovered = p.isHovered(Hit::Kind::UnfoldButton, -1);
     const QColor ink = p.layout.timeline ? p.theme().accent.ink : hovered ? p.theme().text : p.theme().muted;
     p.canvas.box(button, hovered ? p.theme().divider : Qt::transparent);
-    const QPointF tip(p.canvas.text({button.left() + 5, button.center().y()}, Face::Small, kUnfoldCaption, ink) + 8,
+    const QPointF tip(p.canvas.text({button.left() + 5, button.center().y()}, Face::Small, unfoldCaption(), ink) + 8,
                       button.center().y());
     const double down = p.layout.timeline ? -1.5 : 1.5;
     p.canvas.polyline({tip + QPointF(-3, -down), tip + QPointF(0, down), tip + QPointF(3, -down)}, {ink, 1.2});
@@ -123,7 +124,7 @@ void paintHeading(const PoolPainting& p) {
     }
     if (std::ranges::any_of(blocks, [&](int i) { return p.context.block(i) != p.context.state.outcome.blocks[i]; }) &&
         p.context.state.preview) {
-        append(Face::Name, QStringLiteral("preview"), theme.accent.ink);
+        append(Face::Name, Ui::tr("preview"), theme.accent.ink);
     }
     if (!blocks.empty() && !p.layout.collapsed) {
         append(Face::Body, oneLine(shown.kernel.policy->describePool(shown.kernel, shown.outcome, p.model.pool)),

@@ -127,7 +127,7 @@ void paintCloseUp(const PoolPainting& p, const CloseUp& closeUp) {
     p.canvas.box(closeUp.card, theme.canvas, {theme.outline}, 6);
     const QRectF title(closeUp.card.topLeft(), closeUp.layout.bar.bottomLeft());
     const double line = p.context.type.height(Face::Small);
-    p.canvas.text({title.left() + 9, title.bottom() - 1.6 * line}, Face::SmallBold, kCloseUpCaption, theme.text);
+    p.canvas.text({title.left() + 9, title.bottom() - 1.6 * line}, Face::SmallBold, closeUpCaption(), theme.text);
     p.canvas.text({title.left() + 9, title.bottom() - 0.6 * line}, Face::Small,
                   QStringLiteral("×%1").arg(qRound64(p.layout.axis.window.span / closeUp.layout.axis.window.span)),
                   theme.muted);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "planner_core/hardware/scale_memory.h"
+#include "ui/base/strings.h"
 #include "ui/ruler/paint/block_look.h"
 #include "ui/ruler/paint/painting.h"
 #include "ui/ruler/wording.h"
@@ -216,7 +217,7 @@ private:
         const std::optional<Glyph> glyph = pinned ? std::optional(Glyph::BarredPin) : std::nullopt;
         const QString name = QStringLiteral("↳ ") + nameOf(shown.kernel, storage_.scale.handle);
         const QString place =
-            QStringLiteral("scales at ") + addressText(piece_.range.begin / kScaleAddressDivisor, p_.context.format());
+            Ui::tr("scales at %1").arg(addressText(piece_.range.begin / kScaleAddressDivisor, p_.context.format()));
         // The name of a narrow tile's handle runs on past its end, as far as the next handle.
         double right = p_.layout.axis.right();
         for (const Piece& other : p_.layout.pieces) {

@@ -71,7 +71,7 @@ void markOurs(const PoolPainting& p) {
 void paintTheirs(const PoolPainting& p) {
     if (const QRectF strip = p.layout.theirStrip; !strip.isEmpty()) {
         p.canvas.box(strip, withAlpha(p.theme().panel, 0.6), {p.theme().divider});
-        p.canvas.text({p.layout.heading.left(), strip.center().y()}, Face::SmallBold, kTheirsCaption, p.theme().muted);
+        p.canvas.text({p.layout.heading.left(), strip.center().y()}, Face::SmallBold, theirsCaption(), p.theme().muted);
         p.canvas.text({p.layout.heading.left(), p.layout.bar.center().y()}, Face::SmallBold,
                       p.model.lanes.size() == 1 ? kOursCaption : QString(), p.theme().muted);
     }

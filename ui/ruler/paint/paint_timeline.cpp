@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "ui/base/strings.h"
 #include "ui/ruler/paint/block_look.h"
 #include "ui/ruler/paint/painting.h"
 #include "ui/ruler/wording.h"
@@ -279,13 +280,12 @@ private:
             addKey(std::ranges::count(timeline_.waits, isAdded, &Timeline::WaitLine::isAdded) > 0, words,
                    [&](QPointF at) { canvas_.horizontal(at.x() - 5, at.x() + 6, y, strokeOfWait(isAdded, 2)); });
         };
-        addKey(!timeline_.arrows.empty(), QStringLiteral("no wait"),
-               [&](QPointF at) { canvas_.badge(Severity::Warning, at); });
-        addWaitKey(true, QStringLiteral("added wait"));
-        addWaitKey(false, QStringLiteral("wait"));
+        addKey(!timeline_.arrows.empty(), Ui::tr("no wait"), [&](QPointF at) { canvas_.badge(Severity::Warning, at); });
+        addWaitKey(true, Ui::tr("added wait"));
+        addWaitKey(false, Ui::tr("wait"));
         for (const auto& [kind, words] :
-             {std::pair(Access::Kind::Unknown, "either"), std::pair(Access::Kind::Read, "read"),
-              std::pair(Access::Kind::Write, "written")}) {
+             {std::pair(Access::Kind::Unknown, Ui::tr("either")), std::pair(Access::Kind::Read, Ui::tr("read")),
+              std::pair(Access::Kind::Write, Ui::tr("written"))}) {
             const QColor ink = inkOfAccess(kind);
             addKey(std::ranges::count(timeline_.marks, kind, &Timeline::Mark::kind) > 0, words, [&](QPointF at) {
                 canvas_.box({at - QPointF(6, 4), QSizeF(14, 9)}, theme_.buffers.front(), {}, 0);
