@@ -8,10 +8,12 @@
 #include <fmt/format.h>
 
 #include "app/options/options.h"
+#include "planner_core/base/language.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/plan_file.h"
 #include "planner_core/project/against.h"
 #include "ui/base/strings.h"
+#include "ui/base/translation.h"
 #include "ui/document/data_folder.h"
 #include "ui/ruler/ruler_export.h"
 #include "ui/theme/fonts.h"
@@ -92,7 +94,9 @@ int takePictures(const ui::Session& session, const EditorCommand& command) {
     } else if (!session.document.isOpen() || (command.options.against && !session.document.isComparing())) {
         return kExitUnreadable;
     } else if (const std::string& skippedError = session.document.reading()->skippedError; !skippedError.empty()) {
-        complain("warning: showing " + session.document.reading()->request.kernel + ", because of " + skippedError);
+        complain("warning: " + ui::Ui::tr("showing %1, because of %2")
+                                   .arg(ui::qs(session.document.reading()->request.kernel), ui::qs(skippedError))
+                                   .toStdString());
     }
     try {
         if (!command.exportImage.empty()) {
@@ -109,23 +113,35 @@ int takePictures(const ui::Session& session, const EditorCommand& command) {
     return 0;
 }
 
+void complainOfNoDisplay(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    const ui::Translation translation;
+    complain("error: " +
+             ui::Ui::tr("there is no display to open a window on. --screenshot and --export-image need none.")
+                 .toStdString());
+}
+
 int run(const EditorCommand& command, char** argv) {
+    // The arguments are ours alone.
+    int argc = 1;
     const bool pictures = !command.screenshot.empty() || !command.exportImage.empty();
     if (pictures) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         // It warns of every window feature that it lacks.
         QLoggingCategory::setFilterRules("*.warning=false");
     } else if (!hasDisplay()) {
-        complain("error: there is no display to open a window on. --screenshot and --export-image need none.");
+        complainOfNoDisplay(argc, argv);
         return kExitUnreadable;
     }
-    // The arguments are ours alone.
-    int argc = 1;
     std::jthread fonts = ui::preloadFonts();
     const QApplication application(argc, argv);
     QApplication::setApplicationName("tileplan");
     QApplication::setApplicationVersion(TILEPLAN_VERSION);
     QApplication::setDesktopFileName("tileplan");
+
+    ui::Preferences preferences(pictures ? ui::Preferences::Keeping::Transient : ui::Preferences::Keeping::Stored);
+    setLanguage(preferences.language().value_or(languageOfEnvironment(Medium::Window)));
+    const ui::Translation translation;
 
     // The file is read while the window is built.
     ui::Document document;
@@ -139,7 +155,6 @@ int run(const EditorCommand& command, char** argv) {
             Qt::SingleShotConnection);
     }
     ui::Selection selection(document, nullptr);
-    ui::Preferences preferences(pictures ? ui::Preferences::Keeping::Transient : ui::Preferences::Keeping::Stored);
     fonts.join();
     ui::Appearance appearance(preferences.theme());
     QObject::connect(&preferences, &ui::Preferences::themeChanged, &appearance, &ui::Appearance::setChoice);
@@ -159,6 +174,7 @@ int run(const EditorCommand& command, char** argv) {
 }  // namespace tileplan::app
 
 int main(int argc, char** argv) {
+    tileplan::setLanguage(tileplan::languageOfEnvironment(tileplan::Medium::Terminal));
     const auto parsed = tileplan::app::parseEditorCommand(argc, argv);
     const int* exitCode = std::get_if<int>(&parsed);
     return exitCode != nullptr ? *exitCode : tileplan::app::run(std::get<tileplan::app::EditorCommand>(parsed), argv);
