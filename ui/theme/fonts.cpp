@@ -5,6 +5,8 @@
 #include <QLibrary>
 #include <algorithm>
 
+#include "planner_core/base/language.h"
+
 namespace tileplan::ui {
 namespace {
 
@@ -13,9 +15,8 @@ constexpr double kLeastPoints = 9.5;
 constexpr double kMostPoints = 10;
 constexpr double kDeliberatePoints = 12.5;
 
-/// The first of `wanted` that is installed, or else the family of the system's font. A font that lists a missing
-/// family falls back to any font at all, and not to the system's.
-QString familyOf(std::initializer_list<const char*> wanted, QFontDatabase::SystemFont fallback) {
+/// Empty if none is.
+QString firstInstalled(std::initializer_list<const char*> wanted) {
     // hasFamily() would take a millisecond for each name.
     static const QStringList installed = QFontDatabase::families();
     for (const char* family : wanted) {
@@ -23,7 +24,23 @@ QString familyOf(std::initializer_list<const char*> wanted, QFontDatabase::Syste
             return QLatin1String(family);
         }
     }
-    return QFontDatabase::systemFont(fallback).family();
+    return {};
+}
+
+/// The first of `wanted` that is installed, or else the family of the system's font. A font that lists a missing
+/// family falls back to any font at all, and not to the system's.
+QString familyOf(std::initializer_list<const char*> wanted, QFontDatabase::SystemFont fallback) {
+    const QString family = firstInstalled(wanted);
+    return family.isEmpty() ? QFontDatabase::systemFont(fallback).family() : family;
+}
+
+/// Left to itself, fontconfig may give Chinese the Japanese forms of its characters.
+QStringList withChinese(const QString& family) {
+    const QString chinese =
+        language() == Language::Chinese
+            ? firstInstalled({"Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "WenQuanYi Micro Hei"})
+            : QString();
+    return chinese.isEmpty() ? QStringList{family} : QStringList{family, chinese};
 }
 
 }  // namespace
@@ -40,7 +57,7 @@ std::jthread preloadFonts() {
 
 QFont interfaceFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::GeneralFont);
-    font.setFamilies({familyOf({"Inter", "Inter Variable"}, QFontDatabase::GeneralFont)});
+    font.setFamilies(withChinese(familyOf({"Inter", "Inter Variable"}, QFontDatabase::GeneralFont)));
     if (font.pointSizeF() > 0 && font.pointSizeF() < kDeliberatePoints) {
         font.setPointSizeF(std::clamp(font.pointSizeF(), kLeastPoints, kMostPoints));
     }
@@ -56,7 +73,7 @@ QFont interfaceFont() {
 QFont codeFont() {
     QFont font = scaledFont(QGuiApplication::font(), 0.95);
     static const QString family = familyOf({"JetBrains Mono", "DejaVu Sans Mono"}, QFontDatabase::FixedFont);
-    font.setFamilies({family});
+    font.setFamilies(withChinese(family));
     font.setStyleHint(QFont::Monospace, font.styleStrategy());
     return font;
 }

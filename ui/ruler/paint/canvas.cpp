@@ -365,7 +365,8 @@ double Canvas::text(QPointF at, Face face, const QString& words, const QColor& c
         return at.x();
     }
     const QStaticText laidOut = type_.text(face, words);
-    const QPointF corner = snapped(at - QPointF(0, type_.height(face) / 2));
+    // A line with Chinese in it is higher than the face.
+    const QPointF corner = snapped(at - QPointF(0, std::max(type_.height(face), laidOut.size().height()) / 2));
     if (notes(Shape::Text, {corner}, {colour}, {static_cast<double>(face), static_cast<double>(words.size())})) {
         for (const QChar letter : words) {
             recipe_->numbers << letter.unicode();
