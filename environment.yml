@@ -24,6 +24,7 @@ dependencies:
   - binutils
   - patchelf
   - xz
+  - freetype
   - font-inter
   - font-ttf-dejavu
   - font-ttf-noto-cjk

@@ -12,6 +12,7 @@
 #include "planner_core/base/text.h"
 #include "planner_core/formats/plan_file.h"
 #include "planner_core/project/against.h"
+#include "ui/base/bundle.h"
 #include "ui/base/strings.h"
 #include "ui/base/translation.h"
 #include "ui/document/data_folder.h"
@@ -124,6 +125,7 @@ void complainOfNoDisplay(int argc, char** argv) {
 int run(const EditorCommand& command, char** argv) {
     // The arguments are ours alone.
     int argc = 1;
+    ui::useFilesOfBundle();
     const bool pictures = !command.screenshot.empty() || !command.exportImage.empty();
     if (pictures) {
         qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -1,5 +1,6 @@
 #include "ui/charts/sweep_panel.h"
 
+#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
@@ -166,6 +167,8 @@ void SweepPanel::refresh() {
 }
 
 void SweepPanel::listParameters() {
+    constexpr int kArrowRoom = 32;
+    constexpr int kWidestName = 190;
     QStringList names;
     QStringList rest;
     for (const Parameter& parameter : document().kernel().parameters) {
@@ -182,6 +185,7 @@ void SweepPanel::listParameters() {
         fields.name->clear();
         fields.name->addItems(fields.name == fields_[0].name ? names : QStringList(Ui::tr("(no second)")) + names);
         fields.name->setCurrentText(chosen);
+        fields.name->setMinimumWidth(std::min(fields.name->view()->sizeHintForColumn(0) + kArrowRoom, kWidestName));
         if (fields.name->currentText() != chosen) {
             suggestValues(fields);
         }

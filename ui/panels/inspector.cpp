@@ -149,8 +149,10 @@ void Inspector::refresh() {
     buttons_->setVisible(id != kNoStorage);
     sharers_->showBuffer(id);
     line_->setVisible(id != kNoStorage && session().storage(id).where.line > 0);
-    setOptionalText(hint_, id != kNoStorage || document().kernel().storages.empty()
-                               ? ""
+    const auto isMovable = [](const Storage& storage) { return storage.address.immovable.empty(); };
+    setOptionalText(hint_, id != kNoStorage || document().kernel().storages.empty() ? ""
+                           : std::ranges::none_of(document().kernel().storages, isMovable)
+                               ? Ui::tr("Select a buffer to see how its size comes about.")
                                : Ui::tr("Select a buffer to see how its size comes about. Drag one to pin it."));
     if (id == kNoStorage) {
         title_->setText(qs(document().kernel().name));

@@ -48,10 +48,11 @@ void offer(QComboBox& chooser, const Parameter& parameter) {
 
 /// "≤ 112 UB"
 QString headroomText(const KnobLimit& limit) {
+    // The tooltip says which assertion.
+    const QString pool = limit.stoppedBy == "assert" ? QString() : " " + qs(limit.stoppedBy);
     return limit.stoppedBy.empty() ? Ui::tr("any")
-           : limit.largest
-               ? QString("%1 %2 %3").arg(limit.isProven ? "≤" : "≈").arg(*limit.largest).arg(qs(limit.stoppedBy))
-               : Ui::tr("none fits");
+           : limit.largest         ? QString("%1 %2").arg(limit.isProven ? "≤" : "≈").arg(*limit.largest) + pool
+                                   : Ui::tr("none fits");
 }
 
 QString describeHeadroom(const KnobLimit& limit) {
@@ -221,8 +222,9 @@ void ParameterPanel::arrangeRows(const std::vector<Parameter>& parameters) {
 }
 
 ParameterPanel::Row ParameterPanel::createRow(const std::string& name) {
-    // In "tiling.rows", the end tells more.
-    const Qt::TextElideMode elision = name.find('.') == std::string::npos ? Qt::ElideRight : Qt::ElideLeft;
+    // In "weights.dim1" both ends tell something, and in "tilingData.rows" only the field.
+    static const QRegularExpression kStruct("^\\w*tiling\\w*\\.", QRegularExpression::CaseInsensitiveOption);
+    const Qt::TextElideMode elision = name.find('.') == std::string::npos ? Qt::ElideRight : Qt::ElideMiddle;
     const Row row{new ElidedLabel(Emphasis::Plain, elision),
                   new ValueField,
                   makeCombo("", qs(name), 1),
@@ -230,7 +232,7 @@ ParameterPanel::Row ParameterPanel::createRow(const std::string& name) {
                   new ElidedLabel(Emphasis::Muted),
                   new Link,
                   new Link};
-    row.name->setText(qs(name));
+    row.name->setText(qs(name).replace(kStruct, "."));
     row.name->setFont(codeFont());
     row.name->setMaximumWidth(130);
     row.name->setMinimumWidth(std::min(row.name->sizeHint().width(), 110));
@@ -288,10 +290,11 @@ void ParameterPanel::fillRow(const Row& row, const Parameter& parameter) {
     setEmphasis(row.field, parameter.needed ? Emphasis::Error : Emphasis::Plain);
     row.field->setEnabled(given || !isOnlyShown(document().kernel(), parameter.name));
     const QString origin = qs(parameter.origin).remove(QRegularExpression("^the |^/.*/"));
-    row.origin->setText(parameter.needed             ? Ui::tr("sizes need it")
-                        : !parameter.formula.empty() ? "= " + qs(parameter.formula)
-                        : parameter.value            ? origin
-                                                     : Ui::tr("not needed"));
+    row.origin->setText(parameter.needed                     ? Ui::tr("sizes need it")
+                        : !parameter.formula.empty()         ? "= " + qs(parameter.formula)
+                        : parameter.value                    ? origin
+                        : parameter.name.ends_with(".shape") ? Ui::tr("gives the sizes")
+                                                             : Ui::tr("not needed"));
     const KnobLimit* limit = headroom_->of(parameter.name);
     row.headroom->setVisible(parameter.isKnob);
     row.headroom->setText(limit != nullptr ? headroomText(*limit) : "");

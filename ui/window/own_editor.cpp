@@ -5,6 +5,7 @@
 #include <QProcess>
 #include <QStandardPaths>
 
+#include "ui/base/bundle.h"
 #include "ui/base/strings.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/document/preferences.h"
@@ -13,6 +14,14 @@ namespace tileplan::ui {
 namespace {
 
 constexpr const char* kEditorSetting = "source/editor";
+
+bool startApart(const QStringList& words) {
+    QProcess process;
+    process.setProgram(words.front());
+    process.setArguments(words.mid(1));
+    process.setProcessEnvironment(environmentOfUser());
+    return process.startDetached();
+}
 
 }  // namespace
 
@@ -35,7 +44,7 @@ void openInOwnEditor(Preferences& preferences, QWidget* window, const SourcePos&
     if (words.isEmpty()) {
         askForEditorCommand(preferences, window,
                             [&preferences, window, where, say] { openInOwnEditor(preferences, window, where, say); });
-    } else if (QProcess::startDetached(words.front(), words.mid(1))) {
+    } else if (startApart(words)) {
         say(Ui::tr("Opened line %1 with %2.").arg(QString::number(where.line), words.front()));
     } else {
         say(Ui::tr("%1 could not be started. Edit > Set my editor's command changes it.").arg(words.front()));

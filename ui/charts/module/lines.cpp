@@ -14,6 +14,8 @@ namespace {
 /// Past this many values, labels are thinned out and points get no marks.
 constexpr qsizetype kMostLabels = 8;
 constexpr qsizetype kMostMarks = 200;
+/// What a narrow chart has room for.
+constexpr qsizetype kLettersOfAxis = 40;
 
 void clear(QChart& chart) {
     chart.removeAllSeries();
@@ -30,7 +32,9 @@ QCategoryAxis* makeValueAxis(const LineChart& lines) {
     axis->setGridLineVisible(false);
     axis->setTitleText(lines.title.toHtmlEscaped());
     const qsizetype count = lines.labels.size();
-    for (qsizetype at = 0; at < count; at += (count + kMostLabels - 1) / kMostLabels) {
+    const qsizetype longest = count == 0 ? 0 : std::ranges::max(lines.labels, {}, &QString::size).size();
+    const qsizetype shown = std::clamp<qsizetype>(kLettersOfAxis / (longest + 2), 2, kMostLabels);
+    for (qsizetype at = 0; at < count; at += (count + shown - 1) / shown) {
         axis->append(lines.labels[at].left(12).toHtmlEscaped(), static_cast<qreal>(at));
     }
     axis->setRange(-0.4, static_cast<qreal>(count) - 0.6);
