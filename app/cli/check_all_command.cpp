@@ -61,7 +61,7 @@ struct FileCheck {
         if (summary.standing == Standing::Unreadable) {
             errors += errorText(error, path);
         } else if (!command.json && !command.summary) {
-            text += printable(fmt::format("{}: not checked: {}", path.string(), summary.reason)) + "\n";
+            text += printable(translated("{}: not checked: {}", path.string(), summary.reason)) + "\n";
         }
     }
 
@@ -153,8 +153,7 @@ void checkFiles(const Command& command, std::vector<FileCheck>& files) {
 bool namesAreTaken(const Options& options, const std::vector<const Kernel*>& kernels) {
     try {
         if (kernels.empty() && !options.request.kernel.empty()) {
-            throw InputError(
-                fmt::format("--kernel {}: no file here has a kernel of that name", options.request.kernel));
+            throw InputError(Message("--kernel {}: no file here has a kernel of that name", options.request.kernel));
         }
         requireValuesTaken(options, kernels);
         return true;
@@ -183,7 +182,7 @@ int runCheckAll(const Command& command) {
         std::vector<NotChecked> others;
         for (const KernelSummary& one : summaries) {
             if (one.standing == Standing::NotChecked) {
-                others.push_back({one.file.string(), one.reason});
+                others.push_back({one.file.string(), one.reason.text()});
             }
         }
         printOut(jsonReports(reports, others));

@@ -19,7 +19,7 @@ void warnOfStalePlan(const Opened& opened, const std::shared_ptr<const Kernel>& 
     for (const auto& [problem, holds] : noted ? noted->findings : std::vector<Finding>()) {
         if (problem.code == Code::MissingSource || problem.code == Code::MissingKernel ||
             problem.code == Code::StaleParameter) {
-            printNote(opened.file, fmt::format("warning: {}. {}", problem.message.text(), problem.cause.text()));
+            printWarning(opened.file, {"{}. {}", problem.message, problem.cause});
         }
     }
 }
@@ -43,7 +43,7 @@ int runList(const Command& command) {
             requireCall(command.options, *kernel);
             kernels.push_back({entry, kernel, {}, std::move(calls)});
         } catch (const InputError& error) {
-            kernels.push_back({entry, nullptr, error.what()});
+            kernels.push_back({entry, nullptr, error.shown()});
         }
     }
     // One that cannot be read may have the name.

@@ -32,7 +32,7 @@ Project projectOf(const Opened& opened, const Report& report) {
 }
 
 /// "a plan" or "a kernel" if the file holds one; else empty.
-std::string workIn(const FileVersion& file) {
+Message workIn(const FileVersion& file) {
     if (!file.bytes || file.bytes->empty()) {
         return {};
     }
@@ -50,8 +50,8 @@ std::string workIn(const FileVersion& file) {
 
 /// The version of the file of -o that `text` may replace. Throws InputError if that would lose the user's work.
 FileVersion replaceable(const Opened& opened, const Report& report, const Command& command, const std::string& text) {
-    const auto refuse = [&](const std::string& why) {
-        throw InputError("nothing was saved: " + why, {.file = command.output.string()});
+    const auto refuse = [&](const Message& why) {
+        throw InputError(Message("nothing was saved: {}", why), {.file = command.output.string()});
     };
     const auto isOutput = [&](const fs::path& path) { return isSameFile(path, command.output); };
     if (isOutput(opened.project.source) || std::ranges::any_of(report.kernel->dependencies, isOutput)) {
@@ -67,8 +67,8 @@ FileVersion replaceable(const Opened& opened, const Report& report, const Comman
         return {command.output, opened.project.planFile.bytes};
     }
     FileVersion found = readVersion(command.output);
-    if (const std::string work = command.overwrite || found.bytes == text ? "" : workIn(found); !work.empty()) {
-        refuse(fmt::format("the file holds {} already. --overwrite replaces it", work));
+    if (const Message work = command.overwrite || found.bytes == text ? "" : workIn(found); !work.empty()) {
+        refuse(Message("the file holds {} already. --overwrite replaces it", work));
     }
     return found;
 }
@@ -84,7 +84,7 @@ std::string diffText(SourceFile before, const SourceFile& after) {
     }
     if (base != working) {
         printNote(before.path,
-                  fmt::format("patch changes no file outside its working folder, so apply this in {}", base.string()));
+                  Message("patch changes no file outside its working folder, so apply this in {}", base.string()));
     }
     before.path = real.lexically_relative(base);
     return unifiedDiff(before, after);
@@ -93,9 +93,9 @@ std::string diffText(SourceFile before, const SourceFile& after) {
 PreparedWrite prepareSourceWrite(const Opened& opened, const Report& report, const Command& command) {
     const SourcePos where{.file = opened.file.string()};
     if (opened.program->source() == nullptr) {
-        throw InputError(
-            "nothing was written. " + join(opened.program->rewrite(*report.kernel, report.plan, {}).obstacles, " "),
-            where);
+        throw InputError(Message("nothing was written. {}",
+                                 sentencesOf(opened.program->rewrite(*report.kernel, report.plan, {}).obstacles)),
+                         where);
     }
     if (command.write && !opened.project.sourceCopy.empty()) {
         throw InputError("nothing was written, since it is not clear which source is meant", where);
@@ -106,7 +106,7 @@ PreparedWrite prepareSourceWrite(const Opened& opened, const Report& report, con
         prepareWrite(*opened.program, request, *report.kernel, report.plan,
                      {.spelling = command.spelling, .withValues = command.withValues, .symbolic = command.symbolic});
     for (const std::string& note : write.notes) {
-        printNote(write.before.path, "warning: " + note);
+        printWarning(write.before.path, Message::verbatim(note));
     }
     return write;
 }
@@ -131,7 +131,8 @@ std::string plainCode(const Opened& opened, const Report& report, const Command&
                               const PreparedWrite& write) {
     printNote(write.before.path, "the code to copy by hand:");
     printErr(plainCode(opened, report, command));
-    throw InputError("nothing was written. " + join(write.obstacles, " "), {.file = write.before.path.string()});
+    throw InputError(Message("nothing was written. {}", sentencesOf(write.obstacles)),
+                     {.file = write.before.path.string()});
 }
 
 /// The plan's edits, with those entries that differ between two readings of its source as `after` has them.
@@ -226,7 +227,7 @@ SourceFile changeSource(const Opened& opened, const Report& report, const Comman
             printNote(write.before.path, "holds this plan already");
         }
         if (plan) {
-            printNote(opened.file, "warning: its own edits differ from this change; --write would update them too");
+            printWarning(opened.file, "its own edits differ from this change; --write would update them too");
         }
         deliverText(opened, report, command, same ? "" : diffText(write.before, write.after));
     } else if (plan) {
@@ -255,7 +256,7 @@ std::string codeText(const Opened& opened, const Report& report, const Command& 
         const PreparedWrite write =
             withSymbolicOffsets(plainCode(opened, report, command), dialect, report.kernel->target);
         for (const std::string& note : write.notes) {
-            printNote(opened.file, "warning: " + note);
+            printWarning(opened.file, Message::verbatim(note));
         }
         return write.after.text;
     }

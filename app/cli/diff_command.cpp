@@ -21,7 +21,7 @@ FileLayouts layoutsOf(const std::filesystem::path& file, const Options& options)
     } catch (const InputError& error) {
         SourcePos where = error.where();
         where.file = where.file.empty() ? file.string() : where.file;
-        throw InputError(error.cause(), where);
+        throw InputError(error.message(), where);
     }
 }
 
@@ -30,12 +30,12 @@ void requireSomeUse(const Options& options, const FileLayouts& before, const Fil
     if (before.layouts.empty() && after.layouts.empty()) {
         const std::string& name = options.request.kernel;
         const int call = options.call.value_or(0);
-        throw InputError(fmt::format("neither side has a kernel{}{}", name.empty() ? "" : " " + name,
-                                     call == 0 ? "" : fmt::format(" with a call {}", call)));
+        const Message lack = name.empty() ? "neither side has a kernel" : Message("neither side has a kernel {}", name);
+        throw InputError(call == 0 ? lack : Message("{} with a call {}", lack, call));
     }
     for (const auto& [name, value] : options.request.defines) {
         if (std::ranges::count(before.takenValues, name) + std::ranges::count(after.takenValues, name) == 0) {
-            throw InputError(fmt::format("-D {}: neither side has a parameter or a constant of that name", name));
+            throw InputError(Message("-D {}: neither side has a parameter or a constant of that name", name));
         }
     }
 }
@@ -51,16 +51,15 @@ int runDiff(const Command& command) {
                                             : layoutsOf(command.files.front(), options);
     requireSomeUse(options, before, after);
     const std::vector<LayoutChange> changes = layoutChanges(before, after);
-    printOut(command.json
-                 ? jsonChanges(changes)
-                 : markdownChanges(changes, command.base.value_or(command.files.front().string()), file.string()));
+    printOut(command.json ? jsonChanges(changes)
+                          : textChanges(changes, command.base.value_or(command.files.front().string()), file.string()));
     if (std::ranges::any_of(changes, &LayoutChange::differs)) {
         return kExitDifferent;
     }
     for (const LayoutChange& change : changes) {
         if (!change.gap.empty()) {
             throw InputError(
-                fmt::format("it is not known whether the layout of {} is the same: {}", change.kernel, change.gap),
+                Message("it is not known whether the layout of {} is the same: {}", change.kernel, change.gap),
                 {.file = file.string()});
         }
     }

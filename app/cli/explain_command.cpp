@@ -12,7 +12,7 @@ int runExplain(const Command& command) {
     std::erase_if(name, [](char letter) { return letter == '[' || letter == ']'; });
     const std::optional<Code> code = codeNamed(name);
     if (!code && !command.code.empty()) {
-        throw InputError(fmt::format("there is no code '{}'; `tileplan explain` lists them all", command.code));
+        throw InputError(Message("there is no code '{}'; `tileplan explain` lists them all", command.code));
     }
     printOut(code ? explanationOf(*code) : listOfCodes());
     return kExitAccepted;

@@ -1,7 +1,10 @@
+#include <algorithm>
 #include <exception>
+#include <string_view>
 
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
+#include "planner_core/base/language.h"
 
 namespace {
 
@@ -32,6 +35,10 @@ int run(const Command& command) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    // JSON is for programs, and much of what goes into it is worded long before.
+    if (std::count(argv, argv + argc, std::string_view("--json")) == 0) {
+        tileplan::setLanguage(tileplan::languageOfEnvironment(tileplan::Medium::Terminal));
+    }
     const std::variant<Command, int> parsed = tileplan::app::parseCommand(argc, argv);
     if (const int* exit = std::get_if<int>(&parsed)) {
         return *exit;

@@ -31,11 +31,11 @@ Opened::Opened(const std::filesystem::path& path, const Options& given)
     addSlotCounts(project, *program, given.flags);
     if (const auto meant = isPlanFile(path) ? std::vector{path} : filesMeantBy(path, given.request.target);
         meant.size() > 1) {
-        printNote(file,
-                  fmt::format("note: this reads {}; the operator also has {}", meant[0].string(), meant[1].string()));
+        printNote(file, Message::verbatim("note: " + translated("this reads {}; the operator also has {}",
+                                                                meant[0].string(), meant[1].string())));
     }
     if (!project.sourceCopy.empty()) {
-        printNote(file, fmt::format("warning: {} Say which is meant with --source.", doubtOnSource(project)));
+        printWarning(file, Message("{} Say which is meant with --source.", doubtOnSource(project)));
     }
 }
 
@@ -88,8 +88,7 @@ Checked Opened::run(CheckRequest request) const {
         requireCompared(*checked.comparison, *against);
     }
     if (const std::vector<std::string> stale = staleEdits(*checked.kernel, project.edits); !stale.empty()) {
-        printNote(file,
-                  fmt::format("warning: the edits of {} are kept, but do not apply to this kernel", listed(stale)));
+        printWarning(file, Message("the edits of {} are kept, but do not apply to this kernel", listOf(stale)));
     }
     return checked;
 }

@@ -23,17 +23,21 @@ void printErr(std::string_view text) {
     std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
-void printNote(const std::filesystem::path& file, std::string_view message) {
-    printErr(printable(fmt::format("{}: {}", file.string(), message)) + "\n");
+void printNote(const std::filesystem::path& file, const Message& message) {
+    printErr(printable(fmt::format("{}: {}", file.string(), message.shown())) + "\n");
+}
+
+void printWarning(const std::filesystem::path& file, const Message& message) {
+    printNote(file, Message::verbatim("warning: " + message.shown()));
 }
 
 std::string errorText(const std::exception& error, const std::filesystem::path& file) {
     const auto* input = dynamic_cast<const InputError*>(&error);
     SourcePos where = input != nullptr ? input->where() : SourcePos{};
     where.file = where.file.empty() ? file.string() : where.file;
-    const std::string cause =
-        input != nullptr ? input->cause() : fmt::format("tileplan failed on this file: {}", error.what());
-    return printable(InputError(cause, where).what()) + "\n";
+    const Message cause =
+        input != nullptr ? input->message() : Message("tileplan failed on this file: {}", std::string(error.what()));
+    return printable(InputError(cause, where).shown()) + "\n";
 }
 
 void printError(const std::exception& error, const std::filesystem::path& file) {

@@ -16,7 +16,9 @@ int exitCodeOf(Verdict verdict);
 void printOut(std::string_view text);
 void printErr(std::string_view text);
 /// "file: message" on the standard error, made printable.
-void printNote(const std::filesystem::path& file, std::string_view message);
+void printNote(const std::filesystem::path& file, const Message& message);
+/// "file: warning: message"
+void printWarning(const std::filesystem::path& file, const Message& message);
 /// A line that names `file` where the error names none.
 std::string errorText(const std::exception& error, const std::filesystem::path& file);
 void printError(const std::exception& error, const std::filesystem::path& file);

@@ -13,7 +13,7 @@ namespace {
 std::vector<SweepRun> sweepOf(const Opened& opened, const Command& command, bool refits) {
     for (const SweepAxis& axis : command.axes) {
         if (command.options.request.defines.contains(axis.name)) {
-            printNote(opened.file, fmt::format("warning: -S {0} takes the place of -D {0}", axis.name));
+            printWarning(opened.file, Message("-S {0} takes the place of -D {0}", axis.name));
         }
     }
     std::vector<SweepRun> runs = refits ? sweepWithFit(opened.checkRequest(), command.axes, opened.refitOptions())

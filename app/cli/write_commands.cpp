@@ -20,7 +20,7 @@ PoolId poolNamed(const Kernel& kernel, const std::string& name) {
     if (pool == kNoPool && !name.empty()) {
         std::vector<std::string> names(kernel.pools.size());
         std::ranges::transform(kernel.pools, names.begin(), &Pool::name);
-        throw InputError(fmt::format("there is no pool '{}'; there are {}", name, listed(names)));
+        throw InputError(Message("there is no pool '{}'; there are {}", name, listOf(names)));
     }
     return pool;
 }
@@ -46,8 +46,8 @@ int runExport(const Command& command) {
     }
     if (editsFile && !command.format.empty() && command.format != report.kernel->dialect) {
         throw InputError(
-            fmt::format("--diff and --write keep to the file's own dialect, {}, so they do not go with --format {}",
-                        report.kernel->dialect, command.format));
+            Message("--diff and --write keep to the file's own dialect, {}, so they do not go with --format {}",
+                    report.kernel->dialect, command.format));
     }
     const auto printProblems = [&](Checked advised) {
         Report shown = opened.reportOn(std::move(advised));

@@ -17,16 +17,16 @@ namespace {
 
 constexpr std::size_t kListed = 40;
 
-std::string namesOf(const Kernel& kernel) {
+Message namesOf(const Kernel& kernel) {
     std::vector<std::string> names(kernel.storages.size());
     std::ranges::transform(kernel.storages, names.begin(), &Storage::name);
-    return names.empty() ? "none" : listedSome(std::move(names), kListed);
+    return names.empty() ? "none" : listOfSome(names, kListed);
 }
 
 StorageId storageNamed(const Kernel& kernel, const std::string& name) {
     const StorageId id = kernel.findStorage(name);
     if (id == kNoStorage) {
-        throw InputError(fmt::format("{} has no buffer '{}'; it has {}", kernel.name, name, namesOf(kernel)));
+        throw InputError(Message("{} has no buffer '{}'; it has {}", kernel.name, name, namesOf(kernel)));
     }
     return id;
 }
@@ -48,8 +48,8 @@ void changeKernel(Project& project, const std::string& name) {
     const auto program = openProgram(loadSource(project.source), {}, project.request.dialect);
     if (!project.edits.empty() &&
         std::ranges::count(program->kernels(project.request, {}), old, &KernelEntry::name) > 0) {
-        throw InputError(fmt::format("this plan's changes are for {0}, which is still there. For {1}, open {2} itself",
-                                     old, name, project.source.string()));
+        throw InputError(Message("this plan's changes are for {0}, which is still there. For {1}, open {2} itself", old,
+                                 name, project.source.string()));
     }
     project.request.call = 0;
     project.lastRead = readKernel(*program, project.request);
@@ -112,15 +112,16 @@ void requireValuesTaken(const Options& options, const std::vector<const Kernel*>
         for (const Kernel* kernel : kernels) {
             std::ranges::transform(kernel->parameters, std::inserter(known, known.end()), &Parameter::name);
         }
-        throw InputError(
-            fmt::format("-D {}: no kernel here has a parameter or a constant of that name{}", name,
-                        known.empty() ? "" : "; there are " + listedSome({known.begin(), known.end()}, kListed)));
+        const Message lack("-D {}: no kernel here has a parameter or a constant of that name", name);
+        throw InputError(known.empty() ? lack
+                                       : Message("{}; there are {}", lack,
+                                                 listOfSome(std::vector(known.begin(), known.end()), kListed)));
     }
 }
 
 void requireCall(const Options& options, const Kernel& kernel) {
     if (options.call.value_or(0) != 0 && options.call != kernel.call.number) {
-        throw InputError(fmt::format("{} has no call {}", kernel.name, options.call.value_or(0)));
+        throw InputError(Message("{} has no call {}", kernel.name, options.call.value_or(0)));
     }
 }
 
@@ -130,7 +131,7 @@ std::vector<Change> changesFor(const Kernel& kernel, const std::vector<BufferFla
         if (flag.kind == Change::Kind::Unlimit) {
             const auto first = std::ranges::find(kernel.storages, kernel.findPool(flag.buffer), &Storage::pool);
             if (first == kernel.storages.end() || first->pool == kNoPool) {
-                throw InputError(fmt::format("{} has no buffer in a pool '{}'", kernel.name, flag.buffer));
+                throw InputError(Message("{} has no buffer in a pool '{}'", kernel.name, flag.buffer));
             }
             changes.push_back({flag.kind, static_cast<StorageId>(first - kernel.storages.begin())});
             continue;

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "app/options/options.h"
+#include "app/options/parser_words.h"
 #include "planner_core/base/offset_expression.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
@@ -20,8 +21,8 @@ namespace tileplan::app {
 
 namespace {
 
-constexpr const char* kExitCodes = "Exit codes: 0 accepted, 1 rejected, 2 unreadable input, 3 undecided.";
-constexpr const char* kAgainstHelp =
+constexpr Phrase kExitCodes = "Exit codes: 0 accepted, 1 rejected, 2 unreadable input, 3 undecided.";
+constexpr Phrase kAgainstHelp =
     "Compare with the compiler's generated source, allocator log or error message; - is the standard input";
 
 /// Which side of NAME=VALUE may itself hold a `=`: a parameter's value, or a buffer's name such as `tiles['k=0']`.
@@ -30,7 +31,7 @@ enum class Free { Name, Value };
 std::pair<std::string, std::string> splitAssignment(const CLI::Option& option, const std::string& text, Free side) {
     const std::size_t equals = side == Free::Name ? text.rfind('=') : text.find('=');
     if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
-        throw InputError(fmt::format("{} takes {}, not '{}'", option.get_name(), option.get_type_name(), text));
+        throw InputError(Message("{} takes {}, not '{}'", option.get_name(), option.get_type_name(), text));
     }
     return {text.substr(0, equals), text.substr(equals + 1)};
 }
@@ -39,8 +40,8 @@ int parseCount(const std::string& buffer, const std::string& text) {
     int count = 0;
     const char* const end = text.data() + text.size();
     if (text != "auto" && (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > kMaxVersions)) {
-        throw InputError(fmt::format("cannot read the version count '{}' of {}: it is from 1 to {}, or auto", text,
-                                     buffer, kMaxVersions));
+        throw InputError(Message("cannot read the version count '{}' of {}: it is from 1 to {}, or auto", text, buffer,
+                                 kMaxVersions));
     }
     return count;
 }
@@ -49,7 +50,7 @@ int parseCall(const std::string& text) {
     int number = 0;
     const char* const end = text.data() + text.size();
     if (text != "all" && (std::from_chars(text.data(), end, number).ptr != end || number < 1)) {
-        throw InputError(fmt::format("--call takes a number from 1, or all, not '{}'", text));
+        throw InputError(Message("--call takes a number from 1, or all, not '{}'", text));
     }
     return number;
 }
@@ -59,9 +60,8 @@ class Repeatables {
 public:
     using Handler = std::function<void(const CLI::Option&, const std::string&)>;
 
-    void add(CLI::App& app, const std::string& name, const std::string& value, const std::string& help,
-             Handler handler) {
-        CLI::Option* option = app.add_option(name, CLI::callback_t(), help);
+    void add(CLI::App& app, const std::string& name, const std::string& value, Phrase help, Handler handler) {
+        CLI::Option* option = app.add_option(name, CLI::callback_t(), translated(help));
         handlers_[option->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)] = std::move(handler);
     }
 
@@ -78,14 +78,16 @@ private:
     std::map<const CLI::Option*, Handler> handlers_;
 };
 
-CLI::Option* addPath(CLI::App& app, const char* name, std::filesystem::path& path, const char* help) {
-    return app.add_option_function<std::string>(name, [&path](const std::string& text) { path = text; }, help);
+CLI::Option* addPath(CLI::App& app, const char* name, std::filesystem::path& path, Phrase help) {
+    return app.add_option_function<std::string>(
+        name, [&path](const std::string& text) { path = text; }, translated(help));
 }
 
 void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     ReadRequest& request = options.request;
     app.option_defaults()->take_last();
-    app.add_option("--kernel", request.kernel, "The kernel, as `tileplan list` names it")->type_name("NAME");
+    app.add_option("--kernel", request.kernel, translated("The kernel, as `tileplan list` names it"))
+        ->type_name("NAME");
     repeatables.add(
         app, "--dialect", "NAME", "Read the file in this dialect, where its own cannot be told",
         [&request](const CLI::Option&, const std::string& text) { request.dialect = dialectNamed(text).name(); });
@@ -102,20 +104,20 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     repeatables.add(
         app, "-I", "FOLDER", "A folder to look for C++ headers in",
         [&request](const CLI::Option&, const std::string& text) { request.includeFolders.emplace_back(text); });
-    app.add_option("--target", request.target, "The chip; by default the dialect's own")
+    app.add_option("--target", request.target, translated("The chip; by default the dialect's own"))
         ->type_name("dav-3510|dav-2201")
         ->check(CLI::IsMember(allChips()).description(""));
 }
 
 void addTieOptions(CLI::App& app, Repeatables& repeatables, std::vector<BufferFlag>& flags, Tie::Kind tie,
-                   const char* help) {
+                   Phrase help) {
     const auto handler = [&flags, tie](Change::Kind kind) {
         return [&flags, tie, kind](const CLI::Option& option, const std::string& text) {
             std::vector<std::string> names = splitNames(text);
             const std::size_t fewest = tie == Tie::Kind::Wait ? 1 : 2;
             if (names.size() < fewest || names.size() > kMaxTiedNames) {
-                throw InputError(fmt::format("{} takes {} to {} buffers with commas between them, not '{}'",
-                                             option.get_name(), fewest, kMaxTiedNames, text));
+                throw InputError(Message("{} takes {} to {} buffers with commas between them, not '{}'",
+                                         option.get_name(), fewest, kMaxTiedNames, text));
             }
             if (names.size() == 1) {
                 names.push_back(names.front());
@@ -141,7 +143,7 @@ void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
                         try {
                             flags.push_back({Change::Kind::Pin, name, parseOffset(value)});
                         } catch (const InputError& error) {
-                            throw InputError(fmt::format("--pin {}: {}", text, error.cause()));
+                            throw InputError(Message("--pin {}: {}", text, error.message()));
                         }
                     });
     repeatables.add(
@@ -164,9 +166,9 @@ void addPlanOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     addTieOptions(app, repeatables, flags, Tie::Kind::Wait, "Add the waits that these buffers, or one, need");
 }
 
-void addAgainst(CLI::App& app, Options& options, const char* help) {
+void addAgainst(CLI::App& app, Options& options, Phrase help) {
     app.add_option_function<std::string>(
-           "--against", [&options](const std::string& text) { options.against = text; }, help)
+           "--against", [&options](const std::string& text) { options.against = text; }, translated(help))
         ->type_name("OUTPUT");
 }
 
@@ -180,16 +182,17 @@ std::string dialectNames() {
 }
 
 void addWriteOptions(CLI::App& app, Repeatables& repeatables, Command& command) {
-    CLI::Option* diff = app.add_flag("--diff", command.diff, "Print the change to the source as a unified diff");
-    app.add_flag("--write", command.write, "Make the change in the source")->excludes(diff);
+    CLI::Option* diff =
+        app.add_flag("--diff", command.diff, translated("Print the change to the source as a unified diff"));
+    app.add_flag("--write", command.write, translated("Make the change in the source"))->excludes(diff);
     app.add_flag("--with-values", command.withValues,
-                 "With --diff or --write: also put the -D values where the source has its own");
-    app.add_flag("--symbolic", command.symbolic, "Write offsets as expressions of the sizes");
+                 translated("With --diff or --write: also put the -D values where the source has its own"));
+    app.add_flag("--symbolic", command.symbolic, translated("Write offsets as expressions of the sizes"));
     repeatables.add(app, "--spelling", "offsets|addresses",
                     "The name of TileLang's pinning call, for a file that has none yet",
                     [&command](const CLI::Option&, const std::string& text) {
                         if (text != "offsets" && text != "addresses") {
-                            throw InputError(fmt::format("--spelling takes offsets or addresses, not '{}'", text));
+                            throw InputError(Message("--spelling takes offsets or addresses, not '{}'", text));
                         }
                         command.spelling = text == "offsets" ? Spelling::Offsets : Spelling::Addresses;
                     });
@@ -201,8 +204,7 @@ void completeCommand(Command& command, const std::vector<std::string>& files) {
         throw InputError("diff takes two files, or one file and --base REV");
     }
     if (files.size() > 1 && !command.all && command.verb != Command::Verb::Diff) {
-        throw InputError(
-            fmt::format("one file is expected, but there are {}; `check --all` takes several", listed(files)));
+        throw InputError(Message("one file is expected, but there are {}; `check --all` takes several", listOf(files)));
     }
     if (command.all && command.options.call.value_or(0) != 0) {
         throw InputError("--call N is for one kernel, so it does not go with --all");
@@ -217,8 +219,8 @@ void completeCommand(Command& command, const std::vector<std::string>& files) {
     const bool printsCode = command.verb == Command::Verb::Export && command.format != "plan" &&
                             command.format != "markdown" && !isPlanFile(command.output);
     if (!edits && (command.withValues || (command.symbolic && !printsCode))) {
-        throw InputError(
-            fmt::format("{} goes with --diff or --write", command.withValues ? "--with-values" : "--symbolic"));
+        throw InputError(Message("{} goes with --diff or --write",
+                                 std::string(command.withValues ? "--with-values" : "--symbolic")));
     }
     if (std::isnan(command.timeLimitSeconds)) {
         throw InputError("--time-limit takes a number of seconds");
@@ -234,8 +236,10 @@ void completeCommand(Command& command, const std::vector<std::string>& files) {
 
 /// Nothing if all is well.
 std::optional<int> parse(CLI::App& app, int argc, const char* const* argv, const std::function<void()>& finish) {
-    app.set_version_flag("--version", app.get_name() + " " TILEPLAN_VERSION);
-    std::string complaint;
+    app.set_version_flag("--version", app.get_name() + " " TILEPLAN_VERSION)
+        ->description(translated("Display program version information and exit"));
+    translateHelp(app);
+    Message complaint;
     try {
         app.parse(argc, argv);
         finish();
@@ -246,14 +250,14 @@ std::optional<int> parse(CLI::App& app, int argc, const char* const* argv, const
         const bool unknownVerb = argc > 1 && !app.get_subcommands({}).empty() && app.get_subcommands().empty();
         complaint =
             unknownVerb
-                ? fmt::format(
-                      "'{}' is not a command; there are list, check, export, fit, sweep, grow, diff and explain",
-                      argv[1])
-                : error.what();
+                ? Message("'{}' is not a command; there are list, check, export, fit, sweep, grow, diff and explain",
+                          std::string(argv[1]))
+                : complaintOf(error);
     } catch (const InputError& error) {
-        complaint = error.cause();
+        complaint = error.message();
     }
-    std::cerr << fmt::format("{0}: error: {1}\nSee {0} --help.\n", app.get_name(), printable(complaint));
+    std::cerr << fmt::format("{}: error: {}\n{}\n", app.get_name(), printable(complaint.shown()),
+                             translated("See {} --help.", app.get_name()));
     return kExitUnreadable;
 }
 
@@ -264,28 +268,30 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
     command.words.assign(argv, argv + argc);
     std::vector<std::string> files;
     Repeatables repeatables;
-    CLI::App app("Lays out the on-chip memory of Ascend NPU kernels. tileplan-editor does it in a window.", "tileplan");
-    app.footer(kExitCodes)->require_subcommand(1);
+    CLI::App app(translated("Lays out the on-chip memory of Ascend NPU kernels. tileplan-editor does it in a window."),
+                 "tileplan");
+    app.footer(translated(kExitCodes))->require_subcommand(1);
 
-    const auto addVerb = [&](const char* name, Command::Verb verb, const char* help) -> CLI::App& {
-        CLI::App& sub = *app.add_subcommand(name, help)->callback([&command, verb] { command.verb = verb; });
-        sub.add_option("FILE", files, "A kernel's source, or a .tileplan")->required()->type_name("");
+    const auto addVerb = [&](const char* name, Command::Verb verb, Phrase help) -> CLI::App& {
+        CLI::App& sub =
+            *app.add_subcommand(name, translated(help))->callback([&command, verb] { command.verb = verb; });
+        sub.add_option("FILE", files, translated("A kernel's source, or a .tileplan"))->required()->type_name("");
         if (verb == Command::Verb::List || verb == Command::Verb::Diff) {
             addReadOptions(sub, repeatables, command.options);
         } else {
             addPlanOptions(sub, repeatables, command.options);
         }
         if (verb != Command::Verb::Export) {
-            sub.add_flag("--json", command.json, "Print JSON");
+            sub.add_flag("--json", command.json, translated("Print JSON"));
         }
         return sub;
     };
     const auto addHints = [&](CLI::App& sub) {
         sub.add_flag_callback(
-            "--no-hints", [&command] { command.hints = false; }, "Leave out the hints on bank conflicts");
+            "--no-hints", [&command] { command.hints = false; }, translated("Leave out the hints on bank conflicts"));
     };
     const auto addTimeLimit = [&](CLI::App& sub) {
-        sub.add_option("--time-limit", command.timeLimitSeconds, "How long to search; 10 by default")
+        sub.add_option("--time-limit", command.timeLimitSeconds, translated("How long to search; 10 by default"))
             ->type_name("SECONDS")
             ->check(CLI::Range(0.0, 1e6).description(""));
     };
@@ -301,28 +307,34 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
 
     CLI::App& check =
         addVerb("check", Command::Verb::Check, "Show the layout, the verdict, and every problem with its fixes");
-    check.add_flag("--all", command.all, "Check every kernel of every file and folder, and skip files that have none");
+    check.add_flag("--all", command.all,
+                   translated("Check every kernel of every file and folder, and skip files that have none"));
     check
-        .add_flag("--summary", command.summary, "With --all: a line for each kernel, with each pool's use, and totals")
+        .add_flag("--summary", command.summary,
+                  translated("With --all: a line for each kernel, with each pool's use, and totals"))
         ->needs("--all");
     addAgainst(check, command.options, kAgainstHelp);
     addHints(check);
 
     CLI::App& exporter = addVerb("export", Command::Verb::Export, "Print the annotations, or write them to the source");
-    exporter.add_option("--format", command.format, dialectNames() + "plan or markdown; by default the file's own")
+    exporter
+        .add_option("--format", command.format,
+                    translated("{}plan or markdown; by default the file's own", dialectNames()))
         ->type_name("FORMAT");
     addAgainst(exporter, command.options, "With --format markdown: compare with the compiler's output, as check does");
     addWriteOptions(exporter, repeatables, command);
-    exporter.add_flag("--force", command.force, "Export a rejected plan too");
+    exporter.add_flag("--force", command.force, translated("Export a rejected plan too"));
     CLI::Option* output =
         addPath(exporter, "-o", command.output, "Save what would be printed")->type_name("FILE")->excludes("--write");
-    exporter.add_flag("--overwrite", command.overwrite, "Let -o replace a file that holds another plan or a kernel")
+    exporter
+        .add_flag("--overwrite", command.overwrite,
+                  translated("Let -o replace a file that holds another plan or a kernel"))
         ->needs(output);
 
     CLI::App& fit = addVerb("fit", Command::Verb::Fit, "Find the accepted plan that is nearest to this one");
-    fit.add_option("--pool", command.pool, "Fix this pool alone")->type_name("NAME");
+    fit.add_option("--pool", command.pool, translated("Fix this pool alone"))->type_name("NAME");
     fit.add_flag("--keep-order", command.keepsOrder,
-                 "Keep the order and the sharing of the pins, and let them follow the sizes");
+                 translated("Keep the order and the sharing of the pins, and let them follow the sizes"));
     addTimeLimit(fit);
     addWriteOptions(fit, repeatables, command);
     addHints(fit);
@@ -331,7 +343,7 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
         addVerb("sweep", Command::Verb::Sweep, "Check the plan at every combination of some parameters' values");
     addAxes(sweeper);
     sweeper.get_option("-S")->required();
-    sweeper.add_flag("--fit", command.refits, "Repin each point that does not fit as it is pinned");
+    sweeper.add_flag("--fit", command.refits, translated("Repin each point that does not fit as it is pinned"));
 
     CLI::App& grower =
         addVerb("grow", Command::Verb::Grow, "Find the largest value of each size parameter that can be made to fit");
@@ -339,15 +351,15 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
     addTimeLimit(grower);
 
     addVerb("diff", Command::Verb::Diff, "Compare the layouts of two files, or of a file and a git revision")
-        .footer("Exit codes: 0 the same, 1 different, 2 trouble.")
+        .footer(translated("Exit codes: 0 the same, 1 different, 2 trouble."))
         ->add_option_function<std::string>(
             "--base", [&command](const std::string& text) { command.base = text; },
-            "Compare the one file with itself in this git revision")
+            translated("Compare the one file with itself in this git revision"))
         ->type_name("REV");
 
-    app.add_subcommand("explain", "Say what a problem's code means, or list all codes")
+    app.add_subcommand("explain", translated("Say what a problem's code means, or list all codes"))
         ->callback([&command] { command.verb = Command::Verb::Explain; })
-        ->add_option("CODE", command.code, "As a report shows it in brackets, such as no-room")
+        ->add_option("CODE", command.code, translated("As a report shows it in brackets, such as no-room"))
         ->type_name("");
 
     const std::optional<int> exit = parse(app, argc, argv, [&] {
@@ -360,7 +372,7 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
 std::variant<EditorCommand, int> parseEditorCommand(int argc, const char* const* argv) {
     EditorCommand command;
     Repeatables repeatables;
-    CLI::App app("An editor for the on-chip memory of Ascend NPU kernels.", "tileplan-editor");
+    CLI::App app(translated("An editor for the on-chip memory of Ascend NPU kernels."), "tileplan-editor");
     addPath(app, "FILE", command.file, "A kernel's source, a .tileplan or a folder; by default an example")
         ->type_name("");
     addPlanOptions(app, repeatables, command.options);

@@ -248,9 +248,9 @@ bool canAddWait(const Trace& trace, const Hazard& hazard) {
     return !spotsFor(trace, earlier, later).empty();
 }
 
-std::string whyNoWaitBefore(const Trace& trace, int step) {
+Message whyNoWaitBefore(const Trace& trace, int step) {
     const Step& later = trace.steps[step];
-    return !later.where.file.empty() ? fmt::format("line {} is in {}", later.where.line, later.where.file)
+    return !later.where.file.empty() ? Message("line {} is in {}", later.where.line, later.where.file)
            : isReordered(trace, later.scope)
                ? "the compiler reorders the statements of a pipelined loop"
                : "TL_ASCEND_AUTO_CV_COMBINE would give it to the other core, wherever it stands";

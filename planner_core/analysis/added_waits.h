@@ -25,7 +25,7 @@ struct AddedWait {
 /// Whether the kernel's own file has a place between its two accesses at which a wait stays, and holds back their core.
 bool canAddWait(const Trace& trace, const Hazard& hazard);
 /// For the later step of a hazard that has no such place: the reason, as a clause.
-std::string whyNoWaitBefore(const Trace& trace, int step);
+Message whyNoWaitBefore(const Trace& trace, int step);
 
 /// Enough of them that the tied storages have no hazard that a wait can settle, and none that could be left out. In the
 /// order of the source. Too slow for a drag.

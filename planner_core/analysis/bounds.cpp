@@ -226,15 +226,18 @@ private:
     }
 
     Wording inPlace(const Step& step, const Access& access) const {
-        return {Message("{} writes its result over its input in {}", step.operation, nameOf(access)),
-                "It cannot work in place, because it reads its input after it has begun to write. Give the result "
-                "a buffer of its own."};
+        return {
+            Message("{} writes its result over its input in {}", step.operation, nameOf(access)),
+            Message("It cannot work in place, because it reads its input after it has begun to write. Give the result "
+                    "a buffer of its own.")};
     }
 
     Wording shifted(const Step& step, const Access& access) const {
-        return {Message("{} may write over its input in {} before it has read it", step.operation, nameOf(access)),
+        return {
+            Message("{} may write over its input in {} before it has read it", step.operation, nameOf(access)),
+            Message(
                 "The result and the input overlap, and do not line up element for element. Give the result bytes of "
-                "its own."};
+                "its own.")};
     }
 
     void add(const RunEvent& event, const Access& access, Code code, const auto& word) {

@@ -84,30 +84,32 @@ private:
             return {problem->severity == Severity::Error ? Unsafe : Doubtful, Message("{}.", problem->message)};
         }
         if (dataOf(own_) == dataOf(other.storage)) {
-            return {Alias, "They are names for one piece of data."};
+            return {Alias, Message("They are names for one piece of data.")};
         }
         if (plan_.hasTie(Tie::Kind::Share, own_, other.storage)) {
-            return {Vouched, "A `tileplan: share` comment vouches for these bytes."};
+            return {Vouched, Message("A `tileplan: share` comment vouches for these bytes.")};
         }
         if (kernel_.storages[own_].address.phase != kernel_.storages[other.storage].address.phase) {
-            return {Safe, "They belong to different phases of the kernel."};
+            return {Safe, Message("They belong to different phases of the kernel.")};
         }
         if (outcome_.verdict != Verdict::Accepted &&
             (!areAllJudged_ || (own.broken && other.broken && !hasLifetimes(kernel_)))) {
-            return {Doubtful, "This pair may not have been checked. Settle the other problems of this pool first."};
+            return {Doubtful,
+                    Message("This pair may not have been checked. Settle the other problems of this pool first.")};
         }
         if (outcome_.verdict != Verdict::Accepted && kernel_.trace && !kernel_.trace->gaps.empty()) {
-            return {Doubtful, "No lost data was found, but a part of the kernel was not read."};
+            return {Doubtful, Message("No lost data was found, but a part of the kernel was not read.")};
         }
         if (!own.exact || !other.exact) {
-            return {Safe, "The compiler chooses these bytes. This place is an estimate."};
+            return {Safe, Message("The compiler chooses these bytes. This place is an estimate.")};
         }
         if (hazardsOf(kernel_) == nullptr) {
-            return {Safe, "Neither overwrites data that the other still needs."};
+            return {Safe, Message("Neither overwrites data that the other still needs.")};
         }
-        return {Safe, plan_.hasTie(Tie::Kind::Wait, own_, other.storage)
-                          ? "Neither overwrites data that the other still needs. Writing the plan adds their wait."
-                          : "Neither overwrites data that the other still needs, and their accesses are ordered."};
+        return {Safe,
+                Message(plan_.hasTie(Tie::Kind::Wait, own_, other.storage)
+                            ? "Neither overwrites data that the other still needs. Writing the plan adds their wait."
+                            : "Neither overwrites data that the other still needs, and their accesses are ordered.")};
     }
 
     const Kernel& kernel_;

@@ -74,19 +74,23 @@ Diagnostic clobberProblem(const Pair& pair, const Clobber& clobber, Severity sev
     } else if (clobber.write < 0) {
         ending = Message(": line {} reads through {} what line {} writes to {}", line(clobber.read), victim,
                          line(clobber.overwrite), writer);
+    } else if (severity == Severity::Error) {
+        ending = Message(": {} is written on line {}, overwritten on line {} and read on line {}", victim,
+                         line(clobber.write), line(clobber.overwrite), line(clobber.read));
     } else {
-        ending = Message(": {} is written on line {}, {}overwritten on line {} and read on line {}", victim,
-                         line(clobber.write), severity == Severity::Error ? "" : "perhaps ", line(clobber.overwrite),
-                         line(clobber.read));
+        ending = Message(": {} is written on line {}, perhaps overwritten on line {} and read on line {}", victim,
+                         line(clobber.write), line(clobber.overwrite), line(clobber.read));
     }
     const Block& lower = *pair.victim.offset <= *pair.writer.offset ? pair.victim : pair.writer;
-    Diagnostic problem = pairProblem(pair, severity, ending,
-                                     severity != Severity::Error
-                                         ? whyOnlyPossible(pair, clobber)
-                                         : Message("{} So {}line {} finds data of {} in {}, where it expects {}.",
-                                                   explainSize(pair.kernel.storages[lower.storage], lower.versions),
-                                                   clobber.read <= clobber.overwrite ? "in the loop's next pass " : "",
-                                                   line(clobber.read), writer, formatRange(clobber.bytes), victim));
+    const Message finding("line {} finds data of {} in {}, where it expects {}", line(clobber.read), writer,
+                          formatRange(clobber.bytes), victim);
+    Diagnostic problem =
+        pairProblem(pair, severity, ending,
+                    severity != Severity::Error
+                        ? whyOnlyPossible(pair, clobber)
+                        : explainSize(pair.kernel.storages[lower.storage], lower.versions) +
+                              (clobber.read <= clobber.overwrite ? Message("So in the loop's next pass {}.", finding)
+                                                                 : Message("So {}.", finding)));
     relate(problem, pair, clobber.write, {"{} is written", victim});
     relate(problem, pair, clobber.overwrite, {"{} is written over it", writer});
     relate(problem, pair, clobber.read, {"{} is read", victim});

@@ -5,7 +5,7 @@
 // The wording of the problems with two blocks on the same bytes. Each lists the lower block first.
 namespace tileplan {
 
-inline constexpr const char* kInSomeOrders = "They lie so only in some orders that the compiler may take.";
+inline constexpr Phrase kInSomeOrders = "They lie so only in some orders that the compiler may take.";
 
 /// Two blocks that overlap. Where neither harms the other in particular, the order does not matter.
 struct Pair {

@@ -43,7 +43,7 @@ public:
                 return std::pair(one.earlier.pipe == one.later.pipe, distanceOf(one));
             });
             addDoubt(a, b, Message(": {}", describe(hazard)),
-                     explain(hazard) + (a.exact && b.exact ? "" : kInSomeOrders));
+                     explain(hazard) + (a.exact && b.exact ? Message() : kInSomeOrders));
             pointAt(hazard);
         }
     }

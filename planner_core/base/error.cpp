@@ -6,15 +6,22 @@ namespace tileplan {
 
 namespace {
 
-std::string describe(const std::string& cause, const SourcePos& where) {
+Message lineOf(const Message& cause, const SourcePos& where) {
     const std::string position = formatPosition(where);
-    return (position.empty() ? "" : position + ": ") + "error: " + cause;
+    if (where.file.empty() && where.line > 0) {
+        return {"line {}: error: {}", position.substr(position.find(' ') + 1), cause};
+    }
+    return {"{}error: {}", position.empty() ? "" : position + ": ", cause};
 }
 
 }  // namespace
 
-InputError::InputError(std::string cause, SourcePos where)
-    : std::runtime_error(describe(cause, where)), cause_(std::move(cause)), where_(std::move(where)) {}
+InputError::InputError(Message message, SourcePos where)
+    : std::runtime_error(lineOf(message, where).text()), message_(std::move(message)), where_(std::move(where)) {}
+
+Message InputError::line() const {
+    return lineOf(message_, where_);
+}
 
 std::string formatPosition(const SourcePos& where) {
     std::string text = where.file;
@@ -25,6 +32,11 @@ std::string formatPosition(const SourcePos& where) {
         }
     }
     return text;
+}
+
+Message describeLine(const SourcePos& where) {
+    return where.file.empty() ? Message("line {}", where.line)
+                              : Message::verbatim(formatPosition({where.line, 0, where.file}));
 }
 
 }  // namespace tileplan

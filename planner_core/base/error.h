@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "planner_core/base/message.h"
+
 namespace tileplan {
 
 /// A place in a user's file. Lines and columns count from 1, columns in characters; 0 means "not known".
@@ -20,13 +22,19 @@ struct SourcePos {
 /// parts that are not known.
 class InputError : public std::runtime_error {
 public:
-    explicit InputError(std::string cause, SourcePos where = {});
+    explicit InputError(Message message, SourcePos where = {});
 
-    const std::string& cause() const { return cause_; }
+    const Message& message() const { return message_; }
+    /// In English.
+    std::string cause() const { return message_.text(); }
     const SourcePos& where() const { return where_; }
+    /// All that what() says.
+    Message line() const;
+    /// As what(), in the user's language().
+    std::string shown() const { return line().shown(); }
 
 private:
-    std::string cause_;
+    Message message_;
     SourcePos where_;
 };
 
@@ -38,5 +46,7 @@ public:
 
 /// "file:line:column", less the parts that are not known.
 std::string formatPosition(const SourcePos& where);
+/// "line 4", or "at.h:4" if it names a file.
+Message describeLine(const SourcePos& where);
 
 }  // namespace tileplan

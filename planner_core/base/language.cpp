@@ -38,6 +38,11 @@ std::unordered_map<std::string_view, std::string_view> readCatalog(std::string_v
     return translations;
 }
 
+const auto& chineseById() {
+    static const auto kChinese = readCatalog(chineseCatalog());
+    return kChinese;
+}
+
 }  // namespace
 
 Language languageOfEnvironment(Medium medium) {
@@ -77,9 +82,13 @@ std::string_view translationOf(std::string_view id) {
     if (language() == Language::English) {
         return id;
     }
-    static const auto kChinese = readCatalog(chineseCatalog());
-    const auto found = kChinese.find(id);
-    return found == kChinese.end() ? id : found->second;
+    const auto found = chineseById().find(id);
+    return found == chineseById().end() ? id : found->second;
+}
+
+const char* findId(std::string_view english) {
+    const auto found = chineseById().find(english);
+    return found == chineseById().end() ? "" : found->first.data();
 }
 
 }  // namespace tileplan

@@ -32,6 +32,9 @@ private:
 /// The id of a Message in language(); the id itself if it has no translation.
 std::string_view translationOf(std::string_view id);
 
+/// The catalog's own copy of an id, which lasts; "" if it has none that reads so.
+const char* findId(std::string_view english);
+
 /// Each id and its Chinese, all ended by '\0'. The build makes it from resources/translations/core_zh_CN.ts.
 std::string_view chineseCatalog();
 

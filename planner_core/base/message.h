@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -46,8 +48,10 @@ public:
         arguments_.reserve(1 + sizeof...(rest));
         (add(first), ..., add(rest));
     }
-    /// Text that has no id: a name, Clang's words, or a message that a plan file has stored.
+    /// Text that has no id: a name, or Clang's words.
     static Message verbatim(std::string text);
+    /// For English that has lost its id, as in a plan file: the Phrase that reads so, if there is one; else verbatim().
+    static Message recognised(std::string english);
     /// `what`, and then `request`, which tells the user to give values for these names.
     static Message asking(const Message& what, const Message& request, std::vector<std::string> names);
 
@@ -55,6 +59,8 @@ public:
     std::vector<std::string> asked() const;
     /// With only the `what` of each asking().
     Message withoutRequest() const;
+    /// With `edit` applied to its text, in whichever language that is.
+    Message edited(std::function<std::string(std::string)> edit) const;
     bool empty() const { return *id_ == '\0' && verbatim_.empty(); }
     /// In English: for JSON, for files, and for code that looks at it.
     std::string text() const;
@@ -72,7 +78,7 @@ private:
         if constexpr (std::is_integral_v<Argument>) {
             arguments_.push_back(verbatim(std::to_string(argument)));
         } else if constexpr (std::is_convertible_v<Argument, Message>) {
-            arguments_.emplace_back(argument);
+            arguments_.push_back(Message(argument));
         } else {
             arguments_.push_back(verbatim(std::string(argument)));
         }
@@ -82,6 +88,7 @@ private:
     std::vector<Message> arguments_;
     std::string verbatim_;
     std::vector<std::string> asked_;
+    std::shared_ptr<const std::function<std::string(std::string)>> edit_;
 };
 
 /// Text in the user's language(), at once. What a Kernel, an Outcome or an InputError holds may go into a file, so that
@@ -96,5 +103,12 @@ Message countOf(std::int64_t count, Pattern<std::string> one, Pattern<std::strin
 /// "a", "a and b", "a, b and c"
 Message listOf(const std::vector<Message>& parts);
 Message listOf(const std::vector<std::string>& names);
+/// In at most `most` parts: "a, b and 5 more".
+Message listOfSome(std::vector<Message> parts, std::size_t most);
+Message listOfSome(const std::vector<std::string>& names, std::size_t most);
+/// Each part added to those before it by `pair`, such as "{}; {}".
+Message joinedBy(PatternFor<Message, Message> pair, const std::vector<Message>& parts);
+/// For sentences that are translated already.
+Message sentencesOf(const std::vector<std::string>& sentences);
 
 }  // namespace tileplan

@@ -26,7 +26,7 @@ public:
         const Fraction value = shift();
         skipSpace();
         if (!rest_.empty()) {
-            fail(fmt::format("'{}' is not expected", rest_));
+            fail(Message("'{}' is not expected", rest_));
         }
         if (value.denominator != 1) {
             fail("it is not a whole number of bytes");
@@ -40,9 +40,9 @@ public:
 private:
     static constexpr int kMaxDepth = 64;
 
-    [[noreturn]] void fail(std::string_view why) const {
-        throw InputError(fmt::format("cannot read the offset '{}': {}; write it like 4096, 0x1000, 4K or 0x8000 + 2*4K",
-                                     text_, why));
+    [[noreturn]] void fail(const Message& why) const {
+        throw InputError(
+            Message("cannot read the offset '{}': {}; write it like 4096, 0x1000, 4K or 0x8000 + 2*4K", text_, why));
     }
 
     std::int64_t checked(std::optional<std::int64_t> value) const {
@@ -167,7 +167,7 @@ private:
     Fraction number() {
         const int base = take("0x") ? 16 : 10;
         if (digitAt(0, base) < 0) {
-            fail(rest_.empty() ? "a number is missing" : fmt::format("'{}' is not a number", rest_));
+            fail(rest_.empty() ? "a number is missing" : Message("'{}' is not a number", rest_));
         }
         Fraction value;
         bool afterPoint = false;

@@ -1,12 +1,33 @@
 #include "planner_core/base/strings.h"
 
 #include <algorithm>
+#include <span>
 
 #include <utf8cpp/utf8.h>
 
-#include "planner_core/base/text.h"
-
 namespace tileplan {
+namespace {
+
+struct CodeRange {
+    char32_t first;
+    char32_t last;
+};
+
+constexpr CodeRange kChineseCodes[] = {{0x3000, 0x303F}, {0x3400, 0x9FFF}, {0xFF01, 0xFF60}};
+/// Combining marks, joiners, variation selectors and skin tones.
+constexpr CodeRange kWidthless[] = {{0x300, 0x36F},   {0x1AB0, 0x1AFF}, {0x1DC0, 0x1DFF},
+                                    {0x200B, 0x200D}, {0x20D0, 0x20FF}, {0x3099, 0x309A},
+                                    {0xFE00, 0xFE0F}, {0xFE20, 0xFE2F}, {0x1F3FB, 0x1F3FF}};
+/// East Asian scripts, full-width forms and emoji.
+constexpr CodeRange kWide[] = {{0x1100, 0x115F}, {0x2705, 0x2705}, {0x274C, 0x274C},   {0x2B50, 0x2B50},
+                               {0x2E80, 0xA4CF}, {0xAC00, 0xD7A3}, {0xF900, 0xFAFF},   {0xFE30, 0xFE6F},
+                               {0xFF01, 0xFF60}, {0xFFE0, 0xFFE6}, {0x1F300, 0x1FAFF}, {0x20000, 0x3FFFD}};
+
+bool isIn(std::span<const CodeRange> ranges, char32_t code) {
+    return std::ranges::any_of(ranges, [code](CodeRange range) { return code >= range.first && code <= range.last; });
+}
+
+}  // namespace
 
 std::string lowered(std::string text) {
     for (char& letter : text) {
@@ -49,14 +70,6 @@ std::vector<std::string> splitAt(std::string_view text, char separator) {
     return parts;
 }
 
-std::string listedSome(std::vector<std::string> parts, std::size_t most) {
-    if (parts.size() > most) {
-        parts[most - 1] = std::to_string(parts.size() - most + 1) + " more";
-        parts.resize(most);
-    }
-    return listed(parts);
-}
-
 Utf8Character firstCharacter(std::string_view text) {
     const std::string_view head = text.substr(0, 4);
     const char* next = head.data();
@@ -71,6 +84,20 @@ bool isControlCharacter(char32_t code) {
     const auto within = [code](char32_t first, char32_t last) { return code >= first && code <= last; };
     return code < 0x20 || within(0x7F, 0x9F) || code == 0x61C || within(0x200E, 0x200F) || within(0x2028, 0x202E) ||
            within(0x2066, 0x2069);
+}
+
+bool isChinese(char32_t code) {
+    return isIn(kChineseCodes, code);
+}
+
+std::size_t widthOf(std::string_view text) {
+    std::size_t width = 0;
+    while (!text.empty()) {
+        const auto [code, length] = firstCharacter(text);
+        width += code < 0x80 ? 1 : isIn(kWidthless, code) ? 0 : isIn(kWide, code) ? 2 : 1;
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return width;
 }
 
 }  // namespace tileplan

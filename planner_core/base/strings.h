@@ -19,8 +19,6 @@ std::string unquoted(const std::string& text);
 bool containsAny(std::string_view text, std::initializer_list<std::string_view> words);
 /// The parts that are not empty.
 std::vector<std::string> splitAt(std::string_view text, char separator);
-/// As listed(), in at most `most` parts: "a, b and 5 more".
-std::string listedSome(std::vector<std::string> parts, std::size_t most);
 
 struct Utf8Character {
     char32_t code = 0;
@@ -33,5 +31,9 @@ Utf8Character firstCharacter(std::string_view text);
 /// Whether a terminal or an editor obeys it instead of showing it: the C0 and C1 controls, the line and paragraph
 /// separators, and the marks that reorder text.
 bool isControlCharacter(char32_t code);
+/// A Han character, or punctuation that goes with those.
+bool isChinese(char32_t code);
+/// In the cells of a terminal.
+std::size_t widthOf(std::string_view text);
 
 }  // namespace tileplan

@@ -33,19 +33,8 @@ std::string formatRange(ByteRange range) {
     return fmt::format("[0x{:X}, 0x{:X})", range.begin, range.end);
 }
 
-std::string counted(std::int64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", formatGrouped(count), noun, count == 1 ? "" : "s");
-}
-
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
     return fmt::format("{}", fmt::join(parts, separator));
-}
-
-std::string listed(const std::vector<std::string>& parts) {
-    if (parts.size() < 2) {
-        return join(parts, "");
-    }
-    return join({parts.begin(), parts.end() - 1}, ", ") + " and " + parts.back();
 }
 
 std::string printable(std::string_view text) {

@@ -18,11 +18,7 @@ std::string formatHex(Bytes value);
 std::string formatSize(Bytes bytes);
 /// "[0xC000, 0x14000)"
 std::string formatRange(ByteRange range);
-/// "1 version", "2 versions"
-std::string counted(std::int64_t count, std::string_view noun);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
-/// "a", "a and b", "a, b and c"
-std::string listed(const std::vector<std::string>& parts);
 /// `text` with control characters and bytes that are not UTF-8 spelled out ("\x1b", "\u202e"), so that a terminal shows
 /// them and does not obey them.
 std::string printable(std::string_view text);

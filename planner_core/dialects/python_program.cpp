@@ -199,7 +199,7 @@ private:
         kernel->policy = &dialect_.policy();
         const auto build = [&](EntryEvaluation& evaluation, const CallSites& callSites) {
             if (number < 1 || number > evaluation.launches().size()) {
-                throw NotBuilt(fmt::format("there is no kernel {} with these values", request.kernel),
+                throw NotBuilt(Message("there is no kernel {} with these values", request.kernel),
                                {.file = file_.path.string()});
             }
             const Launch& launch = *evaluation.launches()[number - 1];
@@ -229,7 +229,7 @@ private:
         const EntryPoint* entry =
             index_.entryNamed(std::string_view(request.kernel).substr(0, request.kernel.find('#')));
         if (entry == nullptr) {
-            throw InputError(fmt::format("there is no kernel {}", request.kernel), {.file = file_.path.string()});
+            throw InputError(Message("there is no kernel {}", request.kernel), {.file = file_.path.string()});
         }
         return *entry;
     }
@@ -253,7 +253,7 @@ private:
         const std::shared_ptr<const CallSites> callSites = callSitesFor(options);
         const std::vector<FoundCall>& calls = callSites->entries.at(&entry).calls;
         if (request.call < 0 || std::cmp_greater(request.call, calls.size())) {
-            throw InputError(fmt::format("{} has no call {}", entry.name, request.call), {.file = file_.path.string()});
+            throw InputError(Message("{} has no call {}", entry.name, request.call), {.file = file_.path.string()});
         }
         const FoundCall& call = calls[std::max(request.call, 1) - 1];
         // The effects are those of the whole file.

@@ -51,7 +51,7 @@ const Dialect& dialectNamed(std::string_view name) {
         }
         names.emplace_back(dialect->name());
     }
-    throw InputError(fmt::format("there is no dialect '{}'; there are {}", name, listed(names)));
+    throw InputError(Message("there is no dialect '{}'; there are {}", name, listOf(names)));
 }
 
 std::shared_ptr<const Program> openProgram(SourceFile file, const std::stop_token& stop, std::string_view dialect) {
@@ -112,8 +112,8 @@ std::string chooseKernel(const Program& program, ReadRequest request, const std:
     }
     if (std::ranges::find(names, request.kernel) == names.end()) {
         throw InputError(request.kernel.empty()
-                             ? fmt::format("this file has several kernels: {}; choose one with --kernel", listed(names))
-                             : fmt::format("there is no kernel '{}'; this file has {}", request.kernel, listed(names)),
+                             ? Message("this file has several kernels: {}; choose one with --kernel", listOf(names))
+                             : Message("there is no kernel '{}'; this file has {}", request.kernel, listOf(names)),
                          {.file = pathOf(program)});
     }
     return request.kernel;

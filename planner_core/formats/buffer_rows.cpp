@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "planner_core/base/text.h"
+#include "planner_core/formats/text_table.h"
 #include "planner_core/hardware/scale_memory.h"
 #include "planner_core/placement/policy.h"
 #include "planner_core/placement/pool_use.h"
+#include "planner_core/placement/standing.h"
 #include "planner_core/project/comparison_wording.h"
 
 namespace tileplan {
@@ -14,7 +16,7 @@ namespace {
 
 std::string rangeOf(const Block& block, const PoolOutcome& pool) {
     if (block.dropped) {
-        return "unused";
+        return translated("unused");
     }
     if (const auto range = block.range()) {
         return (block.exact ? "" : "~") + formatRange(*range);
@@ -22,33 +24,34 @@ std::string rangeOf(const Block& block, const PoolOutcome& pool) {
     if (block.offset) {
         return fmt::format("[{}, ?)", formatHex(*block.offset));
     }
-    return block.bytes && !block.pinned && pool.placed && (block.exact || block.broken || block.openCount) ? "no room"
-                                                                                                           : "?";
+    return block.bytes && !block.pinned && pool.placed && (block.exact || block.broken || block.openCount)
+               ? translated("no room")
+               : "?";
 }
 
 std::string notesOf(const Kernel& kernel, const Block& block) {
     const Storage& storage = kernel.storages[block.storage];
-    std::vector<std::string> notes;
+    std::vector<Message> notes;
     if (block.pinned) {
-        notes.emplace_back("pinned");
+        notes.push_back(Message("pinned"));
     }
     if (block.space != Space::Common) {
-        notes.emplace_back(block.space == Space::V0 ? "V0" : "V1");
+        notes.push_back(Message::verbatim(block.space == Space::V0 ? "V0" : "V1"));
     }
     if (kernel.phases.size() > 1) {
         notes.push_back(kernel.phases[storage.address.phase]);
     }
     if (storage.hidden) {
-        notes.push_back("scratch of " + storage.hiddenReason.text());
+        notes.push_back({"scratch of {}", storage.hiddenReason});
     }
     if (!storage.footprint.padding.empty()) {
-        notes.push_back(storage.footprint.padding.text());
+        notes.push_back(storage.footprint.padding);
     }
     if (storage.scale.handle != kNoStorage && block.offset) {
-        notes.push_back(fmt::format("{} at {}", kernel.storages[storage.scale.handle].name,
-                                    formatHex(*block.offset / kScaleAddressDivisor)));
+        notes.push_back(Message("{} at {}", kernel.storages[storage.scale.handle].name,
+                                formatHex(*block.offset / kScaleAddressDivisor)));
     }
-    return join(notes, ", ");
+    return joinedBy("{}, {}", notes).shown();
 }
 
 }  // namespace
@@ -76,12 +79,13 @@ std::vector<std::vector<std::string>> differenceRows(const Kernel& kernel, const
     for (const bool isEstimate : {false, true}) {
         for (const Difference& one : isEstimate ? comparison.estimates : comparison.differences) {
             rows.push_back({one.pool == kNoPool ? "-" : kernel.pools[one.pool].name, one.name.empty() ? "-" : one.name,
-                            std::string(fieldName(one.field)), formatValue(one.field, one.ours),
-                            formatValue(one.field, one.theirs), isEstimate ? "estimate" : "differs"});
+                            translated(fieldName(one.field)), formatValue(one.field, one.ours).shown(),
+                            formatValue(one.field, one.theirs).shown(),
+                            isEstimate ? translated("estimate") : translated("differs")});
         }
     }
     if (!rows.empty()) {
-        rows.insert(rows.begin(), {"pool", "buffer", "field", "tileplan", "compiler", ""});
+        rows.insert(rows.begin(), headingsOf({"pool", "buffer", "field", "tileplan", "compiler", ""}));
     }
     return rows;
 }
@@ -89,49 +93,54 @@ std::vector<std::vector<std::string>> differenceRows(const Kernel& kernel, const
 std::string summarisePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) {
     const std::string note = kernel.policy->describePool(kernel, outcome, pool);
     const PoolUse use = useOf(kernel, outcome, pool);
-    return fmt::format("{} used of {}, {}{}", formatUsed(use), formatSize(use.capacity), formatLeft(use),
-                       note.empty() ? "" : " (" + note + ")");
+    const Message figures("{} used of {}, {}", formatUsed(use), formatSize(use.capacity), formatLeft(use));
+    return note.empty() ? figures.shown() : translated("{} ({})", figures, note);
 }
 
 std::string summariseVerdict(Verdict verdict, const Outcome& outcome) {
-    std::vector<std::string> counts;
-    const auto add = [&](int count, std::string_view noun) {
+    std::vector<Message> counts;
+    const auto add = [&](int count, Pattern<std::string> one, Pattern<std::string> other) {
         if (count > 0) {
-            counts.push_back(counted(count, noun));
+            counts.push_back(countOf(count, one, other));
         }
     };
     // A search can show that no plan exists where this one has only doubts.
     if (verdict == Verdict::Rejected && outcome.count(Severity::Error) == 0) {
-        return "rejected: no plan fits";
+        return translated("rejected: no plan fits");
     }
-    add(outcome.count(Severity::Error), "error");
-    add(outcome.count(Severity::Doubt) + outcome.count(Severity::Warning), "warning");
-    add(outcome.count(Severity::Hint), "hint");
-    return std::string(verdictName(verdict)) + (counts.empty() ? "" : ": " + join(counts, ", "));
+    add(outcome.count(Severity::Error), "{} error", "{} errors");
+    add(outcome.count(Severity::Doubt) + outcome.count(Severity::Warning), "{} warning", "{} warnings");
+    add(outcome.count(Severity::Hint), "{} hint", "{} hints");
+    return counts.empty() ? translated(verdictPhrase(verdict))
+                          : translated("{}: {}", verdictPhrase(verdict), joinedBy("{}, {}", counts));
 }
 
 std::string summariseVerdicts(const std::vector<CallVerdict>& calls) {
-    std::vector<std::string> counts;
+    std::vector<Message> counts;
     for (const Verdict verdict : {Verdict::Rejected, Verdict::Undecided, Verdict::Accepted}) {
         if (const auto count = std::ranges::count(calls, verdict, &CallVerdict::verdict); count > 0) {
-            counts.push_back(fmt::format("{} {}", formatGrouped(count), verdictName(verdict)));
+            counts.push_back(countWith(count, standingOf(verdict, true)));
         }
     }
-    return listed(counts);
+    return listOf(counts).shown();
 }
 
 std::string summariseCall(const OwnCall& call, const std::vector<CallVerdict>& all) {
-    const std::string values = call.values.empty() ? "" : " (" + call.values + ")";
-    const std::string others =
-        all.size() > 1 ? fmt::format("; of {} calls, {}", formatGrouped(std::ssize(all)), summariseVerdicts(all)) : "";
-    return call.line == 0 ? "" : fmt::format("call {}{}{}", call.number, values, others);
+    if (call.line == 0) {
+        return {};
+    }
+    const Message own =
+        call.values.empty() ? Message("call {}", call.number) : Message("call {} ({})", call.number, call.values);
+    return all.size() > 1
+               ? translated("{}; of {} calls, {}", own, formatGrouped(std::ssize(all)), summariseVerdicts(all))
+               : own.shown();
 }
 
 std::string summariseParameters(const Kernel& kernel) {
     std::vector<std::string> values;
     for (const Parameter& parameter : kernel.parameters) {
         if (parameter.value || parameter.needed) {
-            values.push_back(parameter.name + "=" + parameter.value.value_or("?"));
+            values.push_back(parameter.name + "=" + parameter.shownValue());
         }
     }
     return join(values, ", ");

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "planner_core/base/language.h"
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/json.h"
@@ -22,7 +23,7 @@ std::string fromTo(const std::string& before, const std::string& after) {
 }
 
 Cells poolCellsOf(const LayoutChange& change) {
-    Cells rows{{"pool", "before", "after", "change", "room"}};
+    Cells rows{headingsOf({"pool", "before", "after", "change", "room"})};
     for (const PoolChange& pool : change.pools) {
         const auto& [name, before, after] = pool;
         const std::optional<Bytes> growth = pool.growth();
@@ -37,59 +38,67 @@ std::string sizeTextOf(const BufferPlace& place) {
     if (place.bytes && !place.dropped && place.versions > 1 && *place.bytes % place.versions == 0) {
         return fmt::format("{} × {}", place.versions, formatSize(*place.bytes / place.versions));
     }
-    return place.dropped ? "unused" : place.bytes ? formatSize(*place.bytes) : "? (" + place.shape + ")";
+    return place.dropped ? translated("unused") : place.bytes ? formatSize(*place.bytes) : "? (" + place.shape + ")";
 }
 
 std::string offsetTextOf(const BufferPlace& place) {
     if (!place.offset) {
-        return place.dropped ? "-" : "none";
+        return place.dropped ? "-" : translated("none");
     }
     const bool differs = place.secondOffset && place.secondOffset != place.offset;
-    return (place.exact ? "" : "≈ ") + formatHex(*place.offset) +
-           (differs ? " and " + formatHex(*place.secondOffset) : "");
+    const std::string first = (place.exact ? "" : "≈ ") + formatHex(*place.offset);
+    return differs ? translated("{} and {}", first, formatHex(*place.secondOffset)) : first;
 }
 
 Cells bufferCellsOf(const LayoutChange& change) {
-    Cells rows{{"buffer", "pool", "change", "size", "offset"}};
+    Cells rows{headingsOf({"buffer", "pool", "change", "size", "offset"})};
     for (const BufferChange& one : change.buffers) {
         const BufferPlace& after = one.latest();
         const BufferPlace& before = one.before ? *one.before : after;
         rows.push_back({asMarkdown(after.name), asMarkdown(fromTo(before.pool, after.pool)),
-                        std::string(changeName(one.kind)), asMarkdown(fromTo(sizeTextOf(before), sizeTextOf(after))),
+                        translated(changeName(one.kind)), asMarkdown(fromTo(sizeTextOf(before), sizeTextOf(after))),
                         fromTo(offsetTextOf(before), offsetTextOf(after))});
     }
     return rows;
 }
 
+std::string paragraphOf(const Message& message) {
+    return "\n" + message.shown() + "\n";
+}
+
 std::string problemsTextOf(const LayoutChange& change) {
     constexpr std::size_t kListedProblems = 5;
-    const std::vector<std::string>& problems = change.newProblems;
-    std::string text = problems.empty() ? "" : fmt::format("\n{}:\n\n", counted(std::ssize(problems), "new problem"));
+    const std::vector<Message>& problems = change.newProblems;
+    std::string text = problems.empty()
+                           ? ""
+                           : paragraphOf(countOf(std::ssize(problems), "{} new problem:", "{} new problems:")) + "\n";
     for (std::size_t index = 0; index < std::min(problems.size(), kListedProblems); ++index) {
-        text += fmt::format("- {}\n", asMarkdown(problems[index]));
+        text += fmt::format("- {}\n", asMarkdown(problems[index].shown()));
     }
-    text += problems.size() > kListedProblems ? fmt::format("- and {} more\n", problems.size() - kListedProblems) : "";
-    const char* verb = change.goneProblems == 1 ? "is" : "are";
+    text += problems.size() > kListedProblems
+                ? "- " + translated("and {} more", problems.size() - kListedProblems) + "\n"
+                : "";
     return text + (change.goneProblems == 0
                        ? ""
-                       : fmt::format("\n{} {} gone.\n", counted(change.goneProblems, "problem"), verb));
+                       : paragraphOf(countOf(change.goneProblems, "{} problem is gone.", "{} problems are gone.")));
 }
 
 std::string sectionOf(const LayoutChange& change) {
     constexpr std::size_t kListedCalls = 3;
     const auto nameOf = [](const std::optional<Standing>& standing) {
-        return std::string(standing ? standingName(*standing) : "not there");
+        return translated(standing ? standingName(*standing) : Phrase("not there"));
     };
     std::string text =
-        fmt::format("\n### {}: {}\n", asMarkdown(change.kernel), fromTo(nameOf(change.before), nameOf(change.after)));
+        "\n### " +
+        translated("{}: {}", asMarkdown(change.kernel), fromTo(nameOf(change.before), nameOf(change.after))) + "\n";
     if (!change.calls.empty()) {
-        text += fmt::format("\nFor {}.\n", asMarkdown(listedSome(change.calls, kListedCalls)));
+        text += paragraphOf({"For {}.", asMarkdown(listOfSome(change.calls, kListedCalls).shown())});
     }
     if (change.targets) {
-        text += fmt::format("\nThe target is now {}, and was {}.\n", change.targets->second, change.targets->first);
+        text += paragraphOf({"The target is now {}, and was {}.", change.targets->second, change.targets->first});
     }
     if (!change.gap.empty()) {
-        text += fmt::format("\nNot all could be compared: {}.\n", asMarkdown(change.gap));
+        text += paragraphOf({"Not all could be compared: {}.", asMarkdown(change.gap.shown())});
     }
     if (change.differs() && !change.pools.empty()) {
         text += "\n" + formatMarkdownTable(poolCellsOf(change), "lrrrr");
@@ -98,6 +107,12 @@ std::string sectionOf(const LayoutChange& change) {
         text += "\n" + formatMarkdownTable(bufferCellsOf(change), "lllrr");
     }
     return text + problemsTextOf(change);
+}
+
+std::vector<std::string> englishOf(const std::vector<Message>& messages) {
+    std::vector<std::string> texts(messages.size());
+    std::ranges::transform(messages, texts.begin(), &Message::text);
+    return texts;
 }
 
 Json placeJsonOf(const std::optional<BufferPlace>& place) {
@@ -110,7 +125,7 @@ Json placeJsonOf(const std::optional<BufferPlace>& place) {
 
 }  // namespace
 
-std::string markdownChanges(const std::vector<LayoutChange>& changes, const std::string& from, const std::string& to) {
+std::string textChanges(const std::vector<LayoutChange>& changes, const std::string& from, const std::string& to) {
     std::string sections;
     std::int64_t same = 0;
     for (const LayoutChange& change : changes) {
@@ -122,17 +137,23 @@ std::string markdownChanges(const std::vector<LayoutChange>& changes, const std:
     }
     const std::string sides = fmt::format("{} → {}", asMarkdown(from), asMarkdown(to));
     if (sections.empty()) {
-        return fmt::format("{}: the layout is the same.\n", sides);
+        return translated("{}: the layout is the same.", sides) + "\n";
     }
     const std::string rest =
-        fmt::format("\n{} the same.\n", same == 1 ? "1 other layout is" : formatGrouped(same) + " other layouts are");
-    return fmt::format("On-chip memory: {}\n{}{}", sides, sections, same == 0 ? "" : rest);
+        paragraphOf(countOf(same, "{} other layout is the same.", "{} other layouts are the same."));
+    return translated("On-chip memory: {}", sides) + "\n" + sections + (same == 0 ? "" : rest);
+}
+
+std::string markdownChanges(const std::vector<LayoutChange>& changes, const std::string& from, const std::string& to) {
+    const InEnglish english;
+    return textChanges(changes, from, to);
 }
 
 std::string jsonChanges(const std::vector<LayoutChange>& changes) {
+    const InEnglish english;
     Json root = {{"kernels", Json::array()}, {"pools", Json::array()}, {"buffers", Json::array()}};
     const auto verdictOf = [](const std::optional<Standing>& standing) {
-        return standing ? Json(standingName(*standing == Standing::Warned ? Standing::Clean : *standing)) : Json();
+        return standing ? Json(standingName(*standing == Standing::Warned ? Standing::Clean : *standing).id) : Json();
     };
     const auto usedOf = [](const std::optional<PoolUse>& use) {
         return !use ? Json(0) : use->lacksSizes ? Json() : Json(use->used);
@@ -140,14 +161,14 @@ std::string jsonChanges(const std::vector<LayoutChange>& changes) {
     for (const LayoutChange& change : changes) {
         const std::size_t kernel = root["kernels"].size();
         root["kernels"].push_back({{"name", change.kernel},
-                                   {"calls", change.calls},
+                                   {"calls", englishOf(change.calls)},
                                    {"old", verdictOf(change.before)},
                                    {"new", verdictOf(change.after)},
                                    {"differs", change.differs()},
                                    {"targets", orNull(change.targets)},
-                                   {"new_problems", change.newProblems},
+                                   {"new_problems", englishOf(change.newProblems)},
                                    {"gone_problems", change.goneProblems},
-                                   {"unknown", change.gap.empty() ? Json() : Json(change.gap)}});
+                                   {"unknown", change.gap.empty() ? Json() : Json(change.gap.text())}});
         for (const auto& [name, before, after] : change.pools) {
             root["pools"].push_back({{"name", name},
                                      {"old", usedOf(before)},
@@ -157,7 +178,7 @@ std::string jsonChanges(const std::vector<LayoutChange>& changes) {
         }
         for (const BufferChange& one : change.buffers) {
             root["buffers"].push_back({{"name", one.latest().name},
-                                       {"change", changeName(one.kind)},
+                                       {"change", changeName(one.kind).id},
                                        {"old", placeJsonOf(one.before)},
                                        {"new", placeJsonOf(one.after)},
                                        {"kernel", kernel}});

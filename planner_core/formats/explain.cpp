@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "planner_core/base/language.h"
 #include "planner_core/base/strings.h"
 
 namespace tileplan {
 namespace {
 
-const char* effectOf(Severity severity) {
+Phrase effectOf(Severity severity) {
     switch (severity) {
         case Severity::Error:
             return "An error: the plan is rejected.";
@@ -22,21 +23,47 @@ const char* effectOf(Severity severity) {
 }
 
 std::string headlineOf(const CodeEntry& entry) {
-    return fmt::format(fmt::runtime(entry.message), "a buffer");
+    return translated(entry.message, "a buffer");
+}
+
+/// The bytes up to the next place where a line may end: a space, or beside a Chinese character unless punctuation
+/// would be parted from its word.
+std::size_t lengthOfPiece(std::string_view text) {
+    constexpr std::u32string_view kOpeners = U"（“《";
+    constexpr std::u32string_view kClosers = U"，。、；：？！）”》";
+    std::size_t length = 0;
+    for (char32_t last = 0; length < text.size() && text[length] != ' ';) {
+        const Utf8Character next = firstCharacter(text.substr(length));
+        const bool isBound = kOpeners.find(last) != kOpeners.npos || kClosers.find(next.code) != kClosers.npos;
+        if (length > 0 && !isBound && (isChinese(last) || isChinese(next.code))) {
+            break;
+        }
+        last = next.code;
+        length += std::max<std::size_t>(next.length, 1);
+    }
+    return length;
+}
+
+/// Each line has a line break before it.
+std::string wrapped(std::string_view paragraph, std::size_t width) {
+    std::string text;
+    for (std::size_t column = width; !paragraph.empty();) {
+        const std::string space = paragraph.front() == ' ' ? " " : "";
+        paragraph = trimmed(paragraph);
+        const std::string_view piece = paragraph.substr(0, lengthOfPiece(paragraph));
+        const bool fits = column + space.size() + widthOf(piece) <= width;
+        text.append(fits ? space : "\n").append(piece);
+        column = (fits ? column + space.size() : 0) + widthOf(piece);
+        paragraph.remove_prefix(piece.size());
+    }
+    return text;
 }
 
 std::string paragraphsOf(const CodeEntry& entry, std::size_t width) {
     std::string text;
-    for (const std::string& paragraph :
-         {std::string(entry.meaning), fmt::format("{} {}", effectOf(entry.severity), entry.exceptions),
-          fmt::format("What to do: {}", entry.remedy)}) {
-        std::size_t column = width;
-        for (const std::string& word : splitAt(paragraph, ' ')) {
-            const bool fits = column + 1 + word.size() <= width;
-            text += (fits ? ' ' : '\n') + word;
-            column = (fits ? column + 1 : 0) + word.size();
-        }
-        text += '\n';
+    for (const Message& paragraph : {Message(entry.meaning), Message(effectOf(entry.severity)) + entry.exceptions,
+                                     Message("What to do: {}", entry.remedy)}) {
+        text += wrapped(paragraph.shown(), width) + "\n";
     }
     return text;
 }
@@ -57,6 +84,7 @@ std::string explanationOf(Code code) {
 }
 
 std::string pageOfCodes() {
+    const InEnglish english;
     std::string text =
         "# Problem codes\n\n"
         "Every problem has a code, which reports show in brackets. `tileplan explain CODE` prints its entry from this "

@@ -2,6 +2,7 @@
 
 #include "planner_core/analysis/added_waits.h"
 #include "planner_core/analysis/aliases.h"
+#include "planner_core/base/language.h"
 #include "planner_core/formats/json.h"
 #include "planner_core/frontend/python/interpreter.h"
 #include "planner_core/hardware/scale_memory.h"
@@ -56,8 +57,10 @@ Json callOf(const OwnCall& call) {
     if (call.line == 0) {
         return nullptr;
     }
-    Json entry = {
-        {"number", call.number}, {"line", call.line}, {"title", call.title()}, {"params", valuesOf(call.defines)}};
+    Json entry = {{"number", call.number},
+                  {"line", call.line},
+                  {"title", call.title().text()},
+                  {"params", valuesOf(call.defines)}};
     if (!call.file.empty()) {
         entry["file"] = call.file;
     }
@@ -209,7 +212,7 @@ Json differencesOf(const Kernel& kernel, const std::vector<Difference>& differen
     Json list = Json::array();
     for (const Difference& one : differences) {
         list.push_back({{"name", one.name},
-                        {"field", fieldName(one.field)},
+                        {"field", fieldName(one.field).id},
                         {"ours", plain(one.ours)},
                         {"theirs", plain(one.theirs)},
                         {"pool", one.pool == kNoPool ? Json() : Json(kernel.pools[one.pool].name)}});
@@ -303,10 +306,12 @@ Json runOf(const SweepRun& run, const std::string& file) {
 }  // namespace
 
 std::string jsonReport(const Report& report) {
+    const InEnglish english;
     return formatJson(reportOf(report), 2);
 }
 
 std::string jsonReports(const std::vector<Report>& reports, const std::vector<NotChecked>& others) {
+    const InEnglish english;
     Json root = {{"reports", Json::array()}, {"not_checked", Json::array()}};
     for (const NotChecked& other : others) {
         root["not_checked"].push_back({{"file", other.file}, {"reason", other.reason}});
@@ -318,6 +323,7 @@ std::string jsonReports(const std::vector<Report>& reports, const std::vector<No
 }
 
 std::string jsonKernels(const std::vector<ListedKernel>& kernels) {
+    const InEnglish english;
     Json root = {{"kernels", Json::array()}};
     for (const ListedKernel& listed : kernels) {
         Json entry = {{"name", listed.entry.name}, {"line", listed.entry.line}, {"params", Json::array()}};
@@ -325,7 +331,7 @@ std::string jsonKernels(const std::vector<ListedKernel>& kernels) {
             for (const Parameter& parameter : listed.kernel->parameters) {
                 entry["params"].push_back({{"name", parameter.name},
                                            {"value", valueOf(parameter.value)},
-                                           {"origin", parameter.origin},
+                                           {"origin", parameter.origin.text()},
                                            {"needed", parameter.needed},
                                            {"knob", parameter.isKnob},
                                            {"formula", parameter.formula.empty() ? Json() : Json(parameter.formula)}});
@@ -345,11 +351,11 @@ std::string jsonKernels(const std::vector<ListedKernel>& kernels) {
             for (const OwnCall& call : listed.calls) {
                 entry["calls"].push_back(callOf(call));
                 if (!call.defines.empty()) {
-                    entry["presets"].push_back({{"title", call.title()}, {"params", valuesOf(call.defines)}});
+                    entry["presets"].push_back({{"title", call.title().text()}, {"params", valuesOf(call.defines)}});
                 }
             }
             for (const Preset& preset : listed.kernel->presets) {
-                entry["presets"].push_back({{"title", preset.title}, {"params", valuesOf(preset.defines)}});
+                entry["presets"].push_back({{"title", preset.title.text()}, {"params", valuesOf(preset.defines)}});
             }
         } else {
             entry["error"] = listed.error;
@@ -360,6 +366,7 @@ std::string jsonKernels(const std::vector<ListedKernel>& kernels) {
 }
 
 std::string jsonSweep(const std::vector<SweepRun>& runs, const std::string& file) {
+    const InEnglish english;
     Json root = {{"runs", Json::array()}};
     for (const SweepRun& run : runs) {
         root["runs"].push_back(runOf(run, file));
@@ -368,6 +375,7 @@ std::string jsonSweep(const std::vector<SweepRun>& runs, const std::string& file
 }
 
 std::string jsonLimits(const std::vector<KnobLimit>& limits) {
+    const InEnglish english;
     Json root = {{"limits", Json::array()}};
     for (const KnobLimit& limit : limits) {
         root["limits"].push_back(

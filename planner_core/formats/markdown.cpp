@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "planner_core/base/language.h"
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/formats/buffer_rows.h"
@@ -54,6 +55,7 @@ std::string asMarkdown(std::string_view raw) {
 }
 
 std::string formatMarkdown(const Kernel& kernel, const Outcome& outcome, const Comparison* comparison) {
+    const InEnglish english;
     std::string text = fmt::format("## {} on {}\n\n**{}**\n", asMarkdown(kernel.name), asMarkdown(kernel.target),
                                    summariseVerdict(outcome.verdict, outcome));
     if (const std::string parameters = summariseParameters(kernel); !parameters.empty()) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <numeric>
 
+#include "planner_core/base/language.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_io.h"
 #include "planner_core/placement/change.h"
@@ -59,12 +60,13 @@ Reader::Tree parseTree(std::string_view text, const fs::path& planFile) {
         const std::string_view read = text.substr(0, error.byte > 0 ? error.byte - 1 : 0);
         const std::string_view what = error.what();
         throw InputError(
-            fmt::format("this is not a plan file, or it is damaged: {}", what.substr(what.find(": ") + 2, 200)),
+            Message("this is not a plan file, or it is damaged: {}", what.substr(what.find(": ") + 2, 200)),
             {.line = 1 + static_cast<int>(std::ranges::count(read, '\n')),
              .column = static_cast<int>(read.size() - (read.rfind('\n') + 1)) + 1,
              .file = planFile.string()});
     } catch (const Reader::Tree::exception& error) {
-        throw InputError(fmt::format("this plan file is damaged: {}", error.what()), {.file = planFile.string()});
+        throw InputError(Message("this plan file is damaged: {}", std::string(error.what())),
+                         {.file = planFile.string()});
     }
 }
 
@@ -72,8 +74,8 @@ Reader::Tree parseTree(std::string_view text, const fs::path& planFile) {
 void checkReferences(const Kernel& kernel) {
     const auto isBuffer = [&](StorageId id) { return id >= 0 && id < std::ssize(kernel.storages); };
     const auto isPool = [&](PoolId id) { return id < std::ssize(kernel.pools); };
-    constexpr std::string_view kBuffer = "an index into last_read.buffers";
-    constexpr std::string_view kPool = "an index into last_read.pools";
+    constexpr Phrase kBuffer = "an index into last_read.buffers";
+    constexpr Phrase kPool = "an index into last_read.pools";
     Reader::expect(std::ssize(kernel.storages) <= kMaxStorages, "last_read.buffers", "shorter");
     std::set<std::string_view> names;
     for (std::size_t index = 0; const Storage& storage : kernel.storages) {
@@ -131,7 +133,7 @@ const Dialect& dialectOf(const std::string& name, const std::string& path) {
     try {
         return dialectNamed(name);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("the field '{}': {}", path, error.cause()));
+        throw InputError(Message("the field '{}': {}", path, error.message()));
     }
 }
 
@@ -167,7 +169,7 @@ File fileOf(Reader::Tree& tree) {
     }
     if (const auto format = tree.find("format");
         format != tree.end() && format->is_number_unsigned() && format->get<std::uint64_t>() > kPlanFormat) {
-        throw InputError(fmt::format(
+        throw InputError(Message(
             "this plan has format version {}, and this tileplan reads up to version {}: it needs a newer tileplan",
             format->dump(), kPlanFormat));
     }
@@ -242,6 +244,7 @@ Project openProject(const fs::path& path, std::string_view target) {
 }
 
 std::string formatPlanFile(const Project& project, const fs::path& planFile) {
+    const InEnglish english;
     // A relative path would settle a doubt that the user has not.
     const fs::path base = project.sourceCopy.empty() ? planFile : fs::path();
     File file{.format = kPlanFormat,
@@ -287,7 +290,7 @@ Project parsePlanFile(std::string_view text, const fs::path& planFile) {
         project.planFile = {planFile, std::string(text)};
         return project;
     } catch (const InputError& error) {
-        throw InputError(error.cause(), {.file = planFile.string()});
+        throw InputError(error.message(), {.file = planFile.string()});
     }
 }
 

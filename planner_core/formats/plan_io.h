@@ -107,7 +107,7 @@ public:
             }
         } else if constexpr (std::is_same_v<T, Message>) {
             expect(tree.is_string(), path, "a string");
-            value = Message::verbatim(tree.get<std::string>());
+            value = Message::recognised(tree.get<std::string>());
         } else if constexpr (std::is_same_v<T, Code>) {
             const std::optional<Code> code = tree.is_string() ? codeNamed(tree.get<std::string>()) : std::nullopt;
             expect(code.has_value(), path, "a code that `tileplan explain` lists");
@@ -132,7 +132,7 @@ public:
 
     void need(const char* name, auto& value, const auto&... rule) {
         if (!object_.contains(name)) {
-            throw InputError(fmt::format("the field '{}{}' is missing", prefix_, name));
+            throw InputError(Message("the field '{}{}' is missing", prefix_, std::string(name)));
         }
         (*this)(name, value, rule...);
     }
@@ -144,9 +144,9 @@ public:
         }
     }
 
-    static void expect(bool holds, const std::string& path, std::string_view wanted) {
+    static void expect(bool holds, const std::string& path, const Message& wanted) {
         if (!holds) {
-            throw InputError(fmt::format("the field '{}' must be {}", path, wanted));
+            throw InputError(Message("the field '{}' must be {}", path, wanted));
         }
     }
 
@@ -158,7 +158,7 @@ private:
             tree.is_number_integer() && (!tree.is_number_unsigned() || tree.get<std::uint64_t>() <= INT64_MAX);
         const std::int64_t value = whole ? tree.get<std::int64_t>() : 0;
         if (!whole || value < range.lowest || value > range.highest) {
-            expect(false, path, fmt::format("a whole number from {} to {}", range.lowest, range.highest));
+            expect(false, path, Message("a whole number from {} to {}", range.lowest, range.highest));
         }
         return value;
     }
@@ -166,14 +166,14 @@ private:
     template <std::size_t N>
     static std::int64_t number(const Tree& tree, const std::string& path, const Names<N>& names) {
         const auto found = std::ranges::find(names, tree.is_string() ? tree.get<std::string>() : "");
-        expect(found != names.end(), path, "one of " + join({names.begin(), names.end()}, ", "));
+        expect(found != names.end(), path, {"one of {}", join({names.begin(), names.end()}, ", ")});
         return found - names.begin();
     }
 
     void refuseOthers() const {
         for (auto member = object_.begin(); member != object_.end(); ++member) {
             if (!known_.contains(member.key())) {
-                throw InputError(fmt::format("the field '{}{}' is not known", prefix_, member.key()));
+                throw InputError(Message("the field '{}{}' is not known", prefix_, member.key()));
             }
         }
     }

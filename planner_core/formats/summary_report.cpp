@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner_core/base/language.h"
 #include "planner_core/formats/json.h"
 #include "planner_core/formats/text_table.h"
 
@@ -16,12 +17,12 @@ std::string textSummaries(const std::vector<KernelSummary>& summaries) {
             }
         }
     }
-    std::vector<std::vector<std::string>> rows{{"file", "kernel", "verdict"}};
+    std::vector<std::vector<std::string>> rows{headingsOf({"file", "kernel", "verdict"})};
     rows.front().insert(rows.front().end(), pools.begin(), pools.end());
-    rows.front().insert(rows.front().end(), {"tightest", "room", "first reason"});
+    std::ranges::move(headingsOf({"tightest", "room", "first reason"}), std::back_inserter(rows.front()));
     for (const KernelSummary& one : summaries) {
         std::vector<std::string>& row = rows.emplace_back(std::vector<std::string>{
-            one.file.string(), one.kernel.empty() ? "-" : one.kernel, std::string(standingName(one.standing))});
+            one.file.string(), one.kernel.empty() ? "-" : one.kernel, translated(standingName(one.standing))});
         for (const std::string& pool : pools) {
             const auto use = std::ranges::find(one.pools, pool, &PoolUse::pool);
             row.push_back(use == one.pools.end() ? "-" : formatPercent(*use));
@@ -36,10 +37,11 @@ std::string textSummaries(const std::vector<KernelSummary>& summaries) {
 }
 
 std::string jsonSummaries(const std::vector<KernelSummary>& summaries) {
+    const InEnglish english;
     Json root = {{"kernels", Json::array()}, {"totals", Json::object()}};
     for (const Standing standing :
          {Standing::Clean, Standing::Undecided, Standing::Rejected, Standing::Unreadable, Standing::NotChecked}) {
-        root["totals"][std::string(standingName(standing))] = 0;
+        root["totals"][standingName(standing).id] = 0;
     }
     for (const KernelSummary& one : summaries) {
         Json pools = Json::array();
@@ -51,13 +53,13 @@ std::string jsonSummaries(const std::vector<KernelSummary>& summaries) {
                              {"exact", !use.isEstimate}});
         }
         const PoolUse* tightest = tightestOf(one.pools);
-        const std::string verdict(standingName(one.standing == Standing::Warned ? Standing::Clean : one.standing));
+        const std::string verdict(standingName(one.standing == Standing::Warned ? Standing::Clean : one.standing).id);
         root["kernels"].push_back({{"file", one.file.string()},
                                    {"kernel", one.kernel.empty() ? Json() : Json(one.kernel)},
                                    {"verdict", verdict},
                                    {"pools", std::move(pools)},
                                    {"tightest", tightest != nullptr ? Json(tightest->pool) : Json()},
-                                   {"reason", one.reason.empty() ? Json() : Json(one.reason)},
+                                   {"reason", one.reason.empty() ? Json() : Json(one.reason.text())},
                                    {"line", one.line > 0 ? Json(one.line) : Json()}});
         root["totals"][verdict] = root["totals"][verdict].get<int>() + 1;
     }

@@ -58,20 +58,21 @@ std::string barOf(const Report& report, PoolId id, const std::vector<BufferRow>&
         fill(range, mark);
     }
     const Bytes over = highest == nullptr ? 0 : highest->range()->end - pool.capacity;
-    return "|" + bar + "|" + (over > 0 ? "> " + formatSize(over) + " over" : "");
+    return "|" + bar + "|" + (over > 0 ? "> " + translated("{} over", formatSize(over)) : "");
 }
 
 std::string poolText(const Report& report, PoolId pool) {
     const Kernel& kernel = *report.kernel;
     const std::vector<BufferRow> rows = bufferRows(kernel, report.outcome, pool);
-    std::string text = printable(kernel.pools[pool].name + ": " + summarisePool(kernel, report.outcome, pool)) + "\n";
+    std::string text =
+        printable(translated("{}: {}", kernel.pools[pool].name, summarisePool(kernel, report.outcome, pool))) + "\n";
     if (report.outcome.pools[pool].split) {
         text += fmt::format("  V0 {}\n  V1 {}\n", barOf(report, pool, rows, Space::V0),
                             barOf(report, pool, rows, Space::V1));
     } else {
         text += fmt::format("  {}\n", barOf(report, pool, rows, Space::Common));
     }
-    Table table{{"", "buffer", "shape", "versions", "size", "range"}};
+    Table table{headingsOf({"", "buffer", "shape", "versions", "size", "range"})};
     for (std::size_t index = 0; index < rows.size(); ++index) {
         const BufferRow& row = rows[index];
         table.push_back({std::string(1, row.block->range() ? markOf(index, *row.block) : ' '), row.name, row.shape,
@@ -80,16 +81,25 @@ std::string poolText(const Report& report, PoolId pool) {
     return text + formatTable(table, "lllrr", "  ");
 }
 
-std::string fixText(const Kernel& kernel, const Fix& fix, std::string_view label) {
-    return printable(
-               fmt::format("    {}: {}: {}", label, fix.title, shellWords(changeArguments(kernel, fix.changes)))) +
+std::string fixText(const Kernel& kernel, const Fix& fix, Phrase label) {
+    return printable("    " +
+                     translated("{}: {}: {}", label, fix.title, shellWords(changeArguments(kernel, fix.changes)))) +
            "\n";
 }
 
 std::string headline(const Report& report, const Diagnostic& diagnostic) {
     return printable(fmt::format("{}: {}: {} [{}]", formatPosition(report.locate(diagnostic.where)),
-                                 severityName(diagnostic.severity), diagnostic.message.text(),
+                                 severityName(diagnostic.severity), diagnostic.message.shown(),
                                  entryOf(diagnostic.code).name));
+}
+
+Message originOf(const Parameter& parameter) {
+    if (parameter.needed) {
+        return "needed: give it with -D";
+    }
+    return parameter.formula.empty() || parameter.origin == "given"
+               ? parameter.origin
+               : Message("= {}, {}", parameter.formula, parameter.origin);
 }
 
 std::string poolUse(const SweepRun& run, const std::string& name) {
@@ -99,6 +109,12 @@ std::string poolUse(const SweepRun& run, const std::string& name) {
     }
     const PoolUse use = useOf(*run.kernel, run.outcome, pool);
     return fmt::format("{} {:>3}%", formatUsed(use), use.percent());
+}
+
+std::string stopperOf(const KnobLimit& limit) {
+    const std::string stopper =
+        limit.isProven ? limit.stoppedBy : translated("{} (not proven largest)", limit.stoppedBy);
+    return limit.verdict == Verdict::Undecided ? translated("{} (undecided)", stopper) : stopper;
 }
 
 std::vector<std::string> poolsUsed(const std::vector<SweepRun>& runs) {
@@ -122,15 +138,15 @@ std::string textProblems(const Report& report) {
         const Diagnostic& diagnostic = report.outcome.diagnostics[index];
         text += headline(report, diagnostic) + "\n";
         if (!diagnostic.cause.empty()) {
-            text += "    " + printable(diagnostic.cause.text()) + "\n";
+            text += "    " + printable(diagnostic.cause.shown()) + "\n";
         }
         for (const RelatedLine& related : diagnostic.related) {
             text += printable(fmt::format("    {}: note: {}", formatPosition(report.locate(related.where)),
-                                          related.label.text())) +
+                                          related.label.shown())) +
                     "\n";
         }
         if (!valuesAskedBy(diagnostic).empty() && !report.command.empty()) {
-            text += "    run: " + printable(report.commandWithValues()) + "\n";
+            text += "    " + printable(translated("run: {}", report.commandWithValues())) + "\n";
         }
         for (std::size_t fix = 0; index < report.fixes.size() && fix < report.fixes[index].size(); ++fix) {
             text += fixText(*report.kernel, report.fixes[index][fix], "fix");
@@ -158,7 +174,7 @@ std::string textAdditions(const Report& report) {
     const Kernel& kernel = *report.kernel;
     std::string text;
     const auto note = [&](const SourcePos& where, const Message& message) {
-        text += printable(fmt::format("{}: note: {}", formatPosition(report.locate(where)), message.text())) + "\n";
+        text += printable(fmt::format("{}: note: {}", formatPosition(report.locate(where)), message.shown())) + "\n";
     };
     for (const NewSharing& sharing : report.fit ? report.fit->sharings : std::vector<NewSharing>()) {
         const Storage& second = kernel.storages[sharing.second];
@@ -178,9 +194,9 @@ std::string textCall(const Report& report) {
     const std::string call = summariseCall(report.kernel->call, report.calls);
     return call.empty()
                ? ""
-               : printable(fmt::format("{}:{}: note: this is {}",
+               : printable(fmt::format("{}:{}: note: {}",
                                        report.kernel->call.file.empty() ? report.file : report.kernel->call.file,
-                                       report.kernel->call.line, call)) +
+                                       report.kernel->call.line, translated("this is {}", call))) +
                      "\n";
 }
 
@@ -192,8 +208,8 @@ std::string textVerdict(const Report& report) {
 
 std::string textReport(const Report& report, const std::string& additions) {
     const Kernel& kernel = *report.kernel;
-    std::string text = printable(fmt::format("{}({}): {} on {}", kernel.name, summariseParameters(kernel),
-                                             kernel.dialect, kernel.target)) +
+    std::string text = printable(translated("{}({}): {} on {}", kernel.name, summariseParameters(kernel),
+                                            kernel.dialect, kernel.target)) +
                        "\n\n";
     for (PoolId pool = 0; pool < std::ssize(kernel.pools); ++pool) {
         if (!report.outcome.pools[pool].blocks.empty()) {
@@ -201,7 +217,7 @@ std::string textReport(const Report& report, const std::string& additions) {
         }
     }
     if (report.comparison) {
-        text += printable(summariseComparison(*report.comparison).text()) + "\n" +
+        text += printable(summariseComparison(*report.comparison).shown()) + "\n" +
                 formatTable(differenceRows(kernel, *report.comparison), "lllrr", "  ") + "\n";
     }
     if (!report.outcome.diagnostics.empty()) {
@@ -225,22 +241,18 @@ std::string textKernels(const std::vector<ListedKernel>& kernels, const std::str
         }
         Table table;
         for (const Parameter& parameter : listed.kernel->parameters) {
-            table.push_back({parameter.name, parameter.value.value_or("?"),
-                             parameter.needed ? "needed: give it with -D"
-                             : parameter.formula.empty() || parameter.origin == "given"
-                                 ? parameter.origin
-                                 : fmt::format("= {}, {}", parameter.formula, parameter.origin)});
+            table.push_back({parameter.name, parameter.shownValue(), originOf(parameter).shown()});
         }
         for (const Parameter& derived : listed.kernel->derived) {
             table.push_back({derived.name, derived.value.value_or("?"),
-                             fmt::format("= {}, on {}", derived.formula, derived.origin)});
+                             translated("= {}, on {}", derived.formula, derived.origin)});
         }
         text += formatTable(table, "", "    ");
         for (const OwnCall& call : listed.calls) {
-            text += printable(fmt::format("    call {} on {}", call.number, call.title())) + "\n";
+            text += "    " + printable(translated("call {} on {}", call.number, call.title())) + "\n";
         }
         for (const Preset& preset : listed.kernel->presets) {
-            text += "    preset " + printable(preset.title) + "\n";
+            text += "    " + printable(translated("preset {}", preset.title)) + "\n";
         }
     }
     return text;
@@ -252,9 +264,9 @@ std::string textSweep(const std::vector<SweepRun>& runs, const std::vector<Sweep
     for (const SweepAxis& axis : axes) {
         table.front().push_back(axis.name);
     }
-    table.front().emplace_back("verdict");
+    table.front().push_back(translated("verdict"));
     table.front().insert(table.front().end(), pools.begin(), pools.end());
-    table.front().emplace_back("padding");
+    table.front().push_back(translated("padding"));
 
     std::string problems;
     for (const SweepRun& run : runs) {
@@ -264,7 +276,7 @@ std::string textSweep(const std::vector<SweepRun>& runs, const std::vector<Sweep
             row.push_back(run.point.at(axis.name));
             point.push_back(axis.name + "=" + row.back());
         }
-        row.emplace_back(run.fit ? describeFitState(*run.fit) : verdictName(run.verdict()));
+        row.push_back(translated(run.fit ? describeFitState(*run.fit) : verdictPhrase(run.verdict())));
         for (const std::string& pool : pools) {
             row.push_back(poolUse(run, pool));
         }
@@ -278,12 +290,12 @@ std::string textSweep(const std::vector<SweepRun>& runs, const std::vector<Sweep
                         : !run.reason.empty()
                             ? printable(run.reason)
                             : headline({.file = file, .kernel = run.kernel}, run.outcome.diagnostics.front());
-            problems +=
-                "\n    with " + printable(join(point, ", ")) +
-                (run.hasSeveralCalls
-                     ? printable(fmt::format(", at call {} on {}", run.kernel->call.number, run.kernel->call.title()))
-                     : "") +
-                "\n";
+            const Message values("with {}", join(point, ", "));
+            problems += "\n    " +
+                        printable(run.hasSeveralCalls ? translated("{}, at call {} on {}", values,
+                                                                   run.kernel->call.number, run.kernel->call.title())
+                                                      : values.shown()) +
+                        "\n";
         }
     }
     const std::string alignment = std::string(axes.size(), 'r') + "l" + std::string(pools.size() + 1, 'r');
@@ -292,19 +304,17 @@ std::string textSweep(const std::vector<SweepRun>& runs, const std::vector<Sweep
 
 std::string textLimits(const std::vector<KnobLimit>& limits) {
     if (limits.empty()) {
-        return "No size of this kernel depends on a number that can be set.\n";
+        return translated("No size of this kernel depends on a number that can be set.") + "\n";
     }
-    Table table{{"parameter", "value", "largest", "stopped by"}};
+    Table table{headingsOf({"parameter", "value", "largest", "stopped by"})};
     std::string reasons;
     for (const KnobLimit& limit : limits) {
         const std::string largest = limit.largest             ? std::to_string(*limit.largest)
-                                    : limit.stoppedBy.empty() ? "any"
-                                                              : "none";
-        table.push_back({limit.name, std::to_string(limit.value), largest,
-                         limit.stoppedBy + (limit.isProven ? "" : " (not proven largest)") +
-                             (limit.verdict == Verdict::Undecided ? " (undecided)" : "")});
+                                    : limit.stoppedBy.empty() ? translated("any")
+                                                              : translated("none");
+        table.push_back({limit.name, std::to_string(limit.value), largest, stopperOf(limit)});
         if (!limit.reason.empty()) {
-            reasons += printable(fmt::format("{}={}: {}", limit.name, limit.tooLarge, limit.reason)) + "\n";
+            reasons += printable(translated("{}={}: {}", limit.name, limit.tooLarge, limit.reason)) + "\n";
         }
     }
     return formatTable(table, "lrr", "") + (reasons.empty() ? "" : "\n" + reasons);

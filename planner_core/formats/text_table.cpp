@@ -2,21 +2,12 @@
 
 #include <algorithm>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 
 namespace tileplan {
 
 namespace {
-
-/// In terminal cells. Characters from U+3000 up, which is where Chinese lies, take two.
-std::size_t widthOf(std::string_view text) {
-    std::size_t width = 0;
-    for (const char c : text) {
-        const auto byte = static_cast<unsigned char>(c);
-        width += byte >= 0xE3 ? 2 : (byte & 0xC0) == 0x80 ? 0 : 1;
-    }
-    return width;
-}
 
 /// Each cell made printable, and padded to the width of its column.
 std::vector<std::vector<std::string>> alignedCells(std::vector<std::vector<std::string>> rows,
@@ -40,6 +31,12 @@ std::vector<std::vector<std::string>> alignedCells(std::vector<std::vector<std::
 }
 
 }  // namespace
+
+std::vector<std::string> headingsOf(std::initializer_list<Phrase> headings) {
+    std::vector<std::string> row(headings.size());
+    std::ranges::transform(headings, row.begin(), [](Phrase heading) { return translated(heading); });
+    return row;
+}
 
 std::string formatTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment,
                         std::string_view indent) {

@@ -4,7 +4,12 @@
 #include <string_view>
 #include <vector>
 
+#include "planner_core/base/message.h"
+
 namespace tileplan {
+
+/// A row of headings, in the user's language().
+std::vector<std::string> headingsOf(std::initializer_list<Phrase> headings);
 
 /// Lines of aligned columns for a terminal. `alignment` has an 'l' or an 'r' for each column; columns past its end
 /// are set left. Cells are made printable.

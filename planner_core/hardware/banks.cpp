@@ -68,10 +68,9 @@ std::optional<BankMap> banksOf(std::string_view target, std::string_view pool) {
     return std::nullopt;
 }
 
-std::string_view conflictName(BankConflict conflict) {
-    return conflict == BankConflict::ReadRead     ? "read-read"
-           : conflict == BankConflict::WriteWrite ? "write-write"
-                                                  : "read-write";
+Phrase conflictName(BankConflict conflict) {
+    constexpr Phrase kNames[] = {"read-read", "write-write", "read-write"};
+    return kNames[static_cast<int>(conflict)];
 }
 
 std::vector<BankClash> findBankClashes(std::string_view target, const std::vector<VectorOperand>& operands) {

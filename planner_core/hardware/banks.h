@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "planner_core/base/bytes.h"
+#include "planner_core/base/message.h"
 
 // How addresses map to banks, and which accesses get in one another's way. See docs/banks.md.
 namespace tileplan {
@@ -36,7 +37,7 @@ std::optional<BankMap> banksOf(std::string_view target, std::string_view pool);
 enum class BankConflict { ReadRead, WriteWrite, ReadWrite };
 
 /// "read-read"
-std::string_view conflictName(BankConflict conflict);
+Phrase conflictName(BankConflict conflict);
 
 /// A contiguous operand of a vector instruction.
 struct VectorOperand {

@@ -51,7 +51,7 @@ std::string chooseTarget(std::string_view dialect, const std::vector<std::string
         return targets.front();
     }
     if (std::ranges::find(targets, requested) == targets.end()) {
-        throw InputError(fmt::format("{} kernels compile for {}, not for {}", dialect, listed(targets), requested));
+        throw InputError(Message("{} kernels compile for {}, not for {}", dialect, listOf(targets), requested));
     }
     return std::string(requested);
 }

@@ -15,7 +15,7 @@ inline constexpr std::string_view kDav2201 = "dav-2201";
 /// Bytes of a pool that the hardware or a library claims.
 struct Region {
     /// A short label for the ruler: "SIMT context".
-    std::string name;
+    Message name;
     ByteRange range;
     /// What in the source claims it, if anything does: "`T.SimtVF` on line 40".
     Message claimant;

@@ -5,9 +5,15 @@
 
 namespace tileplan {
 
-std::string OwnCall::title() const {
-    return (file.empty() ? "line " : std::filesystem::path(file).filename().string() + ":") + std::to_string(line) +
-           (values.empty() ? "" : ": " + values);
+std::string Parameter::shownValue() const {
+    return value == kRunTimeValue.id   ? translated(kRunTimeValue)
+           : value == kTooLongValue.id ? translated(kTooLongValue)
+                                       : value.value_or("?");
+}
+
+Message OwnCall::title() const {
+    const Message place = describeLine({.line = line, .file = std::filesystem::path(file).filename().string()});
+    return values.empty() ? place : Message("{}: {}", place, values);
 }
 
 StorageId Kernel::findStorage(std::string_view storageName) const {

@@ -23,6 +23,10 @@ inline constexpr int kMaxStorages = 50'000;
 /// Names and their values as -D takes them: Python literals, or bare words for strings.
 using Defines = std::map<std::string, std::string>;
 
+/// The descriptions that Parameter::value may hold, in English.
+inline constexpr Phrase kRunTimeValue = "known at run time";
+inline constexpr Phrase kTooLongValue = "a value too long to show";
+
 /// A value that the user may give with -D or in the parameter panel.
 struct Parameter {
     /// A shape is an input of the call that is shown. A tiling key follows from the inputs, so it picks among calls.
@@ -32,7 +36,7 @@ struct Parameter {
     /// As -D takes it (`64`, `True`, `'float16'`); a description where it is no literal; nothing if unknown.
     std::optional<std::string> value;
     /// Where the value came from: "default", "the call on line 80", "given".
-    std::string origin;
+    Message origin;
     /// Unknown, and the layout depends on it.
     bool needed = false;
     /// A whole number that a size depends on, and that is not computed from other values.
@@ -45,6 +49,8 @@ struct Parameter {
     std::vector<std::string> choices;
     Role role = Role::Any;
 
+    /// The value, or "?". A description of ours is in the user's language().
+    std::string shownValue() const;
     bool operator==(const Parameter&) const = default;
 };
 
@@ -64,13 +70,13 @@ struct OwnCall {
     std::string file;
 
     /// "line 80: M=2048, trans_a=True", or "test_add.cpp:80: …"
-    std::string title() const;
+    Message title() const;
 };
 
 /// Values that the kernel may be built with, but that no call gives: an autotune config, or another build.
 struct Preset {
     /// "autotune config 2: block_m=64"
-    std::string title;
+    Message title;
     Defines defines;
     /// For an autotune config, as ReadRequest::config takes it.
     int config = 0;
@@ -143,7 +149,7 @@ struct Kernel {
     /// In the order in which the compiler allocates them.
     std::vector<Storage> storages;
     /// Labels for Addressing::phase; empty where there is only one.
-    std::vector<std::string> phases;
+    std::vector<Message> phases;
     std::vector<OwnerLoop> ownerLoops;
     /// A plan file does not keep them.
     std::vector<JointUse> jointUses;

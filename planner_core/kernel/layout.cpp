@@ -74,7 +74,7 @@ std::int64_t bitsOf(const std::vector<std::int64_t>& axes, int elementBits) {
     for (const std::int64_t axis : axes) {
         const auto product = checkedMultiply(bits, axis);
         if (!product || *product > kMaxSlotBits) {
-            throw InputError(fmt::format("a buffer of more than {} GiB is past tileplan's limit", kMaxSlotBits >> 33));
+            throw InputError(Message("a buffer of more than {} GiB is past tileplan's limit", kMaxSlotBits >> 33));
         }
         bits = *product;
     }

@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "planner_core/base/message.h"
+
 // The one table of all problems. docs/problems.md and `tileplan explain` are made from it.
 namespace tileplan {
 
@@ -74,7 +76,6 @@ enum class Code {
     BankConflict,
 };
 
-/// The texts are ids, as in Message.
 struct CodeEntry {
     Code code;
     /// As reports and plan files spell it. It never changes.
@@ -82,11 +83,11 @@ struct CodeEntry {
     /// Which also says what it does to the verdict.
     Severity severity;
     /// In a few words, with `{}` for the buffer. A problem has its own, longer message with the numbers.
-    const char* message;
-    const char* meaning;
-    const char* remedy;
+    Pattern<std::string> message;
+    Phrase meaning;
+    Phrase remedy;
     /// When it has another severity; empty if it never has.
-    const char* exceptions = "";
+    Phrase exceptions = "";
 };
 
 std::span<const CodeEntry> allCodes();

@@ -138,7 +138,7 @@ struct Addressing {
     /// Where an allocator in the source puts it, whatever the plan says.
     std::optional<Bytes> fixedOffset;
     /// Why it cannot be dragged, as a clause ("TPipe places it in call order"); empty if it can.
-    std::string immovable;
+    Message immovable;
     std::vector<Follower> followers;
     /// An index into Kernel::phases. Storages of different phases share bytes freely.
     int phase = 0;

@@ -106,7 +106,7 @@ std::vector<Change> withCompanions(const Plan& plan, const Change& change, const
     return changes;
 }
 
-std::string refusalOfTie(const Kernel& kernel, const Change& change) {
+Message refusalOfTie(const Kernel& kernel, const Change& change) {
     const Storage& one = kernel.storages[change.storage];
     const Storage& other = kernel.storages[change.value];
     Message why = change.kind == Change::Kind::Tie ? whyNoTie(kernel, change.tie) : Message();
@@ -117,35 +117,33 @@ std::string refusalOfTie(const Kernel& kernel, const Change& change) {
     } else if (change.tie != Tie::Kind::Wait && &one == &other) {
         why = "they are the same buffer";
     }
-    return why.empty() ? ""
-                       : fmt::format("{} and {} cannot be tied with `{}`: {}", one.name, other.name,
-                                     tieName(change.tie), why.text());
+    return why.empty()
+               ? ""
+               : Message("{} and {} cannot be tied with `{}`: {}", one.name, other.name, tieName(change.tie), why);
 }
 
 }  // namespace
 
-std::string refusalOf(const Kernel& kernel, const Change& change) {
+Message refusalOf(const Kernel& kernel, const Change& change) {
     const Storage& storage = kernel.storages[change.storage];
     const Abilities abilities = kernel.policy->abilities();
-    const auto refuse = [&](std::string_view what, std::string_view why) {
-        return fmt::format("{} cannot {}: {}", storage.name, what, why);
-    };
-    constexpr std::string_view kHidden = "it is the compiler's own scratch, and the source has no name for it";
+    const auto refusePin = [&](const Message& why) { return Message("{} cannot be pinned: {}", storage.name, why); };
+    constexpr Phrase kHidden = "it is the compiler's own scratch, and the source has no name for it";
     switch (change.kind) {
         case Change::Kind::Pin:
             if (!storage.address.immovable.empty() || storage.hidden) {
-                return refuse("be pinned", storage.address.immovable.empty() ? kHidden : storage.address.immovable);
+                return refusePin(storage.address.immovable.empty() ? kHidden : storage.address.immovable);
             }
             if (!abilities.pin) {
-                return refuse("be pinned", "this dialect has no way to pin");
+                return refusePin("this dialect has no way to pin");
             }
             if (change.value < 0 || change.value > kMaxBytes) {
-                return refuse("be pinned", formatGrouped(change.value) + " is not an offset");
+                return refusePin({"{} is not an offset", formatGrouped(change.value)});
             }
             break;
         case Change::Kind::Free:
             if (!abilities.free) {
-                return refuse("be freed", "in this dialect the source gives every address");
+                return {"{} cannot be freed: in this dialect the source gives every address", storage.name};
             }
             break;
         case Change::Kind::Versions:
@@ -154,14 +152,15 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
                 break;
             }
             if (storage.hidden || !abilities.versions) {
-                return refuse("be given a count", storage.hidden ? kHidden
-                                                  : textsOf(kernel)[change.storage].countParameter.empty()
-                                                      ? "this dialect has no annotation for it"
-                                                      : "a queue has from 1 to 255 slots");
+                return Message("{} cannot be given a count: {}", storage.name,
+                               storage.hidden ? Message(kHidden)
+                               : textsOf(kernel)[change.storage].countParameter.empty()
+                                   ? "this dialect has no annotation for it"
+                                   : "a queue has from 1 to 255 slots");
             }
             if (change.value < 0 || change.value > kMaxVersions) {
-                return refuse(fmt::format("have {} versions", change.value),
-                              fmt::format("a count is from 1 to {}", kMaxVersions));
+                return {"{} cannot have {} versions: a count is from 1 to {}", storage.name, change.value,
+                        kMaxVersions};
             }
             break;
         case Change::Kind::Lock:
@@ -171,7 +170,7 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
             return refusalOfTie(kernel, change);
         case Change::Kind::Unlimit:
             if (storage.pool == kNoPool || !kernel.policy->canUnlimit(kernel, storage.pool)) {
-                return fmt::format("the pool of {} has no budget that can be lifted", storage.name);
+                return Message("the pool of {} has no budget that can be lifted", storage.name);
             }
             break;
     }
@@ -181,7 +180,7 @@ std::string refusalOf(const Kernel& kernel, const Change& change) {
 Plan applyChanges(const Kernel& kernel, Plan plan, const std::vector<Change>& changes) {
     std::vector<StorageId> moved;
     for (const Change& change : changes) {
-        if (std::string refusal = refusalOf(kernel, change); !refusal.empty()) {
+        if (Message refusal = refusalOf(kernel, change); !refusal.empty()) {
             throw InputError(std::move(refusal));
         }
         if (isOfTie(change)) {

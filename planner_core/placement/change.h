@@ -36,7 +36,7 @@ struct Change {
 
 /// Why the change cannot be made, as a sentence that names the buffer; empty if it can. A change that leads to a
 /// rejected plan can be made.
-std::string refusalOf(const Kernel& kernel, const Change& change);
+Message refusalOf(const Kernel& kernel, const Change& change);
 
 /// Makes the changes in order, those of ties first. Throws InputError for one that is refused.
 /// A Pin or a Free takes the other names of an alias along, except those that the changes pin or free themselves. They

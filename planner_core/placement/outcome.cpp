@@ -153,7 +153,17 @@ Outcome solve(const Kernel& kernel, const Plan& plan) {
 }
 
 std::string_view verdictName(Verdict verdict) {
-    return verdict == Verdict::Accepted ? "accepted" : verdict == Verdict::Rejected ? "rejected" : "undecided";
+    return verdictPhrase(verdict).id;
+}
+
+Phrase verdictPhrase(Verdict verdict) {
+    constexpr Phrase kNames[] = {"accepted", "rejected", "undecided"};
+    return kNames[static_cast<int>(verdict)];
+}
+
+Message describeSpace(const Pool& pool, Space space) {
+    return space == Space::Common ? Message::verbatim(pool.name)
+                                  : Message("{} on V{}", pool.name, space == Space::V0 ? 0 : 1);
 }
 
 std::string_view spaceName(Space space) {

@@ -75,8 +75,12 @@ Outcome solve(const Kernel& kernel, const Plan& plan);
 
 /// "accepted", "rejected", "undecided"
 std::string_view verdictName(Verdict verdict);
+/// The same, to be shown.
+Phrase verdictPhrase(Verdict verdict);
 /// "common", "v0", "v1"
 std::string_view spaceName(Space space);
+/// "UB", "UB on V0"
+Message describeSpace(const Pool& pool, Space space);
 /// Whether blocks of these two spaces can collide.
 constexpr bool spacesMeet(Space a, Space b) {
     return a == b || a == Space::Common || b == Space::Common;

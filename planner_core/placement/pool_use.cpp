@@ -79,9 +79,9 @@ std::string formatUsed(const PoolUse& use, SpellSize spell) {
 std::string formatLeft(const PoolUse& use, SpellSize spell) {
     const std::string size = spell(std::abs(use.left));
     if (use.left < 0) {
-        return markedAsUse(use, size) + " over";
+        return translated("{} over", markedAsUse(use, size));
     }
-    return (use.lacksSizes ? "≤ " : use.isEstimate ? "≈ " : "") + size + " left";
+    return translated("{} left", (use.lacksSizes ? "≤ " : use.isEstimate ? "≈ " : "") + size);
 }
 
 std::string formatPercent(const PoolUse& use) {

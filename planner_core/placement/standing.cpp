@@ -1,5 +1,7 @@
 #include "planner_core/placement/standing.h"
 
+#include "planner_core/base/text.h"
+
 namespace tileplan {
 
 bool isClean(const Outcome& outcome) {
@@ -17,10 +19,16 @@ Standing standingOf(const Outcome& outcome) {
     return standingOf(outcome.verdict, isClean(outcome));
 }
 
-std::string_view standingName(Standing standing) {
-    constexpr std::string_view kNames[] = {"rejected", "unreadable", "undecided", "accepted, with warnings",
-                                           "accepted", "not checked"};
+Phrase standingName(Standing standing) {
+    constexpr Phrase kNames[] = {"rejected", "unreadable", "undecided", "accepted, with warnings",
+                                 "accepted", "not checked"};
     return kNames[static_cast<int>(standing)];
+}
+
+Message countWith(std::int64_t count, Standing standing) {
+    constexpr Pattern<std::string> kCounts[] = {
+        "{} rejected", "{} unreadable", "{} undecided", "{} accepted with warnings", "{} accepted", "{} not checked"};
+    return {kCounts[static_cast<int>(standing)], formatGrouped(count)};
 }
 
 }  // namespace tileplan

@@ -13,6 +13,8 @@ bool isClean(const Outcome& outcome);
 Standing standingOf(Verdict verdict, bool isClean);
 Standing standingOf(const Outcome& outcome);
 /// "rejected", "unreadable", "undecided", "accepted, with warnings", "accepted", "not checked"
-std::string_view standingName(Standing standing);
+Phrase standingName(Standing standing);
+/// "3 rejected"
+Message countWith(std::int64_t count, Standing standing);
 
 }  // namespace tileplan

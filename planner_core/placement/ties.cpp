@@ -70,7 +70,7 @@ Diagnostic partedProblem(const Kernel& kernel, const Plan& plan, const Outcome& 
     std::ranges::transform(alias.strays, names.begin(), describe);
     Diagnostic problem = problemOf(
         kernel, alias.strays.front(), Code::PartedAlias,
-        Message("no pin puts {} on the bytes of the alias {}", listedSome(names, kNamed), describe(alias.host)),
+        Message("no pin puts {} on the bytes of the alias {}", listOfSome(names, kNamed), describe(alias.host)),
         "They are declared as one piece of data, so what is written under one name must be there under the other.");
     problem.where = pinPosition(kernel.storages[alias.strays.front()]);
     problem.storages = alias.strays;
@@ -83,7 +83,7 @@ Diagnostic partedProblem(const Kernel& kernel, const Plan& plan, const Outcome& 
     };
     if (std::ranges::any_of(problem.storages, isOpen)) {
         problem.severity = Severity::Doubt;
-        problem.message = Message("it is not known whether {} and the alias {} lie together", listedSome(names, kNamed),
+        problem.message = Message("it is not known whether {} and the alias {} lie together", listOfSome(names, kNamed),
                                   describe(alias.host));
     }
     return problem;
@@ -94,7 +94,7 @@ std::optional<Diagnostic> apartProblem(const Kernel& kernel, const Outcome& outc
     if (!a.range() || !b.range() || !spacesMeet(a.space, b.space)) {
         return std::nullopt;
     }
-    constexpr const char* kDeclared = "They are declared to lie apart.";
+    constexpr Phrase kDeclared = "They are declared to lie apart.";
     if (a.exact && b.exact && a.range()->overlaps(*b.range())) {
         const auto& [low, high] = std::minmax(a, b, [](const Block& x, const Block& y) { return x.offset < y.offset; });
         return overlapProblem(kernel, {low.storage, low.space, *low.range()}, {high.storage, high.space, *high.range()},

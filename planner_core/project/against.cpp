@@ -33,7 +33,7 @@ std::string withoutUtf16(std::string bytes) {
 
 CompilerOutput partsOf(std::string bytes) {
     if (bytes.size() > kMaxOutputBytes) {
-        throw InputError(fmt::format("the output is too large: the limit is {} MiB", kMaxOutputBytes >> 20));
+        throw InputError(Message("the output is too large: the limit is {} MiB", kMaxOutputBytes >> 20));
     }
     // As for C++, bytes that are not UTF-8 are kept: a log may hold any.
     const std::string plain = decodeSource("output.cpp", withoutUtf16(std::move(bytes))).text;
@@ -45,8 +45,8 @@ CompilerOutput partsOf(std::string bytes) {
     for (const Dialect* dialect : allDialects()) {
         std::vector<KernelOutput> parts = dialect->readOutput(text);
         if (parts.size() > kMaxOutputParts) {
-            throw InputError(fmt::format("this holds more than {} layouts and errors; give the part for one kernel",
-                                         formatGrouped(kMaxOutputParts)));
+            throw InputError(Message("this holds more than {} layouts and errors; give the part for one kernel",
+                                     formatGrouped(kMaxOutputParts)));
         }
         if (!parts.empty()) {
             output.parts.emplace(dialect->name(), std::move(parts));
@@ -75,7 +75,7 @@ CompilerOutput readCompilerOutput(std::string name, std::string bytes) {
         output.name = std::move(name);
         return output;
     } catch (const InputError& error) {
-        throw InputError(error.cause(), {.line = error.where().line, .file = name});
+        throw InputError(error.message(), {.line = error.where().line, .file = name});
     }
 }
 
@@ -102,7 +102,7 @@ Comparison compareWith(const Kernel& kernel, const Outcome& outcome, const Compi
 
 void requireCompared(const Comparison& comparison, const CompilerOutput& output) {
     if (!comparison.refusal.empty()) {
-        throw InputError(comparison.refusal.text(), {.line = comparison.line, .file = output.name});
+        throw InputError(comparison.refusal, {.line = comparison.line, .file = output.name});
     }
 }
 

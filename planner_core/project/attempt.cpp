@@ -14,7 +14,7 @@ Attempt tryRead(const Program& program, const ReadRequest& request, const std::s
                 stop)
                 .kernel};
     } catch (const InputError& error) {
-        return {nullptr, error.cause(), error.where()};
+        return {nullptr, error.message(), error.where()};
     }
 }
 

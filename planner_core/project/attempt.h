@@ -14,7 +14,7 @@ namespace tileplan {
 struct Attempt {
     /// Null if it cannot be read; `failure` then says why.
     std::shared_ptr<const Kernel> kernel;
-    std::string failure;
+    Message failure;
     SourcePos where;
 };
 

@@ -60,7 +60,7 @@ std::shared_ptr<const ReadCalls> readCalls(const Program& program, const ReadReq
             refusal = refusal ? refusal : std::current_exception();
         } catch (const InputError& error) {
             failure = failure ? failure : std::current_exception();
-            calls->all.push_back({std::move(call), nullptr, error.cause()});
+            calls->all.push_back({std::move(call), nullptr, error.message()});
         }
     }
     if (std::ranges::none_of(calls->all, [](const ReadCall& call) { return call.kernel != nullptr; })) {

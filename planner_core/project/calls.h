@@ -15,7 +15,7 @@ struct ReadCall {
     OwnCall call;
     /// Null if it cannot be read; `error` then says why.
     std::shared_ptr<const Kernel> kernel;
-    std::string error;
+    Message error;
 };
 
 /// Immutable.

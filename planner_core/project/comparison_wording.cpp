@@ -14,8 +14,8 @@ constexpr std::size_t kDifferencesTold = 4;
 
 Message tell(const Comparison& comparison, const Difference& difference) {
     const std::string& name = difference.name;
-    const std::string ours = formatValue(difference.field, difference.ours);
-    const std::string theirs = formatValue(difference.field, difference.theirs);
+    const Message ours = formatValue(difference.field, difference.ours);
+    const Message theirs = formatValue(difference.field, difference.theirs);
     const auto isNone = [](const Difference::Value& value) { return std::holds_alternative<std::monostate>(value); };
     switch (difference.field) {
         case Difference::Field::Verdict:
@@ -83,22 +83,22 @@ std::string_view outputKindName(OutputKind kind) {
     return kind == OutputKind::Source ? "source" : kind == OutputKind::Log ? "log" : "error";
 }
 
-std::string_view fieldName(Difference::Field field) {
-    constexpr std::string_view kNames[] = {"verdict", "problem", "present", "pool", "bytes", "offset"};
+Phrase fieldName(Difference::Field field) {
+    constexpr Phrase kNames[] = {"verdict", "problem", "present", "pool", "bytes", "offset"};
     return kNames[static_cast<int>(field)];
 }
 
-std::string formatValue(Difference::Field field, const Difference::Value& value) {
+Message formatValue(Difference::Field field, const Difference::Value& value) {
     if (const Bytes* number = std::get_if<Bytes>(&value)) {
-        return *number < 0                          ? std::to_string(*number)
-               : field == Difference::Field::Offset ? formatHex(*number)
-                                                    : formatSize(*number);
+        return Message::verbatim(*number < 0                          ? std::to_string(*number)
+                                 : field == Difference::Field::Offset ? formatHex(*number)
+                                                                      : formatSize(*number));
     }
     if (const bool* isThere = std::get_if<bool>(&value)) {
         return *isThere ? "yes" : "no";
     }
     const std::string* text = std::get_if<std::string>(&value);
-    return text != nullptr ? *text : "-";
+    return Message::verbatim(text != nullptr ? *text : "-");
 }
 
 Message summariseComparison(const Comparison& comparison) {

@@ -8,9 +8,9 @@ namespace tileplan {
 /// "source", "log", "error"
 std::string_view outputKindName(OutputKind kind);
 /// "verdict", "problem", "present", "pool", "bytes", "offset"
-std::string_view fieldName(Difference::Field field);
+Phrase fieldName(Difference::Field field);
 /// A value of a difference, for a table: "0x2000", "4 KiB", "yes", "-".
-std::string formatValue(Difference::Field field, const Difference::Value& value);
+Message formatValue(Difference::Field field, const Difference::Value& value);
 
 /// The result, in a sentence or two.
 Message summariseComparison(const Comparison& comparison);

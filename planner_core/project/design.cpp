@@ -42,7 +42,7 @@ public:
         kernel_.pools = dialect_.pools(kernel_.target, design.simt);
         addParameters(design, request);
         if (std::ssize(design.buffers) > kMaxStorages) {
-            throw InputError(fmt::format("a design has at most {} buffers", formatGrouped(kMaxStorages)));
+            throw InputError(Message("a design has at most {} buffers", formatGrouped(kMaxStorages)));
         }
         const auto map = std::make_shared<DesignMap>();
         kernel_.sourceMap = map;
@@ -52,7 +52,7 @@ public:
             try {
                 addBuffer(buffer);
             } catch (const InputError& error) {
-                throw InputError(fmt::format("buffer {}: {}", buffer.name, error.cause()));
+                throw InputError(Message("buffer {}: {}", buffer.name, error.message()));
             }
         }
         markKnobs(design);
@@ -72,13 +72,12 @@ private:
         }
     }
 
-    void claim(const std::string& name, std::string_view kind) {
+    void claim(const std::string& name, Phrase kind) {
         if (!isIdentifier(name)) {
-            throw InputError(
-                fmt::format("'{}' cannot name a {}: use letters, digits and _, and no keyword", name, kind));
+            throw InputError(Message("'{}' cannot name a {}: use letters, digits and _, and no keyword", name, kind));
         }
         if (!names_.insert(name).second) {
-            throw InputError(fmt::format("the name {} is taken already", name));
+            throw InputError(Message("the name {} is taken already", name));
         }
     }
 
@@ -95,21 +94,21 @@ private:
                 continue;
             }
             if (!request.ignoreUnusedDefines) {
-                throw InputError(fmt::format("the design has no parameter '{}'", name));
+                throw InputError(Message("the design has no parameter '{}'", name));
             }
             kernel_.unusedDefines.push_back(name);
         }
     }
 
-    std::int64_t positive(const std::string& expression, std::string_view field) const {
+    std::int64_t positive(const std::string& expression, Phrase field) const {
         std::int64_t value = 0;
         try {
             value = py::evaluateInteger(expression, values_);
         } catch (const InputError& error) {
-            throw InputError(fmt::format("{} '{}': {}", field, expression, error.cause()));
+            throw InputError(Message("{} '{}': {}", field, expression, error.message()));
         }
         if (value < 1) {
-            throw InputError(fmt::format("{} '{}' comes to {}, and must be at least 1", field, expression, value));
+            throw InputError(Message("{} '{}' comes to {}, and must be at least 1", field, expression, value));
         }
         return value;
     }
@@ -120,7 +119,7 @@ private:
         if (const std::optional<DataType> type = findDataType(name)) {
             return *type;
         }
-        throw InputError(fmt::format("dtype '{}' is not known", name));
+        throw InputError(Message("dtype '{}' is not known", name));
     }
 
     Choice choiceOf(const DesignBuffer& buffer) const {
@@ -129,7 +128,7 @@ private:
         }
         const std::int64_t count = positive(buffer.versions, "versions");
         if (count > kMaxVersions) {
-            throw InputError(fmt::format("versions '{}' is past the limit of {}", buffer.versions, kMaxVersions));
+            throw InputError(Message("versions '{}' is past the limit of {}", buffer.versions, kMaxVersions));
         }
         return {.versions = static_cast<int>(count)};
     }
@@ -142,8 +141,7 @@ private:
                         .elementBits = type.bits,
                         .ownership = {.owned = true, .reason = "a loop that is yet to be written"}};
         if (storage.pool == kNoPool) {
-            throw InputError(
-                fmt::format("pool '{}' is not one of {} on {}", buffer.pool, kernel_.dialect, kernel_.target));
+            throw InputError(Message("pool '{}' is not one of {} on {}", buffer.pool, kernel_.dialect, kernel_.target));
         }
         if (buffer.shape.empty()) {
             throw InputError("shape has no axis");
@@ -189,7 +187,7 @@ public:
     }
 
     Rewrite rewrite(const Kernel& /*kernel*/, const Plan& /*plan*/, const WriteOptions& /*options*/) const override {
-        return {.obstacles = {"A design has no source to write to. Export its code instead."}};
+        return {.obstacles = {translated("A design has no source to write to. Export its code instead.")}};
     }
 
 private:

@@ -48,7 +48,7 @@ void addKernel(const Program& program, const ReadRequest& request, const Project
         }
     }
     if (calls->cut && all.layouts.size() > first && all.layouts.back().gap.empty()) {
-        all.layouts.back().gap = calls->cut->message.text();
+        all.layouts.back().gap = calls->cut->message;
     }
 }
 
@@ -128,7 +128,7 @@ FileLayouts readLayoutsAt(const std::filesystem::path& file, const std::string& 
     } catch (const InputError& error) {
         SourcePos where = error.where();
         where.file = old.shown(where.file.empty() ? place.string() : where.file);
-        throw InputError(old.shown(error.cause()), where);
+        throw InputError(old.shown(error.message()), where);
     }
 }
 
@@ -167,7 +167,7 @@ std::vector<LayoutChange> layoutChanges(const FileLayouts& before, const FileLay
         };
         const OwnCall& call = (now != nullptr ? now : old)->call;
         if (old != nullptr && old->call.line > 0 && call.line > 0 && old->call.values != call.values) {
-            kept.calls.push_back(fmt::format("{} (was {})", call.title(), old->call.values));
+            kept.calls.push_back(Message("{} (was {})", call.title(), old->call.values));
         } else if (hasSeveral(before) || hasSeveral(after)) {
             kept.calls.push_back(call.title());
         }

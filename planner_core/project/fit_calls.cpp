@@ -46,7 +46,7 @@ FitResult withAllPinned(const Kernel& kernel, const Plan& plan, FitResult result
         }
     }
     result.status = FitResult::hasPlan(result.status) ? FitResult::Status::Unproven : result.status;
-    result.summary = "The kernel fits with a pin for each buffer.";
+    result.summary = translated("The kernel fits with a pin for each buffer.");
     return result;
 }
 
@@ -75,13 +75,13 @@ FitResult fitAllCalls(const std::shared_ptr<const Kernel>& kernel, const Plan& p
     for (const FitResult& result : {shared, withAllPinned(largest, plan, shared)}) {
         if (FitResult::hasPlan(result.status) && graver(verdictWith(result), first) != verdictWith(result)) {
             shared = result;
-            shared.reasons.emplace_back("It leaves each buffer the room that its largest call needs.");
+            shared.reasons.push_back(translated("It leaves each buffer the room that its largest call needs."));
             return shared;
         }
     }
     if (first == Verdict::Rejected && options.pool == kNoPool) {
-        own.reasons.push_back(fmt::format("This is for call {}. No one plan was found that suits all the file's calls.",
-                                          kernel->call.number));
+        own.reasons.push_back(translated("This is for call {}. No one plan was found that suits all the file's calls.",
+                                         kernel->call.number));
     }
     return own;
 }

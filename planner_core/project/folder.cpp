@@ -72,7 +72,7 @@ private:
             entries.push_back(*at);
         }
         if (error) {
-            found_.failures.emplace_back("cannot read the folder: " + error.message(),
+            found_.failures.emplace_back(Message("cannot read the folder: {}", error.message()),
                                          SourcePos{.file = folder.string()});
         }
         std::ranges::sort(entries);
@@ -96,9 +96,9 @@ private:
             throw Cancelled();
         }
         if (++entries_ > kMaxFolderEntries) {
-            throw InputError(fmt::format("this folder holds more than {} files: choose a smaller one",
-                                         formatGrouped(kMaxFolderEntries)),
-                             {.file = root_.string()});
+            throw InputError(
+                Message("this folder holds more than {} files: choose a smaller one", formatGrouped(kMaxFolderEntries)),
+                {.file = root_.string()});
         }
     }
 
@@ -134,7 +134,8 @@ void readIfWorthIt(const std::filesystem::path& file, const std::function<void()
         } catch (const ForeignFile&) {
             throw;
         } catch (const InputError& error) {
-            throw ForeignFile("it has no sign of a kernel, and cannot be read: " + error.cause(), error.where());
+            throw ForeignFile(Message("it has no sign of a kernel, and cannot be read: {}", error.message()),
+                              error.where());
         }
     }
 }

@@ -142,7 +142,7 @@ private:
         try {
             take(value, refit(request_, options_, stop_));
         } catch (const InputError& error) {
-            refuse(value, error.cause());
+            refuse(value, error.message().shown());
         }
     }
 
@@ -167,7 +167,7 @@ private:
             return judged.full != kNoPool ? problem.pool == judged.full : !doubts_.contains(problem.code);
         });
         const std::string reason =
-            judged.reason.empty() && first != outcome.diagnostics.end() ? first->message.text() : judged.reason;
+            judged.reason.empty() && first != outcome.diagnostics.end() ? first->message.shown() : judged.reason;
         // What only may pass the end of its pool is too large all the same.
         const bool mayOverflow =
             first != outcome.diagnostics.end() && outcome.verdict == Verdict::Undecided && isMisplacement(*first);
@@ -181,7 +181,7 @@ private:
         // An overlap of the old pins is not why no other pins were found.
         const bool isOfOldPins = judged.reason.empty() && first != outcome.diagnostics.end() && isBadSharing(*first);
         limit_.reason =
-            isOfOldPins ? "No placement was found that is sure to fit in " + limit_.stoppedBy + "." : reason;
+            isOfOldPins ? translated("No placement was found that is sure to fit in {}.", limit_.stoppedBy) : reason;
         limit_.isProven = outcome.verdict == Verdict::Undecided || judged.state == FitState::CannotFit;
     }
 

@@ -33,19 +33,19 @@ public:
         if (kernel == nullptr) {
             return {};
         }
-        addCalls(request_.kernel, kernel, "With the file's own values", "For ");
+        addCalls(request_.kernel, kernel, "With the file's own values");
         for (const Parameter& parameter : kernel->parameters) {
             if (const std::string value = turned(parameter); !value.empty()) {
                 ReadRequest request = request_;
                 request.defines[parameter.name] = value;
-                add(request, fmt::format("With {}={}", parameter.name, value), true);
+                add(request, Message("With {}={}", parameter.name, value), true);
             }
         }
         // They may share a macro or a constant with this one. Reading one can bring more to light.
         for (const auto& [name, defines] : kernels_) {
             if (name != request_.kernel) {
-                const std::string subject = "In the kernel " + name;
-                addCalls(name, add(requestWith(name, defines), subject), subject, subject + ", for ");
+                const Message subject("In the kernel {}", name);
+                addCalls(name, add(requestWith(name, defines), subject), subject);
             }
         }
         return std::move(found_);
@@ -69,7 +69,7 @@ private:
     }
 
     /// Null if it cannot be read.
-    const Kernel* add(const ReadRequest& asked, std::string subject, bool guessed = false) {
+    const Kernel* add(const ReadRequest& asked, Message subject, bool guessed = false) {
         const auto [tried, isNew] = tried_.try_emplace(keyOf(asked));
         found_.cutShort = found_.cutShort || (isNew && found_.uses.size() >= kMaxKnownUses);
         if (!isNew || found_.cutShort) {
@@ -107,7 +107,10 @@ private:
     }
 
     /// `given` is the kernel with the user's values, or null.
-    void addCalls(const std::string& name, const Kernel* given, const std::string& subject, const std::string& lead) {
+    void addCalls(const std::string& name, const Kernel* given, const Message& subject) {
+        const auto subjectFor = [&](const Message& title) {
+            return name == request_.kernel ? Message("For {}", title) : Message("{}, for {}", subject, title);
+        };
         const Kernel* own = add(requestWith(name, {}), subject);
         // What the file itself leaves open can only be taken from the user.
         Defines needed;
@@ -127,7 +130,7 @@ private:
                     request.defines = preset.defines;
                     request.defines.insert(needed.begin(), needed.end());
                 }
-                add(request, lead + preset.title);
+                add(request, subjectFor(preset.title));
             }
         };
         add(base, subject);
@@ -139,11 +142,11 @@ private:
             return;
         }
         for (const OwnCall& call : all.calls) {
-            const Kernel* kernel = add(requestWith(name, needed, call.number), lead + call.title());
+            const Kernel* kernel = add(requestWith(name, needed, call.number), subjectFor(call.title()));
             addPresets(kernel);
             for (KnownUse& use : found_.uses) {
                 if (use.kernel.get() == kernel && call.line > 0 && &use != found_.uses.data()) {
-                    use.subject = lead + call.title();
+                    use.subject = subjectFor(call.title());
                     use.needsItsCall = !call.isPlain;
                 }
             }
@@ -154,7 +157,7 @@ private:
         const Kernel* first = add(base, subject);
         if (const auto kernel = tryRead(program_, usual, stop_).kernel;
             kernel && (first == nullptr || kernel->parameters != first->parameters)) {
-            add(usual, name == request_.kernel ? "With its defaults" : subject + ", with its defaults");
+            add(usual, name == request_.kernel ? "With its defaults" : Message("{}, with its defaults", subject));
         }
     }
 

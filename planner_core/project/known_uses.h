@@ -15,7 +15,7 @@ inline constexpr std::size_t kMaxKnownUses = 500;
 struct KnownUse {
     ReadRequest request;
     /// How a sentence about it starts: "For line 80: M=2048".
-    std::string subject;
+    Message subject;
     std::shared_ptr<const Kernel> kernel;
     std::vector<Effect> effects;
     /// Nothing in the source gives these values: a switch is turned the other way.

@@ -92,12 +92,12 @@ LayoutRecord recordOf(const Kernel& kernel, const Outcome& outcome) {
     LayoutRecord record{kernel.name, kernel.call, standingOf(outcome), usesOf(kernel, outcome)};
     if (const auto doubt = std::ranges::find_if(outcome.diagnostics, mayHideBuffers);
         doubt != outcome.diagnostics.end()) {
-        record.gap = doubt->message.text();
+        record.gap = doubt->message;
     }
     record.target = kernel.target;
     for (const Diagnostic& problem : outcome.diagnostics) {
         if (problem.severity != Severity::Hint && !isAboutOtherThings(problem.code)) {
-            record.problems.push_back({keyOf(kernel, problem), problem.message.text()});
+            record.problems.push_back({keyOf(kernel, problem), problem.message});
         }
     }
     for (const Block& block : outcome.blocks) {
@@ -115,7 +115,7 @@ LayoutRecord recordOf(const Kernel& kernel, const Outcome& outcome) {
                                   .dropped = block.dropped,
                                   .shape = formatShape(storage.shape) + " " + storage.dtype});
         if (!block.bytes && !block.dropped && record.gap.empty()) {
-            record.gap = fmt::format("the size of {} is not known", storage.name);
+            record.gap = Message("the size of {} is not known", storage.name);
         }
     }
     return record;
@@ -160,20 +160,21 @@ LayoutChange changeBetween(const LayoutRecord* before, const LayoutRecord* after
     return change;
 }
 
-std::string_view changeName(BufferChange::Kind kind) {
-    constexpr std::string_view kNames[] = {"added", "removed", "resized", "moved"};
+Phrase changeName(BufferChange::Kind kind) {
+    constexpr Phrase kNames[] = {"added", "removed", "resized", "moved"};
     return kNames[static_cast<int>(kind)];
 }
 
 std::string summariseChanges(const LayoutChange& change) {
     using enum BufferChange::Kind;
-    std::vector<std::string> parts;
+    constexpr Pattern<std::string> kCounts[] = {"{} added", "{} removed", "{} resized", "{} moved"};
+    std::vector<Message> parts;
     for (const BufferChange::Kind kind : {Added, Removed, Resized, Moved}) {
         if (const auto count = std::ranges::count(change.buffers, kind, &BufferChange::kind); count > 0) {
-            parts.push_back(fmt::format("{} {}", formatGrouped(count), changeName(kind)));
+            parts.emplace_back(kCounts[static_cast<int>(kind)], formatGrouped(count));
         }
     }
-    return listed(parts);
+    return listOf(parts).shown();
 }
 
 }  // namespace tileplan

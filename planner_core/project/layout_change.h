@@ -30,7 +30,7 @@ struct BufferPlace {
 struct RecordedProblem {
     /// Its code, severity and buffers: what stays the same when lines and addresses move.
     std::string key;
-    std::string message;
+    Message message;
 };
 
 /// All that is compared. It holds no kernel, so it is cheap to keep.
@@ -41,7 +41,7 @@ struct LayoutRecord {
     std::vector<PoolUse> pools;
     std::vector<BufferPlace> buffers;
     /// What of the layout is not known, as a sentence without its full stop; empty if all is.
-    std::string gap;
+    Message gap;
     std::string target;
     /// The gravest first, and no hints.
     std::vector<RecordedProblem> problems;
@@ -75,7 +75,7 @@ struct PoolChange {
 struct LayoutChange {
     std::string kernel;
     /// The title of each call that has this change; empty if there is only one, and it has the same values.
-    std::vector<std::string> calls;
+    std::vector<Message> calls;
     /// Nothing where the kernel, or its call, is not there.
     std::optional<Standing> before;
     std::optional<Standing> after;
@@ -84,11 +84,11 @@ struct LayoutChange {
     /// Only those that differ, by pool and address.
     std::vector<BufferChange> buffers;
     /// As LayoutRecord has it, of either side. A difference may hide there.
-    std::string gap;
+    Message gap;
     /// The old and the new one, if they are not the same.
     std::optional<std::pair<std::string, std::string>> targets;
     /// The messages of the problems that only the new side has, and the number of those that only the old one has.
-    std::vector<std::string> newProblems;
+    std::vector<Message> newProblems;
     int goneProblems = 0;
 
     bool differs() const;
@@ -98,7 +98,7 @@ struct LayoutChange {
 LayoutChange changeBetween(const LayoutRecord* before, const LayoutRecord* after);
 
 /// "added", "removed", "resized", "moved"
-std::string_view changeName(BufferChange::Kind kind);
+Phrase changeName(BufferChange::Kind kind);
 /// "1 added and 3 moved"; empty if no buffer has changed.
 std::string summariseChanges(const LayoutChange& change);
 

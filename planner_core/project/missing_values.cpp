@@ -30,7 +30,7 @@ Diagnostic gathered(const Kernel& kernel, const std::vector<Diagnostic>& problem
     all.message = askingFor({"the layout needs a value for {}", listOf(needed)}, needed);
     if (!names.empty()) {
         all.cause = Message("This leaves {} open: {}.", countOf(std::ssize(names), "{} buffer", "{} buffers"),
-                            listedSome(names, kMostNamed));
+                            listOfSome(names, kMostNamed));
     }
     return all;
 }

@@ -66,7 +66,7 @@ ProjectProgram openProjectProgram(const Project& project, const std::stop_token&
         }
         ProjectProgram opened{.missing = Missing::Source,
                               .notice = Message("These are the buffers of {} as last read, since {}",
-                                                project.source.filename().string(), error.cause())};
+                                                project.source.filename().string(), error.message())};
         opened.program = standInFor(project, opened);
         return opened;
     }
@@ -130,8 +130,8 @@ std::shared_ptr<const Kernel> withStaleValuesNoted(std::shared_ptr<const Kernel>
 std::string doubtOnSource(const Project& project) {
     return project.sourceCopy.empty()
                ? ""
-               : fmt::format("This plan names the source {}, but it seems to have been copied together with {}.",
-                             project.source.string(), project.sourceCopy.string());
+               : translated("This plan names the source {}, but it seems to have been copied together with {}.",
+                            project.source.string(), project.sourceCopy.string());
 }
 
 }  // namespace tileplan

@@ -144,7 +144,7 @@ std::string placeIn(const SourceFile& before, const SourceFile& after, const Sou
         return {};
     }
     if (!where.file.empty() && where.file != after.path.string()) {
-        return fmt::format(" ({})", formatPosition(where));
+        return translated(" ({})", formatPosition(where));
     }
     const std::vector<std::string_view> old = linesIn(before.text);
     const std::vector<std::string_view> fresh = linesIn(after.text);
@@ -156,7 +156,7 @@ std::string placeIn(const SourceFile& before, const SourceFile& after, const Sou
             nearest = index;
         }
     }
-    return fmt::format(" (line {})", nearest.value_or(std::ranges::mismatch(old, fresh).in1 - old.begin()) + 1);
+    return translated(" (line {})", nearest.value_or(std::ranges::mismatch(old, fresh).in1 - old.begin()) + 1);
 }
 
 Proof::Proof(const Program& program, const ReadRequest& request, std::stop_token stop)
@@ -166,28 +166,31 @@ std::string Proof::changeIn(std::size_t use, const Program& written, const Kerne
     const SourceFile& source = *program_.source();
     const Kernel& before = *known_.uses[use].kernel;
     if (const Diagnostic* problem = newFinding(before, after)) {
-        return problem->message.text() + placeIn(source, *written.source(), problem->where);
+        return problem->message.shown() + placeIn(source, *written.source(), problem->where);
     }
     if (const Storage* storage = changedBuffer(before, after)) {
-        return fmt::format("{} would no longer be the same buffer{}", storage->name,
-                           placeIn(source, *written.source(), storage->where));
+        return translated("{} would no longer be the same buffer{}", storage->name,
+                          placeIn(source, *written.source(), storage->where));
     }
     const std::vector<Effect>& old = known_.uses[use].effects;
     const std::vector<Effect> fresh = tryEffects(written, known_.uses[use].request, stop_);
     const auto [was, is] = std::ranges::mismatch(old, fresh, {}, &Effect::text, &Effect::text);
     if (was == old.end()) {
-        return is == fresh.end() ? "" : shown(*is) + " would be added" + placeIn(source, *written.source(), is->where);
+        return is == fresh.end()
+                   ? ""
+                   : translated("{} would be added{}", shown(*is), placeIn(source, *written.source(), is->where));
     }
     const bool lost = is == fresh.end() || fresh.size() < old.size();
-    return fmt::format("{} would {}{}", shown(*was), lost ? "be lost" : "become " + shown(*is),
-                       placeIn(source, source, was->where));
+    const std::string place = placeIn(source, source, was->where);
+    return lost ? translated("{} would be lost{}", shown(*was), place)
+                : translated("{} would become {}{}", shown(*was), shown(*is), place);
 }
 
 Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kernel>& kernel, std::vector<TextEdit> trial,
                        const std::vector<std::shared_ptr<const Kernel>>& spared) const {
     if (known_.cutShort) {
-        return {{{fmt::format("The file uses or tests its kernels in more than {} ways, which is too many to check.",
-                              kMaxKnownUses)}}};
+        return {{{translated("The file uses or tests its kernels in more than {} ways, which is too many to check.",
+                             kMaxKnownUses)}}};
     }
     const SourceFile& source = *program_.source();
     const std::shared_ptr<const Program> asserting = openTrial(source, std::move(trial), kernel->dialect, stop_);
@@ -199,28 +202,28 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
     std::set<std::string> noted;
     for (std::size_t index = 0; index < known_.uses.size(); ++index) {
         const KnownUse& use = known_.uses[index];
-        const auto blame = [&](const std::string& clause, bool forbids = true) {
+        const auto blame = [&](const Message& clause, bool forbids = true) {
             judgement.faults.push_back(
-                {fmt::format("{}, {}.", use.subject, clause), index == 0 ? nullptr : use.kernel, forbids});
+                {translated("{}, {}.", use.subject, clause), index == 0 ? nullptr : use.kernel, forbids});
         };
         const Attempt after = index == 0 ? Attempt{kernel} : tryRead(written, use.request, stop_);
         if (!after.kernel) {
-            blame("the edited file would fail: " + after.failure + placeIn(source, *written.source(), after.where));
+            blame({"the edited file would fail: {}{}", after.failure, placeIn(source, *written.source(), after.where)});
             continue;
         }
         if (const std::string change = changeIn(index, written, *after.kernel); !change.empty()) {
-            blame("the edit would change more than the layout: " + change);
+            blame({"the edit would change more than the layout: {}", change});
             continue;
         }
         if (const std::optional<AddedWait> flag = clashingFlag(*use.kernel, *after.kernel)) {
-            blame(fmt::format("the new flag from {} to {} would take the id {}, which may be in use",
-                              pipeName(flag->from), pipeName(flag->to), flag->event));
+            blame(Message("the new flag from {} to {} would take the id {}, which may be in use", pipeName(flag->from),
+                          pipeName(flag->to), flag->event));
             continue;
         }
         if (asserting && std::ranges::count(spared, use.kernel) == 0) {
             if (const Attempt asserted = tryRead(*asserting, use.request, stop_); !asserted.kernel) {
-                blame("the file's own check is against this plan: " + asserted.failure +
-                      placeIn(source, *asserting->source(), asserted.where));
+                blame({"the file's own check is against this plan: {}{}", asserted.failure,
+                       placeIn(source, *asserting->source(), asserted.where)});
                 continue;
             }
         }
@@ -230,24 +233,23 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
         if (rejectionOf(*use.kernel)) {
             const std::optional<Diagnostic> still = use.guessed ? std::nullopt : rejectionOf(*after.kernel);
             if (still && noted.emplace(entryOf(still->code).name).second) {
-                judgement.notes.push_back(
-                    fmt::format("{}, it is still rejected: {}.", use.subject, still->message.text()));
+                judgement.notes.push_back(translated("{}, it is still rejected: {}.", use.subject, still->message));
             }
         } else if (const auto problem = brokenLayout(*use.kernel, *after.kernel, meant)) {
-            blame("the layout would break: " + problem->message.text() +
-                      placeIn(source, *written.source(), problem->where),
-                  !use.guessed);
+            blame(
+                {"the layout would break: {}{}", problem->message, placeIn(source, *written.source(), problem->where)},
+                !use.guessed);
         } else if (const Storage* storage = blindlyPinned(use, *after.kernel)) {
-            blame(fmt::format("the offset of {} is computed from values that are not known, and would be replaced{}",
-                              storage->name, placeIn(source, source, storage->entries.offsetWhere)));
+            blame(Message("the offset of {} is computed from values that are not known, and would be replaced{}",
+                          storage->name, placeIn(source, source, storage->entries.offsetWhere)));
         } else if (const auto doubt = use.guessed ? std::nullopt : newDoubt(*use.kernel, *after.kernel, planned)) {
-            blame("the layout would become undecided: " + doubt->message.text() +
-                      placeIn(source, *written.source(), doubt->where),
+            blame({"the layout would become undecided: {}{}", doubt->message,
+                   placeIn(source, *written.source(), doubt->where)},
                   false);
         } else if (use.kernel->name != kernel->name && use.kernel->sourcePlan != after.kernel->sourcePlan &&
                    noted.insert(use.kernel->name).second) {
             judgement.notes.push_back(
-                fmt::format("The kernel {} shares the edited lines, so its plan changes too.", use.kernel->name));
+                translated("The kernel {} shares the edited lines, so its plan changes too.", use.kernel->name));
         }
     }
     return judgement;

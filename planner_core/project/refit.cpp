@@ -27,8 +27,8 @@ std::string_view fitStateName(FitState state) {
     return kNames.at(static_cast<std::size_t>(state));
 }
 
-std::string_view describeFitState(FitState state) {
-    constexpr std::array kWords{"fits as pinned", "fits after repinning", "cannot fit", "undecided"};
+Phrase describeFitState(FitState state) {
+    constexpr std::array<Phrase, 4> kWords{"fits as pinned", "fits after repinning", "cannot fit", "undecided"};
     return kWords.at(static_cast<std::size_t>(state));
 }
 

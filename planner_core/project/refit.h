@@ -21,7 +21,7 @@ enum class FitState { AsPinned, Repinned, CannotFit, Undecided };
 /// "as-pinned", "repinned", "cannot-fit", "undecided"
 std::string_view fitStateName(FitState state);
 /// "fits as pinned", "fits after repinning", "cannot fit", "undecided"
-std::string_view describeFitState(FitState state);
+Phrase describeFitState(FitState state);
 
 struct Refit {
     FitState state = FitState::Undecided;

@@ -13,7 +13,7 @@ namespace {
 
 class StandIn final : public Program {
 public:
-    StandIn(Kernel kernel, Defines values, std::string notice)
+    StandIn(Kernel kernel, Defines values, Message notice)
         : kernel_(std::move(kernel)), values_(std::move(values)), notice_(std::move(notice)) {
         for (const Parameter& parameter : kernel_.parameters) {
             values_.try_emplace(parameter.name, parameter.value.value_or(""));
@@ -33,23 +33,23 @@ public:
             if (known == values_.end() && request.ignoreUnusedDefines) {
                 kernel->unusedDefines.push_back(name);
             } else if (known == values_.end() || py::literalToJson(known->second) != py::literalToJson(value)) {
-                throw InputError(fmt::format("{} cannot be changed: {}", name, notice_));
+                throw InputError(Message("{} cannot be changed: {}", name, notice_));
             }
         }
         if (!request.target.empty() && request.target != kernel_.target) {
-            throw InputError("the target cannot be changed: " + notice_);
+            throw InputError(Message("the target cannot be changed: {}", notice_));
         }
         return kernel;
     }
 
     Rewrite rewrite(const Kernel& /*kernel*/, const Plan& /*plan*/, const WriteOptions& /*options*/) const override {
-        return {.obstacles = {notice_}};
+        return {.obstacles = {notice_.shown()}};
     }
 
 private:
     Kernel kernel_;
     Defines values_;
-    std::string notice_;
+    Message notice_;
 };
 
 }  // namespace
@@ -71,13 +71,13 @@ std::shared_ptr<const Program> standInFor(const Project& project, const ProjectP
         cause = "The kernel may have changed since. Say where it is now, in the editor or with --source.";
     } else if (!opened.candidates.empty()) {
         cause = Message("The file has {}. Say which the plan is for, in the editor or with --kernel.",
-                        listedSome(opened.candidates, kListed));
+                        listOfSome(opened.candidates, kListed));
     }
     kernel.findings.push_back({{.code = moved ? Code::MissingSource : Code::MissingKernel,
                                 .severity = Severity::Doubt,
                                 .message = opened.notice,
                                 .cause = std::move(cause)}});
-    return std::make_shared<const StandIn>(std::move(kernel), project.lastValues, opened.notice.text() + ".");
+    return std::make_shared<const StandIn>(std::move(kernel), project.lastValues, Message("{}.", opened.notice));
 }
 
 }  // namespace tileplan

@@ -12,15 +12,16 @@
 namespace tileplan {
 
 std::string KernelSummary::reasonWithLine() const {
-    const std::string place = fmt::format("line {}", line);
-    return line == 0 || reason.starts_with(place + " ") ? reason : place + ": " + reason;
+    const Message place("line {}", line);
+    return line == 0 || reason.text().starts_with(place.text() + " ") ? reason.shown()
+                                                                      : translated("{}: {}", place, reason);
 }
 
 KernelSummary summaryOf(const std::filesystem::path& file, const Kernel& kernel, const Outcome& outcome) {
     KernelSummary summary{file, kernel.name, standingOf(outcome), usesOf(kernel, outcome)};
     if (summary.standing != Standing::Clean) {
         const Diagnostic& first = outcome.diagnostics.front();
-        summary.reason = first.message.text();
+        summary.reason = first.message;
         summary.line = first.where.file.empty() ? first.where.line : 0;
     }
     return summary;
@@ -30,12 +31,12 @@ KernelSummary summaryOf(const std::filesystem::path& file, std::string kernel, c
     KernelSummary summary{file, std::move(kernel)};
     const auto* input = dynamic_cast<const InputError*>(&error);
     if (input == nullptr) {
-        summary.reason = fmt::format("tileplan failed on this file: {}", error.what());
+        summary.reason = Message("tileplan failed on this file: {}", std::string(error.what()));
         return summary;
     }
     const bool isHere = input->where().file.empty() || input->where().file == file.string();
     summary.standing = dynamic_cast<const ForeignFile*>(input) != nullptr ? Standing::NotChecked : Standing::Unreadable;
-    summary.reason = isHere ? input->cause() : formatPosition(input->where()) + ": " + input->cause();
+    summary.reason = isHere ? input->message() : Message("{}: {}", formatPosition(input->where()), input->message());
     summary.line = isHere ? input->where().line : 0;
     return summary;
 }
@@ -46,15 +47,13 @@ std::string totalsOf(const std::vector<KernelSummary>& summaries) {
             return one.standing == standing && one.kernel.empty() != ofKernels;
         });
     };
-    std::vector<std::string> parts;
+    std::vector<Message> parts;
     std::int64_t kernels = 0;
     for (const Standing standing : {Standing::Rejected, Standing::Unreadable, Standing::Undecided, Standing::NotChecked,
                                     Standing::Clean, Standing::Warned}) {
         if (const auto number = count(standing, true); number > 0) {
             kernels += number;
-            parts.push_back(
-                fmt::format("{} {}", formatGrouped(number),
-                            standing == Standing::Warned ? "accepted with warnings" : standingName(standing)));
+            parts.push_back(countWith(number, standing));
         }
     }
     std::set<std::string> files;
@@ -63,15 +62,17 @@ std::string totalsOf(const std::vector<KernelSummary>& summaries) {
             files.insert(one.file.native());
         }
     }
-    std::string text = kernels == 0 ? "no kernels"
-                                    : fmt::format("{} in {}: {}", counted(kernels, "kernel"),
-                                                  counted(std::ssize(files), "file"), listed(parts));
+    Message text = kernels == 0 ? "no kernels"
+                                : Message("{} in {}: {}", countOf(kernels, "{} kernel", "{} kernels"),
+                                          countOf(std::ssize(files), "{} file", "{} files"), listOf(parts));
     for (const Standing standing : {Standing::Unreadable, Standing::NotChecked}) {
         if (const auto number = count(standing, false); number > 0) {
-            text += fmt::format("; {} {}", counted(number, "file"), standingName(standing));
+            const Message some = countOf(number, "{} file", "{} files");
+            text = standing == Standing::Unreadable ? Message("{}; {} unreadable", text, some)
+                                                    : Message("{}; {} not checked", text, some);
         }
     }
-    return text;
+    return text.shown();
 }
 
 FileSurvey surveyFile(const std::filesystem::path& file, ReadRequest request, const std::stop_token& stop) {

@@ -19,7 +19,7 @@ struct KernelSummary {
     Standing standing = Standing::Unreadable;
     std::vector<PoolUse> pools;
     /// The gravest problem that is no hint, or why it was not read. Empty if it is clean.
-    std::string reason;
+    Message reason;
     /// Of the reason, in `file`; 0 if it has none there.
     int line = 0;
 

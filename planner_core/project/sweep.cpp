@@ -45,7 +45,7 @@ std::optional<int> wholeNumber(std::string_view text) {
 }
 
 [[noreturn]] void tooManyPoints() {
-    throw InputError(fmt::format("a sweep has at most {} points", formatGrouped(kMaxSweepPoints)));
+    throw InputError(Message("a sweep has at most {} points", formatGrouped(kMaxSweepPoints)));
 }
 
 /// Returns false if the text does not begin as a range does.
@@ -60,7 +60,7 @@ bool appendRange(std::string_view text, std::vector<std::string>& values) {
     const auto last = wholeNumber(rest.substr(0, colon));
     const auto step = colon == std::string_view::npos ? 1 : wholeNumber(rest.substr(colon + 1));
     if (!last || !step || *step < 1 || *last < *first) {
-        throw InputError(fmt::format("cannot read the range '{}'; write it like 64..256:32", text));
+        throw InputError(Message("cannot read the range '{}'; write it like 64..256:32", text));
     }
     for (std::int64_t value = *first; value <= *last; value += *step) {
         if (values.size() == kMaxSweepPoints) {
@@ -75,7 +75,7 @@ std::vector<SweepRun> pointsOf(const std::vector<SweepAxis>& axes) {
     std::size_t total = 1;
     for (const SweepAxis& axis : axes) {
         if (std::ranges::count(axes, axis.name, &SweepAxis::name) > 1) {
-            throw InputError(fmt::format("{} is swept twice", axis.name));
+            throw InputError(Message("{} is swept twice", axis.name));
         }
         total *= axis.values.size();
         if (total > kMaxSweepPoints) {
@@ -104,7 +104,7 @@ void checkRuns(const std::vector<SweepRun>& runs, const std::vector<SweepAxis>& 
             return run.kernel && std::ranges::count(run.kernel->parameters, axis.name, &Parameter::name) > 0;
         };
         if (!runs.empty() && std::ranges::none_of(runs, hasParameter)) {
-            throw InputError(fmt::format("the kernel has no parameter '{}' to sweep", axis.name));
+            throw InputError(Message("the kernel has no parameter '{}' to sweep", axis.name));
         }
     }
 }
@@ -132,7 +132,7 @@ std::vector<SweepRun> judgePoints(const CheckRequest& request, const std::vector
             kernel.sourceMap.reset();
             run.kernel = std::make_shared<const Kernel>(std::move(kernel));
         } catch (const InputError& error) {
-            run.error = error.what();
+            run.error = error.shown();
             if (index == 0) {
                 firstError = std::current_exception();
             }
@@ -153,7 +153,7 @@ std::vector<std::string> parseSweepValues(std::string_view text) {
     std::vector<std::string> values;
     for (const std::string_view part : splitList(text)) {
         if (part.empty()) {
-            throw InputError(fmt::format("a value is missing in '{}'; write them like 64,128,256", text));
+            throw InputError(Message("a value is missing in '{}'; write them like 64,128,256", text));
         }
         if (!appendRange(part, values)) {
             values.emplace_back(part);

@@ -47,16 +47,15 @@ bool statesSame(const Choice& a, Choice b) {
     return a == b;
 }
 
-std::string describe(const Kernel& kernel, const std::string& name, const Choice& planned, const Choice& read) {
+Message describe(const Kernel& kernel, const std::string& name, const Choice& planned, const Choice& read) {
     const std::vector<std::string> needed = kernel.neededValues();
     // An entry under a condition that cannot be evaluated gives no value.
     if (!needed.empty() && ((planned.offset && !read.offset) || (planned.versions && !read.versions))) {
-        return fmt::format("whether the entry for {} applies is not known without a value for {}", name,
-                           listed(needed));
+        return Message("whether the entry for {} applies is not known without a value for {}", name, listOf(needed));
     }
-    return fmt::format("{} would have {} and {}", name,
-                       read.offset ? "the offset " + formatHex(*read.offset) : "no offset",
-                       read.versions ? counted(*read.versions, "version") : "no count");
+    return Message("{} would have {} and {}", name,
+                   read.offset ? Message("the offset {}", formatHex(*read.offset)) : "no offset",
+                   read.versions ? countOf(*read.versions, "{} version", "{} versions") : "no count");
 }
 
 /// Each as its comment is spelled.
@@ -74,7 +73,7 @@ Plan withoutWaits(Plan plan) {
 }
 
 /// What the new text does not state as planned, as a clause; empty if it states all.
-std::string firstDifference(const Kernel& kernel, const Plan& plan, const Kernel& readBack) {
+Message firstDifference(const Kernel& kernel, const Plan& plan, const Kernel& readBack) {
     const auto same = [](const Storage& a, const Storage& b) {
         return a.name == b.name && a.pool == b.pool && a.footprint.slotBits == b.footprint.slotBits && a.used == b.used;
     };
@@ -107,8 +106,9 @@ std::string firstDifference(const Kernel& kernel, const Plan& plan, const Kernel
     std::ranges::set_symmetric_difference(planned, spelledTies(readBack, readBack.sourcePlan),
                                           std::back_inserter(comments));
     if (!comments.empty()) {
-        return fmt::format("the comment `{}` must be {} by hand", comments.front(),
-                           planned.contains(comments.front()) ? "added" : "removed");
+        return planned.contains(comments.front())
+                   ? Message("the comment `{}` must be added by hand", comments.front())
+                   : Message("the comment `{}` must be removed by hand", comments.front());
     }
     return plan.mapUnsound == readBack.sourcePlan.mapUnsound
                ? ""
@@ -160,7 +160,8 @@ public:
         proved_.clear();
         options.symbolic = false;
         PreparedWrite write = inNumbers(options);
-        write.notes.push_back("The offsets stay numbers, since expressions are not safe here. " + obstacle);
+        write.notes.push_back(
+            translated("The offsets stay numbers, since expressions are not safe here. {}", obstacle));
         return write;
     }
 
@@ -215,7 +216,7 @@ private:
         std::ranges::copy(judgement.notes, std::back_inserter(write.notes));
         const bool conditional = options.form == WriteForm::Conditional;
         if (conditional) {
-            write.notes.push_back("Without a condition, the edit is not safe. " + reason_);
+            write.notes.push_back(translated("Without a condition, the edit is not safe. {}", reason_));
         } else if (!judgement.faults.empty()) {
             // What an earlier form alone got wrong is no reason to spare a use.
             broken_.clear();
@@ -249,7 +250,7 @@ private:
     Candidate rewrite(const WriteOptions& options) const {
         Candidate candidate{{*program_.source(), *program_.source()}};
         PreparedWrite& write = candidate.write;
-        std::string difference = firstDifference(kernel_, plan_, kernel_);
+        Message difference = firstDifference(kernel_, plan_, kernel_);
         for (int round = 0; round < kMaxRounds && !difference.empty(); ++round) {
             const Kernel& read = round == 0 ? kernel_ : *candidate.kernel;
             Rewrite step = (round == 0 ? program_ : *candidate.program).rewrite(read, plan_, options);
@@ -275,7 +276,7 @@ private:
             }
         }
         if (!difference.empty()) {
-            write.obstacles.push_back(fmt::format("The edited file would not read back as this plan: {}.", difference));
+            write.obstacles.push_back(translated("The edited file would not read back as this plan: {}.", difference));
         }
         return candidate;
     }
@@ -285,9 +286,9 @@ private:
             spellOffsets(candidate.program ? *candidate.program : program_, request_, pinnedFor_, stop_);
         PreparedWrite& write = candidate.write;
         addNotes(spelled.notes, write);
-        if (std::string failure = spelled.edits.empty() ? "" : applyEdits(std::move(spelled.edits), candidate);
+        if (const Message failure = spelled.edits.empty() ? "" : applyEdits(std::move(spelled.edits), candidate);
             !failure.empty()) {
-            write.obstacles.push_back(fmt::format("The edited file would not read back: {}.", failure));
+            write.obstacles.push_back(translated("The edited file would not read back: {}.", failure));
             return;
         }
         for (const StorageText& text : textsOf(candidate.kernel ? *candidate.kernel : kernel_)) {
@@ -327,7 +328,7 @@ private:
                 return candidate;
             }
             for (const AddedWait& wait : round == 0 ? lacking : std::vector<AddedWait>()) {
-                needed.push_back(describeWait(wait.from, wait.to).text() +
+                needed.push_back(describeWait(wait.from, wait.to).shown() +
                                  placeIn(write.before, write.after, wait.before));
             }
             Rewrite step = program.rewrite(*read, plan, {});
@@ -340,23 +341,26 @@ private:
                 break;
             }
         }
-        write.obstacles.push_back(fmt::format("{}, the plan needs {}. Add {} by hand, before the line that is named.",
-                                              use.subject, listedSome(needed, kMostWaits),
-                                              needed.size() == 1 ? "it" : "each"));
+        const Message waits = listOfSome(needed, kMostWaits);
+        write.obstacles.push_back(
+            needed.size() == 1 ? translated("{}, the plan needs {}. Add it by hand, before the line that is named.",
+                                            use.subject, waits)
+                               : translated("{}, the plan needs {}. Add each by hand, before the line that is named.",
+                                            use.subject, waits));
         return candidate;
     }
 
     /// Why the edited text cannot be read, as a clause; empty if it can.
-    std::string applyEdits(std::vector<TextEdit> edits, Candidate& candidate) const {
+    Message applyEdits(std::vector<TextEdit> edits, Candidate& candidate) const {
         SourceFile& after = candidate.write.after;
         try {
             after = applyTextEdits(after, std::move(edits));
             candidate.program = openProgram(decodeSource(after.path, after.bytes), stop_, request_.dialect);
             candidate.kernel = readKernel(*candidate.program, request_, stop_);
         } catch (const InputError& error) {
-            return error.cause() + placeIn(candidate.write.before, after, error.where());
+            return {"{}{}", error.message(), placeIn(candidate.write.before, after, error.where())};
         } catch (const std::invalid_argument& error) {
-            return error.what();
+            return Message::verbatim(error.what());
         }
         return {};
     }
@@ -381,11 +385,12 @@ private:
         for (const Diagnostic& diagnostic : solve(written, written.sourcePlan).diagnostics) {
             if (diagnostic.severity == Severity::Warning && !old.contains(keyOf(written, diagnostic)) &&
                 ++count <= kMaxNoted) {
-                notes.push_back(fmt::format("New with this change: {}.", diagnostic.message.text()));
+                notes.push_back(translated("New with this change: {}.", diagnostic.message));
             }
         }
         if (count > kMaxNoted) {
-            notes.push_back(fmt::format("It brings {}.", counted(count - kMaxNoted, "more warning")));
+            notes.push_back(
+                translated("It brings {}.", countOf(count - kMaxNoted, "{} more warning", "{} more warnings")));
         }
     }
 
@@ -414,7 +419,7 @@ private:
 PreparedWrite prepareWrite(const Program& program, const ReadRequest& request, const Kernel& kernel, const Plan& plan,
                            const WriteOptions& options, const std::stop_token& stop) {
     if (program.source() == nullptr) {
-        throw InputError(fmt::format("{} has no source to write to; export its code instead", kernel.name));
+        throw InputError(Message("{} has no source to write to; export its code instead", kernel.name));
     }
     const PinnedFor pinnedFor =
         options.symbolic ? readPinnedFor(program, requestFor(kernel, request), {}, {}, stop) : PinnedFor();

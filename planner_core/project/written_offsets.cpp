@@ -65,7 +65,8 @@ public:
 
     SymbolicOffsets run() {
         if (samples_.size() < 2) {
-            return {.notes = {"The offsets stay numbers: no other value of a parameter gives these pins other sizes."}};
+            return {.notes = {translated(
+                        "The offsets stay numbers: no other value of a parameter gives these pins other sizes.")}};
         }
         for (const Wording wording : {Wording::Shapes, Wording::Parameters}) {
             for (int round = 0; round < kMostOffsetRounds; ++round) {
@@ -82,7 +83,8 @@ public:
                 }
             }
         }
-        return {.notes = {"The offsets stay numbers: no expression of the sizes can be read where they stand."}};
+        return {.notes = {
+                    translated("The offsets stay numbers: no expression of the sizes can be read where they stand.")}};
     }
 
 private:
@@ -233,9 +235,9 @@ private:
                 values.push_back(fmt::format("{}={}", parameter.name, parameter.value.value_or("")));
             }
         }
-        return fmt::format("With {}, {} and {} can no longer share their bytes. Check again when a size changes.",
-                           listedSome(values, kNamedInNote), read.storages[pair.first].name,
-                           read.storages[pair.second].name);
+        return translated("With {}, {} and {} can no longer share their bytes. Check again when a size changes.",
+                          listOfSome(values, kNamedInNote), read.storages[pair.first].name,
+                          read.storages[pair.second].name);
     }
 
     /// What the knob must be a multiple of, since the pins break at a value in between that the kernel takes; or 1.
@@ -272,23 +274,23 @@ private:
         std::vector<std::string> all(trouble_.empty() ? 0 : 1, trouble_);
         if (!unsolved.empty()) {
             all.push_back(
-                fmt::format("No expression was found for the offset of {} that holds at other sizes, so what is "
-                            "written is right for these sizes only.",
-                            listedSome(unsolved, kNamedInNote)));
+                translated("No expression was found for the offset of {} that holds at other sizes, so what is "
+                           "written is right for these sizes only.",
+                           listOfSome(unsolved, kNamedInNote)));
         }
         if (!unfollowed.empty()) {
-            all.push_back(fmt::format("To stay short, some offsets do not follow {}. Fit again when that changes.",
-                                      listed({unfollowed.begin(), unfollowed.end()})));
+            all.push_back(translated("To stay short, some offsets do not follow {}. Fit again when that changes.",
+                                     listOf(std::vector(unfollowed.begin(), unfollowed.end()))));
         }
         std::vector<std::string> steps;
         for (const Parameter& knob : kernel().parameters) {
             const bool isFollowed = unsolved.empty() && named.contains(knob.name) && !unfollowed.contains(knob.name);
             if (const std::int64_t step = isFollowed ? stepNeededBy(knob) : 1; step > 1) {
-                steps.push_back(fmt::format("{} a multiple of {}", knob.name, step));
+                steps.push_back(translated("{} a multiple of {}", knob.name, step));
             }
         }
         if (!steps.empty()) {
-            all.push_back(fmt::format("The offsets leave no room for padding, so keep {}.", listed(steps)));
+            all.push_back(translated("The offsets leave no room for padding, so keep {}.", listOf(steps)));
         }
         return all;
     }

@@ -58,7 +58,8 @@ public:
         }
         result_.kernel = tryRead(program(), result_.request, stop_).kernel;
         if (result_.obstacles.empty() && (!result_.kernel || !firstOther(wanted_, *result_.kernel).empty())) {
-            result_.obstacles.emplace_back("With the values in it, the file would not read back as this kernel.");
+            result_.obstacles.push_back(
+                translated("With the values in it, the file would not read back as this kernel."));
         }
         return std::move(result_);
     }
@@ -95,12 +96,12 @@ private:
     }
 
     /// Edits the text so that the call which now gives `own` gives `wanted`. Returns why it cannot, as a clause.
-    std::string replace(const std::string& name, const ReadRequest& without, const Kernel& own, const Kernel& wanted) {
+    Message replace(const std::string& name, const ReadRequest& without, const Kernel& own, const Kernel& wanted) {
         const SourceFile& source = *program().source();
         std::vector<TextEdit> edits =
             program().valueEdits(own, name, valueIn(wanted, name).value_or(result_.request.defines.at(name)));
         edits.resize(std::min(edits.size(), kMostValuePlaces));
-        std::string why;
+        Message why;
         for (const TextEdit& edit : edits) {
             std::shared_ptr<const Program> edited;
             try {
@@ -115,16 +116,16 @@ private:
             const KernelRef read = why.empty() ? readAt(*edited, without, own.call.number) : nullptr;
             if (read && valueIn(*read, name) != valueIn(own, name) && valueIn(*read, name) == valueIn(wanted, name)) {
                 const auto line = std::ranges::count(std::string_view(source.text).substr(0, edit.begin), '\n') + 1;
-                why = fmt::format("its value on line {} also decides {}", line, firstOther(wanted, *read));
+                why = Message("its value on line {} also decides {}", line, firstOther(wanted, *read));
             }
         }
         const Parameter* parameter = findParameter(own, name);
         return !why.empty()           ? why
                : parameter == nullptr ? "no number in this file gives its value"
                : parameter->formula.empty()
-                   ? fmt::format("it comes from {}, and no number in this file gives it",
-                                 parameter->origin == "default" ? "its default" : parameter->origin)
-                   : fmt::format("it is computed, as `{}`", parameter->formula);
+                   ? Message("it comes from {}, and no number in this file gives it",
+                             parameter->origin == "default" ? "its default" : parameter->origin)
+                   : Message("it is computed, as `{}`", parameter->formula);
     }
 
     void write(const std::string& name) {
@@ -134,17 +135,17 @@ private:
         if (!own || std::ranges::count(own->neededValues(), name) > 0 ||
             (findParameter(*own, name) != nullptr && !valueIn(*own, name))) {
             result_.notes.push_back(
-                fmt::format("The source has no value of {} that could be replaced, so it must still be given.", name));
+                translated("The source has no value of {} that could be replaced, so it must still be given.", name));
             return;
         }
         const std::optional<std::string> old = valueIn(*own, name);
-        std::string why = firstOther(wanted_, *own).empty() ? "" : replace(name, without, *own, wanted_);
+        Message why = firstOther(wanted_, *own).empty() ? "" : replace(name, without, *own, wanted_);
         if (why.empty() && old && old != valueIn(wanted_, name) && !isOneCall_) {
             why = replaceInOtherCalls(name, without, old);
         }
         if (!why.empty()) {
             result_.obstacles.push_back(
-                fmt::format("The value of {} cannot be written: {}. Change it by hand.", name, why));
+                translated("The value of {} cannot be written: {}. Change it by hand.", name, why));
             return;
         }
         noteLostPins(name, *own);
@@ -163,13 +164,13 @@ private:
         }
         if (!lost.empty()) {
             result_.notes.push_back(
-                fmt::format("With the new {}, the source's pins of {} no longer apply: a condition leaves them out.",
-                            name, listedSome(lost, kNamed)));
+                translated("With the new {}, the source's pins of {} no longer apply: a condition leaves them out.",
+                           name, listOfSome(lost, kNamed)));
         }
     }
 
-    std::string replaceInOtherCalls(const std::string& name, const ReadRequest& without,
-                                    const std::optional<std::string>& old) {
+    Message replaceInOtherCalls(const std::string& name, const ReadRequest& without,
+                                const std::optional<std::string>& old) {
         const std::vector<OwnCall> calls = callsIn(program(), without);
         std::size_t others = 0;
         std::size_t edited = 0;
@@ -184,14 +185,14 @@ private:
             if (!wanted) {
                 ++others;
             } else if (++edited > kMostValuePlaces) {
-                return fmt::format("it stands in more than {} calls", kMostValuePlaces);
-            } else if (std::string why = replace(name, without, *own, *wanted); !why.empty()) {
+                return Message("it stands in more than {} calls", kMostValuePlaces);
+            } else if (Message why = replace(name, without, *own, *wanted); !why.empty()) {
                 return why;
             }
         }
         if (others > 0) {
-            result_.notes.push_back(fmt::format("{} stays as it is in {} with another value.", name,
-                                                counted(static_cast<std::int64_t>(others), "call")));
+            result_.notes.push_back(translated("{} stays as it is in {} with another value.", name,
+                                               countOf(static_cast<std::int64_t>(others), "{} call", "{} calls")));
         }
         return {};
     }
@@ -204,15 +205,15 @@ private:
 };
 
 /// The first problem of the worst call, if that is rejected or cannot be read.
-std::string failureOf(const Program& program, const ReadRequest& request, const std::stop_token& stop) {
+Message failureOf(const Program& program, const ReadRequest& request, const std::stop_token& stop) {
     try {
         const Checked checked = check({.program = &program, .read = request, .steps = {.calls = true}}, stop);
         const auto unread = std::ranges::find(checked.calls->all, nullptr, &ReadCall::kernel);
-        return checked.outcome.verdict == Verdict::Rejected ? checked.outcome.diagnostics.front().message.text()
+        return checked.outcome.verdict == Verdict::Rejected ? checked.outcome.diagnostics.front().message
                : unread != checked.calls->all.end()         ? unread->error
                                                             : "";
     } catch (const InputError& error) {
-        return error.cause();
+        return error.message();
     }
 }
 
@@ -229,9 +230,9 @@ std::string newRejection(const Program& before, const Program& after, ReadReques
     request.defaultsFirst = false;
     for (const KernelEntry& entry : before.kernels(request, stop)) {
         request.kernel = entry.name;
-        if (const std::string failure = failureOf(after, request, stop);
+        if (const Message failure = failureOf(after, request, stop);
             !failure.empty() && failureOf(before, request, stop).empty()) {
-            return fmt::format("With the new values, the kernel {} would break: {}.", entry.name, failure);
+            return translated("With the new values, the kernel {} would break: {}.", entry.name, failure);
         }
     }
     return {};

@@ -80,8 +80,8 @@ std::vector<AddedWait> waitsLacking(const Kernel& kernel, const Plan& plan) {
 std::vector<std::string> wantOfPlaces(const Kernel& kernel, const Plan& plan) {
     for (const Hazard& hazard : tiedHazards(kernel, plan)) {
         if (!canAddWait(*kernel.trace, hazard)) {
-            return {fmt::format("There is no safe place for a wait: {}.",
-                                whyNoWaitBefore(*kernel.trace, hazard.later.step))};
+            return {translated("There is no safe place for a wait: {}.",
+                               whyNoWaitBefore(*kernel.trace, hazard.later.step))};
         }
     }
     return {};

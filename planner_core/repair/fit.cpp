@@ -30,37 +30,37 @@ Status worseOf(Status a, Status b) {
     return rank(a) < rank(b) ? b : a;
 }
 
-std::string describeCost(const FitResult& result) {
-    std::vector<std::string> parts;
+Message describeCost(const FitResult& result) {
+    std::vector<Message> parts;
     if (result.movedPins > 0) {
-        parts.push_back(counted(result.movedPins, "pin") + " moved or freed");
+        parts.push_back(countOf(result.movedPins, "{} pin moved or freed", "{} pins moved or freed"));
     }
     if (result.newPins > 0) {
-        parts.push_back(counted(result.newPins, "new pin"));
+        parts.push_back(countOf(result.newPins, "{} new pin", "{} new pins"));
     }
     const auto tiesTwo = [](const Change& one) { return one.kind == Change::Kind::Tie && one.storage != one.value; };
     if (const auto waits = std::ranges::count_if(result.changes, tiesTwo); waits > 0) {
-        parts.push_back(fmt::format("waits for {} of buffers", counted(waits, "pair")));
+        parts.push_back(countOf(waits, "waits for {} pair of buffers", "waits for {} pairs of buffers"));
     }
-    return parts.empty() ? "no pin moved or added" : listed(parts);
+    return parts.empty() ? "no pin moved or added" : listOf(parts);
 }
 
 /// `failed` are the names of the pools that were not fixed.
-std::string summarize(const FitResult& result, const std::string& subject, const std::vector<std::string>& failed) {
-    const std::string what = failed.empty() ? "the kernel" : listed(failed);
+std::string summarize(const FitResult& result, const Message& subject, const std::vector<std::string>& failed) {
+    const Message what = failed.empty() ? "the kernel" : listOf(failed);
     switch (result.status) {
         case Status::Least:
             return result.changes.empty()
-                       ? subject + " fits already."
-                       : fmt::format("{} fits with {}; no plan needs fewer.", subject, describeCost(result));
+                       ? translated("{} fits already.", subject)
+                       : translated("{} fits with {}; no plan needs fewer.", subject, describeCost(result));
         case Status::Unproven:
-            return fmt::format("{} fits with {}; this is not proven least.", subject, describeCost(result));
+            return translated("{} fits with {}; this is not proven least.", subject, describeCost(result));
         case Status::Impossible:
-            return fmt::format("No placement makes {} fit.", what);
+            return translated("No placement makes {} fit.", what);
         case Status::Undecided:
             break;
     }
-    return fmt::format("Whether {} can fit is undecided.", what);
+    return translated("Whether {} can fit is undecided.", what);
 }
 
 /// Fits one pool after another, each on the plan that those before it left.
@@ -84,7 +84,8 @@ public:
             Plan kept = plan_;
             kept.mapUnsound = false;
             adopt(std::move(kept));
-            result_.reasons.emplace_back("The address map goes into a block of its own, where the compiler keeps it.");
+            result_.reasons.push_back(
+                translated("The address map goes into a block of its own, where the compiler keeps it."));
         }
         std::vector<PoolId> pools;
         for (PoolId pool = 0; pool < std::ssize(kernel_.pools); ++pool) {
@@ -111,7 +112,8 @@ public:
         if (!result_.changes.empty()) {
             result_.sharings = newSharings({kernel_, original_, originalOutcome_}, now());
         }
-        const std::string subject = options_.pool == kNoPool ? "The kernel" : kernel_.pools[options_.pool].name;
+        const Message subject =
+            options_.pool == kNoPool ? "The kernel" : Message::verbatim(kernel_.pools[options_.pool].name);
         if (options_.keepsOrder) {
             finishInOrder(subject);
             return result_;
@@ -172,17 +174,17 @@ private:
                (earlier.kernel ? sizesIn(*earlier.kernel, earlier.plan) : sizesIn(kernel_, kernel_.sourcePlan));
     }
 
-    void finishInOrder(const std::string& subject) {
+    void finishInOrder(const Message& subject) {
         if (options_.pool == kNoPool && FitResult::hasPlan(result_.status) && outcome_.verdict == Verdict::Rejected) {
             result_.status = explainLeftovers(outcome_, outcome_.diagnostics.front().pool, result_.reasons);
         }
-        const std::string what = failed_.empty() ? "the kernel" : listed(failed_);
+        const Message what = failed_.empty() ? "the kernel" : listOf(failed_);
         result_.summary =
-            result_.status == Status::Impossible ? fmt::format("With its buffers in this order, {} does not fit.", what)
-            : result_.status == Status::Undecided ? fmt::format("Whether {} fits in this order is undecided.", what)
-            : result_.changes.empty()
-                ? subject + " is laid out in its order already."
-                : fmt::format("{} keeps its order, with {} moved.", subject, counted(result_.movedPins, "pin"));
+            result_.status == Status::Impossible  ? translated("With its buffers in this order, {} does not fit.", what)
+            : result_.status == Status::Undecided ? translated("Whether {} fits in this order is undecided.", what)
+            : result_.changes.empty()             ? translated("{} is laid out in its order already.", subject)
+                                                  : translated("{} keeps its order, with {} moved.", subject,
+                                                               countOf(result_.movedPins, "{} pin", "{} pins"));
     }
 
     /// Sees to the problems that belong to no pool.
@@ -205,12 +207,13 @@ private:
     void addReductions() {
         for (std::size_t index = 0; index < result_.crowded.size(); ++index) {
             if (options_.progress) {
-                options_.progress(kernel_.pools[result_.crowded[index]].name + ": trying fewer versions");
+                options_.progress(translated("{}: trying fewer versions", kernel_.pools[result_.crowded[index]].name));
             }
             const PoolId pool = result_.crowded[index];
             const search::Allowance allowance{kReductionSteps, shareOfTime(result_.crowded.size() - index).deadline};
             for (Fix& fix : findReductions(now(), pool, kReductionsListed, effort_, allowance)) {
-                fix.title += failed_.size() > 1 ? fmt::format(" (fixes {} only)", kernel_.pools[pool].name) : "";
+                fix.title = failed_.size() > 1 ? translated("{} (fixes {} only)", fix.title, kernel_.pools[pool].name)
+                                               : fix.title;
                 result_.reductions.push_back(std::move(fix));
             }
         }

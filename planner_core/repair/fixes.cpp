@@ -122,7 +122,7 @@ private:
         if (fix.title.empty()) {
             fix.title = describeChanges(now_, fix.changes);
         } else if (plan.ties != changed.ties) {
-            fix.title += ", and add the waits that this needs";
+            fix.title = translated("{}, and add the waits that this needs", fix.title);
         }
         const bool onlyWaits = plan.choices == now_.plan.choices;
         Trial trial{
@@ -146,8 +146,8 @@ private:
         if (changes.empty()) {
             return {};
         }
-        const std::string title =
-            describeChanges(now_, {changes.back()}) + (changes.size() > 1 ? ", and pin the others where they are" : "");
+        const std::string move = describeChanges(now_, {changes.back()});
+        const std::string title = changes.size() > 1 ? translated("{}, and pin the others where they are", move) : move;
         Trial trial = attempt({title, changes});
         const bool isWorthIt = trial.harm <= Harm::Warning && trial.fix.changes == changes;
         return trial.isAllowed && isWorthIt ? std::vector{std::move(trial.fix)} : std::vector<Fix>{};

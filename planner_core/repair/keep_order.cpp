@@ -83,7 +83,7 @@ public:
         }
         PoolFit failed{best->faults.first > 0 ? FitResult::Status::Impossible : FitResult::Status::Undecided,
                        now_.plan};
-        failed.reasons.push_back(best->firstFault + ".");
+        failed.reasons.push_back(translated("{}.", best->firstFault));
         return failed;
     }
 
@@ -93,7 +93,7 @@ private:
         /// The pool's errors, and its doubts but for those of a sharing that the pins had before.
         std::pair<int, int> faults;
         bool hasNewSharingDoubt = false;
-        std::string firstFault;
+        Message firstFault;
 
         bool isClean() const { return faults == std::pair(0, 0); }
     };
@@ -223,7 +223,7 @@ private:
             }
             ++(isError ? tried.faults.first : tried.faults.second);
             tried.hasNewSharingDoubt = tried.hasNewSharingDoubt || isPair;
-            tried.firstFault = tried.firstFault.empty() ? problem.message.text() : tried.firstFault;
+            tried.firstFault = tried.firstFault.empty() ? problem.message : tried.firstFault;
             if (isPair && byStorage_.contains(pair.first) && byStorage_.contains(pair.second)) {
                 const int alias = byStorage_.at(pair.first)->alias;
                 if (alias < 0 || alias != byStorage_.at(pair.second)->alias) {

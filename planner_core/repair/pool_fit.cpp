@@ -293,8 +293,10 @@ private:
 
     void report(search::Cost cost) const {
         if (progress_) {
-            progress_(fmt::format("{}: trying {}{}", kernel().pools[pool_].name, counted(cost.moved, "moved pin"),
-                                  cost.added > 0 ? " and " + counted(cost.added, "new pin") : ""));
+            const Message moved = countOf(cost.moved, "{} moved pin", "{} moved pins");
+            const Message added = countOf(cost.added, "{} new pin", "{} new pins");
+            progress_(translated("{}: trying {}", kernel().pools[pool_].name,
+                                 cost.added > 0 ? listOf({moved, added}) : moved));
         }
     }
 
@@ -328,8 +330,8 @@ private:
             searched.plan = planOf(*pins);
             searched.proven = searched.proven && searched.plan->choices == planFor(now, model, *pins).choices;
         } else if (searched.outOfTime) {
-            searched.reasons = {fmt::format("The time ran out before a plan for {} was found or ruled out.",
-                                            kernel().pools[pool_].name)};
+            searched.reasons = {translated("The time ran out before a plan for {} was found or ruled out.",
+                                           kernel().pools[pool_].name)};
         } else {
             searched.proven = searched.proven || (kernel().policy->abilities().pin && excessOf(model) > 0);
             searched.reasons = explainNoPlan(now, pool_, model, searched.proven);

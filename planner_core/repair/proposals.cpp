@@ -29,9 +29,10 @@ public:
         if (code == Code::EmptyMap || code == Code::IgnoredPins) {
             Plan plan = now_.plan;
             plan.mapUnsound = false;
-            addPlan(plan, code == Code::EmptyMap ? "Remove the empty map" : std::string(kKeepMapTitle), true);
+            addPlan(plan, code == Code::EmptyMap ? translated("Remove the empty map") : translated(kKeepMapTitle),
+                    true);
         } else if (code == Code::NeedsAutoSchedule) {
-            addPlan(withoutPins(now_, kNoPool), "Free every pin", true);
+            addPlan(withoutPins(now_, kNoPool), translated("Free every pin"), true);
         } else if (code == Code::PartedAlias) {
             proposals_.push_back({{joinAliases(now_.kernel, now_.plan, now_.outcome)}});
         } else if (code == Code::DynamicSize) {
@@ -69,8 +70,8 @@ private:
 
     void freePool() {
         if (problem_.pool != kNoPool) {
-            addPlan(withoutPins(now_, problem_.pool), "Free every pin in " + now_.kernel.pools[problem_.pool].name,
-                    false);
+            addPlan(withoutPins(now_, problem_.pool),
+                    translated("Free every pin in {}", now_.kernel.pools[problem_.pool].name), false);
         }
     }
 
@@ -279,7 +280,8 @@ private:
         }));
         if (const Change change{Change::Kind::Unlimit, problem_.storages.front()}; allows(change)) {
             const std::string& pool = now_.kernel.pools[problem_.pool].name;
-            proposals_.push_back({{{change}}, true, "Lift the budget of " + pool + " with T.annotate_unlimit_memory"});
+            proposals_.push_back(
+                {{{change}}, true, translated("Lift the budget of {} with T.annotate_unlimit_memory", pool)});
         }
     }
 

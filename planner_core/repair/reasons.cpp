@@ -58,17 +58,18 @@ public:
             members.push_back(nameOf(index));
             scratch += storageOf(index).hidden ? model_.items[index].size : 0;
         }
-        const std::string subject = model_.sharing.empty() ? "its buffers"
-                                    : members.size() == 1
-                                        ? members.front() + " alone would"
-                                        : listedSome(members, kListed) + ", which can share no bytes,";
-        std::vector reasons{fmt::format(
-            "{} is over by {}: {} need {}{}, and it has {}.", placeOf(lane), formatSize(excessOf(model_)), subject,
-            sizeOf(demandOf(model_, lane)),
-            scratch > 0 ? fmt::format(" ({} of it scratch that the source does not show)", sizeOf(scratch)) : "",
-            formatSize(pool_.capacity))};
-        if (const std::string lost = describeLostCapacity(pool_).text(); !lost.empty()) {
-            reasons.push_back(lost + ".");
+        const std::string size = sizeOf(demandOf(model_, lane));
+        const Message bytes =
+            scratch > 0 ? Message("{} ({} of it scratch that the source does not show)", size, sizeOf(scratch))
+                        : Message::verbatim(size);
+        const Message need = model_.sharing.empty() ? Message("its buffers need {}", bytes)
+                             : members.size() == 1  ? Message("{} alone would need {}", members.front(), bytes)
+                                                    : Message("{}, which can share no bytes, need {}",
+                                                              listOfSome(members, kListed), bytes);
+        std::vector reasons{translated("{} is over by {}: {}, and it has {}.", placeOf(lane),
+                                       formatSize(excessOf(model_)), need, formatSize(pool_.capacity))};
+        if (const Message lost = describeLostCapacity(pool_); !lost.empty()) {
+            reasons.push_back(translated("{}.", lost));
         }
         if (const auto chance = model_.rule->chanceToFit(now_, id_)) {
             reasons.push_back(*chance);
@@ -93,8 +94,7 @@ public:
                 for (const StorageId storage : problem.storages) {
                     names.push_back(now_.kernel.storages[storage].name);
                 }
-                reasons.push_back(
-                    fmt::format("{} may not move, yet {}.", listedSome(names, kListed), problem.message.text()));
+                reasons.push_back(translated("{} may not move, yet {}.", listOfSome(names, kListed), problem.message));
             }
         }
         return reasons;
@@ -132,12 +132,12 @@ public:
         std::vector<std::string> members;
         Units sum = 0;
         for (const int index : model_.peak) {
-            members.push_back(fmt::format("{} ({})", nameOf(index), sizeOf(model_.items[index].size)));
+            members.push_back(translated("{} ({})", nameOf(index), sizeOf(model_.items[index].size)));
             sum += model_.items[index].size;
         }
-        return fmt::format("Live in {} at the peak, on line {}: {}. That is {} of {}.", pool_.name,
-                           now_.kernel.trace->steps[model_.peakStep].where.line, listedSome(members, kListedAtPeak),
-                           sizeOf(sum), formatSize(pool_.capacity));
+        return translated("Live in {} at the peak, on line {}: {}. That is {} of {}.", pool_.name,
+                          now_.kernel.trace->steps[model_.peakStep].where.line, listOfSome(members, kListedAtPeak),
+                          sizeOf(sum), formatSize(pool_.capacity));
     }
 
     std::string explainRest() const {
@@ -150,10 +150,12 @@ public:
                 unpinnable.push_back(nameOf(index));
             }
         }
-        return fmt::format(
-            "{} has bytes enough, but no arrangement{} has room for every buffer{}.", pool_.name,
-            fixed.empty() ? "" : fmt::format(" that leaves {} in place", listedSome(fixed, kListed)),
-            unpinnable.empty() ? "" : fmt::format(", given that {} cannot be pinned", listedSome(unpinnable, kListed)));
+        const Message lack = fixed.empty() ? Message("no arrangement has room for every buffer")
+                                           : Message("no arrangement that leaves {} in place has room for every buffer",
+                                                     listOfSome(fixed, kListed));
+        return unpinnable.empty() ? translated("{} has bytes enough, but {}.", pool_.name, lack)
+                                  : translated("{} has bytes enough, but {}, given that {} cannot be pinned.",
+                                               pool_.name, lack, listOfSome(unpinnable, kListed));
     }
 
 private:
@@ -163,9 +165,7 @@ private:
     const Storage& storageOf(int index) const { return now_.kernel.storages[model_.items[index].storages.front()]; }
     const std::string& nameOf(int index) const { return storageOf(index).name; }
     std::string sizeOf(Units units) const { return formatSize(units * model_.alignment); }
-    std::string placeOf(const Lane& lane) const {
-        return pool_.name + (lane.space == Space::V0 ? " on V0" : lane.space == Space::V1 ? " on V1" : "");
-    }
+    Message placeOf(const Lane& lane) const { return describeSpace(pool_, lane.space); }
 
     std::vector<int> bySize(const Lane& lane) const {
         std::vector<int> members;
@@ -202,13 +202,17 @@ private:
             demand += model_.items[index].size;
         }
         const bool tooLarge = !others.empty() && (holes.empty() || model_.items[others[0]].size > holes[0].size());
-        return fmt::format(
-            "{} may not move, and {} the {} left in {} into {} of {}: {}.", listedSome(names, kListed),
-            names.size() == 1 ? "cuts" : "cut", sizeOf(free), placeOf(lane), holes.size() == 1 ? "a hole" : "holes",
-            listedSome(sizes, kListed),
-            tooLarge ? fmt::format("none can hold {} ({})", nameOf(others[0]), sizeOf(model_.items[others[0]].size))
-                     : fmt::format("the other {} ({} in all) cannot be shared out among them",
-                                   counted(std::ssize(others), "buffer"), sizeOf(demand)));
+        const Message left = holes.size() == 1 ? Message("the {} left in {} into a hole of {}", sizeOf(free),
+                                                         placeOf(lane), sizes.front())
+                                               : Message("the {} left in {} into holes of {}", sizeOf(free),
+                                                         placeOf(lane), listOfSome(sizes, kListed));
+        const Message result =
+            tooLarge ? Message("none can hold {} ({})", nameOf(others[0]), sizeOf(model_.items[others[0]].size))
+                     : Message("the other {} ({} in all) cannot be shared out among them",
+                               countOf(std::ssize(others), "{} buffer", "{} buffers"), sizeOf(demand));
+        return names.size() == 1
+                   ? translated("{} may not move, and cuts {}: {}.", names.front(), left, result)
+                   : translated("{} may not move, and cut {}: {}.", listOfSome(names, kListed), left, result);
     }
 
     const Situation& now_;
@@ -241,8 +245,8 @@ std::vector<std::string> explainNoPlan(const Situation& now, PoolId pool, const 
     }
     if (reasons.empty()) {
         reasons.push_back(proven ? explainer.explainRest()
-                                 : fmt::format("No plan for {} was found, but too little is known to rule one out.",
-                                               now.kernel.pools[pool].name));
+                                 : translated("No plan for {} was found, but too little is known to rule one out.",
+                                              now.kernel.pools[pool].name));
     }
     if (std::optional<std::string> peak = explainer.describePeak()) {
         reasons.push_back(std::move(*peak));
@@ -259,9 +263,9 @@ FitResult::Status explainLeftovers(const Outcome& outcome, PoolId pool, std::vec
         }
         status = problem.severity == Severity::Error ? FitResult::Status::Impossible : status;
         if (++count <= kListed) {
-            reasons.push_back(fmt::format("No placement {} this: {}.",
-                                          problem.severity == Severity::Error ? "fixes" : "settles",
-                                          problem.message.text()));
+            reasons.push_back(problem.severity == Severity::Error
+                                  ? translated("No placement fixes this: {}.", problem.message)
+                                  : translated("No placement settles this: {}.", problem.message));
         }
     }
     return status;

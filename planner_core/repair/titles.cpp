@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <set>
 #include <tuple>
 
 #include <fmt/format.h>
 
 #include "planner_core/analysis/wait_problems.h"
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 
 namespace tileplan {
@@ -24,28 +24,29 @@ struct Deed {
     Verb verb = Verb::Move;
     std::string name;
     /// The whole phrase.
-    std::string spelled;
+    Message spelled;
 };
 
 Deed countDeed(const Situation& now, const Change& change, const std::string& name) {
     const Choice& choice = now.plan.choices[change.storage];
-    const std::string versions = counted(change.value, "version");
+    const Message versions = countOf(change.value, "{} version", "{} versions");
     if (change.value == 0) {
-        return {Verb::Declare, name, fmt::format("leave the count of {} to the scheduler", name)};
+        return {Verb::Declare, name, Message("leave the count of {} to the scheduler", name)};
     }
     if (choice.versionsState == EntryState::Sound && choice.versions > change.value) {
-        return {Verb::Lower, name, fmt::format("lower {} to {}", name, versions)};
+        return {Verb::Lower, name, Message("lower {} to {}", name, versions)};
     }
-    return {Verb::Declare, name, fmt::format("declare {} for {}", versions, name)};
+    return {Verb::Declare, name, Message("declare {} for {}", versions, name)};
 }
 
 Deed pinDeed(const Situation& now, const Change& change, const std::string& name) {
     const Choice& choice = now.plan.choices[change.storage];
     if (!choice.offset || choice.offset == change.value) {
         return {Verb::Pin, name,
-                fmt::format("pin {} at {}{}", name, formatHex(change.value), choice.offset ? " only" : "")};
+                choice.offset ? Message("pin {} at {} only", name, formatHex(change.value))
+                              : Message("pin {} at {}", name, formatHex(change.value))};
     }
-    return {Verb::Move, name, fmt::format("move {} to {}", name, formatHex(change.value))};
+    return {Verb::Move, name, Message("move {} to {}", name, formatHex(change.value))};
 }
 
 /// It names the wait if the present layout shows that one is enough.
@@ -63,12 +64,12 @@ Deed waitDeed(const Situation& now, const Change& change, const std::string& nam
     if (needed.size() == 1) {
         const auto [from, to, line] = *needed.begin();
         const Message wait = describeWait(from == Pipe::Unknown || to == Pipe::Unknown ? Pipe::All : from, to);
-        return {Verb::Wait, name, fmt::format("add {} before line {}", wait.text(), line)};
+        return {Verb::Wait, name, Message("add {} before line {}", wait, line)};
     }
     return {Verb::Wait, name,
             other == change.storage
-                ? fmt::format("add the waits that {} needs", name)
-                : fmt::format("add the waits between {} and {}", name, now.kernel.storages[other].name)};
+                ? Message("add the waits that {} needs", name)
+                : Message("add the waits between {} and {}", name, now.kernel.storages[other].name)};
 }
 
 std::vector<Deed> deedsOf(const Situation& now, const std::vector<Change>& changes) {
@@ -80,11 +81,12 @@ std::vector<Deed> deedsOf(const Situation& now, const std::vector<Change>& chang
         if (change->kind == Change::Kind::Tie) {
             deeds.push_back(waitDeed(now, *change, name, changes.size() == 1));
         } else if (change->kind == Change::Kind::Free) {
-            deeds.push_back({Verb::Free, name, "free " + name});
+            deeds.push_back({Verb::Free, name, {"free {}", name}});
         } else if (change->kind == Change::Kind::Versions && !choice.versions && next != changes.end() &&
                    next->kind == Change::Kind::Pin && next->storage == change->storage) {
             deeds.push_back(pinDeed(now, *next, name));
-            deeds.back().spelled += " with " + counted(change->value, "version");
+            deeds.back().spelled =
+                Message("{} with {}", deeds.back().spelled, countOf(change->value, "{} version", "{} versions"));
             change = next;
         } else if (change->kind == Change::Kind::Versions) {
             deeds.push_back(countDeed(now, *change, name));
@@ -97,18 +99,19 @@ std::vector<Deed> deedsOf(const Situation& now, const std::vector<Change>& chang
 }
 
 /// One phrase for deeds of one verb.
-std::string sumUp(const std::vector<Deed>& deeds) {
-    static constexpr std::array kVerbs{"lower the counts of", "declare counts for", "move", "pin", "free"};
+Message sumUp(const std::vector<Deed>& deeds) {
+    static constexpr std::array<Pattern<std::string>, 5> kVerbs{"lower the counts of {}", "declare counts for {}",
+                                                                "move {}", "pin {}", "free {}"};
     if (deeds.size() == 1) {
         return deeds.front().spelled;
     }
     if (deeds.front().verb == Verb::Wait) {
-        return fmt::format("add waits for {} of buffers", counted(std::ssize(deeds), "pair"));
+        return Message("add waits for {} pairs of buffers", formatGrouped(std::ssize(deeds)));
     }
     std::vector<std::string> names(deeds.size());
     std::ranges::transform(deeds, names.begin(), &Deed::name);
-    return fmt::format("{} {}", kVerbs.at(static_cast<std::size_t>(deeds.front().verb)),
-                       names.size() <= kNamed ? listed(names) : counted(std::ssize(names), "buffer"));
+    return Message(kVerbs.at(static_cast<std::size_t>(deeds.front().verb)),
+                   names.size() <= kNamed ? listOf(names) : countOf(std::ssize(names), "{} buffer", "{} buffers"));
 }
 
 /// How many pins the changes drag along without naming them.
@@ -131,25 +134,25 @@ int countFollowers(const Situation& now, const std::vector<Change>& changes) {
 
 std::string describeChanges(const Situation& now, const std::vector<Change>& changes) {
     const std::vector<Deed> deeds = deedsOf(now, changes);
-    std::vector<std::string> phrases;
+    std::vector<Message> phrases;
     for (auto first = deeds.begin(); first != deeds.end();) {
         const auto isOther = [&](const Deed& deed) { return deeds.size() <= kSpelled || deed.verb != first->verb; };
         const auto last = std::find_if(first + 1, deeds.end(), isOther);
         phrases.push_back(sumUp({first, last}));
         first = last;
     }
-    std::string title = join(phrases, deeds.size() <= kSpelled ? " and " : "; ");
+    // Numbered, since "and" between deeds is another word in Chinese than in a list.
+    Message title = deeds.size() <= kSpelled ? joinedBy("{0} and {1}", phrases) : joinedBy("{}; {}", phrases);
     if (const int followers = countFollowers(now, changes); followers > 0) {
-        title += fmt::format(", with {} that {} from it", counted(followers, "buffer"),
-                             followers == 1 ? "takes its address" : "take their addresses");
+        title = Message("{}, with {}", title,
+                        countOf(followers, "{} buffer that takes its address from it",
+                                "{} buffers that take their addresses from it"));
     }
     if (ignoresPins(now.kernel, now.plan)) {
-        return std::string(kKeepMapTitle) + (title.empty() ? "" : "; " + title);
+        return title.empty() ? translated(kKeepMapTitle) : translated("{}; {}", kKeepMapTitle, title);
     }
-    if (!title.empty()) {
-        title.front() = static_cast<char>(std::toupper(title.front()));
-    }
-    return title;
+    std::string text = title.shown();
+    return text.replace(0, 1, uppered(text.substr(0, 1)));
 }
 
 }  // namespace tileplan

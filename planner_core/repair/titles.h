@@ -8,7 +8,7 @@
 namespace tileplan {
 
 /// The fix of `ignored-pins`.
-inline constexpr std::string_view kKeepMapTitle = "Keep the pins: put their map in a block of its own";
+inline constexpr Phrase kKeepMapTitle = "Keep the pins: put their map in a block of its own";
 
 /// "Move probs to 0x10000", "Lower k to 2 versions; move q and v"
 std::string describeChanges(const Situation& now, const std::vector<Change>& changes);

@@ -116,16 +116,16 @@ std::string explainRefusedWait(const Kernel& kernel, const Diagnostic& race) {
     const StorageId a = race.storages.front();
     const StorageId b = race.storages.back();
     const std::string start =
-        fmt::format("It would fit with {} and {} on the same bytes", kernel.storages[a].name, kernel.storages[b].name);
+        translated("It would fit with {} and {} on the same bytes", kernel.storages[a].name, kernel.storages[b].name);
     if (!race.steps) {
-        return fmt::format("{}, but their waits cannot be checked. {}", start, race.cause.text());
+        return translated("{}, but their waits cannot be checked. {}", start, race.cause);
     }
     const Step& earlier = kernel.trace->steps[race.steps->first];
     const Step& later = kernel.trace->steps[race.steps->second];
-    const std::string refusal = refusalOf(kernel, waitBetween(a, b));
-    return fmt::format("{}, but that needs a wait between line {} and line {}. {} It cannot be added: {}.", start,
-                       earlier.where.line, later.where.line, race.cause.text(),
-                       refusal.empty() ? whyNoWaitBefore(*kernel.trace, race.steps->second) : refusal);
+    const Message refusal = refusalOf(kernel, waitBetween(a, b));
+    return translated("{}, but that needs a wait between line {} and line {}. {} It cannot be added: {}.", start,
+                      earlier.where.line, later.where.line, race.cause,
+                      refusal.empty() ? whyNoWaitBefore(*kernel.trace, race.steps->second) : refusal);
 }
 
 std::vector<NewSharing> newSharings(const Situation& before, const Situation& after) {

@@ -46,7 +46,7 @@ void initialize(Gil::Needs needs) {
     const PyStatus status = Py_InitializeFromConfig(&config);
     PyConfig_Clear(&config);
     if (PyStatus_Exception(status) != 0) {
-        throw InputError(fmt::format("cannot start the embedded Python: {}", status.err_msg));
+        throw InputError(Message("cannot start the embedded Python: {}", std::string(status.err_msg)));
     }
 }
 

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 constexpr const char* kUtf8 = "utf-8";
 
-/// decode() gives the text and its encoding, or else the offset of a fault and its cause.
+/// decode() gives the text and its encoding, or else the offset of a fault, the encoding and the index of its cause
+/// in causeOfFault().
 constexpr const char* kCodecCalls = R"py(
 import codecs, tokenize
 
@@ -31,20 +32,17 @@ def decode(data):
         name = tokenize.detect_encoding(lines.__next__)[0].removesuffix('-sig')
     except SyntaxError as error:
         if data.startswith(codecs.BOM_UTF8):
-            return 0, 'the file starts with a UTF-8 byte order mark, so its coding line must say exactly `utf-8`'
+            return 0, 'utf-8', 0
         name = error.msg.split()[-1]
     try:
         if ASCII.decode(name) != ASCII.decode():
             raise LookupError
     except (LookupError, ValueError):
-        return data.find(b'coding'), f"the file declares the encoding '{name}', which is unknown or not supported"
+        return data.find(b'coding'), name, 1
     try:
         return data.decode(name).removeprefix('\ufeff'), name
     except UnicodeDecodeError as error:
-        return error.start, (
-            'this line is not valid UTF-8; save the file as UTF-8, or name its true encoding on line 1, as in '
-            '`# coding: gbk`' if name == 'utf-8' else
-            f'this line is not valid {name}, the encoding that the file declares')
+        return error.start, name, 2 if name == 'utf-8' else 3
 )py";
 
 SourcePos positionOf(const fs::path& path, std::string_view bytes, std::size_t offset) {
@@ -81,6 +79,16 @@ void requireText(const fs::path& path, std::string_view bytes) {
     }
 }
 
+Message causeOfFault(int index, const std::string& encoding) {
+    const std::array<Message, 4> causes{
+        "the file starts with a UTF-8 byte order mark, so its coding line must say exactly `utf-8`",
+        Message("the file declares the encoding '{}', which is unknown or not supported", encoding),
+        "this line is not valid UTF-8; save the file as UTF-8, or name its true encoding on line 1, as in `# coding: "
+        "gbk`",
+        Message("this line is not valid {}, the encoding that the file declares", encoding)};
+    return causes.at(index);
+}
+
 DecodedText decodePython(const fs::path& path, std::string_view bytes) {
     const py::Gil gil(py::Gil::Needs::Codecs);
     const py::Reference names(PyDict_New());
@@ -90,13 +98,14 @@ DecodedText decodePython(const fs::path& path, std::string_view bytes) {
                                        : nullptr);
     PyDict_Clear(names.get());
     PyObject* textOrOffset = nullptr;
-    const char* nameOrCause = nullptr;
-    if (result && PyArg_ParseTuple(result.get(), "Os", &textOrOffset, &nameOrCause) != 0) {
+    const char* name = nullptr;
+    int fault = 0;
+    if (result && PyArg_ParseTuple(result.get(), "Os|i", &textOrOffset, &name, &fault) != 0) {
         if (PyLong_Check(textOrOffset)) {
-            throw InputError(nameOrCause, positionOf(path, bytes, PyLong_AsSize_t(textOrOffset)));
+            throw InputError(causeOfFault(fault, name), positionOf(path, bytes, PyLong_AsSize_t(textOrOffset)));
         }
         if (const char* text = PyUnicode_AsUTF8(textOrOffset)) {
-            return {text, nameOrCause};
+            return {text, name};
         }
     }
     PyErr_Clear();
@@ -122,7 +131,7 @@ std::string encodeText(const fs::path& path, std::string_view text, const std::s
     const py::Reference bytes(decoded ? PyUnicode_AsEncodedString(decoded.get(), encoding.c_str(), "strict") : nullptr);
     if (!bytes) {
         PyErr_Clear();
-        throw InputError(fmt::format("the new text has a character that the file's encoding, {}, lacks", encoding),
+        throw InputError(Message("the new text has a character that the file's encoding, {}, lacks", encoding),
                          {.file = path.string()});
     }
     return {PyBytes_AsString(bytes.get()), static_cast<std::size_t>(PyBytes_Size(bytes.get()))};

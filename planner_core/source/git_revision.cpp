@@ -73,7 +73,7 @@ GitRevision::GitRevision(const std::filesystem::path& file, std::string name, co
         return git(root_, {"rev-parse", "--verify", "--quiet", spelling}) == 0;
     };
     if (name_.starts_with('-') || !resolves(name_) || !resolves(firstLine() + "^{commit}")) {
-        throw InputError(fmt::format("git has no revision '{}' in {}", name_, root_.string()));
+        throw InputError(Message("git has no revision '{}' in {}", name_, root_.string()));
     }
     layOut(root_, firstLine(), wanted);
     // Searches for a build's files end at the top of a repository.
@@ -117,7 +117,7 @@ void GitRevision::requireGit(const std::filesystem::path& folder, std::vector<st
         }
         throw InputError(containsAny(complaint, {"not a git repository"})
                              ? "this file is not in a git repository"
-                             : fmt::format("git cannot give {}: {}", name_, withReplaced(complaint, "fatal: ", "")));
+                             : Message("git cannot give {}: {}", name_, withReplaced(complaint, "fatal: ", "")));
     }
 }
 
@@ -152,8 +152,7 @@ void GitRevision::layOut(const std::filesystem::path& repository, const std::str
         const std::filesystem::path own = entry.path.lexically_relative(root_);
         std::size_t size = 0;
         if (!(blobs >> size) || blobs.get() != '\n') {
-            throw InputError(
-                fmt::format("git does not have {}:{} here; the clone may be partial", name_, own.string()));
+            throw InputError(Message("git does not have {}:{} here; the clone may be partial", name_, own.string()));
         }
         // One byte past the limit is enough for a reader to refuse it.
         std::string bytes(std::min(size, platform::kMaxFileBytes + 1), '\0');
@@ -197,13 +196,19 @@ std::string GitRevision::shown(std::string text) const {
     return withReplaced(std::move(text), copy_.string() + "/", name_ + ":");
 }
 
+Message GitRevision::shown(const Message& message) const {
+    return message.edited([copy = copy_.string() + "/", name = name_ + ":"](std::string text) {
+        return withReplaced(std::move(text), copy, name);
+    });
+}
+
 void GitRevision::requireOwnFiles(const std::vector<std::string>& files) const {
     for (const std::string& file : files) {
         const std::filesystem::path real = realPathOf(file);
         if (isWithin(real, root_) && !isWithin(real, copy_) &&
             readVersion(real).bytes != readVersion(placeOf(real)).bytes) {
-            throw InputError(fmt::format("{} reaches {} by an absolute path, and that file has changed since", name_,
-                                         real.string()));
+            throw InputError(
+                Message("{} reaches {} by an absolute path, and that file has changed since", name_, real.string()));
         }
     }
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "planner_core/base/message.h"
 #include "planner_core/source/platform.h"
 
 namespace tileplan {
@@ -29,6 +30,7 @@ public:
     std::filesystem::path placeOf(const std::filesystem::path& path) const;
     /// The text with the revision's paths as git spells them: "HEAD:ops/add.py".
     std::string shown(std::string text) const;
+    Message shown(const Message& message) const;
     /// Throws InputError if one of these, which reading the revision led to, is a file of the work tree that the
     /// revision has otherwise. That comes of an absolute path.
     void requireOwnFiles(const std::vector<std::string>& files) const;

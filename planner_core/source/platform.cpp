@@ -14,11 +14,11 @@ namespace tileplan::platform {
 
 namespace fs = std::filesystem;
 
-InputError errorIn(const fs::path& path, std::string cause) {
+InputError errorIn(const fs::path& path, Message cause) {
     return InputError(std::move(cause), {.file = path.string()});
 }
 
-std::string reasonFor(const std::system_error& error) {
+Message reasonFor(const std::system_error& error) {
     switch (error.code().value()) {
         case ENOENT:
             return "no such file or folder";
@@ -34,7 +34,7 @@ std::string reasonFor(const std::system_error& error) {
         case EPERM:
             return "permission denied";
         default:
-            return error.code().message();
+            return Message::verbatim(error.code().message());
     }
 }
 
@@ -74,9 +74,9 @@ std::string readFile(const fs::path& path, std::size_t limit) {
                 return bytes;
             }
         }
-        throw errorIn(path, fmt::format("the file is too large: the limit is {} MiB", limit >> 20));
+        throw errorIn(path, Message("the file is too large: the limit is {} MiB", limit >> 20));
     } catch (const std::system_error& error) {
-        throw errorIn(path, "cannot read the file: " + reasonFor(error));
+        throw errorIn(path, {"cannot read the file: {}", reasonFor(error)});
     }
 }
 

@@ -49,7 +49,7 @@ int runToEnd(const ProgramCall& call, const std::stop_token& stop) {
                                        pointersTo(environment).data());
     ::posix_spawn_file_actions_destroy(&streams);
     if (failure != 0) {
-        throw InputError(fmt::format(
+        throw InputError(Message(
             "cannot start {}: {}", words.front(),
             failure == ENOENT ? "it is not installed, or not in PATH" : reasonFor({failure, std::generic_category()})));
     }
@@ -80,7 +80,7 @@ TemporaryFolder::TemporaryFolder() {
         checked(::mkdtemp(name.data()) == nullptr ? -1 : 0);
         path_ = name;
     } catch (const std::system_error& error) {
-        throw InputError("cannot make a temporary folder: " + reasonFor(error));
+        throw InputError(Message("cannot make a temporary folder: {}", reasonFor(error)));
     }
 }
 

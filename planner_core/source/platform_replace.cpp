@@ -169,8 +169,8 @@ void overwrite(const fs::path& path, int file, std::string_view bytes, SideFile&
         try {
             store(file, old);
         } catch (const std::system_error&) {
-            throw errorIn(path, fmt::format("cannot write the file: {}; its old contents are in {}", reasonFor(error),
-                                            backup.keep().string()));
+            throw errorIn(path, Message("cannot write the file: {}; its old contents are in {}", reasonFor(error),
+                                        backup.keep().string()));
         }
         throw;
     }
@@ -258,7 +258,7 @@ void replaceFile(const fs::path& path, std::string_view bytes, const LastCheck& 
             std::this_thread::sleep_for(std::chrono::milliseconds(5));
         }
     } catch (const std::system_error& error) {
-        throw errorIn(path, fmt::format("cannot write the file: {}; nothing was written", reasonFor(error)));
+        throw errorIn(path, Message("cannot write the file: {}; nothing was written", reasonFor(error)));
     }
 }
 

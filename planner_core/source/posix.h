@@ -42,9 +42,9 @@ Result checked(Result result) {
     return result;
 }
 
-InputError errorIn(const std::filesystem::path& path, std::string cause);
+InputError errorIn(const std::filesystem::path& path, Message cause);
 /// "the disk is full"
-std::string reasonFor(const std::system_error& error);
+Message reasonFor(const std::system_error& error);
 /// Throws InputError for a folder, a pipe, a socket or a device.
 void requireRegular(const std::filesystem::path& path, const Status& status);
 /// Reads from the start to the end, or until there is more than `limit`.

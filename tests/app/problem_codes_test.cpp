@@ -48,7 +48,7 @@ private slots:
             for (const Diagnostic& problem :
                  kernel ? solve(*kernel, kernel->sourcePlan).diagnostics : std::vector<Diagnostic>()) {
                 const CodeEntry& entry = entryOf(problem.code);
-                QVERIFY2(problem.severity == entry.severity || *entry.exceptions != '\0', file.path().c_str());
+                QVERIFY2(problem.severity == entry.severity || *entry.exceptions.id != '\0', file.path().c_str());
                 seen.insert(problem.code);
             }
         }

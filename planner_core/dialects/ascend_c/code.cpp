@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "planner_core/base/language.h"
 #include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
@@ -180,8 +181,8 @@ private:
                 continue;
             }
             if (!block.range()) {
-                throw InputError(fmt::format("{} cannot be written in Ascend C: {}", storage.name,
-                                             block.bytes ? "it has no place" : "its size is not known"));
+                throw InputError(Message("{} cannot be written in Ascend C: {}", storage.name,
+                                         block.bytes ? "it has no place" : "its size is not known"));
             }
             if (positionIn(name).empty()) {
                 tensors_ += fmt::format("    // {} takes {} of {}, where no LocalTensor can lie.\n",
@@ -274,6 +275,7 @@ private:
 }  // namespace
 
 std::string layoutCode(const Kernel& kernel, const Outcome& outcome, const CodeOptions& options) {
+    const InEnglish english;
     return Writer(kernel, outcome, options).run();
 }
 

@@ -79,7 +79,7 @@ std::pair<Entry, OwnCall> chooseLaunch(const Compilation& compilation, const std
     const Launches launches = launchesOfEntry(entries, entry);
     const bool exists = request.call > 0 && std::cmp_less_equal(request.call, launches.size());
     if (!exists && request.call != 0 && !request.ignoreUnusedDefines) {
-        throw InputError(fmt::format("{} has no call {}", entry.name, request.call));
+        throw InputError(Message("{} has no call {}", entry.name, request.call));
     }
     const std::size_t index = exists ? request.call - 1 : 0;
     const auto [own, launch] = launches[index];

@@ -64,8 +64,8 @@ void checkDefines(const OperatorRun& run, const ReadRequest& request, Kernel& ke
     if (!kernel.unusedDefines.empty() && !request.ignoreUnusedDefines) {
         std::vector<std::string> names;
         std::ranges::transform(run.parameters, std::back_inserter(names), &Parameter::name);
-        throw InputError(fmt::format("-D {}: the operator has no such value{}", kernel.unusedDefines[0],
-                                     names.empty() ? "" : "; there are " + listedSome(names, kMostListed)));
+        const Message lack("-D {}: the operator has no such value", kernel.unusedDefines[0]);
+        throw InputError(names.empty() ? lack : Message("{}; there are {}", lack, listOfSome(names, kMostListed)));
     }
 }
 
@@ -88,7 +88,7 @@ void explainNeeds(const Operator& op, const OperatorRun& run, Kernel& kernel) {
     for (const InputError& error : op.host().failures()) {
         addFinding(kernel, {.code = Code::UnreadCode,
                             .where = error.where(),
-                            .message = {"this file could not be read: {}", error.cause()}});
+                            .message = {"this file could not be read: {}", error.message()}});
     }
 }
 
@@ -177,7 +177,7 @@ void addOperatorFacts(const Operator& op, const OperatorRuns& runs, const Operat
                    {.code = Code::UndecidedCall,
                     .severity = Severity::Warning,
                     .where = kernel.where,
-                    .message = {"no test gives values for {}, so that is not judged", listed(runs.untriedTargets)},
+                    .message = {"no test gives values for {}, so that is not judged", listOf(runs.untriedTargets)},
                     .cause = "Give --target and a shape to judge it."});
     }
 }

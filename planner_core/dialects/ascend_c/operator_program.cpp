@@ -115,7 +115,7 @@ private:
         const std::vector<OperatorRun>& all = chosen.runs->all;
         const auto named = std::ranges::find(all, request.call, [](const OperatorRun& run) { return run.call.number; });
         if (named == all.end() && request.call != 0 && !request.ignoreUnusedDefines) {
-            throw InputError(fmt::format("{} has no call {}", request.kernel, request.call));
+            throw InputError(Message("{} has no call {}", request.kernel, request.call));
         }
         for (const OperatorRun& run : named == all.end() ? std::span(all) : std::span(named, 1)) {
             chosen.run = &run;
@@ -127,7 +127,7 @@ private:
             }
         }
         explainLackOfKernels(chosen.compiled->compilation);
-        throw NotBuilt(fmt::format("there is no kernel '{}' for {}", request.kernel, chosen.run->call.values),
+        throw NotBuilt(Message("there is no kernel '{}' for {}", request.kernel, chosen.run->call.values),
                        {.file = file_.path.string()});
     }
 

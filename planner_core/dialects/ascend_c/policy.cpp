@@ -1,7 +1,7 @@
 #include "planner_core/dialects/ascend_c/policy.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/ascend_c/library_buffers.h"
@@ -133,19 +133,25 @@ bool Policy::mayShare(const Kernel& kernel, StorageId a, StorageId b) const {
 }
 
 std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, PoolId pool) const {
-    std::set<std::string> parts;
+    // By their English, so that the order is the same in each language.
+    std::map<std::string, Message> placers;
+    const auto add = [&](const Message& placer) { placers[placer.text()] = placer; };
     for (const int index : outcome.pools[pool].blocks) {
         const Block& block = outcome.blocks[index];
         const AddressOrigin origin = placementOf(kernel, block.storage).origin;
         if (origin == AddressOrigin::Allocator || origin == AddressOrigin::Pipe) {
-            parts.insert(origin == AddressOrigin::Pipe ? "TPipe, in call order" : "LocalMemAllocator, in call order");
+            add(origin == AddressOrigin::Pipe ? "TPipe, in call order" : "LocalMemAllocator, in call order");
         } else if (origin == AddressOrigin::PipeTop || origin == AddressOrigin::Array) {
-            parts.insert(origin == AddressOrigin::Array ? "the compiler (estimated)" : "TPipe, from the top down");
+            add(origin == AddressOrigin::Array ? "the compiler (estimated)" : "TPipe, from the top down");
         } else if (origin == AddressOrigin::Stated && !block.pinned && block.offset) {
-            parts.insert("first fit");
+            add("first fit");
         }
     }
-    return parts.empty() ? "" : "placed by " + join({parts.begin(), parts.end()}, "; and by ");
+    Message all;
+    for (const auto& [english, placer] : placers) {
+        all = all.empty() ? Message("placed by {}", placer) : Message("{}; and by {}", all, placer);
+    }
+    return all.shown();
 }
 
 }  // namespace tileplan::ascend_c

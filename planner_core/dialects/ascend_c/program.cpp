@@ -79,7 +79,7 @@ private:
     const Entry& entryOf(const Opened& opened, const ReadRequest& request) const {
         const auto entry = std::ranges::find(opened.entries, request.kernel, &Entry::name);
         if (entry == opened.entries.end()) {
-            throw InputError(fmt::format("there is no kernel '{}'", request.kernel), {.file = file_.path.string()});
+            throw InputError(Message("there is no kernel '{}'", request.kernel), {.file = file_.path.string()});
         }
         return *entry;
     }

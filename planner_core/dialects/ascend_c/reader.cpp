@@ -147,7 +147,7 @@ private:
                     kernel_.unusedDefines.push_back(name);
                     continue;
                 }
-                throw InputError(fmt::format("-D {}: nothing in this file has that name", name),
+                throw InputError(Message("-D {}: nothing in this file has that name", name),
                                  {.file = sources_.files[kMainFile].path()});
             }
             report(Code::UnusedDefine, entry_.place, Message("-D {}={} has no effect on this kernel", name, value),
@@ -155,7 +155,7 @@ private:
         }
     }
 
-    void addParameter(const std::string& name, const std::optional<std::string>& value, std::string origin) {
+    void addParameter(const std::string& name, const std::optional<std::string>& value, Message origin) {
         if (name.empty() || std::ranges::count(kernel_.parameters, name, &Parameter::name) > 0) {
             return;
         }
@@ -175,13 +175,14 @@ private:
                  function.owner.empty() ? function.templateArguments : function.ownerArguments) {
                 if (argument.text.find("tileplan_") == std::string::npos) {
                     addParameter(argument.name, asDefine(argument.text),
-                                 line > 0 ? fmt::format("the launch on line {}", line) : "default");
+                                 line > 0 ? Message("the launch on line {}", line) : "default");
                 }
             }
         }
         for (const auto& [name, value] : compilation_.build.macros) {
             addParameter(name, asDefine(value),
-                         compilation_.build.recordedMacros.contains(name) ? "compile_commands.json" : "CMakeLists.txt");
+                         Message::verbatim(compilation_.build.recordedMacros.contains(name) ? "compile_commands.json"
+                                                                                            : "CMakeLists.txt"));
         }
         for (const Allocation& allocation : recording_.allocations) {
             Words names = allocation.count.names;
@@ -191,9 +192,7 @@ private:
                     leaf != recording_.leaves.end() && !recording_.needs.contains(name)) {
                     const SourcePos where = leaf->second.hostFormula.empty() ? sources_.position(leaf->second.place)
                                                                              : leaf->second.hostLine;
-                    addParameter(name, std::to_string(leaf->second.number),
-                                 where.file.empty() ? fmt::format("line {}", where.line)
-                                                    : formatPosition({where.line, 0, where.file}));
+                    addParameter(name, std::to_string(leaf->second.number), describeLine(where));
                 }
             }
         }

@@ -9,7 +9,7 @@ void explainLackOfKernels(const Compilation& compilation) {
     const auto fail = [&](const Place& place, const std::string& reason) {
         SourcePos where = sources.position(place);
         where.file = sources.files[std::max(place.file, kMainFile)].path();
-        throw InputError("the kernel could not be read: " + reason, where);
+        throw InputError(Message("the kernel could not be read: {}", Message::recognised(reason)), where);
     };
     for (const Loss& loss : sources.losses) {
         if (sources.at(loss.place).find("__global__") != std::string_view::npos) {

@@ -22,11 +22,6 @@ std::string textAt(const Sources& sources, const Place& place) {
     return join(splitAt(text, ' '), " ");
 }
 
-std::string lineAt(const Sources& sources, const Place& place) {
-    const SourcePos where = sources.position(place);
-    return where.file.empty() ? fmt::format("line {}", where.line) : formatPosition({where.line, 0, where.file});
-}
-
 std::vector<std::string> sizeNamesOf(const Allocation& allocation) {
     std::vector<std::string> names = namesIn(allocation.site.countText);
     std::ranges::copy(allocation.count.names, std::back_inserter(names));
@@ -101,7 +96,8 @@ void addKnobs(const Sources& sources, const Recording& recording, Kernel& kernel
         const std::string body = macro != bodies.end() ? textAt(sources, macro->second) : "";
         const std::optional<std::int64_t> number = wholeNumber(body);
         if (own == kernel.parameters.end() && number) {
-            own = kernel.parameters.insert(own, {name, std::to_string(*number), lineAt(sources, macro->second)});
+            own = kernel.parameters.insert(
+                own, {name, std::to_string(*number), describeLine(sources.position(macro->second))});
         }
         const auto leaf = recording.leaves.find(name);
         const auto computed = recording.computed.find(name);
@@ -120,7 +116,7 @@ void addKnobs(const Sources& sources, const Recording& recording, Kernel& kernel
             if (const std::string formula = textAt(sources, value.place); !formula.empty() && formula != name) {
                 kernel.derived.push_back({.name = name,
                                           .value = std::to_string(value.number),
-                                          .origin = lineAt(sources, value.place),
+                                          .origin = describeLine(sources.position(value.place)),
                                           .formula = formula});
                 add(namesIn(formula));
             }

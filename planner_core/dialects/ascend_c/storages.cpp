@@ -53,7 +53,7 @@ void placeArrays(std::vector<Allocation>& allocations, std::string_view target) 
     }
 }
 
-std::string whyImmovable(AddressOrigin origin) {
+Message whyImmovable(AddressOrigin origin) {
     switch (origin) {
         case AddressOrigin::Stated:
             return "";

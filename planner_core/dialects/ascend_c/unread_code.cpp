@@ -58,7 +58,7 @@ private:
     void reportLoss(const Loss& loss, bool isPassed) {
         const Text& text = sources_.files[loss.place.file];
         const TokenId first = loss.place.tokens.first;
-        const Message cause("Clang says: {}.", loss.reason);
+        const Message cause("Clang says: {}.", Message::recognised(loss.reason));
         if (text.at(first) == "#") {
             report(Code::UnknownValue, loss.place, {"the preprocessor refuses this line: {}", loss.reason});
             return;

@@ -58,7 +58,7 @@ public:
     }
     bool mayShare(const Kernel& /*kernel*/, StorageId /*a*/, StorageId /*b*/) const override { return false; }
     std::string describePool(const Kernel& /*kernel*/, const Outcome& /*outcome*/, PoolId /*pool*/) const override {
-        return "estimated: the compiler places it";
+        return translated("estimated: the compiler places it");
     }
 };
 

@@ -63,13 +63,14 @@ constexpr std::string_view kModules[] = {
 Value required(py::Interpreter& in, const Arguments& args, std::size_t index, std::string_view name) {
     const auto value = args.get(index, name);
     if (!value && args.rest == nullptr) {
-        in.raise("TypeError", fmt::format("missing required argument '{}'", name));
+        in.raise("TypeError", Message("missing required argument '{}'", name));
     }
     return value ? *value : args.rest;
 }
 
 Value unknownCall(py::Interpreter& in) {
-    return in.unknown(in.currentCall() != nullptr ? py::abridged(in.currentCall()->source()) : "a call");
+    return in.unknown(in.currentCall() != nullptr ? Message::verbatim(py::abridged(in.currentCall()->source()))
+                                                  : "a call");
 }
 
 /// `allocate(dtype, shape, name, scope)`, whose arguments start at `first`.
@@ -89,7 +90,8 @@ Value allocate(Walk& walk, const Arguments& args, std::size_t first) {
 /// `with ib.for_range(...) as i`, `with ib.if_scope(...)`. Python runs such a block once, whatever the device does.
 struct Block final : py::Native {
     explicit Block(Value entered) : index(entered) {}
-    std::string describe() const override { return "a block of the IR"; }
+    std::string describe() const override { return phrase().text(); }
+    Message phrase() const override { return "a block of the IR"; }
     Value enter(py::Interpreter& /*in*/) override { return index; }
 
     Value index;
@@ -97,12 +99,13 @@ struct Block final : py::Native {
 
 /// `tvm.const(value, dtype)`, which counts as its number.
 struct Constant final : py::Native {
-    std::string describe() const override { return "a constant of the IR"; }
+    std::string describe() const override { return phrase().text(); }
+    Message phrase() const override { return "a constant of the IR"; }
     std::optional<Value> attribute(py::Interpreter& in, std::string_view name) override {
         if (name == "value") {
             return payload;
         }
-        return name == "dtype" && dtype ? *dtype : in.unknown(fmt::format("the {} of a constant", name));
+        return name == "dtype" && dtype ? *dtype : in.unknown(Message("the {} of a constant", name));
     }
 
     std::optional<Value> dtype;
@@ -112,7 +115,8 @@ struct Constant final : py::Native {
 class Builder final : public py::Native {
 public:
     explicit Builder(Walk& walk) : walk_(walk) {}
-    std::string describe() const override { return "an IR builder"; }
+    std::string describe() const override { return phrase().text(); }
+    Message phrase() const override { return "an IR builder"; }
 
     std::optional<Value> attribute(py::Interpreter& in, std::string_view name) override {
         if (name == "allocate") {
@@ -176,7 +180,8 @@ Value declareBuffer(Walk& walk, const Arguments& args) {
 struct Outputs final : py::Native {
     explicit Outputs(Value output) : each(output) {}
 
-    std::string describe() const override { return "the outputs of tvm.extern"; }
+    std::string describe() const override { return phrase().text(); }
+    Message phrase() const override { return "the outputs of tvm.extern"; }
     std::optional<Value> item(py::Interpreter& /*in*/, Value index) override {
         return index.is(py::Type::Slice) ? Value(this) : each;
     }
@@ -371,8 +376,9 @@ Value callUnknown(Walk& walk, const py::Opaque& callee, const Arguments& args) {
 
     const bool onlyEmits = containsAny(callee.path, {"irbuilder_api.kernel_", "cce_intrin_md.reset_mask_insn"});
     if (!onlyEmits && holdsBuilder(in, args.values())) {
-        walk.addGap({in.currentCall(), Message("{} cannot be read, and is given the builder, so it may allocate",
-                                               callee.path.empty() ? callee.origins.front()->what : callee.path)});
+        walk.addGap({in.currentCall(),
+                     Message("{} cannot be read, and is given the builder, so it may allocate",
+                             callee.path.empty() ? callee.origins.front()->what : Message::verbatim(callee.path))});
     }
     return unknownCall(in);
 }

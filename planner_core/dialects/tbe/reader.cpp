@@ -17,7 +17,7 @@ Storage storageOf(const pykernel::Allocation& allocation, PoolId pool) {
     try {
         storage.footprint = measure({storage.shape, storage.elementBits}).footprint;
     } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", storage.name, error.cause()), storage.where);
+        throw InputError(Message("{}: {}", storage.name, error.message()), storage.where);
     }
     if (!allocation.doubts.empty()) {
         storage.footprint.certainty = Certainty::Unknown;
@@ -77,7 +77,8 @@ public:
                     const WriteOptions& /*options*/) const override {
         Rewrite result;
         if (plan != kernel.sourcePlan) {
-            result.obstacles.emplace_back("TBE has no way to pin a buffer; export the layout in another dialect");
+            result.obstacles.push_back(
+                translated("TBE has no way to pin a buffer; export the layout in another dialect"));
         }
         return result;
     }

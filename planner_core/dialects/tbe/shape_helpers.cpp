@@ -99,7 +99,7 @@ std::optional<Value> shapeHelper(Interpreter& in, std::string_view name) {
                 if (const auto unknown = result ? std::nullopt : inner.derive(args.values())) {
                     result = unknown;
                 }
-                return result ? *result : inner.unknown(fmt::format("this use of {}", helper.first));
+                return result ? *result : inner.unknown(Message("this use of {}", helper.first));
             });
         }
     }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "planner_core/base/language.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang/policy.h"
 #include "planner_core/dialects/tilelang/spelling.h"
@@ -31,7 +32,7 @@ std::string_view allocatorFor(const Kernel& kernel, const Storage& storage) {
             return allocator;
         }
     }
-    throw InputError(fmt::format("{} is in {}, where TileLang allocates nothing", storage.name, pool), storage.where);
+    throw InputError(Message("{} is in {}, where TileLang allocates nothing", storage.name, pool), storage.where);
 }
 
 Layout layoutOf(const Storage& storage) {
@@ -134,7 +135,7 @@ std::string standInCode(const Kernel& kernel, const Buffers& buffers, const std:
                                            : fmt::format("if {} == {}:\n{}", aiv, where == Residence::V0 ? 0 : 1,
                                                          annotations::indented(lines));
     }
-    const auto isSimt = [](const Region& region) { return region.name.find("SIMT") != std::string::npos; };
+    const auto isSimt = [](const Region& region) { return region.name.text().find("SIMT") != std::string::npos; };
     if (std::ranges::any_of(kernel.pools,
                             [&](const Pool& pool) { return std::ranges::any_of(pool.reserved, isSimt); })) {
         body += fmt::format("with T.SimtVF(threads=32):\n    {}[0] = 0\n", tensor);
@@ -149,6 +150,7 @@ std::string standInCode(const Kernel& kernel, const Buffers& buffers, const std:
 }  // namespace
 
 std::string tilelangCode(const Kernel& kernel, const Plan& plan, const Outcome& outcome, const CodeOptions& options) {
+    const InEnglish english;
     Buffers buffers =
         annotations::codeBuffers(kernel, plan, outcome, kDialect, options.withAllocations, options.offsets);
     const annotations::AnnotationMap* map = options.withAllocations ? nullptr : annotations::annotationMapOf(kernel);

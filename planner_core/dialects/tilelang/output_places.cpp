@@ -70,9 +70,9 @@ std::vector<Bytes> placesIn(const OutputText& text, TextSpan code, std::string_v
         }
         const Bytes width = bytesOfCppType(use["type"]);
         if (width == 0) {
-            throw InputError(fmt::format("the size of the type {} is not known, so this address cannot be compared. "
-                                         "Give the compiler's allocator log",
-                                         use["type"]),
+            throw InputError(Message("the size of the type {} is not known, so this address cannot be compared. "
+                                     "Give the compiler's allocator log",
+                                     use["type"]),
                              {.line = text.lineAt(use.span.begin)});
         }
         const Bytes index =

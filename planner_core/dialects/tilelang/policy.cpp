@@ -315,8 +315,8 @@ std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, P
     if (std::ranges::any_of(outcome.pools[pool].blocks, [&](int block) { return outcome.blocks[block].pinned; })) {
         return {};
     }
-    return reusesBytes(kernel, pool) ? "no pins: an estimate, as the compiler may reuse space"
-                                     : "no pins: side by side, in the order of their names";
+    return reusesBytes(kernel, pool) ? translated("no pins: an estimate, as the compiler may reuse space")
+                                     : translated("no pins: side by side, in the order of their names");
 }
 
 }  // namespace tileplan::tilelang

@@ -70,13 +70,11 @@ void reportNoRoom(const PoolWork& work, const std::vector<LeftOut>& leftOut, con
         }
         const Storage& storage = work.kernel.storages[block.storage];
         const bool bothCopies = index + 1 < leftOut.size() && leftOut[index + 1].block->storage == block.storage;
-        const char* const aiv = bothCopies || block.space == Space::Common ? ""
-                                : block.space == Space::V0                 ? " on V0"
-                                                                           : " on V1";
+        const Message place = describeSpace(work.pool, bothCopies ? Space::Common : block.space);
         Diagnostic problem =
             problemOf(work.kernel, block.storage, Code::NoRoom,
-                      Message("no room for {} ({}) in {}{}: the largest hole left is {}", storage.name,
-                              formatSize(*block.bytes), work.pool.name, aiv, formatSize(leftOut[index].longestHole)));
+                      Message("no room for {} ({}) in {}: the largest hole left is {}", storage.name,
+                              formatSize(*block.bytes), place, formatSize(leftOut[index].longestHole)));
         if (index < kExplained) {
             problem.cause = explainBlock(storage, block) + explainShortage(work, block, end);
         }

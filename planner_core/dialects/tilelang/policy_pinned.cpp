@@ -13,14 +13,12 @@ namespace {
 Message explainOverlap(const PoolWork& work, const Span& low, const Span& high) {
     const Storage& below = work.kernel.storages[low.storage];
     const Storage& above = work.kernel.storages[high.storage];
-    Message cause("{} Starting at {}, it ends at {}.",
-                  explainSize(below, work.plan.choices[low.storage].versions.value_or(1)), formatHex(low.range.begin),
-                  formatHex(low.range.end));
+    Message cause = explainSize(below, work.plan.choices[low.storage].versions.value_or(1)) +
+                    Message("Starting at {}, it ends at {}.", formatHex(low.range.begin), formatHex(low.range.end));
     if (work.split && low.space != high.space) {
         const bool lowIsOnBoth = low.space == Space::Common;
-        cause +=
-            Message("{} takes its range on both AIVs, so it meets {} on {}.", (lowIsOnBoth ? below : above).name,
-                    (lowIsOnBoth ? above : below).name, (lowIsOnBoth ? high : low).space == Space::V0 ? "V0" : "V1");
+        cause += Message("{} takes its range on both AIVs, so it meets {} on V{}.", (lowIsOnBoth ? below : above).name,
+                         (lowIsOnBoth ? above : below).name, (lowIsOnBoth ? high : low).space == Space::V0 ? 0 : 1);
     }
     return cause;
 }

@@ -63,7 +63,7 @@ Rewrite liftBudgets(const Kernel& kernel, const Plan& plan) {
     }
     if (launch == nullptr || calls.size() != (kernel.sourcePlan.unlimited.empty() ? 0U : 1U)) {
         return {.obstacles = {
-                    fmt::format("It is not clear where {} belongs. Give it {} by hand.", function, listed(scopes))}};
+                    translated("It is not clear where {} belongs. Give it {} by hand.", function, listOf(scopes))}};
     }
     annotations::Usage usage(tree);
     annotations::SourceEditor editor(tree, usage);

@@ -29,7 +29,7 @@ public:
         std::erase_if(pools, [](const Pool& pool) { return pool.name == "BT" || pool.name == "FB"; });
         // The generated code sets up the same L1 on every chip.
         std::ranges::find(pools, "L1", &Pool::name)->reserved = {
-            {std::string(tilelang_ascend::kTopRegion), {512 * kKiB - 256, 512 * kKiB}}};
+            {tilelang_ascend::kTopRegion, {512 * kKiB - 256, 512 * kKiB}}};
         return pools;
     }
 

@@ -67,7 +67,7 @@ const pykernel::Part& Draft::keep(pykernel::Part part) const {
 pykernel::Buffer& Draft::addHidden(const pykernel::Operation& user, std::string name, std::vector<py::Value> shape,
                                    py::Value dtype) {
     if (std::ssize(facts) >= kMaxStorages) {
-        throw InputError(fmt::format("with the compiler's own, the kernel has more than {} buffers", kMaxStorages),
+        throw InputError(Message("with the compiler's own, the kernel has more than {} buffers", kMaxStorages),
                          user.node->position());
     }
     auto* buffer = in.make<pykernel::Buffer>(*user.operands.front().part.buffer->walk);

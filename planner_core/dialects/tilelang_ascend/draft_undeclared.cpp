@@ -220,7 +220,7 @@ std::optional<Bytes> sumBytes(const Operation& sum) {
 void reserveSumScratch(const Draft& draft, Kernel& kernel) {
     const PoolId id = kernel.findPool("UB");
     std::vector<Region>& regions = kernel.pools[id].reserved;
-    const auto top = std::ranges::find(regions, kTopRegion, &Region::name);
+    const auto top = std::ranges::find(regions, Message(kTopRegion), &Region::name);
     // The library keeps half of those bytes for itself.
     const Bytes left = top == regions.end() ? 0 : top->range.size() / 2;
     std::set<const py::Node*> reported;

@@ -131,7 +131,7 @@ private:
             }
             problem.message = lost.size() == 1
                                   ? Message("the compiler drops the pin of {}", names.front())
-                                  : Message("the compiler drops the pins of {}", listedSome(names, kNamed));
+                                  : Message("the compiler drops the pins of {}", listOfSome(names, kNamed));
             explain(*lost.front().annotation, problem);
             pykernel::addFinding(kernel_, std::move(problem), Finding::Holds::WhileMapUnsound);
             kernel_.sourcePlan.mapUnsound = true;
@@ -179,7 +179,7 @@ private:
 
     /// An assignment in a `prim_func` makes a variable of the device's, which the compiler takes for a constant.
     void reportVariables(annotations::AnnotationMap& map) {
-        constexpr const char* kCause =
+        constexpr Phrase kCause =
             "The compiler crashes at an offset that is no constant. Assign it outside the prim_func, or write the "
             "expression into the map.";
         std::set<const py::Node*> variables;

@@ -13,7 +13,7 @@ namespace tileplan::tilelang_ascend {
 
 namespace {
 
-constexpr const char* kPlannersLives =
+constexpr Phrase kPlannersLives =
     "For the planner, a buffer is live from its first use to its last, and longer if the last is in a deeper loop.";
 
 void relateLife(Diagnostic& problem, const Storage& storage) {
@@ -192,6 +192,9 @@ private:
     }
 
     Diagnostic noRoomProblem(const Stop& stop, bool mayCompile) const {
+        using Id = Pattern<std::string, std::string, std::string, std::string>;
+        constexpr Id kFinds = "the memory planner finds no room in {} for {} ({}), which is first used on line {}";
+        constexpr Id kMayFind = "the memory planner may find no room in {} for {} ({}), which is first used on line {}";
         constexpr std::size_t kNamed = 6;
         const Request& request = requests_[stop.request];
         const Storage& storage = storageOf(stop.request);
@@ -206,10 +209,9 @@ private:
         const int line = storage.life->firstWhere.line;
         Diagnostic problem = problemOf(
             kernel_, request.storage, mayCompile ? Code::MayNotFit : Code::NoRoom,
-            Message("the memory planner {} no room in {} for {} ({}), which is first used on line {}",
-                    mayCompile ? "may find" : "finds", pool_.name, storage.name, formatSize(request.bytes), line));
+            Message(mayCompile ? kMayFind : kFinds, pool_.name, storage.name, formatSize(request.bytes), line));
         if (live > limit_) {
-            problem.cause = Message("There it counts {} as live: {}, and it has {}.", listedSome(names, kNamed),
+            problem.cause = Message("There it counts {} as live: {}, and it has {}.", listOfSome(names, kNamed),
                                     formatSize(live), formatSize(limit_)) +
                             kPlannersLives;
         } else {
@@ -229,21 +231,26 @@ private:
     }
 
     Diagnostic pinProblem(const Stop& stop, bool mayCompile) const {
+        using Id = Pattern<std::string, std::string, std::string>;
         const Storage& storage = storageOf(stop.request);
         const ByteRange tried{stop.offset, stop.offset + requests_[stop.request].bytes};
         const Block& pin = *blocks_[stop.pin];
         const std::string pinned = describeBlock(kernel_, pin);
         Diagnostic problem = problemOf(kernel_, requests_[stop.request].storage, Code::PinInTheWay, {});
         if (stop.atPin) {
-            problem.message = Message("the memory planner {} {} at {}, and then stops at the pin of {}",
-                                      mayCompile ? "may put" : "puts", storage.name, formatRange(tried), pinned);
+            problem.message =
+                Message(mayCompile ? Id("the memory planner may put {} at {}, and then stops at the pin of {}")
+                                   : Id("the memory planner puts {} at {}, and then stops at the pin of {}"),
+                        storage.name, formatRange(tried), pinned);
             problem.cause = Message(
                 "Both are live on line {}. The planner avoids a pin only if their lives share more than a first or "
                 "last statement, but it stops at a pin over anything live.",
                 storageOf(stop.pin).life->firstWhere.line);
         } else {
-            problem.message = Message("the memory planner {} {} at {}, where {} is pinned, and finds no other room",
-                                      mayCompile ? "may try" : "tries", storage.name, formatRange(tried), pinned);
+            problem.message = Message(
+                mayCompile ? Id("the memory planner may try {} at {}, where {} is pinned, and finds no other room")
+                           : Id("the memory planner tries {} at {}, where {} is pinned, and finds no other room"),
+                storage.name, formatRange(tried), pinned);
             problem.cause =
                 "The planner never steps over a pin that it has not met yet, however much room lies above." +
                 describeFreed(stop);
@@ -285,10 +292,10 @@ std::optional<Severity> PlannerRules::refusal(StorageId a, StorageId b) const {
 }
 
 Diagnostic PlannerRules::refusalProblem(const Pair& pair, Severity severity) const {
-    Diagnostic problem = pairProblem(
-        pair, severity,
-        Message(", and the memory planner {} both as live", severity == Severity::Error ? "counts" : "may count"),
-        Message(kPlannersLives) + "It stops at pins that overlap meanwhile.");
+    Diagnostic problem = pairProblem(pair, severity,
+                                     severity == Severity::Error ? ", and the memory planner counts both as live"
+                                                                 : ", and the memory planner may count both as live",
+                                     Message(kPlannersLives) + "It stops at pins that overlap meanwhile.");
     for (const StorageId id : problem.storages) {
         relateLife(problem, kernel_.storages[id]);
     }

@@ -190,7 +190,7 @@ private:
     }
 
     void checkPlace(const Block& block, const Starts& starts) {
-        constexpr const char* kOpenOrder = "Whether it starts there depends on the order that the compiler takes.";
+        constexpr Phrase kOpenOrder = "Whether it starts there depends on the order that the compiler takes.";
         if (starts.bits % pool_.alignment != 0) {
             Block misplaced = block;
             misplaced.offset = *block.offset % pool_.alignment != 0 ? *block.offset : starts.bits % pool_.alignment;
@@ -301,14 +301,14 @@ std::string Policy::describePool(const Kernel& kernel, const Outcome& outcome, P
     }
     const Unpinned rule = unpinnedIn(kernel, pool);
     if (rule == Unpinned::Planned) {
-        return exact ? "memory planning is on: fresh space first, then the first freed block that fits"
-                     : "memory planning is on: some offsets are estimates, or differ from run to run";
+        return exact ? translated("memory planning is on: fresh space first, then the first freed block that fits")
+                     : translated("memory planning is on: some offsets are estimates, or differ from run to run");
     }
     if (!pins) {
-        return "no pins: end to end, in order of first use";
+        return translated("no pins: end to end, in order of first use");
     }
-    return rule == Unpinned::FromZero ? "unpinned buffers start at 0, on top of the pins: pin all or none"
-                                      : "unpinned buffers follow the highest pin";
+    return rule == Unpinned::FromZero ? translated("unpinned buffers start at 0, on top of the pins: pin all or none")
+                                      : translated("unpinned buffers follow the highest pin");
 }
 
 }  // namespace tileplan::tilelang_ascend

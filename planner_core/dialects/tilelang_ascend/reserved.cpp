@@ -57,7 +57,7 @@ void checkAgainstGemms(const Kernel& kernel, const Block& block, const Block& st
                         lifetimesOf(kernel)->liveTogether(block.storage, staged.storage) &&
                         !mayLoseData(kernel, std::array{&block}, staged);
     const ByteRange bytes = staged.range().value_or(ByteRange{0, kernel.pools[storage.pool].capacity});
-    report.checkStaging(block, {storage.name, bytes, storage.hiddenReason},
+    report.checkStaging(block, {Message::verbatim(storage.name), bytes, storage.hiddenReason},
                         isSafe ? [](const Step&) { return false; } : isGemmV0);
 }
 

@@ -10,9 +10,9 @@ namespace tileplan::tilelang_ascend {
 
 // The values of Region::name.
 /// What the vendor's library may use of UB.
-inline constexpr std::string_view kLibraryRegion = "library scratch";
+inline constexpr Phrase kLibraryRegion = "library scratch";
 /// The last bytes of UB and of L1, which the generated code does not set up.
-inline constexpr std::string_view kTopRegion = "top of the pool";
+inline constexpr Phrase kTopRegion = "top of the pool";
 
 /// What `T.gemm_v0` takes of L0A or L0B.
 inline bool isStaging(const Storage& storage) {

@@ -26,7 +26,7 @@ Footprint footprintFor(const Storage& storage, const Facts& facts, Fractals frac
         }
         return footprint;
     } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", storage.name, error.cause()), storage.where);
+        throw InputError(Message("{}: {}", storage.name, error.message()), storage.where);
     }
 }
 

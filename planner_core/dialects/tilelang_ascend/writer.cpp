@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "planner_core/base/language.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/tilelang_ascend/dialect.h"
 #include "planner_core/dialects/tilelang_ascend/policy.h"
@@ -51,13 +52,14 @@ std::vector<std::string> pinTheRest(const Kernel& kernel, const Outcome& outcome
 
 /// This dialect's pool of the same name as a storage's. Throws InputError if it has none.
 Pool poolFor(const Kernel& kernel, const Storage& storage) {
-    const std::string name = storage.pool == kNoPool ? "no pool" : kernel.pools[storage.pool].name;
+    const std::string name = storage.pool == kNoPool ? "" : kernel.pools[storage.pool].name;
     for (const Pool& pool : tilelangAscendDialect().pools(kDav2201, false)) {
         if (pool.name == name) {
             return pool;
         }
     }
-    throw InputError(fmt::format("{} is in {}, where tilelang-ascend allocates nothing", storage.name, name),
+    throw InputError(Message("{} is in {}, where tilelang-ascend allocates nothing", storage.name,
+                             storage.pool == kNoPool ? "no pool" : Message::verbatim(name)),
                      storage.where);
 }
 
@@ -138,8 +140,13 @@ Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& opti
         });
         const auto added = edited ? pinTheRest(kernel, outcome, pool, complete) : std::vector<std::string>{};
         if (!added.empty()) {
-            notes.push_back(fmt::format("{} {} pinned in place too: unpinned buffers in {} may run into its pins.",
-                                        listed(added), added.size() == 1 ? "is" : "are", kernel.pools[pool].name));
+            const std::string& name = kernel.pools[pool].name;
+            notes.push_back(
+                added.size() == 1
+                    ? translated("{} is pinned in place too: unpinned buffers in {} may run into its pins.",
+                                 added.front(), name)
+                    : translated("{} are pinned in place too: unpinned buffers in {} may run into its pins.",
+                                 listOf(added), name));
         }
     }
     Rewrite result = annotations::rewrite(
@@ -159,6 +166,7 @@ Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& opti
 }
 
 std::string code(const Kernel& kernel, const Plan& plan, const Outcome& outcome, const CodeOptions& options) {
+    const InEnglish english;
     const std::string_view dialect = tilelangAscendDialect().name();
     Plan complete = plan;
     for (PoolId pool = 0; kernel.dialect == dialect && pool < std::ssize(kernel.pools); ++pool) {

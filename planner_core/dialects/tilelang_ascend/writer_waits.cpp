@@ -84,9 +84,9 @@ public:
             // There a pipe may not exist, and an id may be in use.
             const bool isShared = !isOnOneCore || annotations::servesOtherLaunch(map_, *statement);
             if (isShared && !std::exchange(hasShared_, true)) {
-                result_.notes.emplace_back(
+                result_.notes.push_back(translated(
                     "A wait goes into code that another kernel or the other core runs too, so it is a barrier of all "
-                    "pipes.");
+                    "pipes."));
             }
             const AddedWait bare = isShared ? AddedWait() : AddedWait{{}, wait.from, wait.to, wait.event};
             if (std::ranges::count(waits_[statement], bare) == 0) {
@@ -138,9 +138,9 @@ private:
     /// With no line, since the text may not be the one that the user has.
     void refuse(const AddedWait& wait, const py::Node* node) {
         const std::string_view source = node != nullptr ? node->source() : "";
-        result_.obstacles.push_back(fmt::format(
+        result_.obstacles.push_back(translated(
             "There is no safe place for {} before `{}`: it is not clear which statement of the kernel makes that call.",
-            describeWait(wait.from, wait.to).text(), source.substr(0, source.find('\n'))));
+            describeWait(wait.from, wait.to), source.substr(0, source.find('\n'))));
     }
 
     const Trace& trace_;

@@ -13,7 +13,7 @@ struct Module {
     CompileFunction compile = nullptr;
     TokenizeFunction tokenize = nullptr;
     SplitFunction split = nullptr;
-    std::string failure;
+    Message failure;
 };
 
 Module load() {
@@ -25,7 +25,7 @@ Module load() {
         if (reason.empty()) {
             return found;
         }
-        return {.failure = fmt::format(
+        return {.failure = Message(
                     "reading Ascend C needs Clang 19, which could not be loaded ({}): install libclang-cpp19", reason)};
     }
     if constexpr (TILEPLAN_BUILT_WITH_MODULE != 0) {

@@ -73,7 +73,8 @@ public:
             if (!defines.empty() && settingsFor(defines).stops <= usual_.stops) {
                 const bool isScenario = std::ranges::any_of(
                     defines, [&](const auto& define) { return usual_.scenarios.contains(define.first); });
-                presets.push_back({(isScenario ? "CMakeLists.txt: " : "") + titleOf(defines), std::move(defines)});
+                presets.push_back(
+                    {Message::verbatim((isScenario ? "CMakeLists.txt: " : "") + titleOf(defines)), std::move(defines)});
             }
         }
         return presets;
@@ -160,7 +161,7 @@ std::vector<Preset> listPresets(const Compilation& compilation, const Entry& ent
         }
         if (!defines.empty()) {
             const int line = compilation.sources.position(launch.place).line;
-            presets.push_back({fmt::format("line {}: {}", line, titleOf(defines)), std::move(defines)});
+            presets.push_back({Message("line {}: {}", line, titleOf(defines)), std::move(defines)});
         }
     }
     return presets;

@@ -52,7 +52,7 @@ Unit Settler::settle() {
             const Place place = sources_.placeOf(unit.errors[0].used);
             SourcePos where = sources_.position(place);
             where.file = sources_.files[std::max(place.file, kMainFile)].path();
-            throw InputError(unit.errors[0].message, where);
+            throw InputError(Message::recognised(unit.errors[0].message), where);
         }
         std::map<int, std::vector<Tokens>> skipped;
         for (const Span& span : unit.skipped) {
@@ -92,7 +92,7 @@ void Settler::checkBrackets(const Unit& unit) const {
         if (const TokenId stray = strayBracket(text); stray >= 0) {
             SourcePos where = text.position(stray);
             where.file = text.path();
-            throw InputError(fmt::format("this '{}' has no partner", text.at(stray)), where);
+            throw InputError(Message("this '{}' has no partner", text.at(stray)), where);
         }
     }
 }

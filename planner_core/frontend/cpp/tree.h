@@ -78,7 +78,8 @@ struct Node {
         /// A value that is not followed, such as a `half`, or a pointer that is made from a number. To work it out does
         /// nothing but run its children. What they point to may later be written through it.
         Opaque,
-        /// Code that is not modelled, and may do anything. `text` says what it is. Its children are not run.
+        /// Code that is not modelled, and may do anything. `text` is a Phrase for what it is. Its children are not
+        /// run.
         Gap,
         /// Also a null pointer.
         Number,
@@ -260,6 +261,7 @@ struct Definition {
 };
 
 struct CompileError {
+    /// Clang's words, or a Phrase.
     std::string message;
     bool isSyntax = false;
     /// Where its token is spelled, which may be in a macro's definition; and where that macro is used.

@@ -27,7 +27,7 @@ const Node& parseExpression(In in, std::string_view text) {
     auto tree = parse(std::string(text.substr(first)));
     const Nodes body = tree->root->body;
     if (body.size() != 1 || body.front()->kind != NodeKind::Expr) {
-        throw InputError(fmt::format("{} is not an expression", stringRepr(abridged(text))));
+        throw InputError(Message("{} is not an expression", stringRepr(abridged(text))));
     }
     in.state().trees.push_back(std::move(tree));
     return *body.front()->value;
@@ -240,7 +240,7 @@ std::int64_t evaluateInteger(std::string_view expression, const std::map<std::st
     for (const auto& [name, text] : variables) {
         scope.variables.set(std::string_view(name), in.literal(text));
     }
-    std::string reason;
+    Message reason;
     try {
         const Value value = in.evaluate(expression, scope);
         if (const auto number = value.asInt()) {
@@ -248,9 +248,9 @@ std::int64_t evaluateInteger(std::string_view expression, const std::map<std::st
         }
         reason = value.isOpaque() || value.isIntegral() ? "it is too large or not known" : "it is not an integer";
     } catch (const InputError& error) {
-        reason = error.cause();
+        reason = error.message();
     }
-    throw InputError(fmt::format("cannot evaluate {}: {}", stringRepr(abridged(expression)), reason));
+    throw InputError(Message("cannot evaluate {}: {}", stringRepr(abridged(expression)), reason));
 }
 
 std::string literalToJson(std::string_view text) {

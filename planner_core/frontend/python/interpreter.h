@@ -20,7 +20,7 @@ namespace tileplan::py {
 /// A Python exception that nothing caught. cause() is like "AssertionError: N must be even".
 class PythonError : public InputError {
 public:
-    PythonError(std::string cause, const Node* raisedAt, Value raised);
+    PythonError(Message cause, const Node* raisedAt, Value raised);
 
     /// Valid while the Interpreter lives.
     Value exception;
@@ -190,7 +190,7 @@ public:
     /// A new run-time value, like no other.
     Value runTime(Taint taint = 0);
     /// A new unknown from the current node. Given a `name` that -D sets, it is the user's value instead.
-    Value unknown(std::string what, std::string name = {});
+    Value unknown(Message what, std::string name = {});
     /// The result of some function of `inputs`, looking into containers: unknown with their origins if any is
     /// unknown, else run-time with their taints if any is run-time, else nothing.
     std::optional<Value> derive(std::span<const Value> inputs);
@@ -220,7 +220,7 @@ public:
     /// JSON text. What JSON lacks is given as the string of its repr(), and an opaque as null.
     std::string json(Value value);
     /// Raises a built-in exception, such as "ValueError", at the current node.
-    [[noreturn]] void raise(std::string_view type, std::string message);
+    [[noreturn]] void raise(std::string_view type, const Message& message);
     /// Counts work that the host does against Limits::steps.
     void spend(std::int64_t steps);
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "planner_core/base/message.h"
 #include "planner_core/frontend/python/syntax.h"
 #include "planner_core/frontend/python/value.h"
 
@@ -23,7 +24,7 @@ struct Origin {
     /// What to give with -D. Empty if no name has held it.
     std::string name;
     /// "vendor_runtime.vector_width()".
-    std::string what;
+    Message what;
     /// May be null.
     const Node* where = nullptr;
     /// The name is only that of a parameter or an attribute; a variable that is assigned the value later replaces it.
@@ -240,8 +241,10 @@ class Native : public Object {
 public:
     Native() : Object(Type::Native) {}
 
-    /// For repr(), str() and messages.
+    /// For repr() and str().
     virtual std::string describe() const = 0;
+    /// The same for a message, where it may be words of ours.
+    virtual Message phrase() const { return Message::verbatim(describe()); }
     virtual std::optional<Value> attribute(Interpreter& /*in*/, std::string_view /*name*/) { return std::nullopt; }
     virtual void setAttribute(Interpreter& /*in*/, std::string_view /*name*/, Value /*value*/) {}
     virtual std::optional<Value> call(Interpreter& /*in*/, const Arguments& /*args*/) { return std::nullopt; }

@@ -17,7 +17,7 @@ using py::Value;
 std::vector<Value> numbers(const Call& call, std::size_t least) {
     std::vector<Value> values = call.args.values();
     if (values.size() < least && call.args.rest == nullptr) {
-        call.in.raise("TypeError", fmt::format("{}() takes {} arguments", call.word, least));
+        call.in.raise("TypeError", Message("{}() takes {} arguments", call.word, least));
     }
     while (values.size() < least) {
         values.emplace_back(call.args.rest);
@@ -97,7 +97,7 @@ Value nextPowerOfTwo(const Call& call) {
     }
     const auto value = values[0].asInt();
     if (!value) {
-        call.in.raise("TypeError", fmt::format("{}() takes an integer, not {}", call.word, call.in.repr(values[0])));
+        call.in.raise("TypeError", Message("{}() takes an integer, not {}", call.word, call.in.repr(values[0])));
     }
     const auto below = static_cast<std::uint64_t>(*value > 0 ? *value - 1 : 1 - py::Integer{*value});
     return Value::integer(py::Integer{1} << std::bit_width(below));
@@ -108,7 +108,7 @@ Value convertToDtype(const Call& call) {
     if (const auto type = dataTypeOf(value)) {
         return makeDtype(call.in, *type);
     }
-    return value.isOpaque() ? value : call.in.unknown(fmt::format("the dtype {}", call.in.repr(value)));
+    return value.isOpaque() ? value : call.in.unknown(Message("the dtype {}", call.in.repr(value)));
 }
 
 Intrinsic castWord(std::size_t dtypeAt, std::size_t valueAt) {
@@ -128,7 +128,7 @@ Intrinsic symbolWord(Value (*make)(const Call&, std::string_view)) {
             values.push_back(make(call, name));
         }
         if (values.empty()) {
-            return call.in.unknown(fmt::format("T.{}()", call.word));
+            return call.in.unknown(Message("T.{}()", call.word));
         }
         return values.size() == 1 ? values.front() : call.in.tuple(std::move(values));
     };

@@ -22,7 +22,7 @@ Intrinsic tensorWord(std::size_t shapeAt, std::size_t dtypeAt) {
         const std::string_view where = scope.asString().value_or("");
         if (base == nullptr && call.walk.launch() != nullptr && where != "global" && !where.starts_with("local")) {
             call.walk.addGap({call.in.currentCall(),
-                              Message("T.{} is not known to tileplan, and might {} a buffer", call.word, "allocate")});
+                              Message("T.{} is not known to tileplan, and might allocate a buffer", call.word)});
         }
         const auto shape = call.args.get(shapeAt, "shape");
         const auto dtype = call.args.get(dtypeAt, "dtype");
@@ -44,7 +44,7 @@ Value makeView(const Call& call) {
     const Value source = call.required(0, "src");
     Buffer* base = bufferOf(source);
     if (base == nullptr && !source.isOpaque()) {
-        call.in.raise("TypeError", fmt::format("T.{} takes a whole buffer, not {}", call.word, call.in.repr(source)));
+        call.in.raise("TypeError", Message("T.{} takes a whole buffer, not {}", call.word, call.in.repr(source)));
     }
     if (base == nullptr) {
         return source;

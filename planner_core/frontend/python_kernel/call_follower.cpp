@@ -51,7 +51,7 @@ CallSites CallFollower::findCalls() {
             found.globals.emplace(variable.name.text);
         }
     } catch (const InputError& error) {
-        cut(nullptr, error.where(), Message::verbatim(error.cause()));
+        cut(nullptr, error.where(), error.message());
     }
     std::unordered_map<const EntryPoint*, Records> byEntry;
     for (std::size_t index = 0; index < records_.size(); ++index) {
@@ -360,7 +360,7 @@ void CallFollower::failed(py::Interpreter& /*in*/, const Node& statement, const 
         statement.kind == NodeKind::ClassDef || kindOfPlace(mayFail) != FoundCall::Kind::Real) {
         return;
     }
-    const Message why("this statement fails before it comes to its call ({})", error.cause());
+    const Message why("this statement fails before it comes to its call ({})", error.message());
     statement.any([&](const Node& node) {
         const std::string_view name = node.calleeName();
         for (const EntryPoint* entry : index_.entriesSpelled(name)) {

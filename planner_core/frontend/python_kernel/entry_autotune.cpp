@@ -26,7 +26,7 @@ Preset presetOf(py::Interpreter& in, const py::Dict& config, int number) {
             values.push_back(fmt::format("{}={}", *name, *text));
         }
     }
-    preset.title = fmt::format("autotune config {}: {}", number, join(values, ", "));
+    preset.title = Message("autotune config {}: {}", number, join(values, ", "));
     return preset;
 }
 

@@ -59,10 +59,10 @@ void EntryEvaluation::run(std::function<void()> use) {
     for (const py::PythonError& error : in().tolerated()) {
         const Node* statement = error.node != nullptr ? error.node->statement() : nullptr;
         if (statement != nullptr && statement->contains(definition)) {
-            throw InputError(error.cause(), error.where());
+            throw InputError(error.message(), error.where());
         }
     }
-    throw InputError(fmt::format("the definition of {} is never reached", entry_.name), definition.position());
+    throw InputError(Message("the definition of {} is never reached", entry_.name), definition.position());
 }
 
 bool EntryEvaluation::runSlice(std::function<void()> use) {
@@ -106,7 +106,8 @@ EntryEvaluation::Chain EntryEvaluation::restoredCall(py::Function& function) {
     Step step{.builder = &function, .passed = Passed(function.node->items.size()), .line = call_.line};
     for (const FoundArgument& argument : call_.arguments) {
         if (argument.index && *argument.index < step.passed.size()) {
-            step.passed[*argument.index] = argument.value ? argument.value->restore(in()) : in().unknown(argument.name);
+            step.passed[*argument.index] =
+                argument.value ? argument.value->restore(in()) : in().unknown(Message::verbatim(argument.name));
         }
     }
     return {step};
@@ -168,7 +169,7 @@ void EntryEvaluation::evaluate(Chain chain) {
         // The file's own check of its constants.
         if (error.node != nullptr && error.node->kind == NodeKind::Assert &&
             error.node->parent == outline().tree->root) {
-            throw InputError(error.cause(), error.where());
+            throw InputError(error.message(), error.where());
         }
     }
     stopFollowing();
@@ -176,7 +177,7 @@ void EntryEvaluation::evaluate(Chain chain) {
     const auto first = std::ranges::find_if(chain_, [&](const Step& step) { return isEntry(step.builder->node); });
     py::Function* start = first != chain_.end() ? first->builder : functionOf(entry_);
     if (start == nullptr) {
-        throw InputError(fmt::format("the definition of {} is never reached", entry_.name),
+        throw InputError(Message("the definition of {} is never reached", entry_.name),
                          entry_.definitions.back()->position());
     }
     // A factory runs once more, so that -D can reach it; but not if what it reads has changed since its own call.
@@ -192,20 +193,19 @@ void EntryEvaluation::evaluate(Chain chain) {
         result = outline().builders.contains(function.node) ? descend(function) : walkPrimFunc(function);
     } catch (const py::PythonError& error) {
         if (isDeliberate(error) && call_.mayFail) {
-            throw NotBuilt(error.cause(), error.where());
+            throw NotBuilt(error.message(), error.where());
         }
         // Code that goes on to run the kernel may fail on what is unknown here, and need not concern us.
         if (completed_ == 0 || completed_ < walk().launches().size() || isDeliberate(error)) {
-            throw InputError(error.cause(), error.where());
+            throw InputError(error.message(), error.where());
         }
     }
     walk().endLaunch();
     chooseLaunches(result);
     if (launches_.empty()) {
         throw InputError(
-            fmt::format(
-                "{} reaches no launch with these values: its `{}` is skipped, or lies in code that cannot be read",
-                entry_.name, outline().dialect->launchText()),
+            Message("{} reaches no launch with these values: its `{}` is skipped, or lies in code that cannot be read",
+                    entry_.name, outline().dialect->launchText()),
             function.node->position());
     }
     for (Launch* launch : launches_) {

@@ -74,7 +74,7 @@ private:
     std::optional<py::Value> deviceArgument(const Step& step, std::size_t index);
     py::Value makeSelf(py::Function& method, std::optional<py::Value> passed);
     py::Value convertGiven(const Step& step, std::size_t index, const std::string& text);
-    py::Value declare(std::string_view name, py::Value value, std::string origin);
+    py::Value declare(std::string_view name, py::Value value, Message origin);
     bool isDeclared(std::string_view name) const;
     /// A tensor in global memory of which nothing is known.
     Buffer* anyTensor(const py::Node& parameter);

@@ -30,8 +30,8 @@ std::optional<Value> annotationOrNothing(py::Interpreter& in, const py::Function
     }
 }
 
-std::string callOnLine(int line) {
-    return fmt::format("the call on line {}", line);
+Message callOnLine(int line) {
+    return Message("the call on line {}", line);
 }
 
 std::optional<Value> lookUp(Value config, std::string_view name) {
@@ -63,12 +63,12 @@ Value EntryEvaluation::assign(py::Interpreter& in, const Node& target, std::opti
         const auto given = request_.defines.find(std::string(target.name.text));
         value = given != request_.defines.end()
                     ? declare(target.name.text, in.literal(given->second), "given")
-                    : declare(target.name.text, value, fmt::format("the local on line {}", target.line));
+                    : declare(target.name.text, value, Message("the local on line {}", target.line));
     } else if (active_ && value.is(py::Type::Int) && entry_.computedLocals.contains(&target)) {
         std::erase_if(derived_, [&](const Parameter& earlier) { return earlier.name == target.name.text; });
         derived_.push_back({.name = std::string(target.name.text),
                             .value = in.repr(value),
-                            .origin = fmt::format("line {}", target.line),
+                            .origin = Message("line {}", target.line),
                             .formula = formulaOf(*assignedTo(target))});
     }
     return CallFollower::assign(in, target, previous, value);
@@ -112,7 +112,7 @@ Value EntryEvaluation::resolveOne(const Inputs& inputs, std::size_t index) {
     const auto given = request_.defines.find(std::string(name));
     const bool isGiven = given != request_.defines.end();
     const std::optional<Value> passed = step.passed[index];
-    const auto lacking = [&](std::string what) {
+    const auto lacking = [&](Message what) {
         return declare(name, in().unknown(std::move(what), std::string(name)), "");
     };
     if (inputs.nested && passed &&
@@ -129,18 +129,17 @@ Value EntryEvaluation::resolveOne(const Inputs& inputs, std::size_t index) {
     const bool isOwnArgument = inputs.nested && passed;
     const bool keepsDefault = request_.defaultsFirst && standard && !isOwnArgument && !isFilledIn;
     if (passed && !keepsDefault) {
-        return passed->isUnknown() ? lacking(fmt::format("the argument {} of {}", name, callOnLine(step.line)))
+        return passed->isUnknown() ? lacking(Message("the argument {} of {}", name, callOnLine(step.line)))
                                    : declare(name, *passed, callOnLine(step.line));
     }
     if (tuned && !keepsDefault) {
-        return tuned->isUnknown()
-                   ? lacking(fmt::format("what autotuning gives {}", name))
-                   : declare(name, *tuned, fmt::format("autotune config {}", std::max(request_.config, 1)));
+        return tuned->isUnknown() ? lacking(Message("what autotuning gives {}", name))
+                                  : declare(name, *tuned, Message("autotune config {}", std::max(request_.config, 1)));
     }
     if (standard && (!standard->isUnknown() || !needsOf({&*standard, 1}).empty())) {
         return declare(name, *standard, "default");
     }
-    return lacking(fmt::format("the {} {}", standard ? "default of" : "parameter", name));
+    return lacking(standard ? Message("the default of {}", name) : Message("the parameter {}", name));
 }
 
 /// The value of an eager kernel's parameter that is a tensor, or a number that is passed at launch.
@@ -234,7 +233,7 @@ Value EntryEvaluation::convertGiven(const Step& step, std::size_t index, const s
     return member ? *member : in().evaluate(*word, *function.closure);
 }
 
-Value EntryEvaluation::declare(std::string_view name, Value value, std::string origin) {
+Value EntryEvaluation::declare(std::string_view name, Value value, Message origin) {
     if (isDeclared(name)) {
         return value;
     }
@@ -242,8 +241,8 @@ Value EntryEvaluation::declare(std::string_view name, Value value, std::string o
     if (const auto argument = Argument::of(in(), value)) {
         parameter.value = argument->asDefine();
         if (!parameter.value) {
-            const std::string description = value.isRunTime() ? "known at run time" : in().repr(value);
-            parameter.value = description.size() > kLongestDescription ? "a value too long to show" : description;
+            const std::string description = value.isRunTime() ? kRunTimeValue.id : in().repr(value);
+            parameter.value = description.size() > kLongestDescription ? kTooLongValue.id : description;
         }
     }
     return value;
@@ -255,8 +254,8 @@ bool EntryEvaluation::isDeclared(std::string_view name) const {
 
 Buffer* EntryEvaluation::anyTensor(const Node& parameter) {
     const std::string_view name = parameter.name.text;
-    Buffer* tensor = walk().view(nullptr, in().unknown(fmt::format("the shape of {}", name)),
-                                 in().unknown(fmt::format("the dtype of {}", name)));
+    Buffer* tensor = walk().view(nullptr, in().unknown(Message("the shape of {}", name)),
+                                 in().unknown(Message("the dtype of {}", name)));
     tensor->name = name;
     return tensor;
 }

@@ -76,8 +76,7 @@ void refuseForeignKernels(const Outline& outline, const Mentions& mentions, cons
         const auto isImported = [&](std::string_view module) { return mentions.hasImport(module); };
         if (std::ranges::any_of(splitWords(language.modules), isImported) && mentions.count(language.words) > 0) {
             throw ForeignFile(
-                fmt::format("this file's kernels are written in {}, which tileplan does not read", language.name),
-                file);
+                Message("this file's kernels are written in {}, which tileplan does not read", language.name), file);
         }
     }
 }

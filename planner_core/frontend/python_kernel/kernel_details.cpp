@@ -64,13 +64,13 @@ std::vector<std::string> checkDefines(const ReadRequest& request, const EntryPoi
         std::vector<std::string> names;
         std::ranges::transform(evaluation.parameters(), std::back_inserter(names), &Parameter::name);
         const auto derived = std::ranges::find(evaluation.derived(), name, &Parameter::name);
-        const std::string what =
+        const Message what =
             derived != evaluation.derived().end()
-                ? fmt::format("{} computes {} itself, as `{}`, so -D cannot set it", entry.name, name, derived->formula)
+                ? Message("{} computes {} itself, as `{}`, so -D cannot set it", entry.name, name, derived->formula)
             : entry.variables.contains(name)
-                ? fmt::format("{} computes {} itself, so -D cannot set it", entry.name, name)
-                : fmt::format("{} has no parameter, constant or unknown value named {}", entry.name, name);
-        throw InputError(names.empty() ? what : fmt::format("{}; its parameters are {}", what, listed(names)),
+                ? Message("{} computes {} itself, so -D cannot set it", entry.name, name)
+                : Message("{} has no parameter, constant or unknown value named {}", entry.name, name);
+        throw InputError(names.empty() ? what : Message("{}; its parameters are {}", what, listOf(names)),
                          entry.definitions.back()->position());
     }
     return unused;
@@ -92,7 +92,7 @@ std::vector<Parameter> listParameters(const EntryPoint& entry, EntryEvaluation& 
         if (argument && argument->asDefine() && find(constant.name) == parameters.end()) {
             const int line = constant.where != nullptr ? constant.where->line : 0;
             parameters.push_back({constant.name, argument->asDefine(),
-                                  constant.overridden ? "given" : fmt::format("the constant on line {}", line)});
+                                  constant.overridden ? "given" : Message("the constant on line {}", line)});
             parameters.back().formula = formulaOfConstant(constant, evaluation.in().overridables());
         }
     }

@@ -95,7 +95,7 @@ struct LibraryObject final : py::Native {
         call.walk.script().handOver(call.args);
         const bool inLanguage =
             path.find(".language.") != std::string_view::npos || path.find(".tir") != std::string_view::npos;
-        const Value unknown = call.in.unknown(fmt::format("{}{}()", inLanguage ? "T." : "", name));
+        const Value unknown = call.in.unknown(Message("{}{}()", inLanguage ? "T." : "", name));
         call.in.mayCall(call.args);
         if (call.walk.launch() == nullptr) {
             return unknown;
@@ -103,9 +103,10 @@ struct LibraryObject final : py::Native {
         // Registers may be indexed too, and are not in a pool.
         const bool makesBuffer = path.find(".simd.") == std::string_view::npos && isUsedAsBuffer(call.in.currentCall());
         if (makesBuffer || name.starts_with("alloc") || name.starts_with("annotate")) {
-            call.walk.addGap(
-                {call.in.currentCall(), Message("T.{} is not known to tileplan, and might {} a buffer", name,
-                                                name.starts_with("annotate") ? "annotate" : "allocate")});
+            call.walk.addGap({call.in.currentCall(),
+                              name.starts_with("annotate")
+                                  ? Message("T.{} is not known to tileplan, and might annotate a buffer", name)
+                                  : Message("T.{} is not known to tileplan, and might allocate a buffer", name)});
             return unknown;
         }
         if (name.starts_with("make_")) {

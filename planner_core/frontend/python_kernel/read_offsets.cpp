@@ -47,11 +47,13 @@ void setOffset(const Annotation& annotation, const Entry& entry, StorageId id, p
         report(EntryState::Invalid, Code::OverCapacity,
                Message("the offset of {} is {}, far past the end of any pool", storage.name, in.repr(value)));
     } else if (choice.offset && choice.offset != value.asInt()) {
-        report(EntryState::Invalid, Code::ConflictingAnnotation,
-               Message("{} is pinned at {} on line {}, and{} at {}", storage.name, formatHex(*choice.offset),
-                       storage.entries.offsetWhere.line,
-                       entry.key->isView ? Message(", as {},", entry.key->describe()) : " again",
-                       formatHex(*value.asInt())));
+        report(
+            EntryState::Invalid, Code::ConflictingAnnotation,
+            entry.key->isView
+                ? Message("{} is pinned at {} on line {}, and, as {}, at {}", storage.name, formatHex(*choice.offset),
+                          storage.entries.offsetWhere.line, entry.key->phrase(), formatHex(*value.asInt()))
+                : Message("{} is pinned at {} on line {}, and again at {}", storage.name, formatHex(*choice.offset),
+                          storage.entries.offsetWhere.line, formatHex(*value.asInt())));
     } else {
         choice.offset = value.asInt();
     }
@@ -79,7 +81,7 @@ void readOffsets(const Launch& launch, std::span<const std::string_view> words, 
                 addFinding(kernel, {.code = Code::UnsupportedScope,
                                     .where = entry.where->position(),
                                     .message = Message("{} is in no on-chip pool, so it cannot be pinned",
-                                                       entry.key->describe())});
+                                                       entry.key->phrase())});
             }
         }
     }

@@ -89,7 +89,7 @@ PrimFunc* Script::primFunc(py::Function& function) {
 }
 
 Value Script::constant(std::string_view name) {
-    return in_.unknown(fmt::format("T.const(\"{}\")", name), std::string(name));
+    return in_.unknown(Message("T.const(\"{}\")", name), std::string(name));
 }
 
 void Script::compile(PrimFunc& kernel, const py::Arguments& args) {
@@ -264,9 +264,8 @@ Value Script::missingArgument(const Node& parameter) {
     if (parameter.passing == py::Passing::Star) {
         return in_.tuple({});
     }
-    return parameter.passing == py::Passing::DoubleStar
-               ? in_.dict()
-               : in_.unknown(fmt::format("the parameter {}", parameter.name.text));
+    return parameter.passing == py::Passing::DoubleStar ? in_.dict()
+                                                        : in_.unknown(Message("the parameter {}", parameter.name.text));
 }
 
 bool Script::inDeviceCode() const {

@@ -25,7 +25,8 @@ struct Decorations {
 
 /// What `@T.prim_func` gives. Calling it, compiled or not, gives tensors of the shapes that it declares.
 struct PrimFunc final : py::Native {
-    std::string describe() const override { return "a prim_func"; }
+    std::string describe() const override { return phrase().text(); }
+    Message phrase() const override { return "a prim_func"; }
     /// `with_attr` and its like give the same kernel.
     std::optional<py::Value> attribute(py::Interpreter& in, std::string_view name) override;
     std::optional<py::Value> call(py::Interpreter& in, const py::Arguments& args) override;

@@ -22,7 +22,8 @@ void collectOrigins(std::span<const Value> values, std::vector<const py::Origin*
     }
 }
 
-void addOnce(std::vector<std::string>& list, std::string text) {
+template <typename Text>
+void addOnce(std::vector<Text>& list, Text text) {
     if (!text.empty() && std::ranges::find(list, text) == list.end()) {
         list.push_back(std::move(text));
     }
@@ -114,11 +115,11 @@ Message explainUnknown(std::span<const Value> values) {
     constexpr std::size_t kMostNamed = 3;
     std::vector<const py::Origin*> origins;
     collectOrigins(values, origins);
-    std::vector<std::string> causes;
+    std::vector<Message> causes;
     for (const py::Origin* origin : origins) {
         if (causes.size() < kMostNamed) {
             addOnce(causes, origin->where == nullptr ? origin->what
-                                                     : fmt::format("{} on line {}", origin->what, origin->where->line));
+                                                     : Message("{} on line {}", origin->what, origin->where->line));
         }
     }
     const std::vector<std::string> needs = needsOf(values);

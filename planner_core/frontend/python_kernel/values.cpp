@@ -146,7 +146,7 @@ std::optional<Value> DtypeValue::call(py::Interpreter& in, const py::Arguments& 
     const py::Integer span = py::Integer{1} << std::min(type.bits, 64);
     const py::Integer lowest = type.name.starts_with("int") ? -span / 2 : 0;
     if (integral && value.isIntegral() && (value.wide() < lowest || value.wide() >= lowest + span)) {
-        return in.unknown(fmt::format("a number that does not fit in {}", type.name));
+        return in.unknown(Message("a number that does not fit in {}", type.name));
     }
     if (value.isOpaque() || (integral ? value.isIntegral() : value.isNumber())) {
         return integral ? value.marked(type.name == "int32" ? py::Immediate::Int32 : py::Immediate::Other) : value;
@@ -181,7 +181,11 @@ Value makeDtype(py::Interpreter& in, DataType type) {
 }
 
 std::string Buffer::describe() const {
-    return name.empty() ? "a buffer" : name;
+    return name.empty() ? phrase().text() : name;
+}
+
+Message Buffer::phrase() const {
+    return name.empty() ? "a buffer" : Message::verbatim(name);
 }
 
 std::optional<Value> Buffer::attribute(py::Interpreter& in, std::string_view wanted) {

@@ -50,6 +50,7 @@ struct Buffer final : py::Native {
     explicit Buffer(Walk& owner) : walk(&owner) {}
 
     std::string describe() const override;
+    Message phrase() const override;
     std::optional<py::Value> attribute(py::Interpreter& in, std::string_view wanted) override;
     std::optional<py::Value> item(py::Interpreter& in, py::Value index) override;
     void setItem(py::Interpreter& in, py::Value index, py::Value value) override;

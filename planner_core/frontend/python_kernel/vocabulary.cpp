@@ -26,7 +26,7 @@ py::Value Call::required(std::size_t index, std::string_view name) const {
         return *value;
     }
     if (args.rest == nullptr) {
-        in.raise("TypeError", fmt::format("{}() needs the argument '{}'", word, name));
+        in.raise("TypeError", Message("{}() needs the argument '{}'", word, name));
     }
     return args.rest;
 }

@@ -29,7 +29,7 @@ void setShape(Walk& walk, Buffer& buffer, Value shape) {
     }
     buffer.rankUnknown = !items && shape.isUnknown();
     if (items && items->size() > kMaxRank) {
-        in.raise("ValueError", fmt::format("a shape has at most {} axes", kMaxRank));
+        in.raise("ValueError", Message("a shape has at most {} axes", kMaxRank));
     }
     for (const Value given : items.value_or(std::span(&shape, 1))) {
         const Value extent = walk.number(given).plain();
@@ -38,7 +38,7 @@ void setShape(Walk& walk, Buffer& buffer, Value shape) {
         } else if (buffer.isGlobal()) {
             buffer.shape.push_back(in.unknown("an extent that is left open"));
         } else {
-            in.raise("TypeError", fmt::format("a shape must hold integers, not {}", in.repr(given)));
+            in.raise("TypeError", Message("a shape must hold integers, not {}", in.repr(given)));
         }
     }
 }
@@ -54,7 +54,7 @@ void Walk::beginLaunch(std::string_view word, const py::Node* call, const py::Ar
         in_.raise("RuntimeError", "one launch cannot stand inside another");
     }
     if (launches_.size() >= kMaxLaunches) {
-        throw py::LimitError(fmt::format("the kernel has more than {} launches", kMaxLaunches), call->position());
+        throw py::LimitError(Message("the kernel has more than {} launches", kMaxLaunches), call->position());
     }
     ++recorded_;
     pending_ = std::make_unique<Pending>(in_);
@@ -157,7 +157,7 @@ const Scope* Walk::scope() const {
 
 Buffer* Walk::allocate(const Call& call, Value shape, Value dtype, std::string scope) {
     if (!dtype.isOpaque() && !dataTypeOf(dtype) && !scope.starts_with("local")) {
-        in_.raise("ValueError", fmt::format("{} is not a dtype", in_.repr(dtype)));
+        in_.raise("ValueError", Message("{} is not a dtype", in_.repr(dtype)));
     }
     auto* buffer = in_.make<Buffer>(*this);
     buffer->scope = std::move(scope);
@@ -171,7 +171,7 @@ Buffer* Walk::allocate(const Call& call, Value shape, Value dtype, std::string s
         return buffer;
     }
     if (buffer->allocation >= kMaxStorages) {
-        throw py::LimitError(fmt::format("the kernel allocates more than {} buffers", kMaxStorages),
+        throw py::LimitError(Message("the kernel allocates more than {} buffers", kMaxStorages),
                              buffer->call->position());
     }
     ++recorded_;
@@ -206,7 +206,7 @@ bool Walk::isStale(const Buffer& buffer) const {
 
 bool Walk::owns(const Buffer& buffer) const {
     if (isStale(buffer)) {
-        in_.raise("RuntimeError", fmt::format("{} was allocated outside this launch", buffer.describe()));
+        in_.raise("RuntimeError", Message("{} was allocated outside this launch", buffer.phrase()));
     }
     return current_ != nullptr && !buffer.isGlobal();
 }
@@ -220,7 +220,7 @@ void Walk::annotate(const Call& call, Value map) {
     if (map.isOpaque()) {
         annotation.rest = map;
     } else if (dict == nullptr || dict->type != py::Type::Dict) {
-        in_.raise("TypeError", fmt::format("T.{} takes a dict, not {}", call.word, in_.repr(map)));
+        in_.raise("TypeError", Message("T.{} takes a dict, not {}", call.word, in_.repr(map)));
     } else if (dict->doubt != nullptr) {
         annotation.rest = dict->doubt;
     } else {
@@ -229,7 +229,7 @@ void Walk::annotate(const Call& call, Value map) {
             Buffer* key = bufferOf(entry.key);
             if (key == nullptr) {
                 in_.raise("TypeError",
-                          fmt::format("the keys of T.{} must be buffers, not {}", call.word, in_.repr(entry.key)));
+                          Message("the keys of T.{} must be buffers, not {}", call.word, in_.repr(entry.key)));
             }
             if (owns(*key) || key->isGlobal()) {
                 const py::Node* where = entry.source.key != nullptr ? entry.source.key : annotation.call;

@@ -51,9 +51,9 @@ bool isReplaced(const py::Interpreter& in, const py::Node* call) {
            statement->kind != py::NodeKind::For && statement->any(isGiven);
 }
 
-std::string calleeText(const py::Node* call) {
+Message calleeText(const py::Node* call) {
     const std::string name = call != nullptr && call->value != nullptr ? py::dottedName(*call->value) : "";
-    return name.empty() ? "a call" : name + "()";
+    return name.empty() ? "a call" : Message::verbatim(name + "()");
 }
 
 }  // namespace
@@ -185,7 +185,7 @@ std::optional<Value> Walk::callUnknown(std::string_view path, const py::Argument
     }
     const Value result = in_.unknown(calleeText(call));
 
-    Operation operation{.name = in_.keep(calleeText(call)), .node = call, .isUnread = true};
+    Operation operation{.name = in_.keep(calleeText(call).text()), .node = call, .isUnread = true};
     Gap gap{call};
     for (Part& part : parts) {
         if (owns(*part.buffer) && !part.buffer->isVariable()) {
@@ -193,9 +193,11 @@ std::optional<Value> Walk::callUnknown(std::string_view path, const py::Argument
             operation.operands.push_back({{}, Access::Kind::Unknown, std::move(part), true});
         }
     }
-    gap.message = Message("{} cannot be evaluated, and might {}", calleeText(call),
-                          gap.allocations.empty() ? "allocate or annotate buffers"
-                                                  : "allocate buffers, or annotate or touch those it is given");
+    gap.message =
+        gap.allocations.empty()
+            ? Message("{} cannot be evaluated, and might allocate or annotate buffers", calleeText(call))
+            : Message("{} cannot be evaluated, and might allocate buffers, or annotate or touch those it is given",
+                      calleeText(call));
     record(std::move(operation));
     if (!gap.allocations.empty() || isStatement(call) || (!path.empty() && !isReplaced(in_, call))) {
         addGap(std::move(gap));

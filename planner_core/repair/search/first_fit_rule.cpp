@@ -23,7 +23,9 @@ public:
         return searchPinsByRegions(model, loose, newPins, effort);
     }
 
-    std::optional<std::string> endOfReuse() const override { return "the rest go first fit, in source order"; }
+    std::optional<std::string> endOfReuse() const override {
+        return translated("the rest go first fit, in source order");
+    }
 
     std::optional<std::string> chanceToFit(const Situation& now, PoolId pool) const override {
         const auto isTooLarge = [&](const Diagnostic& problem) {
@@ -33,7 +35,7 @@ public:
             std::ranges::any_of(solve(now.kernel, withoutPins(now, pool)).diagnostics, isTooLarge)) {
             return std::nullopt;
         }
-        return fmt::format(
+        return translated(
             "With no pin in {} the compiler may still fit it by reusing space, which cannot be told "
             "from the source.",
             now.kernel.pools[pool].name);

@@ -58,7 +58,8 @@ public:
         if (now.outcome.verdict == Verdict::Rejected) {
             return std::nullopt;
         }
-        return "The compiler's planner may still fit it, if it finds shorter lifetimes than the source shows.";
+        return translated(
+            "The compiler's planner may still fit it, if it finds shorter lifetimes than the source shows.");
     }
 };
 

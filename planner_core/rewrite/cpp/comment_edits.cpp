@@ -61,7 +61,7 @@ void editComments(const AddressMap& map, const Kernel& kernel, const Plan& plan,
             anchor = anchor < 0 ? tokenAtPosition(text, *where) : anchor;
         }
         if (anchor < 0) {
-            rewrite.obstacles.push_back("There is no place for `" + line + "`: the kernel is in another file.");
+            rewrite.obstacles.push_back(translated("There is no place for `{}`: the kernel is in another file.", line));
         } else {
             added[statementAround(text, anchor).tokens.first].push_back(line);
         }

@@ -14,15 +14,18 @@ namespace tileplan::ascend_c {
 namespace {
 
 /// "line 4", "lines 4 and 9", "at.h:2"
-std::string describeLines(const std::set<SourcePos>& places) {
+Message describeLines(const std::set<SourcePos>& places) {
     const bool areOwn = std::ranges::all_of(places, [](const SourcePos& where) { return where.file.empty(); });
-    std::vector<std::string> lines;
+    std::vector<Message> lines;
     lines.reserve(places.size());
     for (const SourcePos& where : places) {
-        lines.push_back(!where.file.empty() ? formatPosition(where)
-                                            : (areOwn ? "" : "line ") + std::to_string(where.line));
+        lines.push_back(!where.file.empty() ? Message::verbatim(formatPosition(where))
+                        : areOwn            ? Message("{}", where.line)
+                                            : describeLine(where));
     }
-    return (!areOwn ? "" : lines.size() == 1 ? "line " : "lines ") + listed(lines);
+    return !areOwn             ? listOf(lines)
+           : lines.size() == 1 ? Message("line {}", lines.front())
+                               : Message("lines {}", listOf(lines));
 }
 
 class Chooser {
@@ -103,8 +106,8 @@ private:
     void noteUnreached(KnobId id, const Reach& reach) {
         if (!reach.unreached.empty()) {
             notes_[id] =
-                fmt::format("{} also goes into addresses on {}, which this kernel does not reach; they move with it",
-                            recording_.knobs[id].name, describeLines(reach.unreached));
+                translated("{} also goes into addresses on {}, which this kernel does not reach; they move with it",
+                           recording_.knobs[id].name, describeLines(reach.unreached));
         }
     }
 
@@ -123,12 +126,11 @@ private:
         const Reach& reach = mentions_.reachOf(behind);
         const std::string_view name = behind.name.empty() ? sources_.at(behind.place) : behind.name;
         if (!reach.assertions.empty()) {
-            notes_[id] =
-                fmt::format("the address now differs from {}, so what is asserted on {} no longer describes it", name,
-                            describeLines(reach.assertions));
+            notes_[id] = translated("the address now differs from {}, so what is asserted on {} no longer describes it",
+                                    name, describeLines(reach.assertions));
         } else if (!reach.others.empty() && !behind.name.empty() && !behind.isParameter) {
-            notes_[id] = fmt::format("{} stays as it is, since {} may use it for more than an address", name,
-                                     describeLines({*reach.others.begin()}));
+            notes_[id] = translated("{} stays as it is, since {} may use it for more than an address", name,
+                                    describeLines({*reach.others.begin()}));
         }
     }
 
@@ -140,10 +142,10 @@ private:
     std::map<KnobId, std::string> notes_;
 };
 
-std::string whyNoHandle(const Storage& storage) {
+Message whyNoHandle(const Storage& storage) {
     return storage.where.file.empty()
                ? "its address is inside a macro, or goes into more than addresses"
-               : fmt::format("its address is in {}, and only the open file is written", storage.where.file);
+               : Message("its address is in {}, and only the open file is written", storage.where.file);
 }
 
 void addFollowers(const AddressMap& map, Kernel& kernel) {

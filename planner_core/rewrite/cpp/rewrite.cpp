@@ -74,7 +74,8 @@ std::vector<std::string> movedBy(const AddressMap& map, const Kernel& kernel, in
     for (const AddressUse& use : map.uses) {
         if (use.storage != last && use.slopes.contains(handle) && use.slopes.at(handle) != 0) {
             last = use.storage;
-            names.push_back(kernel.storages[last].name + " in " + kernel.pools[kernel.storages[last].pool].name);
+            names.push_back(
+                translated("{} in {}", kernel.storages[last].name, kernel.pools[kernel.storages[last].pool].name));
         }
     }
     return names;
@@ -138,9 +139,8 @@ void shiftHandle(std::string_view text, const Handle& handle, Bytes distance, co
     rewrite.edits.push_back({handle.begin, handle.end, std::move(shifted)});
     if (!condition.inDirective.empty() || !condition.inCode.empty()) {
         const bool hasBoth = !condition.inDirective.empty() && !condition.inCode.empty();
-        rewrite.notes.push_back(
-            fmt::format("{} moves only where {}{}{}, since other uses of the file need its old address", tensor,
-                        condition.inDirective, hasBoth ? " && " : "", condition.inCode));
+        rewrite.notes.push_back(translated("{} moves only where {}, since other uses of the file need its old address",
+                                           tensor, condition.inDirective + (hasBoth ? " && " : "") + condition.inCode));
     }
 }
 
@@ -151,10 +151,10 @@ Rewrite rewriteSource(std::string_view text, const Kernel& kernel, const Plan& p
     const Turns turns(map, kernel, plan,
                       options.form == WriteForm::Direct ? &AddressUse::preferred : &AddressUse::local);
     Rewrite rewrite;
-    const auto refuse = [&](StorageId id, std::string_view why) {
-        rewrite.obstacles.push_back(fmt::format("{} on line {} cannot be moved to {}: {}", kernel.storages[id].name,
-                                                kernel.storages[id].where.line,
-                                                formatHex(plan.choices[id].offset.value_or(0)), why));
+    const auto refuse = [&](StorageId id, Phrase why) {
+        rewrite.obstacles.push_back(translated("{} on line {} cannot be moved to {}: {}", kernel.storages[id].name,
+                                               kernel.storages[id].where.line,
+                                               formatHex(plan.choices[id].offset.value_or(0)), why));
     };
     for (const AddressUse& use : map.uses) {
         if (plan.choices[use.storage].offset > kHighestAddress) {
@@ -171,7 +171,7 @@ Rewrite rewriteSource(std::string_view text, const Kernel& kernel, const Plan& p
         const auto overlaps = [&](const TextEdit& edit) { return edit.begin < handle.end && handle.begin < edit.end; };
         const std::string_view expression = text.substr(handle.begin, handle.end - handle.begin);
         if (std::ranges::any_of(rewrite.edits, overlaps)) {
-            rewrite.obstacles.push_back(fmt::format("`{}` would have to change in two ways at once", expression));
+            rewrite.obstacles.push_back(translated("`{}` would have to change in two ways at once", expression));
             continue;
         }
         const auto use = std::ranges::find_if(
@@ -180,7 +180,7 @@ Rewrite rewriteSource(std::string_view text, const Kernel& kernel, const Plan& p
         shiftHandle(text, handle, turns.of(i), isConditional ? conditionAt(map, handle, options.spared) : Condition{},
                     kernel.storages[use->storage].name, rewrite);
         if (const auto moved = movedBy(map, kernel, static_cast<int>(i)); moved.size() > 1) {
-            rewrite.notes.push_back(fmt::format("changing `{}` moves {} together", expression, listed(moved)));
+            rewrite.notes.push_back(translated("changing `{}` moves {} together", expression, listOf(moved)));
         }
         if (!handle.note.empty()) {
             rewrite.notes.push_back(handle.note);

@@ -129,7 +129,7 @@ public:
     WaitPlaces(const Text& text, const Trace& trace) : text_(text), trace_(trace) {}
 
     /// Why no wait can stand before the statement that holds this token; empty if one can.
-    std::string_view faultOf(TokenId token, const Statement& statement) const {
+    Message faultOf(TokenId token, const Statement& statement) const {
         const SourcePos where = text_.position(token);
         const auto step = std::ranges::find(trace_.steps, where, &Step::where);
         if (statement.scope != Statement::Scope::Function) {
@@ -225,10 +225,10 @@ void insertWaits(const AddressMap& map, const Kernel& kernel, const Plan& plan, 
     for (const AddedWait& wait : waitsToAdd(kernel, plan, solve(kernel, plan))) {
         const TokenId token = tokenAtPosition(text, wait.before);
         const Statement statement = token < 0 ? Statement() : statementAround(text, token);
-        if (const std::string_view fault = token < 0 ? "it is not in this file" : places.faultOf(token, statement);
+        if (const Message fault = token < 0 ? "it is not in this file" : places.faultOf(token, statement);
             !fault.empty()) {
-            rewrite.obstacles.push_back(fmt::format("There is no safe place for {} before line {}: {}.",
-                                                    describeWait(wait.from, wait.to).text(), wait.before.line, fault));
+            rewrite.obstacles.push_back(translated("There is no safe place for {} before line {}: {}.",
+                                                   describeWait(wait.from, wait.to), wait.before.line, fault));
             continue;
         }
         std::vector<std::string>& lines = added[statement.tokens.first];

@@ -104,8 +104,8 @@ private:
         if (const auto sparing = context_.sparing.conditionAt(*binding.statement)) {
             entries.push_back({&context_.places.under(*sparing, binding), buffer.pool, value, &binding, *sparing});
         } else {
-            context_.result.obstacles.push_back(fmt::format("No value on line {} tells this use of {} from the others.",
-                                                            binding.statement->line, buffer.name));
+            context_.result.obstacles.push_back(translated("No value on line {} tells this use of {} from the others.",
+                                                           binding.statement->line, buffer.name));
         }
     }
 
@@ -127,7 +127,7 @@ private:
     void refuseShared(const Binding& binding) {
         std::set<StorageId> storages(binding.storages.begin(), binding.storages.end());
         storages.erase(kNoStorage);
-        context_.result.obstacles.push_back(fmt::format(
+        context_.result.obstacles.push_back(translated(
             "Line {} runs {} times, so its name `{}` stands for {} alike, and one entry there cannot give each its own "
             "{}. Keep each buffer in a variable or a list of the kernel's.",
             binding.statement->line, binding.runs, binding.key, namesOf(context_.kernel, storages), task_.noun()));
@@ -136,11 +136,11 @@ private:
     void refuseNameless(const std::set<StorageId>& storages) {
         if (!storages.empty()) {
             SourcePos where = context_.kernel.storages[*storages.begin()].where;
-            context_.result.obstacles.push_back(fmt::format(
+            context_.result.obstacles.push_back(translated(
                 "No {} can be written for {}: this file has no name for what is allocated {}. Keep the buffer in a "
                 "variable or a list of the kernel's.",
                 task_.noun(), namesOf(context_.kernel, storages),
-                where.file.empty() ? fmt::format("on line {}", where.line) : "at " + formatPosition(where)));
+                where.file.empty() ? Message("on line {}", where.line) : Message("at {}", formatPosition(where))));
         }
     }
 
@@ -280,7 +280,7 @@ private:
         }
         if (offsets && std::ranges::count(context_.map.calls, calls.onePoolFunction, &MapCall::function) > 0) {
             context_.result.notes.push_back(
-                fmt::format("This adds {} beside {}. No one TileLang has both.", function, calls.onePoolFunction));
+                translated("This adds {} beside {}. No one TileLang has both.", function, calls.onePoolFunction));
         }
         return callee_ = prefix + function;
     }
@@ -300,8 +300,8 @@ private:
                                entry.binding->statement->end <= node.begin;
                     })) {
                     context_.result.notes.push_back(
-                        fmt::format("Line {} does not run with these values. Where it does, it gives {} a second {}.",
-                                    key->line, key->source(), task_.noun()));
+                        translated("Line {} does not run with these values. Where it does, it gives {} a second {}.",
+                                   key->line, key->source(), task_.noun()));
                 }
             }
         }

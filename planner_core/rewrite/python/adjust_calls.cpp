@@ -96,7 +96,7 @@ public:
         const bool setAside = filters && holdsKind(argument_, Kind::NamedExpr);
         const bool guarded = context_.calls.mergesMaps && mayBeEmptied();
         const std::string variable =
-            setAside || guarded ? context_.usage.freshName(fmt::format("{}s", task_.noun())) : "";
+            setAside || guarded ? context_.usage.freshName(fmt::format("{}s", task_.noun().text())) : "";
         Wrapping outer;
         Wrapping& adjusting = setAside ? outer : wrapping;
         if (filters) {
@@ -164,7 +164,7 @@ private:
             return name;
         };
         const std::string key = unused("buffer");
-        const std::string old = unused(std::string(task_.noun()));
+        const std::string old = unused(std::string(task_.noun().text()));
         std::string value;
         std::vector<std::string> kept;
         for (const Adjustment& adjustment : adjustments_) {
@@ -211,7 +211,7 @@ private:
             closing += ") else None)";
         } else {
             context_.result.obstacles.push_back(
-                fmt::format("The call on line {} needs a line of its own before it can be changed.", call.line));
+                translated("The call on line {} needs a line of its own before it can be changed.", call.line));
         }
         context_.editor.replaceAround(call, argument_, opening, closing);
     }

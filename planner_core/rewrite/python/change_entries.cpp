@@ -28,7 +28,7 @@ std::string quoted(const Node& expression) {
     constexpr std::size_t kLongest = 60;
     const std::string_view source = expression.source();
     return expression.line == expression.endLine && source.size() <= kLongest ? fmt::format("`{}`", source)
-                                                                              : "the expression";
+                                                                              : translated("the expression");
 }
 
 class EntryChanger {
@@ -102,14 +102,15 @@ private:
             context_.editor.insert(old.begin, "(");
             context_.editor.insert(old.end, fmt::format(", {})[{}]", entryEdit.text,
                                                         condition.empty() ? "1" : "1 if " + condition + " else 0"));
-            replaced_.push_back(fmt::format("{} on line {} is still evaluated, but {} is now the {} of {}.",
-                                            quoted(old), old.line, entryEdit.text, task_.noun(),
-                                            context_.kernel.storages[entry.storage].name));
+            replaced_.push_back(translated("{} on line {} is still evaluated, but {} is now the {} of {}.", quoted(old),
+                                           old.line, entryEdit.text, task_.noun(),
+                                           context_.kernel.storages[entry.storage].name));
         } else if (condition.empty()) {
             if (holdsKind(old, Kind::Name) && !entry.modeOnly) {
-                replaced_.push_back(fmt::format("The {} of {} is computed, by {} on line {}; {} replaces that.",
-                                                task_.noun(), context_.kernel.storages[entry.storage].name, quoted(old),
-                                                old.line, context_.options.symbolic ? "a new one" : entryEdit.text));
+                replaced_.push_back(translated("The {} of {} is computed, by {} on line {}; {} replaces that.",
+                                               task_.noun(), context_.kernel.storages[entry.storage].name, quoted(old),
+                                               old.line,
+                                               context_.options.symbolic ? translated("a new one") : entryEdit.text));
             }
             context_.editor.replace(old, entryEdit.text);
         } else if (old.kind == Kind::IfExp && old.test->source() == condition) {
@@ -124,7 +125,7 @@ private:
         if (replaced_.size() > kMostNotes) {
             const std::size_t rest = replaced_.size() - (kMostNotes - 1);
             replaced_.resize(kMostNotes - 1);
-            replaced_.push_back(fmt::format("The same holds for {} more computed {}s.", rest, task_.noun()));
+            replaced_.push_back(translated("The same holds for {} more computed {}s.", rest, task_.noun()));
         }
         std::ranges::move(replaced_, std::back_inserter(context_.result.notes));
     }
@@ -148,10 +149,14 @@ private:
         const std::string names = namesOf(context_.kernel, storagesOf(indices));
         const bool conditional = context_.options.form == WriteForm::Conditional;
         if (adjusts && planAdjustments(context_, task_, index, indices)) {
-            context_.result.notes.push_back(fmt::format(
-                "The map of line {} stays as it is{}. The call takes it with a change for {}; the others stay "
-                "computed.",
-                call.where.line, removable ? "" : ", since other code reads it or computing it has an effect", names));
+            context_.result.notes.push_back(
+                removable
+                    ? translated("The map of line {} stays as it is. The call takes it with a change for {}; the "
+                                 "others stay computed.",
+                                 call.where.line, names)
+                    : translated("The map of line {} stays as it is, since other code reads it or computing it has an "
+                                 "effect. The call takes it with a change for {}; the others stay computed.",
+                                 call.where.line, names));
         } else if (removable && !conditional) {
             std::ranges::for_each(indices, [&](int one) { dissolve(one); });
         } else if (call.node && mapArgument(*call.node) && !call.opaque && !conditional) {
@@ -160,8 +165,8 @@ private:
             giveUp(call.entries, call.where.line);
         } else {
             context_.result.obstacles.push_back(
-                fmt::format("The {} of {} cannot be changed at {} without changing what else that code does.",
-                            task_.noun(), names, formatPosition(call.where)));
+                translated("The {} of {} cannot be changed at {} without changing what else that code does.",
+                           task_.noun(), names, formatPosition(call.where)));
         }
     }
 
@@ -209,10 +214,10 @@ private:
             giveUp(byHandle_[entry.handle], entry.handle->line);
         } else if (!argument) {
             context_.result.obstacles.push_back(
-                fmt::format("The {} of {} is set at {}, which cannot be edited from here.", task_.noun(),
-                            context_.kernel.storages[entry.storage].name, formatPosition(call.where)));
+                translated("The {} of {} is set at {}, which cannot be edited from here.", task_.noun(),
+                           context_.kernel.storages[entry.storage].name, formatPosition(call.where)));
         } else if (call.opaque) {
-            context_.result.obstacles.push_back(fmt::format(
+            context_.result.obstacles.push_back(translated(
                 "The {} of {} comes from the map on line {}, which cannot be replaced since part of it is unknown.",
                 task_.noun(), context_.kernel.storages[entry.storage].name, call.where.line));
         } else if (argument->kind == Kind::Dict) {
@@ -247,7 +252,7 @@ private:
             const StorageId holder = entry.storage == kNoStorage ? kNoStorage : task_.entryEdits.holderOf(entry);
             const std::string value = holder == kNoStorage ? "" : task_.entryEdits.valueFor(holder);
             if (value.empty()) {
-                context_.result.obstacles.push_back(fmt::format(
+                context_.result.obstacles.push_back(translated(
                     "The computed {}s on line {} would have to be spelled out, but one of them is unknown or invalid.",
                     task_.noun(), line));
                 return;
@@ -255,7 +260,7 @@ private:
             task_.origins[holder] = context_.map.calls[entry.call].node;
             task_.pending[holder] = kind == EntryEdit::Kind::Keep && isConstant(entry) ? entry.value->source() : value;
         }
-        context_.result.notes.push_back(fmt::format(
+        context_.result.notes.push_back(translated(
             "The {0}s of {1} are computed on line {2}. That gives way to a fixed {0} for each buffer that keeps one.",
             task_.noun(), namesOf(context_.kernel, storagesOf(indices)), line));
     }

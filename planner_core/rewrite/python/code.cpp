@@ -184,7 +184,7 @@ Declarations declarations(const Kernel& kernel, const std::vector<CodeBuffer>& b
         const auto known = std::ranges::count(storage.shape, Certainty::Known, &Extent::certainty);
         if (known < std::ssize(storage.shape) || storage.dtype.empty() ||
             storage.footprint.certainty != Certainty::Known) {
-            throw InputError(fmt::format("{} cannot be declared: its size is not known", storage.name), storage.where);
+            throw InputError(Message("{} cannot be declared: its size is not known", storage.name), storage.where);
         }
         for (const Extent& extent : storage.shape) {
             shape.push_back(writer.extent(extent));

@@ -136,8 +136,8 @@ void retire(RewriteContext& context, const Task& task, int index) {
                (statement.parent->kind != Kind::If || statement.parent->test->source() != condition)) {
         context.editor.guard(statement, condition);
         context.result.notes.push_back(
-            fmt::format("The call on line {} has {}s at other parameter values, so it stays, under `if {}:`.",
-                        call.where.line, task.noun(), condition));
+            translated("The call on line {} has {}s at other parameter values, so it stays, under `if {}:`.",
+                       call.where.line, task.noun(), condition));
     }
 }
 

@@ -77,11 +77,11 @@ public:
     }
 
 private:
-    bool refuse(const Node& where, std::string_view why) {
+    bool refuse(const Node& where, const Message& why) {
         result_.obstacles.push_back(
-            fmt::format("The compiler would drop pins unless all maps stand in one block of their own. They cannot be "
-                        "moved there (line {}): {}.",
-                        where.line, why));
+            translated("The compiler would drop pins unless all maps stand in one block of their own. They cannot be "
+                       "moved there (line {}): {}.",
+                       where.line, why));
         return false;
     }
 
@@ -103,7 +103,7 @@ private:
                 continue;
             }
             if (!node) {
-                return refuse(*map_.tree->root->body.front(), "one is at " + formatPosition(call.where));
+                return refuse(*map_.tree->root->body.front(), {"one is at {}", formatPosition(call.where)});
             }
             if (node->parent->kind != Kind::Expr || (home_ && home_ != &homeOf(*node))) {
                 return refuse(*node, "this call is no statement of the launch");
@@ -251,9 +251,9 @@ private:
             result_.edits.push_back({startWithComments(anchor), startWithComments(anchor), block});
         }
         std::ranges::move(importsForOwnBlock(map_), std::back_inserter(result_.edits));
-        result_.notes.emplace_back(
+        result_.notes.push_back(translated(
             "The address map goes into a block of its own. The compiler drops a map beside a T.Parallel, and keeps "
-            "the map of only one block.");
+            "the map of only one block."));
     }
 
     const AnnotationMap& map_;

@@ -34,9 +34,8 @@ void notePartialPool(RewriteContext& context, const Plan& plan) {
         }
     }
     if (anyPinned && !free.empty()) {
-        context.result.notes.push_back(fmt::format("{} wants every {} buffer in its map, and this leaves out {}.",
-                                                   calls.onePoolFunction, calls.onePool,
-                                                   namesOf(context.kernel, free)));
+        context.result.notes.push_back(translated("{} wants every {} buffer in its map, and this leaves out {}.",
+                                                  calls.onePoolFunction, calls.onePool, namesOf(context.kernel, free)));
     }
 }
 
@@ -59,13 +58,9 @@ std::string namesOf(const Kernel& kernel, const std::set<StorageId>& storages) {
     constexpr std::size_t kMostNames = 6;
     std::vector<std::string> names;
     for (const StorageId storage : storages) {
-        if (names.size() == kMostNames - 1 && storages.size() > kMostNames) {
-            names.push_back(fmt::format("{} more", storages.size() - names.size()));
-            break;
-        }
         names.push_back(kernel.storages[storage].name);
     }
-    return listed(names);
+    return listOfSome(names, kMostNames).shown();
 }
 
 Rewrite rewrite(const Kernel& kernel, const Plan& plan, const CallNames& calls, const WriteOptions& options) {
@@ -82,7 +77,7 @@ Rewrite rewrite(const Kernel& kernel, const Plan& plan, const CallNames& calls, 
     }
     const AnnotationMap* map = annotationMapOf(kernel);
     if (map == nullptr) {
-        return {.obstacles = {fmt::format("{} has no source to write to.", kernel.name)}};
+        return {.obstacles = {translated("{} has no source to write to.", kernel.name)}};
     }
     RewriteContext context{kernel, *map, calls, options};
     for (const AnnotationKind subject : subjects) {

@@ -59,7 +59,7 @@ struct Task {
     /// By call.
     std::map<int, std::vector<Adjustment>> adjustments;
 
-    std::string_view noun() const { return subject == AnnotationKind::Offsets ? "offset" : "count"; }
+    Message noun() const { return subject == AnnotationKind::Offsets ? "offset" : "count"; }
 };
 
 /// Changes and removes the entries that are there. Computed ones are adjusted, or else become pending.

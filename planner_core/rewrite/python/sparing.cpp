@@ -133,8 +133,8 @@ std::string Sparing::note() const {
         }
     }
     return given.empty() ? ""
-                         : fmt::format("The new layout holds only under {}. Elsewhere the layout stays as it was.",
-                                       listed({given.begin(), given.end()}));
+                         : translated("The new layout holds only under {}. Elsewhere the layout stays as it was.",
+                                      listOf(std::vector(given.begin(), given.end())));
 }
 
 }  // namespace tileplan::annotations

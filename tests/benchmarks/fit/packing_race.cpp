@@ -32,8 +32,8 @@ std::vector<test::TimedBuffer> readProblem(const std::filesystem::path& path) {
         std::string id;
         test::TimedBuffer& buffer = buffers.emplace_back();
         if (!(fields >> id >> buffer.first >> buffer.end >> buffer.bytes) || buffer.bytes % (32 * kScale) != 0) {
-            throw InputError(fmt::format("{}:{}: expected id, lower, upper and a size that is a multiple of {}",
-                                         path.string(), buffers.size() + 1, 32 * kScale));
+            throw InputError(Message("{}:{}: expected id, lower, upper and a size that is a multiple of {}",
+                                     path.string(), buffers.size() + 1, 32 * kScale));
         }
         buffer.bytes /= kScale;
     }

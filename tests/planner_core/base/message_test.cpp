@@ -42,6 +42,7 @@ private slots:
             QCOMPARE(listOf(names).text(), expected);
             names.emplace_back(1, static_cast<char>('a' + names.size()));
         }
+        QCOMPARE(listOfSome(names, 3).text(), "a, b and 4 more");
         QCOMPARE(countOf(1, "{} pin", "{} pins").text(), "1 pin");
         QCOMPARE(countOf(2000, "{} pin", "{} pins").text(), "2,000 pins");
     }

@@ -21,7 +21,7 @@ std::string conflicts(std::string_view target, const std::vector<Bytes>& reads, 
     }
     std::set<std::string> names;
     for (const BankClash& clash : findBankClashes(target, operands)) {
-        names.emplace(conflictName(clash.conflict));
+        names.emplace(conflictName(clash.conflict).id);
     }
     return join({names.begin(), names.end()}, " ");
 }

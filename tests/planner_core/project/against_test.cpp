@@ -35,8 +35,8 @@ QString resultOf(KernelPtr kernel, std::string text) {
         for (const auto* list : {&comparison->differences, &comparison->estimates}) {
             for (const Difference& one : *list) {
                 parts.push_back(fmt::format("{}{} {} {} {}", list == &comparison->estimates ? "~" : "", one.name,
-                                            fieldName(one.field), formatValue(one.field, one.ours),
-                                            formatValue(one.field, one.theirs)));
+                                            fieldName(one.field).id, formatValue(one.field, one.ours).text(),
+                                            formatValue(one.field, one.theirs).text()));
             }
         }
         return QString::fromStdString(join(parts, "; "));

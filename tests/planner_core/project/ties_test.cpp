@@ -150,7 +150,7 @@ def main(X: T.Tensor((64,), "float32")):
         QCOMPARE(tiesIn(kMainline + "        # tileplan: alias(a, b)\n"), "line 11");
         const OpenKernel open(decodeSource("k.py", kMainline));
         const Kernel& kernel = *open.kernel;
-        QVERIFY(contains(refusalOf(kernel, tying(kernel, Share, "a", "b")), "refuses pins that share bytes"));
+        QVERIFY(contains(refusalOf(kernel, tying(kernel, Share, "a", "b")).text(), "refuses pins that share bytes"));
         const Change apart = tying(kernel, Apart, "a", "b");
         QCOMPARE(codesOf(kernel, {apart}), "possible-overlap");
         QCOMPARE(codesOf(kernel, {apart, pinAt(0, 0), pinAt(1, 256)}), "");

@@ -18,7 +18,7 @@ Measured measureAt(const LaidOut& buffer, const SourcePos& where) {
     try {
         return measure(buffer);
     } catch (const InputError& error) {
-        throw InputError(error.cause(), where);
+        throw InputError(error.message(), where);
     }
 }
 

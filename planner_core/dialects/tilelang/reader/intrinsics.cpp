@@ -25,7 +25,7 @@ Value allocateShared(const Call& call, const Intrinsic& allocate) {
     }
     const auto type = dataTypeOf(buffer.dtype);
     if (call.word == "alloc_ss" && type && type->name != "uint32" && type->name != "uint64") {
-        call.in.raise("ValueError", fmt::format("T.alloc_ss takes uint32 or uint64, not {}", type->name));
+        call.in.raise("ValueError", Message("T.alloc_ss takes uint32 or uint64, not {}", type->name));
     }
     return result;
 }
@@ -45,7 +45,7 @@ Value allocateScaleHandle(const Call& call) {
         return given;
     }
     if (tile == nullptr || tile->scope != scope || call.walk.isStale(*tile)) {
-        call.in.raise("ValueError", fmt::format("T.{} takes a tile that this launch has in {}", call.word, scope));
+        call.in.raise("ValueError", Message("T.{} takes a tile that this launch has in {}", call.word, scope));
     }
     const Value dtype = call.args.get(1, "sf_dtype").value_or(call.in.string("uint16"));
     Value shape = call.args.get(2, "sf_shape").value_or(Value());
@@ -71,7 +71,7 @@ Value annotateManual(const Call& call) {
         const auto* counts = map.as<py::Dict>();
         for (const py::Dict::Entry& entry : counts != nullptr ? counts->entries : std::span<const py::Dict::Entry>()) {
             if (entry.value.isNone() || (entry.value.isNumber() && entry.value.toDouble() < 1)) {
-                call.in.raise("ValueError", fmt::format("T.{} takes counts of 1 or more", call.word));
+                call.in.raise("ValueError", Message("T.{} takes counts of 1 or more", call.word));
             }
         }
         call.walk.annotate(call, map);

@@ -22,8 +22,8 @@ struct Candidate {
     std::optional<Layout> layout = Layout::None;
     /// The storage itself, or a view of it.
     const Buffer* carrier = nullptr;
-    /// It ends before " on line N".
-    const char* reason = "";
+    /// A clause that ends before " on line N".
+    Message reason;
     const py::Node* source = nullptr;
     /// The unknowns on which it hangs whether this applies.
     std::vector<Value> doubts;
@@ -88,7 +88,7 @@ private:
         }
     }
 
-    void addUse(const Operation& operation, const Operand* operand, Rank rank, Layout layout, const char* reason,
+    void addUse(const Operation& operation, const Operand* operand, Rank rank, Layout layout, Phrase reason,
                 std::span<const Value> doubts = {}) {
         if (operand != nullptr) {
             Candidate candidate{rank,   layout,         operand->part.buffer,
@@ -123,7 +123,7 @@ private:
             const Value flag = transposeOf(draft_.in, gemm, isA ? "A" : "B");
             for (const bool transposed : {false, true}) {
                 if (flag.isOpaque() || (flag.asInt() == 1) == transposed) {
-                    constexpr const char* kReasons[2][2] = {
+                    constexpr Phrase kReasons[2][2] = {
                         {"it is operand B of the gemm", "it is the transposed operand B of the gemm"},
                         {"it is operand A of the gemm", "it is the transposed operand A of the gemm"}};
                     addUse(gemm, gemm.operand(isA ? "A" : "B"), isA ? Rank::GemmA : Rank::GemmB,
@@ -151,7 +151,7 @@ private:
             addUse(copy, source, Rank::Scales, Layout::ScaleFactor, "it is copied to a scale-factor handle");
         } else if (from == kL1 && (to == kL0A || to == kL0B)) {
             addUse(copy, source, Rank::L1Copy, Layout::MajorK,
-                   to == kL0A ? "it is copied to L0A" : "it is copied to L0B");
+                   to == kL0A ? Phrase("it is copied to L0A") : Phrase("it is copied to L0B"));
             addUse(copy, target, Rank::L0Copy, Layout::MajorK, "it is filled from L1");
             addUse(copy, copy.operand("scale"), Rank::Scales, Layout::ScaleFactor, "it holds the scales of the copy");
         } else if (to == kL1 && (source == nullptr || source->part.buffer->scope == "global")) {
@@ -244,7 +244,8 @@ private:
         facts.unknowns.insert(facts.unknowns.end(),
                               {chosen->carrier->dtype, chosen->kAlign, facts.manualVersions.value_or(Value())});
         if (chosen->source != nullptr) {
-            facts.footprint.layoutReason = Message("{} on line {}", chosen->reason, chosen->source->line);
+            // Numbered, since Chinese puts the line elsewhere after a clause than after a noun.
+            facts.footprint.layoutReason = Message("{0} on line {1}", chosen->reason, chosen->source->line);
         }
         if (chosen->carrier->isView) {
             fitDeclared(allocation, *chosen, facts);
@@ -284,11 +285,11 @@ private:
             if (const Buffer* other = isCube ? ofAnotherWidth(own, view, facts) : nullptr) {
                 facts.refusal =
                     Message("{} has elements of {} bits, and {} of {}; a view of a matrix must keep their width",
-                            view.describe(), bitsOf(view), other->describe(), bitsOf(*other));
+                            view.phrase(), bitsOf(view), other->phrase(), bitsOf(*other));
             } else if (first != nullptr && size.slotBits != firstBits) {
-                facts.refusal = Message("it takes {} as {}, and {} as {}; its views must have equal padded sizes",
-                                        formatSize(firstBits / 8), first->describe(), formatSize(size.slotBits / 8),
-                                        view.describe());
+                facts.refusal =
+                    Message("it takes {} as {}, and {} as {}; its views must have equal padded sizes",
+                            formatSize(firstBits / 8), first->phrase(), formatSize(size.slotBits / 8), view.phrase());
             }
             first = &view;
             firstBits = size.slotBits;
@@ -314,7 +315,7 @@ private:
     static void fitDeclared(const Allocation& allocation, const Candidate& chosen, Facts& facts) {
         const Footprint declared = measureWith(allocation, {.carrier = allocation.buffer}, facts).footprint;
         facts.footprint.layoutReason = Message("{}, through the view {} ({})", facts.footprint.layoutReason,
-                                               chosen.carrier->describe(), formatShape(extentsOf(*chosen.carrier)));
+                                               chosen.carrier->phrase(), formatShape(extentsOf(*chosen.carrier)));
         facts.footprint.certainty =
             declared.certainty != Certainty::Known ? declared.certainty : facts.footprint.certainty;
         facts.footprint.dataBits = declared.dataBits;

@@ -188,7 +188,7 @@ private:
             }
         }
         if (kernel_.storages.size() > kMaxStorages) {
-            throw InputError(fmt::format("the kernel needs more than {} buffers", kMaxStorages), kernel_.where);
+            throw InputError(Message("the kernel needs more than {} buffers", kMaxStorages), kernel_.where);
         }
         makeNamesUnique(kernel_.storages);
         kernel_.sourcePlan.choices.resize(kernel_.storages.size());

@@ -85,8 +85,7 @@ void readEntry(Draft& draft, const Annotation& annotation, const Entry& entry) {
     }
     if (request.count && request.count->wide() > kMaxVersions) {
         throw InputError(
-            fmt::format("{} has more than {} versions, which is past tileplan's limit", storage.name, kMaxVersions),
-            where);
+            Message("{} has more than {} versions, which is past tileplan's limit", storage.name, kMaxVersions), where);
     }
     const std::optional<int> count = request.count ? request.count->asInt() : std::nullopt;
     const std::string mode(request.mode.value_or(Value()).asString().value_or(""));

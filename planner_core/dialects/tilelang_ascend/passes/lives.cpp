@@ -171,7 +171,7 @@ void findLives(Draft& draft, const Statement& root) {
         const pykernel::Buffer& buffer = *draft.launch.allocations[allocation].buffer;
         if (!facts.pool.empty() && !facts.life) {
             draft.stop(facts.firstUse != nullptr ? *facts.firstUse : *buffer.call,
-                       Message("the memory planner gives {} no address", buffer.describe()),
+                       Message("the memory planner gives {} no address", buffer.phrase()),
                        facts.firstUse != nullptr
                            ? Message("Its first use on this core is in a condition, a loop's bound or the value of a "
                                      "name. The planner does not count those.")

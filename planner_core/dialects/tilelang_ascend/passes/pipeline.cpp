@@ -124,7 +124,7 @@ private:
                 return statements_[index].node != nullptr ? statements_[index].node : loop_.node;
             };
             draft_.stop(
-                *nodeOf(first->first), Message("T.Pipelined would read {} before it is written", culprit->describe()),
+                *nodeOf(first->first), Message("T.Pipelined would read {} before it is written", culprit->phrase()),
                 Message("The loop on line {} runs this statement ahead of line {}, which writes it. Use T.serial.",
                         loop_.node->line, nodeOf(first->second)->line));
         }

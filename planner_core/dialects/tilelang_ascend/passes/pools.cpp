@@ -71,10 +71,10 @@ void doubtPool(Draft& draft, const pykernel::Buffer& source, const pykernel::Buf
     draft.report(
         {.code = Code::UnknownValue,
          .where = source.call->position(),
-         .message = Message("it is not known whether {} is in UB or in L1", source.describe()),
+         .message = Message("it is not known whether {} is in UB or in L1", source.phrase()),
          .cause = Message("It is only copied, and {} is a T.alloc_fragment. In most runs the compiler then puts "
                           "it in UB, where the Cube cannot read it. Use T.alloc_L1.",
-                          fragment.describe())});
+                          fragment.phrase())});
 }
 
 }  // namespace
@@ -105,7 +105,7 @@ void inferPools(Draft& draft) {
     for (const pykernel::Allocation& allocation : draft.launch.allocations) {
         const pykernel::Buffer& buffer = *allocation.buffer;
         if (draft.poolOf(buffer) == "L1" && buffer.shape.size() < 2 && !buffer.rankUnknown) {
-            draft.stop(*buffer.call, Message("{} is in L1, and has only one axis", buffer.describe()),
+            draft.stop(*buffer.call, Message("{} is in L1, and has only one axis", buffer.phrase()),
                        buffer.scope == "shared.l1"
                            ? Message("The compiler cuts each L1 buffer into fractals, which need two.")
                            : Message("The compiler leaves a T.alloc_shared in L1 unless a copy or a T.tile call takes "

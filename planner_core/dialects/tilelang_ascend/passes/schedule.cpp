@@ -184,7 +184,7 @@ private:
             return statements_[index].node != nullptr ? statements_[index].node : loop.node;
         };
         draft_.stop(*nodeOf(write),
-                    Message("{} is written again in the T.Pipelined loop that loads it", buffer.describe()),
+                    Message("{} is written again in the T.Pipelined loop that loads it", buffer.phrase()),
                     Message("The loop on line {} runs the load on line {} ahead, so no later statement in it may write "
                             "that buffer. Write to another buffer, or use T.serial.",
                             loop.node->line, nodeOf(load)->line));

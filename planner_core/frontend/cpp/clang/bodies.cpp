@@ -223,13 +223,13 @@ Node Lowering::switchOf(const clang::SwitchStmt& source) {
     }
     if (followed < countCases(source)) {
         node.kind = Kind::Gap;
-        node.text = "a switch with a range or a nested case";
+        node.text = Phrase("a switch with a range or a nested case").id;
     }
     return node;
 }
 
-Node Lowering::gap(const clang::Stmt& source, std::string what) {
-    Node node{.kind = Kind::Gap, .text = std::move(what), .span = span(source.getSourceRange())};
+Node Lowering::gap(const clang::Stmt& source, Phrase what) {
+    Node node{.kind = Kind::Gap, .text = what.id, .span = span(source.getSourceRange())};
     for (const clang::Stmt* child : source.children()) {
         const auto* value = llvm::dyn_cast_or_null<clang::Expr>(child);
         node.children.push_back(value ? initializer(value) : statement(child));

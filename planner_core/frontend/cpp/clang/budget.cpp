@@ -22,7 +22,7 @@ constexpr std::size_t kBytesOfToken = 16;
 constexpr std::size_t kMostInstances = 1'000'000;
 constexpr std::size_t kMostTreeBytes = std::size_t{512} << 20U;
 constexpr int kDeepestCode = 2'000;
-constexpr const char* kTooDeep = "this code is nested more than 2,000 levels deep";
+constexpr Phrase kTooDeep = "this code is nested more than 2,000 levels deep";
 constexpr std::int64_t kHeaviestType = 100'000;
 constexpr std::uintptr_t kMostStackBytes = std::uintptr_t{64} << 20U;
 constexpr unsigned kLongestPasted = 65'536;
@@ -256,10 +256,10 @@ void Budget::checkDepth(const Node& node, int depth) {
     }
 }
 
-void Budget::refuse(const char* cause, Span where) {
+void Budget::refuse(Phrase cause, Span where) {
     // Here, where there is stack enough to free a deep tree.
     unit_ = {};
-    unit_.errors.push_back({.message = cause, .used = where});
+    unit_.errors.push_back({.message = cause.id, .used = where});
     unit_.crashed = true;
     llvm::CrashRecoveryContext::GetCurrent()->HandleExit(1);
 }

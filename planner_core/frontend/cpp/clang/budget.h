@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "planner_core/base/message.h"
 #include "planner_core/frontend/cpp/tree.h"
 
 namespace clang {
@@ -35,7 +36,7 @@ public:
     void checkTypes();
     /// The lowered code, which is walked by recursion on stacks of the usual size.
     void checkDepth(const Node& node, int depth);
-    [[noreturn]] void refuse(const char* cause, Span where);
+    [[noreturn]] void refuse(Phrase cause, Span where);
     /// Where the compiler has come to in the user's code.
     const Span& position() const { return position_; }
 

@@ -26,21 +26,21 @@ constexpr unsigned kStackBytes = 512U << 20U;
 constexpr std::size_t kMostErrors = 20'000;
 constexpr unsigned kStepsOfFold = 10'000;
 
-/// For a diagnostic that tells of one of Clang's own limits; else null. To take such code out would only lead to more.
-const char* limitOf(unsigned diagnostic) {
+/// For a diagnostic that tells of one of Clang's own limits. To take such code out would only lead to more.
+std::optional<Phrase> limitOf(unsigned diagnostic) {
     switch (diagnostic) {
         case clang::diag::err_bracket_depth_exceeded:
-            return "these brackets are nested more than 256 deep";
+            return Phrase("these brackets are nested more than 256 deep");
         case clang::diag::err_pp_include_too_deep:
-            return "the headers are nested more than 200 deep";
+            return Phrase("the headers are nested more than 200 deep");
         case clang::diag::err_template_recursion_depth_exceeded:
-            return "the templates are nested more than 1,024 deep";
+            return Phrase("the templates are nested more than 1,024 deep");
         case clang::diag::note_constexpr_step_limit_exceeded:
-            return "this constant takes more than 1,048,576 steps to compute";
+            return Phrase("this constant takes more than 1,048,576 steps to compute");
         case clang::diag::note_constexpr_depth_limit_exceeded:
-            return "this constant takes more than 512 nested calls to compute";
+            return Phrase("this constant takes more than 512 nested calls to compute");
         default:
-            return nullptr;
+            return std::nullopt;
     }
 }
 
@@ -68,8 +68,8 @@ public:
             return;
         }
         CompileError& error = list_->back();
-        if (const char* limit = limitOf(info.getID())) {
-            budget_.refuse(limit, error.used.file > kPreludeFile ? error.used : budget_.position());
+        if (const std::optional<Phrase> limit = limitOf(info.getID())) {
+            budget_.refuse(*limit, error.used.file > kPreludeFile ? error.used : budget_.position());
         }
         if (list_->size() > kMostErrors) {
             budget_.refuse("the code has more than 20,000 errors or unknown names", budget_.position());
@@ -78,7 +78,7 @@ public:
         if (llvm::SmallString<128> text; error.message.starts_with("static assertion failed")) {
             info.FormatDiagnostic(text);
             if (text.str().contains("tileplan_")) {
-                error.message = "the assertion depends on a type that is not known";
+                error.message = Phrase("the assertion depends on a type that is not known").id;
             }
         }
     }
@@ -207,6 +207,6 @@ extern "C" __attribute__((visibility("default"))) void tileplanCompile(
                                     tileplan::ascend_c::kStackBytes) &&
         !unit.crashed) {
         unit.crashed = true;
-        unit.errors = {{.message = "Clang crashed near this line", .used = budget.position()}};
+        unit.errors = {{.message = tileplan::Phrase("Clang crashed near this line").id, .used = budget.position()}};
     }
 }

@@ -50,8 +50,9 @@ Node Lowering::expression(const clang::Expr* source) {
         return initializer(source);
     }
     Node destroy{.kind = Kind::Destroy, .type = type(source->getType())};
-    return described(make(Kind::Gap, "a temporary object with a destructor", initializer(source), std::move(destroy)),
-                     *source);
+    return described(
+        make(Kind::Gap, Phrase("a temporary object with a destructor").id, initializer(source), std::move(destroy)),
+        *source);
 }
 
 Node Lowering::initializer(const clang::Expr* source) {
@@ -219,7 +220,8 @@ Node Lowering::leaf(const clang::Expr& source) {
             clang::UnaryExprOrTypeTraitExpr, clang::DeclRefExpr, clang::MemberExpr>(source)) {
         return {.kind = Kind::Opaque};
     }
-    return gap(source, isa<clang::RecoveryExpr>(source) ? "code that does not compile" : "this kind of expression");
+    return gap(source, isa<clang::RecoveryExpr>(source) ? Phrase("code that does not compile")
+                                                        : Phrase("this kind of expression"));
 }
 
 Node Lowering::named(const clang::DeclRefExpr& source) {

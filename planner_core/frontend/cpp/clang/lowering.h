@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "planner_core/base/message.h"
 #include "planner_core/frontend/cpp/tree.h"
 
 namespace clang {
@@ -100,7 +101,7 @@ private:
     Node declarations(const clang::DeclStmt& source);
     Node condition(const clang::DeclStmt* declared, const clang::Expr* test);
     Node switchOf(const clang::SwitchStmt& source);
-    Node gap(const clang::Stmt& source, std::string what);
+    Node gap(const clang::Stmt& source, Phrase what);
 
     // expressions.cpp
     Node expression(const clang::Expr* source);

@@ -111,7 +111,8 @@ Node Lowering::construct(const clang::CXXConstructExpr& source) {
     const clang::CXXRecordDecl& record = *source.getConstructor()->getParent();
     const int made = type(context_.getRecordType(&record));
     if (record.getNumVBases() > 0 || isAmbiguous(unit_.types[made])) {
-        return make(Kind::Gap, "a class with a virtual base, or with two bases that have a member of one name",
+        return make(Kind::Gap,
+                    Phrase("a class with a virtual base, or with two bases that have a member of one name").id,
                     constructOne(source, made));
     }
     Node node = constructOne(source, made);

@@ -55,7 +55,7 @@ std::int64_t integerIn(const std::string& name, std::string_view text) {
     try {
         return parseOffset(text.substr(isNegative ? 1 : 0)) * (isNegative ? -1 : 1);
     } catch (const InputError&) {
-        throw InputError(fmt::format("-D {} takes whole numbers, and '{}' is none", name, printable(text)));
+        throw InputError(Message("-D {} takes whole numbers, and '{}' is none", name, printable(text)));
     }
 }
 
@@ -203,7 +203,7 @@ bool CaseValues::applyTypes(const Defines& given, TilingCase& call, Words& used)
         if (const auto value = given.find(one.name + ".dtype"); value != given.end()) {
             const DataType* type = dataTypeNamed(unquoted(value->second));
             if (type == nullptr) {
-                throw InputError(fmt::format("-D {}: there is no type {}", value->first, printable(value->second)));
+                throw InputError(Message("-D {}: there is no type {}", value->first, printable(value->second)));
             }
             used.insert(value->first);
             changes.emplace(one.tensor->type, type->number);
@@ -262,7 +262,7 @@ bool CaseValues::apply(const Defines& given, TilingCase& call, Words& used) cons
         if (shape.size() > kMostAxes ||
             (shape != old && std::ranges::any_of(shape, [](std::int64_t extent) { return extent < 0; }))) {
             throw InputError(
-                fmt::format("the shape of {} may have up to {} axes, and none below 0", all[index].name, kMostAxes));
+                Message("the shape of {} may have up to {} axes, and none below 0", all[index].name, kMostAxes));
         }
     }
     for (std::size_t index = 0; index < all.size(); ++index) {
@@ -292,11 +292,12 @@ std::vector<Parameter> CaseValues::list(const TilingCase& before, const TilingCa
     std::vector<Parameter> parameters;
     const auto add = [&](const std::string& name, std::optional<std::string> value) -> Parameter& {
         const auto known = std::ranges::find(parameters, name, &Parameter::name);
-        return known != parameters.end() ? *known
-                                         : parameters.emplace_back(Parameter{name, std::move(value),
-                                                                             given.contains(name)   ? "given"
-                                                                             : before.title.empty() ? "the definition"
-                                                                                                    : before.title});
+        return known != parameters.end()
+                   ? *known
+                   : parameters.emplace_back(Parameter{name, std::move(value),
+                                                       given.contains(name)   ? "given"
+                                                       : before.title.empty() ? "the definition"
+                                                                              : Message::verbatim(before.title)});
     };
     for (std::size_t index = 0; index < all.size(); ++index) {
         const auto& [name, tensor, port, isListed] = all[index];
@@ -304,7 +305,7 @@ std::vector<Parameter> CaseValues::list(const TilingCase& before, const TilingCa
             Parameter& whole =
                 add(name + ".shape",
                     call.hasShapes ? std::optional(fmt::format("[{}]", fmt::join(tensor->shape, ", "))) : std::nullopt);
-            whole.origin = given.contains(whole.name) || !call.hasShapes ? whole.origin : "as " + all[0].name;
+            whole.origin = given.contains(whole.name) || !call.hasShapes ? whole.origin : Message("as {}", all[0].name);
         }
         for (std::size_t axis = 0; axis < tensor->shape.size(); ++axis) {
             if ((isListed && leaderOf(old, index, axis) == std::pair(index, axis)) ||

@@ -48,7 +48,7 @@ void addScript(const fs::path& script, BuildSettings& build) {
     try {
         commands = cmake::parse(textOf(script));
     } catch (const InputError& error) {
-        build.gaps.push_back({{.line = error.where().line, .file = script.string()}, Message::verbatim(error.cause())});
+        build.gaps.push_back({{.line = error.where().line, .file = script.string()}, error.message()});
     }
     // The usual conditions only ask whether kernels are built at all.
     std::vector<bool> areUsual;

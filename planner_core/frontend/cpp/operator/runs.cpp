@@ -31,7 +31,7 @@ std::optional<TilingKey> givenKey(const Defines& defines) {
     char* end = nullptr;
     const TilingKey key = std::strtoull(given->second.c_str(), &end, 0);
     if (given->second.empty() || *end != '\0') {
-        throw InputError(fmt::format("-D {} takes a whole number", kTilingKey));
+        throw InputError(Message("-D {} takes a whole number", std::string(kTilingKey)));
     }
     return key;
 }
@@ -50,7 +50,7 @@ public:
         targets_ = target.empty() ? own_ : std::vector{chooseTarget("ascend-c", allChips(), target)};
         for (const auto& [chip, file] : op.filesByTarget(stop)) {
             if (chip == target && std::ranges::count(own_, chip) == 0) {
-                throw InputError(fmt::format("on {} this operator's kernel is {}", chip, file.string()),
+                throw InputError(Message("on {} this operator's kernel is {}", chip, file.string()),
                                  {.file = op.file().path.string()});
             }
         }

@@ -49,8 +49,8 @@ Allocators::Allocators(Memory& memory, Recording& recording, const Sources& sour
     resetPipe({});
 }
 
-int Allocators::addPhase(std::string_view what, const Place& place) {
-    recording_.phases.push_back(fmt::format("{} on line {}", what, sources_.position(place).line));
+int Allocators::addPhase(const Message& what, const Place& place) {
+    recording_.phases.push_back({"{} on line {}", what, sources_.position(place).line});
     return static_cast<int>(recording_.phases.size()) - 1;
 }
 
@@ -115,7 +115,7 @@ int Allocators::record(Allocation taken) {
         return earlier;
     }
     if (std::ssize(recording_.allocations) >= kMaxStorages) {
-        throw InputError(fmt::format("this kernel has more than {} buffers", formatGrouped(kMaxStorages)),
+        throw InputError(Message("this kernel has more than {} buffers", formatGrouped(kMaxStorages)),
                          {.file = sources_.files[kMainFile].path()});
     }
     // Each condition is asked for once, and not where the size asks for the same.
@@ -319,7 +319,7 @@ void Allocators::sharePool(const Site& site, Cell& pool, const std::string& name
                            poolNames_[&other], formatSize(*length)));
     }
     poolNames_[&pool] = name;
-    recording_.phases.push_back(name);
+    recording_.phases.push_back(Message::verbatim(name));
     memory_.set(memory_.member(pool, "#phase"), numberValue(std::ssize(recording_.phases) - 1));
     memory_.set(memory_.member(pool, "#start"), memory_.member(other, "#start").value);
     memory_.set(memory_.member(pool, "#cursor"), memory_.member(other, "#start").value);
@@ -368,7 +368,7 @@ void Allocators::lendPipe(const Site& site, const std::string& borrower) {
     recording_.report({.code = Code::LibraryBuffers,
                        .where = sources_.position(site.place),
                        .message = Message("{} is given the TPipe, and what it takes from it is not shown",
-                                          borrower.empty() ? "other code" : borrower),
+                                          borrower.empty() ? "other code" : Message::verbatim(borrower)),
                        .cause = "Its code was not read. Buffers that the pipe places later are drawn at the lowest "
                                 "address that they can have."});
 }

@@ -55,7 +55,7 @@ public:
     int phase() const { return phase_; }
     void setPhase(int phase) { phase_ = phase; }
     /// A new phase, named as in "Reset on line 12".
-    int addPhase(std::string_view what, const Place& place);
+    int addPhase(const Message& what, const Place& place);
 
     /// Whether it is a TBufPool, and not the TPipe.
     static bool isPool(const Cell& from) { return from.members.contains("#start"); }

@@ -93,7 +93,7 @@ struct Leaf {
 /// What running a kernel shows.
 struct Recording {
     std::vector<Allocation> allocations;
-    std::vector<std::string> phases = {"start"};
+    std::vector<Message> phases = {"start"};
     /// In the order of their first use, so that none depends on a later one.
     std::vector<Knob> knobs;
     std::map<Place, KnobId> knobIds;

@@ -268,7 +268,7 @@ void Machine::lose(const Node& node, const Loss& loss) {
     const Text& text = sources_.files[loss.place.file];
     const Frame& frame = frames_.back();
     const Words& words = wordsAt(loss.place);
-    tracer_.addGap(loss.place, {"this could not be read: {}", loss.reason});
+    tracer_.addGap(loss.place, {"this could not be read: {}", Message::recognised(loss.reason)});
     noteGap(loss.place);
     for (const auto& [index, cell] : frame.variables) {
         if (words.contains(unit_.variables[index].name)) {
@@ -301,7 +301,8 @@ void Machine::lose(const Node& node, const Loss& loss) {
     }
     if (mayAllocate) {
         recording_.needs.insert(needs.begin(), needs.end());
-        doubt(loss.place, askFor("this may allocate, and could not be read", needs), {"Clang says: {}.", loss.reason});
+        doubt(loss.place, askFor("this may allocate, and could not be read", needs),
+              {"Clang says: {}.", Message::recognised(loss.reason)});
     }
 
     for (const auto& [word, kind] :
@@ -324,7 +325,8 @@ void Machine::lose(const Node& node, const Loss& loss) {
 
 void Machine::goAstray(const Node& gap) {
     const Place place = sources_.placeOf(gap.span);
-    const Message why("{} is not followed", gap.kind == Kind::Gap ? Message::verbatim(gap.text) : Message("this goto"));
+    const Message why("{} is not followed",
+                      gap.kind == Kind::Gap ? Message::recognised(gap.text) : Message("this goto"));
     astray_ = astray_ ? astray_ : &gap;
     thrower_ = &gap;
     tracer_.addGap(place, why);
@@ -398,7 +400,7 @@ void Machine::blame(const Value& value) {
     const Place place = value.gap && !value.number ? sources_.placeOf(value.gap->span) : Place();
     if (place.file > kPreludeFile) {
         doubt(place, value.gap->kind == Kind::Gap
-                         ? Message("{} is not followed", Message::verbatim(value.gap->text))
+                         ? Message("{} is not followed", Message::recognised(value.gap->text))
                          : Message("this is not followed, and may change a value that the layout depends on"));
     }
 }

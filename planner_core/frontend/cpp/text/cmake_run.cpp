@@ -142,7 +142,7 @@ private:
             try {
                 script.commands = parse(loadSource(path).text);
             } catch (const InputError& error) {
-                targets_.addGap({{.file = path.string()}, {"this script could not be read: {}", error.cause()}}, {});
+                targets_.addGap({{.file = path.string()}, {"this script could not be read: {}", error.message()}}, {});
             }
             project_.settings.files.push_back(path);
             if (isOnTheWay(folder_)) {

@@ -42,10 +42,9 @@ BuildSettings readEntryFor(const fs::path& source, const fs::path& database) {
     } catch (const nlohmann::json::exception& error) {
         if (text.find(source.filename().string()) != std::string::npos) {
             const std::string_view reason = error.what();
-            throw InputError(
-                fmt::format("this is not a valid compilation database ({}): generate it again, or delete it",
-                            reason.substr(reason.find(' ') + 1)),
-                {.file = database.string()});
+            throw InputError(Message("this is not a valid compilation database ({}): generate it again, or delete it",
+                                     reason.substr(reason.find(' ') + 1)),
+                             {.file = database.string()});
         }
     }
     for (const auto& [name, value] : first.macros) {

@@ -42,7 +42,7 @@ bool declaresConstant(const Text& text, TokenId name) {
 std::string valueInCpp(const std::string& name, const std::string& value) {
     std::string plain = unquoted(value);
     if (plain.find_first_of("\n\r;{}#\\\"'") != std::string::npos) {
-        throw InputError(fmt::format("-D {}={} is not a C++ value or type", printable(name), printable(value)));
+        throw InputError(Message("-D {}={} is not a C++ value or type", printable(name), printable(value)));
     }
     if (plain == "True" || plain == "False") {
         return plain == "True" ? "true" : "false";

@@ -114,7 +114,7 @@ private:
         if (sources_.files.size() > kMaxFiles + 1) {
             SourcePos where = wanted.where;
             where.file = where.file.empty() ? sources_.files[kMainFile].path() : where.file;
-            throw InputError(fmt::format("the file includes more than {} headers", kMaxFiles), where);
+            throw InputError(Message("the file includes more than {} headers", kMaxFiles), where);
         }
         return add(loadSource(path));
     }

@@ -11,8 +11,7 @@ Value needArgument(In in, Args args, std::size_t index, std::string_view name) {
     if (args.rest != nullptr) {
         stuck(in, args.rest);
     }
-    in.raise("TypeError",
-             name.empty() ? "an argument is missing" : fmt::format("missing required argument '{}'", name));
+    in.raise("TypeError", name.empty() ? "an argument is missing" : Message("missing required argument '{}'", name));
 }
 
 std::optional<Value> givenArgument(Args args, std::size_t index, std::string_view name) {
@@ -33,11 +32,11 @@ Value needKnown(In in, Value value) {
     return value;
 }
 
-void wrongType(In in, std::string_view wanted, Value value) {
+void wrongType(In in, Phrase wanted, Value value) {
     if (const auto* native = value.as<Native>()) {
-        unsupported(in, fmt::format("{} used as {}", native->describe(), wanted));
+        unsupported(in, Message("{} used as {}", native->phrase(), wanted));
     }
-    in.raise("TypeError", fmt::format("expected {}, not '{}'", wanted, typeName(in, value)));
+    in.raise("TypeError", Message("expected {}, not '{}'", wanted, typeName(in, value)));
 }
 
 Integer needInteger(In in, Value value) {

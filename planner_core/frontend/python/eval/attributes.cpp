@@ -31,10 +31,10 @@ std::optional<Value> inherited(In in, const Class& cls, const Name& name) {
 }
 
 /// It may be a method that changes `object`, or a part of that object.
-Value unknownAttribute(In in, Value object, std::string_view owner, const Name& name) {
+Value unknownAttribute(In in, Value object, const auto& owner, const Name& name) {
     const Node* node = in.currentNode();
     const std::string written = node != nullptr && node->kind == NodeKind::Attribute ? dottedName(*node) : "";
-    const Value value = in.unknown(fmt::format("the attribute '{}' of {}", name.text, owner));
+    const Value value = in.unknown(Message("the attribute '{}' of {}", name.text, owner));
     const Class* cls = object.is(Type::Instance) ? object.as<Instance>()->cls : object.as<Class>();
     if (object.as<Tensor>() != nullptr ||
         (cls != nullptr && cls->inert && cls->unread == nullptr && !name.text.starts_with("__"))) {
@@ -198,7 +198,7 @@ std::optional<Value> lookUpAttribute(In in, Value object, const Name& name) {
             Native& native = *object.as<Native>();
             auto found = native.attribute(in, name.text);
             found = !found && native.payload ? lookUpAttribute(in, *native.payload, name) : found;
-            return found ? found : unknownAttribute(in, object, native.describe(), name);
+            return found ? found : unknownAttribute(in, object, native.phrase(), name);
         }
         default:
             return builtinAttribute(in, object, name);
@@ -227,7 +227,7 @@ void setOnInstance(In in, Instance& instance, const Name& name, std::optional<Va
     if (guarded && descriptor->setter && value) {
         callWith(in, *descriptor->setter, {&instance, *value});
     } else if (guarded || cls.frozen) {
-        in.raise("AttributeError", fmt::format("cannot assign to '{}' of '{}'", name.text, cls.name));
+        in.raise("AttributeError", Message("cannot assign to '{}' of '{}'", name.text, cls.name));
     } else {
         store(in, instance.attributes, instance.serial, name, value);
     }
@@ -284,7 +284,7 @@ Value Interpreter::attribute(Value object, const Name& name) {
     if (const auto found = findAttribute(object, name)) {
         return *found;
     }
-    raise("AttributeError", fmt::format("'{}' object has no attribute '{}'", typeName(*this, object), name.text));
+    raise("AttributeError", Message("'{}' object has no attribute '{}'", typeName(*this, object), name.text));
 }
 
 Namespace* namespaceOf(Value object) {
@@ -323,7 +323,7 @@ void setAttribute(In in, Value object, const Name& name, std::optional<Value> va
             store(in, in.state().addedBuiltins, 0, name, value);
         }
     } else {
-        in.raise("AttributeError", fmt::format("cannot assign to '{}' of '{}'", name.text, typeName(in, object)));
+        in.raise("AttributeError", Message("cannot assign to '{}' of '{}'", name.text, typeName(in, object)));
     }
 }
 

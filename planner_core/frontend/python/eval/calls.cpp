@@ -95,10 +95,10 @@ Value dispatchCall(In in, Value callee, Args args) {
             if (const auto result = callee.as<Native>()->call(in, args)) {
                 return *result;
             }
-            return callOpaque(in, *in.unknown(callee.as<Native>()->describe()).as<Opaque>(), args);
+            return callOpaque(in, *in.unknown(callee.as<Native>()->phrase()).as<Opaque>(), args);
         case Type::Module:
             if (const Module& module = *callee.as<Module>(); module.tree == nullptr) {
-                return callOpaque(in, *importedUnknown(in, module.name, module.name).as<Opaque>(), args);
+                return callOpaque(in, *importedUnknown(in, module.name).as<Opaque>(), args);
             }
             break;
         case Type::RunTime:
@@ -112,7 +112,7 @@ Value dispatchCall(In in, Value callee, Args args) {
         default:
             break;
     }
-    in.raise("TypeError", fmt::format("'{}' object is not callable", typeName(in, callee)));
+    in.raise("TypeError", Message("'{}' object is not callable", typeName(in, callee)));
 }
 
 void spread(In in, const Node& node, Arguments& args) {
@@ -144,8 +144,8 @@ void spread(In in, const Node& node, Arguments& args) {
 
 FrameEntry::FrameEntry(In in, Activation& frame) : state_(in.state()), node_(state_.node) {
     if (state_.frames.size() > static_cast<std::size_t>(state_.options.limits.callDepth)) {
-        exceed(in, fmt::format("calls are nested too deeply: the limit is {}; is there an endless recursion?",
-                               state_.options.limits.callDepth));
+        exceed(in, Message("calls are nested too deeply: the limit is {}; is there an endless recursion?",
+                           state_.options.limits.callDepth));
     }
     frame.forkDepth = state_.forks.size();
     state_.frames.push_back(&frame);
@@ -269,8 +269,8 @@ std::vector<std::optional<Value>> Interpreter::match(const Function& function, c
         }
     }
     if (next != args.positional.end()) {
-        raise("TypeError", fmt::format("{}() takes {} positional arguments but {} were given", nameOf(function),
-                                       next - args.positional.begin(), args.positional.size()));
+        raise("TypeError", Message("{}() takes {} positional arguments but {} were given", nameOf(function),
+                                   next - args.positional.begin(), args.positional.size()));
     }
     for (const auto& [name, value] : args.keywords) {
         const auto found = std::ranges::find_if(parameters, [wanted = name](const Node* parameter) {
@@ -280,9 +280,9 @@ std::vector<std::optional<Value>> Interpreter::match(const Function& function, c
         if (found == parameters.end() && extra != nullptr) {
             insert(*this, *extra, string(std::string(name)), value);
         } else if (found == parameters.end()) {
-            raise("TypeError", fmt::format("{}() got an unexpected keyword argument '{}'", nameOf(function), name));
+            raise("TypeError", Message("{}() got an unexpected keyword argument '{}'", nameOf(function), name));
         } else if (std::exchange(values[found - parameters.begin()], value)) {
-            raise("TypeError", fmt::format("{}() got multiple values for argument '{}'", nameOf(function), name));
+            raise("TypeError", Message("{}() got multiple values for argument '{}'", nameOf(function), name));
         }
     }
     for (std::size_t index = 0; args.rest != nullptr && index < parameters.size(); ++index) {
@@ -303,8 +303,8 @@ Value Interpreter::invoke(Function& function, const Arguments& args) {
     values.reserve(given.size());
     for (std::size_t index = 0; index < given.size(); ++index) {
         if (!given[index] && !function.defaults[index]) {
-            raise("TypeError", fmt::format("{}() missing required argument '{}'", nameOf(function),
-                                           function.node->items[index]->name.text));
+            raise("TypeError", Message("{}() missing required argument '{}'", nameOf(function),
+                                       function.node->items[index]->name.text));
         }
         values.push_back(given[index] ? *given[index] : *function.defaults[index]);
     }

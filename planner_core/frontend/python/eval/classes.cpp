@@ -104,7 +104,7 @@ Class* makeClass(In in, std::string_view name, const std::vector<Class*>& bases)
     cls->name = name;
     cls->mro = linearise(in, bases.empty() && name != "object" ? std::vector{builtinClass(in, "object")} : bases);
     if (cls->mro.size() > kMostAncestors) {
-        exceed(in, fmt::format("a class has more than {} ancestors", kMostAncestors));
+        exceed(in, Message("a class has more than {} ancestors", kMostAncestors));
     }
     cls->mro.insert(cls->mro.begin(), cls);
     for (const Class* base : bases) {
@@ -148,14 +148,14 @@ Value evalClass(In in, const Node& node) {
         if (other.isUnknown() && other.as<Opaque>()->inert) {
             cls->inert = true;
         } else if (!other.is(Type::Native)) {
-            cls->unread = in.unknown(fmt::format("the base or the metaclass of {}", cls->name)).as<Opaque>();
+            cls->unread = in.unknown(Message("the base or the metaclass of {}", cls->name)).as<Opaque>();
         }
     }
     const auto isOwn = [&](const char* name) { return cls->lookUp(name).value_or(Value()).is(Type::Function); };
     if (isOwn("__getattribute__") || isOwn("__del__") ||
         (cls->finishSubclass != nullptr && (isOwn("__new__") || cls->lookUp("_generate_next_value_")))) {
         cls->open = true;
-        cls->unread = in.unknown(fmt::format("a special method of {} that is not evaluated", cls->name)).as<Opaque>();
+        cls->unread = in.unknown(Message("a special method of {} that is not evaluated", cls->name)).as<Opaque>();
     }
     if (cls->finishSubclass != nullptr && cls->unread == nullptr) {
         cls->finishSubclass(in, *cls);
@@ -266,7 +266,7 @@ bool isInstance(In in, Value value, Value cls) {
     if (unknown != nullptr) {
         stuck(in, cls);
     }
-    unsupported(in, "isinstance() with " + in.repr(cls));
+    unsupported(in, {"isinstance() with {}", in.repr(cls)});
 }
 
 Value makeSuper(In in, Args args) {

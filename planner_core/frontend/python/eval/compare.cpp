@@ -122,8 +122,8 @@ bool compareValues(In in, Op op, Value left, Value right) {
     if (left.is(Type::Native) || right.is(Type::Native)) {
         wrongType(in, "a number", left.is(Type::Native) ? left : right);
     }
-    in.raise("TypeError", fmt::format("'{}' not supported between instances of '{}' and '{}'", spelling(op),
-                                      typeName(in, left), typeName(in, right)));
+    in.raise("TypeError", Message("'{}' not supported between instances of '{}' and '{}'", spelling(op),
+                                  typeName(in, left), typeName(in, right)));
 }
 
 bool equals(In in, Value left, Value right) {
@@ -169,7 +169,7 @@ std::size_t hashOf(In in, Value value) {
             hash += entry.hash;
         }
     } else if (value.is(Type::List) || Dict::holds(value.type())) {
-        in.raise("TypeError", fmt::format("unhashable type: '{}'", typeName(in, value)));
+        in.raise("TypeError", Message("unhashable type: '{}'", typeName(in, value)));
     } else if (value.object() != nullptr && !Bounds::holds(value.type())) {
         hash = mix(value.object()->serial);
     }

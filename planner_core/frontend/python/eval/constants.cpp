@@ -20,7 +20,7 @@ Value needConstant(In in, Value value, bool inTuple = false) {
     }
     const std::string_view text = value.is(Type::Str) ? needString(in, value) : std::string_view();
     if (!utf8::is_valid(text.begin(), text.end()) || !(value.is(Type::Str) || value.isNumber() || value.isNone())) {
-        unsupported(in, "a built-in function of " + typeName(in, value));
+        unsupported(in, {"a built-in function of {}", typeName(in, value)});
     }
     return value;
 }
@@ -102,7 +102,7 @@ Value compute(In in, std::string_view function, Args args) {
         error = Py_TYPE(raised.get())->tp_name;
         cause = textOf(Reference(PyObject_Str(raised.get())).get());
     }
-    in.raise(error, cause);
+    in.raise(error, Message::verbatim(cause));
 }
 
 }  // namespace tileplan::py

@@ -140,7 +140,9 @@ private:
     Value cause() {
         if (!gap_) {
             const Node* node = in_.currentNode();
-            gap_ = asGap(in_, cause_ ? *cause_ : in_.unknown(node != nullptr ? abridged(node->source()) : "a call"));
+            gap_ = asGap(
+                in_, cause_ ? *cause_
+                            : in_.unknown(node != nullptr ? Message::verbatim(abridged(node->source())) : "a call"));
         }
         return *gap_;
     }

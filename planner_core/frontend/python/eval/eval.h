@@ -25,7 +25,7 @@ inline void spend(In in, std::int64_t steps) {
 void reserve(In in, std::size_t bytes);
 /// Before a container or a string grows to `size`.
 void checkSize(In in, Integer size);
-[[noreturn]] void exceed(In in, const std::string& what);
+[[noreturn]] void exceed(In in, const Message& what);
 void runOnNewStack(In in, const std::function<void()>& work);
 
 /// Every recursion of the evaluator passes through here, so that none overflows the stack of the caller's thread.
@@ -53,18 +53,21 @@ auto descend(In in, const F& work) -> decltype(work()) {
 
 [[noreturn]] void stuck(In in, Value cause);
 /// Gives up on something that Python could compute and we do not.
-[[noreturn]] void unsupported(In in, std::string what);
+[[noreturn]] void unsupported(In in, Message what);
 /// A new opaque with the origins and taints of `inputs`, of which one at least holds an opaque.
 Opaque* blend(In in, std::initializer_list<Value> inputs);
 /// `left op right`, or `op left`, where one is opaque.
 Value opaqueOperation(In in, Op op, Value left, Value right = {});
 /// An attribute, an item or a call of an opaque. `suffix` continues its path: ".name", "[]", "()".
 Value reach(In in, Opaque& from, std::string_view suffix, std::span<const Value> inputs = {});
-Value importedUnknown(In in, std::string path, std::string what);
+Value importedUnknown(In in, std::string path, Message what);
+inline Value importedUnknown(In in, const std::string& path) {
+    return importedUnknown(in, path, Message::verbatim(path));
+}
 /// The same unknown, with Origin::isGap set.
 Value asGap(In in, Value cause);
 /// A new unknown that is a tensor, or comes from one.
-Value inertUnknown(In in, std::string what);
+Value inertUnknown(In in, Message what);
 /// A container in doubt is seen as its unknown.
 Value settle(Value value);
 void doubt(In in, Value container, Value cause);
@@ -224,7 +227,8 @@ Flow execTry(In in, const Node& node);
 Flow execWith(In in, const Node& node);
 Flow execMatch(In in, const Node& node);
 void execRaise(In in, const Node& node);
-[[noreturn]] void throwException(In in, Value exception);
+/// `ours` is its text, if the evaluator has made that.
+[[noreturn]] void throwException(In in, Value exception, const Message& ours = {});
 bool isError(In in, const PythonError& error, std::string_view className);
 void execImport(In in, const Node& node);
 
@@ -405,6 +409,6 @@ double needFloat(In in, Value value);
 const std::string& needString(In in, Value value);
 Sequence& needSequence(In in, Value value);
 Dict& needDict(In in, Value value);
-[[noreturn]] void wrongType(In in, std::string_view wanted, Value value);
+[[noreturn]] void wrongType(In in, Phrase wanted, Value value);
 
 }  // namespace tileplan::py

@@ -258,29 +258,32 @@ Flow runWith(In in, const Node& node, std::size_t index) {
 
 }  // namespace
 
-PythonError::PythonError(std::string cause, const Node* raisedAt, Value raised)
+PythonError::PythonError(Message cause, const Node* raisedAt, Value raised)
     : InputError(std::move(cause), raisedAt != nullptr ? raisedAt->position() : SourcePos{}),
       exception(raised),
       node(raisedAt) {}
 
-void throwException(In in, Value exception) {
+void throwException(In in, Value exception, const Message& ours) {
     constexpr int kCostOfThrowing = 200;
     const Node* node = in.currentNode();
     spend(in, kCostOfThrowing + (node != nullptr ? (node->begin - node->tree->lineStarts[node->line - 1]) / 64 : 0));
     if (exception.isOpaque()) {
-        throw PythonError("an exception from " + in.repr(exception), node, exception);
+        throw PythonError({"an exception from {}", in.repr(exception)}, node, exception);
     }
     constexpr std::size_t kLongestMessage = 2000;
     const std::string message = in.str(exception);
-    const std::string shown = message.size() > kLongestMessage ? abridged(message) : message;
-    throw PythonError(typeName(in, exception) + (shown.empty() ? "" : ": " + shown), node, exception);
+    const Message shown = message.size() > kLongestMessage ? Message::verbatim(abridged(message))
+                          : message == ours.text()         ? ours
+                                                           : Message::verbatim(message);
+    const std::string type = typeName(in, exception);
+    throw PythonError(shown.empty() ? Message::verbatim(type) : Message("{}: {}", type, shown), node, exception);
 }
 
-void Interpreter::raise(std::string_view type, std::string message) {
+void Interpreter::raise(std::string_view type, const Message& message) {
     Class* cls = builtinClass(*this, type);
     auto* exception = make<Instance>(cls != nullptr ? cls : builtinClass(*this, "Exception"));
-    exception->attributes.set("args", message.empty() ? tuple({}) : tuple({string(std::move(message))}));
-    throwException(*this, exception);
+    exception->attributes.set("args", message.empty() ? tuple({}) : tuple({string(message.text())}));
+    throwException(*this, exception, message);
 }
 
 bool isError(In in, const PythonError& error, std::string_view className) {
@@ -328,7 +331,8 @@ Flow execTry(In in, const Node& node) {
         } else if (stage == InElse) {
             flow = runElse(in, node);
         } else if (stage >= InHandler) {
-            flow = runHandler(in, node, stage - InHandler, PythonError(in.repr(resume->value), &node, resume->value));
+            flow = runHandler(in, node, stage - InHandler,
+                              PythonError(Message::verbatim(in.repr(resume->value)), &node, resume->value));
         }
     } catch (const PythonError& error) {
         pending = error;

@@ -158,7 +158,7 @@ Value evalCompound(In in, const Node& node) {
             return in.state().frame().missedYield = in.unknown("a `yield` inside an expression").as<Opaque>();
         default:
             in.state().node = &node;
-            return in.unknown(abridged(node.source()));
+            return in.unknown(Message::verbatim(abridged(node.source())));
     }
 }
 

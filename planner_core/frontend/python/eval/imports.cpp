@@ -18,7 +18,7 @@ void importAll(In in, Value from) {
     Module& into = *state.scope().module;
     const bool incomplete = module == nullptr || (!exported && (listed || module->scope.variables.doubt != nullptr));
     if (incomplete) {
-        forgetGlobals(in, into, in.unknown(abridged(state.frame().statement->source())));
+        forgetGlobals(in, into, in.unknown(Message::verbatim(abridged(state.frame().statement->source()))));
     }
     if (module != nullptr && (!listed || exported)) {
         for (const Value name : exported.value_or(std::vector<Value>())) {
@@ -100,7 +100,7 @@ void execImport(In in, const Node& node) {
         } else if (const auto value = from.isOpaque() ? std::nullopt : in.findAttribute(from, alias->name)) {
             bindImported(in, *alias, *value);
         } else {
-            const Value unknown = importedUnknown(in, path, path);
+            const Value unknown = importedUnknown(in, path);
             notePossibleError(in, unknown, builtinClass(in, "ImportError"));
             bindImported(in, *alias, unknown);
         }

@@ -35,7 +35,7 @@ Iterator* iterateInstance(In in, Value object) {
                            [&in, object](Integer index) { return getItem(in, object, Value::integer(index)); });
     }
     if (cls.open) {
-        unsupported(in, "the elements of " + typeName(in, object));
+        unsupported(in, {"the elements of {}", typeName(in, object)});
     }
     return nullptr;
 }

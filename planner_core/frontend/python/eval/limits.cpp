@@ -6,10 +6,10 @@
 
 namespace tileplan::py {
 
-void exceed(In in, const std::string& what) {
+void exceed(In in, const Message& what) {
     const State& state = in.state();
     const Node* node = state.node != nullptr ? state.node : state.frames.back()->statement;
-    throw LimitError("evaluation stopped: " + what, node != nullptr ? node->position() : SourcePos{});
+    throw LimitError(Message("evaluation stopped: {}", what), node != nullptr ? node->position() : SourcePos{});
 }
 
 void checkLimits(In in) {
@@ -20,7 +20,7 @@ void checkLimits(In in) {
     }
     const std::int64_t limit = state.options.limits.steps;
     if (state.steps > limit) {
-        exceed(in, fmt::format("it passed the limit of {} steps; is there an endless loop?", limit));
+        exceed(in, Message("it passed the limit of {} steps; is there an endless loop?", limit));
     }
     state.nextCheck = std::min(limit, state.steps + kStepsBetweenChecks);
 }
@@ -29,14 +29,14 @@ void reserve(In in, std::size_t bytes) {
     State& state = in.state();
     state.heapBytes += bytes;
     if (state.heapBytes > state.options.limits.heapBytes) {
-        exceed(in, fmt::format("its values passed the limit of {} MiB", state.options.limits.heapBytes >> 20));
+        exceed(in, Message("its values passed the limit of {} MiB", state.options.limits.heapBytes >> 20));
     }
 }
 
 void checkSize(In in, Integer size) {
     const std::size_t limit = in.state().options.limits.valueSize;
     if (size > static_cast<Integer>(limit)) {
-        exceed(in, fmt::format("a value is too large: the limit is {} elements", limit));
+        exceed(in, Message("a value is too large: the limit is {} elements", limit));
     }
 }
 

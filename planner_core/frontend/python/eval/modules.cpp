@@ -63,10 +63,10 @@ void load(In in, Module& module, const fs::path& file) {
     try {
         tree = state.options.modules->load(file);
     } catch (const InputError& error) {
-        module.provide = [reason = std::string(error.what())](In inner, std::string_view) {
+        module.provide = [reason = error.line()](In inner, std::string_view) {
             return importedUnknown(inner, "", reason);
         };
-        module.scope.variables.doubt = in.unknown(error.what()).as<Opaque>();
+        module.scope.variables.doubt = in.unknown(error.line()).as<Opaque>();
         importUnread(in);
         return;
     }
@@ -199,7 +199,7 @@ Value submodule(In in, Value parent, std::string_view name, std::string_view ful
             return *found;
         }
     }
-    return importedUnknown(in, std::string(fullName), std::string(fullName));
+    return importedUnknown(in, std::string(fullName));
 }
 
 }  // namespace
@@ -207,7 +207,7 @@ Value submodule(In in, Value parent, std::string_view name, std::string_view ful
 Value importRelative(In in, const Node& node) {
     fs::path folder = folderOf(in.state().scope().module);
     if (folder.empty()) {
-        return importedUnknown(in, std::string(node.name.text), abridged(node.source()));
+        return importedUnknown(in, std::string(node.name.text), Message::verbatim(abridged(node.source())));
     }
     for (Integer level = 1; level < node.constant.wide(); ++level) {
         folder = folder.parent_path();
@@ -269,7 +269,7 @@ Value importModule(In in, std::string_view name) {
             importUnread(in);
         }
         // Not remembered: another importer may find it beside itself.
-        return importedUnknown(in, std::string(name), std::string(name));
+        return importedUnknown(in, std::string(name));
     }
     state.modules.emplace(name, *module);
     return *module;
@@ -302,7 +302,7 @@ std::optional<Value> moduleAttribute(In in, Module& module, const Name& name) {
     value = value ? value : state.host.importModule(in, path);
     value = value ? value : libraryModule(in, path);
     if (!value) {
-        return nameValue(in, path, importedUnknown(in, path, path), true);
+        return nameValue(in, path, importedUnknown(in, path), true);
     }
     if (value->is(Type::Module)) {
         state.modules.emplace(path, *value);

@@ -86,7 +86,7 @@ Value realOperation(In in, Op op, Value left, Value right) {
         case Op::Pow:
             return compute(in, "float.__pow__", {{real, right}});
         default:
-            in.raise("TypeError", fmt::format("unsupported operand type for {}: 'float'", spelling(op)));
+            in.raise("TypeError", Message("unsupported operand type for {}: 'float'", spelling(op)));
     }
 }
 
@@ -117,7 +117,7 @@ Integer integerOperation(In in, Op op, Integer left, Integer right) {
         case Op::BitAnd:
             return left & right;
         default:
-            in.raise("TypeError", fmt::format("unsupported operand type for {}: 'int'", spelling(op)));
+            in.raise("TypeError", Message("unsupported operand type for {}: 'int'", spelling(op)));
     }
 }
 
@@ -126,7 +126,7 @@ Integer integerOperation(In in, Op op, Integer left, Integer right) {
 Value integerFromFloat(In in, double number) {
     if (!std::isfinite(number)) {
         in.raise(std::isnan(number) ? "ValueError" : "OverflowError",
-                 fmt::format("cannot convert float {} to integer", floatText(number)));
+                 Message("cannot convert float {} to integer", floatText(number)));
     }
     if (std::abs(number) >= std::ldexp(1.0, kBits)) {
         tooWide(in);

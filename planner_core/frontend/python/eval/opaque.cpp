@@ -78,7 +78,7 @@ private:
 };
 
 const Origin* addOrigin(In in, Origin origin) {
-    reserve(in, sizeof(Origin) + origin.name.size() + origin.what.size());
+    reserve(in, sizeof(Origin) + origin.name.size() + origin.what.text().size());
     return &in.state().origins.emplace_back(std::move(origin));
 }
 
@@ -195,7 +195,7 @@ void stuck(In in, Value cause) {
     throw Stuck{cause};
 }
 
-void unsupported(In in, std::string what) {
+void unsupported(In in, Message what) {
     stuck(in, in.unknown(std::move(what)));
 }
 
@@ -214,7 +214,7 @@ Value Interpreter::runTime(Taint taint) {
     return value;
 }
 
-Value Interpreter::unknown(std::string what, std::string name) {
+Value Interpreter::unknown(Message what, std::string name) {
     const Origin origin{std::move(name), std::move(what), currentNode()};
     const Value value = newUnknown(*this, origin);
     return overrideOf(*this, origin.name, currentNode()).value_or(value);
@@ -264,7 +264,7 @@ Value reach(In in, Opaque& from, std::string_view suffix, std::span<const Value>
     if (node->kind == NodeKind::Attribute || node->kind == NodeKind::Call) {
         name = text.find('=') == std::string::npos && !text.ends_with("...") ? text : "";
     }
-    Opaque* result = newUnknown(in, {name, text, node, true});
+    Opaque* result = newUnknown(in, {name, Message::verbatim(text), node, true});
     for (const Origin* origin : from.origins) {
         if (origin->isGap) {
             result->origins.push_back(addOrigin(in, {name, origin->what, origin->where, true, true}));
@@ -278,7 +278,7 @@ Value reach(In in, Opaque& from, std::string_view suffix, std::span<const Value>
     return name == text ? overrideOf(in, name, node).value_or(result) : result;
 }
 
-Value importedUnknown(In in, std::string path, std::string what) {
+Value importedUnknown(In in, std::string path, Message what) {
     Opaque* result = newUnknown(in, {"", std::move(what), in.currentNode()});
     result->inert = isInert(path);
     result->path = std::move(path);
@@ -294,7 +294,7 @@ Value asGap(In in, Value cause) {
     return gap;
 }
 
-Value inertUnknown(In in, std::string what) {
+Value inertUnknown(In in, Message what) {
     Opaque* result = newUnknown(in, {"", std::move(what), in.currentNode()});
     result->inert = true;
     return result;

@@ -171,11 +171,11 @@ Value binaryOperation(In in, Op op, Value left, Value right) {
         return value.is(Type::Native) || value.is(Type::Builtin) ||
                (value.is(Type::Instance) && value.as<Instance>()->cls->open);
     };
-    const std::string what = fmt::format("{}: '{}' and '{}'", spelling(op), typeName(in, left), typeName(in, right));
+    const Message what("{}: '{}' and '{}'", spelling(op), typeName(in, left), typeName(in, right));
     if (isForeign(left) || isForeign(right)) {
-        return in.unknown("the operator " + what);
+        return in.unknown({"the operator {}", what});
     }
-    in.raise("TypeError", "unsupported operand types for " + what);
+    in.raise("TypeError", {"unsupported operand types for {}", what});
 }
 
 Value truthOf(In in, Value value) {

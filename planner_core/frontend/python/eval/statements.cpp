@@ -177,7 +177,8 @@ Flow dispatch(In in, const Node& node) {
             if (node.target != nullptr) {
                 // An `async def` may reach any of its module.
                 bindName(in, node.target->name,
-                         standingFor(in, in.unknown(abridged(node.source())), {in.state().scope().module}));
+                         standingFor(in, in.unknown(Message::verbatim(abridged(node.source()))),
+                                     {in.state().scope().module}));
             }
     }
     return Flow::Normal;
@@ -201,7 +202,7 @@ Flow tolerate(In in, const Node& node, const PythonError& error) {
         state.tolerated.push_back(error);
     }
     state.node = error.node != nullptr ? error.node : &node;
-    const Value cause = in.unknown("a statement that failed with " + abridged(error.cause()));
+    const Value cause = in.unknown({"a statement that failed with {}", error.message().edited(abridged)});
     notePossibleError(in, cause, nullptr);
     if (node.kind != NodeKind::Assert && node.kind != NodeKind::Raise && node.kind != NodeKind::FunctionDef) {
         skipCode(in, node, state.scope(), cause);

@@ -249,7 +249,7 @@ Value getItem(In in, Value container, Value index) {
     }
     if (const auto* instance = container.as<Instance>()) {
         if (instance->cls->open && !instance->payload) {
-            return standingFor(in, in.unknown("an item of " + typeName(in, container)), {container});
+            return standingFor(in, in.unknown({"an item of {}", typeName(in, container)}), {container});
         }
         if (instance->cls->lookUp("__missing__") && findEntry(in, needDict(in, container), index) == nullptr) {
             return callSpecial(in, container, "__missing__", {index}).value_or(Value());
@@ -290,9 +290,9 @@ Value getItem(In in, Value container, Value index) {
                                                              : container;
         case Type::Native:
         case Type::Builtin:
-            return in.unknown(fmt::format("an item of {}", in.repr(container)));
+            return in.unknown(Message("an item of {}", in.repr(container)));
         default:
-            in.raise("TypeError", fmt::format("'{}' object is not subscriptable", typeName(in, container)));
+            in.raise("TypeError", Message("'{}' object is not subscriptable", typeName(in, container)));
     }
 }
 
@@ -325,7 +325,7 @@ void putItem(In in, Value container, Value index, std::optional<Value> value, st
         } else if (container.is(Type::Dict)) {
             putDictItem(in, *container.as<Dict>(), index, value, source);
         } else {
-            in.raise("TypeError", fmt::format("'{}' object does not support item assignment", typeName(in, container)));
+            in.raise("TypeError", Message("'{}' object does not support item assignment", typeName(in, container)));
         }
     } catch (const Stuck& stop) {
         doubt(in, container, standingFor(in, stop.cause, {value.value_or(Value())}));

@@ -66,7 +66,7 @@ Value callOpaque(In in, Opaque& callee, Args args) {
 }
 
 Value callDecorated(In in, Function& function, Args args) {
-    const std::string what = fmt::format("the decorator {}", abridged(function.unreadDecorator->source()));
+    const Message what("the decorator {}", abridged(function.unreadDecorator->source()));
     expose(in, args.values(), Reach::Changes, Until::Forever);
     std::vector<Value> parameters;
     std::ranges::generate_n(std::back_inserter(parameters), std::ssize(function.node->items),

@@ -60,7 +60,7 @@ std::vector<Value> valuesToUnpack(In in, Value value, std::size_t count, bool st
     Iterator* iterator = iterate(in, value);
     while (const auto next = advance(in, *iterator)) {
         if (values.size() == count) {
-            in.raise("ValueError", fmt::format("too many values to unpack (expected {})", count));
+            in.raise("ValueError", Message("too many values to unpack (expected {})", count));
         }
         values.push_back(*next);
     }
@@ -96,7 +96,7 @@ void unpack(In in, const Node& target, Value value) {
     }
     const std::size_t needed = parts.size() - (starred ? 1 : 0);
     if (values.size() < needed) {
-        in.raise("ValueError", fmt::format("not enough values to unpack (expected {}, got {})", needed, values.size()));
+        in.raise("ValueError", Message("not enough values to unpack (expected {}, got {})", needed, values.size()));
     }
     if (starred) {
         const auto first = values.begin() + static_cast<std::ptrdiff_t>(star);
@@ -175,7 +175,7 @@ Value loadName(In in, const Node& node) {
         return nameValue(in, node.name.text, cause, true);
     }
     if (!fromStar) {
-        in.raise("NameError", fmt::format("name '{}' is not defined", node.name.text));
+        in.raise("NameError", Message("name '{}' is not defined", node.name.text));
     }
     return nameValue(in, node.name.text, *fromStar, true);
 }

@@ -90,7 +90,7 @@ private:
         const bool positional = !needString(in, needArgument(in, args, 0)).starts_with('-');
         std::optional<Value> value = args.keyword("default");
         if (flagArgument(in, args, "required") || (positional && count != "?" && count != "*")) {
-            value = nameValue(in, name, in.unknown("the command-line argument " + std::string(name)), true);
+            value = nameValue(in, name, in.unknown({"the command-line argument {}", std::string(name)}), true);
         } else if (!isFirst || (!value && defaults_->attributes.find(name))) {
             return;
         } else if (!value && (action == "store_true" || action == "store_false")) {

@@ -251,7 +251,7 @@ Value evaluateText(In in, Args args) {
     } catch (const LimitError&) {
         throw;
     } catch (const InputError& error) {
-        in.raise("SyntaxError", error.cause());
+        in.raise("SyntaxError", error.message());
     }
     // A call in it would have no place in the user's file.
     const bool plain =

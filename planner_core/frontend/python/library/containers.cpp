@@ -33,7 +33,7 @@ Value indexOf(In in, Args args) {
             return Value::integer(at);
         }
     }
-    in.raise("ValueError", in.repr(operand(in, args)) + " is not in the sequence");
+    in.raise("ValueError", {"{} is not in the sequence", in.repr(operand(in, args))});
 }
 
 Value removeAt(In in, std::vector<Value>& items, Value index) {
@@ -255,7 +255,7 @@ constexpr TableEntry kSetChanges[] = {
     {"remove",
      [](In in, Args args) {
          if (!erase(in, dictIn(in, args), operand(in, args))) {
-             in.raise("KeyError", in.str(operand(in, args)));
+             in.raise("KeyError", Message::verbatim(in.str(operand(in, args))));
          }
          return Value();
      }},

@@ -81,7 +81,7 @@ Value lookUpMember(In in, Args args) {
             return *member;
         }
         if (!isFlag(*cls) && !cls->lookUp("_missing_")) {
-            in.raise("ValueError", fmt::format("{} is not a valid {}", in.repr(value), cls->name));
+            in.raise("ValueError", Message("{} is not a valid {}", in.repr(value), cls->name));
         }
     }
     unsupported(in, "an enum or a member that is made by a call");

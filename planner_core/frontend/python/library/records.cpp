@@ -65,7 +65,7 @@ std::vector<Value> fillFields(In in, Instance& self, const Class& cls, Args args
     reserve(in, 2 * cls.fields.size() * sizeof(Namespace::Entry));
     for (const auto& keyword : args.keywords) {
         if (std::ranges::find(cls.fields, Name(keyword.first), &RecordField::name) == cls.fields.end()) {
-            in.raise("TypeError", fmt::format("{}() got an unexpected keyword argument '{}'", cls.name, keyword.first));
+            in.raise("TypeError", Message("{}() got an unexpected keyword argument '{}'", cls.name, keyword.first));
         }
     }
     for (const RecordField& field : cls.fields) {
@@ -76,7 +76,7 @@ std::vector<Value> fillFields(In in, Instance& self, const Class& cls, Args args
         }
         value = value ? value : field.factory ? in.call(*field.factory) : field.fallback;
         if (!value && field.inInit) {
-            in.raise("TypeError", fmt::format("{}() missing required argument '{}'", cls.name, field.name.text));
+            in.raise("TypeError", Message("{}() missing required argument '{}'", cls.name, field.name.text));
         }
         values.push_back(nameValue(in, field.name.text, value.value_or(Value()), true));
         if (value && !field.transient) {
@@ -85,7 +85,7 @@ std::vector<Value> fillFields(In in, Instance& self, const Class& cls, Args args
         }
     }
     if (position < args.positional.size()) {
-        in.raise("TypeError", fmt::format("{}() takes {} positional arguments", cls.name, position));
+        in.raise("TypeError", Message("{}() takes {} positional arguments", cls.name, position));
     }
     return values;
 }

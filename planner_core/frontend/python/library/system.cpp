@@ -78,10 +78,11 @@ private:
 /// sys.modules, sys._getframe and their like in `inspect`, which lead to the variables of any module.
 struct Reflection final : Native {
     explicit Reflection(In in) { captured = in.tuple({in.state().mainModule}).object(); }
-    std::string describe() const override { return "the modules in sys"; }
+    std::string describe() const override { return phrase().text(); }
+    Message phrase() const override { return "the modules in sys"; }
     std::optional<Value> attribute(In in, std::string_view /*name*/) override { return anyModule(in); }
     std::optional<Value> call(In in, Args /*args*/) override { return anyModule(in); }
-    std::optional<Value> operand(In in) override { return in.unknown(describe()); }
+    std::optional<Value> operand(In in) override { return in.unknown(phrase()); }
     std::optional<Value> item(In in, Value index) override {
         Module* own = in.state().scope().module;
         const auto name = index.asString();
@@ -97,7 +98,7 @@ struct Reflection final : Native {
     }
 
     Value anyModule(In in) const {
-        return standingFor(in, in.unknown(describe()),
+        return standingFor(in, in.unknown(phrase()),
                            {in.state().mainModule, in.state().scope().module, in.tuple(finishedModules(in))});
     }
 };
@@ -149,7 +150,7 @@ constexpr TableEntry kSys[] = {
     {"exit",
      [](In in, Args args) {
          if (in.state().pace == Pace::Exact) {
-             in.raise("SystemExit", args.get(0) ? in.str(*args.get(0)) : "");
+             in.raise("SystemExit", Message::verbatim(args.get(0) ? in.str(*args.get(0)) : ""));
          }
          return Value();
      }},

@@ -200,7 +200,7 @@ std::optional<Value> TorchDtype::attribute(Interpreter& /*in*/, std::string_view
 Tensor* Interpreter::tensor(std::vector<Value> shape, std::string_view dtype) {
     TorchDtype* known = torchDtype(*this, dtype);
     return makeTensor(*this, std::move(shape),
-                      known != nullptr ? Value(known) : unknown("the dtype " + std::string(dtype)));
+                      known != nullptr ? Value(known) : unknown({"the dtype {}", std::string(dtype)}));
 }
 
 std::optional<Value> torchAttribute(In in, std::string_view name) {

@@ -39,7 +39,7 @@ Value makeType(In in, Args args) {
         expose(in, args.values(), Reach::Changes, Until::Forever);
     }
     if (args.positional.size() != 1 || first.isOpaque() || first.plain().is(Type::Native)) {
-        unsupported(in, "type() of " + in.repr(first));
+        unsupported(in, {"type() of {}", in.repr(first)});
     }
     return classOf(in, first);
 }
@@ -219,7 +219,7 @@ std::optional<Value> findBuiltin(In in, const Name& name) {
         return cls;
     }
     if (std::ranges::find(kForeign, name.text) != std::end(kForeign)) {
-        return importedUnknown(in, "builtins." + std::string(name.text), std::string(name.text));
+        return importedUnknown(in, "builtins." + std::string(name.text), Message::verbatim(std::string(name.text)));
     }
     return std::nullopt;
 }

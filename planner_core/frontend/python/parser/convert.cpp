@@ -171,7 +171,7 @@ public:
             place(object, node);
         }
         if (++depth_ > kMaxNesting) {
-            throw InputError(fmt::format("the code is nested too deeply: the limit is {} levels", kMaxNesting),
+            throw InputError(Message("the code is nested too deeply: the limit is {} levels", kMaxNesting),
                              node.position());
         }
         if (known.shape != nullptr) {

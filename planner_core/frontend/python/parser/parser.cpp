@@ -23,10 +23,10 @@ std::size_t countTokens(std::string_view text) {
 }
 
 /// Names the newer Python that a line which failed to parse seems to be written in, if any.
-std::string newerSyntax(const std::string& line) {
+Message newerSyntax(const std::string& line) {
     struct Feature {
         int minor;
-        const char* what;
+        Phrase what;
         const char* pattern;
     };
     static constexpr Feature kFeatures[] = {
@@ -41,8 +41,8 @@ std::string newerSyntax(const std::string& line) {
     };
     for (const Feature& feature : kFeatures) {
         if (feature.minor > PY_MINOR_VERSION && std::regex_search(line, std::regex(feature.pattern))) {
-            return fmt::format("; {} needs Python 3.{}, which is newer than the embedded parser (Python 3.{})",
-                               feature.what, feature.minor, PY_MINOR_VERSION);
+            return Message("{} needs Python 3.{}, which is newer than the embedded parser (Python 3.{})", feature.what,
+                           feature.minor, PY_MINOR_VERSION);
         }
     }
     return {};
@@ -67,13 +67,15 @@ int numberField(PyObject* object, const char* name) {
     const Reference message = isSyntax ? fieldOf(value, "msg") : Reference(PyObject_Str(value));
     const char* text = message ? PyUnicode_AsUTF8(message.get()) : nullptr;
     PyErr_Clear();
-    std::string cause = fmt::format("syntax error: {}", text != nullptr ? text : "cannot be parsed");
+    const Message cause("syntax error: {}", text != nullptr ? Message::verbatim(text) : "cannot be parsed");
     where.line = std::min(numberField(value, "lineno"), static_cast<int>(tree.lineStarts.size()));
     where.column = numberField(value, "offset");
     if (where.line > 0) {
         constexpr std::size_t kExamined = 300;
         const std::string rest = tree.text.substr(tree.lineStarts[where.line - 1], kExamined);
-        cause += newerSyntax(rest.substr(0, rest.find('\n')));
+        if (const Message newer = newerSyntax(rest.substr(0, rest.find('\n'))); !newer.empty()) {
+            throw InputError(Message("{}; {}", cause, newer), where);
+        }
     }
     throw InputError(cause, where);
 }
@@ -85,7 +87,7 @@ std::shared_ptr<const Tree> parse(std::string text, std::filesystem::path path) 
     tree->path = std::move(path);
     tree->text = std::move(text);
     if (countTokens(tree->text) > kMaxTokens) {
-        throw InputError(fmt::format("the file is too large: the limit is {} tokens", kMaxTokens),
+        throw InputError(Message("the file is too large: the limit is {} tokens", kMaxTokens),
                          {0, 0, tree->path.string()});
     }
     tree->lineStarts.push_back(0);

@@ -337,7 +337,7 @@ void AscendCReadingTest::followsTheCompileCommand() {
                                        R"("cc \"-DROWS=2 * 16\" -DGONE -U GONE -I ../my\\ inc --npu-arch=dav-3510"}])");
     QCOMPARE(layoutOf(source.read()), "a UB 64+64");
     QCOMPARE(source.kernel->target, "dav-3510");
-    QCOMPARE(source.kernel->parameters.at(0).origin, "compile_commands.json");
+    QCOMPARE(source.kernel->parameters.at(0).origin.text(), "compile_commands.json");
     QVERIFY(std::filesystem::equivalent(source.kernel->dependencies.back(), database));
 
     source.folder.write("build/compile_commands.json", R"([{"directory": "..", "file": "ops/my kernel.asc", )"
@@ -363,7 +363,7 @@ void AscendCReadingTest::readsTheScriptForAnotherBuild() {
                         R"([{"directory": "..", "file": "kernel.asc", "command": "cc -DWIDE -DROWS=16"}])");
     QCOMPARE(layoutOf(source.read()), "a UB 1024+64");
     QCOMPARE(source.kernel->presets.size(), 2U);
-    QCOMPARE(source.kernel->presets[0].title, "CMakeLists.txt: MODE=1");
+    QCOMPARE(source.kernel->presets[0].title.text(), "CMakeLists.txt: MODE=1");
     source.request.defines = source.kernel->presets[0].defines;
     QCOMPARE(layoutOf(source.read()), "b UB 1024+32");
 }

@@ -256,7 +256,8 @@ private slots:
         QCOMPARE(outcome.verdict, Verdict::Accepted);
         QCOMPARE(outcome.pools[kernel->findPool("L0A")].total, 64 * 192 * 2);
         QCOMPARE(outcome.pools[kernel->findPool("L0B")].total, 32 * 192 * 2);
-        QVERIFY(contains(refusalOf(*kernel, {Change::Kind::Pin, kernel->findStorage("gemm_v0_a"), 512}), "address 0"));
+        QVERIFY(contains(refusalOf(*kernel, {Change::Kind::Pin, kernel->findStorage("gemm_v0_a"), 512}).text(),
+                         "address 0"));
     }
 };
 

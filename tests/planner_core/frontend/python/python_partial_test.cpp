@@ -270,7 +270,7 @@ void PythonPartialTest::importsTheUsersModules() {
     PythonScript script(source, {.modules = modules}, py::Errors::Throw, folder.write("pkg/ops/kernel.py", source));
     QCOMPARE(script.show("pkg.sizes.TILE, ROOT, TILE, N, away.K").c_str(), "(16, 16, 16, 3, 5)");
     QVERIFY_THROWS_EXCEPTION(py::PythonError, script.value("_hidden"));
-    QVERIFY(script.value("B").as<py::Opaque>()->origins.front()->what.find("syntax error") != std::string::npos);
+    QVERIFY(script.value("B").as<py::Opaque>()->origins.front()->what.text().find("syntax error") != std::string::npos);
     QCOMPARE(modules->files().size(), 6U);
 }
 

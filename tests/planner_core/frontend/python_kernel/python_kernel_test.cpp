@@ -72,8 +72,9 @@ QString parametersOf(const Kernel& kernel) {
     std::vector<std::string> parts;
     parts.reserve(kernel.parameters.size());
     for (const Parameter& parameter : kernel.parameters) {
-        parts.push_back(parameter.value ? fmt::format("{}={} ({})", parameter.name, *parameter.value, parameter.origin)
-                                        : parameter.name + (parameter.needed ? " needed" : " unknown"));
+        parts.push_back(parameter.value
+                            ? fmt::format("{}={} ({})", parameter.name, *parameter.value, parameter.origin.text())
+                            : parameter.name + (parameter.needed ? " needed" : " unknown"));
     }
     return QString::fromStdString(join(parts, ", "));
 }

@@ -396,7 +396,7 @@ void AscendCSafeWritesTest::listsBuilds() {
     source.folder.write("CMakeLists.txt", build.toStdString());
     std::vector<std::string> found;
     for (const Preset& preset : source.read().presets) {
-        found.push_back(preset.title);
+        found.push_back(preset.title.text());
     }
     QCOMPARE(QString::fromStdString(join(found, "; ")), titles);
 }

@@ -179,9 +179,9 @@ void AscendCWritingTest::saysWhatCannotMove() {
                    "#include \"there.h\"\n#define DECLARE(name) LocalTensor<half> name(TPosition::A2, 0, 256)"));
     source.folder.write("there.h", "void there() { LocalTensor<half> b(TPosition::A1, 0, 16); }");
     const Kernel& kernel = source.read();
-    QVERIFY(contains(kernel.storages[0].address.immovable, "TPipe places it"));
-    QVERIFY(contains(kernel.storages[1].address.immovable, "there.h"));
-    QVERIFY(contains(kernel.storages[2].address.immovable, "macro"));
+    QVERIFY(contains(kernel.storages[0].address.immovable.text(), "TPipe places it"));
+    QVERIFY(contains(kernel.storages[1].address.immovable.text(), "there.h"));
+    QVERIFY(contains(kernel.storages[2].address.immovable.text(), "macro"));
     Plan parted = kernel.sourcePlan;
     parted.choices.back().offset = 4096;
     QVERIFY(contains(join(source.program->rewrite(kernel, parted, {}).obstacles, ""), "cannot be parted"));

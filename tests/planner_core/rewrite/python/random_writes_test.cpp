@@ -265,7 +265,7 @@ std::string harmAtOtherValues(const test::OpenKernel& before, const test::OpenKe
         const Attempt old = tryRead(*before.program, request, {});
         const Attempt fresh = tryRead(*after.program, request, {});
         if (!old.kernel || !fresh.kernel) {
-            return fmt::format("n={} fails: {}{}", n, old.failure, fresh.failure);
+            return fmt::format("n={} fails: {}{}", n, old.failure.text(), fresh.failure.text());
         }
         if (!std::ranges::equal(old.kernel->storages, fresh.kernel->storages, {}, &Storage::shape, &Storage::shape)) {
             return fmt::format("n={} has other buffers", n);
