@@ -22,6 +22,9 @@ bool addSuite(const char* file, std::function<std::unique_ptr<QObject>()> make) 
 }
 
 int runSuite(int argc, char** argv) {
+    // The programs that a test starts are to speak English, whatever the developer's own language.
+    qputenv("LC_ALL", "C.UTF-8");
+    qunsetenv("LANGUAGE");
     const auto suite = suites().find(argc > 1 ? argv[1] : "");
     if (suite == suites().end()) {
         fmt::print(stderr, "usage: {} SUITE [FUNCTION...]\nThe suites are {}\n", argv[0],
