@@ -109,6 +109,18 @@ private slots:
         QVERIFY2(contains(run.out, "1 accepted; 1 file unreadable; 1 file not checked"), run.out.c_str());
     }
 
+    void aCommitHookPassesAScriptThatDoesNotParse() {
+        const Kernels folder;
+        folder.write("script.py", "print 'old'\n");
+        folder.write("kernel.py", pairedKernel("k") + "k(\n");
+        const auto exitFor = [&](const char* file) {
+            return runTileplan({"check", "--all", "--", "ops/fine.py", file}, folder.path()).exitCode;
+        };
+        QCOMPARE(exitFor("script.py"), 0);
+        QCOMPARE(exitFor("kernel.py"), 2);
+        QCOMPARE(exitFor("missing.py"), 2);
+    }
+
     void slowWorkOnEveryCoreHoldsUpNothingElse() {
         const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
         std::latch quickOnes(10);

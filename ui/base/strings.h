@@ -40,7 +40,7 @@ auto inEnglish(const std::invocable auto& make) {
 QString plural(std::int64_t count, const QString& one, const QString& other);
 /// "label: text"
 QString labelled(const QString& label, const QString& text);
-/// "a, b, c", for phrases. Names are listed().
+/// "a, b, c", for phrases. For names there is listOf().
 QString withCommas(const QStringList& phrases);
 /// Those that are not empty, one after another.
 QString sentences(const QStringList& all);

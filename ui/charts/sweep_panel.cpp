@@ -232,7 +232,7 @@ void SweepPanel::run() {
     try {
         axes = typedAxes();
     } catch (const InputError& error) {
-        showStatus(qs(error.cause()), true);
+        showStatus(qs(error.message()), true);
         return;
     }
     run_->setText(Ui::tr("Cancel"));

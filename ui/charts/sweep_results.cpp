@@ -61,8 +61,8 @@ QString describePoint(const SweepPoint& point, NumberFormat format) {
     for (const auto& [name, value] : point.values) {
         values.append(qs(name + " = " + value));
     }
-    QStringList lines{
-        labelled(values.join(", "), point.state ? qs(describeFitState(*point.state)) : Ui::tr("cannot be read"))};
+    QStringList lines{labelled(
+        values.join(", "), point.state ? qs(translated(describeFitState(*point.state))) : Ui::tr("cannot be read"))};
     if (point.isUnbeaten) {
         lines.append(Ui::tr("No larger point fits."));
     }

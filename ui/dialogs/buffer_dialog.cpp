@@ -38,11 +38,11 @@ std::vector<std::string> splitShape(const QString& typed) {
 }
 
 /// Python's word for a missing name does not say what to do here.
-QString inDesignTerms(const QString& refusal) {
+QString inDesignTerms(const Message& refusal) {
     static const QRegularExpression missing("name '?(\\w+)'? is not defined");
-    const QRegularExpressionMatch match = missing.match(refusal);
+    const QRegularExpressionMatch match = missing.match(qs(refusal.text()));
     return match.hasMatch() ? Ui::tr("%1 is no parameter yet. Add it under Parameters first.").arg(match.captured(1))
-                            : refusal;
+                            : qs(refusal);
 }
 
 }  // namespace
@@ -130,7 +130,7 @@ void BufferDialog::explain() {
                     : explainSize(kernel->storages.front(), kernel->sourcePlan.choices.front().versions.value_or(1));
         setNote(qs(note), refused);
     } catch (const InputError& error) {
-        setNote(inDesignTerms(qs(error.cause())), true);
+        setNote(inDesignTerms(error.message()), true);
     }
 }
 

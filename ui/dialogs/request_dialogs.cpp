@@ -68,7 +68,7 @@ void askForNeededValues(Document& document, QWidget* parent) {
         if (given.empty()) {
             return Ui::tr("Give at least one value.");
         }
-        document.setRequest(std::move(request), Ui::tr("Set %1").arg(qs(listed(given))));
+        document.setRequest(std::move(request), Ui::tr("Set %1").arg(qs(listOf(given))));
         return document.isReading() ? "" : Ui::tr("These values are given already.");
     });
     present(dialog);

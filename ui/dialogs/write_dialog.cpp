@@ -76,7 +76,7 @@ QLayout* WriteDialog::makeChoices() {
     }
     values_->setObjectName("withValues");
     values_->setText(
-        Ui::tr("Also write the &values: %1").arg(plainCaption(oneLine(listedSome(given, kNamed)).left(100))));
+        Ui::tr("Also write the &values: %1").arg(plainCaption(oneLine(listOfSome(given, kNamed)).left(100))));
     values_->setToolTip(
         Ui::tr("Each goes where the source has its own: a local, a constant, a default or an argument."));
     symbolic_->setObjectName("symbolic");
@@ -187,7 +187,7 @@ void WriteDialog::write() {
         disconnect(&session_.document, nullptr, this, nullptr);
         accept();
     } catch (const InputError& error) {
-        obstacles_->setMessage(qs(error.what()));
+        obstacles_->setMessage(qs(error.shown()));
     }
 }
 
@@ -199,7 +199,7 @@ void WriteDialog::copyCode() {
             [&] { return dialect.code(document.kernel(), document.plan(), document.outcome(), {options()}); })));
         summary_->setText(Ui::tr("The code is on the clipboard."));
     } catch (const InputError& error) {
-        summary_->setText(qs(error.what()));
+        summary_->setText(qs(error.shown()));
     }
 }
 

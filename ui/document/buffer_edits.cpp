@@ -13,7 +13,7 @@ namespace tileplan::ui {
 namespace {
 
 QString applyOne(const Session& session, const Change& change, const QString& title) {
-    const std::string refusal = refusalOf(session.document.kernel(), change);
+    const Message refusal = refusalOf(session.document.kernel(), change);
     if (refusal.empty()) {
         session.document.apply({change}, title);
     }
@@ -55,7 +55,7 @@ QString typeOffset(const Session& session, StorageId storage, const QString& tex
         return applyOne(session, {Change::Kind::Pin, storage, offset},
                         Ui::tr("Pin %1 at %2").arg(name, addressText(offset, session.format())));
     } catch (const InputError& error) {
-        return qs(error.cause());
+        return qs(error.message());
     }
 }
 

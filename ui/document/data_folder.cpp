@@ -34,7 +34,7 @@ const std::vector<Example>& examples() {
 std::filesystem::path copyOfExample(const Example& example) {
     QFile original(":/examples/" + example.file);
     if (!original.open(QIODevice::ReadOnly)) {
-        throw InputError("this build has no example " + example.file.toStdString());
+        throw InputError(Message("this build has no example {}", example.file.toStdString()));
     }
     const QByteArray bytes = original.readAll();
     // The folder is named for the text, so a newer example does not replace a copy that the user has worked on.

@@ -22,7 +22,7 @@ Plan applyAroundLocks(const Kernel& kernel, const Plan& before, const std::vecto
     for (StorageId id = 0; id < std::ssize(before.choices); ++id) {
         if (before.choices[id].locked && before.choices[id].offset != after.choices[id].offset &&
             std::ranges::count(changes, id, &Change::storage) == 0) {
-            throw InputError(kernel.storages[id].name + " would move too, but it is locked.");
+            throw InputError(Message("{} would move too, but it is locked.", kernel.storages[id].name));
         }
     }
     return after;
@@ -81,7 +81,7 @@ bool Document::apply(const std::vector<Change>& changes, const QString& title) {
         }
         return true;
     } catch (const InputError& error) {
-        emit refused(qs(error.cause()));
+        emit refused(qs(error.message()));
         return false;
     }
 }
@@ -204,7 +204,7 @@ QString Document::reviseDesign(const Project& project, const QString& title, int
              gesture);
         return {};
     } catch (const InputError& error) {
-        return qs(error.cause());
+        return qs(error.message());
     }
 }
 
@@ -222,7 +222,7 @@ void Document::dragTo(const std::vector<Change>& changes) {
             setPlan(std::move(plan));
         }
     } catch (const InputError& error) {
-        emit refused(qs(error.cause()));
+        emit refused(qs(error.message()));
     }
 }
 

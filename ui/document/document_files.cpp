@@ -37,7 +37,7 @@ void Document::open(const Opening& opening) {
                 }
                 return [this, project, read, unsaved = opening.unsaved] { adopt(project, read, unsaved); };
             } catch (const ForeignFile& error) {
-                return [this, opening, fail, message = qs(error.what())] {
+                return [this, opening, fail, message = qs(error.shown())] {
                     fail(message);
                     emit foundForeign(opening);
                 };

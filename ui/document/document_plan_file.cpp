@@ -59,7 +59,7 @@ void Document::reloadPlanFile(bool evenIfEdited) {
                 const Reading read = readProject(project, openProjectProgram(project, stop), stop);
                 return [this, project, read, evenIfEdited] { finishPlanReload(project, read, evenIfEdited); };
             } catch (const InputError& error) {
-                return [this, change = ChangedPlan{found, qs(error.what())}] { notePlanChange(change); };
+                return [this, change = ChangedPlan{found, qs(error.shown())}] { notePlanChange(change); };
             }
         },
         [this](const QString& message) { notePlanChange(ChangedPlan{{planFile_.path}, message}); });

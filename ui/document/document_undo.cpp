@@ -84,7 +84,7 @@ void Document::finishUndo() {
     try {
         reading = readerOf(*awaited_->subject, awaited_->edits.whole())({});
     } catch (const InputError& error) {
-        showAwaitedUnread(qs(error.what()));
+        showAwaitedUnread(qs(error.shown()));
         return;
     }
     showAwaited(reading);

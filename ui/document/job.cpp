@@ -9,6 +9,14 @@
 #include "ui/base/strings.h"
 
 namespace tileplan::ui {
+namespace {
+
+QString describeFailure(const std::exception& error) {
+    const auto* input = dynamic_cast<const InputError*>(&error);
+    return qs(input != nullptr ? input->shown() : error.what());
+}
+
+}  // namespace
 
 Job::Job(QObject* parent, Priority priority) : QObject(parent), priority_(priority) {}
 
@@ -69,9 +77,7 @@ void Job::serve(const std::stop_token& shutdown) {
         } catch (const Cancelled&) {
             result = nullptr;
         } catch (const std::exception& error) {
-            result = [failure = std::move(request.failure), message = QString::fromUtf8(error.what())] {
-                failure(message);
-            };
+            result = [failure = std::move(request.failure), message = describeFailure(error)] { failure(message); };
         }
         request = {};
         deliver(id, std::move(result), true);

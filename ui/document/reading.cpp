@@ -18,7 +18,7 @@ Checked checkFirstReadable(Reading& reading, CheckRequest request, const std::st
         } catch (const InputError& error) {
             if (!firstError) {
                 firstError = std::current_exception();
-                reading.skippedError = error.what();
+                reading.skippedError = error.shown();
             }
         }
     }

@@ -57,7 +57,7 @@ void addSizeFacts(std::vector<Fact>& facts, const Storage& storage, const Block&
     facts.push_back({Ui::tr("layout"), withReason(qs(footprint.layout), footprint.layoutReason)});
     if (!block.bytes) {
         facts.push_back({Ui::tr("size"), bytesText(storage, block, NumberFormat::Decimal)});
-        facts.push_back({Ui::tr("needs"), qs(listed(storage.needs))});
+        facts.push_back({Ui::tr("needs"), qs(listOf(storage.needs))});
         return;
     }
     const Bytes slot = wholeBytes(footprint.slotBits);
@@ -159,7 +159,7 @@ std::vector<Fact> bufferFacts(const Session& session, StorageId id) {
          {Ui::tr("views"), qs(join(storage.views, ", "))},
          {Ui::tr("scale handle"), qs(nameOf(storage.scale.handle))},
          {Ui::tr("follows"), qs(nameOf(storage.scale.tile))},
-         {Ui::tr("moves with it"), qs(listed(followers))},
+         {Ui::tr("moves with it"), qs(listOf(followers))},
          {Ui::tr("phase"), phased ? qs(kernel.phases[static_cast<std::size_t>(storage.address.phase)]) : ""},
          {Ui::tr("cannot move"), qs(storage.address.immovable)}});
     std::vector<Fact> ties;

@@ -97,7 +97,7 @@ QString FolderModel::textOf(int row, int column) const {
         case Name:
             return names_[row];
         case Verdict:
-            return markOf(one.standing) + "  " + qs(standingName(one.standing));
+            return markOf(one.standing) + "  " + qs(translated(standingName(one.standing)));
         case Pool:
             return tightest != nullptr ? qs(tightest->pool + "  " + formatPercent(*tightest)) : QString();
         case Left:
@@ -166,12 +166,12 @@ void FolderOrder::setWords(const QString& words) {
 bool FolderOrder::lessThan(const QModelIndex& left, const QModelIndex& right) const {
     const KernelSummary& a = model_.kernels()[left.row()];
     const KernelSummary& b = model_.kernels()[right.row()];
-    const std::partial_ordering order = left.column() == FolderModel::Verdict ? a.standing <=> b.standing
-                                        : left.column() == FolderModel::Left  ? bytesLeft(a) <=> bytesLeft(b)
-                                        : left.column() == FolderModel::Reason
-                                            ? std::tuple(a.reason.empty(), std::string_view(a.reason)) <=>
-                                                  std::tuple(b.reason.empty(), std::string_view(b.reason))
-                                            : std::strong_ordering::equal;
+    const std::partial_ordering order =
+        left.column() == FolderModel::Verdict ? a.standing <=> b.standing
+        : left.column() == FolderModel::Left  ? bytesLeft(a) <=> bytesLeft(b)
+        : left.column() == FolderModel::Reason
+            ? std::tuple(a.reason.empty(), a.reason.shown()) <=> std::tuple(b.reason.empty(), b.reason.shown())
+            : std::strong_ordering::equal;
     if (std::is_neq(order)) {
         return std::is_lt(order);
     }

@@ -9,7 +9,7 @@ namespace tileplan::ui {
 
 QString ProblemGroup::title() const {
     return labelled(countText(std::ssize(problems), severity),
-                    qs(Message(entryOf(code).message)).replace("{}", Ui::tr("a buffer")).remove('`'));
+                    qs(Message(entryOf(code).message, Message("a buffer"))).remove('`'));
 }
 
 std::vector<ProblemGroup> groupProblems(std::span<const Diagnostic> problems, const QString& words) {

@@ -112,7 +112,7 @@ void SourcePanel::load(const std::string& file) {
         try {
             text = qs(loadSource(file).text);
         } catch (const InputError& error) {
-            caption = qs(error.what());
+            caption = qs(error.shown());
         }
     }
     setOptionalText(caption_, caption);

@@ -50,7 +50,7 @@ QString someNames(const Kernel& kernel, const std::vector<StorageId>& storages, 
     if (storages.size() > most) {
         names.push_back(Ui::tr("%1 more").arg(storages.size() - most).toStdString());
     }
-    return oneLine(listed(names));
+    return oneLine(listOf(names));
 }
 
 QString overflowCaption(const Situation& shown, const Diagnostic& problem, NumberFormat format) {
@@ -298,13 +298,14 @@ QString caption(const Situation& shown, const Diagnostic& problem, NumberFormat 
         return Ui::tr("%1 follows its tile, so it cannot be pinned").arg(name);
     }
     // The table's words fit beside a block, where they name it.
-    const QString brief = qs(Message(entryOf(problem.code).message));
-    return brief.contains("{}") && !isOverlap(problem.code) ? QString(brief).replace("{}", name)
-                                                            : oneLine(problem.message.withoutRequest().shown());
+    const auto& brief = entryOf(problem.code).message;
+    return std::string_view(brief.id).find("{}") != std::string_view::npos && !isOverlap(problem.code)
+               ? qs(Message(brief, name.toStdString()))
+               : oneLine(problem.message.withoutRequest());
 }
 
 QString whyImmovable(const Situation& now, StorageId storage) {
-    if (const std::string refusal = refusalOf(now.kernel, {Change::Kind::Pin, storage, 0}); !refusal.empty()) {
+    if (const Message refusal = refusalOf(now.kernel, {Change::Kind::Pin, storage, 0}); !refusal.empty()) {
         return oneLine(refusal);
     }
     return now.plan.choices[storage].locked

@@ -11,6 +11,9 @@ namespace tileplan::ui {
 
 /// Text from a user's file, on one line.
 QString oneLine(std::string_view text);
+QString oneLine(const std::same_as<Message> auto& message) {
+    return oneLine(message.shown());
+}
 QString nameOf(const Kernel& kernel, StorageId storage);
 /// "a" for one storage, else "3 buffers".
 QString subjectOf(const Kernel& kernel, const std::vector<StorageId>& storages);

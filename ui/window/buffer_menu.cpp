@@ -25,7 +25,7 @@ QString whyUnchanged(const Session& session, const Storages& storages, Change::K
         if (session.choice(id).locked) {
             return Ui::tr("%1 is locked.").arg(qs(session.storage(id).name));
         }
-        if (const std::string refusal = refusalOf(session.document.kernel(), {kind, id, 0}); !refusal.empty()) {
+        if (const Message refusal = refusalOf(session.document.kernel(), {kind, id, 0}); !refusal.empty()) {
             return qs(refusal);
         }
     }

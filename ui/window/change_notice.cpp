@@ -55,10 +55,11 @@ QString ChangeNotice::describe() const {
     if (!change.newProblems.empty()) {
         parts << plural(std::ssize(change.newProblems), Ui::tr("%1 new problem"), Ui::tr("%1 new problems"));
     }
-    return sentences(
-        {since.arg(parts.join(Ui::tr("; ", "between clauses"))),
-         change.before == change.after ? QString() : Ui::tr("It was %1.").arg(qs(standingName(*change.before))),
-         change.gap.empty() ? QString() : Ui::tr("Not all could be compared: %1.").arg(qs(change.gap))});
+    return sentences({since.arg(parts.join(Ui::tr("; ", "between clauses"))),
+                      change.before == change.after
+                          ? QString()
+                          : Ui::tr("It was %1.").arg(qs(translated(standingName(*change.before)))),
+                      change.gap.empty() ? QString() : Ui::tr("Not all could be compared: %1.").arg(qs(change.gap))});
 }
 
 }  // namespace tileplan::ui

@@ -291,7 +291,7 @@ bool FileActions::attempt(const std::function<void()>& work) {
         work();
         return true;
     } catch (const InputError& error) {
-        complain(qs(error.what()));
+        complain(qs(error.shown()));
         return false;
     }
 }

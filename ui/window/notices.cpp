@@ -136,7 +136,7 @@ void Notices::refresh() {
         unused.empty()
             ? QString()
             : Ui::tr("A value is given for %1, but this kernel has no such parameter. It may have a new name.")
-                  .arg(qs(listed(unused))));
+                  .arg(qs(listOf(unused))));
     // While the kernel is in question, so are all its edits.
     const std::vector<std::string> stale = document.reading()->opened.missing == Missing::Kernel
                                                ? std::vector<std::string>()
@@ -145,11 +145,11 @@ void Notices::refresh() {
         stale.empty()
             ? QString()
             : Ui::tr("Your changes to %1 no longer apply to this kernel. They are kept in case it changes back.")
-                  .arg(qs(listed(stale))));
+                  .arg(qs(listOf(stale))));
     const std::vector<std::string> needed = missingValues(document.kernel(), document.outcome());
     needed_->setMessage(
         needed.empty() ? QString()
-                       : Ui::tr("The layout depends on %1, which the source does not give.").arg(qs(listed(needed))));
+                       : Ui::tr("The layout depends on %1, which the source does not give.").arg(qs(listOf(needed))));
 }
 
 void Notices::forgetStaleEdits() {

@@ -127,7 +127,7 @@ private:
         }
         for (const int phase : phases) {
             const bool named = phases.size() > 1 && phase < std::ssize(kernel_.phases);
-            const std::string label = named ? kernel_.phases[phase] : "";
+            const std::string label = named ? kernel_.phases[phase].shown() : "";
             if (result_.split) {
                 std::vector<Seat> v0 = addLane({phase, Space::V0, named ? label + " V0" : "V0"}, all);
                 joinLanes(std::move(v0), addLane({phase, Space::V1, named ? label + " V1" : "V1"}, all));

@@ -279,7 +279,7 @@ std::vector<InputError> HostCode::syntaxErrors() const {
             where.file = compilation->sources.files[loss.place.file].path();
             const fs::path inside = fs::absolute(where.file).lexically_normal().lexically_relative(folder_.root);
             if (loss.isSyntax && loss.place.file >= kMainFile && !inside.string().starts_with("..")) {
-                first.try_emplace(where.file, loss.reason, where);
+                first.try_emplace(where.file, Message::verbatim(loss.reason), where);
             }
         }
     }
