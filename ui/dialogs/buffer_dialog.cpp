@@ -38,11 +38,12 @@ std::vector<std::string> splitShape(const QString& typed) {
 }
 
 /// Python's word for a missing name does not say what to do here.
-QString inDesignTerms(const Message& refusal) {
-    static const QRegularExpression missing("name '?(\\w+)'? is not defined");
-    const QRegularExpressionMatch match = missing.match(qs(refusal.text()));
+QString inDesignTerms(const QString& refusal) {
+    static const QRegularExpression missing(
+        qs(translated("name '{}' is not defined", std::string(R"((\w+))"))).replace("'", "'?"));
+    const QRegularExpressionMatch match = missing.match(refusal);
     return match.hasMatch() ? Ui::tr("%1 is no parameter yet. Add it under Parameters first.").arg(match.captured(1))
-                            : qs(refusal);
+                            : refusal;
 }
 
 }  // namespace
@@ -130,7 +131,7 @@ void BufferDialog::explain() {
                     : explainSize(kernel->storages.front(), kernel->sourcePlan.choices.front().versions.value_or(1));
         setNote(qs(note), refused);
     } catch (const InputError& error) {
-        setNote(inDesignTerms(error.message()), true);
+        setNote(inDesignTerms(qs(error.message())), true);
     }
 }
 
