@@ -116,10 +116,6 @@
         <translation>-D {} 只接受整数</translation>
     </message>
     <message>
-        <source>-D {} takes whole numbers, and &apos;{}&apos; is none</source>
-        <translation>-D {} 只接受整数，而 &apos;{}&apos; 不是整数</translation>
-    </message>
-    <message>
         <source>-D {}: neither side has a parameter or a constant of that name</source>
         <translation>-D {}：两侧都没有叫这个名字的参数或常量</translation>
     </message>
@@ -5024,10 +5020,6 @@
         <translation>该测试</translation>
     </message>
     <message>
-        <source>the tiling function refuses these values</source>
-        <translation>Tiling 函数不接受这些值</translation>
-    </message>
-    <message>
         <source>the type of {} allocates, and could not be read</source>
         <translation>{} 的类型会分配内存，但无法读取</translation>
     </message>
@@ -6982,6 +6974,74 @@
     <message>
         <source>{}{}()</source>
         <translation>{}{}()</translation>
+    </message>
+    <message>
+        <source>-D {} must be at least 1</source>
+        <translation>-D {} 至少应为 1</translation>
+    </message>
+    <message>
+        <source>-D {} takes a number, true or false, and &apos;{}&apos; is none</source>
+        <translation>-D {} 的取值应为数字、true 或 false，而 &apos;{}&apos; 不是</translation>
+    </message>
+    <message>
+        <source>-D {} takes whole numbers of a usual size, and &apos;{}&apos; is none</source>
+        <translation>-D {} 的取值应为大小合理的整数，而 &apos;{}&apos; 不是</translation>
+    </message>
+    <message>
+        <source>Choose one parameter, or two different ones.</source>
+        <translation>请选择一个参数，或两个不同的参数。</translation>
+    </message>
+    <message>
+        <source>Its keys are {}.</source>
+        <translation>它的 TilingKey 有 {}。</translation>
+    </message>
+    <message>
+        <source>a screenshot cannot be saved in this format: use .png</source>
+        <translation>截图不能保存为这种格式：请使用 .png</translation>
+    </message>
+    <message>
+        <source>no call has these tiling keys, so they are not judged: {}</source>
+        <translation>没有调用用到以下 TilingKey，因此未作判定：{}</translation>
+    </message>
+    <message>
+        <source>the kernel has no code for tiling key {}</source>
+        <translation>核函数中没有对应 TilingKey {} 的代码</translation>
+    </message>
+    <message>
+        <source>the name of a picture must end in .png or .svg</source>
+        <translation>图片的文件名必须以 .png 或 .svg 结尾</translation>
+    </message>
+    <message>
+        <source>the operator&apos;s definition was not found, so only {} is judged</source>
+        <translation>未找到算子原型定义，因此只判定了 {}</translation>
+    </message>
+    <message>
+        <source>the picture is too large to draw</source>
+        <translation>图片太大，无法绘制</translation>
+    </message>
+    <message>
+        <source>the tiling function gives no values for its tests, so these are a kernel test&apos;s</source>
+        <translation>Tiling 函数没有为其测试用例给出取值，这里用的是核函数测试中的值</translation>
+    </message>
+    <message>
+        <source>the tiling function refuses these values on {}: {}</source>
+        <translation>Tiling 函数在 {} 上不接受这些值：{}</translation>
+    </message>
+    <message>
+        <source>this build has no example {}</source>
+        <translation>此版本不含示例 {}</translation>
+    </message>
+    <message>
+        <source>tileplan has no pools for {}, so that is not judged</source>
+        <translation>tileplan 没有 {} 的内存池数据，因此未作判定</translation>
+    </message>
+    <message>
+        <source>{} may not move, so the plan stays as it is.</source>
+        <translation>{} 不能移动，因此方案保持不变。</translation>
+    </message>
+    <message>
+        <source>{} would move too, but it is locked.</source>
+        <translation>{} 也会随之移动，但它已被锁定。</translation>
     </message>
 </context>
 </TS>

@@ -1135,10 +1135,6 @@
         <translation>指定值…</translation>
     </message>
     <message>
-        <source>a buffer</source>
-        <translation>某个缓冲区</translation>
-    </message>
-    <message>
         <source>‹ Earlier</source>
         <translation>‹ 上一页</translation>
     </message>
@@ -3152,6 +3148,14 @@
     <message>
         <source>there is no display to open a window on. --screenshot and --export-image need none.</source>
         <translation>没有可用于打开窗口的显示器。--screenshot 和 --export-image 不需要显示器。</translation>
+    </message>
+    <message>
+        <source>Select a buffer to see how its size comes about.</source>
+        <translation>选择一个缓冲区，查看其大小的由来。</translation>
+    </message>
+    <message>
+        <source>gives the sizes</source>
+        <translation>决定各大小</translation>
     </message>
 </context>
 </TS>

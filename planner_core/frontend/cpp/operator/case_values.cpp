@@ -299,7 +299,7 @@ bool CaseValues::apply(const Defines& given, TilingCase& call, Words& used) cons
     if (const std::string* cores = find(kCores)) {
         call.cores = integerIn(kCores, *cores);
         if (call.cores < 1) {
-            throw InputError(Message("-D {} must be at least 1", kCores));
+            throw InputError(Message("-D {} must be at least 1", std::string(kCores)));
         }
     }
     return applyTypes(given, call, used);
