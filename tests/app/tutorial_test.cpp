@@ -67,7 +67,7 @@ bool hasTarget(const fs::path& page, const QString& link) {
 }
 
 std::vector<fs::path> manualPages() {
-    std::vector<fs::path> pages{repositoryPath("README.md"), repositoryPath("CHANGELOG.md")};
+    std::vector<fs::path> pages{repositoryPath("README.md"), repositoryPath("README.zh-CN.md"), repositoryPath("CHANGELOG.md")};
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(repositoryPath("docs"))) {
         if (entry.path().extension() == ".md") {
             pages.push_back(entry.path());
@@ -83,17 +83,26 @@ class TutorialTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void commandsPrintWhatThePageShows_data() {
+        QTest::addColumn<QString>("page");
+        QTest::addColumn<QString>("locale");
+        QTest::newRow("English") << "docs/tutorial.md" << "C.UTF-8";
+        QTest::newRow("Chinese") << "docs/zh-CN/tutorial.md" << "zh_CN.UTF-8";
+    }
+
     void commandsPrintWhatThePageShows() {
+        QFETCH(const QString, page);
+        QFETCH(const QString, locale);
         const ScratchFolder checkout;
         fs::create_directory(checkout.path() / "resources");
         fs::copy(repositoryPath("resources/examples"), checkout.path() / "resources/examples",
                  fs::copy_options::recursive);
 
-        const std::vector<ShownCommand> commands = shownCommands(pageText(repositoryPath("docs/tutorial.md")));
+        const std::vector<ShownCommand> commands = shownCommands(pageText(repositoryPath(page.toStdString())));
         QVERIFY(commands.size() >= 5);
         for (const auto& [command, output] : commands) {
             // A terminal shows both streams as one.
-            const std::string script = "PATH=$0:$PATH; exec 2>&1; " + command.toStdString();
+            const std::string script = ("export LC_ALL=" + locale + "; PATH=$0:$PATH; exec 2>&1; " + command).toStdString();
             const Finished run =
                 runProgram("sh", {"-c", script, programPath("tileplan").parent_path().string()}, checkout.path());
             const std::string printed = "$ " + command.toStdString() + "\n" + run.out;
