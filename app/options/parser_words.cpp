@@ -4,9 +4,6 @@
 #include <string>
 #include <vector>
 
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
 #include "planner_core/base/strings.h"
 
 namespace tileplan::app {

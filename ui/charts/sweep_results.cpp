@@ -110,7 +110,8 @@ QVariant SweepGrid::data(const QModelIndex& index, int role) const {
         return {};
     }
     const SweepPoint& cell = point(index.row(), index.column());
-    const Theme& theme = themeOf(QGuiApplication::palette());
+    const QPalette palette = QGuiApplication::palette();
+    const Theme& theme = themeOf(palette);
     const Tone tone = cell.state ? theme.*toneOf(cell) : Tone{theme.muted, theme.canvas};
     switch (role) {
         case Qt::DisplayRole:

@@ -120,7 +120,8 @@ QVariant FolderModel::data(const QModelIndex& index, int role) const {
         return {};
     }
     const Standing standing = kernels_[index.row()].standing;
-    const Theme& theme = themeOf(QGuiApplication::palette());
+    const QPalette palette = QGuiApplication::palette();
+    const Theme& theme = themeOf(palette);
     switch (role) {
         case Qt::DisplayRole:
             return textOf(index.row(), index.column());

@@ -21,7 +21,7 @@ std::vector<py::Arguments> expand(py::Interpreter& in, const std::vector<py::Arg
                                   const py::Arguments& mark, std::size_t most) {
     const Value given = mark.get(0, "argnames").value_or(Value());
     std::vector<std::string_view> names = splitWords(given.asString().value_or(""));
-    for (const Value name : given.asItems().value_or(std::span<const Value>())) {
+    for (const auto items = given.asItems().value_or(std::span<const Value>()); const Value name : items) {
         names.push_back(name.asString().value_or(""));
     }
     const auto rows = in.elements(mark.get(1, "argvalues").value_or(in.list({})));

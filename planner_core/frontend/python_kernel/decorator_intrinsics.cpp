@@ -24,7 +24,7 @@ std::string passConfigName(Value key) {
 
 /// `flags` is a string or a sequence of them.
 void addFlags(Value flags, PassConfigs& configs) {
-    for (const Value text : flags.asItems().value_or(std::span(&flags, 1))) {
+    for (const auto items = flags.asItems().value_or(std::span(&flags, 1)); const Value text : items) {
         for (const std::string_view flag : splitWords(text.asString().value_or(""))) {
             if (flag.starts_with('-')) {
                 configs[std::string(flag)] = true;

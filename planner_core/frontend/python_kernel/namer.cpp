@@ -102,7 +102,8 @@ void Namer::offer(py::Value value, const std::string& name, Claim claim, int lev
             }
         }
     } else if (const auto* unknown = value.as<py::Opaque>()) {
-        for (const py::Value candidate : unknown->candidates.asItems().value_or(std::span<const py::Value>())) {
+        for (const auto items = unknown->candidates.asItems().value_or(std::span<const py::Value>());
+             const py::Value candidate : items) {
             descend(candidate, [] { return ""; });
         }
     }

@@ -66,7 +66,7 @@ std::optional<Value> PrimFunc::attribute(py::Interpreter& in, std::string_view n
 
 std::optional<Value> PrimFunc::call(py::Interpreter& in, const py::Arguments& /*args*/) {
     std::vector<Value> results;
-    for (const Value index : outputs.asItems().value_or(std::span(&outputs, 1))) {
+    for (const auto items = outputs.asItems().value_or(std::span(&outputs, 1)); const Value index : items) {
         results.push_back(outputOf(in, *function, index));
     }
     return results.size() == 1 ? results.front() : in.list(std::move(results));

@@ -25,7 +25,7 @@ QCache<QList<double>, QImage>& keptPictures() {
 }
 
 /// The two ends of a rounded box, side by side. All measures are in pixels of the device.
-const QImage& endsOfBox(QSize size, const QColor& fill, const QColor& edge, double width, double radius) {
+QImage endsOfBox(QSize size, const QColor& fill, const QColor& edge, double width, double radius) {
     QCache<QList<double>, QImage>& kept = keptPictures();
     const QList<double> key{
         1.0 * size.width(), 1.0 * size.height(), 1.0 * fill.rgba(), 1.0 * edge.rgba(), width, radius};
@@ -239,8 +239,8 @@ bool Canvas::stampBox(const QRectF& outer, const QColor& fill, const Stroke& edg
     if (!isRaster() || 2.0 * end * height > kMostPicturePixels || outer.height() <= 2 * edge.width || end < 1) {
         return false;
     }
-    const QImage& ends = endsOfBox({2 * end, height}, fill.alpha() > 0 ? fill : Qt::transparent, edge.colour,
-                                   edge.width * scale_, radius * scale_);
+    const QImage ends = endsOfBox({2 * end, height}, fill.alpha() > 0 ? fill : Qt::transparent, edge.colour,
+                                  edge.width * scale_, radius * scale_);
     const QRectF between = outer.adjusted(endWidth, 0, -endWidth, 0);
     painter_->setRenderHint(QPainter::Antialiasing, false);
     painter_->drawImage(QRectF(outer.topLeft(), between.bottomLeft()), ends, QRectF(0, 0, end, height));

@@ -93,7 +93,7 @@ std::optional<Scratch> reductionWorkspace(const Draft& draft, const Operation& r
     }
     const Value given = block->arguments.get(0, "threads").value_or(Value::integer(128));
     Value threads = Value::integer(1);
-    for (const Value extent : given.asItems().value_or(std::span(&given, 1))) {
+    for (const auto extents = given.asItems().value_or(std::span(&given, 1)); const Value extent : extents) {
         threads = draft.in.binary(py::Op::Mult, threads, extent);
     }
     Scratch scratch = makeScratch(draft, reduction, "reduce_workspace", {threads}, result->part.buffer->dtype);

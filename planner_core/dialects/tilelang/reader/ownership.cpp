@@ -249,7 +249,7 @@ OwnerFinder::OwnerFinder(const Launch& launch) : launch_(launch) {
 
 void OwnerFinder::readClaims(int loop) {
     const Value claimed = loopAnnotation(launch_.scopes[loop], "multi_buffer_eligible");
-    for (const Value one : claimed.asItems().value_or(std::span(&claimed, 1))) {
+    for (const auto all = claimed.asItems().value_or(std::span(&claimed, 1)); const Value one : all) {
         if (const Buffer* buffer = bufferOf(one)) {
             claims_.emplace(buffer->allocation, loop);
         } else if (one.isUnknown()) {

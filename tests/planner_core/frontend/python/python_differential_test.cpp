@@ -198,7 +198,7 @@ QStringList evaluate(const std::string& program, const std::filesystem::path& pa
         return {};
     }
     QStringList numbers;
-    for (const py::Value number : found.asItems().value_or(std::span<const py::Value>())) {
+    for (const auto items = found.asItems().value_or(std::span<const py::Value>()); const py::Value number : items) {
         numbers.push_back(number.isUnknown() ? "?" : in.repr(number).c_str());
     }
     return numbers;
