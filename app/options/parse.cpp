@@ -103,7 +103,7 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
         app, "-I", "FOLDER", "A folder to look for C++ headers in",
         [&request](const CLI::Option&, const std::string& text) { request.includeFolders.emplace_back(text); });
     app.add_option("--target", request.target, translated("The chip; by default the dialect's own"))
-        ->type_name("dav-3510|dav-2201")
+        ->type_name("TARGET")
         ->check(CLI::IsMember(allChips()).description(""));
 }
 

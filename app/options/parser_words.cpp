@@ -16,6 +16,7 @@ public:
                                                                "SUBCOMMAND", "REQUIRED", "Needs", "Excludes"}) {
             label(word.id, translated(word));
         }
+        label("POSITIONALS", translated("Positionals"));
     }
 
     std::string make_group(std::string group, bool isPositional,
@@ -23,11 +24,13 @@ public:
         return Formatter::make_group(get_label(group), isPositional, std::move(options));
     }
 
-    /// CLI11 pads by bytes.
+    /// CLI11 pads by bytes, and its newer versions break lines by bytes too.
     std::string make_option(const CLI::Option* option, bool isPositional) const override {
         const std::string name = "  " + make_option_name(option, isPositional) + make_option_opts(option);
-        std::string line = Formatter::make_option(option, isPositional);
-        return line.starts_with(name + " ") ? line.insert(name.size(), name.size() - widthOf(name), ' ') : line;
+        const std::size_t column = get_column_width();
+        const std::size_t width = widthOf(name);
+        return name + (width < column ? std::string(column - width, ' ') : "\n" + std::string(column, ' ')) +
+               make_option_desc(option) + "\n";
     }
 };
 
@@ -66,7 +69,9 @@ Message complaintOf(const CLI::ParseError& error) {
                                                             "{} excludes {}",
                                                             "{}: Value {} could not be converted",
                                                             "{} not in {}"};
-    const std::string words = error.what();
+    std::string words = error.what();
+    // Newer versions name the command first.
+    words.erase(0, containsAny(words, {": The following"}) ? words.find("The following") : 0);
     if (words == "A subcommand is required") {
         return "A subcommand is required";
     }

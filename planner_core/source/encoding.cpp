@@ -20,7 +20,7 @@ constexpr const char* kUtf8 = "utf-8";
 /// decode() gives the text and its encoding, or else the offset of a fault, the encoding and the index of its cause
 /// in causeOfFault().
 constexpr const char* kCodecCalls = R"py(
-import codecs, tokenize
+import codecs, re, tokenize
 
 # An edit is spliced in as bytes, which needs an encoding that has no shift states and spells ASCII as ASCII.
 ASCII = b'#az~{+[\\u0041\r\n\x1b(B'
@@ -30,10 +30,10 @@ def decode(data):
     lines = iter(data.decode('utf-8', 'replace').encode().splitlines(True))
     try:
         name = tokenize.detect_encoding(lines.__next__)[0].removesuffix('-sig')
-    except SyntaxError as error:
+    except (SyntaxError, LookupError):
         if data.startswith(codecs.BOM_UTF8):
             return 0, 'utf-8', 0
-        name = error.msg.split()[-1]
+        name = re.search(rb'coding[:=][ \t]*([-\w.]+)', data)[1].decode()
     try:
         if ASCII.decode(name) != ASCII.decode():
             raise LookupError

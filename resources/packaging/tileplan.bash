@@ -7,7 +7,7 @@ _tileplan() {
     # Bash makes three words of --target=dav.
     [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
     case $previous in
-    --target) words="dav-3510 dav-2201" ;;
+    --target) words="dav-3510 dav-2201 dav-2002 dav-1001 dav-3002 dav-3003 dav-3113 dav-5102" ;;
     --dialect) words="tilelang tilelang-ascend ascend-c tbe" ;;
     --format) words="tilelang tilelang-ascend ascend-c plan markdown" ;;
     explain) words=$("$program" explain 2>/dev/null | cut -d' ' -f1) ;;

@@ -9,7 +9,7 @@ common=(
     '*-D[the value of a parameter]:NAME=VALUE:'
     '*-I[a folder of Ascend C headers]:folder:_directories'
     '--dialect[read the file in this dialect]:dialect:(tilelang tilelang-ascend ascend-c tbe)'
-    '--target[the chip]:target:(dav-3510 dav-2201)'
+    '--target[the chip]:target:(dav-3510 dav-2201 dav-2002 dav-1001 dav-3002 dav-3003 dav-3113 dav-5102)'
     '*:file:_files'
 )
 [[ $words[2] == (list|diff) ]] || common+=(

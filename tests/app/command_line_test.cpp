@@ -180,7 +180,7 @@ private slots:
         };
         QCOMPARE(completion("sw"), "sweep\n");
         QCOMPARE(completion("check --js"), "--json\n");
-        QCOMPARE(completion("check --target = dav-2"), "dav-2201\n");
+        QCOMPARE(completion("check --target = dav-22"), "dav-2201\n");
     }
 
     void aMissingClangModuleNamesItsPackage() {

@@ -84,7 +84,7 @@ void PythonLimitsTest::stopsWithAMessage_data() {
     row("signs", "x = " + QString(20'000, '-') + "1", "nested too deeply");
     row("tokens", "x = " + QString("1,").repeated(500'000), "the file is too large");
     row("null byte", QString("x = 1\n") + QChar(0), "k.py:2: error: syntax error");
-    row("newer syntax", "x = t'{1}'", "newer than the embedded parser");
+    row("newer syntax", "lazy import os", "newer than the embedded parser");
 }
 
 void PythonLimitsTest::stopsWithAMessage() {
