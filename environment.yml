@@ -7,7 +7,7 @@ dependencies:
   - cmake
   - ninja
   - python=3.14
-  - libpython
+  - libpython=3.14
   - fmt=12
   - cli11
   - nlohmann_json

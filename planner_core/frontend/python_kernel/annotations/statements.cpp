@@ -173,7 +173,8 @@ bool isArithmetic(const Node& expression) {
 std::string stringLiteral(std::string_view text) {
     std::string literal = "\"";
     for (const char letter : text) {
-        const bool special = (letter >= 0 && letter < ' ') || letter == '"' || letter == '\\' || letter == 0x7F;
+        const bool special =
+            static_cast<unsigned char>(letter) < ' ' || letter == '"' || letter == '\\' || letter == 0x7F;
         literal += special ? fmt::format("\\x{:02x}", static_cast<int>(letter)) : std::string(1, letter);
     }
     return printable(literal + '"');
