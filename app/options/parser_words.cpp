@@ -76,8 +76,10 @@ Message complaintOf(const CLI::ParseError& error) {
         return "A subcommand is required";
     }
     constexpr Pattern<std::string, std::string, std::string, std::string> kRange = "{}: Value {} not in range {} to {}";
-    if (const std::vector<std::string> found = argumentsIn(words, kRange.id); !found.empty()) {
-        return {kRange, found[0], found[1], found[2], found[3]};
+    for (const std::string_view form : {kRange.id, "{}: Value {} not in range [{} - {}]"}) {
+        if (const std::vector<std::string> found = argumentsIn(words, form); !found.empty()) {
+            return {kRange, found[0], found[1], found[2], found[3]};
+        }
     }
     for (const auto form : kOfOne) {
         if (const std::vector<std::string> found = argumentsIn(words, form.id); !found.empty()) {

@@ -13,6 +13,9 @@ namespace tileplan {
 
 namespace {
 
+/// What a Chinese input method types.
+constexpr std::string_view kWideComma = "，";
+
 /// Splits at the commas that stand outside brackets and quotes.
 std::vector<std::string_view> splitList(std::string_view text) {
     std::vector<std::string_view> parts;
@@ -25,9 +28,9 @@ std::vector<std::string_view> splitList(std::string_view text) {
             quote = c == quote ? '\0' : quote;
         } else if (c == '"' || c == '\'') {
             quote = c;
-        } else if (c == ',' && depth == 0) {
+        } else if ((c == ',' || text.substr(at).starts_with(kWideComma)) && depth == 0) {
             parts.push_back(trimmed(text.substr(start, at - start)));
-            start = at + 1;
+            start = at + (c == ',' ? 1 : kWideComma.size());
         } else {
             depth +=
                 static_cast<int>(c == '(' || c == '[' || c == '{') - static_cast<int>(c == ')' || c == ']' || c == '}');

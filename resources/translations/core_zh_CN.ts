@@ -589,7 +589,7 @@
     </message>
     <message>
         <source>Excludes</source>
-        <translation>排斥</translation>
+        <translation>不能同用</translation>
     </message>
     <message>
         <source>Exit codes: 0 accepted, 1 rejected, 2 unreadable input, 3 undecided.</source>
@@ -861,7 +861,7 @@
     </message>
     <message>
         <source>It sets a macro, a constant, a template argument of the kernel, or a variable to a whole number.</source>
-        <translation>它可以设置宏、常量、核函数的模板实参，或把变量设为一个整数。</translation>
+        <translation>-D 只能设置宏、常量、核函数的模板实参，或把变量设为整数。</translation>
     </message>
     <message>
         <source>It stops at pins that overlap meanwhile.</source>
@@ -1313,7 +1313,7 @@
     </message>
     <message>
         <source>Repin each point that does not fit as it is pinned</source>
-        <translation>对按现有固定位置放不下的取值点重新固定</translation>
+        <translation>对按现有固定偏移放不下的取值点重新固定</translation>
     </message>
     <message>
         <source>Reset</source>
@@ -1385,7 +1385,7 @@
     </message>
     <message>
         <source>So in the loop&apos;s next pass {}.</source>
-        <translation>因此在循环的下一轮中，{}。</translation>
+        <translation>因此在循环的下一次迭代中，{}。</translation>
     </message>
     <message>
         <source>So {}.</source>
@@ -1545,7 +1545,7 @@
     </message>
     <message>
         <source>Take that back</source>
-        <translation>撤销上一项</translation>
+        <translation>取消上面同名选项的声明</translation>
     </message>
     <message>
         <source>That does no harm only while the window is as wide as the buffer.</source>
@@ -1941,7 +1941,7 @@
     </message>
     <message>
         <source>The source {} has moved or is missing, so these are its buffers as last read</source>
-        <translation>源文件 {} 已被移动或缺失，因此这些是上次读取时的缓冲区</translation>
+        <translation>源文件“{}”已被移动或删除，因此这些是上次读取时的缓冲区</translation>
     </message>
     <message>
         <source>The target is now {}, and was {}.</source>
@@ -2709,7 +2709,7 @@
     </message>
     <message>
         <source>a tensor operation that is not followed</source>
-        <translation>未被跟踪的张量操作</translation>
+        <translation>未能分析的张量操作</translation>
     </message>
     <message>
         <source>a tensor takes a multiple of 32 B</source>
@@ -2801,7 +2801,7 @@
     </message>
     <message>
         <source>after</source>
-        <translation>更改后</translation>
+        <translation>改动后</translation>
     </message>
     <message>
         <source>allocator log</source>
@@ -2973,7 +2973,7 @@
     </message>
     <message>
         <source>before</source>
-        <translation>更改前</translation>
+        <translation>改动前</translation>
     </message>
     <message>
         <source>brings the vector core to {} mutex ids, and it has {}</source>
@@ -3213,7 +3213,7 @@
     </message>
     <message>
         <source>fits as pinned</source>
-        <translation>按现有固定位置放得下</translation>
+        <translation>按现有固定偏移放得下</translation>
     </message>
     <message>
         <source>fix</source>
@@ -3837,7 +3837,7 @@
     </message>
     <message>
         <source>no buffer was found, but this is not followed, and may allocate</source>
-        <translation>未找到缓冲区，但此处未被跟踪，且可能分配内存</translation>
+        <translation>未找到缓冲区，但此处未能分析，且可能分配内存</translation>
     </message>
     <message>
         <source>no count</source>
@@ -3921,7 +3921,7 @@
     </message>
     <message>
         <source>no wait orders {} and a buffer on its bytes</source>
-        <translation>{} 与同一位置的缓冲区之间缺少同步</translation>
+        <translation>{} 与共用其字节的缓冲区之间缺少同步</translation>
     </message>
     <message>
         <source>no</source>
@@ -4041,7 +4041,7 @@
     </message>
     <message>
         <source>pin {} at {} only</source>
-        <translation>只把 {} 固定在 {}</translation>
+        <translation>只保留 {} 在 {} 的固定</translation>
     </message>
     <message>
         <source>pin {} at {}</source>
@@ -4417,7 +4417,7 @@
     </message>
     <message>
         <source>the compiler refuses the versions of {}: {}</source>
-        <translation>编译器不接受 {} 的副本：{}</translation>
+        <translation>编译器不允许 {} 使用多副本：{}</translation>
     </message>
     <message>
         <source>the compiler reorders the statements of a pipelined loop</source>
@@ -4733,7 +4733,7 @@
     </message>
     <message>
         <source>the local on line {}</source>
-        <translation>第 {} 行的局部变量</translation>
+        <translation>第 {} 行变量</translation>
     </message>
     <message>
         <source>the loop is a body without braces</source>
@@ -5285,11 +5285,11 @@
     </message>
     <message>
         <source>this is not followed, and may change a value that the layout depends on</source>
-        <translation>此处未被跟踪，且可能改变布局所依赖的值</translation>
+        <translation>此处未能分析，且可能改变布局所依赖的值</translation>
     </message>
     <message>
         <source>this is not followed, so the host gives only a part of the tiling data</source>
-        <translation>此处未被跟踪，因此 Host 侧只给出了部分 Tiling 数据</translation>
+        <translation>无法分析此处的代码，因此只得到部分 Tiling 数据</translation>
     </message>
     <message>
         <source>this is {}</source>
@@ -5353,7 +5353,7 @@
     </message>
     <message>
         <source>this may allocate from {}, and was not followed</source>
-        <translation>此处可能从 {} 分配内存，但未被跟踪</translation>
+        <translation>此处可能从 {} 分配内存，但未能分析</translation>
     </message>
     <message>
         <source>this may allocate, and could not be read</source>
@@ -5361,7 +5361,7 @@
     </message>
     <message>
         <source>this may run a function that allocates, and was not followed</source>
-        <translation>此处可能运行会分配内存的函数，但未被跟踪</translation>
+        <translation>此处可能运行会分配内存的函数，但未能分析</translation>
     </message>
     <message>
         <source>this method allocates, and nothing here gives its template arguments</source>
@@ -5385,7 +5385,7 @@
     </message>
     <message>
         <source>this part of {} ends {} past its {}</source>
-        <translation>{0} 的这一部分超出其 {2} 的末尾 {1}</translation>
+        <translation>{0} 的这一部分越界 {1}（它只有 {2}）</translation>
     </message>
     <message>
         <source>this plan file is damaged: {}</source>
@@ -5609,11 +5609,11 @@
     </message>
     <message>
         <source>what is done through a tensor&apos;s address is not followed</source>
-        <translation>通过张量地址进行的操作未被跟踪</translation>
+        <translation>通过张量地址进行的操作未能分析</translation>
     </message>
     <message>
         <source>what is done with the array {} is not followed</source>
-        <translation>对数组 {} 的操作未被跟踪</translation>
+        <translation>对数组 {} 的操作未能分析</translation>
     </message>
     <message>
         <source>what the build makes of {} is not known</source>
@@ -5821,7 +5821,7 @@
     </message>
     <message>
         <source>{} before {} in an earlier pass</source>
-        <translation>在先前一轮的 {1} 之前，{0}</translation>
+        <translation>在先前迭代的 {1} 之前，{0}</translation>
     </message>
     <message>
         <source>{} before {}</source>
@@ -5997,11 +5997,11 @@
     </message>
     <message>
         <source>{} fits with {}; no plan needs fewer.</source>
-        <translation>{} 放得下，做法是 {}；没有改动更少的方案。</translation>
+        <translation>{} 可以放下，需要 {}；没有改动更少的方案。</translation>
     </message>
     <message>
         <source>{} fits with {}; this is not proven least.</source>
-        <translation>{} 放得下，做法是 {}；未证明这是最少的改动。</translation>
+        <translation>{} 可以放下，需要 {}；未证明这是最少的改动。</translation>
     </message>
     <message>
         <source>{} from {} before the start of {}</source>
@@ -6197,7 +6197,7 @@
     </message>
     <message>
         <source>{} is not followed</source>
-        <translation>{} 未被跟踪</translation>
+        <translation>{} 未能分析</translation>
     </message>
     <message>
         <source>{} is not in the compiler&apos;s output</source>
@@ -6549,7 +6549,7 @@
     </message>
     <message>
         <source>{} resized</source>
-        <translation>{} 个大小改变</translation>
+        <translation>{} 个缓冲区大小改变</translation>
     </message>
     <message>
         <source>{} rounds up to a multiple of {}</source>
@@ -6713,7 +6713,7 @@
     </message>
     <message>
         <source>{} {} of {}, which ends {} past its {}</source>
-        <translation>{0} {2} 的 {1}，超出其 {4} 的末尾 {3}</translation>
+        <translation>{0} {2} 的 {1}，越界 {3}（它只有 {4}）</translation>
     </message>
     <message>
         <source>{} {} overlaps {} {} by {}</source>
@@ -6929,7 +6929,7 @@
     </message>
     <message>
         <source>{}; of {} calls, {}</source>
-        <translation>{}；共 {} 次调用，其中 {}</translation>
+        <translation>{}；已判定 {} 次调用，其中 {}</translation>
     </message>
     <message>
         <source>{}; there are {}</source>

@@ -2,6 +2,17 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN" sourcelanguage="en">
 <context>
+    <name>QFileDialog</name>
+    <message>
+        <source>&amp;Look in:</source>
+        <translation>查找范围(&amp;L)：</translation>
+    </message>
+    <message>
+        <source>Files of &amp;type:</source>
+        <translation>文件类型(&amp;T)：</translation>
+    </message>
+</context>
+<context>
     <name>tileplan::ui::Ui</name>
     <message>
         <source>%1: %2</source>
@@ -96,7 +107,7 @@
     </message>
     <message>
         <source>%1 as pinned</source>
-        <translation>%1 个按现有固定放得下</translation>
+        <translation>%1 个按现有固定偏移放得下</translation>
     </message>
     <message>
         <source>%1 after repinning</source>
@@ -340,7 +351,7 @@
     </message>
     <message>
         <source>Include folders</source>
-        <translation>包含目录</translation>
+        <translation>头文件搜索路径</translation>
     </message>
     <message>
         <source>Choose a folder…</source>
@@ -348,15 +359,15 @@
     </message>
     <message>
         <source>Include folder</source>
-        <translation>包含目录</translation>
+        <translation>头文件搜索路径</translation>
     </message>
     <message>
         <source>&amp;Folders</source>
-        <translation>目录(&amp;F)</translation>
+        <translation>文件夹(&amp;F)</translation>
     </message>
     <message>
         <source>One a line. They are searched for what the source includes, as with -I.</source>
-        <translation>每行一个。与 -I 相同，源码包含的文件会在这些目录中查找。</translation>
+        <translation>每行一个。与 -I 相同，源码包含的文件会在这些文件夹中查找。</translation>
     </message>
     <message>
         <source>There is no folder %1.</source>
@@ -364,7 +375,7 @@
     </message>
     <message>
         <source>Change the include folders</source>
-        <translation>更改包含目录</translation>
+        <translation>更改头文件搜索路径</translation>
     </message>
     <message>
         <source>Write it &amp;anyway</source>
@@ -2586,11 +2597,11 @@
     </message>
     <message>
         <source>&amp;Include folders…</source>
-        <translation>包含目录(&amp;I)…</translation>
+        <translation>头文件搜索路径(&amp;I)…</translation>
     </message>
     <message>
         <source>&amp;Spelling of a first pin</source>
-        <translation>首次固定的写法(&amp;S)</translation>
+        <translation>新增固定调用时使用的名称(&amp;S)</translation>
     </message>
     <message>
         <source>&amp;Help</source>
@@ -3055,7 +3066,7 @@
     </message>
     <message>
         <source>W&amp;ide source</source>
-        <translation>加宽源码(&amp;I)</translation>
+        <translation>加宽源码(&amp;K)</translation>
     </message>
     <message>
         <source>Wide</source>
@@ -3099,7 +3110,7 @@
     </message>
     <message>
         <source>Language</source>
-        <translation>语言</translation>
+        <translation>语言 / Language</translation>
     </message>
     <message>
         <source>&amp;Go to</source>

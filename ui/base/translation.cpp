@@ -8,6 +8,14 @@
 
 namespace tileplan::ui {
 
+namespace {
+
+/// Newer versions of Qt have these texts, and no translation of them.
+[[maybe_unused]] constexpr const char* kLackedByQt[] = {QT_TRANSLATE_NOOP("QFileDialog", "&Look in:"),
+                                                        QT_TRANSLATE_NOOP("QFileDialog", "Files of &type:")};
+
+}  // namespace
+
 Translation::Translation() {
     if (tileplan::language() == Language::Chinese && load(":/translations/editor_zh_CN.qm")) {
         // Without it, only Qt's own dialogs and menus stay English.

@@ -3,6 +3,8 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QProgressBar>
+#include <QScrollArea>
+#include <algorithm>
 
 #include "planner_core/project/fit_calls.h"
 #include "ui/base/strings.h"
@@ -30,10 +32,16 @@ FitBar::FitBar(const Session& session)
     });
     setEmphasis(apply_, Emphasis::Primary);
     dismiss_ = addButton({}, "dismissFit", [this] { dismiss(); });
-    column()->addWidget(reasons_);
+    auto* content = new QWidget;
+    QBoxLayout* details = makeColumn(content, 0, 6);
+    details->addWidget(reasons_);
+    details->addLayout(reductions_);
+    details_ = makeScroller(content);
+    content->setAutoFillBackground(false);
+    details_->viewport()->setAutoFillBackground(false);
+    column()->addWidget(details_);
     column()->addWidget(effects_);
     setTabOrder(dismiss_, effects_);
-    column()->addLayout(reductions_);
     connect(&session.document, &Document::planChanged, this, &FitBar::dismiss);
 }
 
@@ -87,8 +95,11 @@ void FitBar::showResult(const FitResult& result, const std::vector<AddedWait>& w
         auto* button = new FixButton(session_);
         button->setFix(reduction);
         reductions_->addWidget(button);
+        button->show();
         setTabOrder(std::exchange(previous, button), button);
     }
+    details_->setVisible(!reasons_->isHidden() || !result.reductions.empty());
+    sizeDetails();
     if (!changes_.empty()) {
         session_.selection.showPreview(Selection::Preview::Proposal, changes_);
         apply_->show();
@@ -96,6 +107,17 @@ void FitBar::showResult(const FitResult& result, const std::vector<AddedWait>& w
             apply_->setFocus();
         }
     }
+}
+
+void FitBar::resizeEvent(QResizeEvent* event) {
+    Banner::resizeEvent(event);
+    sizeDetails();
+}
+
+void FitBar::sizeDetails() {
+    constexpr int kMostLines = 11;
+    const int wanted = details_->widget()->heightForWidth(column()->contentsRect().width());
+    details_->setFixedHeight(std::clamp(wanted, 0, kMostLines * fontMetrics().lineSpacing()));
 }
 
 void FitBar::clearResult() {
@@ -106,6 +128,7 @@ void FitBar::clearResult() {
     progress_->hide();
     apply_->hide();
     reasons_->hide();
+    details_->hide();
     effects_->setEffects({}, {});
     while (const QLayoutItem* item = reductions_->takeAt(0)) {
         item->widget()->hide();

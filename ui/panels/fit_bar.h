@@ -6,6 +6,7 @@
 #include "ui/widgets/banner.h"
 
 class QProgressBar;
+class QScrollArea;
 
 namespace tileplan::ui {
 
@@ -29,7 +30,12 @@ signals:
     /// It is about to go while it has the keyboard.
     void leaving();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    /// A long explanation scrolls, and leaves the rulers in sight.
+    void sizeDetails();
     void showResult(const FitResult& result, const std::vector<AddedWait>& waits = {});
     void clearResult();
 
@@ -39,6 +45,7 @@ private:
     QProgressBar* progress_;
     QPushButton* apply_;
     QPushButton* dismiss_;
+    QScrollArea* details_ = nullptr;
     QLabel* reasons_;
     FitEffects* effects_;
     FlowLayout* reductions_;

@@ -64,7 +64,7 @@ public:
         const auto isWhole = [](const OperatorRun& one) {
             return one.tiling.key && !one.isKeyOpen && one.tiling.gap.line == 0;
         };
-        if (!hasCaseValues_ && hasMuchTime() && std::ranges::none_of(found_.all, isWhole) &&
+        if (!hasCaseValues_ && std::ranges::none_of(found_.all, isWhole) &&
             (found_.all.empty() || found_.all[0].isKeyOpen || !isSized(found_.all[0]))) {
             preferKernelTests();
         }
@@ -97,11 +97,13 @@ private:
         return static_cast<int>(scenario * own_.size() + chip) + 1;
     }
 
+    std::size_t chosenScenario() const { return static_cast<std::size_t>(request_.call - 1) / own_.size(); }
+
     CaseValues valuesFor(const std::string& target) const { return {definition_, definition_.configFor(target)}; }
 
     void addTested() {
         const std::vector<TilingCase>& cases = op_.cases(stop_);
-        const auto chosen = static_cast<std::size_t>(request_.call - 1) / own_.size();
+        const std::size_t chosen = chosenScenario();
         for (const std::string& target : targets_) {
             const std::size_t before = found_.all.size() + refusals_;
             const auto isMeant = [&](const TilingCase& call) {
@@ -190,26 +192,34 @@ private:
     }
 
     void preferKernelTests() {
+        const std::size_t first = op_.cases(stop_).size();
+        const bool isOneChosen = request_.call > 0 && chosenScenario() >= first;
+        const Message late("to read all of its calls takes more than {} seconds", kMostSeconds / 2);
+        if (!isOneChosen && !hasMuchTime()) {
+            found_.whyCut = op_.folder().kernelTests.empty() ? found_.whyCut : late;
+            return;
+        }
         OperatorRuns tested = std::exchange(found_, {});
         const std::vector<KernelTest>& tests = op_.kernelTests(stop_);
         bool hasMissed = false;
         for (const std::string& target : targets_) {
             const CaseValues values = valuesFor(target);
-            for (std::size_t index = 0; index < tests.size() && !isLate(); ++index) {
-                if (found_.all.empty() && hasMissed && !hasMuchTime()) {
-                    break;
+            for (std::size_t index = 0; index < tests.size(); ++index) {
+                const int number = numberOf(first + index, target);
+                const bool isChosen = number == request_.call;
+                if (!isChosen && (isLate() || (found_.all.empty() && hasMissed && !hasMuchTime()))) {
+                    tested.whyCut = late;
+                    continue;
                 }
                 const KernelTest& test = tests[index];
                 TilingCase call = values.blank(0, {});
                 Words used;
                 if ((test.generation == Generation::Any || test.generation == generationOfChip(target)) &&
                     (!key_ || test.tiling.key == key_) && values.apply(test.types, call, used) &&
-                    add({.call = {.number = numberOf(op_.cases(stop_).size() + index, target),
-                                  .line = test.where.line,
-                                  .file = test.where.file},
+                    add({.call = {.number = number, .line = test.where.line, .file = test.where.file},
                          .tiling = test.tiling,
                          .isByHand = true},
-                        call, target, false) &&
+                        call, target, isChosen) &&
                     (!isSized(found_.all.back(), Doubts::Allowed) || isForOtherKernel(found_.all.back()))) {
                     found_.all.pop_back();
                     hasMissed = true;
