@@ -209,6 +209,14 @@ private slots:
         QCOMPARE(Message::recognised("no id of ours").shown(), "no id of ours");
     }
 
+    void aWideCommaPartsTheValuesOfASweep() {
+        const auto sweep = [](const char* values) {
+            return runTileplan({"sweep", repositoryPath("resources/examples/softmax.py"), "-S", values});
+        };
+        QCOMPARE(sweep("block_m=16，32").exitCode, 0);
+        QCOMPARE(sweep("block_m=16，32").out, sweep("block_m=16,32").out);
+    }
+
     void columnsLineUp() {
         QCOMPARE(widthOf("缓冲区（a），"), 13U);
         QCOMPARE(widthOf("…≤×≈→"), 5U);

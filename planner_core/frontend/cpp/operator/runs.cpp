@@ -18,7 +18,7 @@ constexpr std::size_t kMostBlankRuns = 64;
 constexpr int kMostSeconds = 10;
 /// To judge them.
 constexpr std::chrono::seconds kTimeToJudge(6);
-/// So many are judged however long that takes.
+/// So many are judged however long that takes, if they were found soon.
 constexpr std::size_t kFewRuns = 3;
 
 using Clock = std::chrono::steady_clock;
@@ -164,14 +164,18 @@ private:
 
     /// The others will take about as long as the first.
     void keepWhatCanBeJudged() {
-        if (found_.all.size() <= kFewRuns || request_.call > 0) {
+        const std::size_t fewest = hasMuchTime() ? kFewRuns : 1;
+        if (found_.all.size() <= fewest || request_.call > 0) {
             return;
         }
         const Clock::time_point start = Clock::now();
-        isSized(found_.all[0]);
-        const auto most = static_cast<std::size_t>(kTimeToJudge / (Clock::now() - start + Clock::duration(1)));
-        if (found_.all.size() > std::max(most, kFewRuns)) {
-            found_.all.resize(std::max(most, kFewRuns));
+        isSized(found_.all[0], Doubts::None, Ending::Whole);
+        const Clock::duration left =
+            std::min<Clock::duration>(kTimeToJudge, deadline_ + kTimeToJudge / 2 - Clock::now());
+        const auto most =
+            static_cast<std::size_t>(std::max<Clock::rep>(left / (Clock::now() - start + Clock::duration(1)), 0));
+        if (found_.all.size() > std::max(most, fewest)) {
+            found_.all.resize(std::max(most, fewest));
             found_.whyCut = Message("to judge all of its calls takes more than {} seconds", kTimeToJudge.count());
         }
     }
@@ -220,7 +224,7 @@ private:
                          .tiling = test.tiling,
                          .isByHand = true},
                         call, target, isChosen) &&
-                    (!isSized(found_.all.back(), Doubts::Allowed) || isForOtherKernel(found_.all.back()))) {
+                    (isForOtherKernel(found_.all.back()) || !isSized(found_.all.back(), Doubts::Allowed))) {
                     found_.all.pop_back();
                     hasMissed = true;
                 }
@@ -263,7 +267,7 @@ private:
         }
         run.parameters = values.list(blank, call, request_.defines);
         complete(run, call, target);
-        if (!found_.whyCut.empty()) {
+        if (!found_.all.empty() && !found_.whyCut.empty()) {
             return false;
         }
         std::vector<std::optional<TilingKey>> keys;
@@ -334,11 +338,15 @@ private:
     /// About anything but the sizes.
     enum class Doubts { None, Allowed };
 
-    bool isSized(const OperatorRun& run, Doubts doubts = Doubts::None) const {
+    enum class Ending { AtUnknownSize, Whole };
+
+    bool isSized(const OperatorRun& run, Doubts doubts = Doubts::None, Ending ending = Ending::AtUnknownSize) const {
         const auto compiled = op_.compiled(run, request_, stop_);
         const Sources& sources = compiled->compilation.sources;
         return !sources.lacksHeader() && std::ranges::all_of(compiled->entries, [&](const Entry& entry) {
-            const Recording recording = runEntry(compiled->compilation, launched(entry, run), stop_);
+            Entry tried = launched(entry, run);
+            tried.launch.endsAtUnknownSize = ending == Ending::AtUnknownSize;
+            const Recording recording = runEntry(compiled->compilation, tried, stop_);
             const auto isDoubt = [](const Diagnostic& problem) {
                 return problem.code == Code::UnknownValue || problem.code == Code::UnreadCode;
             };

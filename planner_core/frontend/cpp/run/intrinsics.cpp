@@ -210,6 +210,10 @@ void Machine::allocatorIntrinsic(const Function& function, const std::vector<Cel
         recording_.allocations.back().site.chain == last->chain) {
         throw Enough();
     }
+    if (launch_->endsAtUnknownSize && !recording_.allocations.empty() &&
+        !bytesOf(recording_.allocations.back()).number) {
+        throw Enough();
+    }
 }
 
 }  // namespace tileplan::ascend_c

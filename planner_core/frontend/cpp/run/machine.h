@@ -49,6 +49,8 @@ struct Launch {
     std::optional<std::int64_t> core;
     /// The run may end once it has come to the allocation there.
     std::optional<Site> lastAllocation;
+    /// Or to one of unknown size.
+    bool endsAtUnknownSize = false;
 };
 
 /// What a tiling function returns to refuse its values.
