@@ -1,7 +1,7 @@
 // Measures tileplan against its speed goals, each beside its yardstick in the same run: docs/speed.md.
 // An argument names the one part to run: day, drag, folder, sizes, core, programs, growth or start.
 // Two arguments, a kernel and one of its knobs, measure that kernel.
-// `drag FILE BUFFER` measures a drag in it.
+// `drag FILE BUFFER` measures a drag in it, and `bundle FOLDER` the start of an unpacked bundle.
 #include <QApplication>
 #include <QLoggingCategory>
 #include <string_view>
@@ -19,6 +19,10 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     fmt::print("{:<44} {:<44} {:>8}  {}\n", "what", "measured", "ratio", "goal");
     using namespace tileplan::bench;
+    if (argc == 3 && std::string_view(argv[1]) == "bundle") {
+        measureStartOfBundle(argv[2]);
+        return 0;
+    }
     if (argc == 4) {
         measureDragIn(argv[2], argv[3]);
         return 0;

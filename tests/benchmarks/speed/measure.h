@@ -36,6 +36,8 @@ void measureCore();
 void measurePrograms();
 void measureGrowth();
 void measureStart();
+/// `folder` is an unpacked bundle.
+void measureStartOfBundle(const std::string& folder);
 void measureDrags();
 void measureSizes();
 void measureFolders();

@@ -126,6 +126,25 @@ private:
 
 }  // namespace
 
+void measureStartOfBundle(const std::string& folder) {
+    const QStringList native{ui::pathText(test::programPath("tileplan-editor")), ui::qs(usualKernel())};
+    const QStringList bundled{ui::qs(folder + "/bin/tileplan-editor"), ui::qs(usualKernel())};
+    Screen screen;
+    const std::string nativePicture = screen.pictureOf(native);
+    const std::string bundledPicture = screen.pictureOf(bundled);
+    const QRect rulers = rulersInWindow();
+    std::vector<double> natives;
+    std::vector<double> bundles;
+    for (int round = 0; round < 15; ++round) {
+        natives.push_back(screen.timesTo(nativePicture, rulers, native).area);
+        bundles.push_back(screen.timesTo(bundledPicture, rulers, bundled).area);
+    }
+    const double own = percentile(bundles, 0.5);
+    const double yardstick = percentile(natives, 0.5);
+    report("start of the bundle", fmt::format("{:.0f} ms; this build {:.0f} ms", own, yardstick), own / yardstick,
+           "at most 1.5", own <= 1.5 * yardstick);
+}
+
 void measureStart() {
     const QStringList editor{ui::pathText(test::programPath("tileplan-editor")), ui::qs(usualKernel())};
     const QStringList empty{TILEPLAN_EMPTY_WINDOW};
