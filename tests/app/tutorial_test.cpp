@@ -67,7 +67,8 @@ bool hasTarget(const fs::path& page, const QString& link) {
 }
 
 std::vector<fs::path> manualPages() {
-    std::vector<fs::path> pages{repositoryPath("README.md"), repositoryPath("README.zh-CN.md"), repositoryPath("CHANGELOG.md")};
+    std::vector<fs::path> pages{repositoryPath("README.md"), repositoryPath("README.zh-CN.md"),
+                                repositoryPath("CHANGELOG.md")};
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(repositoryPath("docs"))) {
         if (entry.path().extension() == ".md") {
             pages.push_back(entry.path());
@@ -102,7 +103,8 @@ private slots:
         QVERIFY(commands.size() >= 5);
         for (const auto& [command, output] : commands) {
             // A terminal shows both streams as one.
-            const std::string script = ("export LC_ALL=" + locale + "; PATH=$0:$PATH; exec 2>&1; " + command).toStdString();
+            const std::string script =
+                ("export LC_ALL=" + locale + "; PATH=$0:$PATH; exec 2>&1; " + command).toStdString();
             const Finished run =
                 runProgram("sh", {"-c", script, programPath("tileplan").parent_path().string()}, checkout.path());
             const std::string printed = "$ " + command.toStdString() + "\n" + run.out;
