@@ -32,24 +32,25 @@ std::string rangeOf(const Block& block, const PoolOutcome& pool) {
 std::string notesOf(const Kernel& kernel, const Block& block) {
     const Storage& storage = kernel.storages[block.storage];
     std::vector<Message> notes;
+    const auto note = [&](Message text) { notes.push_back(std::move(text)); };
     if (block.pinned) {
-        notes.push_back(Message("pinned"));
+        note(Message("pinned"));
     }
     if (block.space != Space::Common) {
-        notes.push_back(Message::verbatim(block.space == Space::V0 ? "V0" : "V1"));
+        note(Message::verbatim(block.space == Space::V0 ? "V0" : "V1"));
     }
     if (kernel.phases.size() > 1) {
-        notes.push_back(kernel.phases[storage.address.phase]);
+        note(kernel.phases[storage.address.phase]);
     }
     if (storage.hidden) {
-        notes.push_back({"scratch of {}", storage.hiddenReason});
+        note({"scratch of {}", storage.hiddenReason});
     }
     if (!storage.footprint.padding.empty()) {
-        notes.push_back(storage.footprint.padding);
+        note(storage.footprint.padding);
     }
     if (storage.scale.handle != kNoStorage && block.offset) {
-        notes.push_back(Message("{} at {}", kernel.storages[storage.scale.handle].name,
-                                formatHex(*block.offset / kScaleAddressDivisor)));
+        note(Message("{} at {}", kernel.storages[storage.scale.handle].name,
+                     formatHex(*block.offset / kScaleAddressDivisor)));
     }
     return joinedBy("{}, {}", notes).shown();
 }

@@ -34,7 +34,8 @@ std::size_t lengthOfPiece(std::string_view text) {
     std::size_t length = 0;
     for (char32_t last = 0; length < text.size() && text[length] != ' ';) {
         const Utf8Character next = firstCharacter(text.substr(length));
-        const bool isBound = kOpeners.find(last) != kOpeners.npos || kClosers.find(next.code) != kClosers.npos;
+        const bool isBound =
+            kOpeners.find(last) != std::u32string_view::npos || kClosers.find(next.code) != std::u32string_view::npos;
         if (length > 0 && !isBound && (isChinese(last) || isChinese(next.code))) {
             break;
         }

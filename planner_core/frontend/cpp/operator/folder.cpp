@@ -244,7 +244,7 @@ fs::path tilingHeaderFor(const OperatorFolder& folder, const fs::path& test, con
     if (std::ranges::none_of(types, isData)) {
         return {};
     }
-    const fs::path own = test.parent_path() / (folder.root.filename().string() + "_tiling.h");
+    fs::path own = test.parent_path() / (folder.root.filename().string() + "_tiling.h");
     if (std::error_code ignored; fs::exists(own, ignored)) {
         return own;
     }

@@ -50,7 +50,8 @@ Allocators::Allocators(Memory& memory, Recording& recording, const Sources& sour
 }
 
 int Allocators::addPhase(const Message& what, const Place& place) {
-    recording_.phases.push_back({"{} on line {}", what, sources_.position(place).line});
+    Message phase("{} on line {}", what, sources_.position(place).line);
+    recording_.phases.push_back(std::move(phase));
     return static_cast<int>(recording_.phases.size()) - 1;
 }
 
