@@ -285,7 +285,7 @@ private:
         }
         if (!strangers.empty() && (output_.kind == OutputKind::Error || (!sharesName_ && result_.byPlace == 0))) {
             return {"this output is for another kernel: {} has no buffer like {}", kernel_.name,
-                    listOfSome(std::move(strangers), 4)};
+                    listOfSome(strangers, 4)};
         }
         if (output_.kind == OutputKind::Error) {
             return pool != kNoPool && outcome_.pools[pool].blocks.empty()

@@ -167,7 +167,8 @@ std::vector<LayoutChange> layoutChanges(const FileLayouts& before, const FileLay
         };
         const OwnCall& call = (now != nullptr ? now : old)->call;
         if (old != nullptr && old->call.line > 0 && call.line > 0 && old->call.values != call.values) {
-            kept.calls.push_back(Message("{} (was {})", call.title(), old->call.values));
+            Message both("{} (was {})", call.title(), old->call.values);
+            kept.calls.push_back(std::move(both));
         } else if (hasSeveral(before) || hasSeveral(after)) {
             kept.calls.push_back(call.title());
         }

@@ -223,7 +223,7 @@ void ParameterPanel::arrangeRows(const std::vector<Parameter>& parameters) {
 
 ParameterPanel::Row ParameterPanel::createRow(const std::string& name) {
     // In "weights.dim1" both ends tell something, and in "tilingData.rows" only the field.
-    static const QRegularExpression kStruct("^\\w*tiling\\w*\\.", QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression kStruct(R"(^\w*tiling\w*\.)", QRegularExpression::CaseInsensitiveOption);
     const Qt::TextElideMode elision = name.find('.') == std::string::npos ? Qt::ElideRight : Qt::ElideMiddle;
     const Row row{new ElidedLabel(Emphasis::Plain, elision),
                   new ValueField,

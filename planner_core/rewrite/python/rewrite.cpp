@@ -57,6 +57,7 @@ const py::Node* definitionOf(RewriteContext& context, const py::Node& argument) 
 std::string namesOf(const Kernel& kernel, const std::set<StorageId>& storages) {
     constexpr std::size_t kMostNames = 6;
     std::vector<std::string> names;
+    names.reserve(storages.size());
     for (const StorageId storage : storages) {
         names.push_back(kernel.storages[storage].name);
     }
