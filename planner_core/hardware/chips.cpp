@@ -13,14 +13,14 @@ namespace tileplan {
 namespace {
 
 constexpr Chip kChips[] = {
-    {kDav2201, "ascend910b ascend910_93", "Ascend910B", 192, 184, 512, 128, 48, 24},
-    {kDav3510, "ascend950 ascend910_95 ascend910_55 ascend350", "Ascend950", 256, 248, 512, 256, 64, 32},
-    {"dav-2002", "ascend310p", "Ascend310P", 256, 248, 1024, 256, 8},
-    {"dav-1001", "ascend910", "Ascend910", 256, 248, 1024, 256, 32},
-    {"dav-3002", "ascend310b", "Ascend310B", 248, 248, 1024, 128, 1},
-    {"dav-3003", "kirinx90", "KirinX90", 118, 118, 1024, 128},
-    {"dav-3113", "kirin9030", "Kirin9030", 118, 118, 512, 64},
-    {kDav5102, "mc62 mc62cm12a", "MC62", 248, 248, 1024, 256},
+    {kDav2201, "ascend910b ascend910_93", "Ascend910B", 192, 184, 192, 512, 64, 128, 48, 24},
+    {kDav3510, "ascend950 ascend910_95 ascend910_55 ascend350", "Ascend950", 256, 248, 248, 512, 64, 256, 64, 32},
+    {"dav-2002", "ascend310p", "Ascend310P", 256, 248, 256, 1024, 64, 256, 8},
+    {"dav-1001", "ascend910", "Ascend910", 256, 248, 256, 1024, 64, 256, 32},
+    {"dav-3002", "ascend310b", "Ascend310B", 248, 248, 248, 1024, 64, 128, 1},
+    {"dav-3003", "kirinx90", "KirinX90", 128, 118, 118, 1024, 64, 128, 1},
+    {"dav-3113", "kirin9030", "Kirin9030", 128, 118, 118, 512, 32, 64, 1},
+    {kDav5102, "mc62 mc62cm12a", "MC62", 248, 248, 248, 1024, 64, 256},
 };
 
 }  // namespace
@@ -78,8 +78,8 @@ std::vector<Pool> poolsOf(std::string_view target, bool simt) {
     }
     return {ub,
             l1,
-            {"L0A", 64 * kKiB, 512},
-            {"L0B", 64 * kKiB, 512},
+            {"L0A", chip.l0abKiB * kKiB, 512},
+            {"L0B", chip.l0abKiB * kKiB, 512},
             {"L0C", chip.l0cKiB * kKiB, 64},
             {"BT", (isNewer ? 4 : 1) * kKiB, 64},
             {"FB", 4 * kKiB, 128}};
@@ -94,8 +94,11 @@ Bytes topOfL1(std::string_view target) {
 }
 
 Bytes topOfStack(std::string_view target) {
-    const Chip& chip = chipOf(target);
-    return target == kDav3510 ? chip.freeUbKiB * kKiB : chip.ubKiB * kKiB - (target == kDav2201 ? 64 : 0);
+    return chipOf(target).statedUbKiB * kKiB - (target == kDav2201 ? 64 : 0);
+}
+
+bool isKirin(std::string_view target) {
+    return chipOf(target).shortName.starts_with("Kirin");
 }
 
 bool hasMutexes(std::string_view target) {

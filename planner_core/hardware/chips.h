@@ -23,7 +23,11 @@ struct Chip {
     int ubKiB = 0;
     /// Where the vendor's libraries start to claim UB.
     int freeUbKiB = 0;
+    /// TOTAL_UB_SIZE in the vendor's headers.
+    int statedUbKiB = 0;
     int l1KiB = 0;
+    /// Of L0A, and of L0B.
+    int l0abKiB = 0;
     int l0cKiB = 0;
     /// Of its largest product; 0 if that is not published.
     int vectorCores = 0;
@@ -47,6 +51,8 @@ bool isCapacityKnown(std::string_view target, std::string_view pool);
 Bytes topOfL1(std::string_view target);
 /// Where the scratch ends that a library takes after the TPipe's buffers.
 Bytes topOfStack(std::string_view target);
+/// There, most vector operations may take the scratch at the top of UB.
+bool isKirin(std::string_view target);
 /// Whether the queues of its vector cores take mutex ids, in place of event ids.
 bool hasMutexes(std::string_view target);
 

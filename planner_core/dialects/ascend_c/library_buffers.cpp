@@ -4,6 +4,7 @@
 
 #include "planner_core/frontend/cpp/text/name_patterns.h"
 #include "planner_core/frontend/cpp/vendor_names.h"
+#include "planner_core/hardware/chips.h"
 
 namespace tileplan::ascend_c {
 namespace {
@@ -83,8 +84,9 @@ const tileplan::Step* findUserOfReservedBytes(const Kernel& kernel) {
             return access.pipe == Pipe::Vector &&
                    (!access.bursts || !access.bursts->isExact || access.bursts->count != kNoTerm);
         });
-        return (kernel.target == kDav3510 && isVectors) || step.operation == "Select" ||
-               step.operation == "AddDeqRelu" || usesStack(kernel, step);
+        return (kernel.target == kDav3510 && isVectors) ||
+               (isKirin(kernel.target) && std::ranges::count(step.accesses, Pipe::Vector, &Access::pipe) > 0) ||
+               step.operation == "Select" || step.operation == "AddDeqRelu" || usesStack(kernel, step);
     });
     return found == kernel.trace->steps.end() ? nullptr : &*found;
 }

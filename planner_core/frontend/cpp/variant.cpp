@@ -125,7 +125,7 @@ Defines prepareForDevice(Sources& sources, const std::string& target, const Vari
     const Mentioned own = ownNames(sources);
     const Chip& chip = chipOf(target);
     Defines macros = {{kTargetMacro, numberOfTarget(target)},
-                      {"TILEPLAN_UB", std::to_string((target == kDav3510 ? chip.freeUbKiB : chip.ubKiB) * kKiB)},
+                      {"TILEPLAN_UB", std::to_string(chip.statedUbKiB * kKiB)},
                       {"TILEPLAN_FREE_UB", std::to_string(chip.freeUbKiB * kKiB)},
                       {"TILEPLAN_L1", std::to_string(topOfL1(target))},
                       {"TILEPLAN_L0C", std::to_string(chip.l0cKiB * kKiB)}};

@@ -69,8 +69,14 @@ private slots:
         row("29 mutex ids", "TQue<TPosition::VECIN, 1> a; p.InitBuffer(a, 29, 32);", "a UB 0+928; too-many-slots",
             "dav-3510");
         row("a chip with more UB", "TBuf<> b; p.InitBuffer(b, 200 * 1024);", "b UB 0+204800", "dav-2002");
-        row("a chip with less UB", "TBuf<> b; p.InitBuffer(b, 120 * 1024);", "b UB 0+122880; over-capacity",
+        row("a chip with less UB", "TBuf<> b; p.InitBuffer(b, 129 * 1024);", "b UB 0+132096; over-capacity",
             "dav-3003");
+        const std::string aboveTotal = "TBuf<> b; p.InitBuffer(b, TOTAL_UB_SIZE + 2048);";
+        row("UB above TOTAL_UB_SIZE", aboveTotal.c_str(), "b UB 0+122880", "dav-3003");
+        row("the same, with a vector operation", (aboveTotal + "Duplicate(b.Get<half>(), half(0), 16);").c_str(),
+            "b UB 0+122880; reserved-region", "dav-3003");
+        row("a chip with less L0A", "TBuf<TPosition::A2> b; p.InitBuffer(b, 33 * 1024);",
+            "b L0A 0+33792; over-capacity", "dav-3113");
         row("C1 is UB on an older chip", "TBuf<TPosition::C1> b; p.InitBuffer(b, 64);", "b UB 0+64", "dav-1001");
         row("the worst core", "TBuf<> b; p.InitBuffer(b, GetBlockIdx() == 3 ? 640 : 64);", "b UB 0+640");
         row("the common helpers", "TBuf<> b; p.InitBuffer(b, Ops::Base::CeilAlign(65, 32));", "b UB 0+96", "dav-2201",
