@@ -44,7 +44,8 @@ Message workIn(const FileVersion& file) {
     } catch (const ForeignFile&) {
         return "a kernel";
     } catch (const InputError&) {
-        return {};
+        // It may be in the middle of an edit.
+        return mayHoldKernel(file.path, *file.bytes) ? "a kernel" : "";
     }
 }
 

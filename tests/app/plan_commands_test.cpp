@@ -122,6 +122,11 @@ private slots:
         QVERIFY(fails(desk.run({"export", "k.py", "-o", "./k.py", "--overwrite"}), "the kernel's source"));
         QVERIFY(fails(desk.run({"export", "k.py", "-o", "other.py"}), "holds a kernel"));
         QCOMPARE(desk.read("k.py") + desk.read("other.py"), pairedKernel("k") + pairedKernel("other"));
+        desk.write("broken.py", pairedKernel("other") + "x = (");
+        QVERIFY(fails(desk.run({"export", "k.py", "-o", "broken.py"}), "holds a kernel"));
+        for (const char* pin : {"b=64K", "b=96K"}) {
+            QCOMPARE(desk.run({"export", "k.py", "--pin", pin, "-o", "code.py"}).exitCode, 0);
+        }
 
         for (int twice = 0; twice < 2; ++twice) {
             QCOMPARE(desk.run({"export", "k.py", "--pin", "b=64K", "-o", "p.tileplan"}).exitCode, 0);
