@@ -49,10 +49,9 @@ std::vector<Effect> tryEffects(const Program& program, const ReadRequest& reques
     }
 }
 
-std::optional<Diagnostic> rejectionOf(const Kernel& kernel) {
+Outcome outcomeOfSource(const Kernel& kernel) {
     const std::shared_ptr<const Kernel> borrowed(std::shared_ptr<void>(), &kernel);
-    const Outcome outcome = check({.kernel = borrowed}).outcome;
-    return outcome.verdict == Verdict::Rejected ? std::optional(outcome.diagnostics.front()) : std::nullopt;
+    return check({.kernel = borrowed}).outcome;
 }
 
 }  // namespace tileplan

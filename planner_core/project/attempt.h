@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "planner_core/dialects/dialect.h"
@@ -28,7 +27,7 @@ PinnedFor readPinnedFor(const Program& program, ReadRequest request, const Defin
                         const std::stop_token& stop = {});
 /// Empty where they cannot be had; reading then fails too, and says why. Throws Cancelled.
 std::vector<Effect> tryEffects(const Program& program, const ReadRequest& request, const std::stop_token& stop);
-/// The first error under the source's own plan; nothing if that is not rejected.
-std::optional<Diagnostic> rejectionOf(const Kernel& kernel);
+/// The check of the source's own plan.
+Outcome outcomeOfSource(const Kernel& kernel);
 
 }  // namespace tileplan

@@ -70,9 +70,9 @@ const Diagnostic* newFinding(const Kernel& before, const Kernel& after) {
 using OverlapNames = std::set<std::set<std::string>>;
 
 /// Adds the buffers that share bytes and may lose data by it, and gives the first problem that was not in `known`.
-std::optional<Diagnostic> addOverlaps(const Kernel& kernel, OverlapNames& known) {
+std::optional<Diagnostic> addOverlaps(const Kernel& kernel, const Outcome& outcome, OverlapNames& known) {
     std::optional<Diagnostic> first;
-    for (const Diagnostic& problem : solve(kernel, kernel.sourcePlan).diagnostics) {
+    for (const Diagnostic& problem : outcome.diagnostics) {
         std::set<std::string> names;
         for (const StorageId id : problem.storages) {
             names.insert(kernel.storages[id].name);
@@ -84,25 +84,13 @@ std::optional<Diagnostic> addOverlaps(const Kernel& kernel, OverlapNames& known)
     return first;
 }
 
-/// What is newly wrong with the layout of a use that was not rejected. `meant` are the overlaps of the plan itself.
-std::optional<Diagnostic> brokenLayout(const Kernel& before, const Kernel& after, OverlapNames meant) {
-    if (auto rejection = rejectionOf(after)) {
-        return rejection;
-    }
-    addOverlaps(before, meant);
-    return addOverlaps(after, meant);
-}
-
-/// What leaves a use undecided that was accepted, unless the plan itself has such a doubt.
-std::optional<Diagnostic> newDoubt(const Kernel& before, const Kernel& after, const Outcome& planned) {
-    for (const Diagnostic& problem : solve(after, after.sourcePlan).diagnostics) {
-        if (problem.severity == Severity::Doubt &&
-            std::ranges::count(planned.diagnostics, problem.code, &Diagnostic::code) == 0) {
-            const bool wasAccepted = solve(before, before.sourcePlan).verdict == Verdict::Accepted;
-            return wasAccepted ? std::optional(problem) : std::nullopt;
-        }
-    }
-    return std::nullopt;
+/// A doubt of a kind that the plan itself does not have.
+const Diagnostic* newDoubt(const Outcome& after, const Outcome& planned) {
+    const auto found = std::ranges::find_if(after.diagnostics, [&](const Diagnostic& problem) {
+        return problem.severity == Severity::Doubt &&
+               std::ranges::count(planned.diagnostics, problem.code, &Diagnostic::code) == 0;
+    });
+    return found == after.diagnostics.end() ? nullptr : &*found;
 }
 
 /// A buffer whose offset follows something unknown in one of the file's calls, and would stop following it.
@@ -194,9 +182,9 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
     }
     const SourceFile& source = *program_.source();
     const std::shared_ptr<const Program> asserting = openTrial(source, std::move(trial), kernel->dialect, stop_);
-    const Outcome planned = solve(*kernel, kernel->sourcePlan);
+    const Outcome planned = outcomeOfSource(*kernel);
     OverlapNames meant;
-    addOverlaps(*kernel, meant);
+    addOverlaps(*kernel, planned, meant);
 
     Judgement judgement;
     std::set<std::string> noted;
@@ -230,19 +218,24 @@ Judgement Proof::judge(const Program& written, const std::shared_ptr<const Kerne
         if (index == 0 || planned.verdict == Verdict::Rejected) {
             continue;
         }
-        if (rejectionOf(*use.kernel)) {
-            const std::optional<Diagnostic> still = use.guessed ? std::nullopt : rejectionOf(*after.kernel);
-            if (still && noted.emplace(entryOf(still->code).name).second) {
-                judgement.notes.push_back(translated("{}, it is still rejected: {}.", use.subject, still->message));
+        const Outcome was = outcomeOfSource(*use.kernel);
+        const Outcome is = outcomeOfSource(*after.kernel);
+        const auto rejection = is.verdict == Verdict::Rejected ? std::optional(is.diagnostics.front()) : std::nullopt;
+        OverlapNames known = meant;
+        addOverlaps(*use.kernel, was, known);
+        if (was.verdict == Verdict::Rejected) {
+            if (rejection && !use.guessed && noted.emplace(entryOf(rejection->code).name).second) {
+                judgement.notes.push_back(translated("{}, it is still rejected: {}.", use.subject, rejection->message));
             }
-        } else if (const auto problem = brokenLayout(*use.kernel, *after.kernel, meant)) {
+        } else if (const auto problem = rejection ? rejection : addOverlaps(*after.kernel, is, known)) {
             blame(
                 {"the layout would break: {}{}", problem->message, placeIn(source, *written.source(), problem->where)},
                 !use.guessed);
         } else if (const Storage* storage = blindlyPinned(use, *after.kernel)) {
             blame(Message("the offset of {} is computed from values that are not known, and would be replaced{}",
                           storage->name, placeIn(source, source, storage->entries.offsetWhere)));
-        } else if (const auto doubt = use.guessed ? std::nullopt : newDoubt(*use.kernel, *after.kernel, planned)) {
+        } else if (const Diagnostic* doubt =
+                       !use.guessed && was.verdict == Verdict::Accepted ? newDoubt(is, planned) : nullptr) {
             blame({"the layout would become undecided: {}{}", doubt->message,
                    placeIn(source, *written.source(), doubt->where)},
                   false);

@@ -377,12 +377,12 @@ private:
             return key;
         };
         std::set<std::pair<Code, std::set<std::string>>> old;
-        for (const Diagnostic& diagnostic : solve(kernel_, kernel_.sourcePlan).diagnostics) {
+        for (const Diagnostic& diagnostic : outcomeOfSource(kernel_).diagnostics) {
             old.insert(keyOf(kernel_, diagnostic));
         }
         int count = 0;
         // The new text may hold more pins than the plan, and so other warnings.
-        for (const Diagnostic& diagnostic : solve(written, written.sourcePlan).diagnostics) {
+        for (const Diagnostic& diagnostic : outcomeOfSource(written).diagnostics) {
             if (diagnostic.severity == Severity::Warning && !old.contains(keyOf(written, diagnostic)) &&
                 ++count <= kMaxNoted) {
                 notes.push_back(translated("New with this change: {}.", diagnostic.message));

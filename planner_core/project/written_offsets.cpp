@@ -202,7 +202,7 @@ private:
                 (size == 0 && read->sourcePlan != kernel().sourcePlan) || !hasOffsetsOf(size, *read)) {
                 return false;
             }
-            for (const StoragePair& pair : newBadPairs(*read, solve(*read, read->sourcePlan))) {
+            for (const StoragePair& pair : newBadPairs(*read, outcomeOfSource(*read))) {
                 const SpelledPool& pool = pools_[kernel().storages[pair.first].pool];
                 if (columnOf(pool, size) && pool.offsets.unsolved.empty()) {
                     free_.erase(pair);
@@ -250,7 +250,7 @@ private:
             if (!read || read->storages.size() != kernel().storages.size()) {
                 continue;
             }
-            const Outcome outcome = solve(*read, read->sourcePlan);
+            const Outcome outcome = outcomeOfSource(*read);
             if (!newBadPairs(*read, outcome).empty() ||
                 std::ranges::count(outcome.diagnostics, Code::Misaligned, &Diagnostic::code) > 0) {
                 return step;

@@ -113,7 +113,7 @@ void ProofTest::aShorterListStillReads() {
     QVERIFY(write.obstacles.empty());
     QCOMPARE(offsetIn(write, "p[3]", {}), 1024);
     QCOMPARE(offsetIn(write, "p[3]", {{"n", "5"}}), 1024);
-    QVERIFY(!rejectionOf(*open(write.after.text, {{"n", "2"}}).kernel));
+    QVERIFY(outcomeOfSource(*open(write.after.text, {{"n", "2"}}).kernel).verdict != Verdict::Rejected);
 }
 
 void ProofTest::aBranchThatNoCallTakesStillFindsItsKey() {

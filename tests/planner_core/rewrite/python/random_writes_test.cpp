@@ -270,7 +270,8 @@ std::string harmAtOtherValues(const test::OpenKernel& before, const test::OpenKe
         if (!std::ranges::equal(old.kernel->storages, fresh.kernel->storages, {}, &Storage::shape, &Storage::shape)) {
             return fmt::format("n={} has other buffers", n);
         }
-        if ((n == 1 || n == 4) && !rejectionOf(*old.kernel) && rejectionOf(*fresh.kernel)) {
+        if ((n == 1 || n == 4) && outcomeOfSource(*old.kernel).verdict != Verdict::Rejected &&
+            outcomeOfSource(*fresh.kernel).verdict == Verdict::Rejected) {
             return fmt::format("n={} is rejected", n);
         }
     }
