@@ -24,7 +24,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(TILEPLAN_SANITIZE)
-    add_compile_options(-fsanitize=${TILEPLAN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+    # With -O1 and no PIE the tests take a third of the time: each start would relocate 100 MB of the sanitizers' data.
+    add_compile_options(-fsanitize=${TILEPLAN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
+    string(APPEND CMAKE_EXE_LINKER_FLAGS " -no-pie")
     add_compile_definitions(_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${TILEPLAN_SANITIZE})
 endif()

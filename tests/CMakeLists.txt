@@ -2,7 +2,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(nlohmann_json 3.11 REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # QProcess forks in a way that ThreadSanitizer takes for the start of a thread in the child.
-set(test_environment QT_QPA_PLATFORM=offscreen
+# GCC 12's LeakSanitizer sometimes misreads a loaded module's thread-local block, and crashes at the exit.
+set(test_environment QT_QPA_PLATFORM=offscreen ASAN_OPTIONS=intercept_tls_get_addr=0
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0"
     "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp:halt_on_error=1:die_after_fork=0")
 

@@ -27,7 +27,8 @@ namespace {
 
 std::string messageOf(const std::string& source) {
     try {
-        const PythonScript script(source, {.limits = {.steps = 1'000'000, .heapBytes = 50 << 20}}, py::Errors::Tolerate,
+        // A new stack costs steps, and a sanitizer's large frames need many of them to nest deeply.
+        const PythonScript script(source, {.limits = {.steps = 4'000'000, .heapBytes = 50 << 20}}, py::Errors::Tolerate,
                                   "k.py");
     } catch (const InputError& error) {
         return error.what();
