@@ -130,6 +130,10 @@ std::vector<std::string> poolsUsed(const std::vector<SweepRun>& runs) {
     return names;
 }
 
+std::string noteLine(const Report& report, const SourcePos& where, const Message& message) {
+    return printable(fmt::format("{}: note: {}", formatPosition(report.locate(where)), message.shown())) + "\n";
+}
+
 }  // namespace
 
 std::string textProblems(const Report& report) {
@@ -141,9 +145,7 @@ std::string textProblems(const Report& report) {
             text += "    " + printable(diagnostic.cause.shown()) + "\n";
         }
         for (const RelatedLine& related : diagnostic.related) {
-            text += printable(fmt::format("    {}: note: {}", formatPosition(report.locate(related.where)),
-                                          related.label.shown())) +
-                    "\n";
+            text += "    " + noteLine(report, related.where, related.label);
         }
         if (!valuesAskedBy(diagnostic).empty() && !report.command.empty()) {
             text += "    " + printable(translated("run: {}", report.commandWithValues())) + "\n";
@@ -173,19 +175,18 @@ std::string textFit(const Report& report) {
 std::string textAdditions(const Report& report) {
     const Kernel& kernel = *report.kernel;
     std::string text;
-    const auto note = [&](const SourcePos& where, const Message& message) {
-        text += printable(fmt::format("{}: note: {}", formatPosition(report.locate(where)), message.shown())) + "\n";
-    };
     for (const NewSharing& sharing : report.fit ? report.fit->sharings : std::vector<NewSharing>()) {
         const Storage& second = kernel.storages[sharing.second];
         const Message shares = Message("{} now shares {} with {}, at {}", second.name, formatSize(sharing.bytes.size()),
                                        kernel.storages[sharing.first].name, formatRange(sharing.bytes));
-        note(second.where, sharing.needsWait ? Message("{}; this needs a new wait", shares) : shares);
+        text +=
+            noteLine(report, second.where, sharing.needsWait ? Message("{}; this needs a new wait", shares) : shares);
     }
     for (const AddedWait& wait : waitsToAdd(kernel, report.plan, report.outcome)) {
         const Message what = describeWait(wait.from, wait.to);
-        note(wait.before, Message("the plan adds {} before this line",
-                                  wait.hasId() ? Message("{} with the id {}", what, wait.event) : what));
+        text += noteLine(report, wait.before,
+                         Message("the plan adds {} before this line",
+                                 wait.hasId() ? Message("{} with the id {}", what, wait.event) : what));
     }
     return text;
 }
@@ -193,14 +194,11 @@ std::string textAdditions(const Report& report) {
 std::string textCall(const Report& report) {
     const std::string call = summariseCall(report.kernel->call, report.calls);
     const OwnCall& own = report.kernel->call;
-    const auto note = [&](const SourcePos& where, const Message& message) {
-        return printable(fmt::format("{}: note: {}", formatPosition(report.locate(where)), message.shown())) + "\n";
-    };
     return (own.unreachedKeys.empty()
                 ? ""
-                : note({.line = report.kernel->where.line},
-                       {"no call has these tiling keys, so they are not judged: {}", own.unreachedKeys})) +
-           (call.empty() ? "" : note({.line = own.line, .file = own.file}, {"this is {}", call}));
+                : noteLine(report, {.line = report.kernel->where.line},
+                           {"no call has these tiling keys, so they are not judged: {}", own.unreachedKeys})) +
+           (call.empty() ? "" : noteLine(report, {.line = own.line, .file = own.file}, {"this is {}", call}));
 }
 
 std::string textVerdict(const Report& report) {

@@ -176,6 +176,21 @@ void HostCode::compileAll(std::vector<Wanted> files, const std::stop_token& stop
         compiled_[files[index].first] = made[index];
         if (const std::optional<InputError>& error = errors[index]) {
             failures_.push_back(*error);
+        } else if (made[index]) {
+            keepSyntaxErrors(made[index]->sources);
+        }
+    }
+}
+
+void HostCode::keepSyntaxErrors(const Sources& sources) const {
+    for (const Loss& loss : sources.losses) {
+        if (!loss.isSyntax || loss.place.file < kMainFile) {
+            continue;
+        }
+        SourcePos where = sources.position(loss.place);
+        where.file = sources.files[loss.place.file].path();
+        if (!fs::absolute(where.file).lexically_normal().lexically_relative(folder_.root).string().starts_with("..")) {
+            syntaxErrors_.try_emplace(where.file, Message::verbatim(loss.reason), where);
         }
     }
 }
@@ -272,18 +287,7 @@ std::vector<InputError> HostCode::failures() const {
 
 std::vector<InputError> HostCode::syntaxErrors() const {
     const std::scoped_lock lock(mutex_);
-    std::map<std::string, InputError> first;
-    for (const auto& [path, compilation] : compiled_) {
-        for (const Loss& loss : compilation ? compilation->sources.losses : std::vector<Loss>()) {
-            SourcePos where = compilation->sources.position(loss.place);
-            where.file = compilation->sources.files[loss.place.file].path();
-            const fs::path inside = fs::absolute(where.file).lexically_normal().lexically_relative(folder_.root);
-            if (loss.isSyntax && loss.place.file >= kMainFile && !inside.string().starts_with("..")) {
-                first.try_emplace(where.file, Message::verbatim(loss.reason), where);
-            }
-        }
-    }
-    const auto errors = std::views::values(first);
+    const auto errors = std::views::values(syntaxErrors_);
     return {errors.begin(), errors.end()};
 }
 

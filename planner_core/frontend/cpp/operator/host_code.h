@@ -79,6 +79,7 @@ private:
 
     /// Those that are not compiled yet, on all cores. The mutex must be held.
     void compileAll(std::vector<Wanted> files, const std::stop_token& stop) const;
+    void keepSyntaxErrors(const Sources& sources) const;
     /// Links more files in. False if all of them are there already, and `known` is still the program.
     bool extend(Generation generation, const std::vector<std::filesystem::path>& files, const Compilation* known,
                 const std::stop_token& stop) const;
@@ -88,6 +89,8 @@ private:
     mutable std::map<std::filesystem::path, std::shared_ptr<const Compilation>> compiled_;
     mutable std::map<Generation, Program> programs_;
     mutable std::vector<InputError> failures_;
+    /// By file.
+    mutable std::map<std::string, InputError> syntaxErrors_;
     /// The files that may define a function, by its header and its name; or that register an operator, by its type.
     mutable std::map<std::pair<std::string, std::string>, std::vector<std::filesystem::path>> searched_;
 };
