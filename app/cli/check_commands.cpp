@@ -43,7 +43,7 @@ int runList(const Command& command) {
             requireCall(command.options, *kernel);
             kernels.push_back({entry, kernel, {}, std::move(calls)});
         } catch (const InputError& error) {
-            kernels.push_back({entry, nullptr, error.shown()});
+            kernels.push_back({entry, nullptr, error.printed()});
         }
     }
     // One that cannot be read may have the name.

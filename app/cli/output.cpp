@@ -32,12 +32,7 @@ void printWarning(const std::filesystem::path& file, const Message& message) {
 }
 
 std::string errorText(const std::exception& error, const std::filesystem::path& file) {
-    const auto* input = dynamic_cast<const InputError*>(&error);
-    SourcePos where = input != nullptr ? input->where() : SourcePos{};
-    where.file = where.file.empty() ? file.string() : where.file;
-    const Message cause =
-        input != nullptr ? input->message() : Message("tileplan failed on this file: {}", std::string(error.what()));
-    return printable(InputError(cause, where).shown()) + "\n";
+    return printable(asInputError(error, file.string()).printed()) + "\n";
 }
 
 void printError(const std::exception& error, const std::filesystem::path& file) {

@@ -40,10 +40,6 @@ int runExport(const Command& command) {
     const bool editsSource = editsFile && !opened.project.design;
     const Checked checked = editsSource ? opened.checkForChange() : opened.checkKernel();
     Report report = opened.reportOn(checked);
-    const bool isCode = command.format != "plan" && command.format != "markdown";
-    if (isCode && !command.format.empty()) {
-        dialectNamed(command.format);
-    }
     if (editsFile && !command.format.empty() && command.format != report.kernel->dialect) {
         throw InputError(
             Message("--diff and --write keep to the file's own dialect, {}, so they do not go with --format {}",
@@ -72,7 +68,7 @@ int runExport(const Command& command) {
         if (const std::optional<Checked> written = deliverChange(opened, report, command)) {
             return exitCodeOf(printProblems(*written));
         }
-    } else if (isCode) {
+    } else if (command.format != "plan" && command.format != "markdown") {
         deliverText(opened, report, command, codeText(opened, report, command));
     } else {
         deliverText(opened, report, command,

@@ -108,7 +108,7 @@ int takePictures(const ui::Session& session, const EditorCommand& command) {
             saveScreenshot(*window, command.screenshot);
         }
     } catch (const InputError& error) {
-        complain(error.shown());
+        complain(error.printed());
         return kExitUnreadable;
     }
     return 0;

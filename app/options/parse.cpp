@@ -9,6 +9,7 @@
 #include "app/options/options.h"
 #include "app/options/parser_words.h"
 #include "planner_core/base/offset_expression.h"
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_file.h"
@@ -94,7 +95,7 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     repeatables.add(app, "-D", "NAME=VALUE", "The value of a parameter or a constant: a Python literal or a bare word",
                     [&request](const CLI::Option& option, const std::string& text) {
                         const auto [name, value] = splitAssignment(option, text, Free::Value);
-                        request.defines[name] = value;
+                        request.defines[name] = typedValue(value);
                     });
     repeatables.add(app, "--call", "N|all",
                     "One of the file's own calls, as `tileplan list` numbers them; by default all",
@@ -111,7 +112,7 @@ void addTieOptions(CLI::App& app, Repeatables& repeatables, std::vector<BufferFl
                    Phrase help) {
     const auto handler = [&flags, tie](Change::Kind kind) {
         return [&flags, tie, kind](const CLI::Option& option, const std::string& text) {
-            std::vector<std::string> names = splitNames(text);
+            std::vector<std::string> names = splitNames(narrowed(text));
             const std::size_t fewest = tie == Tie::Kind::Wait ? 1 : 2;
             if (names.size() < fewest || names.size() > kMaxTiedNames) {
                 throw InputError(Message("{} takes {} to {} buffers with commas between them, not '{}'",
@@ -219,6 +220,10 @@ void completeCommand(Command& command, const std::vector<std::string>& files) {
     if (!edits && (command.withValues || (command.symbolic && !printsCode))) {
         throw InputError(Message("{} goes with --diff or --write",
                                  std::string(command.withValues ? "--with-values" : "--symbolic")));
+    }
+    const auto isFormat = [&](const Dialect* dialect) { return dialect->name() == command.format; };
+    if (printsCode && !command.format.empty() && std::ranges::none_of(allDialects(), isFormat)) {
+        throw InputError(Message("--format takes {}plan or markdown, not '{}'", dialectNames(), command.format));
     }
     if (std::isnan(command.timeLimitSeconds)) {
         throw InputError("--time-limit takes a number of seconds");

@@ -23,6 +23,21 @@ Message InputError::line() const {
     return lineOf(message_, where_);
 }
 
+std::string InputError::printed() const {
+    const std::string position = formatPosition(where_);
+    return position + (position.empty() ? "" : ": ") + "error: " + message_.shown();
+}
+
+InputError asInputError(const std::exception& error, const std::string& file) {
+    const auto* input = dynamic_cast<const InputError*>(&error);
+    if (input == nullptr) {
+        return InputError({"tileplan failed on this file: {}", std::string(error.what())}, {.file = file});
+    }
+    SourcePos where = input->where();
+    where.file = where.file.empty() ? file : where.file;
+    return InputError(input->message(), std::move(where));
+}
+
 std::string formatPosition(const SourcePos& where) {
     std::string text = where.file;
     if (where.line > 0) {

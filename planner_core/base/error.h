@@ -32,6 +32,8 @@ public:
     Message line() const;
     /// As what(), in the user's language().
     std::string shown() const { return line().shown(); }
+    /// The same with "error:" in English, which tools that read a terminal look for.
+    std::string printed() const;
 
 private:
     Message message_;
@@ -43,6 +45,9 @@ class Cancelled : public std::runtime_error {
 public:
     Cancelled() : std::runtime_error("cancelled") {}
 };
+
+/// Any failure with the file, as an error that names a place: its own, if it has one.
+InputError asInputError(const std::exception& error, const std::string& file = {});
 
 /// "file:line:column", less the parts that are not known.
 std::string formatPosition(const SourcePos& where);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "planner_core/base/error.h"
+#include "planner_core/base/strings.h"
 
 namespace tileplan {
 
@@ -191,7 +192,7 @@ private:
 }  // namespace
 
 Bytes parseOffset(std::string_view text) {
-    return Parser(text).parse();
+    return Parser(narrowed(text)).parse();
 }
 
 }  // namespace tileplan

@@ -80,6 +80,27 @@ Utf8Character firstCharacter(std::string_view text) {
     return {code, static_cast<std::size_t>(next - head.data())};
 }
 
+std::string narrowed(std::string_view text) {
+    constexpr char32_t kWideBlank = 0x3000;
+    constexpr char32_t kWideOffset = 0xFEE0;
+    std::string plain;
+    while (!text.empty()) {
+        const auto [code, length] = firstCharacter(text);
+        const std::string_view character = text.substr(0, std::max<std::size_t>(length, 1));
+        if (code == kWideBlank || (code > kWideOffset + ' ' && code <= kWideOffset + '~')) {
+            plain += code == kWideBlank ? ' ' : static_cast<char>(code - kWideOffset);
+        } else {
+            plain += character;
+        }
+        text.remove_prefix(character.size());
+    }
+    return plain;
+}
+
+std::string typedValue(std::string_view text) {
+    return containsAny(text, {"\"", "'"}) ? std::string(text) : narrowed(text);
+}
+
 bool isControlCharacter(char32_t code) {
     const auto within = [code](char32_t first, char32_t last) { return code >= first && code <= last; };
     return code < 0x20 || within(0x7F, 0x9F) || code == 0x61C || within(0x200E, 0x200F) || within(0x2028, 0x202E) ||

@@ -11,6 +11,10 @@ namespace tileplan {
 
 std::string lowered(std::string text);
 std::string uppered(std::string text);
+/// With ASCII for the full-width forms that a Chinese input method types, such as "１２８，": a character for each.
+std::string narrowed(std::string_view text);
+/// A parameter's value as it was typed: narrowed(), unless it holds a quoted string.
+std::string typedValue(std::string_view text);
 /// Without blanks and tabs at its ends.
 std::string_view trimmed(std::string_view text);
 /// Without the pair of quotes around it, if it has one.

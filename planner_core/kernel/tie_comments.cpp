@@ -30,6 +30,16 @@ std::size_t findOutsideBrackets(std::string_view text, char wanted, std::size_t 
     return at;
 }
 
+/// What follows so many closing brackets, of either width.
+std::string_view afterBrackets(std::string_view text, std::ptrdiff_t count) {
+    constexpr std::string_view kWide = "\uFF09";
+    for (; count > 0; --count) {
+        const std::size_t at = std::min(text.find(')'), text.find(kWide));
+        text.remove_prefix(at + (text[at] == ')' ? 1 : kWide.size()));
+    }
+    return text;
+}
+
 StorageId bufferNamed(const Kernel& kernel, const std::string& name) {
     const StorageId id = kernel.findStorage(name);
     return id != kNoStorage && kernel.storages[id].pool != kNoPool && !kernel.storages[id].hidden ? id : kNoStorage;
@@ -55,11 +65,12 @@ std::vector<std::string> splitNames(std::string_view list) {
 }
 
 bool isTieComment(std::string_view text) {
-    return afterTieMark(text).has_value();
+    return afterTieMark(narrowed(text)).has_value();
 }
 
-std::optional<TieComment> parseTieComment(std::string_view text) {
-    text = afterTieMark(text).value_or("");
+std::optional<TieComment> parseTieComment(std::string_view typed) {
+    const std::string plain = narrowed(typed);
+    const std::string_view text = afterTieMark(plain).value_or("");
     const std::size_t open = text.find('(');
     if (!text.starts_with(':') || open == std::string_view::npos) {
         return std::nullopt;
@@ -72,10 +83,12 @@ std::optional<TieComment> parseTieComment(std::string_view text) {
     if (close == text.size()) {
         return std::nullopt;
     }
-    TieComment comment{*kind, splitNames(text.substr(open + 1, close - open - 1)), std::string(text.substr(close + 1))};
+    const std::string_view rest = text.substr(close + 1);
+    TieComment comment{*kind, splitNames(text.substr(open + 1, close - open - 1)),
+                       std::string(afterBrackets(trimmed(typed), std::ranges::count(text.substr(0, close + 1), ')')))};
     // A second tie on the line would be passed over as a remark.
     const auto follows = [&](Tie::Kind other) {
-        return comment.rest.find(std::string(tieName(other)) + '(') != std::string::npos;
+        return rest.find(std::string(tieName(other)) + '(') != std::string::npos;
     };
     if (comment.names.size() < 2 || comment.names.size() > kMaxTiedNames || std::ranges::any_of(kTieKinds, follows)) {
         return std::nullopt;

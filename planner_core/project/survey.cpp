@@ -29,15 +29,12 @@ KernelSummary summaryOf(const std::filesystem::path& file, const Kernel& kernel,
 
 KernelSummary summaryOf(const std::filesystem::path& file, std::string kernel, const std::exception& error) {
     KernelSummary summary{file, std::move(kernel)};
-    const auto* input = dynamic_cast<const InputError*>(&error);
-    if (input == nullptr) {
-        summary.reason = Message("tileplan failed on this file: {}", std::string(error.what()));
-        return summary;
-    }
-    const bool isHere = input->where().file.empty() || input->where().file == file.string();
-    summary.standing = dynamic_cast<const ForeignFile*>(input) != nullptr ? Standing::NotChecked : Standing::Unreadable;
-    summary.reason = isHere ? input->message() : Message("{}: {}", formatPosition(input->where()), input->message());
-    summary.line = isHere ? input->where().line : 0;
+    const InputError input = asInputError(error, file.string());
+    const bool isHere = input.where().file == file.string();
+    summary.standing =
+        dynamic_cast<const ForeignFile*>(&error) != nullptr ? Standing::NotChecked : Standing::Unreadable;
+    summary.reason = isHere ? input.message() : Message("{}: {}", formatPosition(input.where()), input.message());
+    summary.line = isHere ? input.where().line : 0;
     return summary;
 }
 

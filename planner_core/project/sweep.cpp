@@ -154,7 +154,8 @@ std::vector<SweepRun> judgePoints(const CheckRequest& request, const std::vector
 
 std::vector<std::string> parseSweepValues(std::string_view text) {
     std::vector<std::string> values;
-    for (const std::string_view part : splitList(text)) {
+    for (const std::string_view typed : splitList(text)) {
+        const std::string part = typedValue(typed);
         if (part.empty()) {
             throw InputError(Message("a value is missing in '{}'; write them like 64,128,256", text));
         }

@@ -3737,7 +3737,7 @@
     </message>
     <message>
         <source>line {}: error: {}</source>
-        <translation>第 {} 行: error: {}</translation>
+        <translation>第 {} 行：错误：{}</translation>
     </message>
     <message>
         <source>line {}: {}</source>
@@ -6961,7 +6961,7 @@
     </message>
     <message>
         <source>{}error: {}</source>
-        <translation>{}error: {}</translation>
+        <translation>{}错误：{}</translation>
     </message>
     <message>
         <source>{}plan or markdown; by default the file&apos;s own</source>
@@ -7042,6 +7042,10 @@
     <message>
         <source>{} would move too, but it is locked.</source>
         <translation>{} 也会随之移动，但它已被锁定。</translation>
+    </message>
+    <message>
+        <source>--format takes {}plan or markdown, not &apos;{}&apos;</source>
+        <translation>--format 的取值为 {}plan 或 markdown，不能是“{}”</translation>
     </message>
 </context>
 </TS>

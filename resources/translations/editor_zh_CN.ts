@@ -2051,10 +2051,6 @@
         <translation>拖动、修复和搜索都不会移动已锁定的缓冲区</translation>
     </message>
     <message>
-        <source>Pack l&amp;eft</source>
-        <translation>向左靠紧(&amp;E)</translation>
-    </message>
-    <message>
         <source>Pack %1 left</source>
         <translation>将 %1 向左靠紧</translation>
     </message>
@@ -2081,10 +2077,6 @@
     <message>
         <source>&amp;Plan</source>
         <translation>方案(&amp;P)</translation>
-    </message>
-    <message>
-        <source>&amp;Next problem</source>
-        <translation>下一个问题(&amp;N)</translation>
     </message>
     <message>
         <source>P&amp;revious problem</source>
@@ -2127,22 +2119,6 @@
         <translation>全选 %1(&amp;S)</translation>
     </message>
     <message>
-        <source>&amp;Pin all of the pool</source>
-        <translation>固定当前内存池的全部缓冲区(&amp;P)</translation>
-    </message>
-    <message>
-        <source>&amp;Pin all of %1</source>
-        <translation>固定 %1 的全部缓冲区(&amp;P)</translation>
-    </message>
-    <message>
-        <source>&amp;Free all of the pool</source>
-        <translation>取消固定当前内存池的全部缓冲区(&amp;F)</translation>
-    </message>
-    <message>
-        <source>&amp;Free all of %1</source>
-        <translation>取消固定 %1 的全部缓冲区(&amp;F)</translation>
-    </message>
-    <message>
         <source>&amp;Design</source>
         <translation>设计稿(&amp;D)</translation>
     </message>
@@ -2152,7 +2128,7 @@
     </message>
     <message>
         <source>&amp;Edit the buffer…</source>
-        <translation>编辑缓冲区(&amp;E)…</translation>
+        <translation>编辑缓冲区(&amp;B)…</translation>
     </message>
     <message>
         <source>Edit…</source>
@@ -2164,11 +2140,11 @@
     </message>
     <message>
         <source>&amp;Remove</source>
-        <translation>删除(&amp;R)</translation>
+        <translation>删除(&amp;M)</translation>
     </message>
     <message>
         <source>Allocate ear&amp;lier</source>
-        <translation>提前分配(&amp;L)</translation>
+        <translation>提前分配(&amp;Q)</translation>
     </message>
     <message>
         <source>Allocate la&amp;ter</source>
@@ -2468,8 +2444,8 @@
         <translation>停止比较(&amp;N)</translation>
     </message>
     <message>
-        <source>Find in the sou&amp;rce</source>
-        <translation>在源码中查找(&amp;R)</translation>
+        <source>Fin&amp;d in the source</source>
+        <translation>在源码中查找(&amp;D)</translation>
     </message>
     <message>
         <source>Ne&amp;xt match</source>
@@ -2941,10 +2917,6 @@
         <translation>缩小(&amp;O)</translation>
     </message>
     <message>
-        <source>&amp;Fit the selection</source>
-        <translation>缩放到所选内容(&amp;F)</translation>
-    </message>
-    <message>
         <source>Show &amp;whole pools</source>
         <translation>显示完整内存池(&amp;W)</translation>
     </message>
@@ -3167,6 +3139,34 @@
     <message>
         <source>gives the sizes</source>
         <translation>决定各大小</translation>
+    </message>
+    <message>
+        <source>Pa&amp;ck left</source>
+        <translation>向左靠紧(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Ne&amp;xt problem</source>
+        <translation>下一个问题(&amp;X)</translation>
+    </message>
+    <message>
+        <source>Pi&amp;n all of the pool</source>
+        <translation>固定当前内存池的全部缓冲区(&amp;N)</translation>
+    </message>
+    <message>
+        <source>Pi&amp;n all of %1</source>
+        <translation>固定 %1 的全部缓冲区(&amp;N)</translation>
+    </message>
+    <message>
+        <source>Fr&amp;ee all of the pool</source>
+        <translation>取消固定当前内存池的全部缓冲区(&amp;E)</translation>
+    </message>
+    <message>
+        <source>Fr&amp;ee all of %1</source>
+        <translation>取消固定 %1 的全部缓冲区(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;Zoom to the selection</source>
+        <translation>缩放到所选内容(&amp;Z)</translation>
     </message>
 </context>
 </TS>

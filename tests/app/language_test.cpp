@@ -194,7 +194,8 @@ private slots:
         const InputError error(Message("cannot read the file: {}", "permission denied"), {.line = 3, .file = "a.py"});
         QCOMPARE(error.what(), "a.py:3: error: cannot read the file: permission denied");
         QCOMPARE(error.cause(), "cannot read the file: permission denied");
-        QCOMPARE(error.shown(), "a.py:3: error: 无法读取文件：权限不足");
+        QCOMPARE(error.shown(), "a.py:3: 错误：无法读取文件：权限不足");
+        QCOMPARE(error.printed(), "a.py:3: error: 无法读取文件：权限不足");
     }
 
     void spacesStandOnlyBesideLatin() {
@@ -215,6 +216,17 @@ private slots:
         };
         QCOMPARE(sweep("block_m=16，32").exitCode, 0);
         QCOMPARE(sweep("block_m=16，32").out, sweep("block_m=16,32").out);
+    }
+
+    void fullWidthFormsAreReadAsAscii() {
+        const auto check = [](const char* value, const char* pin, const char* tie) {
+            return runTileplan({"check", repositoryPath("resources/examples/rejected_plan.py"), "--json", "-D", value,
+                                "--pin", pin, "--apart", tie});
+        };
+        const auto plain = check("stages=2", "hidden=(160+8)*1K", "hidden,gate");
+        QVERIFY2(plain.out.find("172032") != std::string::npos, plain.err.c_str());
+        QCOMPARE(check("stages=２", "hidden=（１６０＋８）＊１Ｋ", "hidden，gate").out, plain.out);
+        QCOMPARE(typedValue("'甲，乙'"), "'甲，乙'");
     }
 
     void columnsLineUp() {

@@ -93,8 +93,10 @@ SweepPanel::SweepPanel(const Session& session)
     connect(&document(), &Document::opened, this, [this] {
         stop();
         names_.clear();
-        fields_[0].name->clear();
-        fields_[1].name->clear();
+        for (const AxisFields& fields : fields_) {
+            fields.name->clear();
+            suggestValues(fields);
+        }
         showResults({}, {});
     });
 }

@@ -154,7 +154,7 @@ QVariant SweepGrid::headerData(int section, Qt::Orientation orientation, int rol
         return Ui::tr("verdict");
     }
     const SweepAxis& axis = across ? axes_.back() : axes_.front();
-    return qs(axis.name + " " + axis.values[static_cast<std::size_t>(section)]);
+    return qs(axis.name + " = " + axis.values[static_cast<std::size_t>(section)]);
 }
 
 }  // namespace tileplan::ui

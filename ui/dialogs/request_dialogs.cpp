@@ -4,6 +4,7 @@
 #include <QFileDialog>
 #include <QPlainTextEdit>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/project/missing_values.h"
 #include "ui/base/strings.h"
@@ -25,7 +26,7 @@ void askForValue(Document& document, QWidget* parent) {
                : Ui::tr("As -D does: for a parameter, a constant, a macro, or any name whose value is unknown."));
     dialog->onSubmit([&document, name, value]() -> QString {
         const std::string nameText = name->text().trimmed().toStdString();
-        const std::string valueText = value->text().trimmed().toStdString();
+        const std::string valueText = typedValue(value->text().trimmed().toStdString());
         if (nameText.empty() || valueText.empty()) {
             return Ui::tr("Give both a name and a value.");
         }
@@ -61,7 +62,7 @@ void askForNeededValues(Document& document, QWidget* parent) {
         std::vector<std::string> given;
         for (const auto& [name, field] : fields) {
             if (const QString value = field->text().trimmed(); !value.isEmpty()) {
-                request.defines[name] = value.toStdString();
+                request.defines[name] = typedValue(value.toStdString());
                 given.push_back(name);
             }
         }

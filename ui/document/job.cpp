@@ -9,14 +9,6 @@
 #include "ui/base/strings.h"
 
 namespace tileplan::ui {
-namespace {
-
-QString describeFailure(const std::exception& error) {
-    const auto* input = dynamic_cast<const InputError*>(&error);
-    return qs(input != nullptr ? input->shown() : error.what());
-}
-
-}  // namespace
 
 Job::Job(QObject* parent, Priority priority) : QObject(parent), priority_(priority) {}
 
@@ -77,7 +69,9 @@ void Job::serve(const std::stop_token& shutdown) {
         } catch (const Cancelled&) {
             result = nullptr;
         } catch (const std::exception& error) {
-            result = [failure = std::move(request.failure), message = describeFailure(error)] { failure(message); };
+            result = [failure = std::move(request.failure), message = qs(asInputError(error).shown())] {
+                failure(message);
+            };
         }
         request = {};
         deliver(id, std::move(result), true);

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <span>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/kernel/knobs.h"
 #include "ui/base/strings.h"
 #include "ui/document/buffer_edits.h"
@@ -335,7 +336,7 @@ void ParameterPanel::commit(const std::string& name, bool finished) {
         return;
     }
     ValueField* field = row->second.field;
-    const std::string value = field->text().trimmed().toStdString();
+    const std::string value = typedValue(field->text().trimmed().toStdString());
     if (finished) {
         field->setModified(false);
     }
@@ -354,7 +355,7 @@ void ParameterPanel::commit(const std::string& name, bool finished) {
 
 void ParameterPanel::showError(const QString& message) {
     // The panel is narrow, and the status bar has the whole path.
-    static const QRegularExpression kPlace(R"(^.*?([^/]*:\d+)(:\d+)?: error: )");
+    static const QRegularExpression kPlace(R"(^.*?([^/]*:\d+)(:\d+)?: \S+?(: |\x{FF1A}))");
     setOptionalText(error_, message.isEmpty()
                                 ? message
                                 : Ui::tr("Not applied. %1").arg(QString(message).replace(kPlace, "\\1: ").left(400)));

@@ -147,7 +147,7 @@ void addBufferMenu(QMenuBar& bar, const WindowParts& parts) {
          .help = Ui::tr("No drag, fix or search moves a locked buffer")});
     menu->addSeparator();
     commands.add(menu, {"packLeft",
-                        Ui::tr("Pack l&eft"),
+                        Ui::tr("Pa&ck left"),
                         {{"["}},
                         onSelected(packLeft, Ui::tr("Pack %1 left")),
                         can(&Abilities::pin)});
@@ -176,7 +176,7 @@ void addPlanMenu(QMenuBar& bar, const WindowParts& parts) {
     const Session& session = parts.session;
     Workspace& workspace = parts.workspace;
     commands.add(menu, {"nextProblem",
-                        Ui::tr("&Next problem"),
+                        Ui::tr("Ne&xt problem"),
                         {{"F8"}},
                         [&workspace] { workspace.problems().step(1); },
                         commands.isOpen()});
@@ -210,10 +210,10 @@ void addPlanMenu(QMenuBar& bar, const WindowParts& parts) {
     addPoolCommand(menu, parts, {"selectPool", Ui::tr("&Select all of the pool")}, Ui::tr("&Select all of %1"),
                    [&session](PoolId pool) { session.selection.select(session.storagesIn(pool)); });
     addPoolCommand(
-        menu, parts, {"pinPool", Ui::tr("&Pin all of the pool"), {{"Shift+P"}}}, Ui::tr("&Pin all of %1"),
+        menu, parts, {"pinPool", Ui::tr("Pi&n all of the pool"), {{"Shift+P"}}}, Ui::tr("Pi&n all of %1"),
         [&parts](PoolId pool) { arrange(parts, parts.session.storagesIn(pool), pinInPlace, Ui::tr("Pin %1")); });
     addPoolCommand(
-        menu, parts, {"freePool", Ui::tr("&Free all of the pool"), {{"Shift+U"}}}, Ui::tr("&Free all of %1"),
+        menu, parts, {"freePool", Ui::tr("Fr&ee all of the pool"), {{"Shift+U"}}}, Ui::tr("Fr&ee all of %1"),
         [&parts](PoolId pool) { arrange(parts, parts.session.storagesIn(pool), freeAll, Ui::tr("Free %1")); });
 }
 

@@ -126,7 +126,7 @@ void addSourceCommands(QMenu* menu, const WindowParts& parts) {
     Preferences& preferences = parts.session.preferences;
     const auto hasSource = [&document = parts.session.document] { return document.hasSource(); };
     commands.add(menu, {"findInSource",
-                        Ui::tr("Find in the sou&rce"),
+                        Ui::tr("Fin&d in the source"),
                         {{"/"}},
                         [&workspace] { workspace.source().findBar().start(); },
                         hasSource});

@@ -31,7 +31,7 @@ void addZooming(QMenu* menu, const WindowParts& parts) {
         menu,
         {"zoomOut", Ui::tr("Zoom &out"), {{"Ctrl+-"}}, [&rulers] { rulers.zoomBy(1 / kStep); }, commands.isOpen()});
     commands.add(menu, {"zoomSelection",
-                        Ui::tr("&Fit the selection"),
+                        Ui::tr("&Zoom to the selection"),
                         {{"Ctrl+Shift+F"}},
                         [&rulers] { rulers.zoomToSelection(); },
                         commands.hasSelection()});

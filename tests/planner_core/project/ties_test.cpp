@@ -88,10 +88,17 @@ class TiesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aRemarkKeepsItsOwnPunctuation() {
+        const std::optional<TieComment> comment = parseTieComment(" tileplan：share（f(0)，b），见（注）");
+        QVERIFY(comment);
+        QCOMPARE(spellTieComment(comment.value_or(TieComment{})), "tileplan: share(f(0), b)，见（注）");
+    }
+
     void commentsAreRead() {
         const std::pair<const char*, const char*> cases[] = {
             {"# tileplan: alias(a, b)", "alias a b"},
             {"#tileplan:share( c,a, ) as agreed", "share a c"},
+            {"# tileplan：apart（a，b），不要共用", "apart a b"},
             {"# tileplan: apart(a, b, c)", "apart a b; apart a c; apart b c"},
             {"x = 1  # tileplan: apart(b, c)", "apart b c"},
             {"x = [\n    1,\n    # tileplan: apart(b, c)\n]", "apart b c"},

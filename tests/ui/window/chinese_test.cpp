@@ -4,6 +4,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QRegularExpression>
 #include <QTabBar>
 #include <QTest>
@@ -136,6 +137,25 @@ private slots:
         e.openCopy(kRejected);
         QCOMPARE(e.window.findChild<QAction*>("fit")->text(), "自动排布(&M)");
         QCOMPARE(e.find<QAbstractButton>("fitButton")->text(), "自动排布");
+    }
+
+    void noMenuHasAKeyTwice() {
+        Editor e;
+        e.openCopy(kRejected);
+        e.click(e.rulers().viewport(), e.rulers().blockRect(e.idOf("hidden")).center(), {}, Qt::RightButton);
+        QVERIFY(e.lookFor("contextMenu"));
+        QStringList twice;
+        for (const QMenu* menu : e.window.findChildren<QMenu*>()) {
+            QStringList keys;
+            for (const QAction* action : menu->actions()) {
+                const QString key = QKeySequence::mnemonic(action->text()).toString();
+                if (!key.isEmpty() && keys.contains(key)) {
+                    twice << action->text();
+                }
+                keys << key;
+            }
+        }
+        QCOMPARE(twice.join(' '), "");
     }
 
     void anExportedPictureIsEnglish() {

@@ -3,6 +3,7 @@
 #include <QBarSet>
 #include <QChartView>
 #include <QHorizontalStackedBarSeries>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QMimeData>
 #include <QTableView>
@@ -199,6 +200,16 @@ private slots:
         e.settle();
         QCOMPARE(e.textOf("runSweep"), "Run");
         QCOMPARE(e.lookFor("sweepGrid"), nullptr);
+    }
+
+    void aSweepsValuesGoWithTheirFile() {
+        Editor e;
+        e.openText("plain.py", test::kPlainKernel);
+        e.choose("goSweep");
+        QVERIFY(!e.find<QLineEdit>("sweepValues")->text().isEmpty());
+        e.choose("new");
+        e.choose("goSweep");
+        QCOMPARE(e.find<QLineEdit>("sweepValues")->text(), "");
     }
 };
 
