@@ -58,6 +58,11 @@ void startParser() {
     if (Py_IsInitialized() != 0) {
         return;  // The program that links this library has its own.
     }
+    // Otherwise paths are ASCII, and no codec's module loads from a folder with another name.
+    PyPreConfig early;
+    PyPreConfig_InitIsolatedConfig(&early);
+    early.utf8_mode = 1;
+    Py_PreInitialize(&early);
     initialize(Gil::Needs::Parser);
     PyGC_Disable();
     ignoreWarnings();
