@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/output.h"
+#include "planner_core/base/strings.h"
 #include "planner_core/base/text.h"
 #include "planner_core/dialects/registry.h"
 #include "planner_core/formats/plan_file.h"
@@ -31,7 +32,16 @@ Project projectOf(const Opened& opened, const Report& report) {
     return project;
 }
 
-/// "a plan" or "a kernel" if the file holds one; else empty.
+/// No exported annotations have such a line.
+bool hasCodeOfItsOwn(std::string_view text) {
+    constexpr std::string_view kStarts[] = {"import ",    "from ",    "def ",    "class ", "struct ",
+                                            "namespace ", "#include", "#define", "#pragma"};
+    return std::ranges::any_of(splitAt(text, '\n'), [&](const std::string& line) {
+        return std::ranges::any_of(kStarts, [&](std::string_view start) { return trimmed(line).starts_with(start); });
+    });
+}
+
+/// "a plan", "a kernel" or "source code" if the file holds that; else empty.
 Message workIn(const FileVersion& file) {
     if (!file.bytes || file.bytes->empty()) {
         return {};
@@ -39,14 +49,22 @@ Message workIn(const FileVersion& file) {
     if (isPlanFile(file.path)) {
         return "a plan";
     }
+    // So that UTF-16 is noticed.
+    std::string text = *file.bytes;
+    std::erase(text, '\0');
     try {
-        return openProgram(decodeSource(file.path, *file.bytes))->kernels({}, {}).empty() ? "" : "a kernel";
+        if (!openProgram(decodeSource(file.path, *file.bytes))->kernels({}, {}).empty()) {
+            return "a kernel";
+        }
     } catch (const ForeignFile&) {
         return "a kernel";
     } catch (const InputError&) {
         // It may be in the middle of an edit.
-        return mayHoldKernel(file.path, *file.bytes) ? "a kernel" : "";
+        if (mayHoldKernel(file.path, text)) {
+            return "a kernel";
+        }
     }
+    return isSourceName(file.path) && hasCodeOfItsOwn(text) ? "source code" : "";
 }
 
 /// The version of the file of -o that `text` may replace. Throws InputError if that would lose the user's work.

@@ -124,6 +124,11 @@ private slots:
         QCOMPARE(desk.read("k.py") + desk.read("other.py"), pairedKernel("k") + pairedKernel("other"));
         desk.write("broken.py", pairedKernel("other") + "x = (");
         QVERIFY(fails(desk.run({"export", "k.py", "-o", "broken.py"}), "holds a kernel"));
+        for (const auto& [name, text] :
+             {std::pair("util.py", "import os\n"), std::pair("tiling.h", "#pragma once\n")}) {
+            desk.write(name, text);
+            QVERIFY(fails(desk.run({"export", "k.py", "-o", name}), "holds source code"));
+        }
         for (const char* pin : {"b=64K", "b=96K"}) {
             QCOMPARE(desk.run({"export", "k.py", "--pin", pin, "-o", "code.py"}).exitCode, 0);
         }
