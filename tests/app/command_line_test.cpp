@@ -71,6 +71,7 @@ private slots:
             {{"check", rule("first_fit"), "--versions", "small=0"}, "'0'"},
             {{"check", rule("first_fit"), "--kernel", "other"}, "no kernel 'other'"},
             {{"check", rule("first_fit"), "--target", "dav-2201"}, "dav-3510"},
+            {{"check", repositoryPath("resources/examples/softmax.py"), "--target", "dav-3113"}, "dav-2201"},
             {{"check", rule("first_fit"), "--pin", "\x1b[2J=0"}, "\\x1b[2J"},
             {{"check", repositoryPath("tests/cases/python/eager.py").string()}, "forward and backward"},
             {{"export", rule("first_fit"), "--format", "pdf"}, "'pdf'"},

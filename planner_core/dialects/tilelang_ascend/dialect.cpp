@@ -18,7 +18,7 @@ class TilelangAscendDialect final : public Dialect {
 public:
     std::string_view name() const override { return "tilelang-ascend"; }
 
-    std::vector<std::string> targets() const override { return allChips(); }
+    std::vector<std::string> targets() const override { return {std::string(kDav2201), std::string(kDav3510)}; }
 
     std::string_view targetOf(const pykernel::Launch& launch) const override {
         return launch.passConfigs.contains(pykernel::kPlatformA5) ? kDav3510 : "";

@@ -18,11 +18,14 @@ namespace {
 constexpr std::size_t kMostInstances = 16;
 constexpr std::size_t kMostKeys = 1000;
 
-/// The one target that the text mentions; empty if it mentions none or both.
+/// The one target that the text mentions; empty if there is none. Beside dav-2201 or dav-3510, others do not count.
 std::string targetNamedIn(const std::string& text) {
-    const bool older = text.find(kDav2201) != std::string::npos;
-    const bool newer = text.find(kDav3510) != std::string::npos;
-    return older == newer ? "" : std::string(older ? kDav2201 : kDav3510);
+    std::vector<std::string> named = allChips();
+    std::erase_if(named, [&](const std::string& chip) { return text.find(chip) == std::string::npos; });
+    if (named.size() > 1) {
+        std::erase_if(named, [](const std::string& chip) { return chip != kDav2201 && chip != kDav3510; });
+    }
+    return named.size() == 1 ? named.front() : "";
 }
 
 bool mayHoldKernel(const Text& text) {

@@ -75,6 +75,8 @@ private slots:
         row("UB above TOTAL_UB_SIZE", aboveTotal.c_str(), "b UB 0+122880", "dav-3003");
         row("the same, with a vector operation", (aboveTotal + "Duplicate(b.Get<half>(), half(0), 16);").c_str(),
             "b UB 0+122880; reserved-region", "dav-3003");
+        row("the chip that the file names", "TBuf<> b; p.InitBuffer(b, 129 * 1024);", "b UB 0+132096; over-capacity",
+            "", "// --npu-arch=dav-3113");
         row("a chip with less L0A", "TBuf<TPosition::A2> b; p.InitBuffer(b, 33 * 1024);",
             "b L0A 0+33792; over-capacity", "dav-3113");
         row("C1 is UB on an older chip", "TBuf<TPosition::C1> b; p.InitBuffer(b, 64);", "b UB 0+64", "dav-1001");
