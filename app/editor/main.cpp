@@ -136,7 +136,10 @@ int run(const EditorCommand& command, char** argv) {
         return kExitUnreadable;
     }
     std::jthread fonts = ui::preloadFonts();
+    // Qt 6.5 warns at length where the locale is not installed, and then takes UTF-8 as it should.
+    QLoggingCategory::defaultCategory()->setEnabled(QtWarningMsg, false);
     const QApplication application(argc, argv);
+    QLoggingCategory::defaultCategory()->setEnabled(QtWarningMsg, !pictures);
     QApplication::setApplicationName("tileplan");
     QApplication::setApplicationVersion(TILEPLAN_VERSION);
     QApplication::setDesktopFileName("tileplan");

@@ -27,7 +27,8 @@ constexpr Phrase kAgainstHelp =
 /// Which side of NAME=VALUE may itself hold a `=`: a parameter's value, or a buffer's name such as `tiles['k=0']`.
 enum class Free { Name, Value };
 
-std::pair<std::string, std::string> splitAssignment(const CLI::Option& option, const std::string& text, Free side) {
+std::pair<std::string, std::string> splitAssignment(const CLI::Option& option, const std::string& typed, Free side) {
+    const std::string text = typedValue(typed);
     const std::size_t equals = side == Free::Name ? text.rfind('=') : text.find('=');
     if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
         throw InputError(Message("{} takes {}, not '{}'", option.get_name(), option.get_type_name(), text));
@@ -95,11 +96,11 @@ void addReadOptions(CLI::App& app, Repeatables& repeatables, Options& options) {
     repeatables.add(app, "-D", "NAME=VALUE", "The value of a parameter or a constant: a Python literal or a bare word",
                     [&request](const CLI::Option& option, const std::string& text) {
                         const auto [name, value] = splitAssignment(option, text, Free::Value);
-                        request.defines[name] = typedValue(value);
+                        request.defines[name] = value;
                     });
-    repeatables.add(app, "--call", "N|all",
-                    "One of the file's own calls, as `tileplan list` numbers them; by default all",
-                    [&options](const CLI::Option&, const std::string& text) { options.call = parseCall(text); });
+    repeatables.add(
+        app, "--call", "N|all", "One of the file's own calls, as `tileplan list` numbers them; by default all",
+        [&options](const CLI::Option&, const std::string& text) { options.call = parseCall(narrowed(text)); });
     repeatables.add(
         app, "-I", "FOLDER", "A folder to look for C++ headers in",
         [&request](const CLI::Option&, const std::string& text) { request.includeFolders.emplace_back(text); });
@@ -296,6 +297,7 @@ std::variant<Command, int> parseCommand(int argc, const char* const* argv) {
     const auto addTimeLimit = [&](CLI::App& sub) {
         sub.add_option("--time-limit", command.timeLimitSeconds, translated("How long to search; 10 by default"))
             ->type_name("SECONDS")
+            ->transform([](const std::string& text) { return narrowed(text); })
             ->check(CLI::Range(0.0, 1e6).description(""));
     };
     const auto addAxes = [&](CLI::App& sub) {

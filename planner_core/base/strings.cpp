@@ -81,14 +81,18 @@ Utf8Character firstCharacter(std::string_view text) {
 }
 
 std::string narrowed(std::string_view text) {
-    constexpr char32_t kWideBlank = 0x3000;
     constexpr char32_t kWideOffset = 0xFEE0;
+    // Blank, list comma, full stop and quotes.
+    constexpr std::u32string_view kWideMarks = U"\u3000\u3001\u3002\u2018\u2019\u201C\u201D";
+    constexpr std::string_view kMarks = R"( ,.''"")";
     std::string plain;
     while (!text.empty()) {
         const auto [code, length] = firstCharacter(text);
         const std::string_view character = text.substr(0, std::max<std::size_t>(length, 1));
-        if (code == kWideBlank || (code > kWideOffset + ' ' && code <= kWideOffset + '~')) {
-            plain += code == kWideBlank ? ' ' : static_cast<char>(code - kWideOffset);
+        if (const std::size_t mark = kWideMarks.find(code); mark != std::u32string_view::npos) {
+            plain += kMarks[mark];
+        } else if (code > kWideOffset + ' ' && code <= kWideOffset + '~') {
+            plain += static_cast<char>(code - kWideOffset);
         } else {
             plain += character;
         }

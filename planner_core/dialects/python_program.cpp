@@ -1,6 +1,7 @@
 #include "planner_core/dialects/python_program.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <mutex>
 #include <utility>
@@ -14,6 +15,7 @@
 #include "planner_core/frontend/python_kernel/entry_evaluation.h"
 #include "planner_core/frontend/python_kernel/kernel_details.h"
 #include "planner_core/hardware/chips.h"
+#include "planner_core/kernel/knobs.h"
 #include "planner_core/placement/outcome.h"
 #include "planner_core/rewrite/python/source_editor.h"
 #include "planner_core/rewrite/python/tie_edits.h"
@@ -64,21 +66,14 @@ public:
     }
 
     std::shared_ptr<const Kernel> read(const ReadRequest& request, const std::stop_token& stop) const override {
-        const EntryPoint& entry = entryOf(request);
-        const std::size_t count = callSitesFor(optionsFor(entry, request, stop))->entries.at(&entry).calls.size();
-        if (request.call != 0 && (std::cmp_less_equal(request.call, count) || !request.ignoreUnusedDefines)) {
-            return readBestConfig(request, stop);
-        }
-        std::exception_ptr first;
-        ReadRequest own = request;
-        for (own.call = 1; std::cmp_less_equal(own.call, count); ++own.call) {
-            try {
-                return readBestConfig(own, stop);
-            } catch (const NotBuilt&) {
-                first = first ? first : std::current_exception();
+        try {
+            return readCall(request, stop);
+        } catch (const InputError& error) {
+            if (error.cause().starts_with("TypeError")) {
+                blameWordForNumber(request, error.where(), stop);
             }
+            throw;
         }
-        std::rethrow_exception(first);
     }
 
     Rewrite rewrite(const Kernel& kernel, const Plan& plan, const WriteOptions& options) const override {
@@ -105,6 +100,44 @@ public:
     }
 
 private:
+    std::shared_ptr<const Kernel> readCall(const ReadRequest& request, const std::stop_token& stop) const {
+        const EntryPoint& entry = entryOf(request);
+        const std::size_t count = callSitesFor(optionsFor(entry, request, stop))->entries.at(&entry).calls.size();
+        if (request.call != 0 && (std::cmp_less_equal(request.call, count) || !request.ignoreUnusedDefines)) {
+            return readBestConfig(request, stop);
+        }
+        std::exception_ptr first;
+        ReadRequest own = request;
+        for (own.call = 1; std::cmp_less_equal(own.call, count); ++own.call) {
+            try {
+                return readBestConfig(own, stop);
+            } catch (const NotBuilt&) {
+                first = first ? first : std::current_exception();
+            }
+        }
+        std::rethrow_exception(first);
+    }
+
+    /// Throws if a word was given for a size, where the kernel's own error would not name it.
+    void blameWordForNumber(const ReadRequest& request, const SourcePos& where, const std::stop_token& stop) const {
+        for (const auto& [name, value] : request.defines) {
+            if (value.empty() || std::isdigit(static_cast<unsigned char>(value.front())) != 0) {
+                continue;
+            }
+            ReadRequest own = request;
+            own.defines.erase(name);
+            std::shared_ptr<const Kernel> kernel;
+            try {
+                kernel = readCall(own, stop);
+            } catch (const InputError&) {
+                continue;
+            }
+            if (const Parameter* parameter = findParameter(*kernel, name); parameter != nullptr && parameter->isKnob) {
+                throw InputError(Message("{} takes a number, not '{}'", name, value), where);
+            }
+        }
+    }
+
     /// Those that any call makes.
     void addLaterLaunches(const EntryPoint& entry, const ReadRequest& request, const std::stop_token& stop,
                           std::vector<KernelEntry>& all) const {

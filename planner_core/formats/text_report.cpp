@@ -107,6 +107,10 @@ std::string poolUse(const SweepRun& run, const std::string& name) {
     if (pool == kNoPool || run.outcome.pools[pool].blocks.empty()) {
         return "-";
     }
+    // Its pins may overlap, and so cover few bytes.
+    if (pool == run.full) {
+        return translated("full");
+    }
     const PoolUse use = useOf(*run.kernel, run.outcome, pool);
     return fmt::format("{} {:>3}%", formatUsed(use), use.percent());
 }

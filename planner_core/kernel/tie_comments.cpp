@@ -11,14 +11,16 @@ namespace {
 
 constexpr std::string_view kTieMark = "tileplan";
 
-/// What follows "tileplan", if the text is meant for us: it goes on with a colon, or with a word and a bracket.
+/// What follows "tileplan", if the text is meant for us: it goes on with a colon, or with a word and a bracket,
+/// perhaps after a wrong mark.
 std::optional<std::string_view> afterTieMark(std::string_view text) {
     text = trimmed(text);
     if (lowered(std::string(text.substr(0, kTieMark.size()))) != kTieMark) {
         return std::nullopt;
     }
     text = trimmed(text.substr(kTieMark.size()));
-    const auto startsIt = [&](Tie::Kind kind) { return text.starts_with(std::string(tieName(kind)) + '('); };
+    const std::string_view word = text.substr(std::min(text.find_first_not_of(" ;,.=-"), text.size()));
+    const auto startsIt = [&](Tie::Kind kind) { return word.starts_with(std::string(tieName(kind)) + '('); };
     return text.starts_with(':') || std::ranges::any_of(kTieKinds, startsIt) ? std::optional(text) : std::nullopt;
 }
 

@@ -13,7 +13,7 @@ namespace tileplan {
 
 namespace {
 
-/// What a Chinese input method types.
+/// What a Chinese input method types, which typedValue() leaves between quoted strings.
 constexpr std::string_view kWideComma = "，";
 
 /// Splits at the commas that stand outside brackets and quotes.
@@ -154,8 +154,8 @@ std::vector<SweepRun> judgePoints(const CheckRequest& request, const std::vector
 
 std::vector<std::string> parseSweepValues(std::string_view text) {
     std::vector<std::string> values;
-    for (const std::string_view typed : splitList(text)) {
-        const std::string part = typedValue(typed);
+    const std::string plain = typedValue(text);
+    for (const std::string_view part : splitList(plain)) {
         if (part.empty()) {
             throw InputError(Message("a value is missing in '{}'; write them like 64,128,256", text));
         }

@@ -377,7 +377,7 @@
     </message>
     <message>
         <source>An instruction moves 256 B of each operand at a time. A conflict costs time, but never gives a wrong result.</source>
-        <translation>一条指令每次处理各操作数的 256 B。冲突只会耗时，不会导致结果错误。</translation>
+        <translation>一条指令每次处理各操作数的 256 B。冲突只影响性能，不会导致结果错误。</translation>
     </message>
     <message>
         <source>An operation is handed a buffer as its scratch, and needs more bytes than that buffer has. It may overwrite the bytes after it.</source>
@@ -589,7 +589,7 @@
     </message>
     <message>
         <source>Excludes</source>
-        <translation>不能同用</translation>
+        <translation>不可同时使用</translation>
     </message>
     <message>
         <source>Exit codes: 0 accepted, 1 rejected, 2 unreadable input, 3 undecided.</source>
@@ -1941,7 +1941,7 @@
     </message>
     <message>
         <source>The source {} has moved or is missing, so these are its buffers as last read</source>
-        <translation>源文件“{}”已被移动或删除，因此这些是上次读取时的缓冲区</translation>
+        <translation>源文件“{}”已被移动或删除，当前显示的是上次读取的结果</translation>
     </message>
     <message>
         <source>The target is now {}, and was {}.</source>
@@ -3873,7 +3873,7 @@
     </message>
     <message>
         <source>no pin puts {} on the bytes of the alias {}</source>
-        <translation>没有固定项把 {} 放在其别名 {} 的字节上</translation>
+        <translation>{} 与其别名 {} 没有固定在同一地址</translation>
     </message>
     <message>
         <source>no pins: an estimate, as the compiler may reuse space</source>
@@ -4105,11 +4105,11 @@
     </message>
     <message>
         <source>read-read</source>
-        <translation>读读</translation>
+        <translation>读-读</translation>
     </message>
     <message>
         <source>read-write</source>
-        <translation>读写</translation>
+        <translation>读-写</translation>
     </message>
     <message>
         <source>reading Ascend C needs Clang 19, and this tileplan was built without it: install libclang-19-dev, libclang-cpp19-dev and llvm-19-dev, and build again</source>
@@ -4213,11 +4213,11 @@
     </message>
     <message>
         <source>syntax error: the source holds a null byte</source>
-        <translation>语法错误：源码中含有空字节</translation>
+        <translation>语法有误，源码中含有空字节</translation>
     </message>
     <message>
         <source>syntax error: {}</source>
-        <translation>语法错误：{}</translation>
+        <translation>语法有误，{}</translation>
     </message>
     <message>
         <source>takes {}, which is not a multiple of 32 B</source>
@@ -5657,7 +5657,7 @@
     </message>
     <message>
         <source>write-write</source>
-        <translation>写写</translation>
+        <translation>写-写</translation>
     </message>
     <message>
         <source>written</source>
@@ -6829,7 +6829,7 @@
     </message>
     <message>
         <source>{}, so these are its buffers as last read</source>
-        <translation>{}，因此这些是上次读取时的缓冲区</translation>
+        <translation>{}，当前显示的是上次读取的结果</translation>
     </message>
     <message>
         <source>{}, the plan needs {}. Add each by hand, before the line that is named.</source>
@@ -7046,6 +7046,22 @@
     <message>
         <source>--format takes {}plan or markdown, not &apos;{}&apos;</source>
         <translation>--format 的取值为 {}plan 或 markdown，不能是“{}”</translation>
+    </message>
+    <message>
+        <source>`{}` is a full-width character; type `{}` in its place</source>
+        <translation>`{}` 是全角字符，请改为 `{}`</translation>
+    </message>
+    <message>
+        <source>full</source>
+        <translation>已满</translation>
+    </message>
+    <message>
+        <source>source code</source>
+        <translation>源代码</translation>
+    </message>
+    <message>
+        <source>{} takes a number, not &apos;{}&apos;</source>
+        <translation>{} 应为数字，不能是“{}”</translation>
     </message>
 </context>
 </TS>

@@ -127,7 +127,7 @@
     </message>
     <message>
         <source>%1. ★ marks the largest. Click a point to open it.</source>
-        <translation>%1。★ 表示最大的点。单击一个点即可打开。</translation>
+        <translation>%1。★ 为最大取值，单击可打开。</translation>
     </message>
     <message>
         <source>Each pool&apos;s use against its capacity</source>
@@ -2597,7 +2597,7 @@
     </message>
     <message>
         <source>Find it…</source>
-        <translation>查找…</translation>
+        <translation>指定位置…</translation>
     </message>
     <message>
         <source>&amp;Move them there</source>

@@ -226,7 +226,20 @@ private slots:
         const auto plain = check("stages=2", "hidden=(160+8)*1K", "hidden,gate");
         QVERIFY2(plain.out.find("172032") != std::string::npos, plain.err.c_str());
         QCOMPARE(check("stages=２", "hidden=（１６０＋８）＊１Ｋ", "hidden，gate").out, plain.out);
+        QCOMPARE(check("stages＝２", "hidden＝１６８。０Ｋ", "hidden、gate").out, plain.out);
+        QCOMPARE(typedValue("“float16”"), R"("float16")");
         QCOMPARE(typedValue("'甲，乙'"), "'甲，乙'");
+    }
+
+    void aSlipOfTheInputMethodIsNamed() {
+        const ScratchFolder folder;
+        const std::string kernel = readBytes(repositoryPath("resources/examples/softmax.py"));
+        const auto error = [&](const std::string& text, const char* value) {
+            return runTileplan({"check", folder.write("k.py", text), "-D", value}).err;
+        };
+        QVERIFY(error(kernel + "x = max(1，2)\n", "block_m=16")
+                    .ends_with("is a full-width character; type `,` in its place\n"));
+        QVERIFY(error(kernel, "block_m=十六").ends_with("block_m takes a number, not '十六'\n"));
     }
 
     void columnsLineUp() {

@@ -179,6 +179,7 @@ private slots:
         const json runs = SizeDesk().report("sweep", {"--fit", "-S", "block_m=32,64,256"}).at("runs");
         QVERIFY(runs[0]["fit"] == "as-pinned" && runs[1]["fit"] == "repinned" && runs[2]["fit"] == "cannot-fit");
         QVERIFY(contains(runs[2]["reason"], "UB is over by"));
+        QVERIFY(contains(SizeDesk().run("sweep", {"--fit", "-S", "block_m=256"}).out, "cannot fit  full"));
         std::vector<std::string> flags = runs[1]["args"];
         flags.insert(flags.end(), {"-D", "block_m=64"});
         QCOMPARE(SizeDesk().run("check", flags).exitCode, 0);

@@ -344,7 +344,7 @@ void ParameterPanel::commit(const std::string& name, bool finished) {
         invalidate();
         return;
     }
-    static const QRegularExpression kWord("^(?!None$|True$|False$)[A-Za-z_]\\w*$");
+    static const QRegularExpression kWord(R"(^(?!None$|True$|False$)[\p{L}_][\p{L}\w]*$)");
     const Parameter* parameter = findParameter(document().kernel(), name);
     const bool lacksNumber = parameter != nullptr && parameter->isKnob && kWord.match(qs(value)).hasMatch();
     showError(lacksNumber ? Ui::tr("%1 takes a number.").arg(qs(name)) : setParameter(document(), name, value));

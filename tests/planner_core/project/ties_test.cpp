@@ -110,6 +110,8 @@ private slots:
             {"# tileplan: apart(a, G)", "line 14"},
             {"# tileplan: aliase(a, b)", "line 14"},
             {"# tileplan alias(a, b)", "line 14"},
+            {"# tileplan；alias(a、b)", "line 14"},
+            {"# tileplan: alias(a、b)", "alias a b"},
             {"# tileplan: alias(a, b", "line 14"},
             {"# tileplan: alias(a)", "line 14"},
             {"# tileplan: wait(a, b)", "line 14"},

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "planner_core/base/strings.h"
 #include "planner_core/frontend/python/parser/convert.h"
 #include "planner_core/frontend/python/text.h"
 
@@ -20,6 +21,18 @@ std::size_t countTokens(std::string_view text) {
         inWord = word;
     }
     return count;
+}
+
+/// The full-width mark at that column, or just after it, where it spoils a number. Empty if there is none.
+std::string_view wideMarkAt(std::string_view line, int column) {
+    for (int at = 1; at <= column + 1 && !line.empty(); ++at) {
+        const std::string_view character = line.substr(0, std::max<std::size_t>(firstCharacter(line).length, 1));
+        if (at >= column && narrowed(character) != character) {
+            return character;
+        }
+        line.remove_prefix(character.size());
+    }
+    return {};
 }
 
 /// Names the newer Python that a line which failed to parse seems to be written in, if any.
@@ -73,6 +86,11 @@ int numberField(PyObject* object, const char* name) {
     if (where.line > 0) {
         constexpr std::size_t kExamined = 300;
         const std::string rest = tree.text.substr(tree.lineStarts[where.line - 1], kExamined);
+        const std::string_view mark = wideMarkAt(rest, where.column);
+        if (!mark.empty() && containsAny(cause.text(), {"invalid character", "invalid decimal literal"})) {
+            const Message slip("`{}` is a full-width character; type `{}` in its place", mark, narrowed(mark));
+            throw InputError(Message("syntax error: {}", slip), where);
+        }
         if (const Message newer = newerSyntax(rest.substr(0, rest.find('\n'))); !newer.empty()) {
             throw InputError(Message("{}; {}", cause, newer), where);
         }
