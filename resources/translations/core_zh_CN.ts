@@ -4213,11 +4213,11 @@
     </message>
     <message>
         <source>syntax error: the source holds a null byte</source>
-        <translation>语法有误，源码中含有空字节</translation>
+        <translation>语法有误：源码中含有空字节</translation>
     </message>
     <message>
         <source>syntax error: {}</source>
-        <translation>语法有误，{}</translation>
+        <translation>语法有误：{}</translation>
     </message>
     <message>
         <source>takes {}, which is not a multiple of 32 B</source>
