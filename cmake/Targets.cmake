@@ -42,8 +42,7 @@ function(tileplan_module target folder)
         PREFIX ""
         OUTPUT_NAME ${name}
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tileplan
-        CXX_VISIBILITY_PRESET hidden
-        INSTALL_RPATH_USE_LINK_PATH ON)
+        CXX_VISIBILITY_PRESET hidden)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     tileplan_warnings(${target})
 endfunction()
