@@ -140,7 +140,7 @@ int ParameterPanel::wantedHeight() const {
     // A design has room for the parameters that the palette brings.
     const auto rows = static_cast<int>(std::max<std::size_t>(parameters().size(), document().isDesign() ? 4 : 2));
     const int rowHeight = ValueField().sizeHint().height() + grid_->verticalSpacing();
-    return 46 + rowHeight * rows + (calls_->hasChoices() ? calls_->sizeHint().height() + 6 : 0);
+    return 46 + errorHeight_ + rowHeight * rows + (calls_->hasChoices() ? calls_->sizeHint().height() + 6 : 0);
 }
 
 std::vector<Parameter> ParameterPanel::parameters() const {
@@ -359,6 +359,11 @@ void ParameterPanel::showError(const QString& message) {
     setOptionalText(error_, message.isEmpty()
                                 ? message
                                 : Ui::tr("Not applied. %1").arg(QString(message).replace(kPlace, "\\1: ").left(400)));
+    const int height = message.isEmpty() ? 0 : error_->heightForWidth(width());
+    if (height != errorHeight_) {
+        emit needsRoom(height - errorHeight_);
+        errorHeight_ = height;
+    }
     if (!message.isEmpty()) {
         invalidate();
     }

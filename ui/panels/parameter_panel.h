@@ -32,6 +32,8 @@ public:
 signals:
     /// Enter in a field.
     void entered();
+    /// An error has come or gone, and needs so many pixels more.
+    void needsRoom(int more);
 
 private:
     struct Row {
@@ -59,6 +61,7 @@ private:
     Headroom* headroom_;
     QLabel* empty_;
     QLabel* error_;
+    int errorHeight_ = 0;
     QGridLayout* grid_;
     QScrollArea* scroller_;
     QWidget* addButton_;

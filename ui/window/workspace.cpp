@@ -138,6 +138,10 @@ void Workspace::populateRight(const Commands& commands) {
 void Workspace::populateLeft(const Commands& commands) {
     parameters_ = forwardStatus(new ParameterPanel(session_, commands["addValue"]));
     connect(parameters_, &ParameterPanel::entered, this, [this] { rulers_->setFocus(); });
+    connect(parameters_, &ParameterPanel::needsRoom, this, [this](int more) {
+        const QList<int> sizes = left_->sizes();
+        left_->setSizes({sizes[0] + more, sizes[1] - more});
+    });
     table_ = forwardStatus(new BufferTable(session_));
     connect(table_, &BufferTable::menuRequested, this,
             [this](const QPoint& at) { emit menuRequested(at, session_.selection.current() != kNoStorage); });

@@ -148,11 +148,16 @@ private slots:
         QCOMPARE(field->text(), "4");
         QCOMPARE(*e.block("a").bytes, 16 * kKiB);
         e.press("Ctrl+A");
+        const QWidget* list = field->parentWidget()->parentWidget();
+        const int height = list->height();
         e.type("abc");
         e.waitUntil([&] { return e.textOf("parameterError").contains("rows takes a number"); });
+        e.settle();
+        QVERIFY(list->height() >= height);
         e.press("Ctrl+Z");
         QCOMPARE(field->text(), "4");
         QVERIFY(e.lookFor("parameterError") == nullptr);
+        QCOMPARE(list->height(), height);
     }
 
     void shortcutsWorkInAParameterField() {
