@@ -1,7 +1,6 @@
 #include "planner_core/dialects/python_program.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <mutex>
 #include <utility>
@@ -121,7 +120,7 @@ private:
     /// Throws if a word was given for a size, where the kernel's own error would not name it.
     void blameWordForNumber(const ReadRequest& request, const SourcePos& where, const std::stop_token& stop) const {
         for (const auto& [name, value] : request.defines) {
-            if (value.empty() || std::isdigit(static_cast<unsigned char>(value.front())) != 0) {
+            if (value.find_first_of("-0123456789") == 0) {
                 continue;
             }
             ReadRequest own = request;

@@ -97,8 +97,8 @@ Bytes topOfStack(std::string_view target) {
     return chipOf(target).statedUbKiB * kKiB - (target == kDav2201 ? 64 : 0);
 }
 
-bool isKirin(std::string_view target) {
-    return chipOf(target).shortName.starts_with("Kirin");
+bool keepsMasksInUb(std::string_view target) {
+    return target == kDav3510 || chipOf(target).shortName.starts_with("Kirin");
 }
 
 bool hasMutexes(std::string_view target) {

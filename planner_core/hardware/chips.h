@@ -51,8 +51,8 @@ bool isCapacityKnown(std::string_view target, std::string_view pool);
 Bytes topOfL1(std::string_view target);
 /// Where the scratch ends that a library takes after the TPipe's buffers.
 Bytes topOfStack(std::string_view target);
-/// There, most vector operations may take the scratch at the top of UB.
-bool isKirin(std::string_view target);
+/// Whether a vector operation that is given a mask may keep it in the scratch at the top of UB.
+bool keepsMasksInUb(std::string_view target);
 /// Whether the queues of its vector cores take mutex ids, in place of event ids.
 bool hasMutexes(std::string_view target);
 

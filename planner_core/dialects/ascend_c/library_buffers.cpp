@@ -79,14 +79,13 @@ const tileplan::Step* findUserOfReservedBytes(const Kernel& kernel) {
         return nullptr;
     }
     const auto found = std::ranges::find_if(kernel.trace->steps, [&](const tileplan::Step& step) {
-        // On dav-3510, a vector operation that is given a mask and not a count may keep the mask there.
+        // One that is given a mask, and not a count.
         const bool isVectors = std::ranges::any_of(step.accesses, [](const Access& access) {
             return access.pipe == Pipe::Vector &&
                    (!access.bursts || !access.bursts->isExact || access.bursts->count != kNoTerm);
         });
-        return (kernel.target == kDav3510 && isVectors) ||
-               (isKirin(kernel.target) && std::ranges::count(step.accesses, Pipe::Vector, &Access::pipe) > 0) ||
-               step.operation == "Select" || step.operation == "AddDeqRelu" || usesStack(kernel, step);
+        return (keepsMasksInUb(kernel.target) && isVectors) || step.operation == "Select" ||
+               step.operation == "AddDeqRelu" || usesStack(kernel, step);
     });
     return found == kernel.trace->steps.end() ? nullptr : &*found;
 }

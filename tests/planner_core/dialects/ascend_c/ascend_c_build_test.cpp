@@ -73,7 +73,9 @@ private slots:
             "dav-3003");
         const std::string aboveTotal = "TBuf<> b; p.InitBuffer(b, TOTAL_UB_SIZE + 2048);";
         row("UB above TOTAL_UB_SIZE", aboveTotal.c_str(), "b UB 0+122880", "dav-3003");
-        row("the same, with a vector operation", (aboveTotal + "Duplicate(b.Get<half>(), half(0), 16);").c_str(),
+        row("the same, with a count", (aboveTotal + "Duplicate(b.Get<half>(), half(0), 16);").c_str(), "b UB 0+122880",
+            "dav-3003");
+        row("the same, with a mask", (aboveTotal + "Duplicate(b.Get<half>(), half(0), 16, 2, 1, 8);").c_str(),
             "b UB 0+122880; reserved-region", "dav-3003");
         row("the chip that the file names", "TBuf<> b; p.InitBuffer(b, 129 * 1024);", "b UB 0+132096; over-capacity",
             "", "// --npu-arch=dav-3113");
