@@ -70,24 +70,24 @@ bool isTieComment(std::string_view text) {
     return afterTieMark(narrowed(text)).has_value();
 }
 
-std::optional<TieComment> parseTieComment(std::string_view typed) {
-    const std::string plain = narrowed(typed);
-    const std::string_view text = afterTieMark(plain).value_or("");
-    const std::size_t open = text.find('(');
-    if (!text.starts_with(':') || open == std::string_view::npos) {
+std::optional<TieComment> parseTieComment(std::string_view text) {
+    const std::string plain = narrowed(text);
+    const std::string_view said = afterTieMark(plain).value_or("");
+    const std::size_t open = said.find('(');
+    if (!said.starts_with(':') || open == std::string_view::npos) {
         return std::nullopt;
     }
-    const auto* kind = std::ranges::find(kTieKinds, trimmed(text.substr(1, open - 1)), tieName);
+    const auto* kind = std::ranges::find(kTieKinds, trimmed(said.substr(1, open - 1)), tieName);
     if (kind == kTieKinds.end() || *kind == Tie::Kind::Wait) {
         return std::nullopt;
     }
-    const std::size_t close = findOutsideBrackets(text, ')', open + 1);
-    if (close == text.size()) {
+    const std::size_t close = findOutsideBrackets(said, ')', open + 1);
+    if (close == said.size()) {
         return std::nullopt;
     }
-    const std::string_view rest = text.substr(close + 1);
-    TieComment comment{*kind, splitNames(text.substr(open + 1, close - open - 1)),
-                       std::string(afterBrackets(trimmed(typed), std::ranges::count(text.substr(0, close + 1), ')')))};
+    const std::string_view rest = said.substr(close + 1);
+    TieComment comment{*kind, splitNames(said.substr(open + 1, close - open - 1)),
+                       std::string(afterBrackets(trimmed(text), std::ranges::count(said.substr(0, close + 1), ')')))};
     // A second tie on the line would be passed over as a remark.
     const auto follows = [&](Tie::Kind other) {
         return rest.find(std::string(tieName(other)) + '(') != std::string::npos;
