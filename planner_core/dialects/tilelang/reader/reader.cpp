@@ -175,6 +175,7 @@ private:
         const auto isInBlock = [&](const Allocation& allocation) {
             return launch_.scopes[allocation.scope].core != Core::Any;
         };
+        kernel_.storages.reserve(launch_.allocations.size());
         for (const bool inBlock : {false, true}) {
             for (int index = 0; index < std::ssize(launch_.allocations); ++index) {
                 if (isInBlock(launch_.allocations[index]) == inBlock) {
