@@ -24,8 +24,7 @@ Message InputError::line() const {
 }
 
 std::string InputError::printed() const {
-    const std::string position = formatPosition(where_);
-    return position + (position.empty() ? "" : ": ") + "error: " + message_.shown();
+    return lineOf(Message::verbatim(message_.shown()), where_).text();
 }
 
 InputError asInputError(const std::exception& error, const std::string& file) {
