@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QProcess>
 #include <QThread>
+#include <array>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -124,49 +125,45 @@ private:
     std::string blank_;
 };
 
+/// Starts the two in turn `rounds` times, and gives each one's medians.
+std::array<Times, 2> startInTurn(int rounds, const std::array<QStringList, 2>& commands) {
+    Screen screen;
+    const std::array pictures{screen.pictureOf(commands[0]), screen.pictureOf(commands[1])};
+    const QRect rulers = rulersInWindow();
+    std::array<std::vector<double>, 2> areas;
+    std::array<std::vector<double>, 2> wholes;
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t one = 0; one < commands.size(); ++one) {
+            const Times times = screen.timesTo(pictures[one], rulers, commands[one]);
+            areas[one].push_back(times.area);
+            wholes[one].push_back(times.whole);
+        }
+    }
+    const auto medians = [&](std::size_t one) {
+        return Times{percentile(areas[one], 0.5), percentile(wholes[one], 0.5)};
+    };
+    return {medians(0), medians(1)};
+}
+
+QStringList editorAt(const std::filesystem::path& program) {
+    return {ui::pathText(program), ui::qs(usualKernel())};
+}
+
 }  // namespace
 
 void measureStartOfBundle(const std::string& folder) {
-    const QStringList native{ui::pathText(test::programPath("tileplan-editor")), ui::qs(usualKernel())};
-    const QStringList bundled{ui::qs(folder + "/bin/tileplan-editor"), ui::qs(usualKernel())};
-    Screen screen;
-    const std::string nativePicture = screen.pictureOf(native);
-    const std::string bundledPicture = screen.pictureOf(bundled);
-    const QRect rulers = rulersInWindow();
-    std::vector<double> natives;
-    std::vector<double> bundles;
-    for (int round = 0; round < 15; ++round) {
-        natives.push_back(screen.timesTo(nativePicture, rulers, native).area);
-        bundles.push_back(screen.timesTo(bundledPicture, rulers, bundled).area);
-    }
-    const double own = percentile(bundles, 0.5);
-    const double yardstick = percentile(natives, 0.5);
-    report("start of the bundle", fmt::format("{:.0f} ms; this build {:.0f} ms", own, yardstick), own / yardstick,
-           "at most 1.5", own <= 1.5 * yardstick);
+    const auto [native, bundled] =
+        startInTurn(15, {editorAt(test::programPath("tileplan-editor")), editorAt(folder + "/bin/tileplan-editor")});
+    report("start of the bundle", fmt::format("{:.0f} ms; this build {:.0f} ms", bundled.area, native.area),
+           bundled.area / native.area, "at most 1.5", bundled.area <= 1.5 * native.area);
 }
 
 void measureStart() {
-    const QStringList editor{ui::pathText(test::programPath("tileplan-editor")), ui::qs(usualKernel())};
-    const QStringList empty{TILEPLAN_EMPTY_WINDOW};
-    Screen screen;
-    const std::string editorPicture = screen.pictureOf(editor);
-    const std::string emptyPicture = screen.pictureOf(empty);
-    const QRect rulers = rulersInWindow();
-    std::vector<double> firsts;
-    std::vector<double> wholes;
-    std::vector<double> empties;
-    for (int round = 0; round < 41; ++round) {
-        const Times times = screen.timesTo(editorPicture, rulers, editor);
-        firsts.push_back(times.area);
-        wholes.push_back(times.whole);
-        empties.push_back(screen.timesTo(emptyPicture, rulers, empty).area);
-    }
-    const double first = percentile(firsts, 0.5);
-    const double yardstick = percentile(empties, 0.5);
-    report(
-        "start to the first picture",
-        fmt::format("{:.0f} ms (panels {:.0f}); an empty window {:.0f} ms", first, percentile(wholes, 0.5), yardstick),
-        first / yardstick, "at most 2", first <= 2 * yardstick);
+    const auto [editor, empty] =
+        startInTurn(41, {editorAt(test::programPath("tileplan-editor")), QStringList{TILEPLAN_EMPTY_WINDOW}});
+    report("start to the first picture",
+           fmt::format("{:.0f} ms (panels {:.0f}); an empty window {:.0f} ms", editor.area, editor.whole, empty.area),
+           editor.area / empty.area, "at most 2", editor.area <= 2 * empty.area);
 }
 
 }  // namespace tileplan::bench
